@@ -1,0 +1,14 @@
+# Prefix in a recording: prefix in formulas.
+renamed:
+  TCC_EA_: TCC_EA0_
+  FetchSize: FETCH_SIZE
+  WriteSize: WRITE_SIZE
+
+# Every dispatch runs at least one wave for at least one cycle, so 0 means a dead counter.
+never_zero:
+  - GRBM_COUNT
+  - GRBM_GUI_ACTIVE
+  - SQ_BUSY_CU_CYCLES
+  - SQ_BUSY_CYCLES
+  - SQ_WAVES
+  - SQ_WAVE_CYCLES

@@ -1,0 +1,61 @@
+# Sources for the Instinct families:
+#   [recorded]  sysinfo.csv and roofline.csv of profiles taken on the chip
+#   [reference] rocprof-compute 3.3's chip table and peak formulas
+#   [matrix]    gpuopen.com/learn/amd-lab-notes/amd-lab-notes-matrix-cores-readme
+#   [compiler]  reproduces clang's -Rpass-analysis=kernel-resource-usage
+#   [unconfirmed] widely published or derived, but not checked against an AMD document
+name: cdna
+extends: amd
+architectures: [gfx908]
+facts:
+  # Topology [recorded]
+  xcds: 1
+  simds_per_cu: 4
+  pipes: 4
+  lds_banks: 32
+  wave_size: 64
+  max_waves_per_cu: 40
+  l1_kib: 16
+  l2_kib: 8192
+  l2_channels_per_xcd: 32
+  memory_channels: 32
+  max_cus_per_xcd: 120
+
+  # Occupancy [compiler]
+  max_waves_per_simd: 10
+  vgprs_per_simd_lane: 256
+  vgpr_granule: 4
+  unified_vgprs: 0
+  lds_bytes_per_cu: 65536
+  lds_granule: 512
+  max_workgroups_per_cu: 16  # For workgroups of more than one wave [unconfirmed]
+
+  # Line sizes in bytes [reference]
+  l1_line_bytes: 64
+  l2_line_bytes: 64
+
+  # Bytes per cycle of one CU, scalar cache or channel [reference]
+  lds_bytes_per_cycle: 128
+  l1_bytes_per_cycle: 64
+  scalar_cache_bytes_per_cycle: 64
+  l2_bytes_per_cycle: 64
+  memory_bytes_per_cycle: 32
+
+  # Operations per cycle of one CU. A multiply-add is two.
+  vector_fp16_per_cycle: 256  # Packed [unconfirmed]
+  vector_fp32_per_cycle: 128  # [matrix]
+  vector_fp64_per_cycle: 64  # [matrix]
+  vector_int32_per_cycle: 128  # [reference]
+  matrix_fp16_per_cycle: 1024  # [matrix], like the three below
+  matrix_bf16_per_cycle: 512
+  matrix_fp32_per_cycle: 256
+  matrix_int8_per_cycle: 1024
+models:
+  - name: MI100  # [recorded]
+    chip_ids: [0x738C]
+    facts:
+      compute_units: 120
+      shader_engines: 8
+      scalar_caches: 64
+      clock_mhz: 1502
+      memory_clock_mhz: 1200

@@ -1,0 +1,32 @@
+# Each die of an MI250 or MI250X is one device. Sources are listed in cdna.yaml.
+name: cdna2
+extends: cdna
+architectures: [gfx90a]
+facts:
+  max_waves_per_cu: 32  # [recorded]
+  max_cus_per_xcd: 110  # [recorded]
+
+  # Occupancy [compiler]
+  max_waves_per_simd: 8
+  vgprs_per_simd_lane: 512
+  vgpr_granule: 8
+  unified_vgprs: 1
+
+  l2_line_bytes: 128  # [reference]
+  l2_bytes_per_cycle: 128  # The measured 5,018 GB/s is 92 bytes per channel and cycle [recorded]
+
+  vector_fp64_per_cycle: 128  # [matrix], like the two below
+  matrix_bf16_per_cycle: 1024
+  matrix_fp64_per_cycle: 256
+models:
+  - name: MI210  # [reference]
+    chip_ids: [0x740F]
+    facts: {compute_units: 104, shader_engines: 8, clock_mhz: 1700, memory_clock_mhz: 1600}
+  - name: MI250  # [reference]. Some MI250X report this id too.
+    chip_ids: [0x740C]
+    facts: {compute_units: 104, shader_engines: 8, clock_mhz: 1700, memory_clock_mhz: 1600}
+  - name: MI250X  # [recorded]
+    chip_ids: [0x7408]
+    facts: {compute_units: 110, shader_engines: 8, clock_mhz: 1700, memory_clock_mhz: 1600}
+  - name: MI200  # Older workloads name only the series, whose models share their clocks.
+    facts: {shader_engines: 8, clock_mhz: 1700, memory_clock_mhz: 1600}

@@ -1,0 +1,4 @@
+# Early MI300 silicon. It differs from gfx942 only in the row ids of table 17.6.
+name: cdna3_early
+extends: cdna3
+architectures: [gfx940, gfx941]

@@ -1,0 +1,34 @@
+# Model figures describe the whole, unpartitioned GPU. Sources are listed in cdna.yaml.
+name: cdna4
+extends: cdna3
+architectures: [gfx950]
+facts:
+  max_cus_per_xcd: 32  # 256 CUs in 8 XCDs [recorded]
+
+  lds_banks: 64  # HIP's hardware guide, like the rate. sysinfo.csv records 32 regardless.
+  lds_bytes_per_cycle: 256
+  lds_bytes_per_cu: 163840  # LLVM's AMDGPU guide, like the granule
+  lds_granule: 1280
+
+  fp8_encoding: OCP
+  matrix_fp6_fp4_per_cycle: 16384  # Twice the FP8 rate
+  matrix_fp8_per_cycle: 8192  # [reference], like the four below
+  matrix_fp16_per_cycle: 4096
+  matrix_bf16_per_cycle: 4096
+  matrix_fp64_per_cycle: 128
+  matrix_int8_per_cycle: 8192
+models:
+  - name: MI350X  # [recorded], but the memory clock is that of 8 TB/s [unconfirmed]
+    aliases: [MI350]
+    chip_ids: [0x75A0, 0x75B0]
+    facts: {compute_units: 256, xcds: 8, clock_mhz: 2200, memory_clock_mhz: 2000}
+  - name: MI355X  # Topology [reference]; clocks [unconfirmed]
+    aliases: [MI355]
+    chip_ids: [0x75A3, 0x75B3]
+    facts: {compute_units: 256, xcds: 8, clock_mhz: 2400, memory_clock_mhz: 2000}
+  - name: MI358  # XCDs [reference]; the rest is unknown
+    chip_ids: [0x75A2, 0x75B2]
+    facts: {xcds: 8}
+  - name: MI350P  # XCDs [reference]; memory channels [unconfirmed]; the rest is unknown
+    chip_ids: [0x75A8, 0x75B8]
+    facts: {xcds: 4, memory_channels: 64}

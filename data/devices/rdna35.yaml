@@ -1,0 +1,16 @@
+# Ryzen AI APUs. Figures are from a profile of a Radeon 8050S. A chip id covers products with
+# different CU counts and clocks, so models give neither.
+name: rdna35
+extends: rdna
+architectures: [gfx1151, gfx1150, gfx1152, gfx1153]
+facts:
+  pipes: 2
+  lds_banks: 32
+  max_waves_per_cu: 32
+  max_waves_per_simd: 16
+  l1_kib: 32
+models:
+  - name: Strix Halo
+    aliases: [RDNA35_HALO]
+    chip_ids: [0x1586]
+    facts: {l2_channels: 8, l2_kib: 2048}

@@ -1,0 +1,273 @@
+# The L2 cache (TCC, called GL2 on Radeon), over all its channels.
+
+l2.utilization:
+  name: Utilization
+  unit: "%"
+  about: Share of time in which a channel had a request pending, over all channels.
+  formula:
+    cdna: 100 * TCC_BUSY / ($l2_channels * gpu.cycles)
+    rdna35: 100 * GL2C_BUSY / GL2C_CYCLE
+
+l2.requests:
+  name: Req
+  unit: requests
+  kind: count
+  about: Requests of all kinds to the L2.
+  formula:
+    amd: TCC_REQ
+    rdna: GL2C_REQ
+
+l2.reads:
+  name: Read Req
+  unit: requests
+  kind: count
+  about: Read requests to the L2.
+  formula:
+    amd: TCC_READ
+    rdna: GL2C_READ
+
+l2.writes:
+  name: Write Req
+  unit: requests
+  kind: count
+  about: Write requests to the L2.
+  formula:
+    amd: TCC_WRITE
+    rdna: GL2C_WRITE
+
+l2.atomics:
+  name: Atomic Req
+  unit: requests
+  kind: count
+  about: Atomic requests to the L2.
+  formula:
+    amd: TCC_ATOMIC
+    rdna: GL2C_ATOMIC
+
+l2.hits:
+  name: Hits
+  unit: requests
+  kind: count
+  about: Requests that found their line present or already on its way.
+  formula:
+    amd: TCC_HIT
+    rdna: GL2C_HIT
+
+l2.misses:
+  name: Misses
+  unit: requests
+  kind: count
+  about: Requests that did not find their line.
+  formula:
+    amd: TCC_MISS
+    rdna: GL2C_MISS
+
+l2.hit_rate:
+  name: L2 Cache Hit Rate
+  unit: "%"
+  about: Share of requests that found their line, over all channels.
+  caveat: >-
+    The second half of a line hits after the first half missed, so a stream with no reuse can show
+    up to 50%. See l2.reuse.
+  formula:
+    amd: first(100 * l2.hits / (l2.hits + l2.misses), L2CacheHit)
+  peak: 100
+
+# Workloads collected for the roofline alone count the requests at the L1's end of the link.
+l2.bytes:
+  name: L2 Bytes
+  unit: bytes
+  kind: count
+  about: >-
+    Bytes requested of the L2. On Instinct a read is priced as one line, and a write or atomic as 64
+    bytes.
+  caveat: An upper bound, since a request may use only part of those bytes.
+  formula:
+    cdna: first(64 * l2.requests, l1.l2_bytes)
+    cdna2: first($l2_line_bytes * l2.reads + 64 * (l2.writes + l2.atomics), l1.l2_bytes)
+    rdna35: gl1.l2_read_bytes + gl1.l2_write_bytes
+
+l2.bandwidth:
+  name: L2 Cache BW
+  unit: GB/s
+  about: Bytes requested of the L2, over time.
+  caveat: An upper bound, since a request may use only part of those bytes.
+  formula: l2.bytes / @duration
+  peak: peak.l2_bandwidth
+
+l2.bandwidth_share:
+  name: Bandwidth Utilization
+  unit: "%"
+  about: L2 bandwidth as a share of its peak.
+  formula: 100 * l2.bandwidth / peak.l2_bandwidth
+
+l2.reuse:
+  name: Reuse
+  unit: ratio
+  about: >-
+    Bytes requested of the L2 for each byte that it exchanged with memory. About 1 means that the L2
+    saved nothing.
+  caveat: Scattered accesses raise it too, because each is priced as a whole line.
+  formula: l2.bytes / memory.bytes
+
+l2.read_bandwidth:
+  name: Read Bandwidth
+  unit: GB/s
+  about: The 32-byte sectors that reads touched in the L2, as bytes over time.
+  formula:
+    cdna4: 32 * TCC_READ_SECTORS / @duration
+
+l2.write_bandwidth:
+  name: Write Bandwidth
+  unit: GB/s
+  about: The 32-byte sectors that writes touched in the L2, as bytes over time.
+  formula:
+    cdna4: 32 * TCC_WRITE_SECTORS / @duration
+
+l2.atomic_bandwidth:
+  name: Atomic Bandwidth
+  unit: GB/s
+  about: The 32-byte sectors that atomics touched in the L2, as bytes over time.
+  formula:
+    cdna4: 32 * TCC_ATOMIC_SECTORS / @duration
+
+l2.streaming_requests:
+  name: Streaming Req
+  unit: requests
+  kind: count
+  about: Requests marked as non-temporal, whose lines are evicted first.
+  formula:
+    cdna: TCC_STREAMING_REQ
+
+l2.bypass_requests:
+  name: Bypass Req
+  unit: requests
+  kind: count
+  about: Requests that went past the L2 without being cached.
+  formula:
+    cdna4: TCC_BYPASS_REQ
+
+l2.probes:
+  name: Probe Req
+  unit: requests
+  kind: count
+  about: Coherence probes that came from outside this L2.
+  formula:
+    cdna: TCC_PROBE
+
+l2.input_requests:
+  name: Input Buffer Req
+  unit: requests
+  kind: count
+  about: Requests that entered the L2's input buffer, before any were merged or split.
+  formula:
+    cdna4: TCC_IB_REQ
+
+l2.writebacks:
+  name: Writeback
+  unit: cache lines
+  kind: count
+  about: Dirty lines written to memory, for any reason.
+  formula:
+    cdna: TCC_WRITEBACK
+
+l2.capacity_writebacks:
+  name: Writeback (Internal)
+  unit: cache lines
+  kind: count
+  about: Dirty lines that the L2 wrote back of its own accord.
+  formula:
+    cdna: TCC_NORMAL_WRITEBACK
+
+l2.requested_writebacks:
+  name: Writeback (vL1D Req)
+  unit: cache lines
+  kind: count
+  about: Dirty lines written back on command, as by a memory fence.
+  formula:
+    cdna: TCC_ALL_TC_OP_WB_WRITEBACK
+
+l2.capacity_evictions:
+  name: Evict (Internal)
+  unit: cache lines
+  kind: count
+  about: Lines dropped to make room for others.
+  formula:
+    cdna: TCC_NORMAL_EVICT
+
+l2.requested_evictions:
+  name: Evict (vL1D Req)
+  unit: cache lines
+  kind: count
+  about: Lines dropped on command, as by a memory fence.
+  formula:
+    cdna: TCC_ALL_TC_OP_INV_EVICT
+
+l2.nc_requests:
+  name: NC Req
+  unit: requests
+  kind: count
+  about: L2 requests for non-coherent memory.
+  formula:
+    cdna: TCC_NC_REQ
+
+l2.uc_requests:
+  name: UC Req
+  unit: requests
+  kind: count
+  about: L2 requests for uncached memory.
+  formula:
+    cdna: TCC_UC_REQ
+
+l2.cc_requests:
+  name: CC Req
+  unit: requests
+  kind: count
+  about: L2 requests for coherently cached memory.
+  formula:
+    cdna: TCC_CC_REQ
+
+l2.rw_requests:
+  name: RW Req
+  unit: requests
+  kind: count
+  about: L2 requests for read-write coherent memory.
+  formula:
+    cdna: TCC_RW_REQ
+
+l2.latency_queue_stall_cycles:
+  name: Stalled on Latency FIFO
+  unit: cycles
+  kind: count
+  about: Cycles in which the queue of requests in flight had no room.
+  formula:
+    cdna4: TCC_LATENCY_FIFO_FULL
+
+l2.write_queue_stall_cycles:
+  name: Stalled on Write Data FIFO
+  unit: cycles
+  kind: count
+  about: Cycles in which the queue of write data had no room.
+  formula:
+    cdna4: TCC_SRC_FIFO_FULL
+
+l2.input_stall_cycles:
+  name: Input Buffer Stalled on L2
+  unit: cycles
+  kind: count
+  about: Cycles in which the input buffer could not pass a request on.
+  formula:
+    cdna4: TCC_IB_STALL
+
+# The count of channels is that of the recording, which may hold only some of them.
+l2.channel_imbalance:
+  name: Request Imbalance
+  unit: ratio
+  about: >-
+    Requests to the busiest L2 channel over the mean of the recorded channels. 1 is even, and a
+    stride that is a large power of two raises it.
+  caveat: It means little for a kernel with few requests.
+  formula:
+    cdna: >-
+      channel_max(channel.requests) * channel_sum(channel.requests >= 0)
+      / channel_sum(channel.requests)

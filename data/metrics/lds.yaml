@@ -1,0 +1,197 @@
+# The local data share.
+
+lds.utilization:
+  name: LDS Utilization
+  unit: "%"
+  about: Share of time in which the LDS was serving accesses, conflicts included.
+  formula:
+    cdna: 100 * lds.active_cycles / cu.cycles
+  peak: 100
+
+lds.issue_share:
+  name: Access Rate
+  unit: "%"
+  about: Share of the issue capacity toward the LDS that was used. Two SIMDs share each port.
+  formula:
+    cdna: 200 * SQ_ACTIVE_INST_LDS / cu.cycles
+
+lds.active_cycles:
+  name: Index Accesses
+  unit: cycles
+  kind: count
+  about: Cycles in which the LDS was serving accesses, conflicts included.
+  formula:
+    amd: SQ_LDS_IDX_ACTIVE
+    rdna: SQC_LDS_IDX_ACTIVE
+
+lds.conflict_cycles:
+  name: Bank Conflict
+  unit: cycles
+  kind: count
+  about: Extra cycles taken because lanes asked one bank for different addresses.
+  formula:
+    amd: SQ_LDS_BANK_CONFLICT
+    rdna: SQC_LDS_BANK_CONFLICT
+
+lds.useful_cycles:
+  name: Conflict-free Cycles
+  unit: cycles
+  kind: count
+  about: Cycles that the same accesses would take with no bank conflicts.
+  formula: lds.active_cycles - lds.conflict_cycles
+
+# LDSBankConflict is this share on Radeon only. On Instinct it is a share of the kernel's time.
+lds.conflict_share:
+  name: Bank Conflict Rate
+  unit: "%"
+  about: Share of the LDS's busy cycles that bank conflicts took.
+  caveat: It matters only if the LDS is busy. See lds.conflict_time_share.
+  formula:
+    amd: 100 * lds.conflict_cycles / lds.active_cycles
+    rdna: first(100 * lds.conflict_cycles / lds.active_cycles, LDSBankConflict)
+
+lds.conflict_time_share:
+  name: Bank Conflict Time
+  unit: "%"
+  about: Share of the kernel's time that the LDS spent on bank conflicts, over all CUs.
+  formula:
+    cdna: 100 * lds.conflict_cycles / cu.cycles
+
+lds.conflicts_per_access:
+  name: LDS Bank Conflicts/Access
+  unit: conflicts/access
+  about: Extra cycles for each cycle that conflict-free accesses would take.
+  formula: lds.conflict_cycles / lds.useful_cycles
+  peak:
+    cdna: 32
+
+lds.bytes:
+  name: Theoretical LDS Bytes
+  unit: bytes
+  kind: count
+  about: Bytes that the LDS could have moved in its conflict-free cycles.
+  caveat: An upper bound, which assumes that every bank is used in every such cycle.
+  formula:
+    cdna: lds.useful_cycles * $lds_bytes_per_cycle
+
+lds.bandwidth:
+  name: Theoretical LDS Bandwidth
+  unit: GB/s
+  about: Bytes that the LDS could have moved in its conflict-free cycles, over time.
+  caveat: An upper bound, which assumes that every bank is used in every such cycle.
+  formula: lds.bytes / @duration
+  peak: peak.lds_bandwidth
+
+lds.bandwidth_share:
+  name: Theoretical Bandwidth Utilization
+  unit: "%"
+  about: Theoretical LDS bandwidth as a share of its peak.
+  formula: 100 * lds.bandwidth / peak.lds_bandwidth
+
+lds.instructions:
+  name: LDS Instructions
+  unit: instructions
+  kind: count
+  about: Instructions sent to the LDS, including shuffles between lanes.
+  formula:
+    amd: SQ_INSTS_LDS
+
+lds.latency:
+  name: LDS Latency
+  unit: cycles
+  about: Mean time for which an LDS instruction was in flight.
+  formula:
+    cdna: SQ_INST_LEVEL_LDS_ACCUM / lds.instructions
+
+lds.atomic_return_cycles:
+  name: Atomic Return Cycles
+  unit: cycles
+  kind: count
+  about: Cycles spent on LDS atomics that return a value.
+  formula:
+    cdna: SQ_LDS_ATOMIC_RETURN
+
+lds.address_conflict_cycles:
+  name: Addr Conflict
+  unit: cycles
+  kind: count
+  about: Cycles lost because lanes updated the same address.
+  formula:
+    cdna: SQ_LDS_ADDR_CONFLICT
+
+lds.unaligned_cycles:
+  name: Unaligned Stall
+  unit: cycles
+  kind: count
+  about: Cycles lost to accesses that were not aligned to four bytes.
+  formula:
+    cdna: SQ_LDS_UNALIGNED_STALL
+
+lds.violations:
+  name: Mem Violations
+  unit: events
+  kind: count
+  about: Accesses outside the workgroup's LDS allocation.
+  formula:
+    cdna: SQ_LDS_MEM_VIOLATIONS
+
+lds.load_instructions:
+  name: LDS LOAD
+  unit: instructions
+  kind: count
+  about: LDS load instructions.
+  formula:
+    cdna4: SQ_INSTS_LDS_LOAD
+
+lds.load_bandwidth:
+  name: LDS LOAD Bandwidth
+  unit: GB/s
+  about: Bytes of LDS load instructions, over time.
+  formula:
+    cdna4: 64 * SQ_INSTS_LDS_LOAD_BANDWIDTH / @duration
+
+lds.store_instructions:
+  name: LDS STORE
+  unit: instructions
+  kind: count
+  about: LDS store instructions.
+  formula:
+    cdna4: SQ_INSTS_LDS_STORE
+
+lds.store_bandwidth:
+  name: LDS STORE Bandwidth
+  unit: GB/s
+  about: Bytes of LDS store instructions, over time.
+  formula:
+    cdna4: 64 * SQ_INSTS_LDS_STORE_BANDWIDTH / @duration
+
+lds.atomic_instructions:
+  name: LDS ATOMIC
+  unit: instructions
+  kind: count
+  about: LDS atomic instructions.
+  formula:
+    cdna4: SQ_INSTS_LDS_ATOMIC
+
+lds.atomic_bandwidth:
+  name: LDS ATOMIC Bandwidth
+  unit: GB/s
+  about: Bytes of LDS atomic instructions, over time.
+  formula:
+    cdna4: 64 * SQ_INSTS_LDS_ATOMIC_BANDWIDTH / @duration
+
+lds.command_full_cycles:
+  name: LDS Command FIFO Full Rate
+  unit: cycles
+  kind: count
+  about: Cycles in which the queue of LDS commands had no room.
+  formula:
+    cdna4: SQ_LDS_CMD_FIFO_FULL
+
+lds.data_full_cycles:
+  name: LDS Data FIFO Full Rate
+  unit: cycles
+  kind: count
+  about: Cycles in which the queue of LDS data had no room.
+  formula:
+    cdna4: SQ_LDS_DATA_FIFO_FULL

@@ -1,0 +1,234 @@
+# The matrix cores. Their operation counters tick once per 512 operations. MI100 has the cores but
+# not the counters.
+
+matrix.utilization:
+  name: MFMA Utilization
+  unit: "%"
+  about: Share of time in which the matrix cores were executing.
+  formula:
+    amd: MfmaUtil
+    cdna: unsupported
+    cdna2: first(100 * SQ_VALU_MFMA_BUSY_CYCLES / ($simds_per_cu * cu.cycles), MfmaUtil)
+    rdna: unsupported
+  peak: 100
+
+matrix.instructions:
+  name: MFMA
+  unit: instructions
+  kind: count
+  about: Matrix instructions of all types.
+  formula:
+    cdna2: SQ_INSTS_MFMA
+
+matrix.instruction_cycles:
+  name: MFMA Instruction Cycles
+  unit: cycles/instruction
+  about: Mean time for which one instruction occupied a matrix core. Larger tiles take longer.
+  formula:
+    cdna2: SQ_VALU_MFMA_BUSY_CYCLES / matrix.instructions
+
+matrix.fp6_fp4_instructions:
+  name: MFMA-F6F4
+  unit: instructions
+  kind: count
+  about: Matrix instructions on FP6 and FP4 inputs.
+  formula:
+    cdna4: SQ_INSTS_VALU_MFMA_F6F4
+
+matrix.fp6_fp4_flops:
+  name: F6F4 OPs
+  unit: FLOP
+  kind: count
+  about: Operations of the matrix cores on FP6 and FP4 inputs. A multiply-add is two.
+  formula:
+    cdna4: 512 * SQ_INSTS_VALU_MFMA_MOPS_F6F4
+
+matrix.fp6_fp4_flops_rate:
+  name: MFMA FLOPs (F6F4)
+  unit: GFLOP/s
+  about: Operations of the matrix cores on FP6 and FP4 inputs, over time.
+  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  formula: matrix.fp6_fp4_flops / @duration
+  peak: peak.matrix_fp6_fp4
+
+matrix.fp8_instructions:
+  name: MFMA-F8 {fp8_encoding}
+  unit: instructions
+  kind: count
+  about: Matrix instructions on FP8 inputs.
+  formula:
+    cdna3: SQ_INSTS_VALU_MFMA_F8
+
+matrix.fp8_flops:
+  name: F8 {fp8_encoding} OPs
+  unit: FLOP
+  kind: count
+  about: Operations of the matrix cores on FP8 inputs. A multiply-add is two.
+  formula:
+    cdna3: 512 * SQ_INSTS_VALU_MFMA_MOPS_F8
+
+matrix.fp8_flops_rate:
+  name: MFMA FLOPs (F8 {fp8_encoding})
+  unit: GFLOP/s
+  about: Operations of the matrix cores on FP8 inputs, over time.
+  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  formula: matrix.fp8_flops / @duration
+  peak: peak.matrix_fp8
+
+matrix.fp16_instructions:
+  name: MFMA-F16
+  unit: instructions
+  kind: count
+  about: Matrix instructions on FP16 inputs.
+  formula:
+    cdna2: SQ_INSTS_VALU_MFMA_F16
+
+matrix.fp16_flops:
+  name: F16 OPs (MFMA)
+  unit: FLOP
+  kind: count
+  about: Operations of the matrix cores on FP16 inputs. A multiply-add is two.
+  formula:
+    cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_F16
+
+matrix.fp16_flops_rate:
+  name: MFMA FLOPs (F16)
+  unit: GFLOP/s
+  about: Operations of the matrix cores on FP16 inputs, over time.
+  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  formula: matrix.fp16_flops / @duration
+  peak: peak.matrix_fp16
+
+matrix.bf16_instructions:
+  name: MFMA-BF16
+  unit: instructions
+  kind: count
+  about: Matrix instructions on BF16 inputs.
+  formula:
+    cdna2: SQ_INSTS_VALU_MFMA_BF16
+
+matrix.bf16_flops:
+  name: BF16 OPs
+  unit: FLOP
+  kind: count
+  about: Operations of the matrix cores on BF16 inputs. A multiply-add is two.
+  formula:
+    cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_BF16
+
+matrix.bf16_flops_rate:
+  name: MFMA FLOPs (BF16)
+  unit: GFLOP/s
+  about: Operations of the matrix cores on BF16 inputs, over time.
+  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  formula: matrix.bf16_flops / @duration
+  peak: peak.matrix_bf16
+
+matrix.fp32_instructions:
+  name: MFMA-F32
+  unit: instructions
+  kind: count
+  about: Matrix instructions on FP32 inputs.
+  formula:
+    cdna2: SQ_INSTS_VALU_MFMA_F32
+
+matrix.fp32_flops:
+  name: F32 OPs (MFMA)
+  unit: FLOP
+  kind: count
+  about: Operations of the matrix cores on FP32 inputs. A multiply-add is two.
+  formula:
+    cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_F32
+
+matrix.fp32_flops_rate:
+  name: MFMA FLOPs (F32)
+  unit: GFLOP/s
+  about: Operations of the matrix cores on FP32 inputs, over time.
+  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  formula: matrix.fp32_flops / @duration
+  peak: peak.matrix_fp32
+
+matrix.fp64_instructions:
+  name: MFMA-F64
+  unit: instructions
+  kind: count
+  about: Matrix instructions on FP64 inputs.
+  formula:
+    cdna2: SQ_INSTS_VALU_MFMA_F64
+
+matrix.fp64_flops:
+  name: F64 OPs (MFMA)
+  unit: FLOP
+  kind: count
+  about: Operations of the matrix cores on FP64 inputs. A multiply-add is two.
+  formula:
+    cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_F64
+
+matrix.fp64_flops_rate:
+  name: MFMA FLOPs (F64)
+  unit: GFLOP/s
+  about: Operations of the matrix cores on FP64 inputs, over time.
+  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  formula: matrix.fp64_flops / @duration
+  peak: peak.matrix_fp64
+
+matrix.int8_instructions:
+  name: MFMA-I8
+  unit: instructions
+  kind: count
+  about: Matrix instructions on INT8 inputs.
+  formula:
+    cdna2: SQ_INSTS_VALU_MFMA_I8
+
+matrix.int8_ops:
+  name: INT8 OPs
+  unit: OP
+  kind: count
+  about: Operations of the matrix cores on INT8 inputs. A multiply-add is two.
+  formula:
+    cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_I8
+
+matrix.int8_ops_rate:
+  name: MFMA IOPs (Int8)
+  unit: GOP/s
+  about: Operations of the matrix cores on INT8 inputs, over time.
+  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  formula: matrix.int8_ops / @duration
+  peak: peak.matrix_int8
+
+matrix.wide_flops:
+  name: MFMA FLOP Count (16 bits and more)
+  unit: FLOP
+  kind: count
+  about: Operations of the matrix cores on FP16, BF16, FP32 and FP64 inputs.
+  formula: matrix.fp16_flops + matrix.bf16_flops + matrix.fp32_flops + matrix.fp64_flops
+
+matrix.narrow_instructions:
+  name: MFMA (other types)
+  unit: instructions
+  kind: count
+  about: >-
+    Matrix instructions that are not FP16, BF16, FP32, FP64 or INT8. They bound the FP8 work of a
+    workload that did not count it.
+  formula:
+    cdna3: >-
+      max(0, matrix.instructions - matrix.fp16_instructions - matrix.bf16_instructions
+      - matrix.fp32_instructions - matrix.fp64_instructions - matrix.int8_instructions)
+
+# Older gfx942 workloads lack the FP8 counter. No FP8 instruction there does more than 65,536
+# operations (sparse 32x32x32).
+matrix.flops:
+  name: MFMA FLOP Count
+  unit: FLOP
+  kind: count
+  about: Floating-point operations of the matrix cores, of all types.
+  formula:
+    cdna2: matrix.wide_flops
+    cdna3: >-
+      matrix.wide_flops + first(matrix.fp8_flops, between(0, 65536 * matrix.narrow_instructions))
+    cdna4: matrix.wide_flops + matrix.fp8_flops + matrix.fp6_fp4_flops
+
+matrix.flops_rate:
+  name: MFMA FLOPs
+  unit: GFLOP/s
+  about: Floating-point operations of the matrix cores, of all types, over time.
+  formula: matrix.flops / @duration

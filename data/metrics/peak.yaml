@@ -1,0 +1,146 @@
+# Data-sheet peaks, from the rates per cycle in data/devices.
+
+peak.cu_rate:
+  name: Peak CU Cycle Rate
+  unit: ratio
+  about: >-
+    Cycles per nanosecond of all CUs together, at the highest clock. Times a CU's rate per cycle, it
+    gives a peak.
+  formula:
+    cdna: $compute_units * $clock_mhz / 1000
+
+peak.memory_bandwidth:
+  name: Peak HBM Bandwidth
+  unit: GB/s
+  about: Data-sheet bandwidth of the GPU's memory, for reads and writes together.
+  formula:
+    cdna: $memory_channels * $memory_bytes_per_cycle * $memory_clock_mhz / 1000
+
+peak.infinity_cache_bandwidth:
+  name: Peak Infinity Cache Bandwidth
+  unit: GB/s
+  about: Data-sheet bandwidth of the cache in front of the GPU's memory.
+  caveat: The fabric between it and the L2 carries far less. Prefer a measured roof.
+  formula:
+    cdna3: $memory_channels * $infinity_cache_gbps_per_channel
+    cdna4: unsupported
+
+peak.l2_bandwidth:
+  name: Peak L2 Bandwidth
+  unit: GB/s
+  about: Read bandwidth of all L2 channels at the highest clock.
+  formula:
+    cdna: $l2_channels * $l2_bytes_per_cycle * $clock_mhz / 1000
+
+peak.l1_bandwidth:
+  name: Peak vL1D Bandwidth
+  unit: GB/s
+  about: Bandwidth of all vector L1 caches at the highest clock.
+  formula:
+    cdna: peak.cu_rate * $l1_bytes_per_cycle
+
+peak.lds_bandwidth:
+  name: Peak LDS Bandwidth
+  unit: GB/s
+  about: Bandwidth of the LDS of all CUs at the highest clock.
+  formula:
+    cdna: peak.cu_rate * $lds_bytes_per_cycle
+
+peak.scalar_cache_bandwidth:
+  name: Peak sL1D and L1I Bandwidth
+  unit: GB/s
+  about: Bandwidth of all scalar caches, or of all instruction caches, at the highest clock.
+  formula:
+    cdna: $scalar_caches * $scalar_cache_bytes_per_cycle * $clock_mhz / 1000
+
+peak.vector_fp16:
+  name: Peak VALU FLOPs (F16)
+  unit: GFLOP/s
+  about: FP16 rate of the vector ALUs at the highest clock, with multiply-adds only.
+  caveat: Needs packed instructions, which the counters credit with half their work.
+  formula:
+    cdna: peak.cu_rate * $vector_fp16_per_cycle
+
+peak.vector_fp32:
+  name: Peak VALU FLOPs (F32)
+  unit: GFLOP/s
+  about: FP32 rate of the vector ALUs at the highest clock, with multiply-adds only.
+  caveat: >-
+    From MI300 on it needs packed instructions, which the counters credit with half their work.
+  formula:
+    cdna: peak.cu_rate * $vector_fp32_per_cycle
+
+peak.vector_fp64:
+  name: Peak VALU FLOPs (F64)
+  unit: GFLOP/s
+  about: FP64 rate of the vector ALUs at the highest clock, with multiply-adds only.
+  formula:
+    cdna: peak.cu_rate * $vector_fp64_per_cycle
+
+peak.vector_mix:
+  name: Peak VALU FLOPs
+  unit: GFLOP/s
+  about: >-
+    Rate of the vector ALUs if each width in the kernel ran at its own peak. With no floating-point
+    work it is the FP32 peak.
+  formula:
+    cdna2: >-
+      first(if(vector.flops > 0, vector.flops / (vector.fp16_flops / peak.vector_fp16
+      + vector.fp32_flops / peak.vector_fp32 + vector.fp64_flops / peak.vector_fp64),
+      peak.vector_fp32), peak.vector_fp32)
+
+peak.vector_int32:
+  name: Peak VALU IOPs (INT32)
+  unit: GOP/s
+  about: 32-bit integer rate of the vector ALUs at the highest clock, with multiply-adds only.
+  formula:
+    cdna: peak.cu_rate * $vector_int32_per_cycle
+
+peak.matrix_fp6_fp4:
+  name: Peak MFMA FLOPs (F6F4)
+  unit: GFLOP/s
+  about: Dense FP6 and FP4 rate of the matrix cores at the highest clock.
+  formula:
+    cdna4: peak.cu_rate * $matrix_fp6_fp4_per_cycle
+
+peak.matrix_fp8:
+  name: Peak MFMA FLOPs (F8 {fp8_encoding})
+  unit: GFLOP/s
+  about: Dense FP8 rate of the matrix cores at the highest clock.
+  formula:
+    cdna3: peak.cu_rate * $matrix_fp8_per_cycle
+
+peak.matrix_fp16:
+  name: Peak MFMA FLOPs (F16)
+  unit: GFLOP/s
+  about: Dense FP16 rate of the matrix cores at the highest clock.
+  formula:
+    cdna: peak.cu_rate * $matrix_fp16_per_cycle
+
+peak.matrix_bf16:
+  name: Peak MFMA FLOPs (BF16)
+  unit: GFLOP/s
+  about: Dense BF16 rate of the matrix cores at the highest clock.
+  formula:
+    cdna: peak.cu_rate * $matrix_bf16_per_cycle
+
+peak.matrix_fp32:
+  name: Peak MFMA FLOPs (F32)
+  unit: GFLOP/s
+  about: Dense FP32 rate of the matrix cores at the highest clock.
+  formula:
+    cdna: peak.cu_rate * $matrix_fp32_per_cycle
+
+peak.matrix_fp64:
+  name: Peak MFMA FLOPs (F64)
+  unit: GFLOP/s
+  about: Dense FP64 rate of the matrix cores at the highest clock.
+  formula:
+    cdna2: peak.cu_rate * $matrix_fp64_per_cycle
+
+peak.matrix_int8:
+  name: Peak MFMA IOPs (Int8)
+  unit: GOP/s
+  about: Dense INT8 rate of the matrix cores at the highest clock.
+  formula:
+    cdna: peak.cu_rate * $matrix_int8_per_cycle

@@ -1,0 +1,142 @@
+# Attainable ceilings: the columns of roofline.csv, or the data sheet where nothing was measured.
+
+roof.vector_fp16:
+  name: VALU FLOPs (F16) Roof
+  unit: GFLOP/s
+  about: FP16 rate of the vector ALUs, as the benchmark measured it, or else from the data sheet.
+  caveat: rocprof-compute before 3.5 measured this far too low.
+  formula:
+    cdna: first($measured.FP16Flops, peak.vector_fp16)
+
+roof.vector_fp32:
+  name: VALU FLOPs (F32) Roof
+  unit: GFLOP/s
+  about: FP32 rate of the vector ALUs, as the benchmark measured it, or else from the data sheet.
+  formula:
+    cdna: first($measured.FP32Flops, peak.vector_fp32)
+
+roof.vector_fp64:
+  name: VALU FLOPs (F64) Roof
+  unit: GFLOP/s
+  about: FP64 rate of the vector ALUs, as the benchmark measured it, or else from the data sheet.
+  formula:
+    cdna: first($measured.FP64Flops, peak.vector_fp64)
+
+roof.vector_int32:
+  name: VALU IOPs (INT32) Roof
+  unit: GOP/s
+  about: >-
+    32-bit integer rate of the vector ALUs, as the benchmark measured it, or else from the data
+    sheet.
+  caveat: The roof counts a multiply-add as two operations, and the counters as one.
+  formula:
+    cdna: first($measured.I32Ops, peak.vector_int32)
+
+roof.vector_int64:
+  name: VALU IOPs (INT64) Roof
+  unit: GOP/s
+  about: 64-bit integer rate of the vector ALUs, as the benchmark measured it.
+  caveat: The roof counts a multiply-add as two operations, and the counters as one.
+  formula:
+    cdna: $measured.I64Ops
+
+roof.matrix_fp6_fp4:
+  name: MFMA FLOPs (F6F4) Roof
+  unit: GFLOP/s
+  about: >-
+    FP6 and FP4 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
+  formula:
+    cdna4: first($measured.MFMAF6F4Flops, $measured.MFMAF4Flops, peak.matrix_fp6_fp4)
+
+roof.matrix_fp8:
+  name: MFMA FLOPs (F8 {fp8_encoding}) Roof
+  unit: GFLOP/s
+  about: FP8 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
+  caveat: >-
+    Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
+    can exceed it.
+  formula:
+    cdna3: first($measured.MFMAF8Flops, peak.matrix_fp8)
+
+roof.matrix_fp16:
+  name: MFMA FLOPs (F16) Roof
+  unit: GFLOP/s
+  about: FP16 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
+  caveat: >-
+    Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
+    can exceed it.
+  formula:
+    cdna: first($measured.MFMAF16Flops, peak.matrix_fp16)
+
+roof.matrix_bf16:
+  name: MFMA FLOPs (BF16) Roof
+  unit: GFLOP/s
+  about: BF16 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
+  caveat: >-
+    Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
+    can exceed it.
+  formula:
+    cdna: first($measured.MFMABF16Flops, peak.matrix_bf16)
+
+roof.matrix_fp32:
+  name: MFMA FLOPs (F32) Roof
+  unit: GFLOP/s
+  about: FP32 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
+  formula:
+    cdna: first($measured.MFMAF32Flops, peak.matrix_fp32)
+
+roof.matrix_fp64:
+  name: MFMA FLOPs (F64) Roof
+  unit: GFLOP/s
+  about: FP64 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
+  formula:
+    cdna2: first($measured.MFMAF64Flops, peak.matrix_fp64)
+
+roof.matrix_int8:
+  name: MFMA IOPs (Int8) Roof
+  unit: GOP/s
+  about: INT8 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
+  caveat: >-
+    Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
+    can exceed it.
+  formula:
+    cdna: first($measured.MFMAI8Ops, peak.matrix_int8)
+
+roof.memory_bandwidth:
+  name: HBM Bandwidth Roof
+  unit: GB/s
+  about: Bandwidth of the GPU's memory, as the benchmark measured it, or else from the data sheet.
+  formula:
+    amd: $measured.HBMBw
+    cdna: first($measured.HBMBw, peak.memory_bandwidth)
+
+roof.infinity_cache_bandwidth:
+  name: Infinity Cache Bandwidth Roof
+  unit: GB/s
+  about: Bandwidth of the Infinity Cache, as the benchmark measured it, or else from the data sheet.
+  formula:
+    cdna3: first($measured.MALLBw, peak.infinity_cache_bandwidth)
+    cdna4: $measured.MALLBw
+
+roof.l2_bandwidth:
+  name: L2 Cache Bandwidth Roof
+  unit: GB/s
+  about: Bandwidth of the L2, as the benchmark measured it, or else from the data sheet.
+  formula:
+    amd: $measured.L2Bw
+    cdna: first($measured.L2Bw, peak.l2_bandwidth)
+
+roof.l1_bandwidth:
+  name: L1 Cache Bandwidth Roof
+  unit: GB/s
+  about: >-
+    Bandwidth of the vector L1 caches, as the benchmark measured it, or else from the data sheet.
+  formula:
+    cdna: first($measured.L1Bw, peak.l1_bandwidth)
+
+roof.lds_bandwidth:
+  name: LDS Bandwidth Roof
+  unit: GB/s
+  about: Bandwidth of the LDS, as the benchmark measured it, or else from the data sheet.
+  formula:
+    cdna: first($measured.LDSBw, peak.lds_bandwidth)

@@ -1,0 +1,317 @@
+# The vector ALUs. MI100 has no counters for the kinds of vector instruction.
+
+vector.utilization:
+  name: VALU Utilization
+  unit: "%"
+  about: >-
+    Share of time in which the vector ALUs were executing, including the issue of matrix
+    instructions.
+  caveat: A chip that issues two vector instructions at once can pass 100%.
+  formula:
+    amd: VALUBusy
+    cdna: first(100 * SQ_ACTIVE_INST_VALU / cu.cycles, VALUBusy)
+  peak: 100
+
+vector.active_lanes:
+  name: VALU Active Threads
+  unit: lanes
+  about: >-
+    Mean number of lanes enabled in a vector instruction. Divergent branches and partly filled waves
+    lower it.
+  formula:
+    amd: VALUUtilization / 100 * $wave_size
+    cdna: first(SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU, VALUUtilization / 100 * $wave_size)
+  peak: $wave_size
+  ceiling: $wave_size
+
+vector.dual_issue_share:
+  name: VALU Co-Issue Efficiency
+  unit: "%"
+  about: Share of the vector ALU's issue slots that carried two instructions.
+  formula:
+    cdna4: 100 * SQ_ACTIVE_INST_VALU2 / (SQ_ACTIVE_INST_VALU - SQ_ACTIVE_INST_VALU2)
+
+vector.issued_instructions:
+  name: VALU and MFMA
+  unit: instructions
+  kind: count
+  about: Instructions issued to the vector pipeline, matrix instructions included.
+  formula:
+    amd: SQ_INSTS_VALU
+
+vector.instructions:
+  name: VALU
+  unit: instructions
+  kind: count
+  about: Vector ALU instructions other than matrix instructions.
+  formula:
+    cdna2: vector.issued_instructions - matrix.instructions
+
+vector.conversion_instructions:
+  name: Conversion
+  unit: instructions
+  kind: count
+  about: Vector instructions that convert between number formats.
+  formula:
+    cdna2: SQ_INSTS_VALU_CVT
+
+vector.int32_instructions:
+  name: INT32
+  unit: instructions
+  kind: count
+  about: Vector instructions on 32-bit integers.
+  formula:
+    cdna2: SQ_INSTS_VALU_INT32
+
+vector.int32_ops:
+  name: VALU INT32 OPs
+  unit: OP
+  kind: count
+  about: 32-bit integer operations of the vector ALUs.
+  caveat: >-
+    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once
+    here but twice in the peak.
+  formula:
+    cdna2: $wave_size * vector.int32_instructions
+
+vector.int32_ops_rate:
+  name: VALU IOPs (INT32)
+  unit: GOP/s
+  about: 32-bit integer operations of the vector ALUs, over time.
+  formula: vector.int32_ops / @duration
+  peak:
+    cdna: peak.vector_int32
+
+vector.int64_instructions:
+  name: INT64
+  unit: instructions
+  kind: count
+  about: Vector instructions on 64-bit integers.
+  formula:
+    cdna2: SQ_INSTS_VALU_INT64
+
+vector.int64_ops:
+  name: VALU INT64 OPs
+  unit: OP
+  kind: count
+  about: 64-bit integer operations of the vector ALUs.
+  caveat: >-
+    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once
+    here but twice in the peak.
+  formula:
+    cdna2: $wave_size * vector.int64_instructions
+
+vector.int64_ops_rate:
+  name: VALU IOPs (INT64)
+  unit: GOP/s
+  about: 64-bit integer operations of the vector ALUs, over time.
+  formula: vector.int64_ops / @duration
+
+vector.fp16_add_instructions:
+  name: F16-ADD
+  unit: instructions
+  kind: count
+  about: Vector instructions for FP16 additions and subtractions.
+  formula:
+    cdna2: SQ_INSTS_VALU_ADD_F16
+
+vector.fp16_mul_instructions:
+  name: F16-MUL
+  unit: instructions
+  kind: count
+  about: Vector instructions for FP16 multiplications.
+  formula:
+    cdna2: SQ_INSTS_VALU_MUL_F16
+
+vector.fp16_fma_instructions:
+  name: F16-FMA
+  unit: instructions
+  kind: count
+  about: Vector instructions for FP16 multiply-adds.
+  formula:
+    cdna2: SQ_INSTS_VALU_FMA_F16
+
+vector.fp16_transcendental_instructions:
+  name: F16-Trans
+  unit: instructions
+  kind: count
+  about: >-
+    Vector instructions for FP16 transcendental functions, such as reciprocals and square roots.
+  formula:
+    cdna2: SQ_INSTS_VALU_TRANS_F16
+
+vector.fp16_flops:
+  name: VALU F16 OPs
+  unit: FLOP
+  kind: count
+  about: FP16 operations of the vector ALUs. A multiply-add is two.
+  caveat: >-
+    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
+    does up to twice this work.
+  formula:
+    cdna2: >-
+      $wave_size * (vector.fp16_add_instructions + vector.fp16_mul_instructions
+      + vector.fp16_transcendental_instructions + 2 * vector.fp16_fma_instructions)
+
+vector.fp16_flops_rate:
+  name: VALU FLOPs (F16)
+  unit: GFLOP/s
+  about: FP16 operations of the vector ALUs, over time.
+  caveat: >-
+    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
+    does up to twice this work.
+  formula: vector.fp16_flops / @duration
+  peak: peak.vector_fp16
+
+vector.fp32_add_instructions:
+  name: F32-ADD
+  unit: instructions
+  kind: count
+  about: Vector instructions for FP32 additions and subtractions.
+  formula:
+    cdna2: SQ_INSTS_VALU_ADD_F32
+
+vector.fp32_mul_instructions:
+  name: F32-MUL
+  unit: instructions
+  kind: count
+  about: Vector instructions for FP32 multiplications.
+  formula:
+    cdna2: SQ_INSTS_VALU_MUL_F32
+
+vector.fp32_fma_instructions:
+  name: F32-FMA
+  unit: instructions
+  kind: count
+  about: Vector instructions for FP32 multiply-adds.
+  formula:
+    cdna2: SQ_INSTS_VALU_FMA_F32
+
+vector.fp32_transcendental_instructions:
+  name: F32-Trans
+  unit: instructions
+  kind: count
+  about: >-
+    Vector instructions for FP32 transcendental functions, such as reciprocals and square roots.
+  formula:
+    cdna2: SQ_INSTS_VALU_TRANS_F32
+
+vector.fp32_flops:
+  name: VALU F32 OPs
+  unit: FLOP
+  kind: count
+  about: FP32 operations of the vector ALUs. A multiply-add is two.
+  caveat: >-
+    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
+    does up to twice this work.
+  formula:
+    cdna2: >-
+      $wave_size * (vector.fp32_add_instructions + vector.fp32_mul_instructions
+      + vector.fp32_transcendental_instructions + 2 * vector.fp32_fma_instructions)
+
+vector.fp32_flops_rate:
+  name: VALU FLOPs (F32)
+  unit: GFLOP/s
+  about: FP32 operations of the vector ALUs, over time.
+  caveat: >-
+    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
+    does up to twice this work.
+  formula: vector.fp32_flops / @duration
+  peak: peak.vector_fp32
+
+vector.fp64_add_instructions:
+  name: F64-ADD
+  unit: instructions
+  kind: count
+  about: Vector instructions for FP64 additions and subtractions.
+  formula:
+    cdna2: SQ_INSTS_VALU_ADD_F64
+
+vector.fp64_mul_instructions:
+  name: F64-MUL
+  unit: instructions
+  kind: count
+  about: Vector instructions for FP64 multiplications.
+  formula:
+    cdna2: SQ_INSTS_VALU_MUL_F64
+
+vector.fp64_fma_instructions:
+  name: F64-FMA
+  unit: instructions
+  kind: count
+  about: Vector instructions for FP64 multiply-adds.
+  formula:
+    cdna2: SQ_INSTS_VALU_FMA_F64
+
+vector.fp64_transcendental_instructions:
+  name: F64-Trans
+  unit: instructions
+  kind: count
+  about: >-
+    Vector instructions for FP64 transcendental functions, such as reciprocals and square roots.
+  formula:
+    cdna2: SQ_INSTS_VALU_TRANS_F64
+
+vector.fp64_flops:
+  name: VALU F64 OPs
+  unit: FLOP
+  kind: count
+  about: FP64 operations of the vector ALUs. A multiply-add is two.
+  caveat: Every lane is assumed active.
+  formula:
+    cdna2: >-
+      $wave_size * (vector.fp64_add_instructions + vector.fp64_mul_instructions
+      + vector.fp64_transcendental_instructions + 2 * vector.fp64_fma_instructions)
+
+vector.fp64_flops_rate:
+  name: VALU FLOPs (F64)
+  unit: GFLOP/s
+  about: FP64 operations of the vector ALUs, over time.
+  caveat: Every lane is assumed active.
+  formula: vector.fp64_flops / @duration
+  peak: peak.vector_fp64
+
+vector.flops:
+  name: VALU FLOP Count
+  unit: FLOP
+  kind: count
+  about: Floating-point operations of the vector ALUs, of all widths.
+  caveat: >-
+    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
+    does up to twice this work.
+  formula: vector.fp16_flops + vector.fp32_flops + vector.fp64_flops
+
+vector.flops_rate:
+  name: VALU FLOPs
+  unit: GFLOP/s
+  about: >-
+    Floating-point operations of the vector ALUs, over time. The peak is that of the kernel's own
+    mix of widths.
+  caveat: >-
+    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
+    does up to twice this work.
+  formula: vector.fp16_flops_rate + vector.fp32_flops_rate + vector.fp64_flops_rate
+  peak:
+    cdna: peak.vector_fp32
+    cdna2: peak.vector_mix
+
+vector.int_ops:
+  name: VALU IOP Count
+  unit: OP
+  kind: count
+  about: Integer operations of the vector ALUs.
+  caveat: >-
+    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once
+    here but twice in the peak.
+  formula: vector.int32_ops + vector.int64_ops
+
+vector.int_ops_rate:
+  name: VALU IOPs
+  unit: GOP/s
+  about: Integer operations of the vector ALUs, over time.
+  caveat: >-
+    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once
+    here but twice in the peak.
+  formula: vector.int32_ops_rate + vector.int64_ops_rate
+  peak:
+    cdna: peak.vector_int32

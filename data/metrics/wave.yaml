@@ -1,0 +1,127 @@
+# How many waves ran and where their time went. Instinct chips count wave time in units of four
+# cycles.
+
+# On RDNA 3.5, SQ_WAVES runs about 1% over the number launched.
+wave.count:
+  name: Wavefronts
+  unit: waves
+  about: Waves that ran.
+  formula:
+    amd: first(SQ_WAVES, Wavefronts)
+    cdna: first(SQ_WAVES, Wavefronts, dispatcher.waves)
+    rdna35: first(SPI_CSN_WAVE, SQ_WAVES, Wavefronts)
+
+wave.saved:
+  name: Saved Wavefronts
+  unit: waves
+  about: Waves written out to memory by a context switch. Any at all disturb the other counters.
+  formula:
+    cdna: SQ_WAVES_SAVED
+
+wave.restored:
+  name: Restored Wavefronts
+  unit: waves
+  about: Waves brought back after a context switch.
+  formula:
+    cdna: SQ_WAVES_RESTORED
+
+wave.instructions:
+  name: Instructions per wavefront
+  unit: instructions/wave
+  about: Instructions of all kinds that one wave executed.
+  formula:
+    cdna: SQ_INSTS / wave.count
+
+wave.cycles:
+  name: Wave Cycles
+  unit: cycles
+  kind: count
+  about: Cycles for which waves were resident, summed over waves.
+  formula:
+    cdna: 4 * SQ_WAVE_CYCLES
+    rdna35: SQ_WAVE_CYCLES
+
+wave.lifetime:
+  name: Wave Life
+  unit: cycles/wave
+  about: Cycles from a wave's launch to its end.
+  formula: wave.cycles / wave.count
+
+wave.dependency_wait_cycles:
+  name: Dependency Wait Cycles
+  unit: cycles
+  kind: count
+  about: Wave cycles spent waiting for memory, the LDS or a barrier.
+  formula:
+    cdna: 4 * SQ_WAIT_ANY
+
+wave.issue_wait_cycles:
+  name: Issue Wait Cycles
+  unit: cycles
+  kind: count
+  about: Wave cycles in which an instruction was ready but could not issue.
+  formula:
+    cdna: 4 * SQ_WAIT_INST_ANY
+
+wave.executing_cycles:
+  name: Active Cycles
+  unit: cycles
+  kind: count
+  about: Wave cycles spent executing instructions.
+  formula:
+    cdna: 4 * SQ_ACTIVE_INST_ANY
+
+wave.dependency_wait_share:
+  name: Dependency Wait Share
+  unit: "%"
+  about: Share of a wave's life spent waiting for memory, the LDS or a barrier.
+  caveat: Waiting costs nothing while other waves keep the units busy.
+  formula:
+    amd: first(100 * SQ_WAIT_ANY / SQ_WAVE_CYCLES, WAVE_DEP_WAIT, WaveDepWait)
+
+wave.issue_wait_share:
+  name: Issue Wait Share
+  unit: "%"
+  about: >-
+    Share of a wave's life in which an instruction was ready but its unit was busy or serving
+    another wave.
+  formula:
+    amd: first(100 * SQ_WAIT_INST_ANY / SQ_WAVE_CYCLES, WAVE_ISSUE_WAIT, WaveIssueWait)
+
+wave.executing_share:
+  name: Executing Share
+  unit: "%"
+  about: >-
+    Share of a wave's life spent executing. With the two wait shares it should add up to about 100%.
+  formula:
+    amd: first(100 * SQ_ACTIVE_INST_ANY / SQ_WAVE_CYCLES, WaveExec)
+    rdna: unsupported
+
+# OccupancyPercent is a share of 32 waves per CU, whatever the chip.
+wave.occupancy:
+  name: Wavefront Occupancy
+  unit: waves
+  about: Mean number of waves resident on the whole GPU.
+  caveat: Low occupancy is no fault if the busiest unit is already kept busy.
+  formula:
+    amd: OccupancyPercent / 100 * 32 * $compute_units
+    cdna: >-
+      first(SQ_LEVEL_WAVES_ACCUM / gpu.cycles, wave.cycles / gpu.cycles, OccupancyPercent / 100 * 32
+      * $compute_units)
+    rdna35: first(wave.cycles / gpu.cycles, OccupancyPercent / 100 * 32 * $compute_units)
+  peak: $max_waves_per_cu * $compute_units
+
+wave.occupancy_share:
+  name: Occupancy Share
+  unit: "%"
+  about: Share of the GPU's wave slots that were filled, over the kernel's time.
+  formula:
+    amd: first(100 * wave.occupancy / ($max_waves_per_cu * $compute_units), OccupancyPercent)
+
+wave.per_active_cu:
+  name: Waves per Active CU
+  unit: waves/CU
+  about: Mean number of waves on a CU while it held any. Idle CUs do not lower it.
+  formula:
+    cdna: first(SQ_LEVEL_WAVES_ACCUM / SQ_BUSY_CU_CYCLES, wave.cycles / SQ_BUSY_CU_CYCLES)
+  peak: $max_waves_per_cu

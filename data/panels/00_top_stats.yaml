@@ -1,0 +1,4 @@
+id: 0
+alias: topstats
+title: Top Stats
+tables: []

@@ -1,0 +1,4 @@
+id: 1
+alias: sysinfo
+title: System Info
+tables: []

@@ -1,0 +1,59 @@
+id: 11
+alias: cu_pipe
+title: Compute Units - Compute Pipeline
+units: [SQ]
+tables:
+  - id: 1
+    title: Compute Speed-of-Light
+    rows:
+      - vector.flops_rate
+      - vector.int_ops_rate
+      - matrix.fp8_flops_rate
+      - matrix.bf16_flops_rate
+      - matrix.fp16_flops_rate
+      - matrix.fp32_flops_rate
+      - matrix.fp64_flops_rate
+      - matrix.fp6_fp4_flops_rate
+      - {metric: matrix.int8_ops_rate, name: MFMA IOPs (INT8)}
+      # Ridge's own rows
+      - vector.fp16_flops_rate
+      - vector.fp32_flops_rate
+      - vector.fp64_flops_rate
+      - vector.int32_ops_rate
+      - vector.int64_ops_rate
+  - id: 2
+    title: Pipeline Statistics
+    rows:
+      - cu.ipc
+      - cu.issued_ipc
+      - scalar.utilization
+      - vector.utilization
+      - vector.dual_issue_share
+      - vmem.utilization
+      - branch.utilization
+      - vector.active_lanes
+      - matrix.utilization
+      - matrix.instruction_cycles
+      - vmem.latency
+      - smem.latency
+  - id: 3
+    title: Arithmetic Operations
+    rows:
+      - work.flops
+      - work.int_ops
+      - matrix.fp8_flops
+      - work.fp16_flops
+      - matrix.bf16_flops
+      - work.fp32_flops
+      - work.fp64_flops
+      - matrix.fp6_fp4_flops
+      - matrix.int8_ops
+      # Ridge's own rows
+      - vector.fp16_flops
+      - vector.fp32_flops
+      - vector.fp64_flops
+      - vector.int32_ops
+      - vector.int64_ops
+      - matrix.fp16_flops
+      - matrix.fp32_flops
+      - matrix.fp64_flops
