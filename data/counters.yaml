@@ -12,3 +12,5 @@ never_zero:
   - SQ_BUSY_CYCLES
   - SQ_WAVES
   - SQ_WAVE_CYCLES
+  # Every useful kernel touches memory. Profiles of RDNA 3.5 record 0 here for a plain copy.
+  - TCP_REQ
