@@ -1,0 +1,49 @@
+#include "cupti/record_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <system_error>
+
+#include "cupti/vendor.h"
+
+namespace ridge::nvidia {
+
+RecordFile::RecordFile(const std::string& folder) : owner_(getpid()) {
+  // The process id alone is not unique: it survives exec, and containers repeat it.
+  std::string path = folder + "/" + std::to_string(owner_) + "-XXXXXX" + protocol::kRecordExtension;
+  const int suffix = static_cast<int>(std::strlen(protocol::kRecordExtension));
+  descriptor_ = mkostemps(path.data(), suffix, O_CLOEXEC);
+  if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), folder);
+}
+
+RecordFile::~RecordFile() { close(descriptor_); }
+
+void RecordFile::write(std::string_view lines) {
+  const std::scoped_lock lock(mutex_);
+  while (!lines.empty() && !broken_) {
+    const ssize_t written = ::write(descriptor_, lines.data(), lines.size());
+    if (written >= 0) {
+      lines.remove_prefix(static_cast<size_t>(written));
+    } else if (errno != EINTR) {
+      broken_ = true;
+    }
+  }
+}
+
+bool RecordFile::belongs_to_this_process() const { return getpid() == owner_; }
+
+void RecordFile::report(const std::exception& error) noexcept {
+  try {
+    const auto* failure = dynamic_cast<const Failure*>(&error);
+    const auto cause = failure != nullptr ? failure->cause() : Failure::Cause::kOther;
+    write(to_line(protocol::Problem{cause, error.what()}));
+  } catch (const std::exception&) {
+    broken_ = true;
+  }
+}
+
+}  // namespace ridge::nvidia

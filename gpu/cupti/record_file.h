@@ -1,0 +1,58 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "collect/nvidia/protocol.h"
+
+namespace ridge::nvidia {
+
+template <class Record>
+std::string to_line(const Record& record) {
+  const nlohmann::json line = {{Record::kKind, record}};
+  return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+/// This process's file of records. It is unbuffered, so that a crash loses nothing that was
+/// written and a fork repeats nothing. Safe to use from any thread.
+class RecordFile {
+ public:
+  explicit RecordFile(const std::string& folder);
+  ~RecordFile();
+  RecordFile(const RecordFile&) = delete;
+  RecordFile& operator=(const RecordFile&) = delete;
+
+  /// Writes nothing more after a failure, so the missing End tells Ridge about a full disk.
+  void write(std::string_view lines);
+
+  /// False in a forked child, which inherits this object but cannot use CUDA.
+  bool belongs_to_this_process() const;
+
+  /// Runs `action` and records what it throws. Every entry from the vendor's C code goes through
+  /// here. Returns whether the action completed.
+  template <class Action>
+  bool guard(Action&& action) noexcept {
+    try {
+      action();
+      return true;
+    } catch (const std::exception& error) {
+      report(error);
+      return false;
+    }
+  }
+
+ private:
+  void report(const std::exception& error) noexcept;
+
+  const pid_t owner_;
+  int descriptor_;
+  std::mutex mutex_;
+  std::atomic<bool> broken_ = false;
+};
+
+}  // namespace ridge::nvidia

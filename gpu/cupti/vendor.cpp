@@ -1,0 +1,67 @@
+#include "cupti/vendor.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <vector>
+
+namespace ridge::nvidia {
+namespace {
+
+/// The bare name comes first because it also finds a copy that the program has loaded already.
+std::vector<std::string> places_of(const std::string& library) {
+  std::vector<std::string> places = {library};
+  const char* const roots[] = {std::getenv("CUDA_HOME"), std::getenv("CUDA_PATH"),
+                               "/usr/local/cuda"};
+  for (const char* root : roots) {
+    if (root == nullptr) continue;
+    for (const char* folder : {"/lib64/", "/lib/", "/extras/CUPTI/lib64/"}) {
+      places.push_back(root + (folder + library));
+    }
+  }
+  return places;
+}
+
+void* load_cupti() {
+  // Record layouts change between major versions, so only the one compiled against will do.
+  const std::string library = "libcupti.so." + std::to_string(CUDA_VERSION / 1000);
+  for (const std::string& place : places_of(library)) {
+    if (void* handle = dlopen(place.c_str(), RTLD_NOW)) return handle;
+  }
+  throw Failure(library, Failure::Cause::kNoCupti);
+}
+
+void* find_symbol(void* library, const char* name) {
+  void* symbol = library == nullptr ? nullptr : dlsym(library, name);
+  if (symbol == nullptr) throw Failure(std::string("this version of CUDA lacks ") + name);
+  return symbol;
+}
+
+}  // namespace
+
+void* cupti_symbol(const char* name) {
+  static void* const library = load_cupti();
+  return find_symbol(library, name);
+}
+
+void* driver_symbol(const char* name) {
+  static void* const library = dlopen("libcuda.so.1", RTLD_NOW);
+  return find_symbol(library, name);
+}
+
+void check(CUptiResult result, const char* function) {
+  if (result == CUPTI_SUCCESS) return;
+  const char* text = "an unknown error";
+  RIDGE_CUPTI_SYMBOL(cuptiGetResultString)(result, &text);
+  const bool denied = result == CUPTI_ERROR_INSUFFICIENT_PRIVILEGES ||
+                      result == CUPTI_ERROR_VIRTUALIZED_DEVICE_INSUFFICIENT_PRIVILEGES;
+  throw Failure(std::string(function) + " gave " + text,
+                denied ? Failure::Cause::kNoPermission : Failure::Cause::kOther);
+}
+
+void check(CUresult result, const char* function) {
+  if (result == CUDA_SUCCESS) return;
+  throw Failure(std::string(function) + " gave CUDA error " + std::to_string(result));
+}
+
+}  // namespace ridge::nvidia
