@@ -1,8 +1,8 @@
-# Prefix in a recording: prefix in formulas.
+# Prefix in a recording, in capitals: prefix in formulas.
 renamed:
   TCC_EA_: TCC_EA0_
-  FetchSize: FETCH_SIZE
-  WriteSize: WRITE_SIZE
+  FETCHSIZE: FETCH_SIZE
+  WRITESIZE: WRITE_SIZE
 
 # Every dispatch runs at least one wave for at least one cycle, so 0 means a dead counter.
 never_zero:

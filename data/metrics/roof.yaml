@@ -5,22 +5,19 @@ roof.vector_fp16:
   unit: GFLOP/s
   about: FP16 rate of the vector ALUs, as the benchmark measured it, or else from the data sheet.
   caveat: rocprof-compute before 3.5 measured this far too low.
-  formula:
-    cdna: first($measured.FP16Flops, peak.vector_fp16)
+  formula: first($measured.FP16Flops, peak.vector_fp16)
 
 roof.vector_fp32:
   name: VALU FLOPs (F32) Roof
   unit: GFLOP/s
   about: FP32 rate of the vector ALUs, as the benchmark measured it, or else from the data sheet.
-  formula:
-    cdna: first($measured.FP32Flops, peak.vector_fp32)
+  formula: first($measured.FP32Flops, peak.vector_fp32)
 
 roof.vector_fp64:
   name: VALU FLOPs (F64) Roof
   unit: GFLOP/s
   about: FP64 rate of the vector ALUs, as the benchmark measured it, or else from the data sheet.
-  formula:
-    cdna: first($measured.FP64Flops, peak.vector_fp64)
+  formula: first($measured.FP64Flops, peak.vector_fp64)
 
 roof.vector_int32:
   name: VALU IOPs (INT32) Roof
@@ -29,16 +26,14 @@ roof.vector_int32:
     32-bit integer rate of the vector ALUs, as the benchmark measured it, or else from the data
     sheet.
   caveat: The roof counts a multiply-add as two operations, and the counters as one.
-  formula:
-    cdna: first($measured.I32Ops, peak.vector_int32)
+  formula: first($measured.I32Ops, peak.vector_int32)
 
 roof.vector_int64:
   name: VALU IOPs (INT64) Roof
   unit: GOP/s
   about: 64-bit integer rate of the vector ALUs, as the benchmark measured it.
   caveat: The roof counts a multiply-add as two operations, and the counters as one.
-  formula:
-    cdna: $measured.I64Ops
+  formula: $measured.I64Ops
 
 roof.matrix_fp6_fp4:
   name: MFMA FLOPs (F6F4) Roof
@@ -65,8 +60,7 @@ roof.matrix_fp16:
   caveat: >-
     Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
     can exceed it.
-  formula:
-    cdna: first($measured.MFMAF16Flops, peak.matrix_fp16)
+  formula: first($measured.MFMAF16Flops, peak.matrix_fp16)
 
 roof.matrix_bf16:
   name: MFMA FLOPs (BF16) Roof
@@ -75,22 +69,19 @@ roof.matrix_bf16:
   caveat: >-
     Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
     can exceed it.
-  formula:
-    cdna: first($measured.MFMABF16Flops, peak.matrix_bf16)
+  formula: first($measured.MFMABF16Flops, peak.matrix_bf16)
 
 roof.matrix_fp32:
   name: MFMA FLOPs (F32) Roof
   unit: GFLOP/s
   about: FP32 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
-  formula:
-    cdna: first($measured.MFMAF32Flops, peak.matrix_fp32)
+  formula: first($measured.MFMAF32Flops, peak.matrix_fp32)
 
 roof.matrix_fp64:
   name: MFMA FLOPs (F64) Roof
   unit: GFLOP/s
   about: FP64 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
-  formula:
-    cdna2: first($measured.MFMAF64Flops, peak.matrix_fp64)
+  formula: first($measured.MFMAF64Flops, peak.matrix_fp64)
 
 roof.matrix_int8:
   name: MFMA IOPs (Int8) Roof
@@ -99,44 +90,35 @@ roof.matrix_int8:
   caveat: >-
     Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
     can exceed it.
-  formula:
-    cdna: first($measured.MFMAI8Ops, peak.matrix_int8)
+  formula: first($measured.MFMAI8Ops, peak.matrix_int8)
 
 roof.memory_bandwidth:
   name: HBM Bandwidth Roof
   unit: GB/s
   about: Bandwidth of the GPU's memory, as the benchmark measured it, or else from the data sheet.
-  formula:
-    amd: $measured.HBMBw
-    cdna: first($measured.HBMBw, peak.memory_bandwidth)
+  formula: first($measured.HBMBw, peak.memory_bandwidth)
 
 roof.infinity_cache_bandwidth:
   name: Infinity Cache Bandwidth Roof
   unit: GB/s
   about: Bandwidth of the Infinity Cache, as the benchmark measured it, or else from the data sheet.
-  formula:
-    cdna3: first($measured.MALLBw, peak.infinity_cache_bandwidth)
-    cdna4: $measured.MALLBw
+  formula: first($measured.MALLBw, peak.infinity_cache_bandwidth)
 
 roof.l2_bandwidth:
   name: L2 Cache Bandwidth Roof
   unit: GB/s
   about: Bandwidth of the L2, as the benchmark measured it, or else from the data sheet.
-  formula:
-    amd: $measured.L2Bw
-    cdna: first($measured.L2Bw, peak.l2_bandwidth)
+  formula: first($measured.L2Bw, peak.l2_bandwidth)
 
 roof.l1_bandwidth:
   name: L1 Cache Bandwidth Roof
   unit: GB/s
   about: >-
     Bandwidth of the vector L1 caches, as the benchmark measured it, or else from the data sheet.
-  formula:
-    cdna: first($measured.L1Bw, peak.l1_bandwidth)
+  formula: first($measured.L1Bw, peak.l1_bandwidth)
 
 roof.lds_bandwidth:
   name: LDS Bandwidth Roof
   unit: GB/s
   about: Bandwidth of the LDS, as the benchmark measured it, or else from the data sheet.
-  formula:
-    cdna: first($measured.LDSBw, peak.lds_bandwidth)
+  formula: first($measured.LDSBw, peak.lds_bandwidth)
