@@ -5,23 +5,26 @@ tables:
   - id: 1
     title: Roofline Performance Rates
     rows:
-      - roofline.vector_fp16
-      - roofline.vector_fp32
-      - roofline.vector_fp64
-      - roofline.matrix_fp64
-      - roofline.matrix_fp32
-      - roofline.matrix_fp16
-      - roofline.matrix_bf16
-      - roofline.matrix_fp8
-      - roofline.matrix_fp6_fp4
-      - roofline.matrix_int8
-      - roofline.memory_bandwidth
-      - roofline.l2_bandwidth
-      - roofline.l1_bandwidth
-      - roofline.lds_bandwidth
-      - roofline.infinity_cache_bandwidth
-      - roofline.vector_int32
-      - roofline.vector_int64
+      - {metric: vector.fp16_flops_rate, peak: roof.vector_fp16}
+      - {metric: vector.fp32_flops_rate, peak: roof.vector_fp32}
+      - {metric: vector.fp64_flops_rate, peak: roof.vector_fp64}
+      - {metric: matrix.fp64_flops_rate, peak: roof.matrix_fp64}
+      - {metric: matrix.fp32_flops_rate, peak: roof.matrix_fp32}
+      - {metric: matrix.fp16_flops_rate, peak: roof.matrix_fp16}
+      - {metric: matrix.bf16_flops_rate, peak: roof.matrix_bf16}
+      - {metric: matrix.fp8_flops_rate, peak: roof.matrix_fp8}
+      - {metric: matrix.fp6_fp4_flops_rate, peak: roof.matrix_fp6_fp4}
+      - {metric: matrix.int8_ops_rate, peak: roof.matrix_int8}
+      - {metric: memory.bandwidth, name: HBM Bandwidth, peak: roof.memory_bandwidth}
+      - {metric: l2.bandwidth, name: L2 Cache Bandwidth, peak: roof.l2_bandwidth}
+      - {metric: l1.bandwidth, name: L1 Cache Bandwidth, peak: roof.l1_bandwidth}
+      - {metric: lds.bandwidth, name: LDS Bandwidth, peak: roof.lds_bandwidth}
+      - metric: memory.bandwidth
+        name: Infinity Cache Bandwidth
+        peak: roof.infinity_cache_bandwidth
+        only: [cdna3]
+      - {metric: vector.int32_ops_rate, peak: roof.vector_int32}
+      - {metric: vector.int64_ops_rate, peak: roof.vector_int64}
   - id: 2
     title: Roofline Plot Points
     rows:

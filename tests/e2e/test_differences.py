@@ -9,6 +9,9 @@ from pytest import approx
 
 CDNA = ["gfx908", "gfx90a", "gfx942", "gfx950"]
 
+# This table sets rates against measured roofs, and all others against the data sheet.
+ROOF_TABLE = "4.1."
+
 # The vcopy sample copies 1,048,576 doubles, one for each work-item.
 COPY_BYTES = 8 * 1_048_576
 COPY_WAVES = 1_048_576 // 64
@@ -37,8 +40,13 @@ class Dispatch:
 
     def field(self, key, field):
         """The field, which every block that shows the metric must agree on."""
-        (value,) = {row.get(field) for row in self.rows(key)}
+        rows = [row for row in self.rows(key) if not row["id"].startswith(ROOF_TABLE)]
+        (value,) = {row.get(field) for row in rows}
         return value
+
+    def roof(self, key):
+        (row,) = [row for row in self.rows(key) if row["id"].startswith(ROOF_TABLE)]
+        return row["peak"]
 
     def __getitem__(self, key):
         return self.field(key, "value")
@@ -272,14 +280,14 @@ def test_l2_bandwidth_prices_writes_at_64_bytes(synthetic, arch):
 def test_mi200_l2_peak_is_above_what_it_measures(recorded):
     copy = recorded("vcopy-mi200")
     measured = float(read_rows(copy.folder / "roofline.csv")[0]["L2Bw"])
-    assert copy.field("roofline.l2_bandwidth", "peak") == approx(measured)
+    assert copy.roof("l2.bandwidth") == approx(measured)
     assert copy.field("l2.bandwidth", "peak") > measured
 
 
 def test_bf16_has_its_own_roof(recorded):
     transpose = recorded("transpose-conflicts-mi300x")
     measured = float(read_rows(transpose.folder / "roofline.csv")[0]["MFMABF16Flops"])
-    assert transpose.field("roofline.matrix_bf16", "peak") == approx(measured)
+    assert transpose.roof("matrix.bf16_flops_rate") == approx(measured)
 
 
 @pytest.mark.parametrize("arch", CDNA)
