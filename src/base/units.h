@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace ridge {
 
@@ -15,6 +17,7 @@ struct Unit {
 
 /// The set of units is closed, so that each has exactly one spelling.
 std::optional<Unit> find_unit(std::string_view label);
+std::vector<std::string> unit_labels();
 
 /// A unit in which durations are shown.
 struct TimeUnit {

@@ -1,0 +1,35 @@
+# Shortcuts over the CMake presets. Each target installs the packages that it lacks.
+PRESET ?= release
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
+
+# Two builds in one tree would overwrite each other's objects.
+LOCKED := flock $(CURDIR)
+
+.PHONY: build demo test lint format clean
+
+build: build/build.ninja
+	$(LOCKED) cmake --build --preset release
+
+build/build.ninja: scripts/install-packages
+	scripts/install-packages build
+	$(LOCKED) cmake --preset release
+
+demo: build
+	build/bin/ridge analyze -p examples/workloads/vcopy
+
+test:
+	scripts/install-packages build test
+	$(LOCKED) cmake --preset $(PRESET) -DRIDGE_TESTS=ON
+	$(LOCKED) cmake --build --preset $(PRESET) --target all unit_tests
+	ctest --preset $(PRESET)
+
+lint:
+	scripts/install-packages lint
+	scripts/lint
+
+format:
+	scripts/install-packages lint
+	scripts/lint --fix
+
+clean:
+	rm -rf build

@@ -1,0 +1,5 @@
+# In this order: a folder includes only those before it. scripts/check-includes reads the list.
+set(layers base model formula catalog import collect report analysis output cli)
+foreach(layer IN LISTS layers)
+  add_subdirectory(${layer})
+endforeach()

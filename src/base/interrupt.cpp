@@ -1,0 +1,30 @@
+#include "base/interrupt.h"
+
+#include <atomic>
+#include <csignal>
+
+#include "base/error.h"
+
+namespace ridge {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+void remember_interrupt(int /*signal*/) { interrupted = true; }
+
+}  // namespace
+
+DeferredInterrupts::DeferredInterrupts()
+    : previous_interrupt_(std::signal(SIGINT, remember_interrupt)),
+      previous_terminate_(std::signal(SIGTERM, remember_interrupt)) {}
+
+DeferredInterrupts::~DeferredInterrupts() {
+  std::signal(SIGINT, previous_interrupt_);
+  std::signal(SIGTERM, previous_terminate_);
+}
+
+void stop_if_interrupted() {
+  if (interrupted) throw Error(Status::kInterrupted, "interrupted");
+}
+
+}  // namespace ridge

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+namespace ridge {
+
+/// Appends the shortest digits that read back as `value`, which must be finite.
+void append_exact(std::string& text, double value);
+
+/// "1,234.50" for 1234.5 and two decimals.
+std::string with_decimals(double value, int decimals);
+
+/// Three significant digits, or all the whole ones: "0.0421", "9.82", "16,384".
+std::string brief(double value);
+
+/// "4.43 ms".
+std::string brief_duration(double nanoseconds);
+
+/// "268 MB".
+std::string brief_bytes(double bytes);
+
+}  // namespace ridge

@@ -1,0 +1,40 @@
+#include "base/parallel.h"
+
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <exception>
+#include <vector>
+
+namespace ridge {
+
+void parallel_for(size_t count, const std::function<void(size_t)>& work) {
+  std::vector<std::exception_ptr> failures(count);
+  tbb::parallel_for(size_t{0}, count, [&](size_t index) {
+    try {
+      work(index);
+    } catch (...) {
+      failures[index] = std::current_exception();
+    }
+  });
+  for (const auto& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+}
+
+void parallel_in_order(size_t count, const std::function<std::string(size_t)>& make,
+                       const std::function<void(const std::string&)>& use) {
+  size_t next = 0;
+  const auto take = [&](tbb::flow_control& control) {
+    if (next == count) control.stop();
+    return next++;
+  };
+  tbb::parallel_pipeline(
+      2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
+      tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, take) &
+          tbb::make_filter<size_t, std::string>(tbb::filter_mode::parallel, make) &
+          tbb::make_filter<std::string, void>(tbb::filter_mode::serial_in_order, use));
+}
+
+}  // namespace ridge

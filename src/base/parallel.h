@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+namespace ridge {
+
+/// Calls `work` for 0 to count - 1 on all cores. Rethrows the failure of the lowest index, so that
+/// the error a user sees does not depend on timing.
+void parallel_for(size_t count, const std::function<void(size_t)>& work);
+
+/// Calls `make` for 0 to count - 1 on all cores, and `use` with the results in order. Only a few
+/// results exist at a time.
+void parallel_in_order(size_t count, const std::function<std::string(size_t)>& make,
+                       const std::function<void(const std::string&)>& use);
+
+}  // namespace ridge

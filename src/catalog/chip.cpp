@@ -1,0 +1,153 @@
+#include "catalog/chip.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "base/error.h"
+#include "catalog/metric_graph.h"
+
+namespace ridge {
+
+Chip::Chip(std::string arch, std::vector<const Family*> lineage, const Definitions& definitions)
+    : arch_(std::move(arch)), lineage_(std::move(lineage)), counters_(definitions.counters) {
+  for (const Family* family : lineage_) facts_.insert(family->facts.begin(), family->facts.end());
+  for (const MetricDefinition& metric : definitions.metrics) add_metric(metric);
+  link_metrics(metrics_, metric_index_);
+  for (const PanelDefinition& panel : definitions.panels) add_block(panel);
+  std::ranges::sort(blocks_, {}, [](const Block& block) { return block.definition->id; });
+}
+
+bool Chip::is_listed() const {
+  return std::ranges::count(lineage_.front()->architectures, arch_) > 0;
+}
+
+bool Chip::belongs_to(std::string_view family) const {
+  return std::ranges::count(lineage_, family, &Family::name) > 0;
+}
+
+std::string Chip::with_words(std::string text) const {
+  if (text.find('{') == std::string::npos) return text;
+  for (const Family* family : lineage_) {
+    for (const auto& [fact, word] : family->words) text = replace_all(text, '{' + fact + '}', word);
+  }
+  return text;
+}
+
+const Metric* Chip::find_metric(std::string_view key) const {
+  const auto found = metric_index_.find(key);
+  return found == metric_index_.end() ? nullptr : found->second;
+}
+
+const Metric& Chip::metric(std::string_view key) const {
+  const Metric* found = find_metric(key);
+  if (found == nullptr) throw std::logic_error(fmt::format("the catalog lacks {}", key));
+  return *found;
+}
+
+std::string Chip::counter_key(std::string_view name) const {
+  constexpr std::string_view kTotalSuffix = "_SUM";
+  std::string key = to_upper(name);
+  if (key.ends_with(kTotalSuffix)) key.resize(key.size() - kTotalSuffix.size());
+  for (const auto& [old_prefix, prefix] : counters_.renamed) {
+    if (key.starts_with(old_prefix)) return key.replace(0, old_prefix.size(), prefix);
+  }
+  return key;
+}
+
+bool Chip::supports(const Expression& expression) const {
+  if (expression.op == Op::kMetric) return metric(expression.name).supported;
+  const auto supported = [&](const Expression& operand) { return supports(operand); };
+  return expression.op == Op::kFirst ? std::ranges::any_of(expression.operands, supported)
+                                     : std::ranges::all_of(expression.operands, supported);
+}
+
+void Chip::add_counters(const Expression& expression, Alternatives alternatives,
+                        std::set<std::string>& counters) const {
+  if (expression.op == Op::kCounter) counters.insert(expression.name);
+  if (expression.op == Op::kChannelCounter) counters.insert(expression.name + "[]");
+  if (expression.op == Op::kMetric) {
+    const Metric& named = metric(expression.name);
+    if (named.supported && named.formula) {
+      add_counters(named.formula->expression, alternatives, counters);
+    }
+  }
+  const bool is_choice = expression.op == Op::kFirst;
+  for (const Expression& operand : expression.operands) {
+    if (is_choice && !supports(operand)) continue;
+    add_counters(operand, alternatives, counters);
+    if (is_choice && alternatives == Alternatives::kPreferred) break;
+  }
+}
+
+std::optional<Formula> Chip::choose_formula(const MetricDefinition& metric,
+                                            const ByFamily& texts) const {
+  const auto text_for = [&](std::string_view family) {
+    return std::ranges::find(texts, family, &ByFamily::value_type::first);
+  };
+  auto chosen = text_for("");
+  for (auto family = lineage_.begin(); chosen == texts.end(); ++family) {
+    if (family == lineage_.end()) return std::nullopt;
+    chosen = text_for((*family)->name);
+  }
+  const std::string& text = chosen->second;
+  if (text == "unsupported" || text == "none") return std::nullopt;
+  try {
+    return Formula{text, parse_formula(text)};
+  } catch (const InputError& error) {
+    throw InputError("{} > {}: {}", metric.source, metric.key, error.what());
+  }
+}
+
+void Chip::add_metric(const MetricDefinition& definition) {
+  static const ByFamily kWhole = {{"", "100"}};
+  const bool is_share =
+      definition.unit.dimension == Dimension::kPercent && definition.ceiling.empty();
+  Metric& metric = metrics_.emplace_back(
+      Metric{.definition = &definition,
+             .name = with_words(definition.name),
+             .formula = choose_formula(definition, definition.formula),
+             .peak = choose_formula(definition, definition.peak),
+             .ceiling = choose_formula(definition, is_share ? kWhole : definition.ceiling)});
+  if (!metric_index_.emplace(definition.key, &metric).second) {
+    throw InputError("{}: the metric {} exists already", definition.source, definition.key);
+  }
+}
+
+bool Chip::shows(const FamilyFilter& filter) const {
+  const auto includes_this = [&](const std::string& family) { return belongs_to(family); };
+  return (filter.only.empty() || std::ranges::any_of(filter.only, includes_this)) &&
+         std::ranges::none_of(filter.except, includes_this);
+}
+
+const Metric& Chip::metric_of_panel(const PanelDefinition& panel, const std::string& key) const {
+  const Metric* found = find_metric(key);
+  if (found == nullptr) throw InputError("{}: there is no metric {}", panel.source, key);
+  return *found;
+}
+
+void Chip::add_block(const PanelDefinition& panel) {
+  if (std::ranges::any_of(blocks_, [&](const Block& b) { return b.definition->id == panel.id; })) {
+    throw InputError("{}: the block {} exists already", panel.source, panel.id);
+  }
+  Block block{.definition = &panel};
+  for (const TableDefinition& definition : panel.tables) {
+    if (!shows(definition.families)) continue;
+    Table table{.id = fmt::format("{}.{}", panel.id, definition.id), .definition = &definition};
+    for (const RowDefinition& row : definition.rows) {
+      const Metric* metric = &metric_of_panel(panel, row.metric);
+      const auto& peak = row.peak.empty() ? metric->peak : metric_of_panel(panel, row.peak).formula;
+      if (!shows(row.families) || (row.families.only.empty() && !metric->supported)) continue;
+      if (metric->supported && metric->per_channel != definition.per_channel) {
+        throw InputError("{}: {} and its table differ in per_channel", panel.source, row.metric);
+      }
+      table.rows.push_back(
+          {definition.per_channel ? table.id : fmt::format("{}.{}", table.id, table.rows.size()),
+           row.name.empty() ? metric->name : with_words(row.name), metric,
+           peak ? &*peak : nullptr});
+    }
+    if (!table.rows.empty()) block.tables.push_back(std::move(table));
+  }
+  if (!block.tables.empty() || panel.tables.empty()) blocks_.push_back(std::move(block));
+}
+
+}  // namespace ridge

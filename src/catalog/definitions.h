@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/units.h"
+#include "model/device.h"
+
+namespace ridge {
+
+// The files of data/ as they are written, for all chips at once. docs/catalog.md has their format.
+
+struct Model {
+  std::string name;
+  std::vector<std::string> aliases;
+  std::vector<int64_t> chip_ids;
+  Facts facts;
+};
+
+struct Family {
+  std::string name;
+  std::string extends;
+  std::vector<std::string> architectures;
+  std::string pattern;
+  Facts facts;
+  /// Facts that are words. Titles name them in braces.
+  std::map<std::string, std::string> words;
+  std::vector<Model> models;
+};
+
+/// Text by family. The empty name stands for every family.
+using ByFamily = std::vector<std::pair<std::string, std::string>>;
+
+enum class MetricKind { kPlain, kCount, kLaunch };
+
+struct MetricDefinition {
+  /// For messages: the file that holds it.
+  std::string source;
+  std::string key;
+  std::string name;
+  std::string about;
+  std::string caveat;
+  Unit unit;
+  MetricKind kind = MetricKind::kPlain;
+  ByFamily formula;
+  ByFamily peak;
+  ByFamily ceiling;
+};
+
+struct FamilyFilter {
+  std::vector<std::string> only;
+  std::vector<std::string> except;
+};
+
+struct RowDefinition {
+  std::string metric;
+  std::string name;
+  /// The key of a metric to set it against, instead of its own peak.
+  std::string peak;
+  FamilyFilter families;
+};
+
+struct TableDefinition {
+  int64_t id = 0;
+  std::string title;
+  bool per_channel = false;
+  FamilyFilter families;
+  std::vector<RowDefinition> rows;
+};
+
+struct PanelDefinition {
+  std::string source;
+  int64_t id = 0;
+  std::string alias;
+  std::string title;
+  std::vector<std::string> units;
+  std::vector<TableDefinition> tables;
+};
+
+struct CounterDefinitions {
+  /// From the prefix in a recording to the prefix in formulas.
+  std::map<std::string, std::string> renamed;
+  std::vector<std::string> never_zero;
+};
+
+struct Definitions {
+  std::vector<Family> families;
+  std::vector<MetricDefinition> metrics;
+  std::vector<PanelDefinition> panels;
+  CounterDefinitions counters;
+};
+
+}  // namespace ridge

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/file.h"
+#include "catalog/definitions.h"
+
+namespace ridge {
+
+Definitions load_builtin_definitions();
+
+/// Adds the `metrics` and `panels` of a user's YAML file.
+void load_user_definitions(const fs::path& path, Definitions& definitions);
+
+}  // namespace ridge

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ridge {
+
+enum class Op {
+  // Leaves.
+  kNumber,
+  kCounter,
+  kChannelCounter,
+  kMetric,
+  kFact,
+  kDispatchProperty,
+  // Computed row by row.
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kLess,
+  kLessOrEqual,
+  kEqual,
+  kNotEqual,
+  kAnd,
+  kOr,
+  kMin,
+  kMax,
+  kFloor,
+  kCeil,
+  kIf,
+  // Settled when a formula is bound to a recording.
+  kFirst,
+  kBetween,
+  kChannelSum,
+  kChannelMin,
+  kChannelMax,
+};
+
+inline bool spans_channels(Op op) {
+  return op == Op::kChannelSum || op == Op::kChannelMin || op == Op::kChannelMax;
+}
+
+/// A parsed formula. docs/catalog.md describes the language.
+struct Expression {
+  Op op = Op::kNumber;
+  double number = 0;
+  /// A leaf's name, without its sigil or brackets.
+  std::string name;
+  std::vector<Expression> operands;
+
+  /// Calls `visit` for this expression and all below it.
+  template <class Visit>
+  void walk(const Visit& visit) const {
+    visit(*this);
+    for (const Expression& operand : operands) operand.walk(visit);
+  }
+};
+
+/// Throws an InputError that quotes the formula and points at the fault.
+Expression parse_formula(std::string_view text);
+
+}  // namespace ridge

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/column.h"
+#include "model/device.h"
+#include "model/launch.h"
+#include "model/note.h"
+
+namespace ridge {
+
+/// One launch of a kernel.
+struct Dispatch {
+  /// As recorded. Several processes may use the same ids.
+  int64_t id = 0;
+  uint32_t shape = 0;
+  /// In nanoseconds.
+  int64_t start = kUnknown;
+  double duration = kAbsent;
+};
+
+struct Counter {
+  /// As recorded. The catalog knows which spellings mean the same.
+  std::string name;
+  Column values;
+  /// Whether an absent value was unreadable, rather than never collected.
+  bool damaged = false;
+};
+
+/// Counters that were collected together. It has one row for each dispatch that it measured: all
+/// of them if the application was replayed, a few if counter groups took turns.
+struct Pass {
+  std::string name;
+  /// Each row's index in Recording::dispatches, without repeats.
+  std::vector<uint32_t> dispatches;
+  /// Each row's time in this pass, or kAbsent. Rates divide by this, not by another run's time.
+  std::vector<double> durations;
+  std::vector<Counter> counters;
+};
+
+/// All that was measured of one program on one rank, whichever tool and vendor recorded it.
+struct Recording {
+  /// Tells apart the recordings of one folder, where it holds several.
+  std::string label;
+  Device device;
+  std::optional<int64_t> rank;
+  /// The user chose the counters one by one, so each is worth showing as it is.
+  bool hand_picked_counters = false;
+
+  Shapes shapes;
+  std::vector<Dispatch> dispatches;
+  /// Where several hold a counter, formulas prefer the earlier.
+  std::vector<Pass> passes;
+  Notes notes;
+};
+
+}  // namespace ridge
