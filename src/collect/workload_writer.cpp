@@ -1,0 +1,107 @@
+#include "collect/workload_writer.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "base/compression.h"
+#include "base/csv_text.h"
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/staged_output.h"
+#include "import/discovery.h"
+#include "import/ridge_format.h"
+#include "import/sysinfo.h"
+
+namespace ridge {
+namespace {
+
+/// Large enough to compress well, small enough to share among cores.
+constexpr size_t kCellsPerFrame = 500'000;
+
+using WriteRow = std::function<void(size_t row, CsvText&)>;
+
+void write_table(const fs::path& path, const std::vector<std::string_view>& header, size_t rows,
+                 const WriteRow& write_row) {
+  const size_t rows_per_frame = std::max<size_t>(1, kCellsPerFrame / header.size());
+  const auto make_frame = [&](size_t frame) {
+    CsvText csv;
+    if (frame == 0) {
+      for (const std::string_view column : header) csv.cell(column);
+      csv.end_row();
+    }
+    const size_t first = frame * rows_per_frame;
+    for (size_t row = first; row < std::min(first + rows_per_frame, rows); ++row) {
+      write_row(row, csv);
+      csv.end_row();
+    }
+    return zstd_frame(csv.text());
+  };
+  File file = File::create(path);
+  parallel_in_order(rows / rows_per_frame + 1, make_frame,
+                    [&](const std::string& frame) { file.write(frame); });
+  file.flush();
+}
+
+void write_if_known(CsvText& csv, int64_t value) {
+  if (value == kUnknown) {
+    csv.cell("");
+  } else {
+    csv.integer(value);
+  }
+}
+
+void write_dispatches(const Recording& recording, const fs::path& path) {
+  std::vector<std::string_view> header = {"Dispatch_ID", "Kernel_Name", "GPU_ID"};
+  for (const LaunchProperty& property : kLaunchProperties) header.push_back(property.column);
+  header.insert(header.end(), {"Start_Timestamp", "Duration_ns"});
+
+  write_table(path, header, recording.dispatches.size(), [&](size_t row, CsvText& csv) {
+    const Dispatch& dispatch = recording.dispatches[row];
+    const Shape& shape = recording.shapes[dispatch.shape];
+    csv.integer(dispatch.id).cell(recording.shapes.kernel_name(dispatch.shape)).integer(shape.gpu);
+    for (const LaunchProperty& property : kLaunchProperties) {
+      write_if_known(csv, shape.launch.*property.member);
+    }
+    write_if_known(csv, dispatch.start);
+    csv.number(dispatch.duration);
+  });
+}
+
+void write_pass(const Pass& pass, const fs::path& path) {
+  std::vector<std::string_view> header = {"Dispatch_Row", "Duration_ns"};
+  for (const Counter& counter : pass.counters) header.emplace_back(counter.name);
+
+  write_table(path, header, pass.dispatches.size(), [&](size_t row, CsvText& csv) {
+    csv.integer(pass.dispatches[row]).number(pass.durations[row]);
+    for (const Counter& counter : pass.counters) csv.number(counter.values[row]);
+  });
+}
+
+}  // namespace
+
+void check_workload_target(const fs::path& folder, bool overwrite) {
+  if (!fs::exists(folder) || (fs::is_directory(folder) && fs::is_empty(folder))) return;
+  if (!fs::is_directory(folder) || !is_workload(folder)) {
+    throw UsageError("{} exists and is not a workload; choose another name", folder.native());
+  }
+  if (!overwrite) {
+    throw UsageError("{} already holds a workload; choose another name, or add --overwrite",
+                     folder.native());
+  }
+}
+
+void write_workload(const Recording& recording, const fs::path& folder, bool overwrite) {
+  check_workload_target(folder, overwrite);
+  StagedOutput output(folder);
+  const fs::path stage = output.path();
+  fs::create_directory(stage);
+  write_device(recording.device, stage);
+  write_dispatches(recording, stage / kDispatchesFile);
+  for (size_t i = 0; i < recording.passes.size(); ++i) {
+    write_pass(recording.passes[i], stage / pass_file_name(i));
+  }
+  write_file(stage / kManifestFile, manifest_text(recording));
+  output.commit();
+}
+
+}  // namespace ridge

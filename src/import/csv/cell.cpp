@@ -1,0 +1,57 @@
+#include "import/csv/cell.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace ridge {
+namespace {
+
+bool could_be_grouped_thousands(std::string_view number) {
+  constexpr size_t kGroup = 3;
+  const size_t mark = number.find('.');
+  return mark >= 1 && mark <= kGroup && number.size() == mark + 1 + kGroup &&
+         number.front() != '0' && number.find_first_not_of("0123456789.") == std::string::npos;
+}
+
+std::string with_decimal_point(std::string_view number) { return replace_all(number, ",", "."); }
+
+}  // namespace
+
+std::string_view unquoted(std::string_view cell) {
+  cell = trim(cell);
+  const bool quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
+  return quoted ? cell.substr(1, cell.size() - 2) : cell;
+}
+
+std::string cell_text(std::string_view cell) { return replace_all(unquoted(cell), "\"\"", "\""); }
+
+std::optional<double> cell_number(std::string_view cell, char separator) {
+  const std::string_view text = trim(unquoted(cell));
+  if (separator == ',') return to_double(text);
+  const std::string number = with_decimal_point(text);
+  return could_be_grouped_thousands(number) ? std::nullopt : to_double(number);
+}
+
+std::optional<long double> cell_timestamp(std::string_view cell, char separator) {
+  const std::string_view text = trim(unquoted(cell));
+  if (const auto whole = to_integer(text)) return static_cast<long double>(*whole);
+  const auto number = cell_number(text, separator);
+  if (!number || std::abs(*number) >= 0x1p63) return std::nullopt;
+
+  const std::string_view mantissa = text.substr(0, text.find_first_of("eE"));
+  if (mantissa.size() < text.size()) {
+    const auto digits =
+        std::ranges::count_if(mantissa, [](char c) { return c >= '0' && c <= '9'; });
+    if (*number >= std::pow(10.0, static_cast<double>(digits))) return std::nullopt;
+    return *number;
+  }
+  const size_t mark = text.find_first_of(".,");
+  const auto whole = to_integer(text.substr(0, mark));
+  if (!whole || *whole < 0) return *number;
+  return static_cast<long double>(*whole) +
+         to_double('0' + with_decimal_point(text.substr(mark))).value_or(0);
+}
+
+}  // namespace ridge

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ridge {
+
+/// A cell without surrounding space and quotes. Quotes inside it are still doubled.
+std::string_view unquoted(std::string_view cell);
+
+/// A cell's text as its writer meant it.
+std::string cell_text(std::string_view cell);
+
+/// A cell's number. Files that commas do not separate may have decimal commas, and in those a
+/// number like 16.384 is refused, because it could be either of two.
+std::optional<double> cell_number(std::string_view cell, char separator);
+
+/// A time in nanoseconds, which needs more digits than a double has. Nothing if a spreadsheet has
+/// rounded digits away, as in 8.1097E+14.
+std::optional<long double> cell_timestamp(std::string_view cell, char separator);
+
+/// The common case of cell_number, fast: up to 15 digits, perhaps followed by ".0". Reads up to
+/// 16 bytes before the cell's end, which CsvReader's blocks allow. Returns -1 for any other cell.
+inline int64_t plain_count(std::string_view cell) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr uint64_t kZeros = 0x3030303030303030;
+
+  // Converts the `count` (1 to 8) digits before `end` at once, as in Lemire's "Number Parsing at a
+  // Gigabyte per Second". Anything but a digit sets a bit in `faults`.
+  uint64_t faults = 0;
+  const auto digits_before = [&](const char* end, size_t count) {
+    uint64_t word = 0;
+    std::memcpy(&word, end - sizeof word, sizeof word);
+    word = (word ^ kZeros) & (~uint64_t{0} << (64 - 8 * count));
+    faults |= ((word + 0x7676767676767676) | word) & 0x8080808080808080;
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
+    return (word * 10000 + (word >> 32)) & 0xFFFFFFFF;
+  };
+
+  const char* end = cell.data() + cell.size();
+  if (std::memcmp(end - 2, ".0", 2) == 0) end -= 2;
+  const auto count = static_cast<size_t>(end - cell.data());
+  if (count - 1 >= 15) return -1;
+  const uint64_t value =
+      count <= 8 ? digits_before(end, count)
+                 : digits_before(end - 8, count - 8) * 100'000'000 + digits_before(end, 8);
+  return faults == 0 ? static_cast<int64_t>(value) : -1;
+}
+
+}  // namespace ridge

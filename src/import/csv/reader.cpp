@@ -1,0 +1,204 @@
+#include "import/csv/reader.h"
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "import/csv/cell.h"
+#include "import/run_builder.h"
+
+namespace ridge {
+namespace {
+
+/// Small enough to be parsed while the read has left it in the core's cache.
+constexpr size_t kChunkBytes = size_t{256} << 10;
+constexpr size_t kMaxRowBytes = size_t{16} << 20;
+constexpr size_t kMaxLinesAboveHeader = 30;
+constexpr size_t kMaxSmallFileCells = size_t{1} << 20;
+constexpr std::string_view kSeparators = ",;\t|";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+/// Text with the padding that RowSplitter and plain_count need.
+class PaddedText {
+ public:
+  PaddedText() = default;
+  explicit PaddedText(size_t capacity)
+      : storage_(std::make_unique_for_overwrite<char[]>(capacity + 1 + 2 * kCsvPadding)) {
+    std::memset(storage_.get(), 0, kCsvPadding);
+  }
+
+  char* data() { return storage_.get() + kCsvPadding; }
+  std::string_view view() const { return {storage_.get() + kCsvPadding, size_}; }
+
+  /// Ends the text after `size` bytes, and with a line break.
+  void finish(size_t size) {
+    size_ = size;
+    if (size > 0 && data()[size - 1] != '\n' && data()[size - 1] != '\r') data()[size_++] = '\n';
+    std::memset(data() + size_, 0, kCsvPadding);
+  }
+
+ private:
+  std::unique_ptr<char[]> storage_;
+  size_t size_ = 0;
+};
+
+}  // namespace
+
+struct CsvReader::Chunk {
+  PaddedText text;
+  uint64_t file_bytes = 0;
+};
+
+CsvReader::CsvReader(const fs::path& path, std::initializer_list<std::string_view> telltale_columns)
+    : path_(path), name_(path.filename()), source_(ByteSource::open(path)) {
+  find_header({telltale_columns.begin(), telltale_columns.size()});
+}
+
+CsvReader::Chunk CsvReader::next_chunk() {
+  while (true) {
+    // After a row longer than a chunk, doubling keeps the copying linear.
+    const size_t wanted = source_ended_ ? 0 : std::max(kChunkBytes, unread_.size());
+    PaddedText text(unread_.size() + wanted);
+    std::ranges::copy(unread_, text.data());
+    const size_t got = source_->read({text.data() + unread_.size(), wanted});
+    source_ended_ |= got < wanted;
+
+    const std::string_view all(text.data(), unread_.size() + got);
+    const bool ends_whole = source_ended_ && !source_->cut_short();
+    const size_t length = ends_whole ? all.size() : whole_rows_length(all);
+    unread_ = source_ended_ ? "" : all.substr(length);
+    if (length > 0 || source_ended_) {
+      text.finish(length);
+      const uint64_t before = std::exchange(file_bytes_given_out_, source_->position());
+      return {std::move(text), file_bytes_given_out_ - before};
+    }
+    if (unread_.size() > kMaxRowBytes) {
+      throw InputError("{} has a row of more than {} MiB, or a quote that is never closed",
+                       path_.native(), kMaxRowBytes >> 20);
+    }
+  }
+}
+
+void CsvReader::find_header(std::span<const std::string_view> telltale_columns) {
+  const Chunk chunk = next_chunk();
+  std::string_view rest = chunk.text.view();
+  if (rest.starts_with(kByteOrderMark)) rest.remove_prefix(kByteOrderMark.size());
+  if (trim(rest).empty()) throw InputError("{} is empty", path_.native());
+
+  while (!rest.empty() && rows_passed_++ < kMaxLinesAboveHeader) {
+    const size_t end = rest.find_first_of("\r\n");
+    const std::string_view line =
+        rest.substr(0, end + (rest.substr(end).starts_with("\r\n") ? 2 : 1));
+    rest.remove_prefix(line.size());
+    separator_ = *std::ranges::max_element(kSeparators, {},
+                                           [&](char c) { return std::ranges::count(line, c); });
+    RowSplitter row(line, separator_);
+    if (!row.next()) continue;
+    if (row.size() > kMaxCounters) {
+      throw InputError("{} has more than {} columns", path_.native(), kMaxCounters);
+    }
+    header_.clear();
+    lower_case_header_.clear();
+    for (size_t i = 0; i < row.size(); ++i) {
+      header_.emplace_back(trim(cell_text(row[i])));
+      lower_case_header_.push_back(to_lower(header_.back()));
+    }
+    if (find_column(telltale_columns)) {
+      unread_.insert(0, rest);
+      file_bytes_given_out_ = 0;
+      return;
+    }
+  }
+  throw InputError("{} is not the UTF-8 table that was expected: no header has a column {}",
+                   path_.native(), telltale_columns.front());
+}
+
+std::optional<size_t> CsvReader::find_column(std::span<const std::string_view> names) const {
+  for (const std::string_view name : names) {
+    const auto found = std::ranges::find(lower_case_header_, to_lower(name));
+    if (found != lower_case_header_.end()) return found - lower_case_header_.begin();
+  }
+  return std::nullopt;
+}
+
+bool CsvReader::Block::next() {
+  while (RowSplitter::next()) {
+    // Some writers end rows with a separator that the header lacks.
+    size_t cells = size();
+    while (cells > columns_ && unquoted((*this)[cells - 1]).empty()) --cells;
+    if (cells == columns_) return true;
+    faults_.add_row(rows_passed(),
+                    fmt::format("has {} where the header has {}{}", count_of(cells, "cell"),
+                                columns_, cells < columns_ ? ", as if it was cut short" : ""));
+  }
+  return false;
+}
+
+Notes CsvReader::read(const std::function<Store(Block&)>& parse) {
+  struct Parsed {
+    Store store;
+    CsvFaults faults;
+    size_t rows = 0;
+    uint64_t file_bytes = 0;
+  };
+  CsvFaults faults;
+  const auto take = [&](tbb::flow_control& control) {
+    if (!source_ended_ || !unread_.empty()) return next_chunk();
+    control.stop();
+    return Chunk();
+  };
+  const auto parse_chunk = [&](const Chunk& chunk) {
+    Block block(chunk.text.view(), separator_, header_.size());
+    Store store = parse(block);
+    return Parsed{std::move(store), block.faults(), block.rows_passed(), chunk.file_bytes};
+  };
+  const auto store = [&](const Parsed& parsed) {
+    block_file_bytes_ = parsed.file_bytes;
+    parsed.store();
+    faults.append(parsed.faults, rows_passed_);
+    rows_passed_ += parsed.rows;
+  };
+  if (source_ended_) {  // Starting threads would take longer than the work.
+    store(parse_chunk(next_chunk()));
+  } else {
+    tbb::parallel_pipeline(
+        2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
+        tbb::make_filter<void, Chunk>(tbb::filter_mode::serial_in_order, take) &
+            tbb::make_filter<Chunk, Parsed>(tbb::filter_mode::parallel, parse_chunk) &
+            tbb::make_filter<Parsed, void>(tbb::filter_mode::serial_in_order, store));
+  }
+
+  Notes notes = faults.notes(name_);
+  if (source_->cut_short()) {
+    notes.push_back({"file_cut_short", fmt::format("{} is cut short. Its first {} were read.",
+                                                   name_, count_of(rows_passed_, "row"))});
+  }
+  return notes;
+}
+
+std::vector<std::vector<std::string>> CsvReader::read_small() {
+  std::vector<std::vector<std::string>> rows;
+  const Notes notes = read([&](Block& block) -> Store {
+    std::vector<std::vector<std::string>> parsed;
+    while (block.next()) {
+      auto& row = parsed.emplace_back();
+      for (size_t i = 0; i < header_.size(); ++i) row.emplace_back(trim(cell_text(block[i])));
+    }
+    return [&, parsed = std::move(parsed)] {
+      rows.insert(rows.end(), parsed.begin(), parsed.end());
+      if (rows.size() * header_.size() > kMaxSmallFileCells) {
+        throw InputError("{} has more than {} cells", path_.native(), kMaxSmallFileCells);
+      }
+    };
+  });
+  if (!notes.empty())
+    throw InputError("{}/{}", path_.parent_path().native(), notes.front().message);
+  if (rows.empty()) throw InputError("{} has a header but no rows", path_.native());
+  return rows;
+}
+
+}  // namespace ridge

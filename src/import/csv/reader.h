@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/compression.h"
+#include "import/csv/faults.h"
+#include "import/csv/row_splitter.h"
+
+namespace ridge {
+
+/// Streams a CSV file, plain or compressed, as people save it: with any of the usual separators and
+/// line ends, a byte order mark, lines above the header, empty rows, and names in any case.
+class CsvReader {
+ public:
+  /// The header is the first row that has a column of one of these names.
+  CsvReader(const fs::path& path, std::initializer_list<std::string_view> telltale_columns);
+
+  /// The file's name without its folder, for notes.
+  const std::string& name() const { return name_; }
+  const std::vector<std::string>& header() const { return header_; }
+  char separator() const { return separator_; }
+
+  /// The column of the first of these names that the header has.
+  std::optional<size_t> find_column(std::span<const std::string_view> names) const;
+  std::optional<size_t> find_column(std::initializer_list<std::string_view> names) const {
+    return find_column(std::span(names.begin(), names.size()));
+  }
+
+  /// Some whole rows of the file.
+  class Block : public RowSplitter {
+   public:
+    Block(std::string_view text, char separator, size_t columns)
+        : RowSplitter(text, separator), columns_(columns) {}
+
+    /// Moves to the next row that has a cell for every column. Others become faults.
+    bool next();
+    CsvFaults& faults() { return faults_; }
+
+   private:
+    size_t columns_;
+    CsvFaults faults_;
+  };
+
+  /// Stores what was parsed from one block.
+  using Store = std::function<void()>;
+
+  /// Calls `parse` for the blocks on all cores, and its results one at a time in the file's order.
+  /// Returns notes on what could not be read.
+  Notes read(const std::function<Store(Block&)>& parse);
+
+  /// During a Store: the bytes of the file itself that its block stands for.
+  uint64_t block_file_bytes() const { return block_file_bytes_; }
+
+  /// All rows of a small file as text. Throws an InputError unless all are whole.
+  std::vector<std::vector<std::string>> read_small();
+
+ private:
+  struct Chunk;
+
+  Chunk next_chunk();
+  void find_header(std::span<const std::string_view> telltale_columns);
+
+  fs::path path_;
+  std::string name_;
+  std::unique_ptr<ByteSource> source_;
+  /// Read from the source, but not yet given out.
+  std::string unread_;
+  bool source_ended_ = false;
+  uint64_t file_bytes_given_out_ = 0;
+  uint64_t block_file_bytes_ = 0;
+  size_t rows_passed_ = 0;
+  char separator_ = ',';
+  std::vector<std::string> header_;
+  std::vector<std::string> lower_case_header_;
+};
+
+}  // namespace ridge

@@ -1,0 +1,150 @@
+#include "import/discovery.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/text.h"
+#include "import/ridge_format.h"
+#include "import/rocprof_compute.h"
+#include "import/rocprofv3.h"
+#include "import/sysinfo.h"
+
+namespace ridge {
+namespace {
+
+/// Enough for workloads/NAME/HOST/RANK/MODEL, and soon over if the path is a home folder.
+constexpr int kMaxDepth = 5;
+
+void add_raw_files(const fs::path& folder, int depth, std::vector<fs::path>& files) {
+  for (const fs::path& entry : list_folder(folder)) {
+    if (is_rocprofv3_file(entry)) files.push_back(entry);
+    if (depth > 0 && fs::is_directory(entry)) add_raw_files(entry, depth - 1, files);
+  }
+}
+
+class Search {
+ public:
+  void visit(const fs::path& folder, int depth) {
+    if (!visited_.insert(fs::canonical(folder)).second) return;
+    if (is_workload(folder)) {
+      const bool ours = is_ridge_workload(folder);
+      sources_.push_back({ours ? Source::Layout::kRidge : Source::Layout::kRocprofCompute, folder});
+      return;
+    }
+    Source raw{Source::Layout::kRocprofv3, folder};
+    for (const fs::path& entry : list_folder(folder)) {
+      std::error_code unreadable;
+      if (!fs::is_directory(entry, unreadable)) {
+        if (is_rocprofv3_file(entry)) raw.files.push_back(entry);
+      } else if (is_pass_folder(entry)) {
+        add_raw_files(entry, 1, raw.files);
+      } else if (depth < kMaxDepth) {
+        visit(entry, depth + 1);
+      }
+    }
+    if (!raw.files.empty()) sources_.push_back(std::move(raw));
+  }
+
+  std::vector<Source> sources() && { return std::move(sources_); }
+
+ private:
+  std::set<fs::path> visited_;
+  std::vector<Source> sources_;
+};
+
+/// 3 for "3", "rank3" and "run_rank_3". Longer numbers are more likely dates or job ids.
+std::optional<int64_t> rank_in(const std::string& folder_name) {
+  constexpr size_t kMaxDigits = 5;
+  const size_t digits = folder_name.find_last_not_of("0123456789") + 1;
+  std::string label = to_lower(folder_name.substr(0, digits));
+  if (label.ends_with('_') || label.ends_with('-')) label.pop_back();
+  if (folder_name.size() - digits > kMaxDigits || !(digits == 0 || label.ends_with("rank"))) {
+    return std::nullopt;
+  }
+  return to_integer(folder_name.substr(digits));
+}
+
+/// "vcopy/MI300X" for workloads/vcopy/MI300X, since a model alone says little.
+std::string job_name(const fs::path& path) {
+  const fs::path full = fs::weakly_canonical(fs::absolute(path));
+  const bool is_model = full.parent_path().parent_path().filename() == "workloads";
+  return is_model ? full.parent_path().filename() / full.filename() : full.filename();
+}
+
+/// Sources that differ only in a rank folder, their own or the one above, are one job.
+std::vector<Job> group_ranks(const fs::path& root, std::vector<Source> sources) {
+  std::vector<Job> jobs;
+  std::map<std::pair<fs::path, fs::path>, size_t> job_of_pattern;
+  for (Source& source : sources) {
+    const fs::path below = source.folder.lexically_relative(root);
+    fs::path rank_folder = below;
+    if (!rank_in(rank_folder.filename())) rank_folder = below.parent_path();
+    source.rank = rank_in(rank_folder.filename());
+    if (!source.rank) {
+      jobs.push_back({job_name(source.folder), source.folder, {std::move(source)}});
+      continue;
+    }
+    const fs::path parent = (root / rank_folder).parent_path();
+    const std::string name = rank_folder.filename();
+    const fs::path pattern = name.substr(0, name.find_last_not_of("0123456789") + 1) /
+                             below.lexically_relative(rank_folder);
+    const auto [entry, added] = job_of_pattern.try_emplace({parent, pattern}, jobs.size());
+    if (added) jobs.push_back({job_name(parent), parent});
+    jobs[entry->second].sources.push_back(std::move(source));
+  }
+  return jobs;
+}
+
+}  // namespace
+
+bool is_workload(const fs::path& folder) {
+  return is_ridge_workload(folder) || fs::exists(folder / kSysinfoFile) ||
+         std::ranges::any_of(list_folder(folder), is_rocprof_compute_file);
+}
+
+fs::path locate_input(const fs::path& path) {
+  fs::path found = fs::exists(path) ? path : "workloads" / path;
+  if (path.empty() || !fs::exists(found)) throw InputError("'{}' does not exist", path.native());
+  return found;
+}
+
+std::vector<Job> find_jobs(const fs::path& path) {
+  fs::path root = locate_input(path);
+  if (!fs::is_directory(root)) {
+    const fs::path folder = root.has_parent_path() ? root.parent_path() : ".";
+    if (is_rocprofv3_file(root) || !is_workload(folder)) {
+      return {{root.filename(), root, {{Source::Layout::kRocprofv3, folder, {root}}}}};
+    }
+    root = folder;
+  }
+  Search search;
+  search.visit(root, 0);
+  std::vector<Job> jobs = group_ranks(root, std::move(search).sources());
+  if (jobs.empty()) {
+    throw InputError("no workload and no counters of rocprofv3 were found in or below {}",
+                     root.native());
+  }
+  return jobs;
+}
+
+std::vector<Recording> Source::read(const ReadOptions& options) const {
+  std::vector<Recording> recordings;
+  switch (layout) {
+    case Layout::kRidge:
+      recordings.push_back(read_ridge_workload(folder, options));
+      break;
+    case Layout::kRocprofCompute:
+      recordings.push_back(read_rocprof_compute(folder, options));
+      break;
+    case Layout::kRocprofv3:
+      recordings = read_rocprofv3(files, options);
+      break;
+  }
+  for (Recording& recording : recordings) {
+    if (rank) recording.rank = rank;
+  }
+  return recordings;
+}
+
+}  // namespace ridge

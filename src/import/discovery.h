@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+#include "import/read_options.h"
+#include "model/recording.h"
+
+namespace ridge {
+
+/// Where recordings can be read from.
+struct Source {
+  enum class Layout { kRidge, kRocprofCompute, kRocprofv3 };
+
+  Layout layout = Layout::kRidge;
+  fs::path folder;
+  /// For kRocprofv3.
+  std::vector<fs::path> files;
+  std::optional<int64_t> rank;
+
+  /// One recording, unless these are raw files of unrelated runs.
+  std::vector<Recording> read(const ReadOptions& options) const;
+};
+
+/// One profile of one program: a source, or one for each rank.
+struct Job {
+  /// For people: "vcopy/MI300X".
+  std::string name;
+  /// The folder that holds it, or all its ranks.
+  fs::path path;
+  std::vector<Source> sources;
+};
+
+/// The path itself if it exists, else the same below ./workloads, else an InputError.
+fs::path locate_input(const fs::path& path);
+
+/// The jobs at or below a path. Reads no counters. Throws an InputError if there are none.
+std::vector<Job> find_jobs(const fs::path& path);
+
+/// Whether the folder itself is a workload, of Ridge or of rocprof-compute.
+bool is_workload(const fs::path& folder);
+
+}  // namespace ridge

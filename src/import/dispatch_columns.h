@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "import/csv/cell.h"
+#include "import/csv/reader.h"
+#include "import/run_builder.h"
+
+namespace ridge {
+
+/// The columns of a CSV file that describe a dispatch, under the names of any release of
+/// rocprof-compute, Omniperf, rocprofv3 or Ridge.
+class DispatchColumns {
+ public:
+  /// Opens a file that has such columns.
+  static CsvReader open(const fs::path& path);
+
+  explicit DispatchColumns(const CsvReader& reader);
+
+  /// Whether a column holds one of these, or other bookkeeping of the profiler, and so no counter.
+  static bool is_bookkeeping(std::string_view column);
+
+  /// The block's current row. If that is unreadable, notes the fault and returns nothing.
+  std::optional<DispatchRecord> read(CsvReader::Block& block) const;
+
+ private:
+  using Index = std::optional<size_t>;
+
+  Index id_;
+  Index kernel_;
+  Index gpu_;
+  Index process_;
+  Index start_;
+  Index end_;
+  Index duration_;
+  std::array<Index, kLaunchProperties.size()> launch_;
+};
+
+/// A counter's cell: kAbsent if it is empty, and nothing if it is not a count.
+inline std::optional<double> counter_value(std::string_view cell, char separator) {
+  if (const int64_t count = plain_count(cell); count >= 0) return static_cast<double>(count);
+  if (trim(unquoted(cell)).empty()) return kAbsent;
+  const auto number = cell_number(cell, separator);
+  return number && *number >= 0 ? number : std::nullopt;
+}
+
+}  // namespace ridge

@@ -1,0 +1,65 @@
+#include "import/raw_file.h"
+
+#include <array>
+
+#include "base/text.h"
+#include "import/counter_file.h"
+#include "import/csv/reader.h"
+
+namespace ridge {
+namespace {
+
+constexpr auto kFactOfProperty = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"device_id", "chip_id"},
+    {"cu_count", "compute_units"},
+    {"num_xcc", "xcds"},
+    {"num_shader_banks", "shader_engines"},
+    {"simd_per_cu", "simds_per_cu"},
+    {"wave_front_size", "wave_size"},
+    {"max_waves_per_cu", "max_waves_per_cu"},
+    {"workgroup_max_size", "max_workgroup_size"},
+    {"max_engine_clk_fcompute", "clock_mhz"},
+});
+
+Agents read_agent_info(const fs::path& path) {
+  CsvReader reader(path, {"Cu_Count"});
+  Agents agents;
+  for (const std::vector<std::string>& row : reader.read_small()) {
+    const auto property = [&](std::string_view name) {
+      const auto column = reader.find_column({name});
+      return column ? row[*column] : "";
+    };
+    if (to_upper(property("agent_type")) != "GPU") continue;
+    const int64_t node = to_integer(property("node_id")).value_or(0);
+    agents[to_integer(property("logical_node_id")).value_or(node)] =
+        device_from_agent(property, reader.name());
+  }
+  return agents;
+}
+
+}  // namespace
+
+Device device_from_agent(const std::function<std::string(std::string_view name)>& property,
+                         std::string source) {
+  Device device{.source = std::move(source), .arch = to_lower(property("name"))};
+  if (std::string product = property("product_name"); product != "unknown") {
+    device.model = std::move(product);
+  }
+  for (const auto& [name, fact] : kFactOfProperty) {
+    if (const auto value = to_double(property(name)); value > 0) device.facts.emplace(fact, *value);
+  }
+  return device;
+}
+
+RawFile read_raw_csv(const fs::path& path, const ReadContext& context) {
+  RawFile file{.runs = read_counter_file(path, context)};
+  const std::string name = path.filename();
+  const std::string prefix = name.substr(0, name.rfind("counter_collection"));
+  for (const std::string_view ending : {"agent_info.csv", "agent_info.csv.gz"}) {
+    const fs::path agents = path.parent_path() / (prefix + std::string(ending));
+    if (fs::exists(agents)) file.agents = read_agent_info(agents);
+  }
+  return file;
+}
+
+}  // namespace ridge

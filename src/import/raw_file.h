@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/file.h"
+#include "import/read_options.h"
+#include "import/run.h"
+
+namespace ridge {
+
+/// The GPUs of a machine, by the number that its dispatches use.
+using Agents = std::map<int64_t, Device>;
+
+/// What one output file of rocprofv3 holds, in any of its formats.
+struct RawFile {
+  /// Empty if it has no counters.
+  std::vector<Run> runs;
+  Agents agents;
+};
+
+/// Describes a GPU from rocprofv3's agent properties, whose names ("cu_count") are the same in
+/// every format. `property` returns empty text for one that is absent.
+Device device_from_agent(const std::function<std::string(std::string_view name)>& property,
+                         std::string source);
+
+/// PREFIX_counter_collection.csv, with PREFIX_agent_info.csv if that lies beside it.
+RawFile read_raw_csv(const fs::path& path, const ReadContext& context);
+
+}  // namespace ridge

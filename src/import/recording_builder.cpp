@@ -1,0 +1,265 @@
+#include "import/recording_builder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "base/error.h"
+#include "base/statistics.h"
+
+namespace ridge {
+namespace {
+
+/// What identifies a launch in every run. Registers and LDS are left out: tools report them
+/// differently in traces and in counter files.
+using Signature = std::tuple<uint32_t, int64_t, int64_t, int64_t>;
+
+struct Incoming {
+  Sample sample;
+  /// Where to store the index of the dispatch that it turns out to be.
+  uint32_t* dispatch = nullptr;
+};
+
+class Joiner {
+ public:
+  explicit Joiner(Device device) { recording_.device = std::move(device); }
+
+  void add(Run run) {
+    std::vector<std::vector<uint32_t>> dispatches_of_table;
+    for (const SampleTable& table : run.tables) {
+      dispatches_of_table.emplace_back(table.samples.size(), kNoRow);
+    }
+    match(run, dispatches_of_table);
+    for (size_t i = 0; i < run.tables.size(); ++i) {
+      record_times(run, run.tables[i], dispatches_of_table[i]);
+      add_pass(run.name, std::move(run.tables[i]), dispatches_of_table[i]);
+    }
+    for (Note& note : run.notes) add_note(std::move(note), run.name);
+  }
+
+  Recording finish() && {
+    settle_durations();
+    for (const auto& [code, files] : more_files_with_note_) {
+      std::ranges::find(recording_.notes, code, &Note::code)->message +=
+          fmt::format(" Likewise {}.", list_some(files));
+    }
+    return std::move(recording_);
+  }
+
+ private:
+  /// One fault often spoils every file. It is told once.
+  void add_note(Note note, const std::string& file) {
+    if (std::ranges::count(recording_.notes, note.code, &Note::code) == 0) {
+      recording_.notes.push_back(std::move(note));
+    } else if (auto& files = more_files_with_note_[note.code]; !std::ranges::count(files, file)) {
+      files.push_back(file);
+    }
+  }
+
+  std::vector<Incoming> in_launch_order(const Run& run,
+                                        std::vector<std::vector<uint32_t>>& dispatches_of_table) {
+    std::vector<uint32_t> shapes(run.shapes.size());
+    for (size_t i = 0; i < shapes.size(); ++i) {
+      shapes[i] = recording_.shapes.intern(run.shapes.kernel_name(i), run.shapes[i].gpu,
+                                           run.shapes[i].launch);
+    }
+    std::vector<Incoming> incoming;
+    for (size_t table = 0; table < run.tables.size(); ++table) {
+      uint32_t* dispatch = dispatches_of_table[table].data();
+      for (Sample sample : run.tables[table].samples) {
+        sample.dispatch.shape = shapes[sample.dispatch.shape];
+        incoming.push_back({sample, dispatch++});
+      }
+    }
+    const auto order = [](const Incoming& one) {
+      return std::pair(one.sample.process, one.sample.dispatch.id);
+    };
+    if (!std::ranges::is_sorted(incoming, {}, order)) std::ranges::stable_sort(incoming, {}, order);
+    return incoming;
+  }
+
+  size_t signature_of(uint32_t shape_index) {
+    while (signature_of_shape_.size() <= shape_index) {
+      const Shape& shape = recording_.shapes[signature_of_shape_.size()];
+      const Signature signature{shape.kernel, shape.gpu, shape.launch.grid, shape.launch.workgroup};
+      signature_of_shape_.push_back(
+          signatures_.try_emplace(signature, signatures_.size()).first->second);
+    }
+    return signature_of_shape_[shape_index];
+  }
+
+  void match(const Run& run, std::vector<std::vector<uint32_t>>& dispatches_of_table) {
+    const std::vector<Incoming> incoming = in_launch_order(run, dispatches_of_table);
+    if (incoming.empty()) return;
+    signature_of(static_cast<uint32_t>(recording_.shapes.size() - 1));
+    known_.resize(signatures_.size());
+
+    std::vector<std::vector<const Incoming*>> by_signature(signatures_.size());
+    for (const Incoming& one : incoming) {
+      by_signature[signature_of(one.sample.dispatch.shape)].push_back(&one);
+    }
+    for (size_t i = 0; i < by_signature.size(); ++i) match_launches(known_[i], by_signature[i]);
+
+    const size_t known = recording_.dispatches.size();
+    size_t extra = 0;
+    for (const Incoming& one : incoming) {
+      if (*one.dispatch != kNoRow) continue;
+      ++extra;
+      if (run.role != Run::Role::kSupplement) *one.dispatch = add_dispatch(one.sample.dispatch);
+    }
+    const size_t lacking = known - (incoming.size() - extra);
+    // After a timing run it is normal to count only some launches.
+    if (known > 0 && (extra > 0 || (lacking > 0 && !has_timing_run_))) {
+      add_note({"launches_differ",
+                fmt::format("{} lacks {} of the {} that other passes have, and has {} that they "
+                            "lack. Each metric uses the dispatches that have its counters.",
+                            run.name, lacking, count_of(known, "dispatch"), extra)},
+               run.name);
+    }
+    has_timing_run_ |= run.role == Run::Role::kTiming;
+  }
+
+  uint32_t add_dispatch(Dispatch dispatch) {
+    if (recording_.dispatches.size() == kNoRow) throw InputError("too many dispatches");
+    const auto index = static_cast<uint32_t>(recording_.dispatches.size());
+    dispatch.duration = kAbsent;
+    recording_.dispatches.push_back(dispatch);
+    known_[signature_of(dispatch.shape)].push_back(index);
+    return index;
+  }
+
+  /// Pairs launches of one signature. The nth is the nth, as ids may shift between runs; but if a
+  /// run has lost some, only the ids can tell which.
+  void match_launches(const std::vector<uint32_t>& known,
+                      const std::vector<const Incoming*>& incoming) {
+    const size_t common = std::min(known.size(), incoming.size());
+    if (common == 0 || (known.size() != incoming.size() && match_by_id(known, incoming))) return;
+    for (size_t i = 0; i < common; ++i) *incoming[i]->dispatch = known[i];
+  }
+
+  bool match_by_id(const std::vector<uint32_t>& known,
+                   const std::vector<const Incoming*>& incoming) {
+    std::multimap<int64_t, uint32_t> unmatched;
+    for (const uint32_t index : known) unmatched.emplace(recording_.dispatches[index].id, index);
+    for (const Incoming* one : incoming) {
+      const auto same = unmatched.lower_bound(one->sample.dispatch.id);
+      if (same == unmatched.end() || same->first != one->sample.dispatch.id) continue;
+      *one->dispatch = unmatched.extract(same).mapped();
+    }
+    if (known.size() - unmatched.size() == std::min(known.size(), incoming.size())) return true;
+    for (const Incoming* one : incoming) *one->dispatch = kNoRow;
+    return false;
+  }
+
+  void record_times(const Run& run, const SampleTable& table,
+                    const std::vector<uint32_t>& dispatches) {
+    if (run.role == Run::Role::kSupplement) return;
+    for (size_t row = 0; row < dispatches.size(); ++row) {
+      const double duration = table.samples[row].dispatch.duration;
+      if (!(duration > 0)) {
+        time_faults_.try_emplace(dispatches[row], TimeFault{duration, run.name});
+      } else if (run.role == Run::Role::kTiming) {
+        recording_.dispatches[dispatches[row]].duration = duration;
+      } else {
+        counted_times_.emplace_back(dispatches[row], duration);
+      }
+    }
+  }
+
+  void settle_durations() {
+    std::ranges::sort(counted_times_);
+    std::vector<double> times;
+    for (auto entry = counted_times_.begin(); entry != counted_times_.end();) {
+      const uint32_t index = entry->first;
+      for (times.clear(); entry != counted_times_.end() && entry->first == index; ++entry) {
+        times.push_back(entry->second);
+      }
+      double& duration = recording_.dispatches[index].duration;
+      if (std::isnan(duration)) duration = median_in_place(times);
+    }
+    std::erase_if(time_faults_, [&](const auto& fault) {
+      return !std::isnan(recording_.dispatches[fault.first].duration);
+    });
+    if (!time_faults_.empty()) note_time_faults();
+  }
+
+  void note_time_faults() {
+    const auto& [duration, file] = time_faults_.begin()->second;
+    std::string_view cause = "absent, or rounded as by a spreadsheet";
+    if (duration == 0) cause = "equal at start and end";
+    if (duration < 0) cause = "earlier at the end than at the start";
+    recording_.notes.push_back(
+        {"no_times",
+         fmt::format("The timestamps of {} of {} are {} in {}. They have no time, and rates leave "
+                     "them out; their counts are kept.",
+                     time_faults_.size(), count_of(recording_.dispatches.size(), "dispatch"), cause,
+                     file)});
+  }
+
+  /// Tables with the same counters make one pass, whichever runs they come from.
+  void add_pass(const std::string& name, SampleTable table,
+                const std::vector<uint32_t>& dispatches) {
+    if (table.counters.empty()) return;
+    const auto same = std::ranges::find_if(recording_.passes, [&](const Pass& pass) {
+      return std::ranges::equal(pass.counters, table.counters, {}, &Counter::name, &Counter::name);
+    });
+    const bool is_new = same == recording_.passes.end();
+    Pass& pass = is_new ? recording_.passes.emplace_back(Pass{.name = name}) : *same;
+
+    std::vector<bool> measured(recording_.dispatches.size());
+    for (const uint32_t index : pass.dispatches) measured[index] = true;
+    std::vector<uint32_t> rows;
+    for (uint32_t row = 0; row < dispatches.size(); ++row) {
+      if (dispatches[row] == kNoRow || measured[dispatches[row]]) continue;
+      rows.push_back(row);
+      const double duration = table.samples[row].dispatch.duration;
+      pass.dispatches.push_back(dispatches[row]);
+      pass.durations.push_back(duration > 0 ? duration : kAbsent);
+    }
+    if (is_new && rows.size() == dispatches.size()) {
+      pass.counters = std::move(table.counters);
+      return;
+    }
+    pass.counters.resize(table.counters.size());
+    for (size_t i = 0; i < table.counters.size(); ++i) {
+      const Counter& from = table.counters[i];
+      pass.counters[i].name = from.name;
+      pass.counters[i].damaged |= from.damaged;
+      for (const uint32_t row : rows) pass.counters[i].values.push_back(from.values[row]);
+    }
+  }
+
+  struct TimeFault {
+    double duration;
+    std::string file;
+  };
+
+  Recording recording_;
+  std::map<Signature, size_t> signatures_;
+  std::vector<size_t> signature_of_shape_;
+  /// The dispatches of each signature, in launch order.
+  std::vector<std::vector<uint32_t>> known_;
+  bool has_timing_run_ = false;
+  std::vector<std::pair<uint32_t, double>> counted_times_;
+  std::map<uint32_t, TimeFault> time_faults_;
+  std::map<std::string, std::vector<std::string>> more_files_with_note_;
+};
+
+}  // namespace
+
+Recording build_recording(Device device, std::vector<Run> runs) {
+  // The runs that say which dispatches exist come first, and among those the fullest.
+  const auto precedence = [](const Run& run) {
+    size_t samples = 0;
+    for (const SampleTable& table : run.tables) samples += table.samples.size();
+    return std::tuple(run.role == Run::Role::kSupplement, run.role != Run::Role::kTiming,
+                      -static_cast<int64_t>(samples));
+  };
+  std::ranges::stable_sort(runs, {}, precedence);
+  Joiner joiner(std::move(device));
+  for (Run& run : runs) joiner.add(std::move(run));
+  return std::move(joiner).finish();
+}
+
+}  // namespace ridge

@@ -1,0 +1,145 @@
+#include "import/ridge_format.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/parallel.h"
+#include "import/counter_file.h"
+#include "import/dispatch_columns.h"
+#include "import/sysinfo.h"
+#include "import/wide_table.h"
+
+namespace ridge {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::string_view kFormatName = "ridge-workload";
+constexpr int kFormatVersion = 1;
+
+struct PassEntry {
+  std::string name;
+  size_t rows = 0;
+  std::vector<std::string> damaged_counters;
+};
+
+struct Manifest {
+  size_t dispatches = 0;
+  std::vector<PassEntry> passes;
+};
+
+Manifest read_manifest(const fs::path& path, Recording& recording) {
+  try {
+    const Json json = Json::parse(read_file(path));
+    if (const int version = json.at("version"); version != kFormatVersion) {
+      throw InputError("{} has format version {}, and this Ridge reads version {}; use a newer one",
+                       path.native(), version, kFormatVersion);
+    }
+    if (!json.at("rank").is_null()) recording.rank = json.at("rank").get<int64_t>();
+    recording.hand_picked_counters = json.at("hand_picked_counters");
+    for (const Json& note : json.at("notes")) {
+      recording.notes.push_back({note.at("code"), note.at("message")});
+    }
+    Manifest manifest{.dispatches = json.at("dispatches")};
+    for (const Json& pass : json.at("passes")) {
+      manifest.passes.push_back({pass.at("name"), pass.at("rows"), pass.at("damaged_counters")});
+    }
+    return manifest;
+  } catch (const Json::exception& error) {
+    throw InputError("{} is damaged: {}", path.native(), error.what());
+  }
+}
+
+/// Ridge writes these files whole, so any fault means that the copy is bad.
+Run read_whole_table(const fs::path& path, size_t rows, const ReadContext& context) {
+  CsvReader reader = DispatchColumns::open(path);
+  Run run = read_wide_table(reader, context);
+  const size_t found = run.tables.front().samples.size();
+  if (!run.notes.empty()) {
+    throw InputError("{} is damaged. {}", path.native(), run.notes.front().message);
+  }
+  if (found != rows) {
+    throw InputError("{} has {} rows, and its manifest says {}", path.native(), found, rows);
+  }
+  return run;
+}
+
+Pass to_pass(SampleTable table, const PassEntry& entry, const fs::path& path, size_t dispatches) {
+  Pass pass{.name = entry.name, .counters = std::move(table.counters)};
+  for (const Sample& sample : table.samples) {
+    if (static_cast<uint64_t>(sample.dispatch.id) >= dispatches) {
+      throw InputError("{} names a dispatch that {} lacks", path.native(), kDispatchesFile);
+    }
+    pass.dispatches.push_back(static_cast<uint32_t>(sample.dispatch.id));
+    pass.durations.push_back(sample.dispatch.duration);
+  }
+  for (Counter& counter : pass.counters) {
+    counter.damaged = std::ranges::count(entry.damaged_counters, counter.name) > 0;
+  }
+  return pass;
+}
+
+}  // namespace
+
+std::string pass_file_name(size_t pass) { return fmt::format("pass_{}.csv.zst", pass); }
+
+std::string manifest_text(const Recording& recording) {
+  Json json = {{"format", kFormatName},
+               {"version", kFormatVersion},
+               {"rank", recording.rank ? Json(*recording.rank) : Json()},
+               {"hand_picked_counters", recording.hand_picked_counters},
+               {"dispatches", recording.dispatches.size()},
+               {"passes", Json::array()},
+               {"notes", Json::array()}};
+  for (const Pass& pass : recording.passes) {
+    Json damaged = Json::array();
+    for (const Counter& counter : pass.counters) {
+      if (counter.damaged) damaged.push_back(counter.name);
+    }
+    json["passes"].push_back(
+        {{"name", pass.name}, {"rows", pass.dispatches.size()}, {"damaged_counters", damaged}});
+  }
+  for (const Note& note : recording.notes) {
+    json["notes"].push_back({{"code", note.code}, {"message", note.message}});
+  }
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+bool is_ridge_workload(const fs::path& folder) {
+  return fs::is_regular_file(folder / kManifestFile) &&
+         (fs::exists(folder / kDispatchesFile) ||
+          (fs::exists(folder / kSysinfoFile) &&
+           read_file(folder / kManifestFile).find(kFormatName) != std::string::npos));
+}
+
+Recording read_ridge_workload(const fs::path& folder, const ReadOptions& options) {
+  Recording recording;
+  const Manifest manifest = read_manifest(folder / kManifestFile, recording);
+  recording.device = read_device(folder, recording.notes);
+
+  std::vector<fs::path> files;
+  files.reserve(manifest.passes.size() + 1);
+  for (size_t i = 0; i < manifest.passes.size(); ++i) files.push_back(folder / pass_file_name(i));
+  files.push_back(folder / kDispatchesFile);
+  ReadMonitor monitor(total_size(files), options.show_progress);
+  const ReadContext context{options.filter_for(recording.device), monitor};
+
+  recording.passes.resize(manifest.passes.size());
+  parallel_for(files.size(), [&](size_t i) {
+    if (i < manifest.passes.size()) {
+      Run run = read_whole_table(files[i], manifest.passes[i].rows, context);
+      recording.passes[i] =
+          to_pass(std::move(run.tables.front()), manifest.passes[i], files[i], manifest.dispatches);
+      return;
+    }
+    Run run = read_whole_table(files[i], manifest.dispatches, context);
+    recording.shapes = std::move(run.shapes);
+    for (const Sample& sample : run.tables.front().samples) {
+      recording.dispatches.push_back(sample.dispatch);
+    }
+  });
+  if (recording.dispatches.empty()) throw InputError("{} has no dispatches", folder.native());
+  return recording;
+}
+
+}  // namespace ridge

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/recording.h"
+
+namespace ridge {
+
+/// One dispatch as one run of the application saw it.
+struct Sample {
+  /// Tells the processes of a run apart, and orders them.
+  int64_t process = 0;
+  /// Its shape indexes Run::shapes.
+  Dispatch dispatch;
+};
+
+/// Samples that have the same counters: row i of each counter belongs to samples[i].
+struct SampleTable {
+  std::vector<Sample> samples;
+  std::vector<Counter> counters;
+};
+
+/// What one execution of the application measured. It has several tables if counter groups took
+/// turns, and one without counters for launches that were only timed.
+struct Run {
+  enum class Role {
+    /// A dispatch's time is the median over these runs.
+    kCounting,
+    /// Undisturbed by counting, so its times are the ones reported.
+    kTiming,
+    /// Adds counters to the dispatches that other runs have, and nothing else.
+    kSupplement,
+  };
+
+  /// For messages: the file that it came from.
+  std::string name;
+  Role role = Role::kCounting;
+  Shapes shapes;
+  std::vector<SampleTable> tables;
+  Notes notes;
+};
+
+}  // namespace ridge
