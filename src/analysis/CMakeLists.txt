@@ -1,0 +1,21 @@
+ridge_library(analysis
+  SOURCES
+    analysis.cpp
+    binder.cpp
+    counter_checks.cpp
+    counter_index.cpp
+    device_check.cpp
+    entries.cpp
+    explain.cpp
+    job_analysis.cpp
+    kernel_filter.cpp
+    layout.cpp
+    quantities.cpp
+    result_checks.cpp
+    selection.cpp
+    short_name.cpp
+    slice.cpp
+    tally.cpp
+  PUBLIC ridge_catalog ridge_import ridge_report
+  PRIVATE TBB::tbb)
+ridge_hot_sources(slice.cpp tally.cpp)

@@ -1,0 +1,148 @@
+#include "analysis/analysis.h"
+
+#include <tbb/enumerable_thread_specific.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "analysis/binder.h"
+#include "analysis/layout.h"
+#include "analysis/slice.h"
+#include "base/error.h"
+#include "base/parallel.h"
+
+namespace ridge {
+
+WorkloadReport analyze(const Recording& recording, const Query& query, const Catalog& catalog) {
+  return Analysis(recording.device, query, catalog).finish(recording);
+}
+
+Analysis::Analysis(const Device& device, const Query& query, const Catalog& catalog)
+    : query_(query),
+      recorded_device_(device),
+      device_(check_device(device, catalog, query)),
+      selection_(select_metrics(device_.chip, query)),
+      quantities_(device_.chip),
+      checks_(device_.chip, quantities_),
+      entries_(query) {
+  report_.device = device_.report();
+  report_.notes = device_.notes;
+}
+
+CounterFilter Analysis::needed_counters() const {
+  if (selection_.every_counter) return [](std::string_view) { return true; };
+  Quantities quantities = quantities_;
+  const Contents any{1, {selection_.counters.begin(), selection_.counters.end()}};
+  lay_out(selection_, any, query_.normalization, quantities);
+  return [&chip = device_.chip, keys = quantities.counter_keys()](std::string_view name) {
+    return keys.contains(chip.counter_key(split_channel(name).first));
+  };
+}
+
+/// The first recording decides the rows.
+void Analysis::start(const Recording& recording, const CounterIndex& counters) {
+  Contents contents{.channels = counters.channels()};
+  if (selection_.every_counter || (query_.every_block && recording.hand_picked_counters)) {
+    contents.counters = counters.names();
+  }
+  for (const std::string& name : selection_.counters) {
+    if (counters.find(name) == nullptr && counters.find(name, 0) == nullptr) {
+      throw UsageError("'{}' is no block or metric, nor a counter of this workload", name);
+    }
+    if (std::ranges::count(contents.counters, name) == 0) contents.counters.emplace_back(name);
+  }
+  report_.blocks = lay_out(selection_, contents, query_.normalization, quantities_);
+  for (const Quantity& quantity : quantities_.all()) {
+    tallies_.emplace_back(quantity.detail);
+    report_.quantities.push_back(quantity.info);
+  }
+}
+
+void Analysis::check_same_gpu(const Recording& recording) const {
+  const auto kind = [](const Device& device) {
+    return std::pair(device.arch, find_fact(device.facts, "compute_units"));
+  };
+  if (kind(recording.device) == kind(recorded_device_)) return;
+  throw InputError("rank {} ran on another kind of GPU than the first; analyse each kind apart",
+                   recording.rank.value_or(0));
+}
+
+/// Ranks mostly share their faults, so each kind is told once.
+void Analysis::add_notes(const Notes& notes, const Recording& recording) {
+  for (const Note& note : notes) {
+    if (recordings_ > 0 && std::ranges::count(report_.notes, note.code, &Note::code) > 0) continue;
+    report_.notes.push_back(note);
+    if (recording.rank)
+      report_.notes.back().message.insert(0, fmt::format("Rank {}: ", *recording.rank));
+  }
+}
+
+void Analysis::measure(const Recording& recording, std::span<const uint32_t> entry_of_dispatch,
+                       const std::function<void()>& on_laid_out, const OnTallied& on_tallied) {
+  check_same_gpu(recording);
+  const CounterIndex counters(recording, device_.chip);
+  if (recordings_ == 0) start(recording, counters);
+  on_laid_out();
+  add_notes(recording.notes, recording);
+  add_notes(check_counters(recording, counters, device_), recording);
+
+  const Slice slice(recording, counters, entry_of_dispatch);
+  compare_passes(slice, counters, device_.chip, disagreements_);
+  const Binder binder(device_, counters);
+  tbb::enumerable_thread_specific<Tally::Workspace> workspaces;
+  std::atomic<bool> all_fit = true;
+  parallel_for(tallies_.size(), [&](size_t i) {
+    const Quantity& quantity = quantities_.all()[i];
+    const BoundFormula formula = binder.bind(quantity.expression, quantity.info.channel);
+    if (!tallies_[i].add(formula, slice, workspaces.local())) all_fit = false;
+    on_tallied(i);
+  });
+  if (!all_fit) {
+    add_notes({{"ranks_differ",
+                "It has other counters than earlier ranks, and is left out of the "
+                "metrics that need those."}},
+              recording);
+  }
+  ++recordings_;
+}
+
+void Analysis::add(const Recording& recording) {
+  measure(recording, entries_.add(recording), [] {}, [](size_t) {});
+}
+
+WorkloadReport Analysis::finish(const Recording& last) && {
+  std::vector<uint32_t> entry_of_dispatch = entries_.add(last);
+  std::vector<size_t> entries = std::move(entries_).finish(report_);
+  entries.resize(std::min(entries.size(), query_.measured_entries));
+  const std::span kernels = std::span(report_.kernels).first(entries.size());
+
+  // Only now is it known which entries are wanted.
+  const std::set<size_t> wanted(entries.begin(), entries.end());
+  std::ranges::replace_if(
+      entry_of_dispatch, [&](uint32_t entry) { return !wanted.contains(entry); }, kNoRow);
+
+  const auto make_room = [&] {
+    for (KernelReport& kernel : kernels) {
+      kernel.measurements.resize(tallies_.size());
+      if (query_.with_inputs) kernel.inputs.resize(tallies_.size());
+    }
+  };
+  const auto hand_over = [&](size_t quantity) {
+    // Taken out, so that the sums of all quantities are never in memory together.
+    const Tally tally = std::move(tallies_[quantity]);
+    const std::vector<Measurement> measurements = tally.finish(entries);
+    for (size_t i = 0; i < kernels.size(); ++i) {
+      kernels[i].measurements[quantity] = measurements[i];
+      if (query_.with_inputs) kernels[i].inputs[quantity] = tally.input_means(entries[i]);
+    }
+    tally.describe(report_.quantities[quantity]);
+  };
+  measure(last, entry_of_dispatch, make_room, hand_over);
+
+  for (size_t i = 0; i < kernels.size(); ++i) checks_.check(kernels[i], disagreements_[entries[i]]);
+  std::ranges::copy(ResultChecks::summarize(kernels), std::back_inserter(report_.notes));
+  report_.ranks = recordings_;
+  return std::move(report_);
+}
+
+}  // namespace ridge

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "analysis/counter_checks.h"
+#include "analysis/device_check.h"
+#include "analysis/entries.h"
+#include "analysis/quantities.h"
+#include "analysis/query.h"
+#include "analysis/result_checks.h"
+#include "analysis/selection.h"
+#include "analysis/tally.h"
+#include "catalog/catalog.h"
+#include "import/read_options.h"
+#include "model/recording.h"
+#include "report/report.h"
+
+namespace ridge {
+
+/// The one function that every output draws from.
+WorkloadReport analyze(const Recording& recording, const Query& query, const Catalog& catalog);
+
+/// The same, for a job whose ranks need not be in memory together. The catalog and the query must
+/// outlive it.
+class Analysis {
+ public:
+  /// Throws a UsageError if the query asks for what the device's chip does not have.
+  Analysis(const Device& device, const Query& query, const Catalog& catalog);
+
+  /// Accepts the counters that this analysis can use, so that no others need be read.
+  CounterFilter needed_counters() const;
+
+  /// Adds any rank but the last.
+  void add(const Recording& recording);
+  WorkloadReport finish(const Recording& last) &&;
+
+ private:
+  /// Called, on any thread, when a quantity has been added to.
+  using OnTallied = std::function<void(size_t quantity)>;
+
+  void start(const Recording& recording, const CounterIndex& counters);
+  void check_same_gpu(const Recording& recording) const;
+  void add_notes(const Notes& notes, const Recording& recording);
+  void measure(const Recording& recording, std::span<const uint32_t> entry_of_dispatch,
+               const std::function<void()>& on_laid_out, const OnTallied& on_tallied);
+
+  const Query& query_;
+  Device recorded_device_;
+  CheckedDevice device_;
+  Selection selection_;
+  Quantities quantities_;
+  ResultChecks checks_;
+  Entries entries_;
+
+  size_t recordings_ = 0;
+  std::vector<Tally> tallies_;
+  std::map<size_t, Disagreement> disagreements_;
+  WorkloadReport report_;
+};
+
+}  // namespace ridge

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <bitset>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "catalog/chip.h"
+#include "model/recording.h"
+
+namespace ridge {
+
+/// Profiles have a few dozen passes. More come only of scattered damage, and the smallest are then
+/// ignored.
+inline constexpr size_t kMaxPasses = 256;
+
+/// Bit i stands for CounterIndex::passes()[i].
+using PassSet = std::bitset<kMaxPasses>;
+
+/// One counter, in all the passes that have it.
+struct CounterPlaces {
+  PassSet passes;
+  /// With the index of its pass, in the order of preference.
+  std::vector<std::pair<size_t, const Counter*>> copies;
+  /// 0 means that it did not count.
+  bool never_zero = false;
+
+  const Counter& in_pass(size_t pass) const;
+};
+
+/// Finds a recording's counters under any of their spellings.
+class CounterIndex {
+ public:
+  CounterIndex(const Recording& recording, const Chip& chip);
+
+  /// In the order of preference: those that measured most dispatches come first.
+  const std::vector<const Pass*>& passes() const { return passes_; }
+
+  const CounterPlaces* find(std::string_view name) const;
+  const CounterPlaces* find(std::string_view name, int channel) const;
+
+  /// One more than the highest L2 channel that any counter was recorded for.
+  int channels() const { return channels_; }
+
+  /// The names of all counters but those of single channels, as first recorded.
+  const std::vector<std::string_view>& names() const { return names_; }
+
+ private:
+  const Chip& chip_;
+  std::vector<const Pass*> passes_;
+  StringMap<CounterPlaces> by_key_;
+  std::vector<std::string_view> names_;
+  int channels_ = 0;
+};
+
+/// Splits "TCC_HIT[7]" into "TCC_HIT" and 7. Any other name has no channel.
+std::pair<std::string_view, std::optional<int>> split_channel(std::string_view name);
+
+}  // namespace ridge

@@ -1,0 +1,217 @@
+#include "analysis/device_check.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/error.h"
+#include "base/number_text.h"
+#include "base/text.h"
+#include "import/sysinfo.h"
+
+namespace ridge {
+namespace {
+
+using Models = std::vector<const Model*>;
+
+bool is_named(const Model& model, const std::string& recorded) {
+  // The last word, because rocprofv3 says "AMD Instinct MI250X".
+  const std::string name = to_upper(recorded.substr(recorded.rfind(' ') + 1));
+  return name == model.name || std::ranges::count(model.aliases, name) > 0;
+}
+
+/// The models that the device could be. Each clue narrows them, unless it would leave none.
+Models possible_models(const Device& device, const Chip& chip) {
+  Models models;
+  for (const Model& model : chip.models()) models.push_back(&model);
+  bool any_clue = false;
+  const auto narrow = [&](auto fits) {
+    if (std::ranges::none_of(models, fits)) return;
+    std::erase_if(models, std::not_fn(fits));
+    any_clue = true;
+  };
+  const auto chip_id = static_cast<int64_t>(find_fact(device.facts, "chip_id").value_or(0));
+  narrow([&](const Model* model) { return std::ranges::count(model->chip_ids, chip_id) > 0; });
+  narrow([&](const Model* model) { return is_named(*model, device.model); });
+  narrow([&](const Model* model) {
+    return find_fact(model->facts, "compute_units") == find_fact(device.facts, "compute_units");
+  });
+  return any_clue ? models : Models();
+}
+
+/// What all the models agree on, and for the rest what their family says.
+Facts table_facts(const Models& models, const Chip& chip) {
+  Facts facts = models.empty() ? Facts() : models.front()->facts;
+  for (const Model* model : models) {
+    std::erase_if(facts, [&](const auto& fact) {
+      return find_fact(model->facts, fact.first) != fact.second;
+    });
+  }
+  facts.insert(chip.facts().begin(), chip.facts().end());
+  return facts;
+}
+
+class Repairer {
+ public:
+  Repairer(Device& device, Facts table, const Query& query, Notes& notes)
+      : device_(device), table_(std::move(table)), notes_(notes) {
+    for (const auto& correction : query.corrections) {
+      if (const auto fact = fact_in_column(correction.first)) trusted_.insert(*fact);
+    }
+  }
+
+  void repair() {
+    assume_clock("clock_mhz", "peaks");
+    assume_clock("memory_clock_mhz", "the memory's peak");
+    repair_xcds();
+    const auto xcds = find_fact(device_.facts, "xcds");
+    if (const auto per_xcd = find_fact(table_, "l2_channels_per_xcd"); per_xcd && xcds) {
+      settle("l2_channels", *per_xcd * *xcds, "L2 channel");
+    }
+    repair_memory_channels();
+    device_.facts.insert(table_.begin(), table_.end());
+    if (repairs_.empty()) return;
+    notes_.push_back({"topology_repaired",
+                      fmt::format("{} describes a GPU that cannot exist. Repaired from the chip "
+                                  "table: {}.",
+                                  device_.source, join(repairs_, "; "))});
+  }
+
+ private:
+  void assume_clock(const std::string& fact, std::string_view use) {
+    const auto clock = find_fact(table_, fact);
+    if (device_.facts.contains(fact) || !table_.contains("l2_channels_per_xcd")) return;
+    const std::string problem =
+        fmt::format("{} gives no {} ({})", device_.source,
+                    fact == "clock_mhz" ? "clock" : "memory clock", column_of_fact(fact));
+    notes_.push_back(
+        clock ? Note{"clock_assumed", fmt::format("{}. Assuming the data sheet's {} MHz for {}.",
+                                                  problem, *clock, use)}
+              : Note{"clock_unknown",
+                     fmt::format("{}. For {}, give it with --specs-correction.", problem, use)});
+  }
+
+  void settle(const std::string& fact, double right, std::string_view noun) {
+    if (trusted_.contains(fact)) return;
+    const auto recorded = find_fact(device_.facts, fact);
+    if (recorded && *recorded != right) {
+      repairs_.push_back(
+          fmt::format("{}, not {}", count_of(static_cast<size_t>(right), noun), *recorded));
+    }
+    device_.facts[fact] = right;
+  }
+
+  /// rocprof-compute guesses the XCDs from names, and is wrong for new models and partitions. The
+  /// CUs are read from the hardware.
+  void repair_xcds() {
+    const auto cus = find_fact(device_.facts, "compute_units");
+    const auto most_per_xcd = find_fact(table_, "max_cus_per_xcd");
+    const auto xcds = find_fact(device_.facts, "xcds");
+    const auto model_cus = find_fact(table_, "compute_units");
+    const auto model_xcds = find_fact(table_, "xcds");
+    if (!cus || !most_per_xcd) {
+      if (model_xcds) device_.facts.emplace("xcds", *model_xcds);
+      return;
+    }
+    const double per_xcd = model_cus && model_xcds ? *model_cus / *model_xcds : *most_per_xcd;
+    // Early parts had as few as half of each XCD's CUs enabled.
+    const bool possible =
+        xcds && *cus / *xcds <= *most_per_xcd && (!model_cus || *cus / *xcds >= per_xcd / 2);
+    if (!possible) settle("xcds", std::ceil(*cus / per_xcd), "XCD");
+  }
+
+  void repair_memory_channels() {
+    const auto all = find_fact(table_, "memory_channels");
+    if (!all) return;
+    const std::string partition = to_upper(device_.detail("memory_partition"));
+    const auto parts = partition.starts_with("NPS") ? to_double(partition.substr(3)) : 1;
+    if (parts > 0) settle("memory_channels", std::ceil(*all / *parts), "memory channel");
+  }
+
+  Device& device_;
+  Facts table_;
+  Notes& notes_;
+  std::set<std::string_view> trusted_;
+  std::vector<std::string> repairs_;
+};
+
+void add_measured_roofs(Device& device, const Query& query, Notes& notes) {
+  constexpr double kTolerableSpread = 1.05;
+  auto chosen = device.roofs.begin();
+  if (query.roof_device) {
+    chosen = std::ranges::find(device.roofs, *query.roof_device, &MeasuredRoofs::device);
+    if (chosen == device.roofs.end()) {
+      throw UsageError("{} has no device {}", kRoofsFile, *query.roof_device);
+    }
+  }
+  if (chosen == device.roofs.end()) return;
+  for (const auto& [name, rate] : chosen->rates) device.facts["measured." + to_lower(name)] = rate;
+  device.details.emplace_back("roofs_of_device", std::to_string(chosen->device));
+
+  const auto differs = [&](const MeasuredRoofs& other) {
+    return std::ranges::any_of(other.rates, [&](const auto& entry) {
+      const double used =
+          find_fact(device.facts, "measured." + to_lower(entry.first)).value_or(entry.second);
+      return std::max(used, entry.second) > kTolerableSpread * std::min(used, entry.second);
+    });
+  };
+  if (!query.roof_device && std::ranges::any_of(device.roofs, differs)) {
+    notes.push_back({"roofs_differ",
+                     fmt::format("The GPUs in {} differ by more than 5%. Using device {}; --device "
+                                 "chooses another.",
+                                 kRoofsFile, chosen->device)});
+  }
+}
+
+void note_unlisted_chip(const Device& device, const Chip& chip, Notes& notes) {
+  if (device.arch == kUnknownArch) {
+    notes.push_back({"device_unknown",
+                     fmt::format("Nothing says which GPU {} came from (no agent_info.csv is beside "
+                                 "it). Only metrics that hold for any AMD GPU are shown; "
+                                 "--specs-correction gpu_arch:NAME adds the rest.",
+                                 device.source)});
+  } else if (!chip.is_listed()) {
+    notes.push_back(
+        {"chip_unlisted",
+         fmt::format("{} is not in the chip table. Only metrics that hold for its whole "
+                     "family are shown, and they have not been checked on it.",
+                     device.arch)});
+  }
+}
+
+}  // namespace
+
+std::optional<double> CheckedDevice::fact(std::string_view name) const {
+  return find_fact(device.facts, to_lower(name));
+}
+
+DeviceReport CheckedDevice::report() const {
+  DeviceReport report{.arch = device.arch, .model = device.model};
+  if (const auto cus = fact("compute_units")) report.compute_units = std::llround(*cus);
+  if (!device.model.empty()) report.fields.emplace_back("gpu_model", device.model);
+  report.fields.emplace_back("gpu_arch", device.arch);
+  for (const auto& [name, value] : device.facts) {
+    if (!fact_in_column(name)) continue;
+    append_exact(report.fields.emplace_back(column_of_fact(name), "").second, value);
+  }
+  report.fields.insert(report.fields.end(), device.details.begin(), device.details.end());
+  return report;
+}
+
+CheckedDevice check_device(Device recorded, const Catalog& catalog, const Query& query) {
+  for (const auto& [column, value] : query.corrections) set_sysinfo_field(recorded, column, value);
+  const Chip* chip = catalog.find_chip(recorded.arch);
+  if (chip == nullptr) {
+    throw InputError("{} names the architecture '{}', which is no GPU that Ridge knows of",
+                     recorded.source, recorded.arch);
+  }
+  Notes notes;
+  note_unlisted_chip(recorded, *chip, notes);
+  const Models models = possible_models(recorded, *chip);
+  if (models.size() == 1) recorded.model = models.front()->name;
+  Repairer(recorded, table_facts(models, *chip), query, notes).repair();
+  add_measured_roofs(recorded, query, notes);
+  return {*chip, std::move(recorded), std::move(notes)};
+}
+
+}  // namespace ridge

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+
+#include "analysis/query.h"
+#include "catalog/catalog.h"
+#include "model/device.h"
+#include "model/note.h"
+#include "report/report.h"
+
+namespace ridge {
+
+/// A recorded device after its facts were checked against the catalog, and completed from it.
+struct CheckedDevice {
+  const Chip& chip;
+  /// Its facts include the chip's, and the measured roofs.
+  Device device;
+  Notes notes;
+
+  /// A formula's $fact. Letter case does not matter.
+  std::optional<double> fact(std::string_view name) const;
+  DeviceReport report() const;
+};
+
+/// Throws an InputError if the architecture is none that the catalog takes in.
+CheckedDevice check_device(Device recorded, const Catalog& catalog, const Query& query);
+
+}  // namespace ridge

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "analysis/query.h"
+#include "base/text.h"
+#include "model/recording.h"
+#include "report/report.h"
+
+namespace ridge {
+
+/// Sorts dispatches into the entries of a report: one for each kernel, or finer under --group-by.
+/// It keeps their times, and nothing else of a recording.
+class Entries {
+ public:
+  explicit Entries(const Query& query) : query_(query) {}
+
+  /// Returns each dispatch's entry, or kNoRow if the filters on ids and GPUs leave it out.
+  std::vector<uint32_t> add(const Recording& recording);
+
+  /// Sets the report's totals, its kernels without their measurements, and its dispatch list.
+  /// Returns the entry of each of those kernels. Throws a UsageError if a filter matches nothing.
+  std::vector<size_t> finish(WorkloadReport& report) &&;
+
+ private:
+  struct Kernel {
+    std::string name;
+    /// Over all its dispatches, so that filters do not change its place.
+    long double total = 0;
+    size_t dispatches = 0;
+  };
+
+  /// Rank and GPU.
+  using Place = std::pair<int64_t, int64_t>;
+
+  struct Entry {
+    uint32_t kernel = 0;
+    KernelReport report;
+    std::map<Launch, size_t> shape_index;
+    std::map<Place, double> time_by_place;
+  };
+
+  /// Where the dispatches of one shape of the current recording go.
+  struct Slot {
+    uint32_t entry = kNoRow;
+    size_t shape = 0;
+    double* time = nullptr;
+  };
+
+  uint32_t kernel_named(const std::string& name);
+  bool passes_filters(int64_t id, int64_t gpu);
+  Slot open_slot(uint32_t kernel, const Shape& shape, std::optional<int64_t> rank, int64_t id);
+  void check_filters_matched() const;
+
+  const Query& query_;
+  std::vector<Kernel> kernels_;
+  StringMap<uint32_t> kernel_index_;
+  std::deque<Entry> entries_;
+  std::map<std::tuple<uint32_t, int64_t, int64_t, Launch>, uint32_t> entry_index_;
+  /// With entries, until finish(), in place of the report's kernels.
+  std::vector<DispatchReport> listed_;
+  IdRange ids_seen_{std::numeric_limits<int64_t>::max(), 0};
+  std::set<int64_t> gpus_seen_;
+  std::vector<bool> range_matched_ = std::vector<bool>(query_.dispatches.size());
+};
+
+}  // namespace ridge

@@ -1,0 +1,70 @@
+#include "analysis/job_analysis.h"
+
+#include <optional>
+
+#include "analysis/analysis.h"
+
+namespace ridge {
+namespace {
+
+/// Adds to the refusal the filter that would help.
+[[noreturn]] void refuse(const TooLargeError& error, const Source& source, const Query& query) {
+  if (source.layout == Source::Layout::kRocprofv3) {
+    throw InputError("{}. Name the files one at a time with -p", error.what());
+  }
+  const bool is_narrow = !query.every_block && query.blocks.size() == 1;
+  throw InputError("{}: about {} would fit. Select fewer with -b, as in {}", error.what(),
+                   count_of(error.counters_that_fit(), "counter"),
+                   is_narrow ? "-b memory.bandwidth for one metric" : "-b 2 for one block");
+}
+
+}  // namespace
+
+std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, const Catalog& catalog,
+                                        const ShowJobProgress& show_progress) {
+  std::optional<Analysis> analysis;
+  const auto analysis_for = [&](const Device& device) -> Analysis& {
+    return analysis ? *analysis : analysis.emplace(device, query, catalog);
+  };
+  size_t done = 0;
+  CounterFilter needed;
+  ReadOptions options{.choose_counters = [&](const Device& device) {
+    if (!needed) needed = analysis_for(device).needed_counters();
+    return needed;
+  }};
+  if (show_progress) {
+    options.show_progress = [&](double share) {
+      show_progress(job.name,
+                    (static_cast<double>(done) + share) / static_cast<double>(job.sources.size()));
+    };
+  }
+
+  std::vector<WorkloadReport> reports;
+  const auto finish = [&](const Recording& last) {
+    WorkloadReport& report =
+        reports.emplace_back(std::move(analysis_for(last.device)).finish(last));
+    analysis.reset();
+    report.name = last.label.empty() ? job.name : job.name + '/' + last.label;
+    report.path = job.path;
+  };
+  for (const Source& source : job.sources) {
+    std::vector<Recording> recordings;
+    try {
+      recordings = source.read(options);
+    } catch (const TooLargeError& error) {
+      refuse(error, source, query);
+    }
+    for (const Recording& recording : recordings) {
+      const bool is_last = &source == &job.sources.back() && &recording == &recordings.back();
+      if (job.sources.size() == 1 || is_last) {
+        finish(recording);
+      } else {
+        analysis_for(recording.device).add(recording);
+      }
+    }
+    ++done;
+  }
+  return reports;
+}
+
+}  // namespace ridge

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "analysis/query.h"
+#include "catalog/catalog.h"
+#include "import/discovery.h"
+#include "report/report.h"
+
+namespace ridge {
+
+/// Called on any thread.
+using ShowJobProgress = std::function<void(std::string_view job, double share_done)>;
+
+/// Reads and analyses a job, one rank at a time and only the counters that the query needs. Gives
+/// one report, unless the job is raw files of unrelated runs.
+std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, const Catalog& catalog,
+                                        const ShowJobProgress& show_progress = {});
+
+}  // namespace ridge

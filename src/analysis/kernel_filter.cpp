@@ -1,0 +1,43 @@
+#include "analysis/kernel_filter.h"
+
+#include <fnmatch.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace ridge {
+
+std::vector<bool> select_kernels(const std::vector<std::string>& selectors,
+                                 const std::vector<std::string_view>& names,
+                                 const std::vector<std::string>& short_names) {
+  std::vector<bool> selected(names.size(), selectors.empty());
+  const auto select_if = [&](auto matches) {
+    bool any = false;
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (matches(names[i]) || matches(short_names[i])) selected[i] = any = true;
+    }
+    return any;
+  };
+  for (const std::string& selector : selectors) {
+    if (const auto index = to_integer(selector)) {
+      if (*index < 0 || *index >= std::ssize(names)) {
+        throw UsageError("there is no kernel {}: they are numbered 0 to {} by time", selector,
+                         names.size() - 1);
+      }
+      selected[static_cast<size_t>(*index)] = true;
+      continue;
+    }
+    const auto is_whole = [&](std::string_view name) { return name == selector; };
+    const auto is_part = [&](std::string_view name) {
+      return name.find(selector) != std::string_view::npos ||
+             fnmatch(selector.c_str(), std::string(name).c_str(), 0) == 0;
+    };
+    if (!select_if(is_whole) && !select_if(is_part)) {
+      throw UsageError("no kernel matches '{}'. The workload has {}", selector,
+                       list_some(short_names, 5));
+    }
+  }
+  return selected;
+}
+
+}  // namespace ridge

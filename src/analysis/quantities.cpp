@@ -1,0 +1,67 @@
+#include "analysis/quantities.h"
+
+namespace ridge {
+
+QuantityInfo describe(const Metric& metric) {
+  const MetricDefinition& definition = *metric.definition;
+  return {.key = definition.key,
+          .name = metric.name,
+          .unit = std::string(definition.unit.label),
+          .dimension = definition.unit.dimension,
+          .about = definition.about,
+          .caveat = definition.caveat};
+}
+
+size_t Quantities::add(Quantity quantity) {
+  quantities_.push_back(std::move(quantity));
+  return quantities_.size() - 1;
+}
+
+size_t Quantities::metric(const Metric& metric, const Normalization& normalization,
+                          std::optional<int> channel) {
+  const MetricDefinition& definition = *metric.definition;
+  const bool normalized = definition.kind == MetricKind::kCount && !normalization.divisor.empty();
+  const std::tuple key(&metric, normalized ? normalization.name : "", channel);
+  if (const auto known = metrics_.find(key); known != metrics_.end()) return known->second;
+
+  Quantity quantity{.expression = {.op = Op::kMetric, .name = definition.key},
+                    .info = describe(metric)};
+  quantity.info.channel = channel;
+  if (channel) quantity.detail = Tally::Detail::kNoMedian;
+  if (definition.kind == MetricKind::kLaunch) quantity.detail = Tally::Detail::kExact;
+  if (normalized) {
+    quantity.expression = {.op = Op::kDivide,
+                           .operands = {quantity.expression, parse_formula(normalization.divisor)}};
+    quantity.info.unit += normalization.unit_suffix;
+  } else if (metric.ceiling) {
+    quantity.ceiling = formula(*metric.ceiling);
+  }
+  return metrics_[key] = add(std::move(quantity));
+}
+
+size_t Quantities::formula(const Formula& formula) {
+  if (const auto known = by_text_.find(formula.text); known != by_text_.end()) return known->second;
+  return by_text_[std::string(formula.text)] =
+             add({.expression = formula.expression, .detail = Tally::Detail::kNoMedian});
+}
+
+size_t Quantities::counter(std::string_view name) {
+  const std::string text(name);
+  return add(
+      {.expression = {.op = Op::kCounter, .name = text},
+       .info = {.key = text, .name = text, .about = "A counter as recorded, per dispatch."}});
+}
+
+std::set<std::string> Quantities::counter_keys() const {
+  std::set<std::string> names(chip_.never_zero_counters().begin(),
+                              chip_.never_zero_counters().end());
+  for (const Quantity& quantity : quantities_) {
+    chip_.add_counters(quantity.expression, Chip::Alternatives::kAll, names);
+  }
+  std::set<std::string> keys;
+  for (const std::string& name : names)
+    keys.insert(chip_.counter_key(name.substr(0, name.find('['))));
+  return keys;
+}
+
+}  // namespace ridge

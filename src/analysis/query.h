@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace ridge {
+
+inline constexpr size_t kNoLimit = std::numeric_limits<size_t>::max();
+
+/// Inclusive.
+struct IdRange {
+  int64_t first = 0;
+  int64_t last = std::numeric_limits<int64_t>::max();
+
+  bool contains(int64_t id) const { return id >= first && id <= last; }
+};
+
+/// What splits a kernel into several entries.
+struct Grouping {
+  bool shape = false;
+  bool dispatch = false;
+  bool gpu = false;
+  bool rank = false;
+};
+
+/// What counts are divided by.
+struct Normalization {
+  std::string_view name;
+  /// A formula, or empty to leave them per dispatch.
+  std::string_view divisor;
+  std::string_view unit_suffix;
+};
+
+inline constexpr auto kNormalizations = std::to_array<Normalization>({
+    {"per_kernel", "", ""},
+    {"per_wave", "wave.count", "/wave"},
+    {"per_cycle", "gpu.cycles", "/cycle"},
+    {"per_second", "@duration / 1e9", "/s"},
+});
+
+/// A question about a workload. Every front end asks through this.
+struct Query {
+  /// Ranks by time, or parts of names, or globs. Empty selects all, and so for the next two.
+  std::vector<std::string> kernels;
+  std::vector<IdRange> dispatches;
+  std::vector<int64_t> gpus;
+  Grouping group_by;
+
+  /// Ids, aliases, hardware units, metric keys, globs of keys, or counter names.
+  std::vector<std::string> blocks;
+  bool every_block = false;
+  /// With every_block: also the tables that have a row for each L2 channel.
+  bool every_channel = false;
+  Normalization normalization = kNormalizations.front();
+
+  /// How many of the longest entries to measure. The others are only listed.
+  size_t measured_entries = kNoLimit;
+  size_t listed_dispatches = 0;
+  /// Also report what went into each quantity.
+  bool with_inputs = false;
+
+  /// Columns of sysinfo.csv and the values to believe instead.
+  std::vector<std::pair<std::string, std::string>> corrections;
+  /// The row of roofline.csv, where the first is not the GPU that was profiled.
+  std::optional<int64_t> roof_device;
+};
+
+}  // namespace ridge

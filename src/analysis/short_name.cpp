@@ -1,0 +1,115 @@
+#include "analysis/short_name.h"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <memory>
+
+#include "base/text.h"
+
+namespace ridge {
+namespace {
+
+constexpr size_t kMaxWidth = 56;
+
+/// Words that the template arguments of most library kernels share, and so tell none apart.
+constexpr std::string_view kCommonWords =
+    " Array BFloat16 Half HIP Cuda OffsetCalculator ParallelFor ParallelReduce RangePolicy "
+    "TensorBase TensorIterator TensorIteratorBase TrivialOffsetCalculator CUDAGeneratorImpl "
+    "array bool char const double false float int lambda long operator short signed true "
+    "unsigned void gpu_kernel_impl gpu_kernel_impl_nocast AUnaryFunctor BUnaryFunctor "
+    "BinaryFunctor LoadWithoutCast StoreWithoutCast ";
+
+bool is_word_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+std::string demangled(std::string_view name) {
+  std::string text(name);
+  if (!name.starts_with("_Z")) return text;
+  const std::unique_ptr<char, void (*)(void*)> result(
+      abi::__cxa_demangle(text.c_str(), nullptr, nullptr, nullptr), std::free);
+  return result ? result.get() : text;
+}
+
+/// Where the bracket that `text` ends with was opened, or its size if it ends with none.
+size_t start_of_final(std::string_view text, char open, char close) {
+  if (!text.ends_with(close)) return text.size();
+  int depth = 0;
+  for (size_t at = text.size(); at-- > 1;) {
+    if (text[at] == close) ++depth;
+    if (text[at] == open && --depth == 0) return at;
+  }
+  return text.size();
+}
+
+/// Drops namespaces, and spaces that separate no words.
+std::string compact(std::string_view text) {
+  std::string result;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text.substr(at).starts_with("::") && !result.empty() && is_word_character(result.back())) {
+      while (!result.empty() && is_word_character(result.back())) result.pop_back();
+      ++at;
+    } else if (text[at] != ' ' || (!result.empty() && is_word_character(result.back()) &&
+                                   at + 1 < text.size() && is_word_character(text[at + 1]))) {
+      result += text[at];
+    }
+  }
+  return result;
+}
+
+/// As many of the words that are particular to this kernel as fit: "<FillFunctor,…>".
+std::string telling_arguments(std::string_view arguments, size_t room) {
+  std::string kept;
+  while (!arguments.empty()) {
+    const std::string word(arguments.begin(),
+                           std::ranges::find_if_not(arguments, is_word_character));
+    arguments.remove_prefix(std::min(word.size() + 1, arguments.size()));
+    if (word.size() < 3 || std::isdigit(static_cast<unsigned char>(word.front())) != 0 ||
+        kCommonWords.find(' ' + word + ' ') != std::string_view::npos ||
+        kept.find(word + ',') != std::string::npos) {
+      continue;
+    }
+    if (!kept.empty() && kept.size() + word.size() > room) break;
+    kept += word + ',';
+  }
+  return '<' + kept + "…>";
+}
+
+}  // namespace
+
+std::string short_kernel_name(std::string_view name) {
+  const std::string full = replace_all(demangled(trim(name)), "(anonymous namespace)::", "");
+  std::string_view head = trim(std::string_view(full).substr(0, start_of_final(full, '(', ')')));
+  const std::string arguments = compact(head.substr(start_of_final(head, '<', '>')));
+  head = head.substr(0, start_of_final(head, '<', '>'));
+
+  const std::string_view function(
+      std::find_if_not(head.rbegin(), head.rend(), is_word_character).base(), head.end());
+  const std::string_view before = head.substr(0, head.size() - function.size());
+  const bool is_cpp =
+      !function.empty() && (before.empty() || before.ends_with("::") || before == "void ");
+  if (!is_cpp) return elide(full, kMaxWidth);
+
+  constexpr size_t kPunctuation = 4;
+  const size_t room = kMaxWidth - std::min(kMaxWidth, function.size() + kPunctuation);
+  const bool fits = arguments.empty() || function.size() + arguments.size() <= kMaxWidth;
+  return elide(std::string(function) + (fits ? arguments : telling_arguments(arguments, room)),
+               kMaxWidth);
+}
+
+std::vector<std::string> distinct_short_names(const std::vector<std::string_view>& names) {
+  StringMap<size_t> uses;
+  std::vector<std::string> short_names;
+  short_names.reserve(names.size());
+  for (const std::string_view name : names) {
+    std::string short_name = short_kernel_name(name);
+    if (const size_t use = ++uses[short_name]; use > 1) short_name += '~' + std::to_string(use);
+    short_names.push_back(std::move(short_name));
+  }
+  return short_names;
+}
+
+}  // namespace ridge

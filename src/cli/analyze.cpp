@@ -1,0 +1,243 @@
+#include "cli/analyze.h"
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "base/error.h"
+#include "base/number_text.h"
+#include "cli/convert.h"
+#include "cli/destination.h"
+#include "cli/listings.h"
+#include "cli/query_flags.h"
+#include "cli/retired_flags.h"
+#include "output/csv/report_csv.h"
+#include "output/json/report_json.h"
+#include "output/text/metric_table.h"
+#include "output/text/report_text.h"
+
+namespace ridge {
+namespace {
+
+void warn_of_notes(const Report& report) {
+  for (const WorkloadReport& workload : report.workloads) {
+    for (const Note& note : workload.notes) warn(note.message);
+  }
+}
+
+/// The one number that a report holds.
+std::string bare_value(const Report& report, const std::string& key, const NumberFormat& numbers) {
+  if (report.workloads.size() > 1) {
+    throw UsageError("--value needs one workload, and {} were found", report.workloads.size());
+  }
+  const WorkloadReport& workload = report.workloads.front();
+  if (workload.kernels.size() > 1) {
+    throw UsageError("--value needs one kernel, and {} are selected; add -k, as in -k 0 for {}",
+                     workload.kernels.size(), workload.kernels.front().short_name);
+  }
+  const std::vector<const ReportRow*> rows = workload.rows();
+  if (rows.size() != 1)
+    throw UsageError("--value needs one metric, and {} has {}", key, rows.size());
+  const QuantityInfo& quantity = workload.quantities[rows.front()->quantity];
+  const Measurement& measurement = workload.kernels.front().measurements[rows.front()->quantity];
+  if (!measurement.has_value()) {
+    throw InputError(
+        "{} has no single value: {}{}", key, value_text(measurement, quantity.dimension, numbers),
+        quantity.lacks.empty() ? "" : "; the workload lacks " + list_some(quantity.lacks));
+  }
+  std::string text;
+  append_exact(text, numbers.scaled(measurement.value, quantity.dimension));
+  return text + '\n';
+}
+
+class AnalyzeCommand {
+ public:
+  void add_to(CLI::App& command);
+  void run() const;
+
+  std::vector<std::string> paths;
+
+ private:
+  bool is_text() const { return format_ == "stdout" || format_ == "txt"; }
+  fs::path output_path() const;
+  TextOptions text_options() const;
+  Query query() const;
+  void list(const Catalog& catalog) const;
+  void convert() const;
+  void write(const Report& report, File& out) const;
+
+  QueryFlags flags_;
+  ListingFlags listings_;
+  std::vector<std::string> blocks_;
+  bool all_ = false;
+  bool list_stats_ = false;
+  bool verify_ = false;
+  std::string value_;
+  std::string format_ = "stdout";
+  std::string output_name_;
+  std::string output_file_;
+  bool overwrite_ = false;
+  std::vector<size_t> columns_;
+  std::vector<std::string> extra_columns_;
+};
+
+void AnalyzeCommand::add_to(CLI::App& command) {
+  command.add_option("-p,--path", paths, "Workloads, folders that hold some, or rocprofv3's files")
+      ->type_name("DIR");
+  auto* blocks =
+      command
+          .add_option("-b,--block,--metric", blocks_,
+                      "Tables: ids (2, 12.1.3), aliases (lds), units (TCC), keys or counters")
+          ->type_name("B")
+          ->delimiter(',');
+  auto* all = command.add_flag("--all", all_, "Every table");
+  auto* stats = command.add_flag("--list-stats,--list-kernels", list_stats_,
+                                 "List all kernels and dispatches");
+  auto* value =
+      command.add_option("--value", value_, "Print one metric as a bare number")->type_name("KEY");
+  value->excludes(blocks, all, stats);
+  listings_.add_to(command);
+  flags_.add_to(command);
+
+  command
+      .add_option("--output-format", format_, "txt (default), json, csv, or workload to convert")
+      ->type_name("FORMAT")
+      ->transform(
+          CLI::IsMember({"stdout", "txt", "json", "csv", "workload", "db"}, CLI::ignore_case)
+              .description(""))
+      ->excludes(value)
+      ->group("Output");
+  auto* name =
+      command
+          .add_option("--output-name", output_name_, "Write to NAME.FORMAT, not to standard output")
+          ->type_name("NAME")
+          ->group("Output");
+  command.add_option("-o,--output", output_file_, "Write to exactly this path")
+      ->type_name("PATH")
+      ->excludes(name)
+      ->group("Output");
+  command.add_flag("--overwrite", overwrite_, "Let a converted workload replace another")
+      ->group("Output");
+  command
+      .add_option("--cols", columns_,
+                  "Columns: 0 metric, 1 value, 2 min, 3 median, 4 max, 5 unit, 6 peak, 7 %")
+      ->type_name("N")
+      ->delimiter(',')
+      ->check(CLI::Range(size_t{0}, kMetricColumns.size() - 1).description(""))
+      ->group("Output");
+  command.add_option("--include-cols", extra_columns_, "Add the column Description")
+      ->type_name("NAME")
+      ->check(CLI::IsMember({"Description"}, CLI::ignore_case).description(""))
+      ->group("Output");
+
+  command.add_flag("--verify-deps,--debug-verify-deps", verify_,
+                   "Check that analysis can run here");
+  command.add_flag("--cli")->group("");  // The terminal is the default.
+  add_retired_analyze_flags(command);
+}
+
+fs::path AnalyzeCommand::output_path() const {
+  if (output_name_.empty()) return output_file_;
+  const std::string extension = is_text() ? ".txt" : '.' + format_;
+  const bool complete = format_ == "workload" || output_name_.ends_with(extension);
+  return complete ? output_name_ : output_name_ + extension;
+}
+
+TextOptions AnalyzeCommand::text_options() const {
+  TextOptions options = flags_.text_options();
+  if (!output_path().empty()) options.terminal = Terminal();
+  if (format_ == "txt") options.terminal.color = false;
+  if (!flags_.limits_kernels() && (list_stats_ || !is_text())) options.listed_kernels = kNoLimit;
+  options.columns = columns_;
+  options.descriptions = !extra_columns_.empty();
+  return options;
+}
+
+Query AnalyzeCommand::query() const {
+  Query query = flags_.query();
+  query.blocks = value_.empty() ? blocks_ : std::vector{value_};
+  query.every_block = all_ || (!is_text() && blocks_.empty() && !list_stats_);
+  query.every_channel = all_;
+  const size_t shown = text_options().listed_kernels;
+  query.measured_entries = list_stats_ ? 0 : shown;
+  query.listed_dispatches = is_text() ? shown : 0;
+  return query;
+}
+
+void AnalyzeCommand::list(const Catalog& catalog) const {
+  if (!listings_.arch().empty() || paths.empty())
+    return listings_.print_for(catalog.chip(listings_.arch()));
+  Query nothing = flags_.query();
+  nothing.measured_entries = 0;
+  const Report report = flags_.analyze({find_all_jobs(paths).front()}, nothing, catalog);
+  listings_.print_for(catalog.chip(report.workloads.front().device.arch));
+}
+
+void AnalyzeCommand::convert() const {
+  const Query filters = flags_.query();
+  if (!blocks_.empty() || !filters.kernels.empty() || !filters.dispatches.empty() ||
+      !filters.gpus.empty() || !filters.corrections.empty()) {
+    throw UsageError("a workload is converted whole and unchanged; leave out the filters");
+  }
+  if (paths.size() != 1 || output_path().empty()) {
+    throw UsageError("--output-format workload needs one -p, and a folder in --output-name");
+  }
+  convert_workloads(paths.front(), output_path(), overwrite_, flags_.quiet());
+}
+
+void AnalyzeCommand::write(const Report& report, File& out) const {
+  const TextOptions options = text_options();
+  if (!value_.empty()) {
+    warn_of_notes(report);
+    out.write(bare_value(report, value_, options.numbers));
+  } else if (format_ == "json") {
+    write_json(report, out);
+  } else if (format_ == "csv") {
+    warn_of_notes(report);
+    write_csv(report, options.numbers, out);
+  } else if (list_stats_) {
+    write_listing(report, options, out);
+  } else {
+    write_tables(report, options, out);
+  }
+}
+
+void AnalyzeCommand::run() const {
+  if (format_ == "db") {
+    throw UsageError("this version writes no database; use --output-format csv or json");
+  }
+  const Catalog catalog = flags_.catalog();
+  if (listings_.given()) return list(catalog);
+  if (verify_) {
+    const std::vector<std::string> architectures = catalog.listed_architectures();
+    for (const std::string& arch : architectures) catalog.chip(arch);
+    return print(fmt::format("Analysis needs nothing but this program. Its metrics load for {}.\n",
+                             join(architectures, ", ")));
+  }
+  if (paths.empty()) throw UsageError("say which workload to analyse: ridge analyze -p DIR");
+  if (format_ == "workload") return convert();
+
+  const Query wanted = query();
+  const std::vector<Job> jobs = find_all_jobs(paths);
+  const Report report = flags_.analyze(jobs, wanted, catalog);
+  std::vector<fs::path> inputs(jobs.size());
+  std::ranges::transform(jobs, inputs.begin(), &Job::path);
+  write_to(output_path(), inputs, [&](File& out) { write(report, out); });
+}
+
+}  // namespace
+
+void add_analyze_command(CLI::App& app) {
+  const auto command = std::make_shared<AnalyzeCommand>();
+  CLI::App* parser =
+      app.add_subcommand("analyze", "Say what a workload's kernels did, and what limits them");
+  command->add_to(*parser);
+  parser->callback([command] { command->run(); });
+}
+
+void print_default_analysis(const fs::path& workload) {
+  AnalyzeCommand command;
+  command.paths = {workload};
+  command.run();
+}
+
+}  // namespace ridge

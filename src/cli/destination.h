@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "base/file.h"
+
+namespace ridge {
+
+/// Calls `write` for standard output if `path` is empty, else for a file that appears whole or not
+/// at all. Refuses to replace a file in one of the `inputs`.
+void write_to(const fs::path& path, std::span<const fs::path> inputs,
+              const std::function<void(File&)>& write);
+
+/// Writes to standard output.
+void print(std::string_view text);
+
+/// Writes a line to standard error.
+void warn(std::string_view message);
+
+/// Whether `path` is `folder` or lies below it, once links are followed.
+bool lies_in(const fs::path& path, const fs::path& folder);
+
+}  // namespace ridge

@@ -1,0 +1,65 @@
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <filesystem>
+#include <new>
+
+#include "base/error.h"
+#include "cli/analyze.h"
+#include "cli/destination.h"
+#include "cli/explain.h"
+#include "cli/listings.h"
+#include "cli/profile.h"
+
+namespace ridge {
+namespace {
+
+Status run(int argc, char** argv) {
+  CLI::App app("Ridge says what limits a GPU kernel, what to change, and whether it helped.",
+               "ridge");
+  app.set_version_flag("-v,--version", "ridge " RIDGE_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(34);
+  ListingFlags listings;
+  listings.add_to(app);
+  add_profile_command(app);
+  add_analyze_command(app);
+  add_explain_command(app);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return Status::kDone;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError("{}. See --help", error.what());
+  }
+  if (!app.get_subcommands().empty()) return Status::kDone;
+  if (!listings.given()) {
+    std::fputs(app.help().c_str(), stderr);
+    return Status::kUsage;
+  }
+  const Catalog catalog;
+  listings.print_for(catalog.chip(listings.arch()));
+  return Status::kDone;
+}
+
+Status run_and_report(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const Error& error) {
+    warn(error.what());
+    return error.status();
+  } catch (const std::filesystem::filesystem_error& error) {
+    warn(fmt::format("{}: {}", error.path1().native(), error.code().message()));
+  } catch (const std::bad_alloc&) {
+    warn("out of memory; select less with -b or -k");
+  } catch (const std::exception& error) {
+    warn(fmt::format("internal error: {}", error.what()));
+  }
+  return Status::kBadInput;
+}
+
+}  // namespace
+}  // namespace ridge
+
+int main(int argc, char** argv) { return static_cast<int>(ridge::run_and_report(argc, argv)); }

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string_view>
+
+namespace ridge {
+
+/// Shows on standard error how far long work has come, and nothing for short work.
+class Progress {
+ public:
+  Progress();
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  /// Any thread may call this, and often.
+  void show(std::string_view subject, double share_done);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool on_terminal_;
+  bool shown_ = false;
+  Clock::time_point next_;
+  std::mutex mutex_;
+};
+
+}  // namespace ridge

@@ -1,0 +1,149 @@
+#include "cli/query_flags.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "analysis/job_analysis.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/progress.h"
+#include "import/sysinfo.h"
+
+namespace ridge {
+namespace {
+
+/// 7, 3-9, 3:9, >7 or <7.
+IdRange parse_range(std::string_view word) {
+  const auto id = [&](std::string_view digits) {
+    const auto number = to_integer(trim(digits));
+    if (!number || *number < 0 || *number == IdRange().last) {
+      throw UsageError("-d takes dispatch ids as 7, 3-9, '>7' or '<7', not '{}'", word);
+    }
+    return *number;
+  };
+  const std::string_view text = trim(word);
+  if (text.starts_with(">=")) return {.first = id(text.substr(2))};
+  if (text.starts_with("<=")) return {.last = id(text.substr(2))};
+  if (text.starts_with('>')) return {.first = id(text.substr(1)) + 1};
+  if (text.starts_with('<')) return {.last = id(text.substr(1)) - 1};
+  const size_t mark = text.find_first_of("-:");
+  if (mark == std::string_view::npos) return {id(text), id(text)};
+  return {id(text.substr(0, mark)), id(text.substr(mark + 1))};
+}
+
+std::pair<std::string, std::string> parse_correction(std::string_view text) {
+  const size_t mark = text.find_first_of(":=");
+  if (mark == std::string_view::npos) {
+    throw UsageError("--specs-correction takes NAME:VALUE pairs, not '{}'", text);
+  }
+  const std::string name = to_lower(trim(text.substr(0, mark)));
+  const std::string value(trim(text.substr(mark + 1)));
+  if (fact_in_column(name)) {
+    if (!(to_double(value) > 0))
+      throw UsageError("{} must be a positive number, not '{}'", name, value);
+  } else if (name != "gpu_arch" && name != "gpu_model" && !name.ends_with("_partition")) {
+    throw UsageError(
+        "--specs-correction: '{}' changes no result. It can set gpu_arch, gpu_model, "
+        "memory_partition and {}",
+        name, join(fact_columns(), ", "));
+  }
+  return {name, value};
+}
+
+}  // namespace
+
+void QueryFlags::add_to(CLI::App& command) {
+  const auto add = [&](const char* group, const char* names, auto& value, const char* type,
+                       const char* help) {
+    return command.add_option(names, value, help)->type_name(type)->group(group);
+  };
+  const auto one_of = [](const std::vector<std::string>& words) {
+    return CLI::IsMember(words, CLI::ignore_case).description("");
+  };
+  std::vector<std::string> normalizations;
+  normalizations.reserve(kNormalizations.size());
+  for (const Normalization& one : kNormalizations) normalizations.emplace_back(one.name);
+
+  add("Filters", "-k,--kernel", kernels_, "K",
+      "Kernels: a place by time from 0, a part of a name, or a glob");
+  add("Filters", "-d,--dispatch", dispatches_, "ID", "Dispatch ids: 7, 3-9, '>7' or '<7'")
+      ->delimiter(',');
+  add("Filters", "--gpu-id", gpus_, "ID", "GPUs, as the dispatch list numbers them")
+      ->delimiter(',');
+  add("Filters", "--group-by", group_by_, "WHAT", "Split kernels by shape, dispatch, gpu or rank")
+      ->delimiter(',')
+      ->transform(one_of({"kernel", "shape", "dispatch", "gpu", "rank"}));
+  add("Filters", "--max-stat-num,--max-kernel-num", listed_kernels_, "N",
+      "How many kernels and dispatches to show (text: 10)")
+      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+
+  add("Numbers", "-n,--normal-unit", normalization_, "UNIT",
+      "Counts per_kernel (default), per_wave, per_cycle or per_second")
+      ->transform(one_of(normalizations));
+  add("Numbers", "-t,--time-unit", time_unit_, "UNIT", "ns, us, ms or s")
+      ->transform(one_of({"ns", "us", "ms", "s"}));
+  add("Numbers", "--decimal", decimals_, "N", "Decimal places in tables (2)")
+      ->check(CLI::Range(0, 17).description(""));
+  add("Numbers", "--specs-correction", corrections_, "K:V,..", "Override fields of sysinfo.csv")
+      ->delimiter(',');
+  add("Numbers", "--device", roof_device_, "N", "The row of roofline.csv to take roofs from");
+  add("Numbers", "--catalog", catalog_files_, "FILE",
+      "YAML files with your own metrics, panels and rules");
+
+  command.add_flag("-q,--quiet", quiet_, "Show no progress");
+  // Scripts written for rocprof-compute pass these, and nothing here needs them.
+  command.add_flag("-V,--verbose,--experimental")->group("");
+}
+
+Query QueryFlags::query() const {
+  const auto groups_by = [&](std::string_view what) {
+    return std::ranges::count(group_by_, what) > 0;
+  };
+  Query query{
+      .kernels = kernels_,
+      .gpus = gpus_,
+      .group_by = {.shape = groups_by("shape"),
+                   .dispatch = groups_by("dispatch"),
+                   .gpu = groups_by("gpu"),
+                   .rank = groups_by("rank")},
+      .normalization = *std::ranges::find(kNormalizations, normalization_, &Normalization::name),
+      .roof_device = roof_device_};
+  std::ranges::transform(dispatches_, std::back_inserter(query.dispatches), parse_range);
+  std::ranges::transform(corrections_, std::back_inserter(query.corrections), parse_correction);
+  return query;
+}
+
+TextOptions QueryFlags::text_options() const {
+  TextOptions options{.terminal = Terminal::of_standard_output(),
+                      .numbers = {find_time_unit(time_unit_), decimals_}};
+  options.listed_kernels = listed_kernels_.value_or(options.listed_kernels);
+  return options;
+}
+
+Report QueryFlags::analyze(const std::vector<Job>& jobs, const Query& query,
+                           const Catalog& catalog) const {
+  Progress progress;
+  const ShowJobProgress show = [&](std::string_view job, double share) {
+    if (!quiet_) progress.show(job, share);
+  };
+  Report report{.normalization = std::string(query.normalization.name)};
+  for (const Job& job : jobs) {
+    try {
+      std::ranges::move(analyze_job(job, query, catalog, show),
+                        std::back_inserter(report.workloads));
+    } catch (const Error& error) {
+      if (jobs.size() == 1) throw;
+      throw Error(error.status(), fmt::format("in {}: {}", job.path.native(), error.what()));
+    }
+  }
+  return report;
+}
+
+std::vector<Job> find_all_jobs(const std::vector<std::string>& paths) {
+  std::vector<Job> jobs;
+  for (const std::string& path : paths)
+    std::ranges::move(find_jobs(path), std::back_inserter(jobs));
+  return jobs;
+}
+
+}  // namespace ridge

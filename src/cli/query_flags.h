@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/query.h"
+#include "base/file.h"
+#include "catalog/catalog.h"
+#include "import/discovery.h"
+#include "output/text/options.h"
+#include "report/report.h"
+
+namespace CLI {
+class App;
+}
+
+namespace ridge {
+
+/// The flags that every command which reads a workload takes: what to look at, and how to write
+/// its numbers.
+class QueryFlags {
+ public:
+  void add_to(CLI::App& command);
+
+  /// Throws a UsageError for a value that makes no sense.
+  Query query() const;
+  TextOptions text_options() const;
+  Catalog catalog() const { return Catalog({catalog_files_.begin(), catalog_files_.end()}); }
+
+  /// Analyses the jobs, showing progress.
+  Report analyze(const std::vector<Job>& jobs, const Query& query, const Catalog& catalog) const;
+
+  bool quiet() const { return quiet_; }
+  /// Whether the user said how many kernels to show.
+  bool limits_kernels() const { return listed_kernels_.has_value(); }
+
+ private:
+  std::vector<std::string> kernels_;
+  std::vector<std::string> dispatches_;
+  std::vector<int64_t> gpus_;
+  std::vector<std::string> group_by_;
+  std::string normalization_{kNormalizations.front().name};
+  std::vector<std::string> corrections_;
+  std::optional<int64_t> roof_device_;
+  std::vector<std::string> catalog_files_;
+  std::string time_unit_;
+  int decimals_ = NumberFormat().decimals;
+  std::optional<size_t> listed_kernels_;
+  bool quiet_ = false;
+};
+
+/// The jobs of all the paths.
+std::vector<Job> find_all_jobs(const std::vector<std::string>& paths);
+
+}  // namespace ridge

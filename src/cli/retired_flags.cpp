@@ -1,0 +1,44 @@
+#include "cli/retired_flags.h"
+
+#include <CLI/CLI.hpp>
+#include <array>
+
+#include "base/error.h"
+
+namespace ridge {
+namespace {
+
+constexpr auto kAdvice = std::to_array<std::pair<const char*, const char*>>({
+    {"--gui,--tui,--random-port",
+     "this version has only the terminal report; leave it out, or use --output-format json or svg"},
+    {"-g,--debug,--debug-single-metric,--dependency",
+     "'ridge explain METRIC -p DIR' shows a metric's formula and the values that went in"},
+    {"--view,--debug-table-view", "--output-format csv gives every block as a table"},
+    {"--save-dfs", "use --output-format csv"},
+    {"--config-dir", "Ridge has its own format for metrics and panels; use --catalog FILE"},
+    {"--kernel-verbose,--kernelVerbose",
+     "tables use short names, and --list-stats and JSON give the full ones"},
+    {"--nodes,--list-nodes,--spatial-multiplexing", "use --group-by rank or --group-by gpu"},
+    {"--sort", "use --group-by dispatch for a roofline point per dispatch"},
+    {"--report-diff", "use 'ridge compare BEFORE AFTER --fail-if-slower PCT'"},
+    {"--membw-analysis", "the first screen and -b 17 show what limits memory bandwidth"},
+    {"--pc-sampling,--pc-sampling-rows,--pc-sampling-sorting-type",
+     "this version does not read PC samples; -b 7 and -b 10 show waits and the instruction mix"},
+    {"--list-torch-operators,--list-triton-operators,--torch-operator,--triton-operator",
+     "this version does not read operator traces; choose an operator's kernels with -k PATTERN"},
+});
+
+}  // namespace
+
+void add_retired_analyze_flags(CLI::App& command) {
+  for (const auto& [names, advice] : kAdvice) {
+    for (const std::string& name : CLI::detail::split(names, ',')) {
+      const auto refuse = [name, instead = advice](const CLI::results_t&) -> bool {
+        throw UsageError("{} has no meaning here: {}", name, instead);
+      };
+      command.add_option(name, refuse)->expected(0, -1)->allow_extra_args()->group("");
+    }
+  }
+}
+
+}  // namespace ridge

@@ -1,0 +1,12 @@
+#pragma once
+
+namespace CLI {
+class App;
+}
+
+namespace ridge {
+
+/// Makes each flag of rocprof-compute's analyze that has no meaning here say what to use instead.
+void add_retired_analyze_flags(CLI::App& command);
+
+}  // namespace ridge

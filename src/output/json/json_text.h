@@ -1,0 +1,26 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+namespace ridge {
+
+/// It writes NaN, which is what kAbsent is, as null.
+using Json = nlohmann::ordered_json;
+
+inline constexpr int kJsonSchema = 1;
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+inline Json or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+/// In ASCII, so that no name can act on a terminal that shows it.
+inline std::string json_text(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', true, Json::error_handler_t::replace);
+}
+
+}  // namespace ridge

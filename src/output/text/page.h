@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace ridge {
+
+enum class Style { kPlain, kBold, kDim, kHeading, kWarning, kGood, kBad };
+
+struct Terminal {
+  size_t width = 100;
+  bool color = false;
+
+  /// The width of standard output if it is a terminal, else $COLUMNS or 100. Colour only on a
+  /// terminal, and not under $NO_COLOR.
+  static Terminal of_standard_output();
+};
+
+/// Text for a terminal. All that is added is made printable first, so no caller can let a kernel's
+/// name through as a command.
+class Page {
+ public:
+  explicit Page(const Terminal& terminal) : terminal_(terminal) {}
+
+  size_t width() const { return terminal_.width; }
+
+  Page& add(std::string_view text, Style style = Style::kPlain);
+  Page& pad(size_t spaces);
+  /// Also drops the line's trailing spaces.
+  void end_line();
+
+  void line(std::string_view text, Style style = Style::kPlain) { add(text, style).end_line(); }
+  /// Wraps at the page's width. The first line starts with `lead`, and the rest line up under it.
+  void paragraph(std::string_view lead, std::string_view text, Style style = Style::kPlain);
+
+  const std::string& text() const { return text_; }
+
+ private:
+  Terminal terminal_;
+  std::string text_;
+};
+
+}  // namespace ridge

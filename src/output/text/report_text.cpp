@@ -1,0 +1,87 @@
+#include "output/text/report_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/number_text.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "output/text/metric_table.h"
+#include "output/text/workload_text.h"
+
+namespace ridge {
+namespace {
+
+bool has_block(const WorkloadReport& workload, std::string_view alias) {
+  return std::ranges::count(workload.blocks, alias, &ReportBlock::alias) > 0;
+}
+
+void draw_kernel_heading(Page& page, const KernelReport& kernel) {
+  std::string facts = "   " + count_of(kernel.dispatches, "dispatch");
+  if (kernel.durations) {
+    facts += fmt::format(", {}, {} of the time", brief_duration(kernel.durations->total),
+                         percent_text(kernel.percent_of_time));
+  }
+  page.end_line();
+  page.add(fmt::format("Kernel {}: {}", kernel.index, kernel.label()), Style::kHeading).line(facts);
+  draw_notes(page, kernel.notes);
+}
+
+std::string kernel_text(const WorkloadReport& workload, const KernelReport& kernel,
+                        const TextOptions& options) {
+  Page page(options.terminal);
+  draw_kernel_heading(page, kernel);
+  for (const ReportBlock& block : workload.blocks) {
+    for (const ReportTable& table : block.tables) {
+      draw_metric_table(page, workload, kernel, table, options);
+    }
+  }
+  return page.text();
+}
+
+void write_workload_tables(const WorkloadReport& workload, const TextOptions& options, File& out) {
+  Page page(options.terminal);
+  draw_heading(page, workload);
+  draw_top_kernels(page, workload, options);
+  if (has_block(workload, "topstats")) draw_dispatches(page, workload, options);
+  if (has_block(workload, "sysinfo")) draw_system(page, workload);
+  out.write(page.text());
+
+  if (std::ranges::all_of(workload.blocks, [](const auto& b) { return b.tables.empty(); })) return;
+  const auto measured = std::ranges::count_if(workload.kernels, &KernelReport::is_measured);
+  parallel_in_order(
+      static_cast<size_t>(measured),
+      [&](size_t i) { return kernel_text(workload, workload.kernels[i], options); },
+      [&](const std::string& text) { out.write(text); });
+}
+
+}  // namespace
+
+void write_tables(const Report& report, const TextOptions& options, File& out) {
+  for (const WorkloadReport& workload : report.workloads) {
+    if (&workload != report.workloads.data()) out.write("\n");
+    write_workload_tables(workload, options, out);
+  }
+}
+
+void write_listing(const Report& report, const TextOptions& options, File& out) {
+  Page page(options.terminal);
+  for (const WorkloadReport& workload : report.workloads) {
+    if (&workload != report.workloads.data()) page.end_line();
+    draw_heading(page, workload);
+    draw_top_kernels(page, workload, options);
+    page.end_line();
+    page.line("Full Names", Style::kBold);
+    std::vector<bool> named(workload.kernel_count);
+    for (const KernelReport& kernel : workload.kernels) {
+      if (named[kernel.index]) continue;
+      named[kernel.index] = true;
+      page.line(fmt::format("  {}  {}", kernel.index, kernel.name));
+    }
+    draw_dispatches(page, workload, options);
+  }
+  out.write(page.text());
+}
+
+}  // namespace ridge

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/file.h"
+#include "output/text/options.h"
+#include "report/report.h"
+
+namespace ridge {
+
+/// The blocks of a report, kernel by kernel.
+void write_tables(const Report& report, const TextOptions& options, File& out);
+
+/// Every kernel, under its full name too, and every dispatch.
+void write_listing(const Report& report, const TextOptions& options, File& out);
+
+}  // namespace ridge

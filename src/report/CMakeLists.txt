@@ -1,0 +1,1 @@
+ridge_library(report SOURCES report.cpp PUBLIC ridge_model)

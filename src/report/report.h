@@ -1,0 +1,187 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/units.h"
+#include "model/launch.h"
+#include "model/note.h"
+#include "report/measurement.h"
+
+namespace ridge {
+
+// All that an analysis found, ready to draw. Text in it may be hostile: kernel names are the
+// user's.
+
+/// Something that is measured for each kernel: a metric, a peak or a raw counter.
+struct QuantityInfo {
+  /// Empty for a peak.
+  std::string key;
+  std::string name;
+  /// With any normalisation: "instructions/wave".
+  std::string unit;
+  Dimension dimension = Dimension::kOther;
+  std::string about;
+  std::string caveat;
+  std::optional<int> channel;
+  /// The counters and facts that it needs and the workload lacks.
+  std::vector<std::string> lacks;
+  /// The facts of the device that went into it.
+  std::vector<std::pair<std::string, double>> facts;
+};
+
+/// The mean of something that went into a quantity.
+struct InputValue {
+  std::string name;
+  double value = 0;
+  /// The pass that it was read from.
+  std::string source;
+};
+
+struct ReportRow {
+  /// "12.1.3". Empty for a metric that was asked for by key and is in no table.
+  std::string id;
+  std::string name;
+  /// Indexes of WorkloadReport::quantities and KernelReport::measurements.
+  size_t quantity = 0;
+  std::optional<size_t> peak;
+};
+
+struct ReportTable {
+  std::string id;
+  std::string title;
+  /// The rows are then channel by channel, with the same metrics for each.
+  bool per_channel = false;
+  std::vector<ReportRow> rows;
+};
+
+struct ReportBlock {
+  std::string id;
+  std::string alias;
+  std::string title;
+  std::vector<ReportTable> tables;
+};
+
+/// In nanoseconds, over the dispatches that have a time.
+struct Durations {
+  size_t dispatches = 0;
+  double total = 0;
+  double mean = 0;
+  double median = 0;
+  double min = 0;
+  double max = 0;
+};
+
+/// The dispatches of a kernel that were launched alike.
+struct ShapeReport {
+  Launch launch;
+  size_t dispatches = 0;
+  /// In launch order, without those that have no time.
+  std::vector<double> durations;
+};
+
+/// How evenly a kernel's total time is spread over the ranks, or GPUs, that launched it.
+struct Imbalance {
+  size_t members = 0;
+  double least_ns = 0;
+  double mean_ns = 0;
+  double most_ns = 0;
+  /// Most over mean: 1 is even.
+  double ratio = 1;
+  /// "rank 3", "GPU 2 of rank 3".
+  std::string slowest;
+};
+
+/// A row as one kernel has it.
+struct Cell {
+  const Measurement& measurement;
+  double peak = kAbsent;
+  double percent_of_peak = kAbsent;
+};
+
+/// One kernel, or one group of its dispatches under --group-by.
+struct KernelReport {
+  /// Its kernel's place by total time in the whole workload, from 0. -k takes this.
+  size_t index = 0;
+  std::string name;
+  std::string short_name;
+  /// What its dispatches were grouped by, where they were: "GPU 2, grid 1024, workgroup 256".
+  std::string group;
+  std::optional<int64_t> dispatch_id;
+  std::optional<int64_t> gpu;
+  std::optional<int64_t> rank;
+
+  size_t dispatches = 0;
+  std::optional<Durations> durations;
+  /// Of the time of all the workload's dispatches, whatever the filters.
+  double percent_of_time = kAbsent;
+  std::vector<ShapeReport> shapes;
+  std::optional<Imbalance> rank_imbalance;
+  std::optional<Imbalance> gpu_imbalance;
+
+  /// One for each quantity. Empty for a kernel that is only listed.
+  std::vector<Measurement> measurements;
+  /// Likewise, if the query asked for them.
+  std::vector<std::vector<InputValue>> inputs;
+  /// Doubts about this kernel's numbers alone.
+  Notes notes;
+
+  bool is_measured() const { return !measurements.empty(); }
+  Cell cell(const ReportRow& row) const;
+  /// The short name and the group.
+  std::string label() const;
+};
+
+struct DispatchReport {
+  int64_t id = 0;
+  /// Indexes WorkloadReport::kernels.
+  size_t kernel = 0;
+  int64_t gpu = 0;
+  std::optional<int64_t> rank;
+  Launch launch;
+  double duration = kAbsent;
+};
+
+struct DeviceReport {
+  std::string arch;
+  std::string model;
+  std::optional<int64_t> compute_units;
+  /// Everything known of the GPU and the run, after repairs.
+  std::vector<std::pair<std::string, std::string>> fields;
+};
+
+struct WorkloadReport {
+  std::string name;
+  std::string path;
+  DeviceReport device;
+  size_t ranks = 1;
+  /// In the whole workload, whatever the filters.
+  size_t dispatch_count = 0;
+  size_t kernel_count = 0;
+  double total_ns = kAbsent;
+  Notes notes;
+
+  std::vector<QuantityInfo> quantities;
+  std::vector<ReportBlock> blocks;
+  /// By total time.
+  std::vector<KernelReport> kernels;
+  /// The first of those that pass the filters, as many as the query asked for.
+  std::vector<DispatchReport> dispatches;
+
+  /// Those of all tables, in order.
+  std::vector<const ReportRow*> rows() const;
+  /// The index of a metric's quantity, if it was measured.
+  std::optional<size_t> find_quantity(std::string_view key) const;
+};
+
+struct Report {
+  /// "per_kernel".
+  std::string normalization;
+  std::vector<WorkloadReport> workloads;
+};
+
+}  // namespace ridge

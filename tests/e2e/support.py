@@ -1,0 +1,74 @@
+"""Runs the program, and finds things in its JSON."""
+
+import csv
+import json
+import os
+import subprocess
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+
+
+def refuse_constant(name):
+    raise AssertionError(f"{name} in the JSON")
+
+
+class Ridge:
+    def __init__(self, binary):
+        self.binary = binary
+
+    def run(self, *arguments, cwd=None, env=None, **options):
+        """`env` adds to the environment."""
+        environment = {**os.environ, "COLUMNS": "100", **(env or {})}
+        return subprocess.run(
+            [self.binary, *map(str, arguments)],
+            cwd=cwd,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+            **options,
+        )
+
+    def ok(self, *arguments, **options):
+        """Standard output of a command that must succeed."""
+        result = self.run(*arguments, **options)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def fails(self, status, *arguments, **options):
+        """The message of a command that must fail with this status and print no result."""
+        result = self.run(*arguments, **options)
+        assert (result.returncode, result.stdout) == (status, ""), result.stderr
+        return result.stderr
+
+    def json(self, *arguments, **options):
+        text = self.ok("analyze", *arguments, "--output-format", "json", **options)
+        return json.loads(text, parse_constant=refuse_constant)
+
+    def workload(self, path, *arguments):
+        (workload,) = self.json("-p", path, *arguments)["workloads"]
+        return workload
+
+    def kernel(self, path, *arguments):
+        """The longest of the kernels selected."""
+        return self.workload(path, *arguments)["kernels"][0]
+
+
+def metric(kernel, key_or_id):
+    return next(m for m in kernel["metrics"] if key_or_id in (m["key"], m["id"]))
+
+
+def value(kernel, key_or_id):
+    return metric(kernel, key_or_id)["value"]
+
+
+def notes(holder):
+    """A workload's or a kernel's messages by code."""
+    return {note["code"]: note["message"] for note in holder["notes"]}
+
+
+def read_rows(path):
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))
