@@ -15,6 +15,7 @@ gpu.cycles:
     a short kernel.
   formula:
     amd: GRBM_GUI_ACTIVE / $xcds
+    nvidia: sm__cycles_elapsed.sum / $compute_units
 
 gpu.clock:
   name: Implied Clock
@@ -55,6 +56,7 @@ cu.active:
   about: Mean number of CUs that held at least one wave.
   formula:
     cdna: SQ_BUSY_CU_CYCLES / gpu.cycles
+    nvidia: sm__cycles_active.sum / gpu.cycles
   peak: $compute_units
   ceiling: $compute_units
 
@@ -73,8 +75,10 @@ cu.ipc:
   about: Instructions that a CU executed per busy cycle.
   formula:
     cdna: SQ_INSTS / SQ_BUSY_CU_CYCLES
+    nvidia: sm__inst_executed.sum / sm__cycles_active.sum
   peak:
     cdna: 5
+    nvidia: $simds_per_cu
 
 cu.issued_ipc:
   name: IPC (Issued)

@@ -9,6 +9,7 @@ l1.lookups:
     amd: TCP_TOTAL_CACHE_ACCESSES
     rdna: unsupported
     rdna35: TCP_REQ
+    nvidia: l1.hits + l1tex__t_sectors_lookup_miss.sum
 
 l1.hits:
   name: Cache Hits
@@ -18,6 +19,7 @@ l1.hits:
   formula:
     cdna: l1.lookups - l1.l2_requests
     rdna35: l1.lookups - TCP_REQ_MISS
+    nvidia: l1tex__t_sectors_lookup_hit.sum
 
 l1.hit_rate:
   name: vL1D Cache Hit Rate
@@ -39,6 +41,7 @@ l1.bytes:
     times the bytes that the kernel asked for.
   formula:
     cdna: l1.lookups * $l1_line_bytes
+    nvidia: $sector_bytes * l1.lookups
 
 l1.bandwidth:
   name: vL1D Lookup Rate

@@ -52,6 +52,7 @@ l2.hits:
   formula:
     amd: TCC_HIT
     rdna: GL2C_HIT
+    nvidia: lts__t_sectors_lookup_hit.sum
 
 l2.misses:
   name: Misses
@@ -61,6 +62,7 @@ l2.misses:
   formula:
     amd: TCC_MISS
     rdna: GL2C_MISS
+    nvidia: lts__t_sectors_lookup_miss.sum
 
 l2.hit_rate:
   name: L2 Cache Hit Rate
@@ -71,6 +73,7 @@ l2.hit_rate:
     up to 50%. See l2.reuse.
   formula:
     amd: first(100 * l2.hits / (l2.hits + l2.misses), L2CacheHit)
+    nvidia: 100 * l2.hits / (l2.hits + l2.misses)
   peak: 100
 
 # Workloads collected for the roofline alone count the requests at the L1's end of the link.
@@ -86,6 +89,8 @@ l2.bytes:
     cdna: first(64 * l2.requests, l1.l2_bytes)
     cdna2: first($l2_line_bytes * l2.reads + 64 * (l2.writes + l2.atomics), l1.l2_bytes)
     rdna35: gl1.l2_read_bytes + gl1.l2_write_bytes
+    # Only what the SMs asked for, without the traffic between the halves of the L2.
+    nvidia: $sector_bytes * lts__t_sectors_srcunit_tex.sum
 
 l2.bandwidth:
   name: L2 Cache BW

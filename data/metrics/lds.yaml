@@ -6,6 +6,7 @@ lds.utilization:
   about: Share of time in which the LDS was serving accesses, conflicts included.
   formula:
     cdna: 100 * lds.active_cycles / cu.cycles
+    hopper: 100 * lds.active_cycles / cu.cycles
   peak: 100
 
 lds.issue_share:
@@ -23,6 +24,10 @@ lds.active_cycles:
   formula:
     amd: SQ_LDS_IDX_ACTIVE
     rdna: SQC_LDS_IDX_ACTIVE
+    # Kernels that use no shared memory have "misc" accesses too.
+    hopper: >-
+      l1tex__data_pipe_lsu_wavefronts_mem_shared.sum
+      - l1tex__data_pipe_lsu_wavefronts_mem_shared_op_misc.sum
 
 lds.conflict_cycles:
   name: Bank Conflict
@@ -32,6 +37,9 @@ lds.conflict_cycles:
   formula:
     amd: SQ_LDS_BANK_CONFLICT
     rdna: SQC_LDS_BANK_CONFLICT
+    hopper: >-
+      l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum
+      - l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_misc.sum
 
 lds.useful_cycles:
   name: Conflict-free Cycles
@@ -64,6 +72,7 @@ lds.conflicts_per_access:
   formula: lds.conflict_cycles / lds.useful_cycles
   peak:
     cdna: 32
+    hopper: 32
 
 lds.bytes:
   name: Theoretical LDS Bytes
@@ -73,6 +82,7 @@ lds.bytes:
   caveat: An upper bound, which assumes that every bank is used in every such cycle.
   formula:
     cdna: lds.useful_cycles * $lds_bytes_per_cycle
+    hopper: lds.useful_cycles * $lds_bytes_per_cycle
 
 lds.bandwidth:
   name: Theoretical LDS Bandwidth

@@ -10,6 +10,10 @@ matrix.utilization:
     cdna: unsupported
     cdna2: first(100 * SQ_VALU_MFMA_BUSY_CYCLES / ($simds_per_cu * cu.cycles), MfmaUtil)
     rdna: unsupported
+    # Not sm__pipe_tensor_cycles_active, which includes vector FP16 that borrows the pipe.
+    hopper: >-
+      100 * (sm__pipe_tensor_type_hmma_hgmma_qgmma_imma_igmma_bmma_bgmma_cycles_active.sum
+      + sm__pipe_tensor_op_dmma_cycles_active.sum) / ($simds_per_cu * cu.cycles)
   peak: 100
 
 matrix.instructions:
@@ -66,6 +70,7 @@ matrix.fp8_flops:
   about: Operations of the matrix cores on FP8 inputs. A multiply-add is two.
   formula:
     cdna3: 512 * SQ_INSTS_VALU_MFMA_MOPS_F8
+    hopper: sm__ops_path_tensor_src_fp8.sum
 
 matrix.fp8_flops_rate:
   name: MFMA FLOPs (F8 {fp8_encoding})
@@ -90,6 +95,7 @@ matrix.fp16_flops:
   about: Operations of the matrix cores on FP16 inputs. A multiply-add is two.
   formula:
     cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_F16
+    hopper: sm__ops_path_tensor_src_fp16.sum
 
 matrix.fp16_flops_rate:
   name: MFMA FLOPs (F16)
@@ -114,6 +120,7 @@ matrix.bf16_flops:
   about: Operations of the matrix cores on BF16 inputs. A multiply-add is two.
   formula:
     cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_BF16
+    hopper: sm__ops_path_tensor_src_bf16_dst_fp32.sum
 
 matrix.bf16_flops_rate:
   name: MFMA FLOPs (BF16)
@@ -147,6 +154,22 @@ matrix.fp32_flops_rate:
   formula: matrix.fp32_flops / @duration
   peak: peak.matrix_fp32
 
+matrix.tf32_flops:
+  name: TF32 OPs (MFMA)
+  unit: FLOP
+  kind: count
+  about: Operations of the matrix cores on TF32 inputs. A multiply-add is two.
+  formula:
+    hopper: sm__ops_path_tensor_src_tf32_dst_fp32.sum
+
+matrix.tf32_flops_rate:
+  name: MFMA FLOPs (TF32)
+  unit: GFLOP/s
+  about: Operations of the matrix cores on TF32 inputs, over time.
+  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  formula: matrix.tf32_flops / @duration
+  peak: peak.matrix_tf32
+
 matrix.fp64_instructions:
   name: MFMA-F64
   unit: instructions
@@ -162,6 +185,7 @@ matrix.fp64_flops:
   about: Operations of the matrix cores on FP64 inputs. A multiply-add is two.
   formula:
     cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_F64
+    hopper: sm__ops_path_tensor_src_fp64.sum
 
 matrix.fp64_flops_rate:
   name: MFMA FLOPs (F64)
@@ -186,6 +210,7 @@ matrix.int8_ops:
   about: Operations of the matrix cores on INT8 inputs. A multiply-add is two.
   formula:
     cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_I8
+    hopper: sm__ops_path_tensor_src_int8.sum
 
 matrix.int8_ops_rate:
   name: MFMA IOPs (Int8)
@@ -226,6 +251,9 @@ matrix.flops:
     cdna3: >-
       matrix.wide_flops + first(matrix.fp8_flops, between(0, 65536 * matrix.narrow_instructions))
     cdna4: matrix.wide_flops + matrix.fp8_flops + matrix.fp6_fp4_flops
+    hopper: >-
+      matrix.fp8_flops + matrix.fp16_flops + matrix.bf16_flops + matrix.tf32_flops
+      + matrix.fp64_flops
 
 matrix.flops_rate:
   name: MFMA FLOPs

@@ -25,6 +25,7 @@ memory.read_bytes:
     rdna35: >-
       first(32 * memory.reads_32b + 64 * memory.reads_64b + 96 * GL2C_EA_RDREQ_96B + 128
       * memory.reads_128b, 1024 * FETCH_SIZE)
+    nvidia: dram__bytes_read.sum
 
 memory.least_read_bytes:
   name: L2-Fabric Read Bytes (at least)
@@ -52,6 +53,7 @@ memory.write_bytes:
     amd: first(32 * (memory.writes + memory.writes_64b), 1024 * WRITE_SIZE)
     rdna: 1024 * WRITE_SIZE
     rdna35: first(32 * (memory.writes + memory.writes_64b), 1024 * WRITE_SIZE)
+    nvidia: dram__bytes_write.sum
 
 memory.bytes:
   name: L2-Fabric Bytes

@@ -8,6 +8,7 @@ peak.cu_rate:
     gives a peak.
   formula:
     cdna: $compute_units * $clock_mhz / 1000
+    nvidia: $compute_units * $clock_mhz / 1000
 
 peak.memory_bandwidth:
   name: Peak HBM Bandwidth
@@ -15,6 +16,7 @@ peak.memory_bandwidth:
   about: Data-sheet bandwidth of the GPU's memory, for reads and writes together.
   formula:
     cdna: $memory_channels * $memory_bytes_per_cycle * $memory_clock_mhz / 1000
+    nvidia: $memory_channels * $memory_bytes_per_cycle * $memory_clock_mhz / 1000
 
 peak.infinity_cache_bandwidth:
   name: Peak Infinity Cache Bandwidth
@@ -31,6 +33,8 @@ peak.l2_bandwidth:
   about: Read bandwidth of all L2 channels at the highest clock.
   formula:
     cdna: $l2_channels * $l2_bytes_per_cycle * $clock_mhz / 1000
+    # The driver gives neither the number of slices nor their clock, so both are counted.
+    hopper: $l2_bytes_per_cycle * lts__cycles_elapsed.sum / @duration
 
 peak.l1_bandwidth:
   name: Peak vL1D Bandwidth
@@ -38,6 +42,7 @@ peak.l1_bandwidth:
   about: Bandwidth of all vector L1 caches at the highest clock.
   formula:
     cdna: peak.cu_rate * $l1_bytes_per_cycle
+    hopper: peak.cu_rate * $l1_bytes_per_cycle
 
 peak.lds_bandwidth:
   name: Peak LDS Bandwidth
@@ -45,6 +50,7 @@ peak.lds_bandwidth:
   about: Bandwidth of the LDS of all CUs at the highest clock.
   formula:
     cdna: peak.cu_rate * $lds_bytes_per_cycle
+    hopper: peak.cu_rate * $lds_bytes_per_cycle
 
 peak.scalar_cache_bandwidth:
   name: Peak sL1D and L1I Bandwidth
@@ -60,6 +66,7 @@ peak.vector_fp16:
   caveat: Needs packed instructions, which the counters credit with half their work.
   formula:
     cdna: peak.cu_rate * $vector_fp16_per_cycle
+    hopper: peak.cu_rate * $vector_fp16_per_cycle
 
 peak.vector_fp32:
   name: Peak VALU FLOPs (F32)
@@ -69,6 +76,7 @@ peak.vector_fp32:
     From MI300 on it needs packed instructions, which the counters credit with half their work.
   formula:
     cdna: peak.cu_rate * $vector_fp32_per_cycle
+    hopper: peak.cu_rate * $vector_fp32_per_cycle
 
 peak.vector_fp64:
   name: Peak VALU FLOPs (F64)
@@ -76,6 +84,7 @@ peak.vector_fp64:
   about: FP64 rate of the vector ALUs at the highest clock, with multiply-adds only.
   formula:
     cdna: peak.cu_rate * $vector_fp64_per_cycle
+    hopper: peak.cu_rate * $vector_fp64_per_cycle
 
 peak.vector_mix:
   name: Peak VALU FLOPs
@@ -85,6 +94,10 @@ peak.vector_mix:
     work it is the FP32 peak.
   formula:
     cdna2: >-
+      first(if(vector.flops > 0, vector.flops / (vector.fp16_flops / peak.vector_fp16
+      + vector.fp32_flops / peak.vector_fp32 + vector.fp64_flops / peak.vector_fp64),
+      peak.vector_fp32), peak.vector_fp32)
+    hopper: >-
       first(if(vector.flops > 0, vector.flops / (vector.fp16_flops / peak.vector_fp16
       + vector.fp32_flops / peak.vector_fp32 + vector.fp64_flops / peak.vector_fp64),
       peak.vector_fp32), peak.vector_fp32)
@@ -109,6 +122,7 @@ peak.matrix_fp8:
   about: Dense FP8 rate of the matrix cores at the highest clock.
   formula:
     cdna3: peak.cu_rate * $matrix_fp8_per_cycle
+    hopper: peak.cu_rate * $matrix_fp8_per_cycle
 
 peak.matrix_fp16:
   name: Peak MFMA FLOPs (F16)
@@ -116,6 +130,7 @@ peak.matrix_fp16:
   about: Dense FP16 rate of the matrix cores at the highest clock.
   formula:
     cdna: peak.cu_rate * $matrix_fp16_per_cycle
+    hopper: peak.cu_rate * $matrix_fp16_per_cycle
 
 peak.matrix_bf16:
   name: Peak MFMA FLOPs (BF16)
@@ -123,6 +138,7 @@ peak.matrix_bf16:
   about: Dense BF16 rate of the matrix cores at the highest clock.
   formula:
     cdna: peak.cu_rate * $matrix_bf16_per_cycle
+    hopper: peak.cu_rate * $matrix_bf16_per_cycle
 
 peak.matrix_fp32:
   name: Peak MFMA FLOPs (F32)
@@ -131,12 +147,20 @@ peak.matrix_fp32:
   formula:
     cdna: peak.cu_rate * $matrix_fp32_per_cycle
 
+peak.matrix_tf32:
+  name: Peak MFMA FLOPs (TF32)
+  unit: GFLOP/s
+  about: Dense TF32 rate of the matrix cores at the highest clock.
+  formula:
+    hopper: peak.cu_rate * $matrix_tf32_per_cycle
+
 peak.matrix_fp64:
   name: Peak MFMA FLOPs (F64)
   unit: GFLOP/s
   about: Dense FP64 rate of the matrix cores at the highest clock.
   formula:
     cdna2: peak.cu_rate * $matrix_fp64_per_cycle
+    hopper: peak.cu_rate * $matrix_fp64_per_cycle
 
 peak.matrix_int8:
   name: Peak MFMA IOPs (Int8)
@@ -144,3 +168,4 @@ peak.matrix_int8:
   about: Dense INT8 rate of the matrix cores at the highest clock.
   formula:
     cdna: peak.cu_rate * $matrix_int8_per_cycle
+    hopper: peak.cu_rate * $matrix_int8_per_cycle

@@ -10,6 +10,10 @@ vector.utilization:
   formula:
     amd: VALUBusy
     cdna: first(100 * SQ_ACTIVE_INST_VALU / cu.cycles, VALUBusy)
+    hopper: >-
+      100 * max(sm__pipe_fma_cycles_active.sum / $fma_pipes_per_cu,
+      max(sm__pipe_alu_cycles_active.sum, sm__pipe_fp64_cycles_active.sum) / $simds_per_cu)
+      / cu.cycles
   peak: 100
 
 vector.active_lanes:
@@ -21,6 +25,7 @@ vector.active_lanes:
   formula:
     amd: VALUUtilization / 100 * $wave_size
     cdna: first(SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU, VALUUtilization / 100 * $wave_size)
+    nvidia: smsp__thread_inst_executed.sum / sm__inst_executed.sum
   peak: $wave_size
   ceiling: $wave_size
 
@@ -152,6 +157,10 @@ vector.fp16_flops:
     cdna2: >-
       $wave_size * (vector.fp16_add_instructions + vector.fp16_mul_instructions
       + vector.fp16_transcendental_instructions + 2 * vector.fp16_fma_instructions)
+    nvidia: >-
+      2 * (smsp__sass_thread_inst_executed_op_hadd_pred_on.sum
+      + smsp__sass_thread_inst_executed_op_hmul_pred_on.sum
+      + 2 * smsp__sass_thread_inst_executed_op_hfma_pred_on.sum)
 
 vector.fp16_flops_rate:
   name: VALU FLOPs (F16)
@@ -208,6 +217,10 @@ vector.fp32_flops:
     cdna2: >-
       $wave_size * (vector.fp32_add_instructions + vector.fp32_mul_instructions
       + vector.fp32_transcendental_instructions + 2 * vector.fp32_fma_instructions)
+    nvidia: >-
+      smsp__sass_thread_inst_executed_op_fadd_pred_on.sum
+      + smsp__sass_thread_inst_executed_op_fmul_pred_on.sum
+      + 2 * smsp__sass_thread_inst_executed_op_ffma_pred_on.sum
 
 vector.fp32_flops_rate:
   name: VALU FLOPs (F32)
@@ -262,6 +275,10 @@ vector.fp64_flops:
     cdna2: >-
       $wave_size * (vector.fp64_add_instructions + vector.fp64_mul_instructions
       + vector.fp64_transcendental_instructions + 2 * vector.fp64_fma_instructions)
+    nvidia: >-
+      smsp__sass_thread_inst_executed_op_dadd_pred_on.sum
+      + smsp__sass_thread_inst_executed_op_dmul_pred_on.sum
+      + 2 * smsp__sass_thread_inst_executed_op_dfma_pred_on.sum
 
 vector.fp64_flops_rate:
   name: VALU FLOPs (F64)
@@ -294,6 +311,7 @@ vector.flops_rate:
   peak:
     cdna: peak.vector_fp32
     cdna2: peak.vector_mix
+    hopper: peak.vector_mix
 
 vector.int_ops:
   name: VALU IOP Count

@@ -10,6 +10,7 @@ wave.count:
     amd: first(SQ_WAVES, Wavefronts)
     cdna: first(SQ_WAVES, Wavefronts, dispatcher.waves)
     rdna35: first(SPI_CSN_WAVE, SQ_WAVES, Wavefronts)
+    nvidia: sm__warps_launched.sum
 
 wave.saved:
   name: Saved Wavefronts
@@ -31,6 +32,7 @@ wave.instructions:
   about: Instructions of all kinds that one wave executed.
   formula:
     cdna: SQ_INSTS / wave.count
+    nvidia: sm__inst_executed.sum / wave.count
 
 wave.cycles:
   name: Wave Cycles
@@ -40,6 +42,7 @@ wave.cycles:
   formula:
     cdna: 4 * SQ_WAVE_CYCLES
     rdna35: SQ_WAVE_CYCLES
+    nvidia: sm__warps_active.sum
 
 wave.lifetime:
   name: Wave Life
@@ -109,6 +112,7 @@ wave.occupancy:
       first(SQ_LEVEL_WAVES_ACCUM / gpu.cycles, wave.cycles / gpu.cycles, OccupancyPercent / 100 * 32
       * $compute_units)
     rdna35: first(wave.cycles / gpu.cycles, OccupancyPercent / 100 * 32 * $compute_units)
+    nvidia: wave.cycles / gpu.cycles
   peak: $max_waves_per_cu * $compute_units
 
 wave.occupancy_share:
@@ -117,6 +121,7 @@ wave.occupancy_share:
   about: Share of the GPU's wave slots that were filled, over the kernel's time.
   formula:
     amd: first(100 * wave.occupancy / ($max_waves_per_cu * $compute_units), OccupancyPercent)
+    nvidia: 100 * wave.occupancy / ($max_waves_per_cu * $compute_units)
 
 wave.per_active_cu:
   name: Waves per Active CU
@@ -124,4 +129,5 @@ wave.per_active_cu:
   about: Mean number of waves on a CU while it held any. Idle CUs do not lower it.
   formula:
     cdna: first(SQ_LEVEL_WAVES_ACCUM / SQ_BUSY_CU_CYCLES, wave.cycles / SQ_BUSY_CU_CYCLES)
+    nvidia: wave.cycles / sm__cycles_active.sum
   peak: $max_waves_per_cu

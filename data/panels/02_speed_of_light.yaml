@@ -6,15 +6,16 @@ tables:
   - id: 1
     title: System Speed-of-Light
     rows:
-      - {metric: vector.flops_rate, only: [cdna]}
+      - {metric: vector.flops_rate, only: [cdna, nvidia]}
       - {metric: vector.int_ops_rate, only: [cdna]}
       - matrix.fp8_flops_rate
-      - {metric: matrix.bf16_flops_rate, only: [cdna]}
-      - {metric: matrix.fp16_flops_rate, only: [cdna]}
+      - {metric: matrix.bf16_flops_rate, only: [cdna, hopper]}
+      - {metric: matrix.fp16_flops_rate, only: [cdna, hopper]}
       - {metric: matrix.fp32_flops_rate, only: [cdna]}
-      - {metric: matrix.fp64_flops_rate, only: [cdna]}
+      - {metric: matrix.fp64_flops_rate, only: [cdna, hopper]}
+      - matrix.tf32_flops_rate
       - matrix.fp6_fp4_flops_rate
-      - {metric: matrix.int8_ops_rate, only: [cdna]}
+      - {metric: matrix.int8_ops_rate, only: [cdna, hopper]}
       - cu.active
       - scalar.utilization
       - vector.utilization

@@ -1,0 +1,26 @@
+# H100, H200 and GH200. Sources, both on an H100 80GB HBM3:
+#   [peak]     the counter's peak_sustained in CUPTI 13.0, over the number of its units
+#   [measured] a kernel of that one operation reaches at least 75% of it
+name: hopper
+extends: nvidia
+architectures: [sm_90]
+facts:
+  fma_pipes_per_cu: 8  # A heavy and a light one in each sub-partition [peak]
+
+  # Bytes per cycle of one SM or L2 slice. The L1 and shared memory have one data path.
+  lds_bytes_per_cycle: 128  # One access of 32 banks [peak] [measured]
+  l1_bytes_per_cycle: 128
+  l2_bytes_per_cycle: 64  # Two sectors for the SMs [peak]
+
+  # Operations per cycle of one SM. A multiply-add is two.
+  vector_fp16_per_cycle: 512  # Packed [measured]
+  vector_fp32_per_cycle: 256  # [measured]
+  vector_fp64_per_cycle: 128  # [measured]
+
+  # Dense rates: half of [peak], which assumes sparsity for all but FP64.
+  matrix_fp8_per_cycle: 8192
+  matrix_int8_per_cycle: 8192
+  matrix_fp16_per_cycle: 4096  # [measured], like the three below
+  matrix_bf16_per_cycle: 4096
+  matrix_tf32_per_cycle: 2048
+  matrix_fp64_per_cycle: 256
