@@ -7,7 +7,8 @@ find_path(RIDGE_CUPTI_INCLUDE_DIR cupti_range_profiler.h
   HINTS ${RIDGE_CUDA_INCLUDE_DIR} ${RIDGE_CUDA_INCLUDE_DIR}/../extras/CUPTI/include)
 
 if(RIDGE_CUDA_INCLUDE_DIR AND RIDGE_CUPTI_INCLUDE_DIR)
-  file(STRINGS ${RIDGE_CUDA_INCLUDE_DIR}/cuda.h cuda_13 REGEX "^#define CUDA_VERSION 13[0-9][0-9][0-9]")
+  file(STRINGS ${RIDGE_CUDA_INCLUDE_DIR}/cuda.h cuda_13
+    REGEX "^#define CUDA_VERSION 13[0-9][0-9][0-9]")
 endif()
 if(NOT cuda_13)
   message(STATUS "NVIDIA collector: not built (it needs the headers of CUDA 13 and CUPTI)")

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/device.h"
+
+namespace ridge::nvidia {
+
+struct Gpu {
+  /// The same in every process, unlike the ordinal.
+  std::array<uint8_t, 16> uuid{};
+  Device device;
+};
+
+struct Discovery {
+  /// In the driver's order, which honours CUDA_VISIBLE_DEVICES.
+  std::vector<Gpu> gpus;
+  std::string why_none;
+};
+
+/// Asks the CUDA driver, if the machine has one.
+Discovery discover_gpus();
+
+}  // namespace ridge::nvidia

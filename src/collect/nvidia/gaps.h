@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "collect/nvidia/process_log.h"
+#include "model/note.h"
+
+namespace ridge::nvidia {
+
+/// Throws an InputError, with the remedy, unless the run measured something worth keeping.
+void require_measurements(std::span<const ProcessLog> logs, std::string_view program);
+
+/// All that the run failed to measure. `counting` says whether counters were asked for.
+Notes describe_gaps(std::span<const ProcessLog> logs, bool counting);
+
+}  // namespace ridge::nvidia

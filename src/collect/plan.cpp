@@ -1,0 +1,32 @@
+#include "collect/plan.h"
+
+#include <set>
+#include <string>
+
+namespace ridge {
+namespace {
+
+CounterGroup counters_of(const Metric& metric, const Chip& chip) {
+  if (!metric.supported) return {};
+  std::set<std::string> counters;
+  for (const auto* formula : {&metric.formula, &metric.peak}) {
+    if (!*formula) continue;
+    chip.add_counters((*formula)->expression, Chip::Alternatives::kPreferred, counters);
+  }
+  return {counters.begin(), counters.end()};
+}
+
+}  // namespace
+
+RunPlan plan_all_blocks(const Chip& chip) {
+  std::set<CounterGroup> groups;
+  for (const Block& block : chip.blocks()) {
+    for (const Table& table : block.tables) {
+      for (const Row& row : table.rows) groups.insert(counters_of(*row.metric, chip));
+    }
+  }
+  groups.erase(CounterGroup());
+  return {{groups.begin(), groups.end()}};
+}
+
+}  // namespace ridge
