@@ -52,6 +52,7 @@ roof.matrix_fp8:
     can exceed it.
   formula:
     cdna3: first($measured.MFMAF8Flops, peak.matrix_fp8)
+    hopper: first($measured.MFMAF8Flops, peak.matrix_fp8)
 
 roof.matrix_fp16:
   name: MFMA FLOPs (F16) Roof

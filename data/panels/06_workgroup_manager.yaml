@@ -12,7 +12,7 @@ tables:
       - dispatcher.pipe_wave_utilization
       - dispatcher.utilization
       - engine.utilization
-      - {metric: cu.utilization, name: SIMD Utilization}
+      - {metric: cu.utilization, name: SIMD Utilization, except: [nvidia]}
       - dispatcher.workgroups
       - dispatcher.waves
       - dispatcher.vgpr_setup
