@@ -2,7 +2,7 @@
 // makes it a known answer for a profiler.
 //
 //   hipcc -O2 vcopy.cpp -o vcopy
-//   nvcc -O2 -x cu vcopy.cpp -o vcopy
+//   nvcc -O2 -arch=native -x cu vcopy.cpp -o vcopy
 
 #ifdef __HIP__
 #include <hip/hip_runtime.h>
