@@ -1,0 +1,132 @@
+// The driver's side of the stand-in GPU.
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <sstream>
+#include <vector>
+
+#include "gpu.h"
+
+namespace {
+
+bool capturing = false;
+
+std::vector<std::string> products() {
+  const char* listed = std::getenv("STAND_IN_GPUS");
+  std::istringstream stream(listed != nullptr ? listed : "NVIDIA H100 80GB HBM3");
+  std::vector<std::string> names;
+  for (std::string name; std::getline(stream, name, ',');) names.push_back(name);
+  return names;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming)
+
+CUresult cuInit(unsigned) {
+  if (products().empty()) return CUDA_ERROR_NO_DEVICE;
+  if (const char* path = std::getenv("CUDA_INJECTION64_PATH")) {
+    void* library = dlopen(path, RTLD_NOW);
+    if (library == nullptr) std::abort();
+    reinterpret_cast<int (*)()>(dlsym(library, "InitializeInjection"))();
+  }
+  stand_in::announce_context();
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDriverGetVersion(int* version) {
+  *version = 13000;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetCount(int* count) {
+  *count = static_cast<int>(products().size());
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice* device, int ordinal) {
+  *device = ordinal;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char* name, int size, CUdevice device) {
+  std::snprintf(name, size, "%s", products().at(device).c_str());
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device) {
+  std::memset(uuid->bytes, device + 1, sizeof(uuid->bytes));
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
+  const bool hopper = products().at(device).find("H100") != std::string::npos;
+  const std::map<CUdevice_attribute, int> values = {
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
+      {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
+      {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 1'980'000},
+      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 132},
+      {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 2'619'000},
+      {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 5120},
+      {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 50 << 20},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 2048},
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, hopper ? 9 : 8},
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 0},
+  };
+  *value = values.at(attribute);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction) {
+  if (attribute != CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES) std::abort();
+  *value = stand_in::kLocalBytes;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSynchronize() {
+  if (capturing) std::abort();
+  return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned, unsigned threads,
+                        unsigned, unsigned, unsigned, CUstream, void**, void**) {
+  const auto& kernel = *reinterpret_cast<const stand_in::Kernel*>(function);
+  const cuLaunchKernel_params params{function, blocks, 1, 1, threads, 1, 1};
+  const auto launch = [&] {
+    if (threads > 1024) return CUDA_ERROR_INVALID_VALUE;
+    if (!capturing) {
+      stand_in::execute(kernel, static_cast<int>(blocks), static_cast<int>(threads), false);
+    }
+    return CUDA_SUCCESS;
+  };
+  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &params,
+                               kernel.symbol.c_str(), launch);
+}
+
+CUresult cuStreamBeginCapture(CUstream, CUstreamCaptureMode) {
+  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2, nullptr, nullptr,
+                               [] {
+                                 capturing = true;
+                                 return CUDA_SUCCESS;
+                               });
+}
+
+CUresult cuStreamEndCapture(CUstream, CUgraph*) {
+  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture, nullptr, nullptr, [] {
+    capturing = false;
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuGraphLaunch(CUgraphExec graph, CUstream) {
+  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, nullptr, nullptr, [&] {
+    stand_in::execute(*reinterpret_cast<const stand_in::Kernel*>(graph), 1, 32, true);
+    return CUDA_SUCCESS;
+  });
+}
+
+// NOLINTEND(readability-identifier-naming)
