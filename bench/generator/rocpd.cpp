@@ -1,0 +1,124 @@
+#include <sqlite3.h>
+
+#include <concepts>
+#include <map>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "rocprofv3.h"
+
+namespace ridge::bench {
+namespace {
+
+/// The columns that analysis reads, and in the largest table all that give its rows their size.
+constexpr const char* kSchema = R"(
+  PRAGMA journal_mode = OFF;
+  PRAGMA synchronous = OFF;
+  BEGIN;
+  CREATE TABLE rocpd_info_agent (id INTEGER PRIMARY KEY, guid, type, logical_index, name,
+    product_name, extdata);
+  CREATE TABLE rocpd_info_pmc (id INTEGER PRIMARY KEY, guid, name);
+  CREATE TABLE rocpd_info_kernel_symbol (id INTEGER PRIMARY KEY, guid, display_name,
+    arch_vgpr_count, accum_vgpr_count, sgpr_count);
+  CREATE TABLE rocpd_kernel_dispatch (id INTEGER PRIMARY KEY, guid, pid, agent_id, kernel_id,
+    dispatch_id, event_id, start, "end", private_segment_size, group_segment_size,
+    workgroup_size_x, workgroup_size_y, workgroup_size_z, grid_size_x, grid_size_y, grid_size_z);
+  CREATE TABLE rocpd_pmc_event (id INTEGER PRIMARY KEY, guid, event_id, pmc_id, value REAL,
+    extdata);
+)";
+
+constexpr std::string_view kGuid = "00000000-0000-7000-8000-000000000000";
+
+class DatabaseWriter {
+ public:
+  explicit DatabaseWriter(const fs::path& path) : path_(path) {
+    sqlite3* handle = nullptr;
+    const int status =
+        sqlite3_open_v2(path.c_str(), &handle,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+    database_.reset(handle);
+    check(status);
+  }
+
+  void execute(const char* sql) {
+    check(sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr));
+  }
+
+  template <class... Cells>
+  void insert(std::string_view table, const Cells&... cells) {
+    Statement& statement = inserts_.try_emplace(table, nullptr, sqlite3_finalize).first->second;
+    if (!statement) {
+      const std::string sql =
+          fmt::format("INSERT INTO {} VALUES ({})", table,
+                      join(std::vector<std::string>(sizeof...(cells), "?"), ","));
+      sqlite3_stmt* handle = nullptr;
+      check(sqlite3_prepare_v2(database_.get(), sql.c_str(), -1, &handle, nullptr));
+      statement.reset(handle);
+    }
+    int index = 0;
+    (check(bind(statement.get(), ++index, cells)), ...);
+    sqlite3_step(statement.get());
+    check(sqlite3_reset(statement.get()));
+  }
+
+ private:
+  using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+  static int bind(sqlite3_stmt* statement, int index, std::integral auto number) {
+    return sqlite3_bind_int64(statement, index, static_cast<int64_t>(number));
+  }
+  static int bind(sqlite3_stmt* statement, int index, std::string_view text) {
+    return sqlite3_bind_text(statement, index, text.data(), static_cast<int>(text.size()),
+                             SQLITE_STATIC);
+  }
+
+  void check(int status) const {
+    if (status == SQLITE_OK) return;
+    throw InputError("cannot write {}: {}", path_.native(), sqlite3_errmsg(database_.get()));
+  }
+
+  fs::path path_;
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_{nullptr, sqlite3_close};
+  std::map<std::string_view, Statement> inserts_;
+};
+
+void write_pass(const DataSet& data, const DataSet::Pass& pass, const fs::path& path) {
+  const Launch& launch = data.launch();
+  DatabaseWriter database(path);
+  database.execute(kSchema);
+  database.insert("rocpd_info_agent", kAgent, kGuid, "GPU", kAgent, data.device().arch,
+                  data.device().model, agent_properties(data.device()).dump());
+  for (const size_t counter : pass.counters) {
+    database.insert("rocpd_info_pmc", counter, kGuid, data.counter_name(counter));
+  }
+  for (size_t kernel = 0; kernel < data.size().kernels; ++kernel) {
+    database.insert("rocpd_info_kernel_symbol", kernel + 1, kGuid, DataSet::kernel_name(kernel),
+                    launch.vgprs, launch.agprs, launch.sgprs);
+  }
+  for (size_t dispatch = 0; dispatch < data.size().dispatches; ++dispatch) {
+    const size_t id = dispatch + 1;
+    const auto [start, end] = data.times(dispatch, pass);
+    database.insert("rocpd_kernel_dispatch", id, kGuid, kProcess, kAgent,
+                    data.kernel_of(dispatch) + 1, id, id, start, end, launch.scratch, launch.lds,
+                    launch.workgroup, 1, 1, launch.grid, 1, 1);
+  }
+  size_t row = 0;
+  for (size_t dispatch = 0; dispatch < data.size().dispatches; ++dispatch) {
+    for (const auto [counter, value] : instance_values(data, dispatch, pass)) {
+      database.insert("rocpd_pmc_event", ++row, kGuid, dispatch + 1, counter, value, "{}");
+    }
+  }
+  database.execute("COMMIT");
+}
+
+}  // namespace
+
+void write_rocpd(const DataSet& data, const fs::path& folder) {
+  parallel_for(data.passes().size(), [&](size_t i) {
+    write_pass(data, data.passes()[i], raw_file_path(folder, data.passes()[i], "results.db"));
+  });
+}
+
+}  // namespace ridge::bench
