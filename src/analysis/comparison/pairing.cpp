@@ -1,0 +1,203 @@
+#include "analysis/comparison/pairing.h"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "analysis/comparison/match.h"
+#include "analysis/comparison/shape_pairing.h"
+#include "analysis/kernel_filter.h"
+#include "analysis/short_name.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace ridge {
+namespace {
+
+/// Set-up and checking code launches many small kernels a few times each. A decision leaves out the
+/// smallest, up to these shares of the time for each and for all of them.
+constexpr double kMinorShare = 0.01;
+constexpr double kAllMinorShare = 0.05;
+
+/// The kernels of a run, by their place by time. Filters leave some without entries.
+class Run {
+ public:
+  explicit Run(const WorkloadReport& workload)
+      : name_(workload.name), kernels_(workload.kernel_count) {
+    for (const KernelReport& entry : workload.kernels) kernels_[entry.index].push_back(&entry);
+  }
+
+  std::vector<const ShapeEntries*> kernels() const {
+    std::vector<const ShapeEntries*> all;
+    for (const ShapeEntries& kernel : kernels_) {
+      if (!kernel.empty()) all.push_back(&kernel);
+    }
+    return all;
+  }
+
+  std::vector<const ShapeEntries*> select(const std::string& selector) const {
+    std::vector<std::string_view> names;
+    std::vector<std::string> short_names;
+    for (const ShapeEntries& kernel : kernels_) {
+      names.push_back(kernel.empty() ? std::string_view() : kernel.front()->name);
+      short_names.push_back(kernel.empty() ? "one left out" : kernel.front()->short_name);
+    }
+    const std::vector<bool> selected = select_kernels({selector}, names, short_names);
+    std::vector<const ShapeEntries*> found = kernels();
+    std::erase_if(found, [&](const ShapeEntries* k) { return !selected[k->front()->index]; });
+    if (found.empty()) throw UsageError("the filters leave nothing of kernel {}", selector);
+    return found;
+  }
+
+  const ShapeEntries* select_one(const std::string& selector) const try {
+    const std::vector<const ShapeEntries*> found = select(selector);
+    if (found.size() == 1) return found.front();
+    std::vector<std::string> names;
+    for (const ShapeEntries* kernel : found) names.push_back(kernel->front()->short_name);
+    throw UsageError("'{}' must name one kernel, and matches {}", selector, list_some(names));
+  } catch (const UsageError& error) {
+    throw UsageError("--pair, in {}: {}", name_, error.what());
+  }
+
+ private:
+  std::string name_;
+  std::vector<ShapeEntries> kernels_;
+};
+
+using Kernel = const ShapeEntries*;
+
+/// The kernels that -k selects. A name may be one that only one of the runs has.
+std::set<Kernel> select_in_either(const Both<Run>& runs,
+                                  const std::vector<std::string>& selectors) {
+  std::set<Kernel> selected;
+  for (const std::string& selector : selectors) {
+    bool found = false;
+    const auto add = [&](const Run& run, bool is_last_chance) {
+      try {
+        for (const Kernel kernel : run.select(selector)) selected.insert(kernel);
+        found = true;
+      } catch (const UsageError&) {
+        if (is_last_chance && !found) throw;
+      }
+    };
+    // The same place by time may hold another kernel in the run after.
+    if (!to_integer(selector)) add(runs.after, false);
+    add(runs.before, true);
+  }
+  return selected;
+}
+
+std::string full_name(Kernel kernel) { return kernel->front()->name; }
+
+/// Demanglers differ in spaces, and in whether they give a template's return type.
+std::string name_without_spelling(Kernel kernel) {
+  return replace_all(replace_all(full_name(kernel), "void ", ""), " ", "");
+}
+
+/// The function and its template arguments, without the parameters, whose types each vendor names
+/// in its own way. A short name that lost any of these could be that of another kernel.
+std::string function_name(Kernel kernel) {
+  const std::string name = short_kernel_name(full_name(kernel));
+  return name.find("…") == std::string::npos ? name : full_name(kernel);
+}
+
+/// A kernel and its counterpart, either of which may be null.
+struct Match {
+  Both<Kernel> kernel;
+  bool as_told = false;
+};
+
+std::vector<Match> match_kernels(const Both<Run>& runs, const ComparisonRequest& request,
+                                 bool is_one_workload) {
+  Both<std::vector<Kernel>> left{runs.before.kernels(), runs.after.kernels()};
+  std::vector<Match> matches;
+  for (const Both<std::string>& told : request.pairs) {
+    const Both<Kernel> kernel{runs.before.select_one(told.before),
+                              runs.after.select_one(told.after)};
+    matches.push_back({kernel, true});
+    std::erase(left.before, kernel.before);
+    std::erase(left.after, kernel.after);
+  }
+  // The rest would only be paired with themselves.
+  if (is_one_workload && !matches.empty()) return matches;
+
+  for (const auto name_of : {full_name, name_without_spelling, function_name}) {
+    for (const Both<Kernel>& kernel : take_unique_matches(left, name_of))
+      matches.push_back({kernel});
+  }
+  if (request.pair_sole_kernels && matches.empty() && left.before.size() == 1 &&
+      left.after.size() == 1) {
+    return {{{left.before.front(), left.after.front()}}};
+  }
+  for (const Kernel kernel : left.before) matches.push_back({{kernel, nullptr}});
+  for (const Kernel kernel : left.after) matches.push_back({{nullptr, kernel}});
+  return matches;
+}
+
+void add_match(const Match& match, Comparison& comparison) {
+  const auto [before, after] = match.kernel;
+  Both<ShapeEntries> shapes{before ? *before : ShapeEntries(), after ? *after : ShapeEntries()};
+  for (KernelPair& pair : pair_shapes(shapes)) {
+    pair.as_told = match.as_told;
+    comparison.pairs.push_back(std::move(pair));
+  }
+  const bool shape_only = before != nullptr && after != nullptr;
+  for (const KernelReport* entry : shapes.before) {
+    comparison.unmatched.push_back({entry, true, shape_only});
+  }
+  for (const KernelReport* entry : shapes.after) {
+    comparison.unmatched.push_back({entry, false, shape_only});
+  }
+}
+
+double total_time(const KernelReport* entry) {
+  return entry->durations ? entry->durations->total : 0;
+}
+
+/// Of its run's time. A kernel without times could be any size, so it counts as all of it.
+double share_of(const KernelReport* entry) {
+  return std::isnan(entry->percent_of_time) ? 1 : entry->percent_of_time / 100;
+}
+
+void mark_minor(Comparison& comparison) {
+  std::vector<std::pair<double, bool*>> by_share;
+  for (KernelPair& pair : comparison.pairs) {
+    if (pair.as_told) continue;
+    by_share.emplace_back(std::max(share_of(pair.kernel.before), share_of(pair.kernel.after)),
+                          &pair.minor);
+  }
+  for (UnmatchedKernel& one : comparison.unmatched) {
+    by_share.emplace_back(share_of(one.kernel), &one.minor);
+  }
+  std::ranges::stable_sort(by_share, {}, &std::pair<double, bool*>::first);
+  double total = 0;
+  for (const auto& [share, minor] : by_share) {
+    total += share;
+    *minor = share < kMinorShare && total <= kAllMinorShare;
+  }
+}
+
+}  // namespace
+
+void pair_kernels(const ComparisonRequest& request, Comparison& comparison) {
+  const auto [before, after] = comparison.workload;
+  const Both<Run> runs{Run(*before), Run(*after)};
+  const std::set<Kernel> selected = select_in_either(runs, request.kernels);
+  const bool is_one_workload = before->path == after->path && before->name == after->name;
+  for (const Match& match : match_kernels(runs, request, is_one_workload)) {
+    if (request.kernels.empty() || match.as_told || selected.contains(match.kernel.before) ||
+        selected.contains(match.kernel.after)) {
+      add_match(match, comparison);
+    }
+  }
+
+  std::ranges::stable_sort(comparison.pairs, std::greater(), [](const KernelPair& pair) {
+    return std::pair(pair.as_told, total_time(pair.kernel.before) + total_time(pair.kernel.after));
+  });
+  std::ranges::stable_sort(comparison.unmatched, std::greater(),
+                           [](const UnmatchedKernel& one) { return total_time(one.kernel); });
+  // What the user picked matters, however small.
+  if (request.kernels.empty()) mark_minor(comparison);
+}
+
+}  // namespace ridge

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "analysis/comparison/request.h"
+#include "analysis/query.h"
+#include "analysis/selection.h"
+#include "catalog/catalog.h"
+#include "report/report.h"
+
+namespace ridge {
+
+/// What to ask of each workload so that it can be compared. The first is analysed first, because
+/// the ids that the user typed mean what they do on its chip. The catalog must outlive the plan.
+class ComparisonPlan {
+ public:
+  /// `asked` has the user's filters and tables.
+  ComparisonPlan(Query asked, ComparisonRequest request, const Catalog& catalog);
+
+  Query query_before() const;
+  Query query_after(const WorkloadReport& before) const;
+  ComparisonRequest request(const WorkloadReport& before) const;
+
+ private:
+  /// What the user's -b means on this workload's chip.
+  Selection named_on(const WorkloadReport& before) const;
+  Query with_own_needs(Query query, bool is_before) const;
+
+  Query asked_;
+  ComparisonRequest request_;
+  const Catalog& catalog_;
+};
+
+}  // namespace ridge

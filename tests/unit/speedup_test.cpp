@@ -1,0 +1,150 @@
+#include "analysis/comparison/speedup.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+#include <random>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace ridge {
+namespace {
+
+using Random = std::mt19937_64;
+
+double normal(Random& random) { return std::normal_distribution()(random); }
+double uniform(Random& random) { return std::uniform_real_distribution()(random); }
+
+/// Gives the time of a run's launch, over its time without noise.
+struct Noise {
+  const char* name;
+  double (*draw)(Random& random, size_t launch);
+
+  friend std::ostream& operator<<(std::ostream& out, const Noise& noise) {
+    return out << noise.name;
+  }
+};
+
+constexpr Noise kNormal{"normal", [](Random& r, size_t) { return 1 + 0.03 * normal(r); }};
+constexpr Noise kSkewed{"skewed", [](Random& r, size_t) { return 1 + 0.03 * std::exp(normal(r)); }};
+constexpr Noise kOutliers{"outliers", [](Random& r, size_t) {
+                            const double stall = uniform(r) < 0.1 ? 10 * uniform(r) : 0;
+                            return 1 + 0.02 * normal(r) + stall;
+                          }};
+constexpr Noise kColdStart{"cold_start", [](Random& r, size_t launch) {
+                             return launch == 0 ? 700 : 1 + 0.02 * normal(r);
+                           }};
+
+std::vector<double> run(const Noise& noise, size_t launches, double nanoseconds, Random& random) {
+  std::vector<double> times(launches);
+  for (size_t i = 0; i < launches; ++i) times[i] = nanoseconds * noise.draw(random, i);
+  return times;
+}
+
+/// The share of simulated comparisons of which `holds` is true.
+template <class Holds>
+double share_of_trials(const Both<Noise>& noise, const Both<size_t>& launches, double speedup,
+                       const Holds& holds) {
+  constexpr int kTrials = 2000;
+  Random random(1);
+  int count = 0;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    const std::vector<double> before = run(noise.before, launches.before, 1000 * speedup, random);
+    const std::vector<double> after = run(noise.after, launches.after, 1000, random);
+    count += holds(compare_times(before, after, 3)) ? 1 : 0;
+  }
+  return static_cast<double>(count) / kTrials;
+}
+
+double coverage(const Both<Noise>& noise, const Both<size_t>& launches) {
+  constexpr double kTruth = 1.25;
+  return share_of_trials(noise, launches, kTruth, [&](const TimeChange& time) {
+    return time.speedup.low <= kTruth && kTruth <= time.speedup.high;
+  });
+}
+
+// 2,000 trials measure a coverage of 95% to within 1.5 points, at three standard deviations.
+constexpr double kLeastCoverage = 0.935;
+
+using Launches = std::pair<size_t, size_t>;
+class Coverage : public testing::TestWithParam<std::tuple<Noise, Launches>> {};
+
+TEST_P(Coverage, IntervalHoldsTheTruthAsOftenAsItClaims) {
+  const auto [noise, launches] = GetParam();
+  const double share = coverage({noise, noise}, {launches.first, launches.second});
+  RecordProperty("coverage", std::to_string(share));
+  EXPECT_GE(share, kLeastCoverage);
+  // An interval of any width would pass that. Only few launches may make it too cautious.
+  EXPECT_LE(share, launches.first < 50 ? 0.995 : 0.98);
+}
+
+INSTANTIATE_TEST_SUITE_P(Speedup, Coverage,
+                         testing::Combine(testing::Values(kNormal, kSkewed, kOutliers, kColdStart),
+                                          testing::Values(Launches(6, 6), Launches(10, 10),
+                                                          Launches(20, 20), Launches(60, 60),
+                                                          Launches(200, 200), Launches(8, 100))));
+
+TEST(Speedup, HoldsWithTheFewestLaunches) {
+  for (const Noise& noise : {kNormal, kSkewed}) {
+    EXPECT_GE(coverage({noise, noise}, {kLeastLaunches, kLeastLaunches}), kLeastCoverage) << noise;
+    EXPECT_GE(coverage({noise, noise}, {kLeastLaunches, 100}), kLeastCoverage) << noise;
+  }
+}
+
+TEST(Speedup, HoldsWhenOneRunIsFarNoisier) {
+  const Noise loud{"loud", [](Random& r, size_t) { return std::exp(0.2 * normal(r)); }};
+  EXPECT_GE(coverage({loud, kNormal}, {10, 100}), kLeastCoverage);
+  EXPECT_GE(coverage({kNormal, loud}, {10, 100}), kLeastCoverage);
+}
+
+TEST(Speedup, NoiseAloneIsSeldomCalledAChange) {
+  const auto is_change = [](const TimeChange& time) {
+    return time.outcome == Outcome::kFaster || time.outcome == Outcome::kSlower;
+  };
+  for (const Noise& noise : {kNormal, kSkewed, kOutliers}) {
+    EXPECT_LE(share_of_trials({noise, noise}, {10, 10}, 1, is_change), 0.05) << noise;
+  }
+}
+
+TEST(Speedup, TenPercentSlowerIsCaught) {
+  const auto is_slower = [](const TimeChange& time) { return time.outcome == Outcome::kSlower; };
+  for (const Noise& noise : {kNormal, kSkewed, kOutliers, kColdStart}) {
+    EXPECT_GE(share_of_trials({noise, noise}, {30, 30}, 1 / 1.1, is_slower), 0.98) << noise;
+  }
+}
+
+TEST(Speedup, TheLaunchesAdvisedSettleMostComparisons) {
+  const Noise loud{"loud", [](Random& r, size_t) { return std::exp(0.08 * normal(r)); }};
+  Random random(1);
+  const auto compare_runs = [&](size_t launches) {
+    const std::vector<double> before = run(loud, launches, 1000, random);
+    return compare_times(before, run(loud, launches, 1000, random), 3);
+  };
+  int advised = 0;
+  int settled = 0;
+  while (advised < 300) {
+    const std::optional<size_t> needed = compare_runs(20).launches_needed;
+    if (!needed || *needed > 2000) continue;
+    ++advised;
+    settled += compare_runs(*needed).outcome != Outcome::kInconclusive ? 1 : 0;
+  }
+  RecordProperty("settled", settled);
+  EXPECT_GT(settled, advised * 2 / 3);
+}
+
+TEST(Speedup, SwappingTheRunsInvertsIt) {
+  Random random(1);
+  const std::vector<double> a = run(kSkewed, 12, 1500, random);
+  const std::vector<double> b = run(kOutliers, 31, 1000, random);
+  const Speedup forward = compare_times(a, b, 3).speedup;
+  const Speedup backward = compare_times(b, a, 3).speedup;
+  EXPECT_NEAR(forward.value * backward.value, 1, 1e-12);
+  EXPECT_NEAR(forward.low * backward.high, 1, 1e-12);
+  EXPECT_NEAR(forward.high * backward.low, 1, 1e-12);
+}
+
+}  // namespace
+}  // namespace ridge
