@@ -1,0 +1,193 @@
+#include "cli/compare.h"
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "analysis/comparison/comparison.h"
+#include "analysis/comparison/plan.h"
+#include "base/error.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "cli/destination.h"
+#include "output/json/comparison_json.h"
+#include "output/text/comparison_text.h"
+
+namespace ridge {
+namespace {
+
+Both<std::string> parse_pair(const std::string& text) {
+  const std::vector<std::string_view> sides = split(text, '=');
+  if (sides.size() != 2 || trim(sides[0]).empty() || trim(sides[1]).empty()) {
+    throw UsageError("--pair takes a kernel of each run as BEFORE=AFTER, not '{}'", text);
+  }
+  return {std::string(trim(sides[0])), std::string(trim(sides[1]))};
+}
+
+double parse_percent(std::string_view flag, std::string_view text) {
+  const auto percent = to_double(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
+  if (!(percent >= 0)) throw UsageError("{} takes a percentage from 0 up, not '{}'", flag, text);
+  return *percent;
+}
+
+CheckResult run_check(const std::string& command) {
+  constexpr std::string_view kShell = "/bin/sh";
+  try {
+    // Standard output is for the result alone.
+    run_to_success({.arguments = {std::string(kShell), "-c", "exec >&2\n" + command}});
+    return {command};
+  } catch (const InputError& error) {
+    const std::string_view message = error.what();
+    if (!message.starts_with(kShell)) throw;
+    return {command, std::string(trim(message.substr(kShell.size())))};
+  }
+}
+
+/// The answer is also the exit status.
+void enforce(const Decision& decision) {
+  if (decision.answer == Answer::kAccept) return;
+  const Ruling& ruling = *std::ranges::find(decision.rulings, decision.answer, &Ruling::answer);
+  throw Error(decision.answer == Answer::kReject ? Status::kCheckFailed : Status::kBadInput,
+              fmt::format("{}: {}", to_string(decision.answer), ruling.message));
+}
+
+class CompareCommand {
+ public:
+  void add_to(CLI::App& command);
+  void run() const;
+
+ private:
+  ComparisonRequest request() const;
+  WorkloadReport analyze(const std::string& path, const Query& query, const Catalog& catalog) const;
+  void write(const Comparison& comparison) const;
+
+  std::string before_;
+  std::optional<std::string> after_;
+  std::vector<std::string> pairs_;
+  std::optional<std::string> tolerance_;
+  std::vector<std::string> blocks_;
+  bool all_ = false;
+  std::vector<std::string> expectations_;
+  std::optional<std::string> check_;
+  std::optional<std::string> gate_;
+  std::string format_ = "stdout";
+  std::string output_file_;
+  QueryFlags flags_;
+};
+
+void CompareCommand::add_to(CLI::App& command) {
+  const auto add = [&](const char* group, const char* names, auto& value, const char* type,
+                       const char* help) {
+    return command.add_option(names, value, help)->type_name(type)->group(group);
+  };
+  command.add_option("BEFORE", before_, "The workload before the change")
+      ->type_name("")
+      ->required();
+  command.add_option("AFTER", after_, "The one after it; leave it out to --pair kernels of BEFORE")
+      ->type_name("");
+  add("Comparison", "--pair", pairs_, "K=K", "Pair these kernels, each selected as by -k")
+      ->allow_extra_args(false);
+  add("Comparison", "--tolerance", tolerance_, "PCT", "The change that counts as none (3)");
+  add("Comparison", "-b,--block,--metric", blocks_, "B", "Tables side by side; ids are BEFORE's")
+      ->delimiter(',');
+  command.add_flag("--all", all_, "Every table side by side")->group("Comparison");
+
+  const char* decision = "Decision (status 0 accept, 1 reject, 3 inconclusive)";
+  add(decision, "--check", check_, "COMMAND", "A shell command that tests correctness, run first");
+  add(decision, "--expect", expectations_, "TEST",
+      "Such as 'lds.conflict_share<5' or 'speedup>1.1'")
+      ->allow_extra_args(false);
+  add(decision, "--fail-if-slower", gate_, "PCT", "Reject if a kernel takes this much longer");
+
+  flags_.add_to(command);
+  add("Output", "--output-format", format_, "FORMAT", "txt (default) or json")
+      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case).description(""));
+  add("Output", "-o,--output", output_file_, "PATH", "Write to this file");
+}
+
+ComparisonRequest CompareCommand::request() const {
+  if (!after_ && pairs_.empty()) {
+    throw UsageError("name a second workload, or two kernels of this one with --pair");
+  }
+  // An unset variable in a script must not pass for a test.
+  if (check_ && trim(*check_).empty()) throw UsageError("--check needs a command");
+  ComparisonRequest request;
+  std::ranges::transform(pairs_, std::back_inserter(request.pairs), parse_pair);
+  for (const std::string& text : expectations_) request.expectations.emplace_back(text);
+  if (tolerance_) request.tolerance_percent = parse_percent("--tolerance", *tolerance_);
+  if (gate_) request.fail_if_slower_percent = parse_percent("--fail-if-slower", *gate_);
+  return request;
+}
+
+WorkloadReport CompareCommand::analyze(const std::string& path, const Query& query,
+                                       const Catalog& catalog) const {
+  const std::vector<Job> jobs = find_jobs(path);
+  Report report;
+  try {
+    report = flags_.analyze(jobs, query, catalog);
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).find(path) != std::string_view::npos) throw;
+    throw Error(error.status(), fmt::format("in {}: {}", path, error.what()));
+  }
+  if (report.workloads.size() == 1) return std::move(report.workloads.front());
+  std::vector<std::string> names;
+  for (const WorkloadReport& workload : report.workloads) names.push_back(workload.name);
+  throw UsageError("{} holds {} workloads; name one of {}", path, names.size(), list_some(names));
+}
+
+void CompareCommand::write(const Comparison& comparison) const {
+  TextOptions options = flags_.text_options();
+  if (!output_file_.empty()) options.terminal = Terminal();
+  if (format_ == "txt") options.terminal.color = false;
+  const std::vector<fs::path> inputs = {comparison.workload.before->path,
+                                        comparison.workload.after->path};
+  write_to(output_file_, inputs, [&](File& out) {
+    if (format_ == "json") return write_json(comparison, out);
+    write_comparison(comparison, options, out);
+  });
+}
+
+void CompareCommand::run() const {
+  ComparisonRequest wanted = request();
+  Query asked = flags_.query();
+  asked.blocks = blocks_;
+  asked.every_block = asked.every_channel = all_;
+  const Catalog catalog = flags_.catalog();
+  if (check_) wanted.check = run_check(*check_);
+
+  const ComparisonPlan plan(asked, wanted, catalog);
+  const WorkloadReport before = analyze(before_, plan.query_before(), catalog);
+  const WorkloadReport after = analyze(after_.value_or(before_), plan.query_after(before), catalog);
+  const Comparison comparison = compare(before, after, plan.request(before));
+  write(comparison);
+  if (comparison.decision) enforce(*comparison.decision);
+}
+
+}  // namespace
+
+void add_compare_command(CLI::App& app) {
+  const auto command = std::make_shared<CompareCommand>();
+  CLI::App* parser = app.add_subcommand("compare", "Say whether a change helped; also gates CI");
+  command->add_to(*parser);
+  parser->callback([command] { command->run(); });
+}
+
+void write_comparisons(const std::vector<Job>& jobs, const QueryFlags& flags, const Query& asked,
+                       const Catalog& catalog, const TextOptions& options, File& out) {
+  // There is no --pair here, and no decision rests on the guess.
+  const ComparisonPlan plan(asked, {.pair_sole_kernels = true}, catalog);
+  const WorkloadReport before =
+      std::move(flags.analyze({jobs.front()}, plan.query_before(), catalog).workloads.front());
+  // The first job is read again only if it is raw files, which may hold more workloads.
+  const bool may_hold_more = jobs.front().sources.front().layout == Source::Layout::kRocprofv3;
+  const Report others = flags.analyze({jobs.begin() + (may_hold_more ? 0 : 1), jobs.end()},
+                                      plan.query_after(before), catalog);
+  const ComparisonRequest request = plan.request(before);
+  std::string_view gap;
+  for (const WorkloadReport& after : std::span(others.workloads).subspan(may_hold_more ? 1 : 0)) {
+    const Comparison comparison = compare(before, after, request);
+    out.write(std::exchange(gap, "\n"));
+    write_comparison(comparison, options, out);
+  }
+}
+
+}  // namespace ridge

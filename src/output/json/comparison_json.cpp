@@ -1,0 +1,141 @@
+#include "output/json/comparison_json.h"
+
+#include "output/json/json_text.h"
+
+namespace ridge {
+namespace {
+
+template <class T, class ToJson>
+Json both_json(const Both<T>& both, const ToJson& to_json) {
+  return {{"before", to_json(both.before)}, {"after", to_json(both.after)}};
+}
+
+template <class T>
+Json both_json(const Both<T>& both) {
+  return both_json(both, [](const T& value) { return Json(value); });
+}
+
+template <class T, class ToJson>
+Json list_json(const std::vector<T>& items, const ToJson& to_json) {
+  Json json = Json::array();
+  for (const T& item : items) json.push_back(to_json(item));
+  return json;
+}
+
+Json note_json(const Note& note) { return {{"code", note.code}, {"message", note.message}}; }
+
+Json workload_json(const WorkloadReport* workload) {
+  return {{"name", workload->name},         {"path", workload->path},
+          {"arch", workload->device.arch},  {"model", or_null(workload->device.model)},
+          {"total_ns", workload->total_ns}, {"notes", list_json(workload->notes, note_json)}};
+}
+
+Json kernel_json(const KernelReport* kernel) {
+  Json launch = Json::object();
+  for (const LaunchProperty& property : kLaunchProperties) {
+    const int64_t value = kernel->shapes.front().launch.*property.member;
+    launch[property.name] = value == kUnknown ? Json() : Json(value);
+  }
+  return {{"name", kernel->name},
+          {"short_name", kernel->short_name},
+          {"group", kernel->group},
+          {"launch", launch},
+          {"dispatches", kernel->dispatches},
+          {"percent_of_time", kernel->percent_of_time},
+          {"limit", kernel->verdict ? Json(kernel->verdict->limit) : Json()},
+          {"notes", list_json(kernel->notes, note_json)}};
+}
+
+Json timing_json(const Timing& timing) {
+  return {
+      {"launches", timing.launches}, {"median_ns", timing.median}, {"warm_up_ns", timing.warm_up}};
+}
+
+Json measurement_json(const Measurement& measurement) {
+  Json json = {{"value", measurement.value}, {"missing", or_null(to_string(measurement.missing))}};
+  if (measurement.is_range()) json["range"] = {measurement.min, measurement.max};
+  if (measurement.impossible) json["impossible"] = true;
+  return json;
+}
+
+Json metric_json(const MetricChange& change) {
+  Json json = {{"key", change.quantity->key},
+               {"id", change.row ? or_null(change.row->id) : Json()},
+               {"name", change.row ? change.row->name : change.quantity->name},
+               {"unit", change.quantity->unit}};
+  if (change.quantity->channel) json["channel"] = *change.quantity->channel;
+  json.update(both_json(change.measurement, measurement_json));
+  json["difference"] = change.difference;
+  json["percent"] = change.percent;
+  return json;
+}
+
+Json roof_json(const Roof* roof) {
+  if (roof == nullptr) return {};
+  return {{"value", roof->value}, {"unit", roof->unit}, {"measured", roof->measured}};
+}
+
+Json share_json(const RoofShare& share) {
+  return {{"name", share.name},
+          {"roof", both_json(share.roof, roof_json)},
+          {"percent_of_roof", both_json(share.percent)}};
+}
+
+Json clock_json(const std::optional<ClockChange>& clock) {
+  if (!clock) return {};
+  return {{"mhz", both_json(clock->mhz)},
+          {"speedup_at_equal_clock", clock->speedup_at_equal_clock}};
+}
+
+Json pair_json(const KernelPair& pair) {
+  const Speedup& speedup = pair.time.speedup;
+  Json metrics = Json::array();
+  for (const TableChange& table : pair.tables) {
+    for (const MetricChange& row : table.rows) metrics.push_back(metric_json(row));
+  }
+  return {{"before", pair.kernel.before->name},
+          {"after", pair.kernel.after->name},
+          {"speedup", speedup.value},
+          {"outcome", to_string(pair.time.outcome)},
+          {"interval", speedup.has_interval() ? Json{speedup.low, speedup.high} : Json()},
+          {"doubt", or_null(pair.time.doubt)},
+          {"launches_needed", or_null(pair.time.launches_needed)},
+          {"minor", pair.minor},
+          {"timing", both_json(pair.time.timing, timing_json)},
+          {"kernels", both_json(pair.kernel, kernel_json)},
+          {"notes", list_json(pair.notes, note_json)},
+          {"clock", clock_json(pair.clock)},
+          {"moved", list_json(pair.moved, [](const auto& one) { return one.quantity->key; })},
+          {"watched", list_json(pair.watched, metric_json)},
+          {"work", list_json(pair.work, metric_json)},
+          {"roofs", list_json(pair.roofs, share_json)},
+          {"metrics", std::move(metrics)}};
+}
+
+Json unmatched_json(const UnmatchedKernel& one) {
+  Json json = kernel_json(one.kernel);
+  json["run"] = one.is_before ? "before" : "after";
+  json["shape_only"] = one.shape_only;
+  json["minor"] = one.minor;
+  return json;
+}
+
+Json ruling_json(const Ruling& ruling) {
+  return {{"kind", ruling.kind}, {"answer", to_string(ruling.answer)}, {"message", ruling.message}};
+}
+
+}  // namespace
+
+void write_json(const Comparison& comparison, File& out) {
+  const std::optional<Decision>& decision = comparison.decision;
+  const Json json = {{"schema", kJsonSchema},
+                     {"decision", decision ? Json(to_string(decision->answer)) : Json()},
+                     {"rulings", list_json(decision.value_or(Decision()).rulings, ruling_json)},
+                     {"tolerance_percent", comparison.tolerance_percent},
+                     {"workloads", both_json(comparison.workload, workload_json)},
+                     {"pairs", list_json(comparison.pairs, pair_json)},
+                     {"unmatched", list_json(comparison.unmatched, unmatched_json)}};
+  out.write(json_text(json) + '\n');
+}
+
+}  // namespace ridge

@@ -1,0 +1,308 @@
+#include "output/text/comparison_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/number_text.h"
+#include "base/text.h"
+#include "output/text/comparison_tables.h"
+#include "output/text/grid.h"
+#include "output/text/workload_text.h"
+
+namespace ridge {
+namespace {
+
+using Align = Grid::Align;
+
+// What fits one screen. The JSON has all.
+constexpr size_t kMostDetailedPairs = 3;
+constexpr size_t kMostMetrics = 6;
+constexpr size_t kMostRoofs = 4;
+constexpr size_t kMostRulings = 8;
+/// A clock that changed by less than this is not worth a line.
+constexpr double kLeastClockChange = 0.01;
+
+template <class T>
+std::span<const T> at_most(size_t count, const std::vector<T>& items) {
+  return std::span(items).first(std::min(count, items.size()));
+}
+
+Style style_of(Outcome outcome) {
+  if (outcome == Outcome::kFaster) return Style::kGood;
+  if (outcome == Outcome::kSlower) return Style::kBad;
+  return outcome == Outcome::kInconclusive ? Style::kDim : Style::kPlain;
+}
+
+Style style_of(Answer answer) {
+  if (answer == Answer::kAccept) return Style::kGood;
+  return answer == Answer::kReject ? Style::kBad : Style::kWarning;
+}
+
+/// Near 1, where outcomes are decided, it needs a fourth digit.
+std::string ratio_text(double ratio) {
+  return ratio >= 1 && ratio < 1.1 ? with_decimals(ratio, 3) : brief(ratio);
+}
+
+std::string time_text(double nanoseconds, const NumberFormat& numbers) {
+  if (std::isnan(nanoseconds)) return "no time";
+  if (!numbers.time_unit) return brief_duration(nanoseconds);
+  return fmt::format("{} {}", numbers.text(nanoseconds, Dimension::kTime),
+                     numbers.time_unit->label);
+}
+
+std::string grid_text(const KernelReport& kernel) {
+  return std::to_string(kernel.shapes.front().launch.grid);
+}
+
+bool has_changed_launch(const KernelPair& pair) {
+  return std::ranges::count(pair.notes, "launch_changed", &Note::code) > 0;
+}
+
+/// Notes that the runs share are told once.
+Notes notes_of_both(const Notes& before, const Notes& after) {
+  Notes notes;
+  for (const Note& note : before) {
+    const bool is_shared = std::ranges::count(after, note) > 0;
+    notes.push_back({note.code, (is_shared ? "Both: " : "Before: ") + note.message});
+  }
+  for (const Note& note : after) {
+    if (std::ranges::count(before, note) == 0)
+      notes.push_back({note.code, "After: " + note.message});
+  }
+  return notes;
+}
+
+void draw_runs(Page& page, const Comparison& comparison) {
+  Grid grid({{""}, {"", Align::kElastic}, {""}, {"", Align::kRight}, {"", Align::kRight}});
+  const auto add = [&](std::string_view run, const WorkloadReport& workload) {
+    const DeviceReport& device = workload.device;
+    grid.add(run).add(workload.name, Style::kHeading);
+    grid.add(device.model.empty() ? device.arch
+                                  : fmt::format("{} ({})", device.model, device.arch));
+    grid.add(count_of(workload.dispatch_count, "dispatch"));
+    grid.add(std::isnan(workload.total_ns) ? ""
+                                           : brief_duration(workload.total_ns) + " of kernels");
+  };
+  const auto [before, after] = comparison.workload;
+  add("Before", *before);
+  add("After", *after);
+  grid.draw(page, 0);
+  draw_notes(page, notes_of_both(own_notes(*before), own_notes(*after)));
+}
+
+void draw_pairs_left_out(Page& page, std::span<const KernelPair> pairs) {
+  if (pairs.empty()) return;
+  std::map<Outcome, size_t> counts;
+  for (const KernelPair& pair : pairs) ++counts[pair.time.outcome];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [outcome, count] : counts) {
+    parts.push_back(fmt::format("{} {}", count, to_string(outcome)));
+  }
+  page.paragraph("  ",
+                 fmt::format("and {} more ({}); choose with -k, or raise --max-stat-num",
+                             pairs.size(), join(parts, ", ")),
+                 Style::kDim);
+}
+
+void draw_pairs(Page& page, const Comparison& comparison, const TextOptions& options) {
+  const std::span<const KernelPair> pairs = at_most(options.listed_kernels, comparison.pairs);
+  Grid grid({{"Kernel", Align::kElastic},
+             {"Grid", Align::kRight},
+             {"Calls", Align::kRight},
+             {"Before", Align::kRight},
+             {"After", Align::kRight},
+             {"Speed-up", Align::kRight},
+             {"95% interval", Align::kRight},
+             {"Outcome"}});
+  for (const KernelPair& pair : pairs) {
+    const auto [before, after] = pair.kernel;
+    const Speedup& speedup = pair.time.speedup;
+    grid.add(pair.label).add(pair.one_of_several_shapes ? grid_text(*after) : "");
+    grid.add(before->dispatches == after->dispatches
+                 ? std::to_string(after->dispatches)
+                 : fmt::format("{}, {}", before->dispatches, after->dispatches));
+    grid.add(time_text(pair.time.timing.before.median, options.numbers));
+    grid.add(time_text(pair.time.timing.after.median, options.numbers));
+    grid.add(std::isnan(speedup.value) ? "" : ratio_text(speedup.value) + 'x',
+             pair.time.outcome == Outcome::kInconclusive ? Style::kDim : Style::kBold);
+    grid.add(speedup.has_interval() ? ratio_text(speedup.low) + '-' + ratio_text(speedup.high)
+                                    : "");
+    grid.add(fmt::format("{}{}", to_string(pair.time.outcome), has_changed_launch(pair) ? "*" : ""),
+             style_of(pair.time.outcome));
+  }
+  page.end_line();
+  page.add("Median Time of a Launch", Style::kBold);
+  page.line(fmt::format("   unchanged means within {}%{}", comparison.tolerance_percent,
+                        std::ranges::any_of(pairs, has_changed_launch) ? "; * launch changed" : ""),
+            Style::kDim);
+  grid.draw(page);
+  draw_pairs_left_out(page, std::span(comparison.pairs).subspan(pairs.size()));
+}
+
+void draw_unmatched(Page& page, const Comparison& comparison, const TextOptions& options) {
+  const std::vector<UnmatchedKernel>& all = comparison.unmatched;
+  if (all.empty()) return;
+  const auto shown = at_most(options.listed_kernels, all);
+  Grid grid({{"Only"},
+             {"#", Align::kRight},
+             {"Kernel", Align::kElastic},
+             {"Shape", Align::kElastic},
+             {"Calls", Align::kRight},
+             {"Median", Align::kRight},
+             {"Share", Align::kRight}});
+  for (const UnmatchedKernel& one : shown) {
+    const KernelReport& kernel = *one.kernel;
+    const auto is_sibling = [&](const UnmatchedKernel& other) {
+      return other.is_before == one.is_before && other.kernel->index == kernel.index;
+    };
+    const bool needs_shape = one.shape_only || std::ranges::count_if(all, is_sibling) > 1;
+    grid.add(one.is_before ? "before" : "after").add(std::to_string(kernel.index));
+    grid.add(kernel.short_name).add(needs_shape ? kernel.group : "");
+    grid.add(std::to_string(kernel.dispatches));
+    grid.add(time_text(kernel.durations ? kernel.durations->median : kAbsent, options.numbers));
+    grid.add(percent_text(kernel.percent_of_time));
+  }
+  page.end_line();
+  page.line("Unmatched", Style::kBold);
+  grid.draw(page);
+  if (shown.size() < all.size()) {
+    page.pad(2).line(fmt::format("and {} more", all.size() - shown.size()), Style::kDim);
+  }
+
+  const auto first_kernel = [&](bool is_before) {
+    return std::ranges::find_if(all, [&](const UnmatchedKernel& one) {
+      return one.is_before == is_before && !one.shape_only;
+    });
+  };
+  if (first_kernel(true) == all.end() || first_kernel(false) == all.end()) return;
+  page.paragraph("  ",
+                 fmt::format("A renamed kernel is paired by number or name, as in "
+                             "ridge compare BEFORE AFTER --pair {}={}",
+                             first_kernel(true)->kernel->index, first_kernel(false)->kernel->index),
+                 Style::kDim);
+}
+
+std::string time_sentence(const TimeChange& time) {
+  const Speedup& speedup = time.speedup;
+  if (time.outcome == Outcome::kInconclusive) return time.doubt;
+  if (time.outcome == Outcome::kFaster) {
+    return fmt::format("It runs {} to {} times as fast.", ratio_text(speedup.low),
+                       ratio_text(speedup.high));
+  }
+  return fmt::format("Its time changed by {:+.1f}% to {:+.1f}%.", 100 / speedup.high - 100,
+                     100 / speedup.low - 100);
+}
+
+void draw_clock(Page& page, const ClockChange& clock) {
+  if (std::abs(clock.mhz.after / clock.mhz.before - 1) < kLeastClockChange) return;
+  page.paragraph(
+      "  ",
+      fmt::format("The clock went from {} to {} MHz; scaled to equal clocks, the speed-up is {}x.",
+                  brief(clock.mhz.before), brief(clock.mhz.after),
+                  ratio_text(clock.speedup_at_equal_clock)));
+}
+
+void draw_limits(Page& page, const std::optional<Verdict>& before,
+                 const std::optional<Verdict>& after) {
+  if (!before || !after || (!before->names_a_limit() && !after->names_a_limit())) return;
+  page.paragraph("  ",
+                 fmt::format("Limit before: {}. After: {}.", before->summary, after->summary));
+}
+
+void draw_moved(Page& page, const KernelPair& pair, const SideBySide& tables) {
+  size_t in_both = 0;
+  std::vector<std::string> in_one;
+  for (const MetricChange& change : pair.watched) {
+    const auto& [before, after] = change.measurement;
+    if (before.has_value() && after.has_value()) ++in_both;
+    if (before.has_value() != after.has_value()) in_one.push_back(change.quantity->key);
+  }
+  tables.draw_brief("Moved most", at_most(kMostMetrics, pair.moved));
+  if (pair.moved.empty() && in_both > 0) {
+    page.pad(2).line(fmt::format("None of {} moved.", count_of(in_both, "watched metric")));
+  }
+  if (!in_one.empty()) {
+    page.paragraph("  ", fmt::format("Known in only one run: {}.", list_some(in_one)), Style::kDim);
+  }
+}
+
+void draw_details(Page& page, const Comparison& comparison, const KernelPair& pair,
+                  const SideBySide& tables) {
+  const std::string outcome = to_upper(to_string(pair.time.outcome));
+  page.end_line();
+  page.add(elide(printable(pair.title()), page.width() - outcome.size() - 2) + ": ",
+           Style::kHeading);
+  page.line(outcome, style_of(pair.time.outcome));
+  page.paragraph("  ", time_sentence(pair.time));
+  for (const Note& note : pair.notes) page.paragraph("  ", note.message);
+  if (pair.clock) draw_clock(page, *pair.clock);
+  draw_limits(page, pair.kernel.before->verdict, pair.kernel.after->verdict);
+  if (comparison.same_chip) {
+    draw_moved(page, pair, tables);
+  } else {
+    tables.draw_brief("Work of a launch", pair.work);
+    tables.draw_roofs(at_most(kMostRoofs, pair.roofs));
+  }
+  draw_notes(page, notes_of_both(pair.kernel.before->notes, pair.kernel.after->notes));
+  for (const TableChange& table : pair.tables) tables.draw_table(table);
+}
+
+/// With tables, all that are listed. Else a few that matter, and changed ones before the others.
+std::vector<const KernelPair*> pairs_to_detail(const Comparison& comparison, size_t listed) {
+  std::vector<const KernelPair*> pairs;
+  for (const KernelPair& pair : at_most(listed, comparison.pairs)) {
+    if (!pair.minor || !pair.tables.empty()) pairs.push_back(&pair);
+  }
+  if (pairs.size() <= kMostDetailedPairs || !pairs.front()->tables.empty()) return pairs;
+  std::ranges::stable_partition(pairs, [](const KernelPair* pair) {
+    const Outcome outcome = pair->time.outcome;
+    return pair->as_told || outcome == Outcome::kFaster || outcome == Outcome::kSlower;
+  });
+  pairs.resize(kMostDetailedPairs);
+  return pairs;
+}
+
+void draw_decision(Page& page, const Decision& decision) {
+  std::vector<Ruling> rulings = decision.rulings;
+  std::ranges::stable_sort(rulings, std::greater(), &Ruling::answer);
+  page.end_line();
+  page.add("Decision: ", Style::kBold);
+  page.line(to_upper(to_string(decision.answer)), style_of(decision.answer));
+  for (const Ruling& ruling : at_most(kMostRulings, rulings)) {
+    const std::string_view mark = ruling.answer == Answer::kAccept   ? "  pass    "
+                                  : ruling.answer == Answer::kReject ? "  FAIL    "
+                                                                     : "  unsure  ";
+    page.paragraph(mark, ruling.message, style_of(ruling.answer));
+  }
+  if (rulings.size() > kMostRulings) {
+    page.pad(2).line(fmt::format("and {} more, none worse", rulings.size() - kMostRulings),
+                     Style::kDim);
+  }
+}
+
+}  // namespace
+
+void write_comparison(const Comparison& comparison, const TextOptions& options, File& out) {
+  Page page(options.terminal);
+  const SideBySide tables(page, comparison, options.numbers);
+  draw_runs(page, comparison);
+  tables.draw_system(comparison.system);
+  if (comparison.pairs.empty()) {
+    page.end_line();
+    page.line("No kernel is paired, so nothing is compared.");
+  } else {
+    draw_pairs(page, comparison, options);
+  }
+  draw_unmatched(page, comparison, options);
+  for (const KernelPair* pair : pairs_to_detail(comparison, options.listed_kernels)) {
+    draw_details(page, comparison, *pair, tables);
+  }
+  if (comparison.decision) draw_decision(page, *comparison.decision);
+  out.write(page.text());
+}
+
+}  // namespace ridge

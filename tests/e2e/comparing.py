@@ -1,0 +1,41 @@
+"""Writes pairs of runs, and reads what ridge compare makes of them."""
+
+import json
+
+from support import refuse_constant
+from synthetic import dispatch, write_workload
+
+
+def launches(name="kernel", ns=100_000, count=21, spread=0.005, **columns):
+    """Their times lie evenly within `spread` of their median, `ns`."""
+    steps = [2 * i / (count - 1) - 1 if count > 1 else 0 for i in range(count)]
+    return [dispatch(name, ns * (1 + spread * step), **columns) for step in steps]
+
+
+class Runs:
+    """Writes the workloads `old` and `new`, and returns their paths."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __call__(self, before, after, before_system=None, after_system=None):
+        return (
+            write_workload(self.folder / "old", before, **(before_system or {})),
+            write_workload(self.folder / "new", after, **(after_system or {})),
+        )
+
+
+def compare(ridge, *arguments, status=0):
+    result = ridge.run("compare", *arguments, "--output-format", "json")
+    assert result.returncode == status, result.stderr
+    return json.loads(result.stdout, parse_constant=refuse_constant)
+
+
+def only_pair(ridge, *arguments):
+    (pair,) = compare(ridge, *arguments)["pairs"]
+    return pair
+
+
+def conflicts(percent):
+    """The counters of this share of LDS bank conflicts."""
+    return {"SQ_LDS_BANK_CONFLICT": round(1e6 * percent), "SQ_LDS_IDX_ACTIVE": 10**8}

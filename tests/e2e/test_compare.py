@@ -1,0 +1,324 @@
+"""ridge compare: pairing, speed-ups and metrics. test_decision.py has the decision loop."""
+
+import json
+import random
+import time
+
+import pytest
+from comparing import Runs, compare, conflicts, launches, only_pair
+from support import REPOSITORY, notes
+from synthetic import dispatch, write_workload
+
+MI210 = {"gpu_model": "MI210", "gpu_arch": "gfx90a", "cu_per_gpu": 104, "se_per_gpu": 8}
+MI210 |= {"num_xcd": 1, "total_l2_chan": 32, "num_hbm_channels": 32, "max_sclk": 1700}
+MI210 |= {"max_mclk": 1600, "sqc_per_gpu": 56}
+
+
+def by_key(metrics):
+    return {metric["key"]: metric for metric in metrics}
+
+
+def roof_shares(pair, name):
+    return next(roof["percent_of_roof"] for roof in pair["roofs"] if roof["name"] == name)
+
+
+@pytest.fixture
+def runs(tmp_path):
+    return Runs(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("after", "flags", "outcome"),
+    [
+        (50_000, [], "faster"),
+        (110_000, [], "slower"),
+        (101_500, [], "unchanged"),
+        (101_500, ["--tolerance", "0.5"], "slower"),
+        (110_000, ["--tolerance", "15%"], "unchanged"),
+    ],
+)
+def test_outcome(ridge, runs, after, flags, outcome):
+    pair = only_pair(ridge, *runs(launches(), launches(ns=after)), *flags)
+    assert (pair["before"], pair["after"], pair["outcome"]) == ("kernel", "kernel", outcome)
+    assert pair["speedup"] == pytest.approx(100_000 / after, rel=1e-4)
+    assert pair["interval"][0] < pair["speedup"] < pair["interval"][1]
+
+
+def test_few_launches_are_inconclusive_however_far_apart(ridge, runs):
+    pair = only_pair(ridge, *runs(launches(count=3), launches(ns=10_000)))
+    assert pair["speedup"] == pytest.approx(10)
+    assert (pair["outcome"], pair["interval"], pair["launches_needed"]) == ("inconclusive", None, 5)
+
+
+def test_a_wide_interval_says_how_many_launches_settle_it(ridge, runs):
+    def noisy(count):
+        return runs(launches(count=count, spread=0.1), launches(count=count, spread=0.1))
+
+    pair = only_pair(ridge, *noisy(11))
+    assert pair["outcome"] == "inconclusive"
+    assert f"about {pair['launches_needed']} launches" in ridge.ok("compare", *noisy(11))
+    assert only_pair(ridge, *noisy(pair["launches_needed"]))["outcome"] == "unchanged"
+
+
+def test_a_slow_first_launch_is_left_out_and_named(ridge, runs):
+    pair = only_pair(ridge, *runs([dispatch(ns=70e6), *launches(count=5)], launches(count=5)))
+    assert (pair["outcome"], pair["speedup"]) == ("unchanged", 1)
+    assert "70 ms before" in notes(pair)["warm_up"]
+
+
+def test_a_change_in_only_the_slow_launches_is_not_unchanged(ridge, runs):
+    def mixed(slow):
+        return launches(count=70) + launches(count=30, ns=slow)
+
+    paths = runs(mixed(1e6), mixed(2e6))
+    pair = only_pair(ridge, *paths)
+    assert (pair["outcome"], pair["speedup"]) == ("inconclusive", 1)
+    assert "0.500x" in pair["doubt"]
+    assert ridge.run("compare", *paths, "--fail-if-slower", 5).returncode == 3
+
+
+def test_kernels_pair_by_name_not_by_rank(ridge, runs):
+    before = launches("gone", 900_000) + launches("a", 500_000) + launches("b", 100_000)
+    after = launches("b", 400_000) + launches("a", 250_000) + launches("new", 50_000)
+    paths = runs(before, after)
+    result = compare(ridge, *paths)
+    speedups = {(p["before"], p["after"]): p["speedup"] for p in result["pairs"]}
+    assert speedups == {("a", "a"): 2, ("b", "b"): 0.25}
+    assert [(k["name"], k["run"]) for k in result["unmatched"]] == [
+        ("gone", "before"),
+        ("new", "after"),
+    ]
+    assert only_pair(ridge, *paths, "-k", 2)["after"] == "b"
+    assert [k["name"] for k in compare(ridge, *paths, "-k", "new")["unmatched"]] == ["new"]
+    assert "no kernel matches" in ridge.fails(2, "compare", *paths, "-k", "neither")
+
+
+def test_a_changed_launch_still_pairs_and_says_so(ridge, runs):
+    paths = runs(launches(), launches(ns=50_000, Grid_Size=4096, Arch_VGPR=64))
+    assert only_pair(ridge, *paths)["outcome"] == "faster"
+    assert "Launch changed: grid 1048576 → 4096, vgprs 16 → 64." in ridge.ok("compare", *paths)
+
+
+def shapes(*grids_and_times, **columns):
+    return [
+        one for grid, ns in grids_and_times for one in launches(ns=ns, Grid_Size=grid, **columns)
+    ]
+
+
+def speedups_by_grid(result):
+    return {
+        tuple(p["kernels"][run]["launch"]["grid"] for run in ("before", "after")): p["speedup"]
+        for p in result["pairs"]
+    }
+
+
+def test_another_mix_of_shapes_is_no_speedup(ridge, runs):
+    small, large = shapes((1024, 10_000)), shapes((65536, 900_000))
+    result = compare(ridge, *runs(small + 3 * large, 3 * small + large))
+    assert speedups_by_grid(result) == {(1024, 1024): 1, (65536, 65536): 1}
+    assert {p["outcome"] for p in result["pairs"]} == {"unchanged"}
+
+
+def test_shapes_pair_by_grid_when_registers_change(ridge, runs):
+    after = shapes((8192, 40_000), (1024, 10_000), Arch_VGPR=32)
+    result = compare(ridge, *runs(shapes((1024, 10_000), (8192, 80_000)), after))
+    assert speedups_by_grid(result) == {(1024, 1024): 1, (8192, 8192): 2}
+
+
+def test_shapes_scaled_alike_pair_in_order(ridge, runs):
+    before = shapes((1024, 10_000), (65536, 80_000))
+    result = compare(ridge, *runs(before, shapes((16384, 20_000), (256, 5_000))))
+    assert speedups_by_grid(result) == {(1024, 256): 2, (65536, 16384): 4}
+
+
+def test_shapes_with_no_clear_counterpart_are_unmatched(ridge, runs):
+    before = shapes((1024, 10_000), (2048, 20_000))
+    result = compare(ridge, *runs(before, shapes((1024, 10_000), (8192, 80_000))))
+    assert speedups_by_grid(result) == {(1024, 1024): 1}
+    assert "other_shapes_differ" in notes(result["pairs"][0])
+    assert [(k["launch"]["grid"], k["shape_only"]) for k in result["unmatched"]] == [
+        (8192, True),
+        (2048, True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "paired"),
+    [
+        ("void add<float, 4>(float const*, int)", "add<float,4>(float const *, int)", True),
+        ("scale(__hip_bfloat16*, int)", "scale(__nv_bfloat16*, int)", True),
+        ("_Z4copyPdi", "copy(double*, int)", True),
+        ("void add<float>(float*)", "void add<double>(double*)", False),
+        (f"void f<{'int, ' * 20}1>()", f"void f<{'int, ' * 20}2>()", False),
+    ],
+)
+def test_names_spelt_differently(ridge, runs, before, after, paired):
+    result = compare(ridge, *runs(launches(before), launches(after)))
+    assert ["name_differs" in notes(p) for p in result["pairs"]] == [True] * paired
+
+
+def test_pairs_as_told(ridge, runs):
+    rest = launches("rest", 900_000)
+    before, after = runs(launches("naive") + rest, launches("tiled", 25_000) + rest)
+    assert "--pair 1=1" in ridge.ok("compare", before, after)
+    result = compare(ridge, before, after, "--pair", "nai=til*")
+    assert [(p["before"], p["after"], p["speedup"]) for p in result["pairs"]] == [
+        ("naive", "tiled", 4),
+        ("rest", "rest", 1),
+    ]
+    assert result["unmatched"] == []
+
+
+def test_two_kernels_of_one_workload(ridge, runs):
+    path, _ = runs(launches("v1") + launches("v2", 50_000) + launches("other"), launches())
+    assert only_pair(ridge, path, "--pair", "v1=v2")["speedup"] == 2
+    assert only_pair(ridge, path, path, "--pair", "v2=v1")["speedup"] == 0.5
+    assert "must name one kernel" in ridge.fails(2, "compare", path, "--pair", "v=other")
+    assert "second workload" in ridge.fails(2, "compare", path)
+
+
+def test_only_metrics_that_moved_are_shown(ridge, runs):
+    before = launches(SQ_WAVES=1000, **conflicts(80))
+    paths = runs(before, launches(SQ_WAVES=1001, **conflicts(10)))
+    assert only_pair(ridge, *paths)["moved"] == ["lds.conflict_share"]
+    text = ridge.ok("compare", *paths)
+    assert "-70.0 pt" in text
+    assert "wave.count" not in text
+
+
+def test_a_missing_metric_stays_missing(ridge, runs):
+    paths = runs(launches(**conflicts(80)), launches(SQ_WAVES=1))
+    pair = only_pair(ridge, *paths, "-b", "lds.conflict_share")
+    (metric,) = pair["metrics"]
+    assert metric["after"] == {"value": None, "missing": "not collected"}
+    assert (metric["difference"], metric["percent"], pair["moved"]) == (None, None, [])
+    row = ridge.ok("compare", *paths, "-b", "lds.conflict_share").splitlines()[-1]
+    assert row.split()[-4:] == ["80.00", "not", "collected", "%"]
+
+
+def test_changes_come_from_unrounded_values_under_named_columns(ridge, runs):
+    def ipc(instructions):
+        return launches(SQ_INSTS=instructions, SQ_BUSY_CU_CYCLES=10_000)
+
+    *_, heading, row = ridge.ok("compare", *runs(ipc(1840), ipc(1760)), "-b", "cu.ipc").splitlines()
+    assert heading.split() == ["Id", "Metric", "old", "new", "Change", "Unit"]
+    assert row.split()[1:5] == ["IPC", "0.18", "0.18", "-4.3%"]
+
+
+@pytest.mark.parametrize(("flip", "id_of_ipc"), [(False, "2.1.14"), (True, "2.1.15")])
+def test_an_id_means_the_first_workloads_metric(ridge, runs, flip, id_of_ipc):
+    ipc = launches(SQ_INSTS=3000, SQ_BUSY_CU_CYCLES=1000)
+    paths = runs(ipc, ipc, **{"after_system" if flip else "before_system": MI210})
+    (metric,) = only_pair(ridge, *paths, "-b", id_of_ipc)["metrics"]
+    assert (metric["key"], metric["id"]) == ("cu.ipc", id_of_ipc)
+    assert (metric["before"]["value"], metric["after"]["value"]) == (3, 3)
+
+
+def clocked(ns, mhz):
+    return launches(ns=ns, spread=0, GRBM_GUI_ACTIVE=round(8 * ns * mhz / 1000))
+
+
+def test_the_clocks_part(ridge, runs):
+    paths = runs(clocked(1.2e6, 1500), clocked(0.8e6, 1800))
+    pair = only_pair(ridge, *paths)
+    assert pair["speedup"] == 1.5
+    assert pair["clock"]["speedup_at_equal_clock"] == pytest.approx(1.25)
+    assert "from 1,500 to 1,800 MHz" in ridge.ok("compare", *paths)
+
+
+@pytest.mark.parametrize(("ns", "mhz"), [(1e6, 3000), (20_000, 1800)])
+def test_an_impossible_or_diluted_clock_explains_nothing(ridge, runs, ns, mhz):
+    assert only_pair(ridge, *runs(clocked(1e6, 1500), clocked(ns, mhz)))["clock"] is None
+
+
+def test_many_launches_are_quick_and_repeatable(ridge, runs):
+    noise = random.Random(1)
+    paths = runs(
+        *(
+            [dispatch(ns=ns * noise.lognormvariate(0, 0.1)) for _ in range(100_000)]
+            for ns in (9e4, 6e4)
+        )
+    )
+    start = time.monotonic()
+    pair = only_pair(ridge, *paths)
+    assert time.monotonic() - start < 10
+    assert pair["interval"] == pytest.approx([1.5, 1.5], rel=0.005)
+    assert only_pair(ridge, *paths) == pair
+
+
+def test_names_cannot_act_on_the_terminal(ridge, runs):
+    paths = runs(launches("a\x1b[2J"), launches("b\x1b]0;x\x07", 200_000))
+    for flags in (["--fail-if-slower", 1], ["--pair", "0=0", "--fail-if-slower", 1]):
+        result = ridge.run("compare", *paths, *flags)
+        assert "[2J" in result.stdout
+        assert "\x1b" not in result.stdout + result.stderr
+
+
+def test_the_result_can_go_to_a_file(ridge, runs, tmp_path):
+    paths = runs(launches(), launches())
+    assert ridge.ok("compare", *paths, "--output-format", "json", "-o", tmp_path / "r.json") == ""
+    assert json.loads((tmp_path / "r.json").read_text()) == compare(ridge, *paths)
+
+
+def test_analyze_sets_each_workload_against_the_first(ridge, runs, tmp_path):
+    old, new = runs(launches(**conflicts(80)), launches(ns=50_000, **conflicts(8)))
+    third = write_workload(tmp_path / "third", launches("renamed", 400_000))
+    text = ridge.ok("analyze", "-p", old, "-p", new, "-p", third, "-b", "lds.conflict_share")
+    assert text.startswith(ridge.ok("compare", old, new, "-b", "lds.conflict_share"))
+    assert "kernel → renamed: SLOWER" in text
+
+
+def test_a_swizzle_that_changed_nothing(ridge, workloads):
+    paths = workloads / "gemm-bf16-mi325x", workloads / "gemm-bf16-swizzled-mi325x"
+    result = compare(ridge, *paths)
+    assert [p["outcome"] for p in result["pairs"] if "micro_tk" in p["after"]] == ["unchanged"]
+    assert not {"faster", "slower"} & {p["outcome"] for p in result["pairs"]}
+    lines = ridge.ok("compare", *paths).splitlines()
+    assert any(line.startswith("  Limit before: matrix") for line in lines)
+    assert len(lines) <= 45
+    assert max(map(len, lines)) <= 100
+
+
+def test_padding_removes_all_conflicts_and_no_more(ridge, workloads):
+    paths = workloads / "transpose-conflicts-mi300x", workloads / "transpose-padded-mi300x"
+    pair = only_pair(ridge, *paths, "--pair", "0=0", "-b", "12.1.3")
+    assert pair["moved"][0] == "lds.conflict_share"
+    assert [metric["percent"] for metric in pair["metrics"]] == [-100]
+    assert pair["outcome"] == "inconclusive"
+
+
+def test_a_first_launch_700_times_the_second(ridge, workloads):
+    pair = only_pair(ridge, workloads / "openmp-mi300a", workloads / "openmp-mi300a", "-k", 0)
+    assert pair["timing"]["before"]["median_ns"] == pytest.approx(0.63e6, rel=0.01)
+    assert pair["timing"]["before"]["warm_up_ns"] == pytest.approx(431e6, rel=0.01)
+
+
+def test_other_chips_and_layouts_in_either_order(ridge, workloads):
+    paths = workloads / "vcopy-mi200", workloads / "vcopy-mi300x-long"
+    forward, backward = only_pair(ridge, *paths), only_pair(ridge, *reversed(paths))
+    assert forward["speedup"] == pytest.approx(1 / backward["speedup"])
+    assert [kernel["dispatches"] for kernel in forward["kernels"].values()] == [3, 3]
+    read = by_key(forward["work"])["memory.read_bytes"]
+    for run, path in zip(("before", "after"), paths, strict=True):
+        assert read[run]["value"] == pytest.approx(8 * 2**20, rel=0.01)
+        alone = ridge.kernel(path, "-b", "roof")["roofline"]["traffic"][0]
+        assert roof_shares(forward, alone["level"])[run] == alone["percent_of_roof"]
+
+
+def test_a_run_without_times_has_no_speedup(ridge, workloads):
+    pair = only_pair(ridge, workloads / "vcopy-mi200", workloads / "vcopy-mi300x-no-times")
+    assert (pair["speedup"], pair["outcome"]) == (None, "inconclusive")
+
+
+def test_all_tables_have_every_metric_of_both_chips(ridge, workloads):
+    paths = workloads / "vcopy-mi100", workloads / "vcopy-mi350"
+    compared = {m["key"] for m in only_pair(ridge, *paths, "--all")["metrics"]}
+    for path in paths:
+        assert compared >= {m["key"] for m in ridge.kernel(path, "--all")["metrics"]}
+
+
+def test_another_vendor(ridge, workloads):
+    h100 = REPOSITORY / "examples/workloads/vcopy/H100"
+    pair = only_pair(ridge, workloads / "vcopy-mi200", h100, "--pair", "0=0")
+    assert all(50 < share < 100 for share in roof_shares(pair, "HBM").values())
+    assert pair["clock"] is None
