@@ -1,4 +1,5 @@
 # scripts/install-packages names the Debian package of each of these.
+find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)

@@ -12,7 +12,9 @@
 #include "base/text.h"
 #include "import/counter_file.h"
 #include "import/raw_file.h"
+#include "import/raw_json.h"
 #include "import/recording_builder.h"
+#include "import/rocpd.h"
 
 namespace ridge {
 namespace {
@@ -22,8 +24,11 @@ struct Format {
   RawFile (*read)(const fs::path&, const ReadContext&);
 };
 
-/// Where one run was written in several formats, the first of these is read.
+/// Where one run was written in several formats, the first of these is read. CSV comes last because
+/// it leaves out dynamic LDS, and cuts the size of a grid to 32 bits.
 constexpr auto kFormats = std::to_array<Format>({
+    {"results.db", read_rocpd},
+    {"results.json", read_raw_json},
     {"counter_collection.csv", read_raw_csv},
 });
 
@@ -33,7 +38,7 @@ const Format& format_of(const fs::path& file) {
   const auto* format = std::ranges::find(kFormats, extension, [](const Format& candidate) {
     return fs::path(candidate.ending).extension();
   });
-  return format == kFormats.end() ? kFormats.front() : *format;
+  return format == kFormats.end() ? kFormats.back() : *format;
 }
 
 /// "decode" for "decode_counter_collection.csv".
@@ -46,14 +51,24 @@ std::string prefix_of(const fs::path& file) {
   return name;
 }
 
-std::vector<fs::path> one_format_per_run(std::vector<fs::path> files) {
+/// The files that one run was written to, the best first.
+using Copies = std::vector<fs::path>;
+
+std::vector<Copies> copies_of_each_run(std::vector<fs::path> files) {
   std::ranges::stable_sort(files, {}, [](const fs::path& file) { return &format_of(file); });
-  std::set<fs::path> runs;
-  std::erase_if(files, [&](const fs::path& file) {
-    return !runs.insert(file.parent_path() / prefix_of(file)).second;
-  });
-  std::ranges::sort(files, natural_less, &fs::path::native);
-  return files;
+  std::map<std::string, Copies, decltype(&natural_less)> by_run(natural_less);
+  for (const fs::path& file : files) by_run[file.parent_path() / prefix_of(file)].push_back(file);
+  std::vector<Copies> runs;
+  for (auto& [run, copies] : by_run) runs.push_back(std::move(copies));
+  return runs;
+}
+
+/// A file without counters may be left from a trace that had the same prefix.
+RawFile read_first_with_counters(const Copies& copies, const ReadContext& context) {
+  for (const fs::path& path : copies) {
+    if (RawFile file = format_of(path).read(path, context); !file.runs.empty()) return file;
+  }
+  return {};
 }
 
 /// The pass folder that holds a file, directly or below a host's folder; else empty.
@@ -183,16 +198,21 @@ bool is_pass_folder(const fs::path& folder) {
 
 std::vector<Recording> read_rocprofv3(const std::vector<fs::path>& files,
                                       const ReadOptions& options) {
-  const std::vector<fs::path> paths = one_format_per_run(files);
+  const std::vector<Copies> copies = copies_of_each_run(files);
+  std::vector<fs::path> paths(copies.size());
+  std::ranges::transform(copies, paths.begin(), [](const Copies& run) { return run.front(); });
   ReadMonitor monitor(total_size(paths), options.show_progress);
   // All counters are kept: which runs belong together depends on them.
   const ReadContext context{[](std::string_view) { return true; }, monitor};
   std::vector<RawFile> contents(paths.size());
   parallel_for(paths.size(),
-               [&](size_t i) { contents[i] = format_of(paths[i]).read(paths[i], context); });
+               [&](size_t i) { contents[i] = read_first_with_counters(copies[i], context); });
 
   std::vector<Group> groups = group_runs(paths, std::move(contents));
-  if (groups.empty()) throw InputError("{} holds no counters", paths.front().native());
+  if (groups.empty()) {
+    throw InputError("{} holds no counters; rocprofv3 records them with --pmc",
+                     paths.front().native());
+  }
   std::vector<Recording> recordings;
   for (Group& group : groups) {
     Device device = device_used(group.content);

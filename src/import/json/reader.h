@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <string>
+#include <string_view>
+
+#include "base/file.h"
+
+namespace ridge {
+
+/// A place in a JSON document, and what to do with what is found there. Arrays are not a step of
+/// the way: root["a"]["b"] is the member b of a, or of each element of a.
+class JsonPath {
+ public:
+  /// The place one member down. The reference stays valid as long as this path does.
+  JsonPath& operator[](std::string_view key);
+  /// Null unless operator[] was called for this key.
+  const JsonPath* find(std::string_view key) const;
+
+  /// Gets a string's content, or any other scalar as it is spelt, so that no digit is lost.
+  std::function<void(std::string_view text)> on_value;
+  /// Gets the scalar members that have no path of their own.
+  std::function<void(std::string_view key, std::string_view text)> on_other_member;
+  /// Called at the end of each object.
+  std::function<void()> on_object;
+
+ private:
+  std::string key_;
+  std::list<JsonPath> members_;
+};
+
+/// Streams a JSON file, plain or compressed, through the handlers below `root`, and keeps none of
+/// it. From time to time, tells `on_progress` how many of the file's own bytes are done.
+/// Throws an InputError unless the file is one whole document.
+void read_json(const fs::path& path, const JsonPath& root,
+               const std::function<void(uint64_t file_bytes)>& on_progress);
+
+}  // namespace ridge

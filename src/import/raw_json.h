@@ -1,0 +1,10 @@
+#pragma once
+
+#include "import/raw_file.h"
+
+namespace ridge {
+
+/// PREFIX_results.json, plain or compressed. Another program's JSON holds no runs.
+RawFile read_raw_json(const fs::path& path, const ReadContext& context);
+
+}  // namespace ridge
