@@ -5,7 +5,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 # Two builds in one tree would overwrite each other's objects.
 LOCKED := flock $(CURDIR)
 
-.PHONY: build demo test lint format clean
+.PHONY: build demo test bench lint format clean
 
 build: build/build.ninja
 	$(LOCKED) cmake --build --preset release
@@ -20,8 +20,11 @@ demo: build
 test:
 	scripts/install-packages build test
 	$(LOCKED) cmake --preset $(PRESET) -DRIDGE_TESTS=ON
-	$(LOCKED) cmake --build --preset $(PRESET) --target all unit_tests
+	$(LOCKED) cmake --build --preset $(PRESET) --target all unit_tests generate_workload
 	ctest --preset $(PRESET)
+
+bench: build
+	python3 bench/run.py
 
 lint:
 	scripts/install-packages lint

@@ -9,6 +9,7 @@ facts:
   l2_channels_per_xcd: 16
   memory_channels: 128
   max_cus_per_xcd: 38
+  engines_per_xcd: 4
 
   l1_line_bytes: 128  # [reference]
   l1_bytes_per_cycle: 128  # [reference]

@@ -37,3 +37,15 @@ tables:
       - wave.issue_wait_share
       - wave.dependency_wait_share
       - gpu.clock
+  - id: 3
+    title: Occupancy Calculator
+    rows:
+      - occupancy.workgroup_waves
+      - occupancy.registers
+      - occupancy.workgroups_by_registers
+      - occupancy.workgroups_by_lds
+      - occupancy.workgroups_by_slots
+      - occupancy.workgroups
+      - occupancy.waves
+      - occupancy.next_registers
+      - occupancy.next_lds_bytes

@@ -25,6 +25,8 @@ Analysis::Analysis(const Device& device, const Query& query, const Catalog& cata
       quantities_(device_.chip),
       checks_(device_.chip, quantities_),
       entries_(query) {
+  if (selection_.has_block("roof")) roofline_.emplace(device_.chip, query, quantities_);
+  if (query.with_verdict) judge_.emplace(device_, quantities_);
   report_.device = device_.report();
   report_.notes = device_.notes;
 }
@@ -139,7 +141,15 @@ WorkloadReport Analysis::finish(const Recording& last) && {
   };
   measure(last, entry_of_dispatch, make_room, hand_over);
 
-  for (size_t i = 0; i < kernels.size(); ++i) checks_.check(kernels[i], disagreements_[entries[i]]);
+  if (roofline_) report_.roofs = roofline_->roofs(report_);
+  parallel_for(kernels.size(), [&](size_t i) {
+    const auto found = disagreements_.find(entries[i]);
+    const Disagreement disagreement =
+        found == disagreements_.end() ? Disagreement() : found->second;
+    checks_.check(kernels[i], disagreement);
+    if (roofline_) roofline_->place(report_.roofs, kernels[i]);
+    if (judge_) kernels[i].verdict = judge_->judge(kernels[i], disagreement.ratio);
+  });
   std::ranges::copy(ResultChecks::summarize(kernels), std::back_inserter(report_.notes));
   report_.ranks = recordings_;
   return std::move(report_);

@@ -12,8 +12,10 @@
 #include "analysis/quantities.h"
 #include "analysis/query.h"
 #include "analysis/result_checks.h"
+#include "analysis/roofline.h"
 #include "analysis/selection.h"
 #include "analysis/tally.h"
+#include "analysis/verdict/judge.h"
 #include "catalog/catalog.h"
 #include "import/read_options.h"
 #include "model/recording.h"
@@ -54,6 +56,8 @@ class Analysis {
   Selection selection_;
   Quantities quantities_;
   ResultChecks checks_;
+  std::optional<RooflineAnalysis> roofline_;
+  std::optional<Judge> judge_;
   Entries entries_;
 
   size_t recordings_ = 0;

@@ -85,9 +85,10 @@ class Expander {
 
   Term expand_counter(const std::string& name) {
     if (const CounterPlaces* counter = counters_.find(name)) return counter_term(*counter);
-    if (device_.fact("l2_channels") != counters_.channels()) return lack(name);
+    const int channels = counters_.channels();
+    if (channels < 2 || device_.fact("l2_channels") != channels) return lack(name);
     Term total{.op = Op::kAdd};
-    for (int channel = 0; channel < counters_.channels(); ++channel) {
+    for (int channel = 0; channel < channels; ++channel) {
       const CounterPlaces* counter = counters_.find(name, channel);
       if (counter == nullptr) return lack(name);
       total.add_operand(counter_term(*counter));
@@ -142,7 +143,7 @@ class Expander {
       term.add_operand(expand(expression, channel));
       if (failed()) break;
     }
-    return term;
+    return term.operands.size() == 1 ? std::move(term.operands.front()) : term;
   }
 
   const CheckedDevice& device_;
@@ -190,27 +191,16 @@ class Emitter {
         return bound_.program.apply(
             Op::kIf, std::array{input({.kind = Input::Kind::kBoundSide}),
                                 emit(term.operands[1], pass), emit(term.operands[0], pass)});
-      case Op::kIf:
-        return bound_.program.apply(
-            Op::kIf, std::array{emit(term.operands[0], pass), emit(term.operands[1], pass),
-                                emit(term.operands[2], pass)});
-      case Op::kFloor:
-      case Op::kCeil:
-        return bound_.program.apply(term.op, std::array{emit(term.operands[0], pass)});
       default:
-        return emit_chain(term, pass);
+        break;
     }
+    std::vector<Program::Value> operands;
+    operands.reserve(term.operands.size());
+    for (const Term& operand : term.operands) operands.push_back(emit(operand, pass));
+    return bound_.program.apply(term.op, operands);
   }
 
  private:
-  Program::Value emit_chain(const Term& term, std::optional<size_t> pass) {
-    Program::Value result = emit(term.operands.front(), pass);
-    for (size_t i = 1; i < term.operands.size(); ++i) {
-      result = bound_.program.apply(term.op, result, emit(term.operands[i], pass));
-    }
-    return result;
-  }
-
   Program::Value input(const Input& wanted) {
     const auto index =
         static_cast<size_t>(std::ranges::find(bound_.inputs, wanted) - bound_.inputs.begin());

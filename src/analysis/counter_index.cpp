@@ -33,7 +33,11 @@ CounterIndex::CounterIndex(const Recording& recording, const Chip& chip) : chip_
   for (size_t pass = 0; pass < passes_.size(); ++pass) {
     for (const Counter& counter : passes_[pass]->counters) {
       CounterPlaces& places = by_key_[chip.counter_key(counter.name)];
-      if (places.passes.test(pass)) continue;
+      if (places.passes.test(pass)) {
+        // A pass with two spellings has the hardware's own under the older one.
+        if (chip.is_old_spelling(counter.name)) places.copies.back().second = &counter;
+        continue;
+      }
       if (const auto channel = split_channel(counter.name).second) {
         channels_ = std::max(channels_, *channel + 1);
       } else if (places.copies.empty()) {

@@ -101,23 +101,22 @@ class Repairer {
     device_.facts[fact] = right;
   }
 
-  /// rocprof-compute guesses the XCDs from names, and is wrong for new models and partitions. The
-  /// CUs are read from the hardware.
+  /// rocprof-compute guesses the XCDs from names, and is wrong for new models and for partitions.
+  /// The shader engines and CUs are read from the hardware.
   void repair_xcds() {
-    const auto cus = find_fact(device_.facts, "compute_units");
-    const auto most_per_xcd = find_fact(table_, "max_cus_per_xcd");
-    const auto xcds = find_fact(device_.facts, "xcds");
-    const auto model_cus = find_fact(table_, "compute_units");
-    const auto model_xcds = find_fact(table_, "xcds");
-    if (!cus || !most_per_xcd) {
-      if (model_xcds) device_.facts.emplace("xcds", *model_xcds);
-      return;
+    const auto xcds_needed = [&](std::string_view parts, std::string_view per_xcd) {
+      return std::ceil(find_fact(device_.facts, parts).value_or(kAbsent) /
+                       find_fact(table_, per_xcd).value_or(kAbsent));
+    };
+    const double by_engines = xcds_needed("shader_engines", "engines_per_xcd");
+    const double least = xcds_needed("compute_units", "max_cus_per_xcd");
+    if (by_engines >= least) {
+      settle("xcds", by_engines, "XCD");
+    } else if (find_fact(device_.facts, "xcds").value_or(0) < least) {
+      settle("xcds", least, "XCD");
+    } else if (const auto usual = find_fact(table_, "xcds")) {
+      device_.facts.emplace("xcds", *usual);
     }
-    const double per_xcd = model_cus && model_xcds ? *model_cus / *model_xcds : *most_per_xcd;
-    // Early parts had as few as half of each XCD's CUs enabled.
-    const bool possible =
-        xcds && *cus / *xcds <= *most_per_xcd && (!model_cus || *cus / *xcds >= per_xcd / 2);
-    if (!possible) settle("xcds", std::ceil(*cus / per_xcd), "XCD");
   }
 
   void repair_memory_channels() {

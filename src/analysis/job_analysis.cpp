@@ -54,6 +54,9 @@ std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, cons
     } catch (const TooLargeError& error) {
       refuse(error, source, query);
     }
+    if (recordings.empty() && job.sources.size() > 1) {
+      throw InputError("{} holds no counters, unlike other ranks", source.folder.native());
+    }
     for (const Recording& recording : recordings) {
       const bool is_last = &source == &job.sources.back() && &recording == &recordings.back();
       if (job.sources.size() == 1 || is_last) {

@@ -15,7 +15,7 @@ namespace ridge {
 using ShowJobProgress = std::function<void(std::string_view job, double share_done)>;
 
 /// Reads and analyses a job, one rank at a time and only the counters that the query needs. Gives
-/// one report, unless the job is raw files of unrelated runs.
+/// one report, unless the job is raw files of unrelated runs, or of traces, which give none.
 std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, const Catalog& catalog,
                                         const ShowJobProgress& show_progress = {});
 

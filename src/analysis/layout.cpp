@@ -40,7 +40,7 @@ std::vector<ReportBlock> lay_out(const Selection& selection, const Contents& con
   std::vector<ReportBlock> blocks;
   for (const SelectedBlock& selected : selection.blocks) {
     const PanelDefinition& panel = *selected.block->definition;
-    ReportBlock block{std::to_string(panel.id), panel.alias, panel.title};
+    ReportBlock block{std::to_string(panel.id), panel.alias, panel.title, selected.is_whole};
     for (const SelectedTable& table : selected.tables) {
       block.tables.push_back(lay_out_table(table, contents.channels, normalization, quantities));
       if (block.tables.back().rows.empty()) block.tables.pop_back();
@@ -62,8 +62,11 @@ std::vector<ReportBlock> lay_out(const Selection& selection, const Contents& con
     for (const std::string_view name : contents.counters) {
       table.rows.push_back({.name = std::string(name), .quantity = quantities.counter(name)});
     }
-    blocks.push_back(
-        {std::string(kCountersBlockId), std::string(kCountersBlockAlias), table.title, {table}});
+    blocks.push_back({std::string(kCountersBlockId),
+                      std::string(kCountersBlockAlias),
+                      table.title,
+                      true,
+                      {table}});
   }
   return blocks;
 }

@@ -19,6 +19,18 @@ size_t Quantities::add(Quantity quantity) {
 
 size_t Quantities::metric(const Metric& metric, const Normalization& normalization,
                           std::optional<int> channel) {
+  const size_t index = find_or_add(metric, normalization, channel);
+  Tally::Detail& detail = quantities_[index].detail;
+  if (!channel && detail == Tally::Detail::kNoMedian) detail = Tally::Detail::kMedian;
+  return index;
+}
+
+size_t Quantities::value_of(const Metric& metric) {
+  return find_or_add(metric, kNormalizations.front(), std::nullopt);
+}
+
+size_t Quantities::find_or_add(const Metric& metric, const Normalization& normalization,
+                               std::optional<int> channel) {
   const MetricDefinition& definition = *metric.definition;
   const bool normalized = definition.kind == MetricKind::kCount && !normalization.divisor.empty();
   const std::tuple key(&metric, normalized ? normalization.name : "", channel);
@@ -27,7 +39,6 @@ size_t Quantities::metric(const Metric& metric, const Normalization& normalizati
   Quantity quantity{.expression = {.op = Op::kMetric, .name = definition.key},
                     .info = describe(metric)};
   quantity.info.channel = channel;
-  if (channel) quantity.detail = Tally::Detail::kNoMedian;
   if (definition.kind == MetricKind::kLaunch) quantity.detail = Tally::Detail::kExact;
   if (normalized) {
     quantity.expression = {.op = Op::kDivide,
@@ -41,15 +52,14 @@ size_t Quantities::metric(const Metric& metric, const Normalization& normalizati
 
 size_t Quantities::formula(const Formula& formula) {
   if (const auto known = by_text_.find(formula.text); known != by_text_.end()) return known->second;
-  return by_text_[std::string(formula.text)] =
-             add({.expression = formula.expression, .detail = Tally::Detail::kNoMedian});
+  return by_text_[std::string(formula.text)] = add({.expression = formula.expression});
 }
 
 size_t Quantities::counter(std::string_view name) {
   const std::string text(name);
-  return add(
-      {.expression = {.op = Op::kCounter, .name = text},
-       .info = {.key = text, .name = text, .about = "A counter as recorded, per dispatch."}});
+  return add({.expression = {.op = Op::kCounter, .name = text},
+              .info = {.key = text, .name = text, .about = "A counter as recorded, per dispatch."},
+              .detail = Tally::Detail::kMedian});
 }
 
 std::set<std::string> Quantities::counter_keys() const {

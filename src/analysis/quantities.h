@@ -19,7 +19,7 @@ namespace ridge {
 struct Quantity {
   Expression expression;
   QuantityInfo info;
-  Tally::Detail detail = Tally::Detail::kMedian;
+  Tally::Detail detail = Tally::Detail::kNoMedian;
   /// The quantity that it cannot exceed.
   std::optional<size_t> ceiling;
 };
@@ -32,10 +32,11 @@ class Quantities {
  public:
   explicit Quantities(const Chip& chip) : chip_(chip) {}
 
-  /// As formulas see it: counts are per dispatch.
-  size_t metric(const Metric& metric) { return this->metric(metric, kNormalizations.front()); }
+  /// To be shown, with its spread.
   size_t metric(const Metric& metric, const Normalization& normalization,
                 std::optional<int> channel = {});
+  /// To compute with. Counts are per dispatch, as formulas see them.
+  size_t value_of(const Metric& metric);
   size_t formula(const Formula& formula);
   size_t counter(std::string_view name);
 
@@ -47,6 +48,8 @@ class Quantities {
 
  private:
   size_t add(Quantity quantity);
+  size_t find_or_add(const Metric& metric, const Normalization& normalization,
+                     std::optional<int> channel);
 
   const Chip& chip_;
   std::vector<Quantity> quantities_;

@@ -53,7 +53,7 @@ struct Query {
   std::vector<int64_t> gpus;
   Grouping group_by;
 
-  /// Ids, aliases, hardware units, metric keys, globs of keys, or counter names.
+  /// Ids, aliases, hardware units, sets, metric keys, globs of keys, or counter names.
   std::vector<std::string> blocks;
   bool every_block = false;
   /// With every_block: also the tables that have a row for each L2 channel.
@@ -63,11 +63,15 @@ struct Query {
   /// How many of the longest entries to measure. The others are only listed.
   size_t measured_entries = kNoLimit;
   size_t listed_dispatches = 0;
+  bool with_verdict = false;
   /// Also report what went into each quantity.
   bool with_inputs = false;
 
   /// Columns of sysinfo.csv and the values to believe instead.
   std::vector<std::pair<std::string, std::string>> corrections;
+  /// Names of the kinds of arithmetic, and of the memory levels, that the roofline shows.
+  std::vector<std::string> roofline_types;
+  std::vector<std::string> roofline_levels;
   /// The row of roofline.csv, where the first is not the GPU that was profiled.
   std::optional<int64_t> roof_device;
 };

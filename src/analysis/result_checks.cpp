@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/number_text.h"
+#include "base/statistics.h"
 
 namespace ridge {
 namespace {
@@ -28,13 +29,15 @@ constexpr auto kSummaries = std::to_array<std::pair<std::string_view, std::strin
     {"impossible_values", "Some values, marked !, are impossible, which points to faulty counters"},
     {"noise_between_passes",
      "Some values, marked !, pass their limit through noise between passes"},
+    {"slow_first_launch", "A slow first launch weighs on totals and ratios"},
+    {"above_roof", "Some rates pass their roof, so the roof is too low"},
     {"partly_counted", "Not every launch shape was counted, so metrics cover only some launches"},
 });
 
 }  // namespace
 
 ResultChecks::ResultChecks(const Chip& chip, Quantities& quantities)
-    : quantities_(quantities), clock_(quantities.metric(chip.metric("gpu.clock"))) {}
+    : quantities_(quantities), clock_(quantities.value_of(chip.metric("gpu.clock"))) {}
 
 void ResultChecks::check_clock(KernelReport& kernel) const {
   const auto ceiling = quantities_.all()[clock_].ceiling;
@@ -89,6 +92,25 @@ void ResultChecks::check_coverage(KernelReport& kernel) {
                    fewest, count_of(kernel.dispatches, "dispatch"))});
 }
 
+void ResultChecks::check_first_launch(KernelReport& kernel) {
+  constexpr double kOutlier = 3;
+  constexpr double kShareThatMatters = 0.1;
+  for (const ShapeReport& shape : kernel.shapes) {
+    if (shape.durations.size() < 2 || !kernel.durations) continue;
+    std::vector<double> later(shape.durations.begin() + 1, shape.durations.end());
+    const double first = shape.durations.front();
+    const double usual = median_in_place(later);
+    if (first < kOutlier * usual || first - usual < kShareThatMatters * kernel.durations->total)
+      continue;
+    kernel.notes.push_back(
+        {"slow_first_launch",
+         fmt::format("Its first launch took {} and later ones {}, so the first weighs most in "
+                     "every ratio. -d selects the others.",
+                     brief_duration(first), brief_duration(usual))});
+    return;
+  }
+}
+
 void ResultChecks::check(KernelReport& kernel, const Disagreement& disagreement) const {
   check_clock(kernel);
   if (disagreement.ratio > kDisagreement) {
@@ -99,6 +121,7 @@ void ResultChecks::check(KernelReport& kernel, const Disagreement& disagreement)
   }
   check_ceilings(kernel);
   check_coverage(kernel);
+  check_first_launch(kernel);
 }
 
 Notes ResultChecks::summarize(std::span<const KernelReport> kernels) {

@@ -27,6 +27,8 @@ class Selector {
     const std::string word = to_lower(selector);
     if (word == kCountersBlockId || word == kCountersBlockAlias) {
       result_.every_counter = true;
+    } else if (chip_.definitions().sets.contains(word)) {
+      for (const std::string& key : chip_.definitions().sets.at(word)) add_keys(key);
     } else if (is_id(word)) {
       if (!add_id(word)) {
         throw UsageError("{} has no block, table or metric {}; --list-metrics {} lists them",
@@ -42,7 +44,7 @@ class Selector {
 
   Selection finish() && {
     for (const Block& block : chip_.blocks()) {
-      SelectedBlock selected{&block};
+      SelectedBlock selected{&block, blocks_.contains(&block)};
       for (const Table& table : block.tables) {
         SelectedTable rows{.table = &table};
         for (const Row& row : table.rows) {
@@ -51,7 +53,7 @@ class Selector {
         if (!whole_tables_.contains(&table)) rows.channels = channels_[&table];
         if (!rows.rows.empty()) selected.tables.push_back(std::move(rows));
       }
-      if (!selected.tables.empty() || blocks_.contains(&block)) {
+      if (!selected.tables.empty() || selected.is_whole) {
         result_.blocks.push_back(std::move(selected));
       }
     }
@@ -152,6 +154,12 @@ class Selector {
 };
 
 }  // namespace
+
+bool Selection::has_block(std::string_view alias) const {
+  return std::ranges::any_of(blocks, [&](const SelectedBlock& one) {
+    return one.is_whole && one.block->definition->alias == alias;
+  });
+}
 
 Selection select_metrics(const Chip& chip, const Query& query) {
   Selector selector(chip);

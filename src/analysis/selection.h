@@ -22,6 +22,8 @@ struct SelectedTable {
 
 struct SelectedBlock {
   const Block* block = nullptr;
+  /// Named itself, not just some of its rows. Only then are its charts drawn.
+  bool is_whole = false;
   std::vector<SelectedTable> tables;
 };
 
@@ -33,6 +35,8 @@ struct Selection {
   /// Asked for by name. Whether the recording has them is not known yet.
   std::vector<std::string> counters;
   bool every_counter = false;
+
+  bool has_block(std::string_view alias) const;
 };
 
 /// Throws a UsageError for a selector that names nothing.

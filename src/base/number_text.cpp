@@ -49,6 +49,10 @@ std::string brief_duration(double nanoseconds) {
   return scaled(nanoseconds, {"ns", "us", "ms", "s"});
 }
 
+std::string brief_rate(double giga, std::string_view unit) {
+  return scaled(giga, {"G", "T", "P"}).append(unit);
+}
+
 std::string brief_bytes(double bytes) { return scaled(bytes, {"B", "kB", "MB", "GB", "TB"}); }
 
 }  // namespace ridge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace ridge {
 
@@ -15,6 +16,9 @@ std::string brief(double value);
 
 /// "4.43 ms".
 std::string brief_duration(double nanoseconds);
+
+/// "547 GB/s" or "5.51 TB/s", for a rate in thousands of millions of `unit` ("B/s", "FLOP/s").
+std::string brief_rate(double giga, std::string_view unit);
 
 /// "268 MB".
 std::string brief_bytes(double bytes);

@@ -9,7 +9,7 @@
 namespace ridge {
 
 Chip::Chip(std::string arch, std::vector<const Family*> lineage, const Definitions& definitions)
-    : arch_(std::move(arch)), lineage_(std::move(lineage)), counters_(definitions.counters) {
+    : arch_(std::move(arch)), lineage_(std::move(lineage)), definitions_(definitions) {
   for (const Family* family : lineage_) facts_.insert(family->facts.begin(), family->facts.end());
   for (const MetricDefinition& metric : definitions.metrics) add_metric(metric);
   link_metrics(metrics_, metric_index_);
@@ -48,10 +48,14 @@ std::string Chip::counter_key(std::string_view name) const {
   constexpr std::string_view kTotalSuffix = "_SUM";
   std::string key = to_upper(name);
   if (key.ends_with(kTotalSuffix)) key.resize(key.size() - kTotalSuffix.size());
-  for (const auto& [old_prefix, prefix] : counters_.renamed) {
+  for (const auto& [old_prefix, prefix] : definitions_.counters.renamed) {
     if (key.starts_with(old_prefix)) return key.replace(0, old_prefix.size(), prefix);
   }
   return key;
+}
+
+bool Chip::is_old_spelling(std::string_view name) const {
+  return !to_upper(name).starts_with(counter_key(name));
 }
 
 bool Chip::supports(const Expression& expression) const {

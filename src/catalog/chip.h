@@ -69,6 +69,7 @@ class Chip {
   bool is_listed() const;
   bool belongs_to(std::string_view family) const;
 
+  const Definitions& definitions() const { return definitions_; }
   const Facts& facts() const { return facts_; }
   const std::vector<Model>& models() const { return lineage_.front()->models; }
   /// Replaces each {fact} in a title by the chip's word for it.
@@ -89,7 +90,10 @@ class Chip {
 
   /// The one spelling that all names of a counter share.
   std::string counter_key(std::string_view name) const;
-  const std::vector<std::string>& never_zero_counters() const { return counters_.never_zero; }
+  bool is_old_spelling(std::string_view name) const;
+  const std::vector<std::string>& never_zero_counters() const {
+    return definitions_.counters.never_zero;
+  }
 
   enum class Alternatives { kPreferred, kAll };
 
@@ -109,7 +113,7 @@ class Chip {
 
   std::string arch_;
   std::vector<const Family*> lineage_;
-  const CounterDefinitions& counters_;
+  const Definitions& definitions_;
   Facts facts_;
   std::deque<Metric> metrics_;
   StringMap<Metric*> metric_index_;

@@ -86,11 +86,74 @@ struct CounterDefinitions {
   std::vector<std::string> never_zero;
 };
 
+/// A memory level or a kind of arithmetic. All but its names are metric keys.
+struct RoofDefinition {
+  std::string name;
+  std::vector<std::string> aliases;
+  std::string amount;
+  std::string rate;
+  std::string roof;
+  std::string peak;
+};
+
+struct RooflineDefinitions {
+  std::vector<RoofDefinition> levels;
+  std::vector<RoofDefinition> work;
+};
+
+// docs/verdicts.md describes the fields of these three.
+
+struct UnitDefinition {
+  std::string name;
+  std::string label;
+  std::string metric;
+  std::string load;
+  std::string floor;
+  std::string detail;
+};
+
+struct RuleDefinition {
+  std::string source;
+  std::string name;
+  std::string limit;
+  std::vector<std::string> under;
+  std::string when;
+  std::string title;
+  std::string summary;
+  std::string evidence;
+  std::string remedy;
+  std::string saves;
+  std::vector<std::string> relieves;
+  std::string check;
+};
+
+struct DoubtDefinition {
+  std::vector<std::string> under;
+  std::string when;
+  std::string confidence;
+  std::string because;
+};
+
+struct RuleDefinitions {
+  std::map<std::string, std::string, std::less<>> terms;
+  /// By label.
+  std::vector<std::pair<std::string, std::string>> facts;
+  std::vector<UnitDefinition> units;
+  /// Metrics, beside those of the units, without which there may be no verdict.
+  std::vector<std::string> essentials;
+  std::vector<RuleDefinition> rules;
+  std::vector<DoubtDefinition> doubts;
+};
+
 struct Definitions {
   std::vector<Family> families;
   std::vector<MetricDefinition> metrics;
   std::vector<PanelDefinition> panels;
   CounterDefinitions counters;
+  /// Named lists of metric keys.
+  std::map<std::string, std::vector<std::string>> sets;
+  RooflineDefinitions roofline;
+  RuleDefinitions rules;
 };
 
 }  // namespace ridge

@@ -1,98 +1,17 @@
 #include "catalog/loader.h"
 
 #include <algorithm>
-#include <initializer_list>
-#include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/builtin_data.h"
+#include "catalog/node.h"
 #include "catalog/yaml.h"
 
 namespace ridge {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-/// A place in a YAML file, which can say where it is when its content is wrong.
-class Node {
- public:
-  Node(const Json& json, std::string_view name, const Node* parent = nullptr)
-      : json_(json), name_(name), parent_(parent) {}
-
-  [[noreturn]] void fail(std::string_view problem) const {
-    throw InputError("{}: {}", place(), problem);
-  }
-
-  std::string name() const { return std::string(name_); }
-  std::string file() const { return parent_ == nullptr ? name() : parent_->file(); }
-  bool is_text() const { return json_.is_string(); }
-  bool is_absent() const { return json_.is_null(); }
-
-  /// Refuses other fields, because a misspelt one would otherwise be ignored.
-  void allow(std::initializer_list<std::string_view> fields) const {
-    each_field([&](const Node& field) {
-      if (std::ranges::find(fields, field.name_) == fields.end()) field.fail("unknown field");
-    });
-  }
-
-  Node operator[](std::string_view field) const {
-    static const Json kNothing;
-    const auto found = json_.find(field);
-    return {found == json_.end() ? kNothing : *found, field, this};
-  }
-
-  std::string text() const {
-    if (!is_text()) fail(is_absent() ? "is required" : "must be text");
-    return std::string(trim(json_.get_ref<const std::string&>()));
-  }
-
-  std::string optional_text() const { return is_absent() ? "" : text(); }
-
-  int64_t integer() const {
-    const std::string digits = text();
-    const auto value =
-        digits.starts_with("0x") ? to_integer(digits.substr(2), 16) : to_integer(digits);
-    if (!value) fail("must be a whole number");
-    return *value;
-  }
-
-  bool flag() const {
-    const std::string word = optional_text();
-    if (!word.empty() && word != "true" && word != "false") fail("must be true or false");
-    return word == "true";
-  }
-
-  void each_field(const std::function<void(const Node&)>& visit) const {
-    if (is_absent()) return;
-    if (!json_.is_object()) fail("must be a map");
-    for (auto field = json_.begin(); field != json_.end(); ++field) {
-      visit(Node(*field, field.key(), this));
-    }
-  }
-
-  template <class Read>
-  auto list(Read read) const {
-    if (!is_absent() && !json_.is_array()) fail("must be a list");
-    std::vector<std::invoke_result_t<Read, const Node&>> items;
-    for (const Json& item : json_) {
-      const std::string position = std::to_string(items.size() + 1);
-      items.push_back(std::invoke(read, Node(item, position, this)));
-    }
-    return items;
-  }
-
-  std::vector<std::string> texts() const { return list(&Node::text); }
-
- private:
-  std::string place() const {
-    return parent_ == nullptr ? name() : parent_->place() + " > " + name();
-  }
-
-  const Json& json_;
-  std::string_view name_;
-  const Node* parent_;
-};
+using Json = Node::Json;
 
 Model read_model(const Node& node) {
   node.allow({"name", "aliases", "chip_ids", "facts"});
@@ -194,8 +113,63 @@ CounterDefinitions read_counters(const Node& node) {
   node.allow({"renamed", "never_zero"});
   CounterDefinitions counters{.never_zero = node["never_zero"].texts()};
   node["renamed"].each_field(
-      [&](const Node& prefix) { counters.renamed[prefix.name()] = prefix.text(); });
+      [&](const Node& prefix) { counters.renamed[to_upper(prefix.name())] = prefix.text(); });
   return counters;
+}
+
+RoofDefinition read_roof(const Node& node) {
+  node.allow({"name", "aliases", "amount", "rate", "roof", "peak"});
+  return {node["name"].text(), node["aliases"].texts(), node["amount"].text(),
+          node["rate"].text(), node["roof"].text(),     node["peak"].optional_text()};
+}
+
+UnitDefinition read_unit(const Node& node) {
+  node.allow({"name", "label", "metric", "load", "floor", "detail"});
+  return {node["name"].text(), node["label"].text(), node["metric"].text(),
+          node["load"].text(), node["floor"].text(), node["detail"].optional_text()};
+}
+
+RuleDefinition read_rule(const Node& node) {
+  node.allow({"name", "limit", "under", "when", "title", "summary", "evidence", "remedy", "saves",
+              "relieves", "check"});
+  const bool is_verdict = !node["limit"].is_absent();
+  node[is_verdict ? "title" : "remedy"].text();
+  return {.source = node.file(),
+          .name = node["name"].text(),
+          .limit = node["limit"].optional_text(),
+          .under = node["under"].texts(),
+          .when = node["when"].text(),
+          .title = node["title"].optional_text(),
+          .summary = node["summary"].optional_text(),
+          .evidence = node["evidence"].optional_text(),
+          .remedy = node["remedy"].optional_text(),
+          .saves = node["saves"].optional_text(),
+          .relieves = node["relieves"].texts(),
+          .check = node["check"].optional_text()};
+}
+
+DoubtDefinition read_doubt(const Node& node) {
+  node.allow({"under", "when", "confidence", "because"});
+  const std::string confidence = node["confidence"].text();
+  if (confidence != "medium" && confidence != "low")
+    node["confidence"].fail("must be medium or low");
+  return {node["under"].texts(), node["when"].text(), confidence, node["because"].text()};
+}
+
+template <class T>
+void append(std::vector<T>& to, std::vector<T> more) {
+  std::ranges::move(more, std::back_inserter(to));
+}
+
+void read_rules(const Node& file, RuleDefinitions& rules) {
+  file["terms"].each_field([&](const Node& term) {
+    if (!rules.terms.emplace(term.name(), term.text()).second) term.fail("exists already");
+  });
+  file["facts"].each_field([&](const Node& f) { rules.facts.emplace_back(f.name(), f.text()); });
+  append(rules.units, file["units"].list(read_unit));
+  append(rules.essentials, file["essentials"].texts());
+  append(rules.rules, file["rules"].list(read_rule));
+  append(rules.doubts, file["doubts"].list(read_doubt));
 }
 
 }  // namespace
@@ -211,6 +185,13 @@ Definitions load_builtin_definitions() {
       read_metrics(file, definitions);
     } else if (name.starts_with("panels/")) {
       definitions.panels.push_back(read_panel(file));
+    } else if (name.starts_with("rules/")) {
+      file.allow({"terms", "facts", "units", "essentials", "rules", "doubts"});
+      read_rules(file, definitions.rules);
+    } else if (name == "roofline.yaml") {
+      definitions.roofline = {file["levels"].list(read_roof), file["work"].list(read_roof)};
+    } else if (name == "sets.yaml") {
+      file.each_field([&](const Node& set) { definitions.sets[set.name()] = set.texts(); });
     } else if (name == "counters.yaml") {
       definitions.counters = read_counters(file);
     } else {
@@ -223,9 +204,10 @@ Definitions load_builtin_definitions() {
 void load_user_definitions(const fs::path& path, Definitions& definitions) {
   const Json content = read_yaml(path);
   const Node file(content, path.native());
-  file.allow({"metrics", "panels"});
+  file.allow({"metrics", "panels", "terms", "rules"});
   read_metrics(file["metrics"], definitions);
-  std::ranges::move(file["panels"].list(read_panel), std::back_inserter(definitions.panels));
+  append(definitions.panels, file["panels"].list(read_panel));
+  read_rules(file, definitions.rules);
 }
 
 }  // namespace ridge

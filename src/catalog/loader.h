@@ -7,7 +7,7 @@ namespace ridge {
 
 Definitions load_builtin_definitions();
 
-/// Adds the `metrics` and `panels` of a user's YAML file.
+/// Adds the `metrics`, `panels`, `terms` and `rules` of a user's YAML file.
 void load_user_definitions(const fs::path& path, Definitions& definitions);
 
 }  // namespace ridge

@@ -1,5 +1,6 @@
 add_executable(ridge
   analyze.cpp
+  compare.cpp
   convert.cpp
   destination.cpp
   explain.cpp

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/number_text.h"
+#include "cli/compare.h"
 #include "cli/convert.h"
 #include "cli/destination.h"
 #include "cli/listings.h"
@@ -12,6 +13,7 @@
 #include "cli/retired_flags.h"
 #include "output/csv/report_csv.h"
 #include "output/json/report_json.h"
+#include "output/text/first_screen.h"
 #include "output/text/metric_table.h"
 #include "output/text/report_text.h"
 
@@ -58,6 +60,13 @@ class AnalyzeCommand {
 
  private:
   bool is_text() const { return format_ == "stdout" || format_ == "txt"; }
+  bool wants_roofline() const {
+    return format_ == "svg" || !roofline_types_.empty() || !roofline_levels_.empty();
+  }
+  bool wants_first_screen() const {
+    return is_text() && blocks_.empty() && value_.empty() && !all_ && !list_stats_ &&
+           !wants_roofline();
+  }
   fs::path output_path() const;
   TextOptions text_options() const;
   Query query() const;
@@ -72,6 +81,8 @@ class AnalyzeCommand {
   bool list_stats_ = false;
   bool verify_ = false;
   std::string value_;
+  std::vector<std::string> roofline_types_;
+  std::vector<std::string> roofline_levels_;
   std::string format_ = "stdout";
   std::string output_name_;
   std::string output_file_;
@@ -94,7 +105,17 @@ void AnalyzeCommand::add_to(CLI::App& command) {
                                  "List all kernels and dispatches");
   auto* value =
       command.add_option("--value", value_, "Print one metric as a bare number")->type_name("KEY");
-  value->excludes(blocks, all, stats);
+  auto* types = command
+                    .add_option("-R,--roofline-data-type", roofline_types_,
+                                "Roofline of these types only: FP32, BF16, FP8, I8, ...")
+                    ->type_name("TYPE")
+                    ->delimiter(',');
+  auto* levels = command
+                     .add_option("-m,--mem-level", roofline_levels_,
+                                 "Roofline of these levels only: HBM, MALL, L2, L1, LDS")
+                     ->type_name("LEVEL")
+                     ->delimiter(',');
+  value->excludes(blocks, all, stats, types, levels);
   listings_.add_to(command);
   flags_.add_to(command);
 
@@ -147,6 +168,8 @@ TextOptions AnalyzeCommand::text_options() const {
   if (!output_path().empty()) options.terminal = Terminal();
   if (format_ == "txt") options.terminal.color = false;
   if (!flags_.limits_kernels() && (list_stats_ || !is_text())) options.listed_kernels = kNoLimit;
+  if (!flags_.limits_kernels() && wants_first_screen())
+    options.listed_kernels = kKernelsOnFirstScreen;
   options.columns = columns_;
   options.descriptions = !extra_columns_.empty();
   return options;
@@ -155,10 +178,14 @@ TextOptions AnalyzeCommand::text_options() const {
 Query AnalyzeCommand::query() const {
   Query query = flags_.query();
   query.blocks = value_.empty() ? blocks_ : std::vector{value_};
-  query.every_block = all_ || (!is_text() && blocks_.empty() && !list_stats_);
+  if (wants_roofline()) query.blocks.emplace_back("roof");
+  query.roofline_types = roofline_types_;
+  query.roofline_levels = roofline_levels_;
+  query.with_verdict = wants_first_screen() || format_ == "json";
+  query.every_block = all_ || (!is_text() && query.blocks.empty());
   query.every_channel = all_;
   const size_t shown = text_options().listed_kernels;
-  query.measured_entries = list_stats_ ? 0 : shown;
+  query.measured_entries = list_stats_ && is_text() ? 0 : shown;
   query.listed_dispatches = is_text() ? shown : 0;
   return query;
 }
@@ -196,6 +223,11 @@ void AnalyzeCommand::write(const Report& report, File& out) const {
     write_csv(report, options.numbers, out);
   } else if (list_stats_) {
     write_listing(report, options, out);
+  } else if (wants_first_screen()) {
+    for (const WorkloadReport& workload : report.workloads) {
+      out.write(&workload == report.workloads.data() ? "" : "\n");
+      out.write(first_screen_text(workload, options));
+    }
   } else {
     write_tables(report, options, out);
   }
@@ -218,10 +250,15 @@ void AnalyzeCommand::run() const {
 
   const Query wanted = query();
   const std::vector<Job> jobs = find_all_jobs(paths);
-  const Report report = flags_.analyze(jobs, wanted, catalog);
   std::vector<fs::path> inputs(jobs.size());
   std::ranges::transform(jobs, inputs.begin(), &Job::path);
-  write_to(output_path(), inputs, [&](File& out) { write(report, out); });
+  write_to(output_path(), inputs, [&](File& out) {
+    if (paths.size() > 1 && is_text() && value_.empty() && !list_stats_) {
+      write_comparisons(jobs, flags_, wanted, catalog, text_options(), out);
+    } else {
+      write(flags_.analyze(jobs, wanted, catalog), out);
+    }
+  });
 }
 
 }  // namespace

@@ -72,6 +72,8 @@ void convert_workloads(const fs::path& input, const fs::path& output, bool overw
       };
       recordings = source->read({.show_progress = show});
     }
+    if (recordings.empty() && jobs.size() == 1)
+      throw InputError("{} holds no counters", root.native());
     for (const Recording& recording : recordings) {
       const fs::path folder = recording.label.empty() ? target : target / recording.label;
       write_workload(recording, folder, overwrite);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "cli/analyze.h"
+#include "cli/compare.h"
 #include "cli/destination.h"
 #include "cli/explain.h"
 #include "cli/listings.h"
@@ -23,6 +24,7 @@ Status run(int argc, char** argv) {
   listings.add_to(app);
   add_profile_command(app);
   add_analyze_command(app);
+  add_compare_command(app);
   add_explain_command(app);
 
   try {

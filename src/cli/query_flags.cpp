@@ -136,6 +136,11 @@ Report QueryFlags::analyze(const std::vector<Job>& jobs, const Query& query,
       throw Error(error.status(), fmt::format("in {}: {}", job.path.native(), error.what()));
     }
   }
+  if (report.workloads.empty()) {
+    const Source& source = jobs.front().sources.front();
+    throw InputError("{} holds no counters",
+                     (source.files.empty() ? source.folder : source.files.front()).native());
+  }
   return report;
 }
 

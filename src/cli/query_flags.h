@@ -44,7 +44,7 @@ class QueryFlags {
   std::optional<int64_t> roof_device_;
   std::vector<std::string> catalog_files_;
   std::string time_unit_;
-  int decimals_ = NumberFormat().decimals;
+  std::optional<int> decimals_;
   std::optional<size_t> listed_kernels_;
   bool quiet_ = false;
 };

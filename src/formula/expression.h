@@ -30,8 +30,9 @@ enum class Op {
   kFloor,
   kCeil,
   kIf,
-  // Settled when a formula is bound to a recording.
+  // In a rule, the first operand that is known. In a metric, settled like those below.
   kFirst,
+  // Settled when a formula is bound to a recording.
   kBetween,
   kChannelSum,
   kChannelMin,

@@ -62,6 +62,8 @@ void run(Op op, const Operands& in, std::span<double> out) {
       return each([](double a, double b) { return pick(a < b, a, b); });
     case Op::kMax:
       return each([](double a, double b) { return pick(a > b, a, b); });
+    case Op::kFirst:
+      return each([](double a, double b) { return std::isnan(a) ? b : a; });
     case Op::kFloor:
       return each([](double a, double /*unused*/) { return std::floor(a); });
     case Op::kCeil:
@@ -98,6 +100,11 @@ Program::Value Program::constant(double number) {
 Program::Value Program::input(size_t index) { return add({.op = Op::kCounter, .payload = index}); }
 
 Program::Value Program::apply(Op op, std::span<const Value> operands) {
+  if (op != Op::kIf && operands.size() > 2) {
+    Value result = operands.front();
+    for (const Value operand : operands.subspan(1)) result = apply(op, result, operand);
+    return result;
+  }
   Step step{.op = op};
   step.operands.fill(operands.front());
   std::ranges::copy(operands, step.operands.begin());
@@ -137,12 +144,19 @@ void Program::evaluate(std::span<const double* const> inputs, std::span<double> 
 }
 
 double Program::evaluate(std::span<const double> inputs) const {
-  std::vector<const double*> columns;
-  columns.reserve(inputs.size());
-  for (const double& input : inputs) columns.push_back(&input);
-  double result = 0;
-  evaluate(columns, {&result, 1});
-  return result;
+  std::vector<double> results(steps_.size());
+  for (size_t at = 0; at < steps_.size(); ++at) {
+    const Step& step = steps_[at];
+    const auto& [a, b, c] = step.operands;
+    if (step.op == Op::kCounter) {
+      results[at] = inputs[step.payload];
+    } else if (step.op == Op::kNumber) {
+      results[at] = std::bit_cast<double>(step.payload);
+    } else {
+      run(step.op, {&results[a], &results[b], &results[c]}, {&results[at], 1});
+    }
+  }
+  return finite_or_undefined(results[result_]);
 }
 
 }  // namespace ridge

@@ -19,7 +19,8 @@ class Program {
   Value constant(double number);
   /// The column that evaluate() is given at this index.
   Value input(size_t index);
-  /// A row-by-row operation. Constants are folded, and equal steps are computed once.
+  /// A row-by-row operation. One that takes two operands also takes more, from the left. Constants
+  /// are folded, and equal steps are computed once.
   Value apply(Op op, std::span<const Value> operands);
   Value apply(Op op, Value left, Value right) { return apply(op, std::array{left, right}); }
 

@@ -31,6 +31,30 @@ auto launch_of(const Sample& sample) {
   return std::tuple(sample.process, sample.dispatch.id, sample.dispatch.shape);
 }
 
+/// Passes that follow one another in a file fall into one table if they have the same counters, as
+/// they often do once the unneeded ones are dropped. A launch's nth sample goes to the nth table.
+void split_repeated_launches(SampleTable table, std::vector<SampleTable>& tables) {
+  std::map<decltype(launch_of(Sample())), size_t> seen;
+  std::vector<size_t> repeat_of_row;
+  repeat_of_row.reserve(table.samples.size());
+  for (const Sample& sample : table.samples) repeat_of_row.push_back(seen[launch_of(sample)]++);
+  if (seen.size() == table.samples.size()) {
+    tables.push_back(std::move(table));
+    return;
+  }
+  const size_t first = tables.size();
+  tables.resize(first + std::ranges::max(repeat_of_row) + 1);
+  for (size_t row = 0; row < table.samples.size(); ++row) {
+    SampleTable& part = tables[first + repeat_of_row[row]];
+    part.samples.push_back(table.samples[row]);
+    for (size_t i = 0; i < table.counters.size(); ++i) {
+      const Counter& whole = table.counters[i];
+      if (i == part.counters.size()) part.counters.push_back({whole.name, {}, whole.damaged});
+      part.counters[i].values.push_back(whole.values[row]);
+    }
+  }
+}
+
 /// Puts each table into the first run that has none of its dispatches yet.
 std::vector<Run> sort_into_runs(std::vector<SampleTable> tables) {
   using Launches = std::vector<decltype(launch_of(Sample()))>;
@@ -195,7 +219,9 @@ void RunBuilder::reunite_scattered_samples() {
 std::vector<Run> RunBuilder::finish() && {
   store_pending();
   reunite_scattered_samples();
-  std::vector<Run> runs = sort_into_runs(std::move(tables_));
+  std::vector<SampleTable> tables;
+  for (SampleTable& table : tables_) split_repeated_launches(std::move(table), tables);
+  std::vector<Run> runs = sort_into_runs(std::move(tables));
   for (Run& run : runs) {
     run.name = name_;
     run.shapes = shapes_;

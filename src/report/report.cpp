@@ -1,6 +1,9 @@
 #include "report/report.h"
 
 #include <algorithm>
+#include <cctype>
+
+#include "base/text.h"
 
 namespace ridge {
 
@@ -41,6 +44,23 @@ std::vector<const ReportRow*> WorkloadReport::rows() const {
     }
   }
   return all;
+}
+
+std::string collect_command(const WorkloadReport& workload, const Verdict& verdict) {
+  // The recorded command is someone else's text, so it is offered for pasting only if it is plain.
+  constexpr size_t kLongestCommand = 70;
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view(" ./_-=,:+").find(c) != std::string_view::npos;
+  };
+  std::string_view program = "YOUR_COMMAND";
+  for (const auto& [name, value] : workload.device.fields) {
+    if (name == "command" && value.size() <= kLongestCommand &&
+        std::ranges::all_of(value, is_plain))
+      program = value;
+  }
+  return "ridge profile -n more -b " + join(verdict.to_collect, " ") + " -- " +
+         std::string(program);
 }
 
 std::optional<size_t> WorkloadReport::find_quantity(std::string_view key) const {

@@ -11,6 +11,8 @@
 #include "model/launch.h"
 #include "model/note.h"
 #include "report/measurement.h"
+#include "report/roofline.h"
+#include "report/verdict.h"
 
 namespace ridge {
 
@@ -63,6 +65,8 @@ struct ReportBlock {
   std::string id;
   std::string alias;
   std::string title;
+  /// False if only some of its rows were asked for.
+  bool is_whole = false;
   std::vector<ReportTable> tables;
 };
 
@@ -127,6 +131,9 @@ struct KernelReport {
   std::vector<Measurement> measurements;
   /// Likewise, if the query asked for them.
   std::vector<std::vector<InputValue>> inputs;
+  std::optional<Verdict> verdict;
+  /// With block 4.
+  std::optional<RooflinePlace> roofline;
   /// Doubts about this kernel's numbers alone.
   Notes notes;
 
@@ -167,6 +174,8 @@ struct WorkloadReport {
 
   std::vector<QuantityInfo> quantities;
   std::vector<ReportBlock> blocks;
+  /// With block 4.
+  Roofs roofs;
   /// By total time.
   std::vector<KernelReport> kernels;
   /// The first of those that pass the filters, as many as the query asked for.
@@ -177,6 +186,9 @@ struct WorkloadReport {
   /// The index of a metric's quantity, if it was measured.
   std::optional<size_t> find_quantity(std::string_view key) const;
 };
+
+/// The command that collects what an undecided verdict lacks.
+std::string collect_command(const WorkloadReport& workload, const Verdict& verdict);
 
 struct Report {
   /// "per_kernel".

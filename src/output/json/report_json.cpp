@@ -41,7 +41,66 @@ Json imbalance_json(const std::optional<Imbalance>& imbalance) {
           {"max_ns", imbalance->most_ns},  {"slowest", imbalance->slowest}};
 }
 
-Json kernel_json(const KernelReport& kernel) {
+Json verdict_json(const WorkloadReport& workload, const std::optional<Verdict>& verdict) {
+  if (!verdict) return {};
+  Json findings = Json::array();
+  for (const Finding& finding : verdict->findings) {
+    findings.push_back({{"rule", finding.rule},
+                        {"max_speedup", finding.max_speedup},
+                        {"max_run_speedup", finding.max_run_speedup},
+                        {"evidence", finding.evidence},
+                        {"remedy", finding.remedy},
+                        {"check", or_null(finding.check)}});
+  }
+  Json units = Json::object();
+  for (const UnitLoad& unit : verdict->units) units[unit.name] = unit.percent;
+  return {{"limit", verdict->limit},
+          {"confidence", verdict->confidence},
+          {"title", verdict->title},
+          {"evidence", verdict->evidence},
+          {"doubts", verdict->doubts},
+          {"units", std::move(units)},
+          {"findings", std::move(findings)},
+          {"collect",
+           verdict->to_collect.empty() ? Json() : Json(collect_command(workload, *verdict))}};
+}
+
+Json roofs_json(const std::vector<Roof>& roofs) {
+  Json json = Json::array();
+  for (const Roof& roof : roofs) {
+    json.push_back({{"name", roof.name},
+                    {"unit", roof.unit},
+                    {"value", roof.value},
+                    {"measured", roof.measured},
+                    {"data_sheet", roof.data_sheet}});
+  }
+  return json;
+}
+
+Json roofline_json(const Roofs& roofs, const std::optional<RooflinePlace>& place) {
+  if (!place) return {};
+  Json traffic = Json::array();
+  for (const LevelTraffic& one : place->traffic) {
+    traffic.push_back({{"level", roofs.levels[one.level].name},
+                       {"bandwidth", one.bandwidth},
+                       {"percent_of_roof", one.percent_of_roof}});
+  }
+  Json work = Json::array();
+  for (const WorkRate& one : place->work) {
+    Json intensity = Json::object();
+    for (const RooflinePoint& point : one.points)
+      intensity[roofs.levels[point.level].name] = point.intensity;
+    work.push_back({{"type", roofs.work[one.work].name},
+                    {"rate", one.rate},
+                    {"percent_of_roof", one.percent_of_roof},
+                    {"intensity", std::move(intensity)}});
+  }
+  return {{"traffic", std::move(traffic)},
+          {"work", std::move(work)},
+          {"remark", or_null(place->remark)}};
+}
+
+Json kernel_json(const WorkloadReport& workload, const KernelReport& kernel) {
   return {{"name", kernel.name},
           {"short_name", kernel.short_name},
           {"index", kernel.index},
@@ -55,22 +114,27 @@ Json kernel_json(const KernelReport& kernel) {
           {"imbalance",
            {{"ranks", imbalance_json(kernel.rank_imbalance)},
             {"gpus", imbalance_json(kernel.gpu_imbalance)}}},
+          {"verdict", verdict_json(workload, kernel.verdict)},
+          {"roofline", roofline_json(workload.roofs, kernel.roofline)},
           {"notes", notes_json(kernel.notes)}};
 }
 
 Json workload_json(const WorkloadReport& workload) {
   Json system = Json::object();
   for (const auto& [name, value] : workload.device.fields) system[name] = value;
-  return {{"name", workload.name},
-          {"path", workload.path},
-          {"device",
-           {{"arch", workload.device.arch},
-            {"model", or_null(workload.device.model)},
-            {"compute_units", or_null(workload.device.compute_units)}}},
-          {"system", system},
-          {"ranks", workload.ranks},
-          {"notes", notes_json(workload.notes)},
-          {"timeline", nullptr}};
+  return {
+      {"name", workload.name},
+      {"path", workload.path},
+      {"device",
+       {{"arch", workload.device.arch},
+        {"model", or_null(workload.device.model)},
+        {"compute_units", or_null(workload.device.compute_units)}}},
+      {"system", system},
+      {"ranks", workload.ranks},
+      {"notes", notes_json(workload.notes)},
+      {"roofs",
+       {{"levels", roofs_json(workload.roofs.levels)}, {"work", roofs_json(workload.roofs.work)}}},
+      {"timeline", nullptr}};
 }
 
 struct RowText {
@@ -128,9 +192,10 @@ void append_cell(std::string& text, const Cell& cell) {
   }
 }
 
-std::string kernel_text(const KernelReport& kernel, const std::vector<RowText>& rows) {
+std::string kernel_text(const WorkloadReport& workload, const KernelReport& kernel,
+                        const std::vector<RowText>& rows) {
   constexpr size_t kUsualRowBytes = 256;
-  std::string text = '\n' + left_open(kernel_json(kernel)) + R"("metrics":[)";
+  std::string text = '\n' + left_open(kernel_json(workload, kernel)) + R"("metrics":[)";
   if (kernel.is_measured()) {
     text.reserve(text.size() + rows.size() * kUsualRowBytes);
     for (const RowText& row : rows) {
@@ -146,7 +211,8 @@ void write_workload(const WorkloadReport& workload, File& out) {
   const std::vector<RowText> rows = row_texts(workload);
   bool first = true;
   parallel_in_order(
-      workload.kernels.size(), [&](size_t i) { return kernel_text(workload.kernels[i], rows); },
+      workload.kernels.size(),
+      [&](size_t i) { return kernel_text(workload, workload.kernels[i], rows); },
       [&](const std::string& text) {
         out.write(std::exchange(first, false) ? "" : ",");
         out.write(text);

@@ -38,9 +38,7 @@ void draw_evaluation(Page& page, const Explanation& explanation,
 
   Grid grid({{"Input"}, {"Mean per dispatch", Align::kRight}, {"From", Align::kElastic}});
   for (const InputValue& input : evaluation.inputs) {
-    grid.add(input.name)
-        .add(with_decimals(input.value, options.numbers.decimals))
-        .add(input.source);
+    grid.add(input.name).add(options.numbers.text(input.value)).add(input.source);
   }
   grid.draw(page);
 }

@@ -1,6 +1,7 @@
 #include "output/text/grid.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 
@@ -30,6 +31,10 @@ std::vector<size_t> Grid::column_widths(size_t room) const {
     if (widths[i] == 0) continue;
     widths[i] = std::max(widths[i], display_width(columns_[i].heading));
     total += widths[i] + (total > 0 ? kGap : 0);
+  }
+  const bool too_wide = total > room;
+  for (size_t i = 0; i < widths.size() && too_wide; ++i) {
+    if (columns_[i].optional && widths[i] > 0) total -= std::exchange(widths[i], 0) + kGap;
   }
   for (size_t i = 0; i < widths.size() && total > room; ++i) {
     if (columns_[i].align != Align::kElastic || widths[i] <= kLeastElasticWidth) continue;

@@ -22,6 +22,8 @@ class Grid {
   struct Column {
     std::string heading;
     Align align = Align::kLeft;
+    /// Left out, before anything is cut, if the table would not fit the page.
+    bool optional = false;
   };
 
   explicit Grid(std::vector<Column> columns) : columns_(std::move(columns)) {}

@@ -14,15 +14,6 @@ namespace {
 
 using Align = Grid::Align;
 
-std::string number_text(double value, Dimension dimension, const NumberFormat& numbers) {
-  if (std::isnan(value)) return "";
-  const double shown = numbers.scaled(value, dimension);
-  // Decimals on seven whole digits say nothing, and push the table off the page.
-  constexpr double kLarge = 1e6;
-  const bool plain = numbers.decimals <= 2 && std::abs(shown) >= kLarge;
-  return with_decimals(shown, plain ? 0 : numbers.decimals);
-}
-
 void draw_rows(Page& page, const WorkloadReport& workload, const KernelReport& kernel,
                const ReportTable& table, const TextOptions& options) {
   std::vector<size_t> chosen = options.columns;
@@ -32,6 +23,8 @@ void draw_rows(Page& page, const WorkloadReport& workload, const KernelReport& k
     const std::string_view heading = kMetricColumns.at(column);
     const Align align = heading == "Unit" ? Align::kLeft : Align::kRight;
     columns.push_back({std::string(heading), column == 0 ? Align::kElastic : align});
+    columns.back().optional =
+        options.columns.empty() && (heading == "Min" || heading == "Median" || heading == "Max");
   }
   if (options.descriptions) columns.push_back({"Description"});
 
@@ -42,7 +35,7 @@ void draw_rows(Page& page, const WorkloadReport& workload, const KernelReport& k
     const Cell cell = kernel.cell(row);
     const Measurement& measurement = cell.measurement;
     const auto number = [&](double value) {
-      return number_text(value, quantity.dimension, options.numbers);
+      return options.numbers.text(value, quantity.dimension);
     };
     const auto spread = [&](double value) {
       return shows_spread && measurement.has_value() ? number(value) : "";
@@ -55,7 +48,7 @@ void draw_rows(Page& page, const WorkloadReport& workload, const KernelReport& k
         spread(measurement.max),
         std::string(unit_text(quantity, options.numbers)),
         number(cell.peak),
-        number_text(cell.percent_of_peak, Dimension::kPercent, options.numbers)};
+        options.numbers.text(cell.percent_of_peak)};
     grid.add(row.id.empty() && row.name != quantity.key ? quantity.key : row.id, Style::kDim);
     for (const size_t column : chosen) {
       grid.add(texts.at(column), column == 1 ? value_style(measurement) : Style::kPlain);
@@ -90,7 +83,7 @@ void draw_channels(Page& page, const WorkloadReport& workload, const KernelRepor
 
 std::string value_text(const Measurement& measurement, Dimension dimension,
                        const NumberFormat& numbers) {
-  const auto number = [&](double value) { return number_text(value, dimension, numbers); };
+  const auto number = [&](double value) { return numbers.text(value, dimension); };
   if (measurement.is_range()) return number(measurement.min) + " to " + number(measurement.max);
   const std::string text = measurement.has_value() ? number(measurement.value)
                                                    : std::string(to_string(measurement.missing));

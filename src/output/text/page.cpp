@@ -66,14 +66,23 @@ void Page::end_line() {
 }
 
 void Page::paragraph(std::string_view lead, std::string_view text, Style style) {
+  wrap(lead, text, "", style);
+}
+
+void Page::command(std::string_view lead, std::string_view text) {
+  wrap(lead, text, " \\", Style::kBold);
+}
+
+void Page::wrap(std::string_view lead, std::string_view text, std::string_view line_end,
+                Style style) {
   const size_t indent = display_width(lead);
-  const size_t room = std::max<size_t>(width() - std::min(width(), indent), 20);
+  const size_t room = std::max<size_t>(width() - std::min(width(), indent + line_end.size()), 20);
   const std::string safe = printable(replace_all(text, "\n", " "));
   std::string current;
   add(lead, style);
   for (const std::string_view word : split(safe, ' ')) {
     if (!current.empty() && display_width(current) + 1 + display_width(word) > room) {
-      line(std::exchange(current, ""), style);
+      line(std::exchange(current, "").append(line_end), style);
       pad(indent);
     }
     current.append(current.empty() ? "" : " ").append(word);

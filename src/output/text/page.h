@@ -9,10 +9,11 @@ namespace ridge {
 enum class Style { kPlain, kBold, kDim, kHeading, kWarning, kGood, kBad };
 
 struct Terminal {
-  size_t width = 100;
+  /// By default, enough for every column of a table.
+  size_t width = 132;
   bool color = false;
 
-  /// The width of standard output if it is a terminal, else $COLUMNS or 100. Colour only on a
+  /// The width of standard output if it is a terminal, else $COLUMNS if set. Colour only on a
   /// terminal, and not under $NO_COLOR.
   static Terminal of_standard_output();
 };
@@ -34,9 +35,14 @@ class Page {
   /// Wraps at the page's width. The first line starts with `lead`, and the rest line up under it.
   void paragraph(std::string_view lead, std::string_view text, Style style = Style::kPlain);
 
+  /// Likewise for a shell command, whose lines are joined by backslashes.
+  void command(std::string_view lead, std::string_view text);
+
   const std::string& text() const { return text_; }
 
  private:
+  void wrap(std::string_view lead, std::string_view text, std::string_view line_end, Style style);
+
   Terminal terminal_;
   std::string text_;
 };

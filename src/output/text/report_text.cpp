@@ -42,13 +42,15 @@ std::string kernel_text(const WorkloadReport& workload, const KernelReport& kern
 
 void write_workload_tables(const WorkloadReport& workload, const TextOptions& options, File& out) {
   Page page(options.terminal);
+  const bool has_tables = !workload.rows().empty();
   draw_heading(page, workload);
+  draw_notes(page, has_tables ? own_notes(workload) : workload.notes);
   draw_top_kernels(page, workload, options);
   if (has_block(workload, "topstats")) draw_dispatches(page, workload, options);
   if (has_block(workload, "sysinfo")) draw_system(page, workload);
   out.write(page.text());
 
-  if (std::ranges::all_of(workload.blocks, [](const auto& b) { return b.tables.empty(); })) return;
+  if (!has_tables) return;
   const auto measured = std::ranges::count_if(workload.kernels, &KernelReport::is_measured);
   parallel_in_order(
       static_cast<size_t>(measured),
@@ -70,6 +72,7 @@ void write_listing(const Report& report, const TextOptions& options, File& out) 
   for (const WorkloadReport& workload : report.workloads) {
     if (&workload != report.workloads.data()) page.end_line();
     draw_heading(page, workload);
+    draw_notes(page, workload.notes);
     draw_top_kernels(page, workload, options);
     page.end_line();
     page.line("Full Names", Style::kBold);

@@ -23,7 +23,7 @@ std::string device_text(const DeviceReport& device) {
 
 std::string time_text(double nanoseconds, const NumberFormat& numbers) {
   if (std::isnan(nanoseconds)) return "no time";
-  return with_decimals(numbers.scaled(nanoseconds, Dimension::kTime), numbers.decimals);
+  return numbers.text(nanoseconds, Dimension::kTime);
 }
 
 Grid::Column time_column(std::string_view name, const NumberFormat& numbers) {
@@ -79,14 +79,16 @@ void draw_heading(Page& page, const WorkloadReport& workload) {
   const size_t room = page.width() - std::min(page.width(), display_width(printable(facts)));
   page.add(elide(printable(workload.name), std::max<size_t>(room, 16)), Style::kHeading)
       .line(facts);
+}
 
+Notes own_notes(const WorkloadReport& workload) {
   Notes notes = workload.notes;
   std::erase_if(notes, [&](const Note& note) {
     return std::ranges::any_of(workload.kernels, [&](const KernelReport& kernel) {
       return std::ranges::count(kernel.notes, note.code, &Note::code) > 0;
     });
   });
-  draw_notes(page, notes);
+  return notes;
 }
 
 void draw_kernels_left_out(Page& page, const WorkloadReport& workload, size_t shown) {

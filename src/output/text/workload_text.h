@@ -8,8 +8,10 @@ namespace ridge {
 
 // The parts of a report that concern a workload as a whole.
 
-/// Its name, GPU and size, and its notes, but for those that repeat the notes of a kernel.
+/// Its name, GPU and size.
 void draw_heading(Page& page, const WorkloadReport& workload);
+/// Its notes, but for those that sum up the notes of its kernels.
+Notes own_notes(const WorkloadReport& workload);
 void draw_notes(Page& page, const Notes& notes);
 
 /// Block 0.

@@ -1,0 +1,133 @@
+# The roots of the tree. The first whose condition holds is the verdict.
+
+terms:
+  units.known: units.unmeasured == 0 and units.unsupported <= 1
+  # A unit near saturation is the limit whatever the unmeasured ones do.
+  units.clear: units.busiest >= 60 and (units.known or units.busiest >= 85)
+
+rules:
+  - name: too_short
+    limit: too_short
+    when: gpu.duration < 20000 or cycles.overhead > 1.5
+    title: Too short to judge
+    summary: too short to judge
+    evidence: >-
+      At {gpu.duration}, starting, draining and counting are much of what was measured. Counts and
+      bytes still hold.
+
+  - name: memory
+    limit: memory
+    when: units.clear and load.memory == units.busiest
+    title: Limited by memory bandwidth
+    summary: memory, {memory.bandwidth}
+    evidence: >-
+      It moves {memory.bandwidth} between the L2 and memory, {load.memory:%} of the memory's roof.
+
+  - name: l2
+    limit: cache
+    when: units.clear and load.l2 == units.busiest
+    title: Limited by L2 bandwidth
+    summary: L2 cache, {l2.bandwidth}
+    evidence: It draws {l2.bandwidth} from the L2, {load.l2:%} of that cache's roof.
+
+  - name: l1
+    limit: cache
+    when: units.clear and load.l1 == units.busiest
+    title: Limited by L1 lookups
+    summary: L1 cache, {load.l1:%}
+    evidence: Its loads and stores take {load.l1:%} of the lookups that the L1 caches can make.
+
+  - name: lds_conflicts
+    limit: lds
+    when: units.clear and load.lds == units.busiest and lds.conflict_share >= 25
+    title: Limited by LDS bank conflicts
+    summary: LDS conflicts, {load.lds:%}
+    evidence: >-
+      The LDS is busy for {load.lds:%} of the kernel's time, and {lds.conflict_share} of that is
+      conflicts.
+
+  - name: lds
+    limit: lds
+    when: units.clear and load.lds == units.busiest
+    title: Limited by LDS bandwidth
+    summary: LDS, {load.lds:%}
+    evidence: The LDS is busy for {load.lds:%} of the kernel's time.
+
+  - name: matrix
+    limit: matrix
+    when: units.clear and load.matrix == units.busiest
+    title: Limited by the matrix cores
+    summary: matrix cores, {load.matrix:%}
+    evidence: The matrix cores are busy for {load.matrix:%} of the kernel's time.
+
+  - name: vector
+    limit: vector
+    when: units.clear and load.vector == units.busiest
+    title: Limited by the vector ALUs
+    summary: vector ALU, {load.vector:%}
+    evidence: The vector ALUs are busy for {load.vector:%} of the kernel's time.
+
+  - name: underfilled
+    limit: underfilled
+    when: cus.busy < 60
+    title: Does not fill the GPU
+    summary: underfilled, {cus.busy:%} of CUs
+    evidence: On average only {cus.busy:%} of the {$compute_units} CUs hold a wave.
+
+  - name: latency
+    limit: latency
+    when: units.known and units.busiest < 60 and cus.busy >= 60 and waves.waiting > 50
+    title: Limited by latency
+    summary: latency
+    evidence: >-
+      No unit is more than {units.busiest:%} busy, and waves wait for {min(100, waves.waiting):%} of
+      their time.
+
+  - name: no_unit_stands_out
+    limit: undecided
+    when: units.known and cus.busy >= 60 and waves.waiting <= 50
+    title: Undecided
+    evidence: >-
+      No unit is more than {units.busiest:%} busy, yet waves seldom wait. Scalar or branch
+      instructions may be the limit; see -b 10 and -b 11.
+
+  - name: undecided
+    limit: undecided
+    when: 1
+    title: Undecided
+    evidence: Too few of the units were measured to name a limit.
+
+doubts:
+  - under: [memory, l2, l1, lds_conflicts, lds, matrix, vector]
+    when: units.busiest < 80
+    confidence: medium
+    because: this unit is the busiest, but is not saturated
+  - under: [memory, l2, l1, lds_conflicts, lds, matrix, vector]
+    when: units.second > units.busiest - 10 and units.busiest >= 80
+    confidence: medium
+    because: another unit is nearly as busy
+  - under: [memory, l2, l1, lds_conflicts, lds, matrix, vector]
+    when: units.second > units.busiest - 10 and units.busiest < 80
+    confidence: low
+    because: another unit is nearly as busy
+  - under: [latency]
+    when: units.busiest >= 30
+    confidence: medium
+    because: one unit is busy enough to share the blame
+  - under: [latency]
+    when: units.busiest >= 50 or units.unsupported > 0
+    confidence: low
+    because: a unit near its roof, or one that this chip cannot count, may be the true limit
+  - under: [underfilled]
+    when: cus.busy >= 40
+    confidence: medium
+    because: much of the GPU is in use
+  - when: units.unmeasured + units.unsupported > 0
+    confidence: medium
+    because: "{units.unmeasured + units.unsupported:unit} could not be measured"
+  - when: cycles.overhead > 1.05
+    confidence: medium
+    because: its cycles were corrected for collection overhead
+  - when: passes.disagreement > 1.25
+    confidence: low
+    because: its passes disagree

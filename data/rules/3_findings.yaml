@@ -1,0 +1,228 @@
+# What to change. A rule with `under` is tried only if one of those fired.
+
+terms:
+  # Waste spread over all CUs is a larger share of the time of those that are busy.
+  busy_cu.factor: cycles.overhead * 100 / first(cus.busy, 100)
+  # The widest access is 16 bytes a lane, so even narrow requests of contiguous data stay below this.
+  access.contiguous_requests: 16 * $wave_size / first($sector_bytes, 64)
+  lanes.idle_share: 1 - vector.active_lanes / $wave_size
+  cus.workgroups_each: launch.workgroups / $compute_units
+  occupancy.low: wave.per_active_cu < 0.5 * $max_waves_per_cu
+  occupancy.can_grow: occupancy.low and cus.workgroups_each > occupancy.workgroups
+
+rules:
+  - name: launch.short
+    under: [too_short]
+    when: 1
+    remedy: >-
+      Fuse it with its neighbours or batch its work, if its total time matters. To judge the kernel
+      itself, profile a larger problem.
+    check: the run has fewer dispatches and less time in all
+
+  - name: lds.bank_conflicts
+    when: lds.conflict_share >= 5 and load.lds * lds.conflict_share / 100 >= 1
+    remedy: Pad or swizzle the LDS tiles.
+    evidence: Accesses take {1 + lds.conflicts_per_access} times their ideal cycles.
+    saves: lds.utilization * lds.conflict_share / 100 * busy_cu.factor
+    relieves: [lds]
+    check: lds.conflict_share falls from {lds.conflict_share}
+
+  - name: lds.traffic
+    under: [lds]
+    when: 1
+    remedy: >-
+      Keep more values in registers, with a larger tile per work-item, and use 16-byte LDS accesses.
+    evidence: The LDS is {load.lds:%} busy with few conflicts.
+    relieves: [lds, vector]
+    check: lds.active_cycles falls from {lds.active_cycles}
+
+  - name: memory.strided_access
+    when: l1.l2_requests_per_instruction > 1.25 * access.contiguous_requests
+    remedy: >-
+      Coalesce the accesses: let neighbouring lanes touch neighbouring addresses, or transpose
+      through LDS.
+    evidence: >-
+      Each memory instruction makes {l1.l2_requests_per_instruction:whole} requests of the L2;
+      contiguous ones need at most {access.contiguous_requests}.
+    saves: 100
+    relieves: [memory, l2, l1, vector]
+    check: l1.l2_requests_per_instruction falls from {l1.l2_requests_per_instruction}
+
+  - name: memory.atomics
+    when: l2.atomics > 0.25 * l2.requests and l2.atomics > wave.count
+    remedy: Reduce within each wave or in LDS first, and issue one atomic per workgroup.
+    evidence: "{100 * l2.atomics / l2.requests:%} of the L2's requests are atomics."
+    saves: 100
+    relieves: [memory, l2, l1]
+    check: l2.atomics falls from {l2.atomics:whole}
+
+  - name: memory.channel_imbalance
+    when: l2.channel_imbalance >= 2 and load.l2 * l2.channel_imbalance >= 30
+    remedy: Spread addresses over the L2 channels, by padding strides that are large powers of two.
+    evidence: The busiest channel gets {l2.channel_imbalance} times the mean of the requests.
+    saves: 100 - 100 / l2.channel_imbalance
+    check: l2.channel_imbalance falls from {l2.channel_imbalance}
+
+  - name: memory.poor_reuse
+    under: [memory]
+    when: l2.reuse < 2 and l2.requests > 500 * wave.count
+    remedy: >-
+      If it reads the same data more than once, block the loops or reorder the workgroups so that a
+      tile is reused while it is in cache.
+    evidence: The L2 serves only {l2.reuse} bytes for each that it fetches, in long-running waves.
+    saves: 100
+    relieves: [memory, l2, l1]
+    check: memory.read_bytes falls from {memory.read_bytes:whole}
+
+  - name: memory.below_roof
+    under: [memory]
+    when: load.memory < 80
+    remedy: Keep more bytes in flight, with 16-byte loads and several independent loads per work-item.
+    evidence: It reaches {load.memory:%} of the roof.
+    relieves: [l2, l1, vector]
+    check: memory.bandwidth rises from {memory.bandwidth}
+
+  - name: memory.traffic
+    under: [memory]
+    when: load.memory >= 80
+    remedy: >-
+      Move fewer bytes: fuse it with the kernels that produce or use its data, or store narrower
+      types.
+    evidence: Memory cannot go much faster.
+    relieves: [memory, l2, l1]
+    check: memory.bytes falls from {memory.bytes:whole}
+
+  - name: cache.traffic
+    under: [l2, l1]
+    when: 1
+    remedy: Hold reused data in LDS or registers, and use wider loads.
+    evidence: The L1 looks up {l1.bytes / memory.bytes} bytes for each that memory moves.
+    relieves: [l2, l1, vector]
+    check: l1.bytes falls from {l1.bytes:whole}
+
+  - name: registers.spills
+    when: launch.scratch_bytes > 0
+    remedy: >-
+      Remove the scratch use: shorten live ranges, index arrays only by constants, or relax the
+      launch bounds.
+    evidence: Each work-item has {launch.scratch_bytes} of scratch, for spills or a stack.
+    relieves: [memory, l2, l1, vector]
+    check: launch.scratch_bytes falls to 0
+
+  - name: vector.divergence
+    when: lanes.idle_share > 0.25 and load.vector >= 10
+    remedy: Give the lanes of a wave the same path, by sorting the work or replacing branches.
+    evidence: Only {vector.active_lanes:whole} of {$wave_size} lanes are active.
+    saves: 100 * lanes.idle_share
+    relieves: [vector, lds, l1]
+    check: vector.active_lanes rises from {vector.active_lanes:whole}
+
+  - name: matrix.unused
+    under: [vector, l1, l2, lds]
+    # Multiply-adds on data that each workgroup rereads, as in a matrix product.
+    when: >-
+      load.matrix == 0 and vector.flops > 0.5 * $wave_size * vector.issued_instructions
+      and l1.bytes + lds.bytes > 8 * memory.bytes
+    remedy: If this is a matrix product, use matrix instructions or a library that does.
+    evidence: It does {vector.flops_rate} on the vector ALUs, and the matrix cores are idle.
+    saves: 100
+    relieves: [vector, lds, l1, l2]
+    check: matrix.utilization rises from 0%
+
+  - name: matrix.starved
+    under: [memory, l2, l1, lds, vector, latency]
+    when: load.matrix >= 1 and load.matrix < 40
+    remedy: Feed the matrix cores with larger tiles, and load the next tile while they work on this one.
+    evidence: They are busy only {load.matrix:%} of the time.
+    relieves: [memory, l2, l1, lds, vector]
+    check: matrix.utilization rises from {matrix.utilization}
+
+  - name: matrix.work
+    under: [matrix]
+    when: 1
+    remedy: Little but less work will help, such as a narrower type, or skipping padding and zeros.
+    evidence: The matrix cores are {load.matrix:%} busy.
+    relieves: [matrix, lds, l1, l2, vector]
+    check: matrix.instructions falls from {matrix.instructions:whole}
+
+  - name: vector.work
+    under: [vector]
+    when: 1
+    remedy: >-
+      Issue fewer instructions: hoist index arithmetic, avoid division and needless FP64, and use
+      packed or fast math.
+    evidence: The vector ALUs are {load.vector:%} busy.
+    relieves: [vector]
+    check: vector.issued_instructions falls from {vector.issued_instructions:whole}
+
+  - name: launch.few_workgroups
+    when: cus.workgroups_each < 0.9 and gpu.duration >= 20000
+    remedy: Launch more workgroups, with smaller tiles or by splitting the reduction.
+    evidence: It has {launch.workgroups:workgroup} for {$compute_units} CUs.
+    saves: 100
+    check: cu.utilization rises from {cu.utilization}
+
+  - name: launch.tail
+    when: cus.workgroups_each >= 0.9 and cus.busy < 80 and gpu.duration >= 20000
+    remedy: Even out the workgroups' lengths, or make their number a multiple of what the GPU holds at once.
+    evidence: CUs stand idle for {100 - cus.busy:%} of the time, though there are enough workgroups.
+    saves: 100 - cus.busy
+    check: cu.utilization rises from {cu.utilization}
+
+  - name: latency.dependencies
+    under: [latency]
+    when: 1
+    remedy: >-
+      Put more independent work between a load and its use: unroll, prefetch, and remove barriers
+      that are not needed.
+    evidence: Waves wait on data or barriers for {wave.dependency_wait_share} of their time.
+    saves: waves.waiting
+    check: wave.dependency_wait_share falls from {wave.dependency_wait_share}
+
+  # More waves cannot help a unit that is already saturated, so these have no bound of their own.
+  - name: occupancy.registers
+    under: [latency, lds_conflicts, lds, l1, l2, memory]
+    when: >-
+      occupancy.can_grow and units.busiest < 80
+      and occupancy.workgroups_by_registers == occupancy.workgroups
+      and occupancy.workgroups_by_lds > occupancy.workgroups
+    remedy: >-
+      Use fewer registers: {occupancy.next_registers} would allow
+      {occupancy.workgroups + 1:workgroup} per CU.
+    evidence: >-
+      Its {occupancy.registers} allow {occupancy.workgroups} ({occupancy.waves} of
+      {$max_waves_per_cu} waves).
+    check: wave.per_active_cu rises from {wave.per_active_cu}
+
+  - name: occupancy.lds
+    under: [latency, lds_conflicts, lds, l1, l2, memory]
+    when: >-
+      occupancy.can_grow and units.busiest < 80
+      and occupancy.workgroups_by_lds == occupancy.workgroups
+      and occupancy.workgroups_by_registers > occupancy.workgroups
+    remedy: >-
+      Use less LDS: {occupancy.next_lds_bytes} would allow {occupancy.workgroups + 1:workgroup} per CU.
+    evidence: >-
+      Its {launch.lds_bytes} allow {occupancy.workgroups} ({occupancy.waves} of {$max_waves_per_cu}
+      waves).
+    check: wave.per_active_cu rises from {wave.per_active_cu}
+
+  - name: occupancy.registers_and_lds
+    under: [latency, lds_conflicts, lds, l1, l2, memory]
+    when: >-
+      occupancy.can_grow and units.busiest < 80
+      and occupancy.workgroups_by_lds == occupancy.workgroups
+      and occupancy.workgroups_by_registers == occupancy.workgroups
+    remedy: >-
+      Use smaller tiles: {occupancy.next_registers} registers and {occupancy.next_lds_bytes} of LDS
+      together would allow {occupancy.workgroups + 1:workgroup} per CU.
+    evidence: Each allows only {occupancy.workgroups} now ({occupancy.waves} of {$max_waves_per_cu} waves).
+    check: wave.per_active_cu rises from {wave.per_active_cu}
+
+  - name: clock.lowered
+    when: gpu.clock < 0.9 * $clock_mhz and gpu.duration >= 20000
+    remedy: Check the GPU's power cap, temperature and performance level.
+    evidence: It ran at {gpu.clock} of {$clock_mhz:MHz}; busy matrix cores often force that.
+    saves: 100 - 100 * gpu.clock / $clock_mhz
+    relieves: [lds, vector, matrix]
+    check: gpu.clock rises from {gpu.clock}

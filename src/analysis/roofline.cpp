@@ -1,0 +1,157 @@
+#include "analysis/roofline.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+
+namespace ridge {
+namespace {
+
+/// Benchmarks are not the best code that could be written, so a good kernel passes them a little.
+constexpr double kPercentAboveAnyRoof = 110;
+
+bool answers_to(const RoofDefinition& definition, const std::string& name) {
+  return to_upper(name) == "ALL" || std::ranges::count(definition.aliases, to_upper(name)) > 0;
+}
+
+bool is_floating_point(const Roof& roof) { return roof.unit == "GFLOP/s"; }
+
+void note_passed_roofs(const Roofs& roofs, const RooflinePlace& place, Notes& notes) {
+  std::vector<std::string> passed;
+  for (const WorkRate& work : place.work) {
+    if (work.percent_of_roof > kPercentAboveAnyRoof) passed.push_back(roofs.work[work.work].name);
+  }
+  for (const LevelTraffic& traffic : place.traffic) {
+    if (traffic.percent_of_roof > kPercentAboveAnyRoof)
+      passed.push_back(roofs.levels[traffic.level].name);
+  }
+  if (passed.empty()) return;
+  notes.push_back({"above_roof",
+                   fmt::format("It passes the roof of {} by more than 10%. Doubt the roof, or that "
+                               "this level served all that is counted for it.",
+                               join(passed, " and "))});
+}
+
+}  // namespace
+
+RooflineAnalysis::RooflineAnalysis(const Chip& chip, const Query& query, Quantities& quantities)
+    : levels_(choose(chip, chip.definitions().roofline.levels, query.roofline_levels, quantities)),
+      work_(choose(chip, chip.definitions().roofline.work, query.roofline_types, quantities)),
+      all_work_(query.roofline_types.empty()) {}
+
+std::vector<RooflineAnalysis::Line> RooflineAnalysis::choose(
+    const Chip& chip, const std::vector<RoofDefinition>& definitions,
+    const std::vector<std::string>& wanted, Quantities& quantities) {
+  std::vector<Line> lines;
+  std::vector<std::string> known;
+  std::vector<std::string> unknown = wanted;
+  for (const RoofDefinition& definition : definitions) {
+    const auto index = [&](const std::string& key) {
+      return quantities.value_of(chip.metric(key));
+    };
+    if (!chip.metric(definition.rate).supported || !chip.metric(definition.roof).supported)
+      continue;
+    if (std::ranges::count(known, definition.aliases.front()) == 0)
+      known.push_back(definition.aliases.front());
+    const auto means_it = [&](const std::string& name) { return answers_to(definition, name); };
+    if (!wanted.empty() && std::ranges::none_of(wanted, means_it)) continue;
+    std::erase_if(unknown, means_it);
+    lines.push_back({chip.with_words(definition.name), index(definition.amount),
+                     index(definition.rate), index(definition.roof)});
+    if (!definition.peak.empty()) lines.back().peak = index(definition.peak);
+  }
+  if (!unknown.empty()) {
+    throw UsageError("the roofline of {} has no {}. It has {}", chip.arch(), unknown.front(),
+                     known.empty() ? "nothing of that kind" : join(known, ", "));
+  }
+  return lines;
+}
+
+Roofs RooflineAnalysis::roofs(const WorkloadReport& report) const {
+  const std::vector<Measurement>& measurements = report.kernels.front().measurements;
+  if (measurements.empty()) return {};
+  const auto describe = [&](const Line& line) {
+    const QuantityInfo& roof = report.quantities[line.roof];
+    const auto is_measured = [](const auto& fact) { return fact.first.starts_with("measured."); };
+    return Roof{line.name, roof.unit, measurements[line.roof].value,
+                std::ranges::any_of(roof.facts, is_measured),
+                line.peak ? measurements[*line.peak].value : kAbsent};
+  };
+  Roofs roofs;
+  std::ranges::transform(levels_, std::back_inserter(roofs.levels), describe);
+  std::ranges::transform(work_, std::back_inserter(roofs.work), describe);
+  return roofs;
+}
+
+WorkRate RooflineAnalysis::place_work(size_t work, const Roofs& roofs,
+                                      const KernelReport& kernel) const {
+  const double rate = kernel.measurements[work_[work].rate].value;
+  const double ceiling = roofs.work[work].value;
+  WorkRate placed{work, rate, 100 * rate / ceiling};
+  for (size_t level = 0; level < levels_.size(); ++level) {
+    const double bytes = kernel.measurements[levels_[level].amount].value;
+    if (!(bytes > 0)) continue;
+    const double intensity = kernel.measurements[work_[work].amount].value / bytes;
+    const double slope = intensity * roofs.levels[level].value;
+    const double attainable = std::isunordered(slope, ceiling) ? kAbsent : std::min(slope, ceiling);
+    placed.points.push_back({level, intensity, attainable, 100 * rate / attainable});
+  }
+  return placed;
+}
+
+std::string RooflineAnalysis::remark(const Roofs& roofs, const RooflinePlace& place,
+                                     const KernelReport& kernel) const {
+  if (!kernel.durations) return "It has no times, so it has no rates to plot.";
+  const auto unknown_among = [&](const std::vector<Line>& lines) {
+    std::vector<std::string> names;
+    for (const Line& line : lines) {
+      if (!kernel.measurements[line.amount].has_value()) names.push_back(line.name);
+    }
+    return names;
+  };
+  std::vector<std::string> sentences;
+  const std::vector<std::string> unknown_work = unknown_among(work_);
+  const auto is_float = [&](const WorkRate& w) { return is_floating_point(roofs.work[w.work]); };
+  if (work_.empty()) {
+    sentences.emplace_back("This chip does not count arithmetic, so only bandwidths are shown.");
+  } else if (unknown_work.size() == work_.size()) {
+    sentences.emplace_back("Its arithmetic was not counted, so only bandwidths are shown.");
+  } else if (all_work_ ? std::ranges::none_of(place.work, is_float) : place.work.empty()) {
+    sentences.push_back(
+        fmt::format("No {} was counted, so judge it by its bandwidths.",
+                    all_work_ ? "floating-point work" : "work of the chosen types"));
+  }
+  if (!unknown_work.empty() && unknown_work.size() < work_.size()) {
+    sentences.push_back(fmt::format("Not collected: {}.", list_some(unknown_work)));
+  }
+  if (const auto unknown_levels = unknown_among(levels_); !unknown_levels.empty()) {
+    sentences.push_back(fmt::format("Bytes not known: {}.", join(unknown_levels, ", ")));
+  }
+  return join(sentences, " ");
+}
+
+void RooflineAnalysis::place(const Roofs& roofs, KernelReport& kernel) const {
+  RooflinePlace place;
+  for (size_t level = 0; level < levels_.size(); ++level) {
+    const Measurement& bandwidth = kernel.measurements[levels_[level].rate];
+    if (!bandwidth.has_value()) continue;
+    place.traffic.push_back(
+        {level, bandwidth.value, 100 * bandwidth.value / roofs.levels[level].value});
+  }
+  for (size_t work = 0; work < work_.size(); ++work) {
+    if (kernel.measurements[work_[work].rate].value > 0)
+      place.work.push_back(place_work(work, roofs, kernel));
+  }
+  // Every kernel does some integer work for its addresses, which should lead only if it dominates.
+  constexpr double kIntegerWeight = 0.1;
+  std::ranges::stable_sort(place.work, std::greater(), [&](const WorkRate& work) {
+    return std::fmax(work.percent_of_roof, 0) *
+           (is_floating_point(roofs.work[work.work]) ? 1 : kIntegerWeight);
+  });
+  place.remark = remark(roofs, place, kernel);
+  note_passed_roofs(roofs, place, kernel.notes);
+  kernel.roofline = std::move(place);
+}
+
+}  // namespace ridge

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/verdict/rule_formulas.h"
+#include "report/verdict.h"
+
+namespace ridge {
+
+/// Applies the rules of data/rules, and the user's, to a kernel's measurements.
+class Judge {
+ public:
+  /// Adds what the rules need to `quantities`. Throws an InputError for an unsound rule.
+  Judge(const CheckedDevice& device, Quantities& quantities);
+
+  /// `disagreement` is the widest ratio between the kernel's passes.
+  Verdict judge(const KernelReport& kernel, double disagreement) const;
+
+ private:
+  struct Unit {
+    const UnitDefinition* definition = nullptr;
+    size_t quantity = 0;
+    size_t slot = 0;
+    Program load;
+    Program floor;
+    RuleText detail;
+  };
+
+  struct Rule {
+    const RuleDefinition* definition = nullptr;
+    Program when;
+    RuleText title;
+    RuleText summary;
+    RuleText evidence;
+    RuleText remedy;
+    RuleText check;
+    std::optional<Program> saves;
+  };
+
+  struct Doubt {
+    const DoubtDefinition* definition = nullptr;
+    Program when;
+    RuleText because;
+  };
+
+  /// The names of the rules that have fired.
+  using Fired = std::set<std::string_view>;
+
+  Rule compile(const RuleDefinition& definition);
+  void check_names(const RuleDefinition& definition) const;
+  std::vector<UnitLoad> weigh_units(const KernelReport& kernel, RuleValues& values) const;
+  double bound(const Rule& rule, const RuleValues& values) const;
+  void add_findings(const KernelReport& kernel, const RuleValues& values, Fired& fired,
+                    Verdict& verdict) const;
+  void add_confidence(const RuleValues& values, const Fired& fired, Verdict& verdict) const;
+
+  RuleFormulas formulas_;
+  size_t busiest_ = formulas_.declare("units.busiest");
+  size_t second_ = formulas_.declare("units.second");
+  size_t unmeasured_ = formulas_.declare("units.unmeasured");
+  size_t unsupported_ = formulas_.declare("units.unsupported");
+  size_t disagreement_ = formulas_.declare("passes.disagreement");
+
+  std::vector<Unit> units_;
+  std::vector<Rule> rules_;
+  std::vector<Doubt> doubts_;
+  std::vector<std::pair<std::string, RuleText>> facts_;
+  /// The metrics without which there may be no verdict, with their quantities.
+  std::vector<std::pair<std::string, size_t>> essentials_;
+};
+
+}  // namespace ridge

@@ -1,0 +1,120 @@
+#include "analysis/verdict/rule_formulas.h"
+
+#include <cmath>
+
+#include "base/error.h"
+#include "base/number_text.h"
+
+namespace ridge {
+namespace {
+
+/// In one formula. This also stops a term that names itself.
+constexpr size_t kMaxTermsExpanded = 64;
+
+std::string number_text(double value, std::string_view unit) {
+  if (unit == "%") return with_decimals(value, value > 0 && value < 0.95 ? 1 : 0) + '%';
+  if (unit == "ns") return brief_duration(value);
+  if (unit == "bytes") return with_decimals(value, 0) + " B";
+  if (unit == "MHz") return with_decimals(value / 1000, 2) + " GHz";
+  if (unit.starts_with('G') && unit.ends_with("/s")) return brief_rate(value, unit.substr(1));
+  if (unit == "whole") return with_decimals(value, 0);
+  if (unit.empty()) return brief(value);
+  return count_of(static_cast<size_t>(std::llround(std::abs(value))), unit);
+}
+
+/// The units that number_text writes out. For others the sentence around the number says it better.
+std::string written_unit(const Unit& unit) {
+  const bool written =
+      unit.dimension != Dimension::kOther || unit.label == "MHz" || unit.label.ends_with("/s");
+  return std::string(written ? unit.label : "");
+}
+
+}  // namespace
+
+std::string RuleText::fill(const RuleValues& values) const {
+  std::string text;
+  for (const Field& field : fields_) {
+    const double value = field.formula.evaluate(values);
+    if (std::isnan(value)) return "";
+    text.append(field.before).append(number_text(value, field.unit));
+  }
+  return text + rest_;
+}
+
+size_t RuleFormulas::declare(const std::string& name) {
+  quantity_of_slot_.emplace_back();
+  return slots_[name] = quantity_of_slot_.size() - 1;
+}
+
+size_t RuleFormulas::quantity(const std::string& key) {
+  const Metric* metric = device_.chip.find_metric(key);
+  if (metric == nullptr || metric->per_channel)
+    throw InputError("there is no metric or term {}", key);
+  return quantities_.value_of(*metric);
+}
+
+Program::Value RuleFormulas::emit_name(const std::string& name, Program& program) {
+  if (const auto slot = slots_.find(name); slot != slots_.end()) return program.input(slot->second);
+  const auto& terms = device_.chip.definitions().rules.terms;
+  if (const auto term = terms.find(name); term != terms.end()) {
+    if (++terms_expanded_ > kMaxTermsExpanded) {
+      throw InputError("the term {} names itself, or more than {} others", name, kMaxTermsExpanded);
+    }
+    return emit(parse_formula(term->second), program);
+  }
+  const size_t index = quantity(name);
+  const size_t slot = declare(name);
+  quantity_of_slot_[slot] = index;
+  return program.input(slot);
+}
+
+Program::Value RuleFormulas::emit(const Expression& expression, Program& program) {
+  if (expression.op == Op::kNumber) return program.constant(expression.number);
+  if (expression.op == Op::kMetric) return emit_name(expression.name, program);
+  if (expression.op == Op::kFact)
+    return program.constant(device_.fact(expression.name).value_or(kAbsent));
+  if (expression.operands.empty() || expression.op == Op::kBetween ||
+      spans_channels(expression.op)) {
+    throw InputError(
+        "a rule computes on metrics and facts; define a metric for counters and launches");
+  }
+  std::vector<Program::Value> operands;
+  operands.reserve(expression.operands.size());
+  for (const Expression& operand : expression.operands) operands.push_back(emit(operand, program));
+  return program.apply(expression.op, operands);
+}
+
+Program RuleFormulas::formula(std::string_view text) {
+  terms_expanded_ = 0;
+  Program program;
+  program.set_result(emit(parse_formula(text), program));
+  return program;
+}
+
+RuleText RuleFormulas::text(std::string_view text) {
+  std::vector<RuleText::Field> fields;
+  for (size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
+    const size_t close = text.find('}', open);
+    if (close == std::string_view::npos) throw InputError("a brace is not closed in '{}'", text);
+    const std::vector<std::string_view> parts = split(text.substr(open + 1, close - open - 1), ':');
+    std::string unit(parts.size() > 1 ? trim(parts[1]) : "");
+    if (const Metric* metric = device_.chip.find_metric(trim(parts[0]));
+        metric != nullptr && unit.empty()) {
+      unit = written_unit(metric->definition->unit);
+    }
+    fields.push_back({std::string(text.substr(0, open)), formula(parts[0]), unit});
+    text.remove_prefix(close + 1);
+  }
+  return {std::move(fields), std::string(text)};
+}
+
+RuleValues RuleFormulas::values_of(const KernelReport& kernel) const {
+  RuleValues values;
+  values.reserve(quantity_of_slot_.size());
+  for (const auto& quantity : quantity_of_slot_) {
+    values.push_back(quantity ? kernel.measurements[*quantity].value : kAbsent);
+  }
+  return values;
+}
+
+}  // namespace ridge

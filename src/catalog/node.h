@@ -1,0 +1,98 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <initializer_list>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace ridge {
+
+/// A place in a YAML file, which can say where it is when its content is wrong.
+class Node {
+ public:
+  using Json = nlohmann::ordered_json;
+
+  Node(const Json& json, std::string_view name, const Node* parent = nullptr)
+      : json_(json), name_(name), parent_(parent) {}
+
+  [[noreturn]] void fail(std::string_view problem) const {
+    throw InputError("{}: {}", place(), problem);
+  }
+
+  std::string name() const { return std::string(name_); }
+  std::string file() const { return parent_ == nullptr ? name() : parent_->file(); }
+  bool is_text() const { return json_.is_string(); }
+  bool is_absent() const { return json_.is_null(); }
+
+  /// Refuses other fields, because a misspelt one would otherwise be ignored.
+  void allow(std::initializer_list<std::string_view> fields) const {
+    each_field([&](const Node& field) {
+      if (std::ranges::find(fields, field.name_) == fields.end()) field.fail("unknown field");
+    });
+  }
+
+  Node operator[](std::string_view field) const {
+    static const Json kNothing;
+    const auto found = json_.find(field);
+    return {found == json_.end() ? kNothing : *found, field, this};
+  }
+
+  std::string text() const {
+    if (!is_text()) fail(is_absent() ? "is required" : "must be text");
+    return std::string(trim(json_.get_ref<const std::string&>()));
+  }
+
+  std::string optional_text() const { return is_absent() ? "" : text(); }
+
+  int64_t integer() const {
+    const std::string digits = text();
+    const auto value =
+        digits.starts_with("0x") ? to_integer(digits.substr(2), 16) : to_integer(digits);
+    if (!value) fail("must be a whole number");
+    return *value;
+  }
+
+  bool flag() const {
+    const std::string word = optional_text();
+    if (!word.empty() && word != "true" && word != "false") fail("must be true or false");
+    return word == "true";
+  }
+
+  void each_field(const std::function<void(const Node&)>& visit) const {
+    if (is_absent()) return;
+    if (!json_.is_object()) fail("must be a map");
+    for (auto field = json_.begin(); field != json_.end(); ++field) {
+      visit(Node(*field, field.key(), this));
+    }
+  }
+
+  template <class Read>
+  auto list(Read read) const {
+    if (!is_absent() && !json_.is_array()) fail("must be a list");
+    std::vector<std::invoke_result_t<Read, const Node&>> items;
+    for (const Json& item : json_) {
+      const std::string position = std::to_string(items.size() + 1);
+      items.push_back(std::invoke(read, Node(item, position, this)));
+    }
+    return items;
+  }
+
+  std::vector<std::string> texts() const { return list(&Node::text); }
+
+ private:
+  std::string place() const {
+    return parent_ == nullptr ? name() : parent_->place() + " > " + name();
+  }
+
+  const Json& json_;
+  std::string_view name_;
+  const Node* parent_;
+};
+
+}  // namespace ridge

@@ -1,0 +1,220 @@
+#include "output/text/first_screen.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "base/number_text.h"
+#include "base/text.h"
+#include "output/text/grid.h"
+#include "output/text/workload_text.h"
+
+namespace ridge {
+namespace {
+
+using Align = Grid::Align;
+
+constexpr size_t kMostLines = 45;
+constexpr size_t kMostColumns = 100;
+constexpr size_t kBarWidth = 20;
+/// A bound above this says only that something else will become the limit first.
+constexpr double kUsefulBound = 20;
+
+/// How much of each part to show.
+struct Budget {
+  size_t kernels;
+  size_t steps;
+  size_t notes;
+};
+
+/// From the fullest. The last fits whatever the report holds, if rules keep to a few lines each.
+constexpr auto kBudgets = std::to_array<Budget>(
+    {{kKernelsOnFirstScreen, 3, 6}, {5, 3, 4}, {4, 2, 4}, {3, 2, 3}, {3, 1, 2}, {1, 1, 0}});
+
+std::string duration_text(double nanoseconds, const NumberFormat& numbers) {
+  if (!numbers.time_unit) return brief_duration(nanoseconds);
+  return fmt::format("{} {}", numbers.text(nanoseconds, Dimension::kTime),
+                     numbers.time_unit->label);
+}
+
+/// Rounded up, since it is an upper bound.
+std::string bound_text(double speedup) {
+  const int decimals = speedup < 2 ? 2 : 1;
+  const double scale = std::pow(10, decimals);
+  return with_decimals(std::ceil(speedup * scale - 1e-9) / scale, decimals) + 'x';
+}
+
+std::string gain_text(const Finding& finding) {
+  if (std::isnan(finding.max_speedup)) return "Gain: not estimated.";
+  const bool bounds_run = finding.max_run_speedup <= kUsefulBound;
+  const std::string for_run =
+      bounds_run ? bound_text(finding.max_run_speedup) + " for the run" : "";
+  if (finding.max_speedup > kUsefulBound) {
+    return "Gain: no useful bound for this kernel" + (bounds_run ? "; at most " + for_run : "") +
+           '.';
+  }
+  return fmt::format("Gain: at most {} for this kernel{}.", bound_text(finding.max_speedup),
+                     bounds_run ? " and " + for_run : "");
+}
+
+class FirstScreen {
+ public:
+  FirstScreen(const WorkloadReport& workload, const TextOptions& options, Budget budget)
+      : workload_(workload),
+        options_(options),
+        budget_(budget),
+        page_({std::min(options.terminal.width, kMostColumns), options.terminal.color}) {}
+
+  std::string draw() && {
+    const KernelReport& top = workload_.kernels.front();
+    draw_heading(page_, workload_);
+    draw_some_notes(top);
+    draw_kernels();
+    if (top.verdict) {
+      draw_verdict(top, *top.verdict);
+      draw_units(*top.verdict);
+      draw_facts(top, *top.verdict);
+      draw_steps(*top.verdict);
+    }
+    page_.end_line();
+    page_.paragraph("More   ",
+                    "-k N for another kernel | -b 2 or --all for tables | ridge explain KEY | "
+                    "ridge compare A B",
+                    Style::kDim);
+    return page_.text();
+  }
+
+ private:
+  void draw_some_notes(const KernelReport& top) {
+    Notes notes = own_notes(workload_);
+    for (const Note& note : top.notes)
+      notes.push_back({note.code, fmt::format("Kernel {}: {}", top.index, note.message)});
+    const size_t hidden = notes.size() - std::min(notes.size(), budget_.notes);
+    notes.resize(notes.size() - hidden);
+    if (hidden > 0)
+      notes.push_back({"", count_of(hidden, "more note") + " on the data; -b 0 shows all."});
+    draw_notes(page_, notes);
+  }
+
+  void draw_kernels() {
+    const size_t wanted = options_.listed_kernels > kKernelsOnFirstScreen
+                              ? options_.listed_kernels
+                              : std::min(options_.listed_kernels, budget_.kernels);
+    const auto kernels =
+        std::span(workload_.kernels).first(std::min(wanted, workload_.kernels.size()));
+    Grid grid({{"#", Align::kRight},
+               {"Kernel", Align::kElastic},
+               {"Calls", Align::kRight},
+               {"Median", Align::kRight},
+               {"Share", Align::kRight},
+               {"Limit"}});
+    for (const KernelReport& kernel : kernels) {
+      const Style style = &kernel == kernels.data() ? Style::kBold : Style::kPlain;
+      grid.add(std::to_string(kernel.index), style).add(kernel.label(), style);
+      grid.add(std::to_string(kernel.dispatches));
+      grid.add(kernel.durations ? duration_text(kernel.durations->median, options_.numbers)
+                                : "no time");
+      grid.add(percent_text(kernel.percent_of_time));
+      const bool has_limit = kernel.verdict && kernel.verdict->names_a_limit();
+      grid.add(kernel.verdict ? kernel.verdict->summary : "",
+               has_limit ? Style::kPlain : Style::kDim);
+    }
+    page_.end_line();
+    grid.draw(page_);
+    draw_kernels_left_out(page_, workload_, kernels.size());
+  }
+
+  void draw_verdict(const KernelReport& kernel, const Verdict& verdict) {
+    const std::string title = ": " + to_upper(verdict.title);
+    const std::string confidence =
+        verdict.names_a_limit() ? "   confidence: " + verdict.confidence : "";
+    const size_t room = page_.width() - std::min(page_.width(), title.size() + confidence.size());
+    page_.end_line();
+    page_.add(elide(printable(kernel.label()), std::max<size_t>(room, 16)) + title,
+              Style::kHeading);
+    page_.line(confidence);
+    if (!verdict.evidence.empty()) page_.paragraph("  ", verdict.evidence);
+    if (!verdict.doubts.empty()) {
+      page_.paragraph("  ", "Not high confidence: " + join(verdict.doubts, "; ") + '.',
+                      Style::kDim);
+    }
+  }
+
+  void draw_units(const Verdict& verdict) {
+    if (std::isnan(verdict.units.front().percent)) return;
+    Grid grid({{""}, {""}, {"", Align::kRight}, {"", Align::kElastic}});
+    for (const UnitLoad& unit : verdict.units) {
+      grid.add(unit.label);
+      if (std::isnan(unit.percent)) {
+        grid.add(to_string(unit.missing), Style::kDim).add("").add("");
+        continue;
+      }
+      const auto filled =
+          static_cast<size_t>(std::lround(std::min(unit.percent, 100.0) / 100 * kBarWidth));
+      const bool is_busy = &unit == verdict.units.data() && unit.percent >= 50;
+      grid.add(std::string(filled, '#') + std::string(kBarWidth - filled, '.'),
+               is_busy ? Style::kWarning : Style::kPlain);
+      grid.add(with_decimals(unit.percent, 0) + '%').add(unit.detail, Style::kDim);
+    }
+    page_.end_line();
+    grid.draw(page_);
+  }
+
+  void draw_facts(const KernelReport& kernel, const Verdict& verdict) {
+    auto facts = verdict.facts;
+    if (kernel.durations && kernel.durations->dispatches > 1) {
+      facts.emplace_back(
+          "Timing", fmt::format("{} to {}", duration_text(kernel.durations->min, options_.numbers),
+                                duration_text(kernel.durations->max, options_.numbers)));
+    }
+    if (const auto& imbalance =
+            kernel.rank_imbalance ? kernel.rank_imbalance : kernel.gpu_imbalance) {
+      facts.emplace_back("Spread",
+                         fmt::format("{} takes {} times the mean of {}", imbalance->slowest,
+                                     with_decimals(imbalance->ratio, 2), imbalance->members));
+    }
+    if (!facts.empty()) page_.end_line();
+    for (const auto& [label, text] : facts) page_.paragraph(fmt::format("  {:<8}", label), text);
+  }
+
+  void draw_steps(const Verdict& verdict) {
+    if (verdict.findings.empty() && verdict.to_collect.empty()) return;
+    page_.end_line();
+    page_.line("Next", Style::kBold);
+    size_t number = 0;
+    if (!verdict.to_collect.empty()) {
+      page_.line(fmt::format("  {}. Collect the counters that are missing:", ++number));
+      page_.command("     ", collect_command(workload_, verdict));
+    }
+    for (const Finding& finding : verdict.findings) {
+      if (number >= budget_.steps) break;
+      page_.paragraph(fmt::format("  {}. ", ++number), finding.remedy + ' ' + finding.evidence);
+      const std::string check = finding.check.empty() ? "" : " It worked if " + finding.check + '.';
+      page_.paragraph("     ", gain_text(finding) + check, Style::kDim);
+    }
+  }
+
+  const WorkloadReport& workload_;
+  const TextOptions& options_;
+  Budget budget_;
+  Page page_;
+};
+
+}  // namespace
+
+std::string first_screen_text(const WorkloadReport& workload, const TextOptions& options) {
+  const size_t asked_for = std::min(options.listed_kernels, workload.kernels.size());
+  const size_t most_lines =
+      kMostLines + (options.listed_kernels > kKernelsOnFirstScreen ? asked_for : 0);
+  std::string text;
+  for (const Budget& budget : kBudgets) {
+    text = FirstScreen(workload, options, budget).draw();
+    if (static_cast<size_t>(std::ranges::count(text, '\n')) <= most_lines) break;
+  }
+  return text;
+}
+
+}  // namespace ridge

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "model/column.h"
+
+namespace ridge {
+
+/// The most that a memory level or a kind of arithmetic can deliver.
+struct Roof {
+  /// "HBM", "Matrix FP8 FNUZ".
+  std::string name;
+  /// "GB/s", "GFLOP/s" or "GOP/s".
+  std::string unit;
+  /// The measured rate if there is one, else the data sheet's, else kAbsent.
+  double value = kAbsent;
+  bool measured = false;
+  double data_sheet = kAbsent;
+};
+
+struct Roofs {
+  /// From the slowest to the fastest.
+  std::vector<Roof> levels;
+  std::vector<Roof> work;
+};
+
+/// What a kernel moved through one memory level. Numbers that are not known are kAbsent.
+struct LevelTraffic {
+  /// Indexes Roofs::levels.
+  size_t level = 0;
+  double bandwidth = kAbsent;
+  double percent_of_roof = kAbsent;
+};
+
+/// A kernel's work of one kind against the bytes of one level.
+struct RooflinePoint {
+  size_t level = 0;
+  /// Operations per byte.
+  double intensity = kAbsent;
+  /// The lower of the two roofs at this intensity, and the rate's share of it.
+  double attainable = kAbsent;
+  double percent_of_attainable = kAbsent;
+};
+
+/// A kernel's work of one kind. Kinds are never summed, because each has its own roof.
+struct WorkRate {
+  /// Indexes Roofs::work.
+  size_t work = 0;
+  double rate = 0;
+  double percent_of_roof = kAbsent;
+  /// For each level that it moved bytes through.
+  std::vector<RooflinePoint> points;
+};
+
+struct RooflinePlace {
+  /// For each level whose traffic is known.
+  std::vector<LevelTraffic> traffic;
+  /// For each kind that it did any of. The first is the one to plot where only one can be.
+  std::vector<WorkRate> work;
+  /// Why points that one would look for are absent. Whole sentences, or empty.
+  std::string remark;
+};
+
+}  // namespace ridge
