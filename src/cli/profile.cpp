@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "analysis/selection.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
@@ -16,6 +17,23 @@
 namespace ridge {
 namespace {
 
+/// With no selector, those of every block.
+std::vector<const Metric*> selected_metrics(const Chip& chip,
+                                            const std::vector<std::string>& blocks) {
+  const Selection selection = select_metrics(
+      chip, {.blocks = blocks, .every_block = blocks.empty(), .every_channel = true});
+  if (selection.every_counter || !selection.counters.empty()) {
+    throw UsageError("profile -b takes blocks and metrics, not counters");
+  }
+  std::vector<const Metric*> metrics = selection.metrics;
+  for (const SelectedBlock& block : selection.blocks) {
+    for (const SelectedTable& table : block.tables) {
+      for (const Row* row : table.rows) metrics.push_back(row->metric);
+    }
+  }
+  return metrics;
+}
+
 class ProfileCommand {
  public:
   void add_to(CLI::App& command);
@@ -26,6 +44,7 @@ class ProfileCommand {
   Command application(std::vector<std::string> unparsed) const;
 
   std::string name_;
+  std::vector<std::string> blocks_;
   bool overwrite_ = false;
   std::string program_;
 };
@@ -34,6 +53,10 @@ void ProfileCommand::add_to(CLI::App& command) {
   command.add_option("-n,--name", name_, "Write the workload to workloads/NAME/MODEL")
       ->type_name("NAME")
       ->required();
+  command.add_option("-b,--block", blocks_, "Collect only this block or metric; may be repeated")
+      ->type_name("B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   command.add_flag("--overwrite", overwrite_, "Replace a workload of that name");
   command.add_option("APP", program_, "After --, the program and its arguments")
       ->type_name("")
@@ -45,7 +68,7 @@ void ProfileCommand::add_to(CLI::App& command) {
 Command ProfileCommand::application(std::vector<std::string> unparsed) const {
   if (unparsed.empty() || unparsed.front() != "--") {
     throw UsageError(
-        "{}write ridge profile -n NAME [--overwrite] -- APP ARGS",
+        "{}write ridge profile -n NAME [-b B]... [--overwrite] -- APP ARGS",
         unparsed.empty() ? "" : fmt::format("{} was not expected; ", unparsed.front()));
   }
   unparsed.front() = program_;
@@ -62,7 +85,8 @@ void ProfileCommand::run(std::vector<std::string> unparsed) const {
   const fs::path folder = fs::path("workloads") / name_ / device.model;
   check_workload_target(folder, overwrite_);
   const Catalog catalog;
-  const RunPlan plan = plan_all_blocks(catalog.chip(device.arch));
+  const Chip& chip = catalog.chip(device.arch);
+  const RunPlan plan = plan_metrics(chip, selected_metrics(chip, blocks_));
 
   std::vector<Run> runs = collector->run(command, plan);
   device.details.emplace_back("workload_name", name_);

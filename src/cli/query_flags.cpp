@@ -138,7 +138,7 @@ Report QueryFlags::analyze(const std::vector<Job>& jobs, const Query& query,
   }
   if (report.workloads.empty()) {
     const Source& source = jobs.front().sources.front();
-    throw InputError("{} holds no counters",
+    throw InputError("{} holds no counters; rocprofv3 records them with --pmc",
                      (source.files.empty() ? source.folder : source.files.front()).native());
   }
   return report;

@@ -18,13 +18,9 @@ CounterGroup counters_of(const Metric& metric, const Chip& chip) {
 
 }  // namespace
 
-RunPlan plan_all_blocks(const Chip& chip) {
+RunPlan plan_metrics(const Chip& chip, const std::vector<const Metric*>& metrics) {
   std::set<CounterGroup> groups;
-  for (const Block& block : chip.blocks()) {
-    for (const Table& table : block.tables) {
-      for (const Row& row : table.rows) groups.insert(counters_of(*row.metric, chip));
-    }
-  }
+  for (const Metric* metric : metrics) groups.insert(counters_of(*metric, chip));
   groups.erase(CounterGroup());
   return {{groups.begin(), groups.end()}};
 }

@@ -5,7 +5,7 @@
 
 namespace ridge {
 
-/// The counters behind every row of the chip's blocks: one group for each metric, with its peak.
-RunPlan plan_all_blocks(const Chip& chip);
+/// The counters behind these metrics: one group for each, with its peak.
+RunPlan plan_metrics(const Chip& chip, const std::vector<const Metric*>& metrics);
 
 }  // namespace ridge

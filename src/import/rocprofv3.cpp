@@ -209,10 +209,6 @@ std::vector<Recording> read_rocprofv3(const std::vector<fs::path>& files,
                [&](size_t i) { contents[i] = read_first_with_counters(copies[i], context); });
 
   std::vector<Group> groups = group_runs(paths, std::move(contents));
-  if (groups.empty()) {
-    throw InputError("{} holds no counters; rocprofv3 records them with --pmc",
-                     paths.front().native());
-  }
   std::vector<Recording> recordings;
   for (Group& group : groups) {
     Device device = device_used(group.content);

@@ -59,7 +59,7 @@ std::string collect_command(const WorkloadReport& workload, const Verdict& verdi
         std::ranges::all_of(value, is_plain))
       program = value;
   }
-  return "ridge profile -n more -b " + join(verdict.to_collect, " ") + " -- " +
+  return "ridge profile -n more -b " + join(verdict.to_collect, " -b ") + " -- " +
          std::string(program);
 }
 

@@ -43,10 +43,7 @@ def test_every_layout_holds_the_same_counts(ridge, inputs, layout):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_every_layout_holds_the_same_dispatches(ridge, inputs, layout, request):
-    if layout == "long":
-        reason = "passes of one file that keep the same counters are taken for further dispatches"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_every_layout_holds_the_same_dispatches(ridge, inputs, layout):
     ranks = 2 if layout == "ranks" else 1
     assert ridge.kernel(inputs[layout])["dispatches"] == 3 * ranks
 

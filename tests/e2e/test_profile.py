@@ -106,6 +106,13 @@ def test_writes_a_workload_and_shows_its_analysis(machine):
     assert workload.metric("copy(double*)", "memory.bandwidth")["peak"] == approx(2619 * 1.28)
 
 
+def test_collects_only_the_metrics_asked_for(machine):
+    options = ("-n", "run", "-b", "memory.read_bytes", "-b", "cu.utilization")
+    workload = machine.record("launch f 1000 256 1", options=options)
+    assert workload.value("f", "memory.read_bytes") == 256_000 * BYTES_PER_THREAD
+    assert workload.metric("f", "l2.hit_rate")["missing"] == "not collected"
+
+
 def test_times_every_launch_and_replays_two(machine):
     kernel = machine.record("launch f 1000 256 100").kernels["f"]
     assert kernel["dispatches"] == 100
