@@ -1,13 +1,41 @@
 #include "base/statistics.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace ridge {
 
+namespace {
+
+/// std::nth_element, which spends most of its time on mispredicted branches, is left only the last
+/// few values and any input that these branch-free rounds split badly.
+void select(std::span<double> values, size_t nth) {
+  constexpr size_t kFew = 12;
+  for (auto rounds = 2 * std::bit_width(values.size()); rounds > 0 && values.size() > kFew;
+       --rounds) {
+    const double middle = values[values.size() / 2];
+    const double pivot = std::clamp(middle, std::min(values.front(), values.back()),
+                                    std::max(values.front(), values.back()));
+    size_t below = 0;
+    for (double& slot : values) {
+      const double value = slot;
+      slot = values[below];
+      values[below] = value;
+      below += static_cast<size_t>(value < pivot);
+    }
+    if (below == 0) break;
+    values = nth < below ? values.first(below) : values.subspan(below);
+    if (nth >= below) nth -= below;
+  }
+  std::ranges::nth_element(values, values.begin() + static_cast<ptrdiff_t>(nth));
+}
+
+}  // namespace
+
 double median_in_place(std::span<double> values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
+  select(values, values.size() / 2);
   if (values.size() % 2 == 1) return *middle;
   return std::midpoint(*std::max_element(values.begin(), middle), *middle);
 }

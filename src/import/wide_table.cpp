@@ -1,5 +1,6 @@
 #include "import/wide_table.h"
 
+#include <span>
 #include <unordered_set>
 
 #include "import/dispatch_columns.h"
@@ -54,18 +55,28 @@ class WideTableReader {
       rows.dispatches.push_back(std::move(*dispatch));
       const size_t first = rows.values.size();
       rows.values.resize(first + counter_columns_.size());
-      double* values = rows.values.data() + first;
-      for (size_t i = 0; i < counter_columns_.size(); ++i) {
-        const std::string_view cell = block[counter_columns_[i]];
-        const auto value = counter_value(cell, block.separator());
-        values[i] = value.value_or(kAbsent);
-        if (!value) [[unlikely]] {
-          rows.damaged_counters.push_back(i);
-          block.faults().add_cell(block.rows_passed(), reader_.header()[counter_columns_[i]], cell);
-        }
-      }
+      parse_counters(block, rows.values.data() + first, rows.damaged_counters);
     }
     return rows;
+  }
+
+  /// Plain counts go first, in a loop with no call to hold up the next cell; the rest after.
+  void parse_counters(CsvReader::Block& block, double* values, std::vector<size_t>& damaged) const {
+    const std::span columns(counter_columns_);
+    int64_t any_negative = 0;
+    for (size_t i = 0; i < columns.size(); ++i) {
+      const int64_t count = plain_count(block[columns[i]]);
+      values[i] = static_cast<double>(count);
+      any_negative |= count;
+    }
+    for (size_t i = 0; any_negative < 0 && i < columns.size(); ++i) {
+      if (values[i] >= 0) continue;
+      const auto value = counter_value(block[columns[i]], block.separator());
+      values[i] = value.value_or(kAbsent);
+      if (value) continue;
+      damaged.push_back(i);
+      block.faults().add_cell(block.rows_passed(), reader_.header()[columns[i]], block[columns[i]]);
+    }
   }
 
   void store(const WideRows& rows, Shapes& shapes) {

@@ -1,5 +1,7 @@
 #include "model/column.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace ridge {
@@ -18,11 +20,38 @@ void Column::push_unusual(double value) {
 }
 
 void Column::append(const double* first, size_t count, size_t stride) {
-  for (size_t i = 0; i < count; ++i) push_back(first[i * stride]);
+  size_t done = 0;
+  if (!is_wide()) {
+    const size_t before = narrow_.size();
+    narrow_.resize(before + count);
+    int32_t* narrow = narrow_.data() + before;
+    for (; done < count && fits_narrow(first[done * stride]); ++done) {
+      narrow[done] = static_cast<int32_t>(first[done * stride]);
+    }
+    narrow_.resize(before + done);
+  }
+  for (; done < count; ++done) push_back(first[done * stride]);
 }
 
 void Column::gather(std::span<const uint32_t> rows, std::span<double> out) const {
-  for (size_t i = 0; i < rows.size(); ++i) out[i] = rows[i] == kNoRow ? kAbsent : (*this)[rows[i]];
+  if (is_wide()) {
+    for (size_t i = 0; i < rows.size(); ++i) out[i] = rows[i] == kNoRow ? kAbsent : wide_[rows[i]];
+    return;
+  }
+  // In two steps, because only the second can be vectorised.
+  const int32_t* narrow = narrow_.data();
+  constexpr size_t kBatch = 256;
+  std::array<int32_t, kBatch> batch;
+  for (size_t first = 0; first < rows.size(); first += kBatch) {
+    const size_t count = std::min(kBatch, rows.size() - first);
+    for (size_t i = 0; i < count; ++i) {
+      batch[i] = rows[first + i] == kNoRow ? kNarrowAbsent : narrow[rows[first + i]];
+    }
+    for (size_t i = 0; i < count; ++i) {
+      const double value = batch[i];
+      out[first + i] = value < 0 ? kAbsent : value;
+    }
+  }
 }
 
 }  // namespace ridge
