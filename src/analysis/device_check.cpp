@@ -79,10 +79,16 @@ class Repairer {
 
  private:
   void assume_clock(const std::string& fact, std::string_view use) {
+    // So far from the data sheet, a clock is in another unit or has a thousands separator.
+    constexpr double kImplausible = 100;
     const auto clock = find_fact(table_, fact);
+    const auto recorded = find_fact(device_.facts, fact);
+    const bool is_implausible = clock && recorded && !trusted_.contains(fact) &&
+                                std::max(*clock / *recorded, *recorded / *clock) > kImplausible;
+    if (is_implausible) device_.facts.erase(fact);
     if (device_.facts.contains(fact) || !table_.contains("l2_channels_per_xcd")) return;
     const std::string problem =
-        fmt::format("{} gives no {} ({})", device_.source,
+        fmt::format("{} gives no {}{} ({})", device_.source, is_implausible ? "plausible " : "",
                     fact == "clock_mhz" ? "clock" : "memory clock", column_of_fact(fact));
     notes_.push_back(
         clock ? Note{"clock_assumed", fmt::format("{}. Assuming the data sheet's {} MHz for {}.",

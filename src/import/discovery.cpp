@@ -1,6 +1,7 @@
 #include "import/discovery.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -53,15 +54,22 @@ class Search {
   std::vector<Source> sources_;
 };
 
-/// 3 for "3", "rank3" and "run_rank_3". Longer numbers are more likely dates or job ids.
-std::optional<int64_t> rank_in(const std::string& folder_name) {
+bool has_rank_zero(const fs::path& parent) {
+  return std::ranges::any_of(std::array{"0", "00", "000", "0000", "00000"},
+                             [&](const char* zero) { return fs::exists(parent / zero); });
+}
+
+/// 3 for "3", "rank3" and "run_rank_3". Longer numbers are more likely dates or job ids, and bare
+/// ones with no "0" beside them the sizes of a sweep.
+std::optional<int64_t> rank_in(const fs::path& root, const fs::path& folder) {
   constexpr size_t kMaxDigits = 5;
+  const std::string folder_name = folder.filename();
   const size_t digits = folder_name.find_last_not_of("0123456789") + 1;
   std::string label = to_lower(folder_name.substr(0, digits));
   if (label.ends_with('_') || label.ends_with('-')) label.pop_back();
-  if (folder_name.size() - digits > kMaxDigits || !(digits == 0 || label.ends_with("rank"))) {
-    return std::nullopt;
-  }
+  const bool is_rank =
+      digits == 0 ? has_rank_zero(root / folder.parent_path()) : label.ends_with("rank");
+  if (!is_rank || folder_name.size() - digits > kMaxDigits) return std::nullopt;
   return to_integer(folder_name.substr(digits));
 }
 
@@ -79,8 +87,8 @@ std::vector<Job> group_ranks(const fs::path& root, std::vector<Source> sources) 
   for (Source& source : sources) {
     const fs::path below = source.folder.lexically_relative(root);
     fs::path rank_folder = below;
-    if (!rank_in(rank_folder.filename())) rank_folder = below.parent_path();
-    source.rank = rank_in(rank_folder.filename());
+    if (!rank_in(root, rank_folder)) rank_folder = below.parent_path();
+    source.rank = rank_in(root, rank_folder);
     if (!source.rank) {
       jobs.push_back({job_name(source.folder), source.folder, {std::move(source)}});
       continue;

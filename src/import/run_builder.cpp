@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace ridge {
 namespace {
@@ -87,7 +88,7 @@ std::vector<Run> sort_into_runs(std::vector<SampleTable> tables) {
 }  // namespace
 
 Sample DispatchRecord::to_sample(Shapes& shapes) const {
-  const uint32_t shape = shapes.intern(without_descriptor_suffix(kernel), gpu, launch);
+  const uint32_t shape = shapes.intern(without_descriptor_suffix(trim(kernel)), gpu, launch);
   return {process, {.id = id, .shape = shape, .start = start, .duration = duration}};
 }
 
