@@ -1,11 +1,19 @@
 # H100, H200 and GH200. Sources, both on an H100 80GB HBM3:
 #   [peak]     the counter's peak_sustained in CUPTI 13.0, over the number of its units
 #   [measured] a kernel of that one operation reaches at least 75% of it
+# Occupancy follows cuda_occupancy.h of CUDA 13.0, with the largest shared memory carve-out.
 name: hopper
 extends: nvidia
 architectures: [sm_90]
 facts:
   fma_pipes_per_cu: 8  # A heavy and a light one in each sub-partition [peak]
+
+  vgprs_per_simd_lane: 512  # 65,536 registers in four sub-partitions of 32 lanes
+  vgpr_granule: 8  # 256 registers for a warp
+  lds_bytes_per_cu: 233472
+  lds_granule: 128
+  lds_reserved_bytes: 1024  # The driver's, in each block
+  max_workgroups_per_cu: 32
 
   # Bytes per cycle of one SM or L2 slice. The L1 and shared memory have one data path.
   lds_bytes_per_cycle: 128  # One access of 32 banks [peak] [measured]

@@ -57,6 +57,7 @@ lds.conflict_share:
   formula:
     amd: 100 * lds.conflict_cycles / lds.active_cycles
     rdna: first(100 * lds.conflict_cycles / lds.active_cycles, LDSBankConflict)
+    hopper: 100 * lds.conflict_cycles / lds.active_cycles
 
 lds.conflict_time_share:
   name: Bank Conflict Time

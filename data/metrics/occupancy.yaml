@@ -44,9 +44,12 @@ occupancy.workgroups_by_slots:
   kind: launch
   about: Workgroups that one CU's wave slots, barriers and scalar registers can hold.
   formula:
-    # The recorded SGPRs are rounded up to 16, so only counts above 112 surely cost a wave.
+    # A SIMD holds 9 waves above 80 SGPRs, 8 above 88 and 7 above 100. Recorded counts are rounded
+    # up to 16, so each is taken as the least that it can stand for.
     cdna: >-
-      min(floor($simds_per_cu * if(@sgprs > 112, 7, $max_waves_per_simd) / occupancy.workgroup_waves),
+      min(floor($simds_per_cu
+      * min($max_waves_per_simd, if(@sgprs > 112, 7, if(@sgprs > 96, 8, if(@sgprs > 80, 9, 10))))
+      / occupancy.workgroup_waves),
       if(occupancy.workgroup_waves > 1, $max_workgroups_per_cu, $max_waves_per_cu))
     rdna35: floor($max_waves_per_cu / occupancy.workgroup_waves)
     nvidia: min(floor($max_waves_per_cu / occupancy.workgroup_waves), $max_workgroups_per_cu)

@@ -6,6 +6,10 @@ terms:
   cycles.overhead: first(max(1, gpu.clock / $clock_mhz), 1)
   cus.busy: min(100, cu.utilization * cycles.overhead)
   waves.waiting: wave.dependency_wait_share + wave.issue_wait_share
+  # An Infinity Cache can serve the L2 faster than memory. Where its rate is unknown, so is this.
+  memory.top_rate: >-
+    if(first($infinity_cache_gbps_per_channel, 0) > 0, peak.infinity_cache_bandwidth,
+    peak.memory_bandwidth)
 
 # Loads are set against attainable roofs, and floors against data-sheet peaks, which no kernel passes.
 units:
@@ -13,14 +17,14 @@ units:
     label: memory
     metric: memory.bandwidth
     load: 100 * memory.bandwidth / roof.memory_bandwidth
-    floor: 100 * memory.bandwidth / first(peak.infinity_cache_bandwidth, peak.memory_bandwidth)
-    detail: "{memory.bandwidth} of {roof.memory_bandwidth}"
+    floor: 100 * memory.bandwidth / memory.top_rate
+    detail: "{memory.bandwidth}[ of {roof.memory_bandwidth}]"
   - name: l2
     label: L2 cache
     metric: l2.bandwidth
     load: 100 * l2.bandwidth / roof.l2_bandwidth
     floor: 100 * l2.bandwidth / peak.l2_bandwidth
-    detail: "{l2.bandwidth}, {l2.hit_rate} hits"
+    detail: "{l2.bandwidth}[, {l2.hit_rate} hits]"
   # Its bandwidth is a rate of lookups, and a scattered access can make several in one cycle.
   - name: l1
     label: L1 cache
@@ -49,12 +53,13 @@ units:
     floor: matrix.utilization
     detail: "{if(matrix.utilization > 0, matrix.flops_rate, 0 / 0):GFLOP/s}"
 
-essentials: [cu.utilization, wave.dependency_wait_share, wave.issue_wait_share]
+essentials: [cu.utilization, wave.dependency_wait_share, wave.issue_wait_share, lds.conflict_share]
 
 facts:
   Waves: >-
     {max(0, first(wave.executing_share, 100 - waves.waiting)):%} executing, {wave.issue_wait_share}
     waiting to issue, {wave.dependency_wait_share} waiting on data or barriers
   Launch: >-
-    {launch.workgroups:workgroup} of {launch.workgroup_size}, CUs {cus.busy:%} busy,
-    {wave.per_active_cu:whole} of {$max_waves_per_cu} waves per CU, {launch.scratch_bytes} of scratch
+    [{launch.workgroups:workgroup} of {launch.workgroup_size}][, CUs {cus.busy:%} busy][,
+    {wave.per_active_cu:whole} of {$max_waves_per_cu} waves per CU][,
+    {if(launch.scratch_bytes > 0, launch.scratch_bytes, 0 / 0):bytes} of scratch]

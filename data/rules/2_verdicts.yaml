@@ -8,12 +8,13 @@ terms:
 rules:
   - name: too_short
     limit: too_short
-    when: gpu.duration < 20000 or cycles.overhead > 1.5
+    # Overhead takes microseconds. In a long kernel, excess cycles mean a wrong clock or topology.
+    when: gpu.duration < 20000 or (cycles.overhead > 1.5 and gpu.duration < 1000000)
     title: Too short to judge
     summary: too short to judge
     evidence: >-
-      At {gpu.duration}, starting, draining and counting are much of what was measured. Counts and
-      bytes still hold.
+      In a mean of {gpu.duration}, starting, draining and counting weigh too much. Counts and bytes
+      still hold.
 
   - name: memory
     limit: memory
@@ -63,13 +64,14 @@ rules:
   - name: vector
     limit: vector
     when: units.clear and load.vector == units.busiest
-    title: Limited by the vector ALUs
+    title: Limited by the vector ALU
     summary: vector ALU, {load.vector:%}
     evidence: The vector ALUs are busy for {load.vector:%} of the kernel's time.
 
   - name: underfilled
     limit: underfilled
-    when: cus.busy < 60
+    # Without a time, idle CUs cannot be told from the overhead of a short kernel.
+    when: cus.busy < 60 and gpu.duration > 0
     title: Does not fill the GPU
     summary: underfilled, {cus.busy:%} of CUs
     evidence: On average only {cus.busy:%} of the {$compute_units} CUs hold a wave.
@@ -95,7 +97,7 @@ rules:
     limit: undecided
     when: 1
     title: Undecided
-    evidence: Too few of the units were measured to name a limit.
+    evidence: Too little was measured to name a limit.
 
 doubts:
   - under: [memory, l2, l1, lds_conflicts, lds, matrix, vector]
@@ -109,15 +111,19 @@ doubts:
   - under: [memory, l2, l1, lds_conflicts, lds, matrix, vector]
     when: units.second > units.busiest - 10 and units.busiest < 80
     confidence: low
-    because: another unit is nearly as busy
+    because: a second unit is about as busy
   - under: [latency]
-    when: units.busiest >= 30
+    when: units.busiest >= 30 and units.busiest < 50
     confidence: medium
     because: one unit is busy enough to share the blame
   - under: [latency]
-    when: units.busiest >= 50 or units.unsupported > 0
+    when: units.busiest >= 50
     confidence: low
-    because: a unit near its roof, or one that this chip cannot count, may be the true limit
+    because: the busiest unit may be the true limit
+  - under: [latency]
+    when: units.unsupported > 0
+    confidence: low
+    because: a unit that this chip cannot count may be the true limit
   - under: [underfilled]
     when: cus.busy >= 40
     confidence: medium
@@ -131,3 +137,6 @@ doubts:
   - when: passes.disagreement > 1.25
     confidence: low
     because: its passes disagree
+  - when: launches.unevenness > 2
+    confidence: low
+    because: its launches differ widely in time, and the longest weigh most

@@ -7,8 +7,12 @@ terms:
   access.contiguous_requests: 16 * $wave_size / first($sector_bytes, 64)
   lanes.idle_share: 1 - vector.active_lanes / $wave_size
   cus.workgroups_each: launch.workgroups / $compute_units
-  occupancy.low: wave.per_active_cu < 0.5 * $max_waves_per_cu
-  occupancy.can_grow: occupancy.low and cus.workgroups_each > occupancy.workgroups
+  # Far fewer waves than fit mean that something else holds them back, such as unrecorded LDS.
+  occupancy.reached: first(wave.per_active_cu > 0.6 * occupancy.waves, 1)
+  occupancy.can_grow: >-
+    occupancy.waves < 0.5 * $max_waves_per_cu and occupancy.reached
+    and min(cus.workgroups_each, occupancy.workgroups_by_slots) > occupancy.workgroups
+  vector.issued: first(vector.issued_instructions, wave.instructions * wave.count)
 
 rules:
   - name: launch.short
@@ -32,7 +36,7 @@ rules:
     when: 1
     remedy: >-
       Keep more values in registers, with a larger tile per work-item, and use 16-byte LDS accesses.
-    evidence: The LDS is {load.lds:%} busy with few conflicts.
+    evidence: The LDS is {load.lds:%} busy[, and only {lds.conflict_share} of that is conflicts].
     relieves: [lds, vector]
     check: lds.active_cycles falls from {lds.active_cycles}
 
@@ -45,7 +49,7 @@ rules:
       Each memory instruction makes {l1.l2_requests_per_instruction:whole} requests of the L2;
       contiguous ones need at most {access.contiguous_requests}.
     saves: 100
-    relieves: [memory, l2, l1, vector]
+    relieves: [memory, l2, l1]
     check: l1.l2_requests_per_instruction falls from {l1.l2_requests_per_instruction}
 
   - name: memory.atomics
@@ -65,14 +69,15 @@ rules:
 
   - name: memory.poor_reuse
     under: [memory]
-    when: l2.reuse < 2 and l2.requests > 500 * wave.count
+    when: l2.reuse < 2 and l2.bytes > 65536 * wave.count
     remedy: >-
       If it reads the same data more than once, block the loops or reorder the workgroups so that a
       tile is reused while it is in cache.
     evidence: The L2 serves only {l2.reuse} bytes for each that it fetches, in long-running waves.
     saves: 100
-    relieves: [memory, l2, l1]
-    check: memory.read_bytes falls from {memory.read_bytes:whole}
+    # Blocked loops also compute fewer addresses.
+    relieves: [memory, l2, l1, vector]
+    check: memory.read_bytes falls from {memory.read_bytes}
 
   - name: memory.below_roof
     under: [memory]
@@ -82,23 +87,23 @@ rules:
     relieves: [l2, l1, vector]
     check: memory.bandwidth rises from {memory.bandwidth}
 
+  # Narrower types lighten every unit, so this and matrix.work have no bound.
   - name: memory.traffic
     under: [memory]
     when: load.memory >= 80
     remedy: >-
       Move fewer bytes: fuse it with the kernels that produce or use its data, or store narrower
       types.
-    evidence: Memory cannot go much faster.
-    relieves: [memory, l2, l1]
-    check: memory.bytes falls from {memory.bytes:whole}
+    evidence: Memory cannot go much faster, so the time follows the bytes.
+    check: memory.bytes falls from {memory.bytes}
 
   - name: cache.traffic
     under: [l2, l1]
     when: 1
     remedy: Hold reused data in LDS or registers, and use wider loads.
-    evidence: The L1 looks up {l1.bytes / memory.bytes} bytes for each that memory moves.
+    evidence: The L1 looks up {l1.bytes}[, while memory moves {memory.bytes}].
     relieves: [l2, l1, vector]
-    check: l1.bytes falls from {l1.bytes:whole}
+    check: l1.bytes falls from {l1.bytes}
 
   - name: registers.spills
     when: launch.scratch_bytes > 0
@@ -121,12 +126,12 @@ rules:
     under: [vector, l1, l2, lds]
     # Multiply-adds on data that each workgroup rereads, as in a matrix product.
     when: >-
-      load.matrix == 0 and vector.flops > 0.5 * $wave_size * vector.issued_instructions
+      load.matrix == 0 and vector.flops > 0.5 * $wave_size * vector.issued
       and l1.bytes + lds.bytes > 8 * memory.bytes
     remedy: If this is a matrix product, use matrix instructions or a library that does.
     evidence: It does {vector.flops_rate} on the vector ALUs, and the matrix cores are idle.
     saves: 100
-    relieves: [vector, lds, l1, l2]
+    relieves: [vector, lds, l1, l2, memory]
     check: matrix.utilization rises from 0%
 
   - name: matrix.starved
@@ -140,10 +145,9 @@ rules:
   - name: matrix.work
     under: [matrix]
     when: 1
-    remedy: Little but less work will help, such as a narrower type, or skipping padding and zeros.
-    evidence: The matrix cores are {load.matrix:%} busy.
-    relieves: [matrix, lds, l1, l2, vector]
-    check: matrix.instructions falls from {matrix.instructions:whole}
+    remedy: Give the matrix cores less to do, with a narrower type or by skipping padding and zeros.
+    evidence: They are {load.matrix:%} busy.
+    check: the time falls[, as does matrix.instructions from {matrix.instructions:whole}]
 
   - name: vector.work
     under: [vector]
@@ -153,21 +157,22 @@ rules:
       packed or fast math.
     evidence: The vector ALUs are {load.vector:%} busy.
     relieves: [vector]
-    check: vector.issued_instructions falls from {vector.issued_instructions:whole}
+    check: the time falls[, as does vector.issued_instructions from {vector.issued_instructions:whole}]
 
   - name: launch.few_workgroups
     when: cus.workgroups_each < 0.9 and gpu.duration >= 20000
     remedy: Launch more workgroups, with smaller tiles or by splitting the reduction.
     evidence: It has {launch.workgroups:workgroup} for {$compute_units} CUs.
     saves: 100
-    check: cu.utilization rises from {cu.utilization}
+    check: cu.utilization rises[ from {cu.utilization}]
 
   - name: launch.tail
     when: cus.workgroups_each >= 0.9 and cus.busy < 80 and gpu.duration >= 20000
     remedy: Even out the workgroups' lengths, or make their number a multiple of what the GPU holds at once.
     evidence: CUs stand idle for {100 - cus.busy:%} of the time, though there are enough workgroups.
-    saves: 100 - cus.busy
-    check: cu.utilization rises from {cu.utilization}
+    # A CU counts as busy with one straggling wave, so the idle time is not all that can be saved.
+    saves: 100
+    check: cu.utilization rises[ from {cu.utilization}]
 
   - name: latency.dependencies
     under: [latency]
@@ -187,12 +192,12 @@ rules:
       and occupancy.workgroups_by_registers == occupancy.workgroups
       and occupancy.workgroups_by_lds > occupancy.workgroups
     remedy: >-
-      Use fewer registers: {occupancy.next_registers} would allow
+      Use fewer registers: {occupancy.next_registers} would allow at least
       {occupancy.workgroups + 1:workgroup} per CU.
     evidence: >-
-      Its {occupancy.registers} allow {occupancy.workgroups} ({occupancy.waves} of
+      Its {occupancy.registers} registers allow {occupancy.workgroups} ({occupancy.waves} of
       {$max_waves_per_cu} waves).
-    check: wave.per_active_cu rises from {wave.per_active_cu}
+    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
 
   - name: occupancy.lds
     under: [latency, lds_conflicts, lds, l1, l2, memory]
@@ -201,11 +206,12 @@ rules:
       and occupancy.workgroups_by_lds == occupancy.workgroups
       and occupancy.workgroups_by_registers > occupancy.workgroups
     remedy: >-
-      Use less LDS: {occupancy.next_lds_bytes} would allow {occupancy.workgroups + 1:workgroup} per CU.
+      Use less LDS: {occupancy.next_lds_bytes} would allow at least
+      {occupancy.workgroups + 1:workgroup} per CU.
     evidence: >-
       Its {launch.lds_bytes} allow {occupancy.workgroups} ({occupancy.waves} of {$max_waves_per_cu}
       waves).
-    check: wave.per_active_cu rises from {wave.per_active_cu}
+    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
 
   - name: occupancy.registers_and_lds
     under: [latency, lds_conflicts, lds, l1, l2, memory]
@@ -215,14 +221,14 @@ rules:
       and occupancy.workgroups_by_registers == occupancy.workgroups
     remedy: >-
       Use smaller tiles: {occupancy.next_registers} registers and {occupancy.next_lds_bytes} of LDS
-      together would allow {occupancy.workgroups + 1:workgroup} per CU.
+      together would allow at least {occupancy.workgroups + 1:workgroup} per CU.
     evidence: Each allows only {occupancy.workgroups} now ({occupancy.waves} of {$max_waves_per_cu} waves).
-    check: wave.per_active_cu rises from {wave.per_active_cu}
+    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
 
   - name: clock.lowered
     when: gpu.clock < 0.9 * $clock_mhz and gpu.duration >= 20000
     remedy: Check the GPU's power cap, temperature and performance level.
-    evidence: It ran at {gpu.clock} of {$clock_mhz:MHz}; busy matrix cores often force that.
+    evidence: It ran at {gpu.clock} of {$clock_mhz:MHz}, which heavy load alone can cause.
     saves: 100 - 100 * gpu.clock / $clock_mhz
-    relieves: [lds, vector, matrix]
+    relieves: [l2, l1, lds, vector, matrix]
     check: gpu.clock rises from {gpu.clock}

@@ -24,6 +24,11 @@ bool lies_under(const std::vector<std::string>& parents, const std::set<std::str
                              [&](const std::string& name) { return fired.contains(name); });
 }
 
+/// The mean launch's time over the shortest one's.
+double unevenness(const KernelReport& kernel) {
+  return kernel.durations ? kernel.durations->mean / kernel.durations->min : kAbsent;
+}
+
 /// Amdahl's law.
 double run_speedup(double kernel_speedup, double percent_of_time) {
   return 1 / (1 - percent_of_time / 100 * (1 - 1 / kernel_speedup));
@@ -140,6 +145,9 @@ void Judge::add_findings(const KernelReport& kernel, const RuleValues& values, F
   using Promise = std::tuple<bool, bool, double>;
   std::vector<std::pair<Promise, Finding>> ranked;
   const Fired root = fired;
+  const bool unit_limits =
+      verdict.names_a_limit() && verdict.limit != "latency" && verdict.limit != "underfilled";
+  const Fired limiting_unit = {unit_limits ? std::string_view(verdict.units.front().name) : ""};
   for (const Rule& rule : rules_) {
     const RuleDefinition& definition = *rule.definition;
     if (!definition.limit.empty() ||
@@ -150,7 +158,7 @@ void Judge::add_findings(const KernelReport& kernel, const RuleValues& values, F
     fired.insert(definition.name);
     const double speedup = bound(rule, values);
     const bool eases_limit =
-        lies_under(definition.under, root) || lies_under(definition.relieves, root);
+        lies_under(definition.under, root) || lies_under(definition.relieves, limiting_unit);
     ranked.push_back(
         {{eases_limit, rule.saves.has_value(), std::fmax(speedup, 0)},
          {definition.name, rule.evidence.fill(values), rule.remedy.fill(values), speedup,
@@ -177,6 +185,7 @@ void Judge::add_confidence(const RuleValues& values, const Fired& fired, Verdict
 Verdict Judge::judge(const KernelReport& kernel, double disagreement) const {
   RuleValues values = formulas_.values_of(kernel);
   values[disagreement_] = disagreement;
+  values[unevenness_] = unevenness(kernel);
   Verdict verdict{.units = weigh_units(kernel, values)};
 
   const Rule& root = *std::ranges::find_if(rules_, [&](const Rule& rule) {
@@ -195,11 +204,15 @@ Verdict Judge::judge(const KernelReport& kernel, double disagreement) const {
     if (std::string fact = text.fill(values); !fact.empty())
       verdict.facts.emplace_back(label, std::move(fact));
   }
-  for (const auto& [key, quantity] : essentials_) {
-    const Missing missing = kernel.measurements[quantity].missing;
-    if (verdict.limit == "undecided" &&
-        (missing == Missing::kNotCollected || missing == Missing::kDamaged)) {
-      verdict.to_collect.push_back(key);
+  const auto is_lacking = [&](const auto& essential) {
+    const Missing missing = kernel.measurements[essential.second].missing;
+    return missing == Missing::kNotCollected || missing == Missing::kDamaged;
+  };
+  if (verdict.limit == "undecided" && std::ranges::any_of(essentials_, is_lacking)) {
+    // The next workload is judged on its own, so it also needs those that this one has.
+    for (const auto& [key, quantity] : essentials_) {
+      if (kernel.measurements[quantity].missing != Missing::kUnsupported)
+        verdict.to_collect.push_back(key);
     }
   }
   return verdict;

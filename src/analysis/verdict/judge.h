@@ -64,6 +64,7 @@ class Judge {
   size_t unmeasured_ = formulas_.declare("units.unmeasured");
   size_t unsupported_ = formulas_.declare("units.unsupported");
   size_t disagreement_ = formulas_.declare("passes.disagreement");
+  size_t unevenness_ = formulas_.declare("launches.unevenness");
 
   std::vector<Unit> units_;
   std::vector<Rule> rules_;

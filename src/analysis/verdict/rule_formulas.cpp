@@ -12,14 +12,15 @@ namespace {
 constexpr size_t kMaxTermsExpanded = 64;
 
 std::string number_text(double value, std::string_view unit) {
-  if (unit == "%") return with_decimals(value, value > 0 && value < 0.95 ? 1 : 0) + '%';
+  if (unit == "%") return with_decimals(value, value >= 0.05 && value < 0.95 ? 1 : 0) + '%';
   if (unit == "ns") return brief_duration(value);
-  if (unit == "bytes") return with_decimals(value, 0) + " B";
+  if (unit == "bytes") return value < 1e6 ? with_decimals(value, 0) + " B" : brief_bytes(value);
   if (unit == "MHz") return with_decimals(value / 1000, 2) + " GHz";
   if (unit.starts_with('G') && unit.ends_with("/s")) return brief_rate(value, unit.substr(1));
   if (unit == "whole") return with_decimals(value, 0);
   if (unit.empty()) return brief(value);
-  return count_of(static_cast<size_t>(std::llround(std::abs(value))), unit);
+  const std::string counted = count_of(std::round(value) == 1 ? 1 : 0, unit);
+  return with_decimals(std::round(value), 0) + counted.substr(counted.find(' '));
 }
 
 /// The units that number_text writes out. For others the sentence around the number says it better.
@@ -29,16 +30,27 @@ std::string written_unit(const Unit& unit) {
   return std::string(written ? unit.label : "");
 }
 
+std::optional<std::string> fill_part(const RuleText::Part& part, const RuleValues& values) {
+  std::string text;
+  for (const RuleText::Field& field : part.fields) {
+    const double value = field.formula.evaluate(values);
+    if (std::isnan(value)) return std::nullopt;
+    text.append(field.before).append(number_text(value, field.unit));
+  }
+  return text + part.rest;
+}
+
 }  // namespace
 
 std::string RuleText::fill(const RuleValues& values) const {
   std::string text;
-  for (const Field& field : fields_) {
-    const double value = field.formula.evaluate(values);
-    if (std::isnan(value)) return "";
-    text.append(field.before).append(number_text(value, field.unit));
+  for (const Part& part : parts_) {
+    const auto filled = fill_part(part, values);
+    if (!filled && !part.optional) return "";
+    text += filled.value_or("");
   }
-  return text + rest_;
+  // What is left of a list whose first item is unknown.
+  return text.starts_with(", ") ? text.substr(2) : text;
 }
 
 size_t RuleFormulas::declare(const std::string& name) {
@@ -92,6 +104,22 @@ Program RuleFormulas::formula(std::string_view text) {
 }
 
 RuleText RuleFormulas::text(std::string_view text) {
+  std::vector<RuleText::Part> parts;
+  size_t done = 0;
+  for (size_t open = text.find('['); open != std::string_view::npos;
+       open = text.find('[', open + 1)) {
+    const size_t close = text.find(']', open);
+    // Brackets around no formula, as in "tile[i]", are plain text.
+    if (open < done || close == std::string_view::npos || text.find('{', open) > close) continue;
+    parts.push_back(text_part(text.substr(done, open - done), false));
+    parts.push_back(text_part(text.substr(open + 1, close - open - 1), true));
+    done = close + 1;
+  }
+  parts.push_back(text_part(text.substr(done), false));
+  return RuleText(std::move(parts));
+}
+
+RuleText::Part RuleFormulas::text_part(std::string_view text, bool optional) {
   std::vector<RuleText::Field> fields;
   for (size_t open = text.find('{'); open != std::string_view::npos; open = text.find('{')) {
     const size_t close = text.find('}', open);
@@ -105,7 +133,7 @@ RuleText RuleFormulas::text(std::string_view text) {
     fields.push_back({std::string(text.substr(0, open)), formula(parts[0]), unit});
     text.remove_prefix(close + 1);
   }
-  return {std::move(fields), std::string(text)};
+  return {std::move(fields), std::string(text), optional};
 }
 
 RuleValues RuleFormulas::values_of(const KernelReport& kernel) const {

@@ -16,7 +16,8 @@ namespace ridge {
 /// One kernel's number for each name that rules use, by slot. Those not known are kAbsent.
 using RuleValues = std::vector<double>;
 
-/// Text with formulas in braces: "{lds.conflict_share} of its cycles".
+/// Text with formulas in braces: "{lds.conflict_share} of its cycles". A part in square brackets
+/// that holds a formula is optional.
 class RuleText {
  public:
   struct Field {
@@ -26,16 +27,20 @@ class RuleText {
     std::string unit;
   };
 
-  RuleText() = default;
-  RuleText(std::vector<Field> fields, std::string rest)
-      : fields_(std::move(fields)), rest_(std::move(rest)) {}
+  struct Part {
+    std::vector<Field> fields;
+    std::string rest;
+    bool optional = false;
+  };
 
-  /// Empty if any of its numbers is not known.
+  RuleText() = default;
+  explicit RuleText(std::vector<Part> parts) : parts_(std::move(parts)) {}
+
+  /// Leaves out the optional parts that have an unknown number. Empty if another part has one.
   std::string fill(const RuleValues& values) const;
 
  private:
-  std::vector<Field> fields_;
-  std::string rest_;
+  std::vector<Part> parts_;
 };
 
 /// Compiles the formulas of rules. Unlike a metric's, they compute on a kernel's finished values,
@@ -57,6 +62,7 @@ class RuleFormulas {
   RuleValues values_of(const KernelReport& kernel) const;
 
  private:
+  RuleText::Part text_part(std::string_view text, bool optional);
   Program::Value emit(const Expression& expression, Program& program);
   Program::Value emit_name(const std::string& name, Program& program);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
 #include <span>
 
 #include "base/number_text.h"
@@ -42,7 +43,7 @@ std::string duration_text(double nanoseconds, const NumberFormat& numbers) {
 
 /// Rounded up, since it is an upper bound.
 std::string bound_text(double speedup) {
-  const int decimals = speedup < 2 ? 2 : 1;
+  const int decimals = speedup < 3 ? 2 : 1;
   const double scale = std::pow(10, decimals);
   return with_decimals(std::ceil(speedup * scale - 1e-9) / scale, decimals) + 'x';
 }
@@ -50,6 +51,9 @@ std::string bound_text(double speedup) {
 std::string gain_text(const Finding& finding) {
   if (std::isnan(finding.max_speedup)) return "Gain: not estimated.";
   const bool bounds_run = finding.max_run_speedup <= kUsefulBound;
+  if (bounds_run && bound_text(finding.max_speedup) == bound_text(finding.max_run_speedup))
+    return fmt::format("Gain: at most {} for this kernel and the run.",
+                       bound_text(finding.max_speedup));
   const std::string for_run =
       bounds_run ? bound_text(finding.max_run_speedup) + " for the run" : "";
   if (finding.max_speedup > kUsefulBound) {
@@ -183,14 +187,26 @@ class FirstScreen {
   void draw_steps(const Verdict& verdict) {
     if (verdict.findings.empty() && verdict.to_collect.empty()) return;
     page_.end_line();
-    page_.line("Next", Style::kBold);
+    const bool has_bound = std::ranges::any_of(
+        verdict.findings, [](const Finding& f) { return f.max_speedup <= kUsefulBound; });
+    if (has_bound) {
+      page_.paragraph("Next   ",
+                      "Gains do not add up, and assume this clock unless the step is to raise it.");
+    } else {
+      page_.line("Next", Style::kBold);
+    }
     size_t number = 0;
     if (!verdict.to_collect.empty()) {
-      page_.line(fmt::format("  {}. Collect the counters that are missing:", ++number));
+      page_.line(fmt::format("  {}. Collect the counters that a verdict needs:", ++number));
       page_.command("     ", collect_command(workload_, verdict));
     }
     for (const Finding& finding : verdict.findings) {
-      if (number >= budget_.steps) break;
+      if (number >= budget_.steps) {
+        const auto left = static_cast<size_t>(std::to_address(verdict.findings.end()) - &finding);
+        page_.paragraph("  ", "and " + count_of(left, "more step") + " in --output-format json",
+                        Style::kDim);
+        break;
+      }
       page_.paragraph(fmt::format("  {}. ", ++number), finding.remedy + ' ' + finding.evidence);
       const std::string check = finding.check.empty() ? "" : " It worked if " + finding.check + '.';
       page_.paragraph("     ", gain_text(finding) + check, Style::kDim);

@@ -1,0 +1,458 @@
+"""Verdicts, findings and their bounds, the occupancy calculator, and the first screen."""
+
+import re
+import unicodedata
+from math import ceil
+
+import pytest
+from model_kernel import INFINITY_CACHE, MEMORY, Kernel
+from support import REPOSITORY, read_rows, value
+from synthetic import dispatch, write_passes, write_workload
+
+RULES = "".join(path.read_text() for path in sorted((REPOSITORY / "data/rules").glob("*.yaml")))
+MI100 = {
+    "gpu_model": "MI100",
+    "gpu_arch": "gfx908",
+    "cu_per_gpu": 120,
+    "se_per_gpu": 8,
+    "num_xcd": 1,
+    "max_waves_per_cu": 40,
+    "total_l2_chan": 32,
+    "num_hbm_channels": 32,
+}
+(H100,) = read_rows(REPOSITORY / "examples/workloads/vcopy/H100/sysinfo.csv")
+CHIPS = {
+    "gfx908": MI100,
+    "gfx90a": {
+        **MI100,
+        "gpu_model": "MI210",
+        "gpu_arch": "gfx90a",
+        "cu_per_gpu": 104,
+        "max_waves_per_cu": 32,
+    },
+    "gfx942": {},
+    "gfx950": {"gpu_model": "MI350X", "gpu_arch": "gfx950", "cu_per_gpu": 256},
+    "sm_90": H100,
+}
+NO_MATRIX = ("SQ_VALU_MFMA",)
+
+# The root rule: its limit, its title, a kernel that it names, and the change that stops it.
+ROOTS = {
+    "too_short": ("too_short", "Too short", dict(ns=19_000), dict(ns=21_000)),
+    "memory": ("memory", "memory bandwidth", dict(memory=61), dict(memory=59)),
+    "l2": ("cache", "L2", dict(l2=70), dict(l1=71)),
+    "l1": ("cache", "L1", dict(l1=61), dict(l1=59)),
+    "lds_conflicts": ("lds", "bank conflicts", dict(lds=70, conflicts=26), dict(conflicts=24)),
+    "lds": ("lds", "LDS bandwidth", dict(lds=70, conflicts=24), dict(conflicts=26)),
+    "matrix": ("matrix", "matrix", dict(matrix=70), dict(vector=71)),
+    "vector": ("vector", "vector", dict(vector=86, without=NO_MATRIX), dict(vector=84)),
+    "underfilled": ("underfilled", "fill", dict(busy=59), dict(busy=61)),
+    "latency": ("latency", "latency", dict(waiting=51), dict(waiting=49)),
+    "no_unit_stands_out": ("undecided", "seldom wait", dict(waiting=49), dict(waiting=51)),
+    "undecided": ("undecided", "Too little", dict(without=NO_MATRIX), dict(without=())),
+}
+
+# The rule: a kernel for which it fires, and the change that stops it.
+FINDINGS = {
+    "launch.short": (dict(ns=40_000, mhz=3200), dict(mhz=3100)),
+    "lds.bank_conflicts": (dict(lds=30, conflicts=6), dict(conflicts=4)),
+    "lds.traffic": (dict(lds=61), dict(lds=59)),
+    "memory.strided_access": (dict(requests_per_instruction=21), dict(requests_per_instruction=19)),
+    "memory.atomics": (dict(atomics=26), dict(atomics=24)),
+    "memory.channel_imbalance": (dict(l2=20, imbalance=2.1), dict(imbalance=1.9)),
+    "memory.poor_reuse": (dict(memory=90, l2=27, workgroups=10_000), dict(l2=29)),
+    "memory.below_roof": (dict(memory=79), dict(memory=81)),
+    "memory.traffic": (dict(memory=81), dict(memory=79)),
+    "cache.traffic": (dict(l2=61), dict(l2=59)),
+    "registers.spills": (dict(scratch=4), dict(scratch=0)),
+    "vector.divergence": (dict(vector=20, lanes=47), dict(lanes=49)),
+    "matrix.unused": (dict(vector=70, l1=20, multiply_adds=26), dict(multiply_adds=24)),
+    "matrix.starved": (dict(matrix=39), dict(matrix=41)),
+    "matrix.work": (dict(matrix=61), dict(matrix=59)),
+    "vector.work": (dict(vector=61), dict(vector=59)),
+    "launch.few_workgroups": (dict(workgroups=270, busy=88), dict(workgroups=280)),
+    "launch.tail": (dict(busy=79), dict(busy=81)),
+    "latency.dependencies": (dict(waiting=51), dict(waiting=49)),
+    "occupancy.registers": (dict(vgprs=136, waves_per_cu=12), dict(vgprs=128)),
+    "occupancy.lds": (dict(lds_bytes=16_896, waves_per_cu=12), dict(lds_bytes=16_384)),
+    "occupancy.registers_and_lds": (
+        dict(vgprs=136, lds_bytes=20_000, waves_per_cu=12),
+        dict(waves_per_cu=4),
+    ),
+    "clock.lowered": (dict(mhz=1880), dict(mhz=1900)),
+}
+
+# The end of the reason: the confidence left, a kernel that raises it, and the change that lays it.
+DOUBTS = {
+    "but is not saturated": ("medium", dict(memory=79), dict(memory=81)),
+    "is nearly as busy": ("medium", dict(memory=90, vector=81), dict(vector=79)),
+    "is about as busy": ("low", dict(memory=70, vector=61), dict(vector=59)),
+    "to share the blame": ("medium", dict(memory=31), dict(memory=29)),
+    "busiest unit may be the true limit": ("low", dict(memory=51), dict(memory=49)),
+    "cannot count may be the true limit": (
+        "low",
+        dict(chip="gfx908", busy=38, memory=2, l2=0.5, vector=1),
+        dict(chip="gfx90a", busy=33),
+    ),
+    "much of the GPU is in use": ("medium", dict(busy=41), dict(busy=39)),
+    "could not be measured": ("medium", dict(memory=90, without=NO_MATRIX), dict(without=())),
+    "for collection overhead": ("medium", dict(mhz=2220), dict(mhz=2190)),
+    "its passes disagree": ("low", dict(second_pass=1.3), dict(second_pass=1.2)),
+    "the longest weigh most": ("low", dict(launches=(1, 3.2)), dict(launches=(1, 2.8))),
+}
+
+
+@pytest.fixture
+def model(tmp_path_factory):
+    """Writes the workload of one model kernel. `second_pass` is a multiple of its time."""
+
+    def write(chip="gfx942", second_pass=None, **loads):
+        folder = tmp_path_factory.mktemp("model")
+        kernel = Kernel(**loads)
+        rows = kernel.dispatches()
+        if chip in ("gfx908", "gfx90a"):
+            for row in rows:
+                row["GRBM_GUI_ACTIVE"] //= 8
+        if second_pass:
+            return write_passes(
+                folder,
+                [
+                    rows,
+                    [
+                        dispatch(
+                            ns=kernel.ns * second_pass, Grid_Size=rows[0]["Grid_Size"], SQ_INSTS=1
+                        )
+                    ],
+                ],
+            )
+        return write_workload(folder, rows, **CHIPS[chip])
+
+    return write
+
+
+@pytest.fixture
+def judge(ridge, model):
+    return lambda *arguments, **loads: ridge.kernel(model(**loads), *arguments)["verdict"]
+
+
+def findings(verdict):
+    return {finding["rule"]: finding for finding in verdict["findings"]}
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def test_every_rule_and_doubt_has_a_case():
+    after_units = RULES[RULES.index("\nrules:") :]
+    assert sorted(re.findall(r"^  - name: (\S+)", after_units, re.M)) == sorted([*ROOTS, *FINDINGS])
+    reasons = re.findall(r'^    because: "?(.*?)"?$', RULES, re.M)
+    assert len(reasons) == RULES.count("confidence:") == len(DOUBTS)
+    assert [[end for end in DOUBTS if reason.endswith(end)] for reason in reasons] == [
+        [end] for end in DOUBTS
+    ]
+
+
+@pytest.mark.parametrize("rule", ROOTS)
+def test_root(judge, rule):
+    limit, phrase, loads, change = ROOTS[rule]
+    verdict, near = judge(**loads), judge(**loads | change)
+    field = "evidence" if limit == "undecided" else "title"
+    assert verdict["limit"] == limit
+    assert phrase in verdict[field]
+    assert verdict["evidence"]
+    assert phrase not in near[field]
+
+
+@pytest.mark.parametrize("rule", FINDINGS)
+def test_finding(judge, rule):
+    loads, change = FINDINGS[rule]
+    finding = findings(judge(**loads))[rule]
+    assert finding["remedy"]
+    assert finding["check"]
+    assert finding["evidence"] or rule == "launch.short"
+    assert not re.search(r"[][{}]", finding["remedy"] + finding["check"] + finding["evidence"])
+    assert rule not in findings(judge(**loads | change))
+
+
+@pytest.mark.parametrize("reason", DOUBTS)
+def test_doubt(judge, reason):
+    confidence, loads, change = DOUBTS[reason]
+    verdict, near = judge(**loads), judge(**loads | change)
+    assert verdict["confidence"] == confidence
+    assert any(doubt.endswith(reason) for doubt in verdict["doubts"])
+    assert near["limit"] == verdict["limit"]
+    assert not any(doubt.endswith(reason) for doubt in near["doubts"])
+
+
+def test_the_loads_are_those_of_the_model(judge):
+    loads = dict(memory=90, l2=20, l1=30, lds=40, vector=50, matrix=60)
+    verdict = judge(**loads)
+    assert verdict["units"] == pytest.approx(loads)
+    assert (verdict["confidence"], verdict["doubts"]) == ("high", [])
+
+
+def test_a_long_kernel_with_too_many_cycles_is_not_called_short(judge):
+    assert judge(ns=5e6, mhz=4200, memory=90)["limit"] == "memory"
+
+
+@pytest.mark.parametrize("options", [("-n", "per_wave"), ("-b", "12"), ("--time-unit", "ms")])
+def test_options_for_tables_leave_the_verdict_alone(judge, options):
+    loads = dict(memory=90, l2=27, workgroups=10_000, atomics=30)
+    assert judge(*options, **loads) == judge(**loads)
+
+
+@pytest.mark.parametrize(
+    ("rule", "loads", "bound"),
+    [
+        # Half of 80% is waste.
+        ("lds.bank_conflicts", dict(lds=80, conflicts=50), 1 / 0.6),
+        # The same waste falls on fewer CUs.
+        ("lds.bank_conflicts", dict(lds=64, conflicts=50, busy=80), 1 / 0.6),
+        # The matrix cores still need 70% of the time.
+        ("lds.bank_conflicts", dict(lds=80, conflicts=50, matrix=70), 1 / 0.7),
+        ("vector.divergence", dict(vector=90, lanes=16), 4),
+        ("memory.channel_imbalance", dict(l2=20, imbalance=3), 3),
+        ("memory.below_roof", dict(memory=70), INFINITY_CACHE / (0.7 * MEMORY)),
+        ("launch.few_workgroups", dict(workgroups=76, busy=25, vector=20), 5),
+        ("latency.dependencies", dict(waiting=60), 2.5),
+        ("latency.dependencies", dict(waiting=90, vector=25), 4),
+        ("clock.lowered", dict(mhz=1400, vector=95), 1.5),
+        ("memory.traffic", dict(memory=90), None),
+        ("occupancy.registers", dict(vgprs=136, waves_per_cu=12), None),
+    ],
+)
+def test_bound(judge, rule, loads, bound):
+    assert findings(judge(**loads))[rule]["max_speedup"] == pytest.approx(bound, rel=1e-4)
+
+
+def test_memory_is_no_floor_behind_a_cache_of_unknown_rate(ridge, tmp_path):
+    (row,) = Kernel(memory=70, vector=10).dispatches()
+    row |= {"TCC_EA0_RDREQ_64B_sum": row["TCC_EA0_RDREQ_sum"], "TCC_EA0_RDREQ_128B_sum": 0}
+    verdict = ridge.kernel(write_workload(tmp_path, [row], **CHIPS["gfx950"]))["verdict"]
+    assert findings(verdict)["memory.below_roof"]["max_speedup"] is None
+
+
+def test_the_bound_for_the_run_follows_the_kernels_share(ridge, tmp_path):
+    rows = Kernel(ns=3e6, lds=80, conflicts=50).dispatches("a") + Kernel().dispatches("b")
+    folder = write_workload(tmp_path, rows)
+    finding = findings(ridge.kernel(folder)["verdict"])["lds.bank_conflicts"]
+    assert finding["max_run_speedup"] == pytest.approx(4 / (3 * 0.6 + 1))
+    # 1.667 and 1.429, both rounded up.
+    assert "at most 1.67x for this kernel and 1.43x for the run" in ridge.ok(
+        "analyze", "-p", folder
+    )
+
+
+def test_what_eases_the_limit_comes_first(judge):
+    verdict = judge(lds=70, conflicts=50, vgprs=136, waves_per_cu=12, requests_per_instruction=64)
+    expected = ["lds.bank_conflicts", "occupancy.registers", "memory.strided_access"]
+    assert list(findings(verdict)) == expected
+
+
+def test_undecided_names_the_command_that_would_decide(ridge, model):
+    folder = model(without=("SQ_LDS",))
+    command = ridge.kernel(folder)["verdict"]["collect"]
+    match = re.fullmatch(r"ridge profile -n more (-b .*) -- \./app", command)
+    # The new workload stands alone, so it needs what this one has too.
+    assert {"lds.utilization", "memory.bandwidth", "cu.utilization"} <= set(match[1].split())
+    assert command in words(ridge.ok("analyze", "-p", folder).replace("\\\n", ""))
+    assert ridge.kernel(model(waiting=40))["verdict"]["collect"] is None
+
+
+def test_a_fact_keeps_the_parts_that_are_known(ridge, model):
+    screen = ridge.ok("analyze", "-p", model(scratch=8, without=("SQ_",)))
+    assert "Launch  100,000 workgroups of 256, 8 B of scratch\n" in screen
+
+
+def test_launches_of_several_shapes_keep_their_common_facts(ridge, tmp_path):
+    rows = Kernel().dispatches() + Kernel(workgroups=50_000).dispatches()
+    screen = ridge.ok("analyze", "-p", write_workload(tmp_path, rows))
+    assert "Launch  CUs 100% busy, 32 of 32 waves per CU\n" in screen
+
+
+def test_the_fp8_product_is_limited_by_conflicts(ridge, workloads):
+    kernel = ridge.kernel(workloads / "gemm-fp8-mi325x", "-k", "1")
+    verdict = kernel["verdict"]
+    assert "custom_kernel" in kernel["name"]
+    assert (verdict["limit"], verdict["confidence"]) == ("lds", "medium")
+    conflicts, occupancy = verdict["findings"]
+    rows = read_rows(workloads / "gemm-fp8-mi325x/pmc_perf.csv")
+    waste, busy = (
+        sum(float(row[counter]) for row in rows if "custom_kernel" in row["Kernel_Name"])
+        for counter in ("SQ_LDS_BANK_CONFLICT", "SQ_BUSY_CU_CYCLES")
+    )
+    assert conflicts["rule"] == "lds.bank_conflicts"
+    assert conflicts["max_speedup"] == pytest.approx(busy / (busy - waste), rel=0.02)
+    assert conflicts["max_speedup"] == pytest.approx(2.1, abs=0.06)
+    assert "128 would allow at least 2 workgroups" in occupancy["remedy"]
+
+
+def test_mixbench_moves_from_memory_to_vector(ridge, workloads):
+    sweeps = {}
+    for kernel in ridge.workload(workloads / "mixbench-mi200-v1", "-b", "1")["kernels"]:
+        if match := re.fullmatch(
+            r"benchmark_func<(int|float|double|__half2|HIP.*),256,8u,(\d+)u>", kernel["short_name"]
+        ):
+            sweeps.setdefault(match[1], {})[int(match[2])] = kernel["verdict"]["limit"]
+    assert len(sweeps) == 5
+    for sweep in sweeps.values():
+        limits = " ".join(sweep[intensity] for intensity in sorted(sweep))
+        assert re.fullmatch(r"(memory )+(vector ?)+", limits)
+
+
+@pytest.mark.parametrize(
+    ("rule", "faulty", "sound"),
+    [
+        ("lds.bank_conflicts", "transpose-conflicts-mi300x", "transpose-padded-mi300x"),
+        ("memory.strided_access", "copy-strided-mi300x", "copy-coalesced-mi300x"),
+    ],
+)
+def test_counts_show_faults_in_short_kernels(ridge, workloads, rule, faulty, sound):
+    before, after = (ridge.kernel(workloads / name)["verdict"] for name in (faulty, sound))
+    assert before["limit"] == after["limit"] == "too_short"
+    assert set(findings(before)) == {"launch.short", rule}
+    assert set(findings(after)) == {"launch.short"}
+
+
+def test_idle_cus_are_no_verdict_without_times(ridge, workloads):
+    assert ridge.kernel(workloads / "vcopy-mi300x-no-times")["verdict"]["limit"] == "undecided"
+
+
+def test_a_copy_on_an_h100_is_limited_by_memory(ridge):
+    verdict = ridge.kernel(REPOSITORY / "examples/workloads/vcopy")["verdict"]
+    assert (verdict["limit"], verdict["confidence"]) == ("memory", "high")
+    assert list(findings(verdict)) == ["memory.traffic"]
+
+
+def assert_fits(screen):
+    lines = screen.splitlines()
+    assert 10 < len(lines) <= 45
+    for line in lines:
+        assert sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in line) <= 100, line
+        assert not any(unicodedata.category(c) in ("Cc", "Cf") for c in line), line
+
+
+def test_the_screen_fits_and_loses_no_text_on_any_recording(ridge, workloads):
+    folders = [*workloads.iterdir(), REPOSITORY / "examples/workloads/vcopy"]
+    assert len(folders) > 10
+    for folder in folders:
+        assert_fits(ridge.ok("analyze", "-p", folder, env={"COLUMNS": "200"}))
+        for kernel in ridge.workload(folder, "-b", "1")["kernels"]:
+            assert kernel["verdict"]["evidence"], folder
+            for rule, finding in findings(kernel["verdict"]).items():
+                assert finding["remedy"], (folder, rule)
+                assert finding["check"], (folder, rule)
+                assert finding["evidence"] or rule == "launch.short", (folder, rule)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "k" * 20_000,
+        "f<" + "a<b>, " * 3400 + "c>(int)",
+        "核" * 7000,
+        "a\n" * 60,
+        "\x1b[2J\u202e{0}\t",
+    ],
+    ids=["long", "template", "wide", "lines", "controls"],
+)
+def test_the_fullest_screen_fits_with_any_name(ridge, tmp_path, name):
+    loads = dict(lds=70, conflicts=50, vector=30, lanes=47, scratch=8, atomics=40, busy=75)
+    kernel = Kernel(**loads, mhz=2400, launches=(30, 1, 1))
+    rows = [row for number in range(12) for row in kernel.dispatches(f"k{number}{name}")]
+    screen = ridge.ok("analyze", "-p", write_workload(tmp_path, rows, num_xcd=1, max_mclk=""))
+    assert_fits(screen)
+    assert "1. Pad or swizzle" in screen
+    assert "more steps in --output-format json" in screen
+
+
+def up(number, granule):
+    return ceil(number / granule) * granule
+
+
+def workgroups_per_cu(chip, size, vgprs, agprs, sgprs, lds):
+    """As the compiler's resource report and cuda_occupancy.h have it."""
+    if chip == "sm_90":
+        warps = ceil(size / 32)
+        by_registers = 16384 // up(32 * vgprs, 256) * 4 // warps
+        return min(by_registers, 64 // warps, 32, 228 * 1024 // up(lds + 1024, 128))
+    waves = ceil(size / 64)
+    by_sgprs = 10 if sgprs <= 80 else 9 if sgprs <= 88 else 8 if sgprs <= 100 else 7
+    if chip == "gfx908":
+        per_simd = min(10, by_sgprs, 256 // up(max(vgprs, agprs), 4))
+    else:
+        per_simd = min(8, by_sgprs, 512 // up(up(vgprs, 4) + agprs, 8))
+    capacity, granule = (163_840, 1280) if chip == "gfx950" else (65_536, 512)
+    by_lds = capacity // up(lds, granule) if lds else 99
+    return min(4 * per_simd // waves, by_lds, 16 if waves > 1 else 99)
+
+
+@pytest.mark.parametrize("chip", CHIPS)
+def test_occupancy(ridge, tmp_path, chip):
+    launches = [
+        (size, vgprs, 0 if chip == "sm_90" else agprs, sgprs, lds)
+        for size in (64, 96, 256, 512)
+        for vgprs, agprs, sgprs in [(5, 16, 16), (24, 0, 88), (65, 0, 100), (126, 100, 32)]
+        for lds in (0, 5000, 32_768)
+    ]
+    columns = ("Workgroup_Size", "Arch_VGPR", "Accum_VGPR", "SGPR", "LDS_Per_Workgroup")
+    rows = [
+        dispatch(f"k{number}", **dict(zip(columns, launch, strict=True)))
+        for number, launch in enumerate(launches)
+    ]
+    kernels = ridge.workload(write_workload(tmp_path, rows, **CHIPS[chip]), "-b", "7")["kernels"]
+    assert len(kernels) == len(launches)
+    for kernel in kernels:
+        size, _, _, sgprs, _ = launch = launches[int(kernel["name"][1:])]
+        fit = workgroups_per_cu(chip, *launch)
+        assert value(kernel, "occupancy.workgroups") == fit, launch
+        if value(kernel, "occupancy.workgroups_by_slots") > fit:
+            # Each threshold is the very most that lets one more fit.
+            registers = value(kernel, "occupancy.next_registers")
+            room = value(kernel, "occupancy.next_lds_bytes")
+            assert workgroups_per_cu(chip, size, registers, 0, sgprs, room) > fit
+            assert workgroups_per_cu(chip, size, registers + 1, 0, sgprs, room) <= fit
+            assert workgroups_per_cu(chip, size, registers, 0, sgprs, room + 1) <= fit
+
+
+def test_the_manuals_rule_works(judge, tmp_path):
+    manual = (REPOSITORY / "docs/verdicts.md").read_text()
+    catalog = tmp_path / "team.yaml"
+    catalog.write_text(re.findall(r"```yaml\n(.*?)```", manual, re.S)[-1])
+    finding = findings(judge("--catalog", catalog, vector=80, lanes=56))["team.ragged_rows"]
+    assert finding["evidence"] == "8 lanes of each wave idle."
+    assert finding["max_speedup"] == pytest.approx(64 / 56)
+    assert "team.ragged_rows" not in findings(judge("--catalog", catalog, vector=80))
+
+
+def test_a_users_verdict_comes_before_undecided_only(judge, tmp_path):
+    catalog = tmp_path / "team.yaml"
+    catalog.write_text("rules: [{name: ours, limit: latency, when: 1, title: 'Pad tile[i]'}]")
+    assert judge("--catalog", catalog, waiting=40)["title"] == "Pad tile[i]"
+    assert judge("--catalog", catalog, memory=90)["limit"] == "memory"
+
+
+@pytest.mark.parametrize(
+    ("fields", "complaint"),
+    [
+        ("name: memory, when: 1, remedy: r", "exists already"),
+        ("name: a, when: no.such > 1, remedy: r", "no metric or term no.such"),
+        ("name: a, when: SQ_WAVES > 1, remedy: r", "define a metric"),
+        ("name: a, when: loop.a, remedy: r", "names itself"),
+        ("name: a, when: 1, remedy: r, under: [b]", "no rule b"),
+        ("name: a, when: 1, remedy: r, relieves: [disk]", "no unit disk"),
+        ("name: a, when: 1, remedy: '{l2.bytes'", "not closed"),
+        ("name: a, when: 1, remedy: '{}'", "> a:"),
+        ("name: a, when: 1, limit: disk, title: t", "must be one of"),
+        ("name: a, when: 1, limit: lds, title: t, under: [lds]", "is a root"),
+        ("name: a, when: 1", "remedy"),
+        ("name: a, when: 1, remedy: r, gain: 2", "gain"),
+    ],
+)
+def test_an_unsound_rule_is_refused(ridge, model, tmp_path, fields, complaint):
+    catalog = tmp_path / "team.yaml"
+    catalog.write_text(f"terms: {{loop.a: loop.a + 1}}\nrules: [{{{fields}}}]")
+    message = ridge.fails(3, "analyze", "-p", model(), "--catalog", catalog)
+    assert complaint in message
+    assert "team.yaml" in message
