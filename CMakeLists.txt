@@ -17,11 +17,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)
-foreach(part IN ITEMS gpu examples bench)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(gpu)
+add_subdirectory(bench)
 
 if(RIDGE_TESTS)
   enable_testing()

@@ -24,6 +24,7 @@ test:
 	ctest --preset $(PRESET)
 
 bench: build
+	scripts/install-packages bench
 	python3 bench/run.py
 
 lint:

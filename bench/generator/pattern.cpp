@@ -66,7 +66,8 @@ Pattern pattern_from_catalog() {
   constexpr unsigned kMostDigits = 7;
   const Catalog catalog;
   const Chip& chip = catalog.chip(pattern.device.arch);
-  std::minstd_rand random;  // NOLINT(cert-msc51-cpp): the pattern must always be the same.
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): the pattern must always be the same.
+  std::minstd_rand random;
   for (std::string& name : counter_names(chip)) {
     const bool never_zero = std::ranges::count(chip.never_zero_counters(), name) > 0;
     const auto exponent = never_zero ? kMostDigits / 2 + 1 : random() % kMostDigits;

@@ -87,6 +87,7 @@ void LaunchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call) {
 }
 
 void LaunchCounter::exit(CUpti_CallbackId id, const CUpti_CallbackData& call) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): CUPTI carries only an integer from entry to exit.
   const std::unique_ptr<Call> state(reinterpret_cast<Call*>(*call.correlationData));
   if (state != nullptr && state->replay) file_.guard([&] { finish_replay(id, call, *state); });
   if (--call_depth > 0) return;

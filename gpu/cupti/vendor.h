@@ -21,7 +21,7 @@
 #define RIDGE_PARAMS(Type, ...) (Type{.structSize = Type##_STRUCT_SIZE, __VA_ARGS__})
 
 // The extra level lets cuda.h's macros turn a name into its versioned form first.
-#define RIDGE_SYMBOL(find, function) reinterpret_cast<decltype(&function)>(find(#function))
+#define RIDGE_SYMBOL(find, function) reinterpret_cast<decltype(&(function))>(find(#function))
 
 namespace ridge::nvidia {
 

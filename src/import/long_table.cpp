@@ -92,7 +92,7 @@ class LongTableReader {
     spellings.previous = nullptr;
     LongRows rows;
     const size_t block_bytes = block.rest().size();
-    while (block.next()) {
+    while (block.next_whole()) {
       auto dispatch = dispatch_columns_.read(block);
       if (!dispatch) continue;
       if (rows.groups.empty()) rows.readings.reserve(block_bytes / block.row().size() * 9 / 8);

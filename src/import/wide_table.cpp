@@ -44,7 +44,7 @@ class WideTableReader {
   WideRows parse(CsvReader::Block& block) const {
     WideRows rows;
     const size_t block_bytes = block.rest().size();
-    while (block.next()) {
+    while (block.next_whole()) {
       auto dispatch = dispatch_columns_.read(block);
       if (!dispatch) continue;
       if (rows.dispatches.empty()) {

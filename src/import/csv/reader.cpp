@@ -125,8 +125,8 @@ std::optional<size_t> CsvReader::find_column(std::span<const std::string_view> n
   return std::nullopt;
 }
 
-bool CsvReader::Block::next() {
-  while (RowSplitter::next()) {
+bool CsvReader::Block::next_whole() {
+  while (next()) {
     // Some writers end rows with a separator that the header lacks.
     size_t cells = size();
     while (cells > columns_ && unquoted((*this)[cells - 1]).empty()) --cells;
@@ -184,7 +184,7 @@ std::vector<std::vector<std::string>> CsvReader::read_small() {
   std::vector<std::vector<std::string>> rows;
   const Notes notes = read([&](Block& block) -> Store {
     std::vector<std::vector<std::string>> parsed;
-    while (block.next()) {
+    while (block.next_whole()) {
       auto& row = parsed.emplace_back();
       for (size_t i = 0; i < header_.size(); ++i) row.emplace_back(trim(cell_text(block[i])));
     }

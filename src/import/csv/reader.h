@@ -40,7 +40,7 @@ class CsvReader {
         : RowSplitter(text, separator), columns_(columns) {}
 
     /// Moves to the next row that has a cell for every column. Others become faults.
-    bool next();
+    bool next_whole();
     CsvFaults& faults() { return faults_; }
 
    private:
