@@ -89,9 +89,27 @@ class Joiner {
     return signature_of_shape_[shape_index];
   }
 
+  /// The rows could be copies or parts of one dispatch, so none is dropped.
+  void note_repeated_rows(const std::string& file, const std::vector<Incoming>& incoming) {
+    const auto repeat = std::ranges::adjacent_find(incoming, {}, [](const Incoming& one) {
+      const Dispatch& dispatch = one.sample.dispatch;
+      // A duration of NaN equals no other: without times, two processes may look alike.
+      return std::tuple(one.sample.process, dispatch.id, dispatch.shape, dispatch.start,
+                        dispatch.duration > 0 ? dispatch.duration : kAbsent);
+    });
+    if (repeat == incoming.end()) return;
+    add_note(
+        {"repeated_rows",
+         fmt::format("{} has several rows for dispatch {}, with the same times. Each counts as "
+                     "a dispatch; remove any that are copies.",
+                     file, repeat->sample.dispatch.id)},
+        file);
+  }
+
   void match(const Run& run, std::vector<std::vector<uint32_t>>& dispatches_of_table) {
     const std::vector<Incoming> incoming = in_launch_order(run, dispatches_of_table);
     if (incoming.empty()) return;
+    note_repeated_rows(run.name, incoming);
     signature_of(static_cast<uint32_t>(recording_.shapes.size() - 1));
     known_.resize(signatures_.size());
 

@@ -10,7 +10,7 @@ import shutil
 import pytest
 from pytest import approx
 from support import REPOSITORY, metric, notes, value
-from synthetic import dispatch, write_passes, write_workload
+from synthetic import dispatch, write_passes, write_table, write_workload
 
 GEMM = "void blas::gemm<float, 4>(float const*, float*)"
 
@@ -163,6 +163,15 @@ def test_roofline_types_and_levels_can_be_chosen(ridge, tmp_path):
     (point,) = workload["kernels"][0]["roofline"]["work"]
     assert (point["type"], point["rate"]) == ("Matrix FP8 FNUZ", approx(512 * 3e6 / 100_000))
     assert [(r["name"], r["measured"]) for r in workload["roofs"]["levels"]] == [("L2", False)]
+
+
+def test_a_measured_roof_that_a_kernel_passes_is_doubted(ridge, tmp_path):
+    write_workload(tmp_path, [dispatch(ns=1000, SQ_INSTS_VALU_MFMA_MOPS_BF16=10**6)])
+    write_table(tmp_path / "roofline.csv", [{"HBMBw": 4000, "MFMABF16Flops": 256_000}])
+    kernel = ridge.kernel(tmp_path)
+    (point,) = kernel["roofline"]["work"]
+    assert point["percent_of_roof"] == approx(100 * 512 * 10**6 / 1000 / 256_000)
+    assert "above_roof" in notes(kernel)
 
 
 def test_csv_has_the_numbers_of_the_json(ridge, folder, analyze):

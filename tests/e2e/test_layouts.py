@@ -209,6 +209,13 @@ def test_a_plain_file_that_ends_within_a_count_is_flagged(ridge, tmp_path):
     assert file.name in notes(ridge.workload(tmp_path))["last_line_open"]
 
 
+def test_a_row_that_was_pasted_twice_is_flagged(ridge, tmp_path):
+    rows = complete_rows([hits("k", 1), hits("k", 3), hits("k", 5)])
+    write_sysinfo(tmp_path)
+    write_table(tmp_path / "pmc_perf.csv", [*rows, rows[1]])
+    assert "dispatch 1" in notes(ridge.workload(tmp_path))["repeated_rows"]
+
+
 def test_spaces_around_a_name_do_not_make_another_kernel(ridge, tmp_path):
     write_workload(tmp_path, [hits("k", 10), hits(" k ", 30)])
     assert by_name(ridge.workload(tmp_path), "l2.hits") == {"k": 20}
