@@ -13,8 +13,7 @@ namespace {
     throw InputError("{}. Name the files one at a time with -p", error.what());
   }
   const bool is_narrow = !query.every_block && query.blocks.size() == 1;
-  throw InputError("{}: about {} would fit. Select fewer with -b, as in {}", error.what(),
-                   count_of(error.counters_that_fit(), "counter"),
+  throw InputError("{}. Read fewer counters with -b, as in {}", error.what(),
                    is_narrow ? "-b memory.bandwidth for one metric" : "-b 2 for one block");
 }
 

@@ -17,11 +17,10 @@ constexpr uint64_t kBytesKeptBeforeJudging = uint64_t{4} << 20;
 
 }  // namespace
 
-TooLargeError::TooLargeError(uint64_t needed, uint64_t available, size_t counters)
+TooLargeError::TooLargeError(uint64_t needed, uint64_t available)
     : InputError("this analysis needs about {} of memory, and {} is available",
                  brief_bytes(static_cast<double>(needed)),
-                 brief_bytes(static_cast<double>(available))),
-      counters_that_fit_(counters * available / needed) {}
+                 brief_bytes(static_cast<double>(available))) {}
 
 void ReadMonitor::advance(const Step& step) {
   const uint64_t read = bytes_read_ += step.file_bytes;
@@ -34,7 +33,7 @@ void ReadMonitor::advance(const Step& step) {
 
   if (available_ == 0) available_ = available_memory();
   const auto needed = static_cast<uint64_t>(kHeadroom * static_cast<double>(kept) / share_done);
-  if (needed > available_) throw TooLargeError(needed, available_, counters_);
+  if (needed > available_) throw TooLargeError(needed, available_);
 }
 
 }  // namespace ridge

@@ -16,13 +16,7 @@ using CounterFilter = std::function<bool(std::string_view name)>;
 /// Reading would need more memory than there is.
 class TooLargeError : public InputError {
  public:
-  TooLargeError(uint64_t needed, uint64_t available, size_t counters);
-
-  /// How many counters would fit, if the dispatches stay the same.
-  size_t counters_that_fit() const { return counters_that_fit_; }
-
- private:
-  size_t counters_that_fit_;
+  TooLargeError(uint64_t needed, uint64_t available);
 };
 
 /// Watches the reading of one recording: reports progress, and stops early what cannot fit.
@@ -42,9 +36,8 @@ class ReadMonitor {
     uint64_t wide_values = 0;
   };
 
-  /// Any thread may call these. advance() throws a TooLargeError.
+  /// Any thread may call this. Throws a TooLargeError.
   void advance(const Step& step);
-  void add_counters(size_t counters) { counters_ += counters; }
 
  private:
   uint64_t file_bytes_;
@@ -52,7 +45,6 @@ class ReadMonitor {
   std::atomic<uint64_t> available_ = 0;
   std::atomic<uint64_t> bytes_read_ = 0;
   std::atomic<uint64_t> bytes_kept_ = 0;
-  std::atomic<size_t> counters_ = 0;
 };
 
 struct ReadOptions {

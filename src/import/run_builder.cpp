@@ -172,7 +172,8 @@ SampleTable& RunBuilder::table_for_pending() {
   const auto [entry, added] = table_by_counters_.try_emplace(counters, tables_.size());
   last_table_ = entry->second;
   if (added) {
-    if ((columns_ += counters.size()) > kMaxColumnsInAllTables) {
+    columns_ += counters.size();
+    if (columns_ > kMaxColumnsInAllTables) {
       throw InputError("{}: nearly every dispatch has other counters; sort the rows by dispatch",
                        name_);
     }

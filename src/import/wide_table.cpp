@@ -28,7 +28,6 @@ class WideTableReader {
       counter_columns_.push_back(column);
       table_.counters.push_back({.name = name});
     }
-    monitor_.add_counters(counter_columns_.size());
   }
 
   Run read() && {
