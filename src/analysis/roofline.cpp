@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/number_text.h"
 
 namespace ridge {
 namespace {
@@ -15,7 +16,24 @@ bool answers_to(const RoofDefinition& definition, const std::string& name) {
   return to_upper(name) == "ALL" || std::ranges::count(definition.aliases, to_upper(name)) > 0;
 }
 
-bool is_floating_point(const Roof& roof) { return roof.unit == "GFLOP/s"; }
+/// Whether its leading work, if any, is further from its roof than some level is from its own.
+bool moves_more_than_it_computes(const RooflinePlace& place) {
+  return place.work.empty() || std::ranges::any_of(place.traffic, [&](const LevelTraffic& traffic) {
+           return traffic.percent_of_roof > std::fmax(place.work.front().percent_of_roof, 0);
+         });
+}
+
+std::string bounds_sentence(const Roof& roof, const Measurement& bandwidth) {
+  std::string text =
+      fmt::format("{} is known only to lie between {} and {}", roof.name,
+                  brief_rate(bandwidth.min, "B/s"), brief_rate(bandwidth.max, "B/s"));
+  if (roof.value > 0) {
+    text += fmt::format(", {:.1f}% to {:.1f}% of its roof of {}", 100 * bandwidth.min / roof.value,
+                        100 * bandwidth.max / roof.value, brief_rate(roof.value, "B/s"));
+    text += roof.measured ? " (measured)" : " (data sheet)";
+  }
+  return text + '.';
+}
 
 void note_passed_roofs(const Roofs& roofs, const RooflinePlace& place, Notes& notes) {
   std::vector<std::string> passed;
@@ -60,6 +78,7 @@ std::vector<RooflineAnalysis::Line> RooflineAnalysis::choose(
     lines.push_back({chip.with_words(definition.name), index(definition.amount),
                      index(definition.rate), index(definition.roof)});
     if (!definition.peak.empty()) lines.back().peak = index(definition.peak);
+    lines.back().is_incidental = definition.amount.starts_with("vector.int");
   }
   if (!unknown.empty()) {
     throw UsageError("the roofline of {} has no {}. It has {}", chip.arch(), unknown.front(),
@@ -68,9 +87,14 @@ std::vector<RooflineAnalysis::Line> RooflineAnalysis::choose(
   return lines;
 }
 
-Roofs RooflineAnalysis::roofs(const WorkloadReport& report) const {
+Roofs RooflineAnalysis::roofs(const WorkloadReport& report) {
   const std::vector<Measurement>& measurements = report.kernels.front().measurements;
   if (measurements.empty()) return {};
+  // The Infinity Cache has HBM's bytes. Without a roof it adds nothing, and the chip may have none.
+  for (size_t i = levels_.size(); i-- > 1;) {
+    if (levels_[i].amount == levels_[i - 1].amount && !measurements[levels_[i].roof].has_value())
+      levels_.erase(levels_.begin() + static_cast<ptrdiff_t>(i));
+  }
   const auto describe = [&](const Line& line) {
     const QuantityInfo& roof = report.quantities[line.roof];
     const auto is_measured = [](const auto& fact) { return fact.first.starts_with("measured."); };
@@ -106,27 +130,34 @@ std::string RooflineAnalysis::remark(const Roofs& roofs, const RooflinePlace& pl
   const auto unknown_among = [&](const std::vector<Line>& lines) {
     std::vector<std::string> names;
     for (const Line& line : lines) {
-      if (!kernel.measurements[line.amount].has_value()) names.push_back(line.name);
+      const Measurement& amount = kernel.measurements[line.amount];
+      if (!amount.has_value() && !amount.is_range()) names.push_back(line.name);
     }
     return names;
   };
   std::vector<std::string> sentences;
   const std::vector<std::string> unknown_work = unknown_among(work_);
-  const auto is_float = [&](const WorkRate& w) { return is_floating_point(roofs.work[w.work]); };
+  const auto is_incidental = [&](const WorkRate& work) { return work_[work.work].is_incidental; };
   if (work_.empty()) {
     sentences.emplace_back("This chip does not count arithmetic, so only bandwidths are shown.");
   } else if (unknown_work.size() == work_.size()) {
     sentences.emplace_back("Its arithmetic was not counted, so only bandwidths are shown.");
-  } else if (all_work_ ? std::ranges::none_of(place.work, is_float) : place.work.empty()) {
-    sentences.push_back(
-        fmt::format("No {} was counted, so judge it by its bandwidths.",
-                    all_work_ ? "floating-point work" : "work of the chosen types"));
+  } else if (!all_work_ && place.work.empty()) {
+    sentences.emplace_back(
+        "No work of the chosen types was counted, so only bandwidths are shown.");
+  } else if (all_work_ && std::ranges::all_of(place.work, is_incidental) &&
+             moves_more_than_it_computes(place)) {
+    sentences.emplace_back("No floating-point work was counted, so judge it by its bandwidths.");
   }
   if (!unknown_work.empty() && unknown_work.size() < work_.size()) {
     sentences.push_back(fmt::format("Not collected: {}.", list_some(unknown_work)));
   }
   if (const auto unknown_levels = unknown_among(levels_); !unknown_levels.empty()) {
     sentences.push_back(fmt::format("Bytes not known: {}.", join(unknown_levels, ", ")));
+  }
+  for (size_t level = 0; level < levels_.size(); ++level) {
+    const Measurement& bandwidth = kernel.measurements[levels_[level].rate];
+    if (bandwidth.is_range()) sentences.push_back(bounds_sentence(roofs.levels[level], bandwidth));
   }
   return join(sentences, " ");
 }
@@ -143,11 +174,11 @@ void RooflineAnalysis::place(const Roofs& roofs, KernelReport& kernel) const {
     if (kernel.measurements[work_[work].rate].value > 0)
       place.work.push_back(place_work(work, roofs, kernel));
   }
-  // Every kernel does some integer work for its addresses, which should lead only if it dominates.
-  constexpr double kIntegerWeight = 0.1;
+  // Incidental work should lead only if it dominates.
+  constexpr double kIncidentalWeight = 0.1;
   std::ranges::stable_sort(place.work, std::greater(), [&](const WorkRate& work) {
     return std::fmax(work.percent_of_roof, 0) *
-           (is_floating_point(roofs.work[work.work]) ? 1 : kIntegerWeight);
+           (work_[work.work].is_incidental ? kIncidentalWeight : 1);
   });
   place.remark = remark(roofs, place, kernel);
   note_passed_roofs(roofs, place, kernel.notes);

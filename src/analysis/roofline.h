@@ -18,8 +18,9 @@ class RooflineAnalysis {
   /// Throws a UsageError if the query names a type or a level that the chip lacks.
   RooflineAnalysis(const Chip& chip, const Query& query, Quantities& quantities);
 
-  /// Roofs are the same for every kernel of a report.
-  Roofs roofs(const WorkloadReport& report) const;
+  /// Roofs are the same for every kernel of a report. This settles which levels there are, so it
+  /// comes before any kernel is placed.
+  Roofs roofs(const WorkloadReport& report);
   void place(const Roofs& roofs, KernelReport& kernel) const;
 
  private:
@@ -30,6 +31,8 @@ class RooflineAnalysis {
     size_t rate = 0;
     size_t roof = 0;
     std::optional<size_t> peak;
+    /// Every kernel does some of this work for its addresses and loops.
+    bool is_incidental = false;
   };
 
   static std::vector<Line> choose(const Chip& chip, const std::vector<RoofDefinition>& definitions,
