@@ -13,6 +13,7 @@
 #include "cli/retired_flags.h"
 #include "output/csv/report_csv.h"
 #include "output/json/report_json.h"
+#include "output/svg/roofline_svg.h"
 #include "output/text/first_screen.h"
 #include "output/text/metric_table.h"
 #include "output/text/report_text.h"
@@ -60,6 +61,7 @@ class AnalyzeCommand {
 
  private:
   bool is_text() const { return format_ == "stdout" || format_ == "txt"; }
+  bool is_data() const { return !is_text() && format_ != "svg"; }
   bool wants_roofline() const {
     return format_ == "svg" || !roofline_types_.empty() || !roofline_levels_.empty();
   }
@@ -120,10 +122,11 @@ void AnalyzeCommand::add_to(CLI::App& command) {
   flags_.add_to(command);
 
   command
-      .add_option("--output-format", format_, "txt (default), json, csv, or workload to convert")
+      .add_option("--output-format", format_,
+                  "txt (default), json, csv, svg, or workload to convert")
       ->type_name("FORMAT")
       ->transform(
-          CLI::IsMember({"stdout", "txt", "json", "csv", "workload", "db"}, CLI::ignore_case)
+          CLI::IsMember({"stdout", "txt", "json", "csv", "svg", "workload", "db"}, CLI::ignore_case)
               .description(""))
       ->excludes(value)
       ->group("Output");
@@ -167,7 +170,7 @@ TextOptions AnalyzeCommand::text_options() const {
   TextOptions options = flags_.text_options();
   if (!output_path().empty()) options.terminal = Terminal();
   if (format_ == "txt") options.terminal.color = false;
-  if (!flags_.limits_kernels() && (list_stats_ || !is_text())) options.listed_kernels = kNoLimit;
+  if (!flags_.limits_kernels() && (list_stats_ || is_data())) options.listed_kernels = kNoLimit;
   if (!flags_.limits_kernels() && wants_first_screen())
     options.listed_kernels = kKernelsOnFirstScreen;
   options.columns = columns_;
@@ -221,6 +224,9 @@ void AnalyzeCommand::write(const Report& report, File& out) const {
   } else if (format_ == "csv") {
     warn_of_notes(report);
     write_csv(report, options.numbers, out);
+  } else if (format_ == "svg") {
+    warn_of_notes(report);
+    write_roofline_svg(report, out);
   } else if (list_stats_) {
     write_listing(report, options, out);
   } else if (wants_first_screen()) {

@@ -7,7 +7,9 @@
 #include "base/number_text.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "output/text/memory_chart.h"
 #include "output/text/metric_table.h"
+#include "output/text/roofline_text.h"
 #include "output/text/workload_text.h"
 
 namespace ridge {
@@ -28,14 +30,24 @@ void draw_kernel_heading(Page& page, const KernelReport& kernel) {
   draw_notes(page, kernel.notes);
 }
 
+void draw_block(Page& page, const WorkloadReport& workload, const KernelReport& kernel,
+                const ReportBlock& block, const TextOptions& options) {
+  if (block.alias == "roof" && kernel.roofline)
+    draw_roofline(page, workload.roofs, *kernel.roofline);
+  const bool wants_columns = !options.columns.empty() || options.descriptions;
+  const bool is_chart = block.alias == "memchart" && block.is_whole && !wants_columns;
+  for (const ReportTable& table : block.tables) {
+    const bool as_chart = is_chart && &table == block.tables.data();
+    (as_chart ? draw_memory_chart : draw_metric_table)(page, workload, kernel, table, options);
+  }
+}
+
 std::string kernel_text(const WorkloadReport& workload, const KernelReport& kernel,
                         const TextOptions& options) {
   Page page(options.terminal);
   draw_kernel_heading(page, kernel);
   for (const ReportBlock& block : workload.blocks) {
-    for (const ReportTable& table : block.tables) {
-      draw_metric_table(page, workload, kernel, table, options);
-    }
+    draw_block(page, workload, kernel, block, options);
   }
   return page.text();
 }
