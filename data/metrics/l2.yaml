@@ -16,6 +16,7 @@ l2.requests:
   formula:
     amd: TCC_REQ
     rdna: GL2C_REQ
+    hopper: lts__t_requests_srcunit_tex.sum  # Those of the SMs
 
 l2.reads:
   name: Read Req
@@ -43,6 +44,7 @@ l2.atomics:
   formula:
     amd: TCC_ATOMIC
     rdna: GL2C_ATOMIC
+    hopper: lts__t_requests_srcunit_tex_op_atom.sum + lts__t_requests_srcunit_tex_op_red.sum
 
 l2.hits:
   name: Hits

@@ -81,6 +81,10 @@ wave.dependency_wait_share:
   caveat: Waiting costs nothing while other waves keep the units busy.
   formula:
     amd: first(100 * SQ_WAIT_ANY / SQ_WAVE_CYCLES, WAVE_DEP_WAIT, WaveDepWait)
+    hopper: >-
+      100 * (smsp__warps_issue_stalled_long_scoreboard.sum + smsp__warps_issue_stalled_short_scoreboard.sum
+      + smsp__warps_issue_stalled_barrier.sum + smsp__warps_issue_stalled_membar.sum
+      + smsp__warps_issue_stalled_gmma.sum) / wave.cycles
 
 wave.issue_wait_share:
   name: Issue Wait Share
@@ -90,6 +94,11 @@ wave.issue_wait_share:
     another wave.
   formula:
     amd: first(100 * SQ_WAIT_INST_ANY / SQ_WAVE_CYCLES, WAVE_ISSUE_WAIT, WaveIssueWait)
+    hopper: >-
+      100 * (smsp__warps_issue_stalled_not_selected.sum + smsp__warps_issue_stalled_math_pipe_throttle.sum
+      + smsp__warps_issue_stalled_mio_throttle.sum + smsp__warps_issue_stalled_lg_throttle.sum
+      + smsp__warps_issue_stalled_tex_throttle.sum + smsp__warps_issue_stalled_dispatch_stall.sum)
+      / wave.cycles
 
 wave.executing_share:
   name: Executing Share
@@ -99,6 +108,9 @@ wave.executing_share:
   formula:
     amd: first(100 * SQ_ACTIVE_INST_ANY / SQ_WAVE_CYCLES, WaveExec)
     rdna: unsupported
+    # Issuing, or within an instruction's fixed latency.
+    hopper: >-
+      100 * (smsp__warps_issue_stalled_selected.sum + smsp__warps_issue_stalled_wait.sum) / wave.cycles
 
 # OccupancyPercent is a share of 32 waves per CU, whatever the chip.
 wave.occupancy:

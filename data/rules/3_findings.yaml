@@ -176,13 +176,22 @@ rules:
 
   - name: latency.dependencies
     under: [latency]
-    when: 1
+    when: wave.dependency_wait_share >= wave.issue_wait_share
     remedy: >-
       Put more independent work between a load and its use: unroll, prefetch, and remove barriers
       that are not needed.
     evidence: Waves wait on data or barriers for {wave.dependency_wait_share} of their time.
     saves: waves.waiting
     check: wave.dependency_wait_share falls from {wave.dependency_wait_share}
+
+  - name: latency.issue_stalls
+    under: [latency]
+    when: wave.dependency_wait_share < wave.issue_wait_share
+    remedy: >-
+      Look for instructions that queue: many narrow memory accesses, contended atomics, or slow
+      math functions.
+    evidence: Waves wait to issue for {wave.issue_wait_share} of their time, though no unit is busy.
+    check: wave.issue_wait_share falls from {wave.issue_wait_share}
 
   # More waves cannot help a unit that is already saturated, so these have no bound of their own.
   - name: occupancy.registers

@@ -26,6 +26,7 @@ class Kernel:
     matrix: float = 0
     busy: float = 100
     waiting: float = 90
+    waiting_to_issue: float = 0
     conflicts: float = 0
     atomics: float = 0
     multiply_adds: float = 0
@@ -58,7 +59,7 @@ class Kernel:
             "SQ_WAVES": 4 * self.workgroups,
             "SQ_WAVE_CYCLES": wave_quads,
             "SQ_WAIT_ANY": wave_quads * self.waiting / 100,
-            "SQ_WAIT_INST_ANY": 0,
+            "SQ_WAIT_INST_ANY": wave_quads * self.waiting_to_issue / 100,
             "SQ_ACTIVE_INST_VALU": vector,
             "SQ_INSTS_VALU": vector,
             "SQ_THREAD_CYCLES_VALU": vector * self.lanes,

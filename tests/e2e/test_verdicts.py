@@ -72,7 +72,8 @@ FINDINGS = {
     "vector.work": (dict(vector=61), dict(vector=59)),
     "launch.few_workgroups": (dict(workgroups=270, busy=88), dict(workgroups=280)),
     "launch.tail": (dict(busy=79), dict(busy=81)),
-    "latency.dependencies": (dict(waiting=51), dict(waiting=49)),
+    "latency.dependencies": (dict(waiting=41, waiting_to_issue=40), dict(waiting=39)),
+    "latency.issue_stalls": (dict(waiting=39, waiting_to_issue=40), dict(waiting=41)),
     "occupancy.registers": (dict(vgprs=136, waves_per_cu=12), dict(vgprs=128)),
     "occupancy.lds": (dict(lds_bytes=16_896, waves_per_cu=12), dict(lds_bytes=16_384)),
     "occupancy.registers_and_lds": (
@@ -250,6 +251,11 @@ def test_what_eases_the_limit_comes_first(judge):
     assert list(findings(verdict)) == expected
 
 
+def test_a_diagnosed_fault_comes_before_general_advice_on_latency(judge):
+    verdict = judge(atomics=100, waiting=7, waiting_to_issue=89)
+    assert list(findings(verdict)) == ["memory.atomics", "latency.issue_stalls"]
+
+
 def test_undecided_names_the_command_that_would_decide(ridge, model):
     folder = model(without=("SQ_LDS",))
     command = ridge.kernel(folder)["verdict"]["collect"]
@@ -320,7 +326,13 @@ def test_idle_cus_are_no_verdict_without_times(ridge, workloads):
 
 
 def test_a_copy_on_an_h100_is_limited_by_memory(ridge):
-    verdict = ridge.kernel(REPOSITORY / "examples/workloads/vcopy")["verdict"]
+    kernel = ridge.kernel(REPOSITORY / "examples/workloads/vcopy")
+    verdict = kernel["verdict"]
+    shares = ("executing", "issue_wait", "dependency_wait")
+    assert 95 < sum(value(kernel, f"wave.{share}_share") for share in shares) <= 100
+    # 32 doubles fill eight sectors.
+    assert value(kernel, "l1.l2_requests_per_instruction") == pytest.approx(8)
+    assert value(kernel, "l2.atomics") == 0
     assert (verdict["limit"], verdict["confidence"]) == ("memory", "high")
     assert list(findings(verdict)) == ["memory.traffic"]
 

@@ -157,8 +157,10 @@ void Judge::add_findings(const KernelReport& kernel, const RuleValues& values, F
     }
     fired.insert(definition.name);
     const double speedup = bound(rule, values);
-    const bool eases_limit =
-        lies_under(definition.under, root) || lies_under(definition.relieves, limiting_unit);
+    // Any diagnosed fault may be what waves wait for.
+    const bool eases_limit = lies_under(definition.under, root) ||
+                             lies_under(definition.relieves, limiting_unit) ||
+                             (verdict.limit == "latency" && rule.saves);
     ranked.push_back(
         {{eases_limit, rule.saves.has_value(), std::fmax(speedup, 0)},
          {definition.name, rule.evidence.fill(values), rule.remedy.fill(values), speedup,
