@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 
 #include "analysis/binder.h"
 #include "analysis/layout.h"
@@ -64,7 +65,11 @@ void Analysis::check_same_gpu(const Recording& recording) const {
   const auto kind = [](const Device& device) {
     return std::pair(device.arch, find_fact(device.facts, "compute_units"));
   };
-  if (kind(recording.device) == kind(recorded_device_)) return;
+  const auto clock = [](const Device& device) {
+    return find_fact(device.facts, "clock_mhz").value_or(kAbsent);
+  };
+  const bool clocks_differ = std::islessgreater(clock(recording.device), clock(recorded_device_));
+  if (kind(recording.device) == kind(recorded_device_) && !clocks_differ) return;
   throw InputError("rank {} ran on another kind of GPU than the first; analyse each kind apart",
                    recording.rank.value_or(0));
 }

@@ -33,6 +33,12 @@ void settle_value(Measurement& measurement, double value) {
                    .missing = Missing::kUndefined,
                    .impossible = !std::isnan(value)};
   }
+  for (double* statistic : {&measurement.min, &measurement.median}) {
+    if (*statistic < -kRoundingNoise) {
+      *statistic = kAbsent;
+      measurement.impossible = true;
+    }
+  }
 }
 
 }  // namespace

@@ -43,7 +43,8 @@ inline std::optional<double> counter_value(std::string_view cell, char separator
   if (const int64_t count = plain_count(cell); count >= 0) return static_cast<double>(count);
   if (trim(unquoted(cell)).empty()) return kAbsent;
   const auto number = cell_number(cell, separator);
-  return number && *number >= 0 ? number : std::nullopt;
+  // No count reaches 2^63; a counter that has wrapped below zero does.
+  return number && *number >= 0 && *number < 0x1p63 ? number : std::nullopt;
 }
 
 }  // namespace ridge

@@ -89,27 +89,26 @@ class Joiner {
     return signature_of_shape_[shape_index];
   }
 
-  /// The rows could be copies or parts of one dispatch, so none is dropped.
-  void note_repeated_rows(const std::string& file, const std::vector<Incoming>& incoming) {
-    const auto repeat = std::ranges::adjacent_find(incoming, {}, [](const Incoming& one) {
+  /// Rows with one id and the same times to the nanosecond are one dispatch.
+  void drop_repeated_rows(const std::string& file, std::vector<Incoming>& incoming) {
+    const auto repeats = std::ranges::unique(incoming, {}, [](const Incoming& one) {
       const Dispatch& dispatch = one.sample.dispatch;
       // A duration of NaN equals no other: without times, two processes may look alike.
       return std::tuple(one.sample.process, dispatch.id, dispatch.shape, dispatch.start,
                         dispatch.duration > 0 ? dispatch.duration : kAbsent);
     });
-    if (repeat == incoming.end()) return;
+    if (repeats.empty()) return;
     add_note(
-        {"repeated_rows",
-         fmt::format("{} has several rows for dispatch {}, with the same times. Each counts as "
-                     "a dispatch; remove any that are copies.",
-                     file, repeat->sample.dispatch.id)},
+        {"repeated_rows", fmt::format("{}: left out {} with the id and times of an earlier one.",
+                                      file, count_of(repeats.size(), "row"))},
         file);
+    incoming.erase(repeats.begin(), repeats.end());
   }
 
   void match(const Run& run, std::vector<std::vector<uint32_t>>& dispatches_of_table) {
-    const std::vector<Incoming> incoming = in_launch_order(run, dispatches_of_table);
+    std::vector<Incoming> incoming = in_launch_order(run, dispatches_of_table);
     if (incoming.empty()) return;
-    note_repeated_rows(run.name, incoming);
+    drop_repeated_rows(run.name, incoming);
     signature_of(static_cast<uint32_t>(recording_.shapes.size() - 1));
     known_.resize(signatures_.size());
 
@@ -174,6 +173,7 @@ class Joiner {
                     const std::vector<uint32_t>& dispatches) {
     if (run.role == Run::Role::kSupplement) return;
     for (size_t row = 0; row < dispatches.size(); ++row) {
+      if (dispatches[row] == kNoRow) continue;
       const double duration = table.samples[row].dispatch.duration;
       if (!(duration > 0)) {
         time_faults_.try_emplace(dispatches[row], TimeFault{duration, run.name});

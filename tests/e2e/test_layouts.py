@@ -209,11 +209,32 @@ def test_a_plain_file_that_ends_within_a_count_is_flagged(ridge, tmp_path):
     assert file.name in notes(ridge.workload(tmp_path))["last_line_open"]
 
 
-def test_a_row_that_was_pasted_twice_is_flagged(ridge, tmp_path):
+def test_a_row_that_was_pasted_twice_counts_once(ridge, tmp_path):
     rows = complete_rows([hits("k", 1), hits("k", 3), hits("k", 5)])
     write_sysinfo(tmp_path)
     write_table(tmp_path / "pmc_perf.csv", [*rows, rows[1]])
-    assert "dispatch 1" in notes(ridge.workload(tmp_path))["repeated_rows"]
+    workload = ridge.workload(tmp_path)
+    assert "1 row" in notes(workload)["repeated_rows"]
+    assert workload["kernels"][0]["dispatches"] == 3
+
+
+def test_a_counter_that_wrapped_below_zero_is_left_out(ridge, tmp_path):
+    write_workload(tmp_path, [dispatch(SQ_WAVES=10), dispatch(SQ_WAVES=2**64 - 1)])
+    workload = ridge.workload(tmp_path)
+    assert "SQ_WAVES" in notes(workload)["unreadable_cells"]
+    assert value(workload["kernels"][0], "wave.count") == 10
+
+
+def test_a_difference_that_is_negative_in_one_dispatch_is_flagged(ridge, tmp_path):
+    launches = [dispatch(TCC_EA0_WRREQ_sum=n, TCC_EA0_WRREQ_64B_sum=100) for n in (90, 150, 150)]
+    narrow = metric(ridge.kernel(write_workload(tmp_path, launches)), "memory.writes_32b")
+    assert (narrow["value"], narrow["min"], narrow["impossible"]) == (30, None, True)
+
+
+def test_ranks_with_different_clocks_do_not_share_peaks(ridge, tmp_path):
+    for rank, clock in enumerate((2100, 1700)):
+        write_workload(tmp_path / str(rank), [dispatch(SQ_WAVES=1)], max_sclk=clock)
+    assert "rank 1" in ridge.fails(3, "analyze", "-p", tmp_path)
 
 
 def test_spaces_around_a_name_do_not_make_another_kernel(ridge, tmp_path):
