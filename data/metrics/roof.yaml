@@ -103,7 +103,8 @@ roof.infinity_cache_bandwidth:
   name: Infinity Cache Bandwidth Roof
   unit: GB/s
   about: Bandwidth of the Infinity Cache, as the benchmark measured it, or else from the data sheet.
-  formula: first($measured.MALLBw, peak.infinity_cache_bandwidth)
+  formula:
+    cdna3: first($measured.MALLBw, peak.infinity_cache_bandwidth)
 
 roof.l2_bandwidth:
   name: L2 Cache Bandwidth Roof

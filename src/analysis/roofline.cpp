@@ -90,7 +90,7 @@ std::vector<RooflineAnalysis::Line> RooflineAnalysis::choose(
 Roofs RooflineAnalysis::roofs(const WorkloadReport& report) {
   const std::vector<Measurement>& measurements = report.kernels.front().measurements;
   if (measurements.empty()) return {};
-  // The Infinity Cache has HBM's bytes. Without a roof it adds nothing, and the chip may have none.
+  // The Infinity Cache has HBM's bytes. Without a roof it adds nothing.
   for (size_t i = levels_.size(); i-- > 1;) {
     if (levels_[i].amount == levels_[i - 1].amount && !measurements[levels_[i].roof].has_value())
       levels_.erase(levels_.begin() + static_cast<ptrdiff_t>(i));
