@@ -79,8 +79,9 @@ void Analysis::add_notes(const Notes& notes, const Recording& recording) {
   for (const Note& note : notes) {
     if (recordings_ > 0 && std::ranges::count(report_.notes, note.code, &Note::code) > 0) continue;
     report_.notes.push_back(note);
-    if (recording.rank)
+    if (recording.rank) {
       report_.notes.back().message.insert(0, fmt::format("Rank {}: ", *recording.rank));
+    }
   }
 }
 

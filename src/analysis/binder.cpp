@@ -66,8 +66,9 @@ class Expander {
     }
     Term term{.op = expression.op};
     term.operands.reserve(expression.operands.size());
-    for (const Expression& operand : expression.operands)
+    for (const Expression& operand : expression.operands) {
       term.add_operand(expand(operand, channel));
+    }
     return term;
   }
 

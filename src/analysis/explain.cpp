@@ -75,8 +75,9 @@ void add_evaluations(const WorkloadReport& workload, Explanation& explanation) {
       std::string label = kernel.label();
       if (quantity.channel) label += fmt::format(", channel {}", *quantity.channel);
       std::vector<InputValue> inputs = kernel.inputs[row->quantity];
-      for (const auto& [fact, value] : quantity.facts)
+      for (const auto& [fact, value] : quantity.facts) {
         inputs.push_back({'$' + fact, value, "the device"});
+      }
       explanation.evaluations.push_back(
           {label, kernel.dispatches, kernel.measurements[row->quantity], inputs, quantity.lacks});
     }

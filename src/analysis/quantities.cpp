@@ -69,8 +69,9 @@ std::set<std::string> Quantities::counter_keys() const {
     chip_.add_counters(quantity.expression, Chip::Alternatives::kAll, names);
   }
   std::set<std::string> keys;
-  for (const std::string& name : names)
+  for (const std::string& name : names) {
     keys.insert(chip_.counter_key(name.substr(0, name.find('['))));
+  }
   return keys;
 }
 

@@ -100,8 +100,9 @@ void ResultChecks::check_first_launch(KernelReport& kernel) {
     std::vector<double> later(shape.durations.begin() + 1, shape.durations.end());
     const double first = shape.durations.front();
     const double usual = median_in_place(later);
-    if (first < kOutlier * usual || first - usual < kShareThatMatters * kernel.durations->total)
+    if (first < kOutlier * usual || first - usual < kShareThatMatters * kernel.durations->total) {
       continue;
+    }
     kernel.notes.push_back(
         {"slow_first_launch",
          fmt::format("Its first launch took {} and later ones {}, so the first weighs most in "

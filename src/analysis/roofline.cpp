@@ -41,8 +41,9 @@ void note_passed_roofs(const Roofs& roofs, const RooflinePlace& place, Notes& no
     if (work.percent_of_roof > kPercentAboveAnyRoof) passed.push_back(roofs.work[work.work].name);
   }
   for (const LevelTraffic& traffic : place.traffic) {
-    if (traffic.percent_of_roof > kPercentAboveAnyRoof)
+    if (traffic.percent_of_roof > kPercentAboveAnyRoof) {
       passed.push_back(roofs.levels[traffic.level].name);
+    }
   }
   if (passed.empty()) return;
   notes.push_back({"above_roof",
@@ -68,10 +69,12 @@ std::vector<RooflineAnalysis::Line> RooflineAnalysis::choose(
     const auto index = [&](const std::string& key) {
       return quantities.value_of(chip.metric(key));
     };
-    if (!chip.metric(definition.rate).supported || !chip.metric(definition.roof).supported)
+    if (!chip.metric(definition.rate).supported || !chip.metric(definition.roof).supported) {
       continue;
-    if (std::ranges::count(known, definition.aliases.front()) == 0)
+    }
+    if (std::ranges::count(known, definition.aliases.front()) == 0) {
       known.push_back(definition.aliases.front());
+    }
     const auto means_it = [&](const std::string& name) { return answers_to(definition, name); };
     if (!wanted.empty() && std::ranges::none_of(wanted, means_it)) continue;
     std::erase_if(unknown, means_it);
@@ -92,8 +95,9 @@ Roofs RooflineAnalysis::roofs(const WorkloadReport& report) {
   if (measurements.empty()) return {};
   // The Infinity Cache has HBM's bytes. Without a roof it adds nothing.
   for (size_t i = levels_.size(); i-- > 1;) {
-    if (levels_[i].amount == levels_[i - 1].amount && !measurements[levels_[i].roof].has_value())
+    if (levels_[i].amount == levels_[i - 1].amount && !measurements[levels_[i].roof].has_value()) {
       levels_.erase(levels_.begin() + static_cast<ptrdiff_t>(i));
+    }
   }
   const auto describe = [&](const Line& line) {
     const QuantityInfo& roof = report.quantities[line.roof];
@@ -171,8 +175,9 @@ void RooflineAnalysis::place(const Roofs& roofs, KernelReport& kernel) const {
         {level, bandwidth.value, 100 * bandwidth.value / roofs.levels[level].value});
   }
   for (size_t work = 0; work < work_.size(); ++work) {
-    if (kernel.measurements[work_[work].rate].value > 0)
+    if (kernel.measurements[work_[work].rate].value > 0) {
       place.work.push_back(place_work(work, roofs, kernel));
+    }
   }
   // Incidental work should lead only if it dominates.
   constexpr double kIncidentalWeight = 0.1;

@@ -151,8 +151,9 @@ RuleDefinition read_rule(const Node& node) {
 DoubtDefinition read_doubt(const Node& node) {
   node.allow({"under", "when", "confidence", "because"});
   const std::string confidence = node["confidence"].text();
-  if (confidence != "medium" && confidence != "low")
+  if (confidence != "medium" && confidence != "low") {
     node["confidence"].fail("must be medium or low");
+  }
   return {node["under"].texts(), node["when"].text(), confidence, node["because"].text()};
 }
 

@@ -38,8 +38,9 @@ std::string bare_value(const Report& report, const std::string& key, const Numbe
                      workload.kernels.size(), workload.kernels.front().short_name);
   }
   const std::vector<const ReportRow*> rows = workload.rows();
-  if (rows.size() != 1)
+  if (rows.size() != 1) {
     throw UsageError("--value needs one metric, and {} has {}", key, rows.size());
+  }
   const QuantityInfo& quantity = workload.quantities[rows.front()->quantity];
   const Measurement& measurement = workload.kernels.front().measurements[rows.front()->quantity];
   if (!measurement.has_value()) {
@@ -171,8 +172,9 @@ TextOptions AnalyzeCommand::text_options() const {
   if (!output_path().empty()) options.terminal = Terminal();
   if (format_ == "txt") options.terminal.color = false;
   if (!flags_.limits_kernels() && (list_stats_ || is_data())) options.listed_kernels = kNoLimit;
-  if (!flags_.limits_kernels() && wants_first_screen())
+  if (!flags_.limits_kernels() && wants_first_screen()) {
     options.listed_kernels = kKernelsOnFirstScreen;
+  }
   options.columns = columns_;
   options.descriptions = !extra_columns_.empty();
   return options;
@@ -194,8 +196,9 @@ Query AnalyzeCommand::query() const {
 }
 
 void AnalyzeCommand::list(const Catalog& catalog) const {
-  if (!listings_.arch().empty() || paths.empty())
+  if (!listings_.arch().empty() || paths.empty()) {
     return listings_.print_for(catalog.chip(listings_.arch()));
+  }
   Query nothing = flags_.query();
   nothing.measured_entries = 0;
   const Report report = flags_.analyze({find_all_jobs(paths).front()}, nothing, catalog);

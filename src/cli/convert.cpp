@@ -30,8 +30,9 @@ Share share_of_this_process() {
   for (const auto& [index_name, count_name] : kLauncherVariables) {
     const int64_t index = to_integer(environment(index_name)).value_or(-1);
     const int64_t count = to_integer(environment(count_name)).value_or(0);
-    if (index >= 0 && index < count)
+    if (index >= 0 && index < count) {
       return {static_cast<size_t>(index), static_cast<size_t>(count)};
+    }
   }
   return {};
 }
@@ -58,8 +59,9 @@ void convert_workloads(const fs::path& input, const fs::path& output, bool overw
       if (sources++ % share.count != share.index) continue;
       const fs::path below = fs::is_directory(root) ? source.folder.lexically_relative(root) : ".";
       tasks.push_back({&source, below == "." ? output : output / below});
-      if (source.layout != Source::Layout::kRocprofv3)
+      if (source.layout != Source::Layout::kRocprofv3) {
         check_workload_target(tasks.back().target, overwrite);
+      }
     }
   }
 
@@ -72,8 +74,9 @@ void convert_workloads(const fs::path& input, const fs::path& output, bool overw
       };
       recordings = source->read({.show_progress = show});
     }
-    if (recordings.empty() && jobs.size() == 1)
+    if (recordings.empty() && jobs.size() == 1) {
       throw InputError("{} holds no counters", root.native());
+    }
     for (const Recording& recording : recordings) {
       const fs::path folder = recording.label.empty() ? target : target / recording.label;
       write_workload(recording, folder, overwrite);

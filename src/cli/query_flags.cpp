@@ -39,8 +39,9 @@ std::pair<std::string, std::string> parse_correction(std::string_view text) {
   const std::string name = to_lower(trim(text.substr(0, mark)));
   const std::string value(trim(text.substr(mark + 1)));
   if (fact_in_column(name)) {
-    if (!(to_double(value) > 0))
+    if (!(to_double(value) > 0)) {
       throw UsageError("{} must be a positive number, not '{}'", name, value);
+    }
   } else if (name != "gpu_arch" && name != "gpu_model" && !name.ends_with("_partition")) {
     throw UsageError(
         "--specs-correction: '{}' changes no result. It can set gpu_arch, gpu_model, "
@@ -146,8 +147,9 @@ Report QueryFlags::analyze(const std::vector<Job>& jobs, const Query& query,
 
 std::vector<Job> find_all_jobs(const std::vector<std::string>& paths) {
   std::vector<Job> jobs;
-  for (const std::string& path : paths)
+  for (const std::string& path : paths) {
     std::ranges::move(find_jobs(path), std::back_inserter(jobs));
+  }
   return jobs;
 }
 

@@ -117,8 +117,9 @@ std::optional<DispatchRecord> DispatchColumns::read(CsvReader::Block& block) con
     const Index column = launch_[i];
     if (!column || unquoted(block[*column]).empty()) continue;
     const auto value = whole_number(block[*column], separator);
-    if (!value)
+    if (!value) {
       block.faults().add_cell(block.rows_passed(), kLaunchProperties[i].column, block[*column]);
+    }
     record.launch.*kLaunchProperties[i].member = value.value_or(kUnknown);
   }
 

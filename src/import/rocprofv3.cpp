@@ -98,8 +98,9 @@ std::set<std::string> counters_of(const RawFile& file) {
 auto launch_sequence(const Run& run) {
   std::vector<std::pair<int64_t, uint32_t>> shapes_by_id;
   for (const SampleTable& table : run.tables) {
-    for (const Sample& s : table.samples)
+    for (const Sample& s : table.samples) {
       shapes_by_id.emplace_back(s.dispatch.id, s.dispatch.shape);
+    }
   }
   std::ranges::sort(shapes_by_id);
   std::vector<std::tuple<std::string_view, int64_t, int64_t, int64_t>> sequence;

@@ -56,8 +56,9 @@ std::string collect_command(const WorkloadReport& workload, const Verdict& verdi
   std::string_view program = "YOUR_COMMAND";
   for (const auto& [name, value] : workload.device.fields) {
     if (name == "command" && value.size() <= kLongestCommand &&
-        std::ranges::all_of(value, is_plain))
+        std::ranges::all_of(value, is_plain)) {
       program = value;
+    }
   }
   return "ridge profile -n more -b " + join(verdict.to_collect, " -b ") + " -- " +
          std::string(program);

@@ -31,6 +31,8 @@ def workloads(shared):
 @pytest.fixture(scope="session")
 def shared_tool(shared):
     def run(name, *arguments):
-        subprocess.run([sys.executable, "-B", shared / "tools" / name, *map(str, arguments)], check=True)
+        subprocess.run(
+            [sys.executable, "-B", shared / "tools" / name, *map(str, arguments)], check=True
+        )
 
     return run

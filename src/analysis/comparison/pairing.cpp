@@ -122,8 +122,9 @@ std::vector<Match> match_kernels(const Both<Run>& runs, const ComparisonRequest&
   if (is_one_workload && !matches.empty()) return matches;
 
   for (const auto name_of : {full_name, name_without_spelling, function_name}) {
-    for (const Both<Kernel>& kernel : take_unique_matches(left, name_of))
+    for (const Both<Kernel>& kernel : take_unique_matches(left, name_of)) {
       matches.push_back({kernel});
+    }
   }
   if (request.pair_sole_kernels && matches.empty() && left.before.size() == 1 &&
       left.after.size() == 1) {

@@ -61,8 +61,9 @@ Judge::Judge(const CheckedDevice& device, Quantities& quantities) : formulas_(de
   for (const DoubtDefinition& doubt : definitions.doubts) {
     doubts_.push_back({&doubt, formulas_.formula(doubt.when), formulas_.text(doubt.because)});
   }
-  for (const auto& [label, text] : definitions.facts)
+  for (const auto& [label, text] : definitions.facts) {
     facts_.emplace_back(label, formulas_.text(text));
+  }
 }
 
 void Judge::check_names(const RuleDefinition& definition) const {
@@ -203,8 +204,9 @@ Verdict Judge::judge(const KernelReport& kernel, double disagreement) const {
   add_findings(kernel, values, fired, verdict);
   add_confidence(values, fired, verdict);
   for (const auto& [label, text] : facts_) {
-    if (std::string fact = text.fill(values); !fact.empty())
+    if (std::string fact = text.fill(values); !fact.empty()) {
       verdict.facts.emplace_back(label, std::move(fact));
+    }
   }
   const auto is_lacking = [&](const auto& essential) {
     const Missing missing = kernel.measurements[essential.second].missing;
@@ -213,8 +215,9 @@ Verdict Judge::judge(const KernelReport& kernel, double disagreement) const {
   if (verdict.limit == "undecided" && std::ranges::any_of(essentials_, is_lacking)) {
     // The next workload is judged on its own, so it also needs those that this one has.
     for (const auto& [key, quantity] : essentials_) {
-      if (kernel.measurements[quantity].missing != Missing::kUnsupported)
+      if (kernel.measurements[quantity].missing != Missing::kUnsupported) {
         verdict.to_collect.push_back(key);
+      }
     }
   }
   return verdict;

@@ -60,8 +60,9 @@ size_t RuleFormulas::declare(const std::string& name) {
 
 size_t RuleFormulas::quantity(const std::string& key) {
   const Metric* metric = device_.chip.find_metric(key);
-  if (metric == nullptr || metric->per_channel)
+  if (metric == nullptr || metric->per_channel) {
     throw InputError("there is no metric or term {}", key);
+  }
   return quantities_.value_of(*metric);
 }
 
@@ -83,8 +84,9 @@ Program::Value RuleFormulas::emit_name(const std::string& name, Program& program
 Program::Value RuleFormulas::emit(const Expression& expression, Program& program) {
   if (expression.op == Op::kNumber) return program.constant(expression.number);
   if (expression.op == Op::kMetric) return emit_name(expression.name, program);
-  if (expression.op == Op::kFact)
+  if (expression.op == Op::kFact) {
     return program.constant(device_.fact(expression.name).value_or(kAbsent));
+  }
   if (expression.operands.empty() || expression.op == Op::kBetween ||
       spans_channels(expression.op)) {
     throw InputError(

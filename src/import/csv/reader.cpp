@@ -195,8 +195,9 @@ std::vector<std::vector<std::string>> CsvReader::read_small() {
       }
     };
   });
-  if (!notes.empty())
+  if (!notes.empty()) {
     throw InputError("{}/{}", path_.parent_path().native(), notes.front().message);
+  }
   if (rows.empty()) throw InputError("{} has a header but no rows", path_.native());
   return rows;
 }

@@ -12,8 +12,9 @@ constexpr size_t kStride = 64;
 
 uint64_t positions_in_stride(const char* bytes, char wanted) {
   uint64_t bits = 0;
-  for (size_t at = 0; at < kStride; at += kScanBytes)
+  for (size_t at = 0; at < kStride; at += kScanBytes) {
     bits |= positions_of(bytes + at, wanted) << at;
+  }
   return bits;
 }
 

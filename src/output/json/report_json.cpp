@@ -88,8 +88,9 @@ Json roofline_json(const Roofs& roofs, const std::optional<RooflinePlace>& place
   Json work = Json::array();
   for (const WorkRate& one : place->work) {
     Json intensity = Json::object();
-    for (const RooflinePoint& point : one.points)
+    for (const RooflinePoint& point : one.points) {
       intensity[roofs.levels[point.level].name] = point.intensity;
+    }
     work.push_back({{"type", roofs.work[one.work].name},
                     {"rate", one.rate},
                     {"percent_of_roof", one.percent_of_roof},

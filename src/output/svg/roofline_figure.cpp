@@ -132,8 +132,9 @@ class Figure {
   /// "FLOP/byte or OP/byte".
   std::string units(std::string_view per) const {
     std::vector<std::string> all;
-    for (const std::string_view operation : operations_)
+    for (const std::string_view operation : operations_) {
       all.push_back(fmt::format("{}/{}", operation, per));
+    }
     return join(all, " or ");
   }
 

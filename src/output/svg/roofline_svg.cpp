@@ -65,8 +65,9 @@ std::vector<Series> series_of(const WorkloadReport& workload) {
     if (!kernel.roofline) continue;
     Series series{&kernel, plotted_work(*kernel.roofline), kGrey};
     if (all.size() < kMostColored) series.color = kColors.at(all.size() % kColors.size());
-    if (all.size() < kMostColored || series.work == nullptr)
+    if (all.size() < kMostColored || series.work == nullptr) {
       series.tag = tag_of(kernel, all.size());
+    }
     all.push_back(std::move(series));
   }
   return all;

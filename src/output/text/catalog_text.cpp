@@ -32,8 +32,9 @@ void draw_evaluation(Page& page, const Explanation& explanation,
     page.pad(1).add(unit_text(explanation.quantity, options.numbers));
   }
   page.line(fmt::format(", over {}", count_of(evaluation.dispatches, "dispatch")));
-  if (!evaluation.lacks.empty())
+  if (!evaluation.lacks.empty()) {
     page.paragraph("  The workload lacks ", join(evaluation.lacks, ", "));
+  }
   if (evaluation.inputs.empty()) return;
 
   Grid grid({{"Input"}, {"Mean per dispatch", Align::kRight}, {"From", Align::kElastic}});

@@ -69,8 +69,9 @@ Notes notes_of_both(const Notes& before, const Notes& after) {
     notes.push_back({note.code, (is_shared ? "Both: " : "Before: ") + note.message});
   }
   for (const Note& note : after) {
-    if (std::ranges::count(before, note) == 0)
+    if (std::ranges::count(before, note) == 0) {
       notes.push_back({note.code, "After: " + note.message});
+    }
   }
   return notes;
 }

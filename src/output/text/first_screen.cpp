@@ -51,9 +51,10 @@ std::string bound_text(double speedup) {
 std::string gain_text(const Finding& finding) {
   if (std::isnan(finding.max_speedup)) return "Gain: not estimated.";
   const bool bounds_run = finding.max_run_speedup <= kUsefulBound;
-  if (bounds_run && bound_text(finding.max_speedup) == bound_text(finding.max_run_speedup))
+  if (bounds_run && bound_text(finding.max_speedup) == bound_text(finding.max_run_speedup)) {
     return fmt::format("Gain: at most {} for this kernel and the run.",
                        bound_text(finding.max_speedup));
+  }
   const std::string for_run =
       bounds_run ? bound_text(finding.max_run_speedup) + " for the run" : "";
   if (finding.max_speedup > kUsefulBound) {
@@ -94,12 +95,14 @@ class FirstScreen {
  private:
   void draw_some_notes(const KernelReport& top) {
     Notes notes = own_notes(workload_);
-    for (const Note& note : top.notes)
+    for (const Note& note : top.notes) {
       notes.push_back({note.code, fmt::format("Kernel {}: {}", top.index, note.message)});
+    }
     const size_t hidden = notes.size() - std::min(notes.size(), budget_.notes);
     notes.resize(notes.size() - hidden);
-    if (hidden > 0)
+    if (hidden > 0) {
       notes.push_back({"", count_of(hidden, "more note") + " on the data; -b 0 shows all."});
+    }
     draw_notes(page_, notes);
   }
 

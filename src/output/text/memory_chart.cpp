@@ -90,8 +90,9 @@ class PartReader {
       readings.all.push_back(reading(field, *row));
       const Measurement& measurement = kernel_.measurements[row->quantity];
       const std::string_view unit = unit_text(workload_.quantities[row->quantity], numbers_);
-      if ((measurement.has_value() || measurement.is_range()) && unit != to_lower(field.label))
+      if ((measurement.has_value() || measurement.is_range()) && unit != to_lower(field.label)) {
         readings.all.back().value.append(" ").append(unit);
+      }
     }
     return readings;
   }
@@ -303,8 +304,9 @@ void draw_memory_chart(Page& page, const WorkloadReport& workload, const KernelR
   page.end_line();
   page.line(table.id + ' ' + table.title, Style::kBold);
   canvas.draw(page, kIndent);
-  if (!reader.unread().rows.empty())
+  if (!reader.unread().rows.empty()) {
     draw_metric_table(page, workload, kernel, reader.unread(), options);
+  }
 }
 
 }  // namespace ridge

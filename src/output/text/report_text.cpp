@@ -32,8 +32,9 @@ void draw_kernel_heading(Page& page, const KernelReport& kernel) {
 
 void draw_block(Page& page, const WorkloadReport& workload, const KernelReport& kernel,
                 const ReportBlock& block, const TextOptions& options) {
-  if (block.alias == "roof" && kernel.roofline)
+  if (block.alias == "roof" && kernel.roofline) {
     draw_roofline(page, workload.roofs, *kernel.roofline);
+  }
   const bool wants_columns = !options.columns.empty() || options.descriptions;
   const bool is_chart = block.alias == "memchart" && block.is_whole && !wants_columns;
   for (const ReportTable& table : block.tables) {

@@ -73,8 +73,9 @@ void draw_notes(Page& page, const Notes& notes) {
 void draw_heading(Page& page, const WorkloadReport& workload) {
   std::string size = count_of(workload.dispatch_count, "dispatch");
   if (workload.ranks > 1) size += " on " + count_of(workload.ranks, "rank");
-  if (!std::isnan(workload.total_ns))
+  if (!std::isnan(workload.total_ns)) {
     size += ", " + brief_duration(workload.total_ns) + " of kernels";
+  }
   const std::string facts = fmt::format("   {}   {}", device_text(workload.device), size);
   const size_t room = page.width() - std::min(page.width(), display_width(printable(facts)));
   page.add(elide(printable(workload.name), std::max<size_t>(room, 16)), Style::kHeading)
