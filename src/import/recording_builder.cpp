@@ -118,6 +118,8 @@ class Joiner {
     }
     for (size_t i = 0; i < by_signature.size(); ++i) match_launches(known_[i], by_signature[i]);
 
+    note_uneven_ids(run.name, incoming);
+
     const size_t known = recording_.dispatches.size();
     size_t extra = 0;
     for (const Incoming& one : incoming) {
@@ -135,6 +137,23 @@ class Joiner {
                run.name);
     }
     has_timing_run_ |= run.role == Run::Role::kTiming;
+  }
+
+  /// One shift for a whole run is a matter of numbering. Several mean that each run has launches
+  /// which the other lacks, and nothing tells whether those are the ones that were recorded.
+  void note_uneven_ids(const std::string& file, const std::vector<Incoming>& incoming) {
+    std::map<int64_t, int64_t> shift_of_process;
+    for (const auto& [sample, dispatch] : incoming) {
+      if (*dispatch == kNoRow) continue;
+      const int64_t shift = sample.dispatch.id - recording_.dispatches[*dispatch].id;
+      if (shift_of_process.try_emplace(sample.process, shift).first->second == shift) continue;
+      add_note({"ids_differ",
+                fmt::format("{} numbers its dispatches otherwise than other passes. The nth launch "
+                            "of each kernel and shape was matched with the nth.",
+                            file)},
+               file);
+      return;
+    }
   }
 
   uint32_t add_dispatch(Dispatch dispatch) {

@@ -64,10 +64,4 @@ std::string collect_command(const WorkloadReport& workload, const Verdict& verdi
          std::string(program);
 }
 
-std::optional<size_t> WorkloadReport::find_quantity(std::string_view key) const {
-  const auto found = std::ranges::find(quantities, key, &QuantityInfo::key);
-  if (found == quantities.end()) return std::nullopt;
-  return found - quantities.begin();
-}
-
 }  // namespace ridge

@@ -183,8 +183,6 @@ struct WorkloadReport {
 
   /// Those of all tables, in order.
   std::vector<const ReportRow*> rows() const;
-  /// The index of a metric's quantity, if it was measured.
-  std::optional<size_t> find_quantity(std::string_view key) const;
 };
 
 /// The command that collects what an undecided verdict lacks.

@@ -218,6 +218,15 @@ def test_a_row_that_was_pasted_twice_counts_once(ridge, tmp_path):
     assert workload["kernels"][0]["dispatches"] == 3
 
 
+@pytest.mark.parametrize(("ids", "noted"), [((5, 6, 7), False), ((0, 2, 3), True)])
+def test_ids_that_differ_by_more_than_a_shift_are_noted(ridge, tmp_path, ids, noted):
+    first = [dispatch(SQ_WAVES=1) for _ in ids]
+    second = [dispatch(SQ_INSTS=1, Dispatch_ID=number) for number in ids]
+    workload = ridge.workload(write_passes(tmp_path, [first, second]))
+    assert ("ids_differ" in notes(workload)) == noted
+    assert workload["kernels"][0]["dispatches"] == 3
+
+
 def test_a_counter_that_wrapped_below_zero_is_left_out(ridge, tmp_path):
     write_workload(tmp_path, [dispatch(SQ_WAVES=10), dispatch(SQ_WAVES=2**64 - 1)])
     workload = ridge.workload(tmp_path)
