@@ -6,13 +6,13 @@
 #include <cmath>
 
 #include "base/parallel.h"
+#include "model/recording.h"
 
 namespace ridge::bench {
 namespace {
 
 /// As many as a full profile of an MI350 has, beside those for levels.
 constexpr size_t kOrdinaryPasses = 13;
-constexpr std::string_view kAccumulatorSuffix = "_ACCUM";
 
 // How far kernels, the dispatches of one kernel, and single cells differ, up and down.
 constexpr double kKernelSpread = 0.2;

@@ -62,14 +62,11 @@ void Analysis::start(const Recording& recording, const CounterIndex& counters) {
 }
 
 void Analysis::check_same_gpu(const Recording& recording) const {
-  const auto kind = [](const Device& device) {
-    return std::pair(device.arch, find_fact(device.facts, "compute_units"));
-  };
   const auto clock = [](const Device& device) {
     return find_fact(device.facts, "clock_mhz").value_or(kAbsent);
   };
   const bool clocks_differ = std::islessgreater(clock(recording.device), clock(recorded_device_));
-  if (kind(recording.device) == kind(recorded_device_) && !clocks_differ) return;
+  if (recording.device.kind() == recorded_device_.kind() && !clocks_differ) return;
   throw InputError("rank {} ran on another kind of GPU than the first; analyse each kind apart",
                    recording.rank.value_or(0));
 }

@@ -8,8 +8,6 @@
 namespace ridge {
 namespace {
 
-constexpr std::string_view kAccumulatorSuffix = "_ACCUM";
-
 size_t count_zeros(const Column& column) {
   size_t zeros = 0;
   for (size_t row = 0; row < column.size(); ++row) zeros += column[row] == 0 ? 1 : 0;

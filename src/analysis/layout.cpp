@@ -9,9 +9,9 @@ ReportRow lay_out_row(const Row& row, std::optional<int> channel,
                       const Normalization& normalization, Quantities& quantities) {
   ReportRow result{row.id, row.name, quantities.metric(*row.metric, normalization, channel)};
   if (channel) result.id += fmt::format(".{}", *channel);
-  const bool normalized =
-      row.metric->definition->kind == MetricKind::kCount && !normalization.divisor.empty();
-  if (row.peak != nullptr && !normalized) result.peak = quantities.formula(*row.peak);
+  if (row.peak != nullptr && !is_normalized(*row.metric, normalization)) {
+    result.peak = quantities.formula(*row.peak);
+  }
   return result;
 }
 

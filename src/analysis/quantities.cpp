@@ -12,6 +12,10 @@ QuantityInfo describe(const Metric& metric) {
           .caveat = definition.caveat};
 }
 
+bool is_normalized(const Metric& metric, const Normalization& normalization) {
+  return metric.definition->kind == MetricKind::kCount && !normalization.divisor.empty();
+}
+
 size_t Quantities::add(Quantity quantity) {
   quantities_.push_back(std::move(quantity));
   return quantities_.size() - 1;
@@ -32,7 +36,7 @@ size_t Quantities::value_of(const Metric& metric) {
 size_t Quantities::find_or_add(const Metric& metric, const Normalization& normalization,
                                std::optional<int> channel) {
   const MetricDefinition& definition = *metric.definition;
-  const bool normalized = definition.kind == MetricKind::kCount && !normalization.divisor.empty();
+  const bool normalized = is_normalized(metric, normalization);
   const std::tuple key(&metric, normalized ? normalization.name : "", channel);
   if (const auto known = metrics_.find(key); known != metrics_.end()) return known->second;
 

@@ -26,6 +26,8 @@ struct Quantity {
 
 QuantityInfo describe(const Metric& metric);
 
+bool is_normalized(const Metric& metric, const Normalization& normalization);
+
 /// Collects what the parts of an analysis need measured, each thing once. The indexes that it
 /// returns are those of KernelReport::measurements.
 class Quantities {

@@ -1,11 +1,7 @@
 #include "analysis/short_name.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
-#include <memory>
 
 #include "base/text.h"
 
@@ -24,14 +20,6 @@ constexpr std::string_view kCommonWords =
 
 bool is_word_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
-
-std::string demangled(std::string_view name) {
-  std::string text(name);
-  if (!name.starts_with("_Z")) return text;
-  const std::unique_ptr<char, void (*)(void*)> result(
-      abi::__cxa_demangle(text.c_str(), nullptr, nullptr, nullptr), std::free);
-  return result ? result.get() : text;
 }
 
 /// Where the bracket that `text` ends with was opened, or its size if it ends with none.

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <cxxabi.h>
 #include <fmt/core.h>
 #include <utf8proc.h>
 
@@ -9,6 +10,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 
 namespace ridge {
 namespace {
@@ -116,6 +118,15 @@ std::optional<int64_t> to_integer(std::string_view text, int base) {
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
+}
+
+std::string demangled(std::string_view name) {
+  std::string text(name);
+  // Without this test a C kernel called "f" would become "float".
+  if (!name.starts_with("_Z")) return text;
+  const std::unique_ptr<char, void (*)(void*)> result(
+      abi::__cxa_demangle(text.c_str(), nullptr, nullptr, nullptr), std::free);
+  return result ? result.get() : text;
 }
 
 bool natural_less(const std::string& a, const std::string& b) {

@@ -40,6 +40,9 @@ std::optional<int64_t> to_integer(std::string_view text, int base = 10);
 /// An environment variable's value, or empty.
 std::string_view environment(const char* name);
 
+/// A C++ symbol as its source spells it. Any other name is returned as it is.
+std::string demangled(std::string_view name);
+
 /// Orders "pass_2" before "pass_10".
 bool natural_less(const std::string& a, const std::string& b);
 

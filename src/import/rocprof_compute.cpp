@@ -16,7 +16,6 @@ namespace {
 
 /// Older releases name every accumulator thus, and give each its own file, named after its level.
 constexpr std::string_view kAccumulator = "SQ_ACCUM_PREV_HIRES";
-constexpr std::string_view kAccumulatorSuffix = "_ACCUM";
 
 constexpr auto kUsualLevels =
     std::to_array<std::string_view>({"SQ_IFETCH_LEVEL", "SQ_INST_LEVEL_LDS", "SQ_INST_LEVEL_SMEM",

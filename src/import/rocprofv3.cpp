@@ -174,10 +174,8 @@ Device device_used(const RawFile& content) {
     }
   }
   if (candidates.empty()) return {.source = run.name};
-  const auto kind = [](const Device* device) {
-    return std::pair(device->arch, find_fact(device->facts, "compute_units"));
-  };
-  if (std::ranges::adjacent_find(candidates, std::not_equal_to(), kind) != candidates.end()) {
+  if (std::ranges::adjacent_find(candidates, std::not_equal_to(), &Device::kind) !=
+      candidates.end()) {
     throw InputError("{} may hold dispatches of different kinds of GPU; profile one kind at a time",
                      run.name);
   }

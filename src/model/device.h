@@ -44,6 +44,9 @@ struct Device {
   std::vector<std::pair<std::string, std::string>> details;
   std::vector<MeasuredRoofs> roofs;
 
+  /// Equal for GPUs whose counters may be added up.
+  auto kind() const { return std::pair(arch, find_fact(facts, "compute_units")); }
+
   std::string_view detail(std::string_view name) const {
     for (const auto& [key, value] : details) {
       if (key == name) return value;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/column.h"
@@ -21,6 +22,9 @@ struct Dispatch {
   int64_t start = kUnknown;
   double duration = kAbsent;
 };
+
+/// Ends the name of a counter that sums a level over time.
+inline constexpr std::string_view kAccumulatorSuffix = "_ACCUM";
 
 struct Counter {
   /// As recorded. The catalog knows which spellings mean the same.

@@ -30,6 +30,13 @@ struct NumberFormat {
     return with_decimals(shown, decimals.value_or(std::abs(shown) < 999.995 ? 2 : 0));
   }
 
+  /// A time with its unit, for a summary.
+  std::string duration(double nanoseconds) const {
+    if (std::isnan(nanoseconds)) return "no time";
+    if (!time_unit) return brief_duration(nanoseconds);
+    return text(nanoseconds, Dimension::kTime).append(" ").append(time_unit->label);
+  }
+
   std::string_view unit(std::string_view label, Dimension dimension) const {
     return dimension == Dimension::kTime ? table_time_unit().label : label;
   }

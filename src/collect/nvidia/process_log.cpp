@@ -1,25 +1,14 @@
 #include "collect/nvidia/process_log.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
-#include <memory>
 #include <tuple>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace ridge::nvidia {
 namespace {
-
-std::string demangle(const std::string& symbol) {
-  // Without this test a C kernel called "f" would become "float".
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name != nullptr ? name.get() : symbol;
-}
 
 void add_record(const nlohmann::json& record, ProcessLog& log) {
   const std::string& kind = record.begin().key();
@@ -28,7 +17,7 @@ void add_record(const nlohmann::json& record, ProcessLog& log) {
     log.launches.push_back(fields.get<protocol::Launch>());
   } else if (kind == protocol::Kernel::kKind) {
     const auto kernel = fields.get<protocol::Kernel>();
-    log.kernels[kernel.id] = demangle(kernel.symbol);
+    log.kernels[kernel.id] = demangled(kernel.symbol);
   } else if (kind == protocol::Sample::kKind) {
     const auto sample = fields.get<protocol::Sample>();
     log.samples[sample.call] = sample;

@@ -22,12 +22,10 @@ Json list_json(const std::vector<T>& items, const ToJson& to_json) {
   return json;
 }
 
-Json note_json(const Note& note) { return {{"code", note.code}, {"message", note.message}}; }
-
 Json workload_json(const WorkloadReport* workload) {
   return {{"name", workload->name},         {"path", workload->path},
           {"arch", workload->device.arch},  {"model", or_null(workload->device.model)},
-          {"total_ns", workload->total_ns}, {"notes", list_json(workload->notes, note_json)}};
+          {"total_ns", workload->total_ns}, {"notes", notes_json(workload->notes)}};
 }
 
 Json kernel_json(const KernelReport* kernel) {
@@ -43,7 +41,7 @@ Json kernel_json(const KernelReport* kernel) {
           {"dispatches", kernel->dispatches},
           {"percent_of_time", kernel->percent_of_time},
           {"limit", kernel->verdict ? Json(kernel->verdict->limit) : Json()},
-          {"notes", list_json(kernel->notes, note_json)}};
+          {"notes", notes_json(kernel->notes)}};
 }
 
 Json timing_json(const Timing& timing) {
@@ -103,7 +101,7 @@ Json pair_json(const KernelPair& pair) {
           {"minor", pair.minor},
           {"timing", both_json(pair.time.timing, timing_json)},
           {"kernels", both_json(pair.kernel, kernel_json)},
-          {"notes", list_json(pair.notes, note_json)},
+          {"notes", notes_json(pair.notes)},
           {"clock", clock_json(pair.clock)},
           {"moved", list_json(pair.moved, [](const auto& one) { return one.quantity->key; })},
           {"watched", list_json(pair.watched, metric_json)},

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "model/note.h"
+
 namespace ridge {
 
 /// It writes NaN, which is what kAbsent is, as null.
@@ -17,6 +19,12 @@ Json or_null(const std::optional<T>& value) {
 }
 
 inline Json or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+inline Json notes_json(const Notes& notes) {
+  Json json = Json::array();
+  for (const Note& note : notes) json.push_back({{"code", note.code}, {"message", note.message}});
+  return json;
+}
 
 /// In ASCII, so that no name can act on a terminal that shows it.
 inline std::string json_text(const Json& json, int indent = -1) {

@@ -21,12 +21,6 @@ std::string left_open(const Json& object) {
   return text;
 }
 
-Json notes_json(const Notes& notes) {
-  Json json = Json::array();
-  for (const Note& note : notes) json.push_back({{"code", note.code}, {"message", note.message}});
-  return json;
-}
-
 Json durations_json(const std::optional<Durations>& durations) {
   if (!durations) return {};
   return {{"total", durations->total}, {"median", durations->median},

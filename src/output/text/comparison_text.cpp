@@ -46,13 +46,6 @@ std::string ratio_text(double ratio) {
   return ratio >= 1 && ratio < 1.1 ? with_decimals(ratio, 3) : brief(ratio);
 }
 
-std::string time_text(double nanoseconds, const NumberFormat& numbers) {
-  if (std::isnan(nanoseconds)) return "no time";
-  if (!numbers.time_unit) return brief_duration(nanoseconds);
-  return fmt::format("{} {}", numbers.text(nanoseconds, Dimension::kTime),
-                     numbers.time_unit->label);
-}
-
 std::string grid_text(const KernelReport& kernel) {
   return std::to_string(kernel.shapes.front().launch.grid);
 }
@@ -126,8 +119,8 @@ void draw_pairs(Page& page, const Comparison& comparison, const TextOptions& opt
     grid.add(before->dispatches == after->dispatches
                  ? std::to_string(after->dispatches)
                  : fmt::format("{}, {}", before->dispatches, after->dispatches));
-    grid.add(time_text(pair.time.timing.before.median, options.numbers));
-    grid.add(time_text(pair.time.timing.after.median, options.numbers));
+    grid.add(options.numbers.duration(pair.time.timing.before.median));
+    grid.add(options.numbers.duration(pair.time.timing.after.median));
     grid.add(std::isnan(speedup.value) ? "" : ratio_text(speedup.value) + 'x',
              pair.time.outcome == Outcome::kInconclusive ? Style::kDim : Style::kBold);
     grid.add(speedup.has_interval() ? ratio_text(speedup.low) + '-' + ratio_text(speedup.high)
@@ -164,7 +157,7 @@ void draw_unmatched(Page& page, const Comparison& comparison, const TextOptions&
     grid.add(one.is_before ? "before" : "after").add(std::to_string(kernel.index));
     grid.add(kernel.short_name).add(needs_shape ? kernel.group : "");
     grid.add(std::to_string(kernel.dispatches));
-    grid.add(time_text(kernel.durations ? kernel.durations->median : kAbsent, options.numbers));
+    grid.add(options.numbers.duration(kernel.durations ? kernel.durations->median : kAbsent));
     grid.add(percent_text(kernel.percent_of_time));
   }
   page.end_line();

@@ -35,12 +35,6 @@ struct Budget {
 constexpr auto kBudgets = std::to_array<Budget>(
     {{kKernelsOnFirstScreen, 3, 6}, {5, 3, 4}, {4, 2, 4}, {3, 2, 3}, {3, 1, 2}, {1, 1, 0}});
 
-std::string duration_text(double nanoseconds, const NumberFormat& numbers) {
-  if (!numbers.time_unit) return brief_duration(nanoseconds);
-  return fmt::format("{} {}", numbers.text(nanoseconds, Dimension::kTime),
-                     numbers.time_unit->label);
-}
-
 /// Rounded up, since it is an upper bound.
 std::string bound_text(double speedup) {
   const int decimals = speedup < 3 ? 2 : 1;
@@ -122,8 +116,7 @@ class FirstScreen {
       const Style style = &kernel == kernels.data() ? Style::kBold : Style::kPlain;
       grid.add(std::to_string(kernel.index), style).add(kernel.label(), style);
       grid.add(std::to_string(kernel.dispatches));
-      grid.add(kernel.durations ? duration_text(kernel.durations->median, options_.numbers)
-                                : "no time");
+      grid.add(options_.numbers.duration(kernel.durations ? kernel.durations->median : kAbsent));
       grid.add(percent_text(kernel.percent_of_time));
       const bool has_limit = kernel.verdict && kernel.verdict->names_a_limit();
       grid.add(kernel.verdict ? kernel.verdict->summary : "",
@@ -173,9 +166,9 @@ class FirstScreen {
   void draw_facts(const KernelReport& kernel, const Verdict& verdict) {
     auto facts = verdict.facts;
     if (kernel.durations && kernel.durations->dispatches > 1) {
-      facts.emplace_back(
-          "Timing", fmt::format("{} to {}", duration_text(kernel.durations->min, options_.numbers),
-                                duration_text(kernel.durations->max, options_.numbers)));
+      facts.emplace_back("Timing",
+                         fmt::format("{} to {}", options_.numbers.duration(kernel.durations->min),
+                                     options_.numbers.duration(kernel.durations->max)));
     }
     if (const auto& imbalance =
             kernel.rank_imbalance ? kernel.rank_imbalance : kernel.gpu_imbalance) {
