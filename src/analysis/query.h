@@ -10,17 +10,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/id_range.h"
+
 namespace ridge {
 
 inline constexpr size_t kNoLimit = std::numeric_limits<size_t>::max();
-
-/// Inclusive.
-struct IdRange {
-  int64_t first = 0;
-  int64_t last = std::numeric_limits<int64_t>::max();
-
-  bool contains(int64_t id) const { return id >= first && id <= last; }
-};
 
 /// What splits a kernel into several entries.
 struct Grouping {

@@ -1,5 +1,5 @@
-ridge_library(yaml
-  SOURCES yaml.cpp
+add_library(ridge_yaml STATIC yaml.cpp)
+target_link_libraries(ridge_yaml
   PUBLIC ridge_base nlohmann_json::nlohmann_json
   PRIVATE yaml-cpp::yaml-cpp)
 
@@ -17,7 +17,6 @@ add_custom_command(
   COMMENT "Embedding data/"
   VERBATIM)
 
-ridge_library(catalog
-  SOURCES builtin_data.cpp catalog.cpp chip.cpp loader.cpp metric_graph.cpp
-  PUBLIC ridge_formula ridge_model
-  PRIVATE ridge_yaml)
+ridge_library(catalog PUBLIC ridge_formula ridge_model PRIVATE ridge_yaml
+  EXCEPT embed_data.cpp yaml.cpp)
+target_sources(ridge_catalog PRIVATE builtin_data.cpp)

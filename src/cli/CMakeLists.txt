@@ -1,15 +1,5 @@
-add_executable(ridge
-  analyze.cpp
-  compare.cpp
-  convert.cpp
-  destination.cpp
-  explain.cpp
-  listings.cpp
-  main.cpp
-  profile.cpp
-  progress.cpp
-  query_flags.cpp
-  retired_flags.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(ridge ${sources})
 target_link_libraries(ridge PRIVATE ridge_analysis ridge_collect ridge_output CLI11::CLI11)
 target_compile_definitions(ridge PRIVATE RIDGE_VERSION="${PROJECT_VERSION}")
 # Optimising the argument parser would double the build's time and gain nothing.

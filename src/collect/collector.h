@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/process.h"
+#include "collect/launch_filter.h"
 #include "import/run.h"
 #include "model/device.h"
 
@@ -13,11 +14,26 @@ namespace ridge {
 /// Counters that must be read for the same launch, spelt as the vendor spells them.
 using CounterGroup = std::vector<std::string>;
 
+/// How a kernel gets more counters than the hardware can read at once.
+enum class Replay {
+  /// The way that costs least for each kernel.
+  kAuto,
+  /// The application runs again for each group.
+  kApplication,
+  /// One launch runs again for each group, with memory restored in between.
+  kKernel,
+  /// Groups take turns across launches that do the same work.
+  kRotation,
+};
+
 /// What one execution of the application is to measure. Every launch is timed in any case.
 struct RunPlan {
-  /// None for tracing only. With several, the collector gives each kernel all of them as its
-  /// vendor allows: by replaying a launch, or by letting the groups take turns.
+  /// None for tracing only.
   std::vector<CounterGroup> groups;
+  Replay replay = Replay::kAuto;
+  LaunchFilter filter;
+  /// Also record copies, runtime calls and marker ranges.
+  bool timeline = false;
 };
 
 /// Measures programs on one vendor's GPUs.

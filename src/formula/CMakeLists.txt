@@ -1,2 +1,2 @@
-ridge_library(formula SOURCES parser.cpp program.cpp PUBLIC ridge_base)
+ridge_library(formula PUBLIC ridge_base)
 ridge_hot_sources(program.cpp)

@@ -18,6 +18,8 @@ struct Dispatch {
   /// As recorded. Several processes may use the same ids.
   int64_t id = 0;
   uint32_t shape = 0;
+  /// Its process, counted from 0 in the order in which they started.
+  uint32_t process = 0;
   /// In nanoseconds.
   int64_t start = kUnknown;
   double duration = kAbsent;

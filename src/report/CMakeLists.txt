@@ -1,1 +1,1 @@
-ridge_library(report SOURCES report.cpp PUBLIC ridge_model)
+ridge_library(report PUBLIC ridge_model)

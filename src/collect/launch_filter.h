@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/id_range.h"
+
+namespace ridge {
+
+/// Which launches may be counted. It has no source file, since the injected collector uses it too.
+struct LaunchFilter {
+  /// Parts of demangled names. Empty selects every kernel.
+  std::vector<std::string> kernels;
+  /// Likewise, of the kernels that are only timed: collectives, unless the user asks for them.
+  std::vector<std::string> excluded;
+  /// Each kernel's launches are numbered from 1 in each process. Empty selects them all.
+  std::vector<IdRange> launches;
+
+  bool takes_kernel(std::string_view name) const {
+    const auto is_part = [&](const std::string& part) { return name.find(part) != name.npos; };
+    return (kernels.empty() || std::ranges::any_of(kernels, is_part)) &&
+           std::ranges::none_of(excluded, is_part);
+  }
+
+  bool takes_launch(int64_t number) const {
+    return launches.empty() ||
+           std::ranges::any_of(launches, [&](const IdRange& r) { return r.contains(number); });
+  }
+};
+
+}  // namespace ridge
