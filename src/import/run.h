@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,9 @@ struct Run {
   Role role = Role::kCounting;
   Shapes shapes;
   std::vector<SampleTable> tables;
+  /// Only of a kTiming run, which then has one table.
+  std::optional<Timeline> timeline;
+  std::optional<PcSamples> pc_samples;
   Notes notes;
 };
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/text.h"
+#include "model/names.h"
 
 namespace ridge {
 
@@ -66,12 +66,11 @@ class Shapes {
   size_t size() const { return shapes_.size(); }
   const Shape& operator[](size_t index) const { return shapes_[index]; }
   const std::string& kernel_name(size_t shape) const { return kernels_[shapes_[shape].kernel]; }
-  const std::vector<std::string>& kernels() const { return kernels_; }
+  const std::vector<std::string>& kernels() const { return kernels_.all(); }
 
  private:
-  std::vector<std::string> kernels_;
+  Names kernels_;
   std::vector<Shape> shapes_;
-  StringMap<uint32_t> kernel_index_;
   std::map<Shape, uint32_t> shape_index_;
 };
 

@@ -10,6 +10,8 @@
 #include "model/device.h"
 #include "model/launch.h"
 #include "model/note.h"
+#include "model/pc_samples.h"
+#include "model/timeline.h"
 
 namespace ridge {
 
@@ -60,6 +62,8 @@ struct Recording {
   std::vector<Dispatch> dispatches;
   /// Where several hold a counter, formulas prefer the earlier.
   std::vector<Pass> passes;
+  std::optional<Timeline> timeline;
+  std::optional<PcSamples> pc_samples;
   Notes notes;
 };
 
