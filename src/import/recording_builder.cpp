@@ -30,7 +30,10 @@ class Joiner {
     for (const SampleTable& table : run.tables) {
       dispatches_of_table.emplace_back(table.samples.size(), kNoRow);
     }
+    const bool is_first = recording_.dispatches.empty();
     match(run, dispatches_of_table);
+    if (run.timeline && is_first) take_timeline(std::move(*run.timeline), dispatches_of_table[0]);
+    if (run.pc_samples && !recording_.pc_samples) recording_.pc_samples = std::move(run.pc_samples);
     for (size_t i = 0; i < run.tables.size(); ++i) {
       record_times(run, run.tables[i], dispatches_of_table[i]);
       add_pass(run.name, std::move(run.tables[i]), dispatches_of_table[i]);
@@ -48,6 +51,14 @@ class Joiner {
   }
 
  private:
+  void take_timeline(Timeline timeline, const std::vector<uint32_t>& dispatch_of_sample) {
+    for (Timeline::Kernel& kernel : timeline.kernels) {
+      kernel.dispatch = dispatch_of_sample[kernel.dispatch];
+    }
+    std::erase_if(timeline.kernels, [](const auto& kernel) { return kernel.dispatch == kNoRow; });
+    recording_.timeline = std::move(timeline);
+  }
+
   /// One fault often spoils every file. It is told once.
   void add_note(Note note, const std::string& file) {
     if (std::ranges::count(recording_.notes, note.code, &Note::code) == 0) {
@@ -76,6 +87,12 @@ class Joiner {
       return std::pair(one.sample.process, one.sample.dispatch.id);
     };
     if (!std::ranges::is_sorted(incoming, {}, order)) std::ranges::stable_sort(incoming, {}, order);
+    for (size_t i = 1; i < incoming.size(); ++i) {
+      const Sample& previous = incoming[i - 1].sample;
+      Sample& sample = incoming[i].sample;
+      sample.dispatch.process =
+          previous.dispatch.process + (sample.process == previous.process ? 0 : 1);
+    }
     return incoming;
   }
 
@@ -197,7 +214,9 @@ class Joiner {
       if (!(duration > 0)) {
         time_faults_.try_emplace(dispatches[row], TimeFault{duration, run.name});
       } else if (run.role == Run::Role::kTiming) {
-        recording_.dispatches[dispatches[row]].duration = duration;
+        // The first timing run gave the start, so a second must not change the end.
+        double& reported = recording_.dispatches[dispatches[row]].duration;
+        if (std::isnan(reported)) reported = duration;
       } else {
         counted_times_.emplace_back(dispatches[row], duration);
       }
