@@ -125,4 +125,23 @@ std::string zstd_frame(std::string_view content) {
   return frame;
 }
 
+std::string gzip(std::string_view content) {
+  // Content that does not shrink is stored, which adds a few bytes to each block.
+  std::string packed(content.size() + content.size() / 8 + ISAL_DEF_MAX_HDR_SIZE, '\0');
+  std::vector<uint8_t> tables(ISAL_DEF_LVL2_DEFAULT);
+  const auto stream = std::make_unique<isal_zstream>();
+  isal_deflate_stateless_init(stream.get());
+  stream->gzip_flag = IGZIP_GZIP;
+  stream->level = 2;
+  stream->level_buf = tables.data();
+  stream->level_buf_size = static_cast<uint32_t>(tables.size());
+  stream->next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(content.data()));
+  stream->avail_in = static_cast<uint32_t>(content.size());
+  stream->next_out = reinterpret_cast<uint8_t*>(packed.data());
+  stream->avail_out = static_cast<uint32_t>(packed.size());
+  if (isal_deflate_stateless(stream.get()) != COMP_OK) throw InputError("cannot compress");
+  packed.resize(stream->total_out);
+  return packed;
+}
+
 }  // namespace ridge

@@ -40,4 +40,7 @@ std::string uncompressed_name(const fs::path& path);
 /// Compresses `content` into one checksummed zstd frame. Frames may be concatenated.
 std::string zstd_frame(std::string_view content);
 
+/// For readers that know no zstd, such as browsers.
+std::string gzip(std::string_view content);
+
 }  // namespace ridge

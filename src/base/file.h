@@ -19,6 +19,8 @@ class File {
   static File open(const fs::path& path);
   static File create(const fs::path& path);
   static File standard_output();
+  /// What is written reaches `text` by flush(). `text` must outlive the file.
+  static File appending_to(std::string& text);
 
   /// Fills as much of `buffer` as the file has left.
   size_t read(std::span<char> buffer);

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <limits>
+#include <string>
+#include <string_view>
 
 namespace ridge {
 
@@ -13,5 +15,10 @@ struct IdRange {
   bool contains(int64_t id) const { return id >= first && id <= last; }
   bool operator==(const IdRange&) const = default;
 };
+
+/// Dispatch ids as users type them: 7, 3-9, 3:9, >7 or <7. Throws a UsageError for anything else.
+IdRange parse_id_range(std::string_view word);
+/// Text that parses back to the range.
+std::string to_string(const IdRange& range);
 
 }  // namespace ridge
