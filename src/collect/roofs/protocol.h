@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+// How Ridge talks to the program that launches its own kernels:
+//
+//   ridge-kernels JOB RESULTS ARCH GPU_NUMBER COMPUTE_UNITS WAVE_SIZE L2_KIB XCDS
+//
+// RESULTS is a file that the program writes. Each line is a tag and its fields, between tabs.
+namespace ridge::roofs {
+
+inline constexpr std::string_view kMeasureJob = "roofs";
+inline constexpr std::string_view kKnownAnswersJob = "known-answers";
+
+inline constexpr char kSeparator = '\t';
+
+/// A column of roofline.csv, and its rate.
+inline constexpr std::string_view kRateTag = "rate";
+/// A kernel, the key of a metric, and the value that each launch must give.
+inline constexpr std::string_view kAnswerTag = "answer";
+/// Why the results are incomplete, or may be too low.
+inline constexpr std::string_view kDoubtTag = "doubt";
+/// Why there are none.
+inline constexpr std::string_view kErrorTag = "error";
+
+}  // namespace ridge::roofs
