@@ -14,3 +14,7 @@ never_zero:
   - SQ_WAVE_CYCLES
   # Every useful kernel touches memory. Profiles of RDNA 3.5 record 0 here for a plain copy.
   - TCP_REQ
+
+# Parts of the names of the kernels of RCCL, NCCL and the like. They wait for other GPUs, so their
+# counters say little, and counting them can hang the job.
+collectives: [ncclDevKernel, ncclKernel, rcclGenericKernel, mscclKernel, nvshmem, rocshmem]

@@ -50,6 +50,17 @@ facts:
   matrix_bf16_per_cycle: 512
   matrix_fp32_per_cycle: 256
   matrix_int8_per_cycle: 1024
+# Events that one pass can count: gfx9_block_info.h of AMD's aqlprofile
+counter_slots:
+  - {blocks: [SQ, SQC], slots: 8}
+  - {blocks: [TA], slots: 2}
+  - {blocks: [TD], slots: 2}
+  - {blocks: [TCP], slots: 4}
+  - {blocks: [TCC], slots: 4}
+  - {blocks: [CPC], slots: 2}
+  - {blocks: [CPF], slots: 2}
+  - {blocks: [SPI], slots: 6}
+  - {blocks: [GRBM], slots: 2}
 models:
   - name: MI100  # [recorded]
     chip_ids: [0x738C]

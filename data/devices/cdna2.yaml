@@ -18,6 +18,10 @@ facts:
   vector_fp64_per_cycle: 128  # [matrix], like the two below
   matrix_bf16_per_cycle: 1024
   matrix_fp64_per_cycle: 256
+extra_events:  # [reference]
+  SQ_VMEM_TA_ADDR_FIFO_FULL: 133
+  SQ_VMEM_TA_CMD_FIFO_FULL: 134
+  SQ_VMEM_WR_TA_DATA_FIFO_FULL: 136
 models:
   - name: MI210  # [reference]
     chip_ids: [0x740F]

@@ -22,6 +22,10 @@ facts:
   matrix_fp16_per_cycle: 2048
   matrix_bf16_per_cycle: 2048
   matrix_int8_per_cycle: 4096
+extra_events:  # [reference]
+  SQ_VMEM_TA_ADDR_FIFO_FULL: 138
+  SQ_VMEM_TA_CMD_FIFO_FULL: 139
+  SQ_VMEM_WR_TA_DATA_FIFO_FULL: 141
 models:
   - name: MI300A  # [recorded]
     aliases: [MI300A_A0, MI300A_A1]

@@ -25,6 +25,20 @@ bool Chip::belongs_to(std::string_view family) const {
   return std::ranges::count(lineage_, family, &Family::name) > 0;
 }
 
+const std::vector<SlotPool>& Chip::counter_slots() const {
+  for (const Family* family : lineage_) {
+    if (!family->counter_slots.empty()) return family->counter_slots;
+  }
+  return lineage_.back()->counter_slots;
+}
+
+/// Events move between generations, so their numbers are not inherited.
+std::optional<int64_t> Chip::extra_event(const std::string& counter) const {
+  const auto& events = lineage_.front()->extra_events;
+  const auto found = events.find(counter);
+  return found == events.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::string Chip::with_words(std::string text) const {
   if (text.find('{') == std::string::npos) return text;
   for (const Family* family : lineage_) {

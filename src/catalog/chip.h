@@ -72,6 +72,9 @@ class Chip {
   const Definitions& definitions() const { return definitions_; }
   const Facts& facts() const { return facts_; }
   const std::vector<Model>& models() const { return lineage_.front()->models; }
+  /// Empty where the vendor's library divides counters into passes, or Ridge cannot collect them.
+  const std::vector<SlotPool>& counter_slots() const;
+  std::optional<int64_t> extra_event(const std::string& counter) const;
   /// Replaces each {fact} in a title by the chip's word for it.
   std::string with_words(std::string text) const;
 

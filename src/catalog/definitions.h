@@ -20,6 +20,13 @@ struct Model {
   Facts facts;
 };
 
+/// Hardware that counts only so many events at once.
+struct SlotPool {
+  /// The first words of the names of its events: "SQ", "SQC".
+  std::vector<std::string> blocks;
+  int64_t slots = 0;
+};
+
 struct Family {
   std::string name;
   std::string extends;
@@ -29,6 +36,9 @@ struct Family {
   /// Facts that are words. Titles name them in braces.
   std::map<std::string, std::string> words;
   std::vector<Model> models;
+  std::vector<SlotPool> counter_slots;
+  /// The numbers of events that some releases of the vendor's tools do not name.
+  std::map<std::string, int64_t> extra_events;
 };
 
 /// Text by family. The empty name stands for every family.
@@ -84,6 +94,8 @@ struct CounterDefinitions {
   /// From the prefix in a recording to the prefix in formulas.
   std::map<std::string, std::string> renamed;
   std::vector<std::string> never_zero;
+  /// Parts of the names of kernels that are timed, and counted only on request.
+  std::vector<std::string> collectives;
 };
 
 /// A memory level or a kind of arithmetic. All but its names are metric keys.
@@ -152,6 +164,8 @@ struct Definitions {
   CounterDefinitions counters;
   /// Named lists of metric keys.
   std::map<std::string, std::vector<std::string>> sets;
+  /// What each of the sets that `profile --set` offers is for.
+  std::map<std::string, std::string> set_titles;
   RooflineDefinitions roofline;
   RuleDefinitions rules;
 };

@@ -24,13 +24,22 @@ Model read_model(const Node& node) {
   return model;
 }
 
+SlotPool read_slot_pool(const Node& node) {
+  node.allow({"blocks", "slots"});
+  return {node["blocks"].texts(), node["slots"].integer()};
+}
+
 Family read_family(const Node& node) {
-  node.allow({"name", "extends", "architectures", "pattern", "facts", "models"});
+  node.allow({"name", "extends", "architectures", "pattern", "facts", "models", "counter_slots",
+              "extra_events"});
   Family family{.name = node["name"].text(),
                 .extends = node["extends"].optional_text(),
                 .architectures = node["architectures"].texts(),
                 .pattern = node["pattern"].optional_text(),
-                .models = node["models"].list(read_model)};
+                .models = node["models"].list(read_model),
+                .counter_slots = node["counter_slots"].list(read_slot_pool)};
+  node["extra_events"].each_field(
+      [&](const Node& event) { family.extra_events[event.name()] = event.integer(); });
   node["facts"].each_field([&](const Node& fact) {
     if (const auto number = to_double(fact.text())) {
       family.facts[fact.name()] = *number;
@@ -110,11 +119,18 @@ PanelDefinition read_panel(const Node& node) {
 }
 
 CounterDefinitions read_counters(const Node& node) {
-  node.allow({"renamed", "never_zero"});
-  CounterDefinitions counters{.never_zero = node["never_zero"].texts()};
+  node.allow({"renamed", "never_zero", "collectives"});
+  CounterDefinitions counters{.never_zero = node["never_zero"].texts(),
+                              .collectives = node["collectives"].texts()};
   node["renamed"].each_field(
       [&](const Node& prefix) { counters.renamed[to_upper(prefix.name())] = prefix.text(); });
   return counters;
+}
+
+void read_set(const Node& node, Definitions& definitions) {
+  node.allow({"title", "metrics"});
+  definitions.sets[node.name()] = node["metrics"].texts();
+  if (!node["title"].is_absent()) definitions.set_titles[node.name()] = node["title"].text();
 }
 
 RoofDefinition read_roof(const Node& node) {
@@ -192,7 +208,7 @@ Definitions load_builtin_definitions() {
     } else if (name == "roofline.yaml") {
       definitions.roofline = {file["levels"].list(read_roof), file["work"].list(read_roof)};
     } else if (name == "sets.yaml") {
-      file.each_field([&](const Node& set) { definitions.sets[set.name()] = set.texts(); });
+      file.each_field([&](const Node& set) { read_set(set, definitions); });
     } else if (name == "counters.yaml") {
       definitions.counters = read_counters(file);
     } else {
