@@ -12,25 +12,6 @@
 namespace ridge {
 namespace {
 
-/// 7, 3-9, 3:9, >7 or <7.
-IdRange parse_range(std::string_view word) {
-  const auto id = [&](std::string_view digits) {
-    const auto number = to_integer(trim(digits));
-    if (!number || *number < 0 || *number == IdRange().last) {
-      throw UsageError("-d takes dispatch ids as 7, 3-9, '>7' or '<7', not '{}'", word);
-    }
-    return *number;
-  };
-  const std::string_view text = trim(word);
-  if (text.starts_with(">=")) return {.first = id(text.substr(2))};
-  if (text.starts_with("<=")) return {.last = id(text.substr(2))};
-  if (text.starts_with('>')) return {.first = id(text.substr(1)) + 1};
-  if (text.starts_with('<')) return {.last = id(text.substr(1)) - 1};
-  const size_t mark = text.find_first_of("-:");
-  if (mark == std::string_view::npos) return {id(text), id(text)};
-  return {id(text.substr(0, mark)), id(text.substr(mark + 1))};
-}
-
 std::pair<std::string, std::string> parse_correction(std::string_view text) {
   const size_t mark = text.find_first_of(":=");
   if (mark == std::string_view::npos) {
@@ -109,7 +90,7 @@ Query QueryFlags::query() const {
                    .rank = groups_by("rank")},
       .normalization = *std::ranges::find(kNormalizations, normalization_, &Normalization::name),
       .roof_device = roof_device_};
-  std::ranges::transform(dispatches_, std::back_inserter(query.dispatches), parse_range);
+  std::ranges::transform(dispatches_, std::back_inserter(query.dispatches), parse_id_range);
   std::ranges::transform(corrections_, std::back_inserter(query.corrections), parse_correction);
   return query;
 }
