@@ -157,6 +157,14 @@ struct RuleDefinitions {
   std::vector<DoubtDefinition> doubts;
 };
 
+/// docs/timelines.md describes these.
+struct TimelineDefinitions {
+  Facts thresholds;
+  /// Each kind of host call, with globs of its functions' names.
+  std::vector<std::pair<std::string, std::vector<std::string>>> calls;
+  std::vector<RuleDefinition> rules;
+};
+
 struct Definitions {
   std::vector<Family> families;
   std::vector<MetricDefinition> metrics;
@@ -168,6 +176,9 @@ struct Definitions {
   std::map<std::string, std::string> set_titles;
   RooflineDefinitions roofline;
   RuleDefinitions rules;
+  TimelineDefinitions timeline;
+  /// What each reason for a stall in PC samples means.
+  std::map<std::string, std::string> stall_reasons;
 };
 
 }  // namespace ridge

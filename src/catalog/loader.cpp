@@ -189,6 +189,17 @@ void read_rules(const Node& file, RuleDefinitions& rules) {
   append(rules.doubts, file["doubts"].list(read_doubt));
 }
 
+TimelineDefinitions read_timeline(const Node& file) {
+  file.allow({"thresholds", "calls", "rules"});
+  TimelineDefinitions timeline{.rules = file["rules"].list(read_rule)};
+  file["thresholds"].each_field([&](const Node& threshold) {
+    timeline.thresholds[threshold.name()] = static_cast<double>(threshold.integer());
+  });
+  file["calls"].each_field(
+      [&](const Node& kind) { timeline.calls.emplace_back(kind.name(), kind.texts()); });
+  return timeline;
+}
+
 }  // namespace
 
 Definitions load_builtin_definitions() {
@@ -207,6 +218,10 @@ Definitions load_builtin_definitions() {
       read_rules(file, definitions.rules);
     } else if (name == "roofline.yaml") {
       definitions.roofline = {file["levels"].list(read_roof), file["work"].list(read_roof)};
+    } else if (name == "timeline.yaml") {
+      definitions.timeline = read_timeline(file);
+    } else if (name == "stall_reasons.yaml") {
+      file.each_field([&](const Node& r) { definitions.stall_reasons[r.name()] = r.text(); });
     } else if (name == "sets.yaml") {
       file.each_field([&](const Node& set) { read_set(set, definitions); });
     } else if (name == "counters.yaml") {
