@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+#include "catalog/catalog.h"
+#include "collect/amd/visibility.h"
+#include "model/device.h"
+
+namespace ridge::amd {
+
+/// What a program sees as one device: a GPU, one die of an MI250, or a compute partition.
+struct Gpu {
+  /// Its folder in the KFD topology, and rocprofv3's Node_Id.
+  int64_t node = 0;
+  /// rocprofv3's Logical_Node_Id, which counts the CPUs too but no hidden node.
+  int64_t logical_node = 0;
+  /// "0000:05:00.0". Partitions differ in the last digit.
+  std::string pci_address;
+  /// "GPU-8d1457e2c20f59d2", or empty. The partitions of a GPU may share one.
+  std::string uuid;
+  /// "/dev/dri/renderD128". The runtime passes over a GPU whose render node is absent.
+  fs::path render_node;
+  /// The driver's files on clocks and partitions, which describe the whole GPU.
+  fs::path driver_folder;
+  /// Its model is the chip table's name, or failing that the architecture.
+  Device device;
+};
+
+struct Discovery {
+  /// In the order of their nodes.
+  std::vector<Gpu> gpus;
+  /// Those that a HIP program started from here will see, by its device numbers.
+  std::vector<Gpu> visible;
+  std::vector<VisibilitySetting> settings;
+  /// Nodes that a container or a batch system keeps this process from reading.
+  size_t hidden_nodes = 0;
+};
+
+/// Reads sysfs, and makes no call to a GPU. It finds nothing on a machine without AMD's driver.
+Discovery discover_gpus(const Catalog& catalog);
+
+}  // namespace ridge::amd

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/device.h"
+
+namespace ridge {
+
+/// Adds the time and what is known of this computer to the details, under the column names of
+/// sysinfo.csv: "hostname", "cpu_model", "linux_distro" and so on.
+void add_host_details(Device& device);
+
+}  // namespace ridge

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "base/file.h"
+
+namespace ridge {
+
+/// Where an absolute path such as "/sys/class/kfd" is found: below RIDGE_SYSROOT, if that is set.
+fs::path system_path(std::string_view absolute);
+
+/// A small file's text, trimmed. Empty if it is absent or unreadable, as any file of sysfs may be.
+std::string read_if_present(const fs::path& path);
+
+/// False also where a folder on the way may not be searched.
+bool is_present(const fs::path& path);
+
+/// As list_folder, but empty if the folder is absent or unreadable.
+std::vector<fs::path> list_if_present(const fs::path& folder);
+
+using Properties = std::map<std::string, std::string, std::less<>>;
+
+/// The lines of a file that `separator` divides into a name and a value. The first of a name
+/// counts.
+Properties read_properties(const fs::path& path, char separator);
+
+/// The executable that a shell would run for `name`, or an empty path.
+fs::path find_program(std::string_view name);
+
+}  // namespace ridge
