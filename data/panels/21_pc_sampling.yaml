@@ -1,0 +1,4 @@
+id: 21
+alias: pc_sampling
+title: PC Sampling
+tables: []

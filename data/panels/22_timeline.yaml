@@ -1,0 +1,4 @@
+id: 22
+alias: timeline
+title: Timeline
+tables: []
