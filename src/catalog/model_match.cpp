@@ -1,0 +1,71 @@
+#include "catalog/model_match.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "base/text.h"
+
+namespace ridge {
+namespace {
+
+using Models = std::vector<const Model*>;
+
+bool is_named(const Model& model, const std::string& recorded) {
+  // The last word, because rocprofv3 says "AMD Instinct MI250X".
+  const std::string name = to_upper(recorded.substr(recorded.rfind(' ') + 1));
+  return name == model.name || std::ranges::count(model.aliases, name) > 0;
+}
+
+/// The models that the device could be. Each clue narrows them, unless it would leave none.
+Models possible_models(const Device& device, const Chip& chip) {
+  Models models;
+  for (const Model& model : chip.models()) models.push_back(&model);
+  bool any_clue = false;
+  const auto narrow = [&](auto fits) {
+    if (std::ranges::none_of(models, fits)) return;
+    std::erase_if(models, std::not_fn(fits));
+    any_clue = true;
+  };
+  const auto chip_id = static_cast<int64_t>(find_fact(device.facts, "chip_id").value_or(0));
+  narrow([&](const Model* model) { return std::ranges::count(model->chip_ids, chip_id) > 0; });
+  narrow([&](const Model* model) { return is_named(*model, device.model); });
+  narrow([&](const Model* model) {
+    return find_fact(model->facts, "compute_units") == find_fact(device.facts, "compute_units");
+  });
+  return any_clue ? models : Models();
+}
+
+Facts table_facts(const Models& models, const Chip& chip) {
+  Facts facts = models.empty() ? Facts() : models.front()->facts;
+  for (const Model* model : models) {
+    std::erase_if(facts, [&](const auto& fact) {
+      return find_fact(model->facts, fact.first) != fact.second;
+    });
+  }
+  facts.insert(chip.facts().begin(), chip.facts().end());
+  return facts;
+}
+
+}  // namespace
+
+std::optional<double> ModelMatch::l2_channels(const Device& device) const {
+  const auto per_xcd = find_fact(facts, "l2_channels_per_xcd");
+  const auto xcds = find_fact(device.facts, "xcds");
+  return per_xcd && xcds ? std::optional(*per_xcd * *xcds) : std::nullopt;
+}
+
+std::optional<double> ModelMatch::memory_channels(const Device& device) const {
+  const auto all = find_fact(facts, "memory_channels");
+  const std::string partition = to_upper(device.detail("memory_partition"));
+  const double parts =
+      partition.starts_with("NPS") ? to_double(partition.substr(3)).value_or(0) : 1;
+  return all && parts > 0 ? std::optional(std::ceil(*all / parts)) : std::nullopt;
+}
+
+ModelMatch match_model(const Device& device, const Chip& chip) {
+  const Models models = possible_models(device, chip);
+  return {models.size() == 1 ? models.front()->name : "", table_facts(models, chip)};
+}
+
+}  // namespace ridge
