@@ -19,16 +19,12 @@ namespace {
 
 }  // namespace
 
-std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, const Catalog& catalog,
-                                        const ShowJobProgress& show_progress) {
-  std::optional<Analysis> analysis;
-  const auto analysis_for = [&](const Device& device) -> Analysis& {
-    return analysis ? *analysis : analysis.emplace(device, query, catalog);
-  };
+void read_job(const Job& job, const Query& query, const ChooseCounters& choose_counters,
+              const ShowJobProgress& show_progress, const UseRecording& use) {
   size_t done = 0;
   CounterFilter needed;
   ReadOptions options{.choose_counters = [&](const Device& device) {
-    if (!needed) needed = analysis_for(device).needed_counters();
+    if (!needed) needed = choose_counters(device);
     return needed;
   }};
   if (show_progress) {
@@ -37,15 +33,6 @@ std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, cons
                     (static_cast<double>(done) + share) / static_cast<double>(job.sources.size()));
     };
   }
-
-  std::vector<WorkloadReport> reports;
-  const auto finish = [&](const Recording& last) {
-    WorkloadReport& report =
-        reports.emplace_back(std::move(analysis_for(last.device)).finish(last));
-    analysis.reset();
-    report.name = last.label.empty() ? job.name : job.name + '/' + last.label;
-    report.path = job.path;
-  };
   for (const Source& source : job.sources) {
     std::vector<Recording> recordings;
     try {
@@ -56,16 +43,35 @@ std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, cons
     if (recordings.empty() && job.sources.size() > 1) {
       throw InputError("{} holds no counters, unlike other ranks", source.folder.native());
     }
-    for (const Recording& recording : recordings) {
+    for (Recording& recording : recordings) {
       const bool is_last = &source == &job.sources.back() && &recording == &recordings.back();
-      if (job.sources.size() == 1 || is_last) {
-        finish(recording);
-      } else {
-        analysis_for(recording.device).add(recording);
-      }
+      use(std::move(recording), job.sources.size() == 1 || is_last);
     }
     ++done;
   }
+}
+
+std::string workload_name(const Job& job, const Recording& last) {
+  return last.label.empty() ? job.name : job.name + '/' + last.label;
+}
+
+std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, const Catalog& catalog,
+                                        const ShowJobProgress& show_progress) {
+  std::optional<Analysis> analysis;
+  const auto analysis_for = [&](const Device& device) -> Analysis& {
+    return analysis ? *analysis : analysis.emplace(device, query, catalog);
+  };
+  const auto choose = [&](const Device& device) { return analysis_for(device).needed_counters(); };
+
+  std::vector<WorkloadReport> reports;
+  read_job(job, query, choose, show_progress, [&](const Recording& recording, bool is_last) {
+    if (!is_last) return analysis_for(recording.device).add(recording);
+    WorkloadReport& report =
+        reports.emplace_back(std::move(analysis_for(recording.device)).finish(recording));
+    analysis.reset();
+    report.name = workload_name(job, recording);
+    report.path = job.path;
+  });
   return reports;
 }
 

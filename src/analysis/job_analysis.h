@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,16 @@ namespace ridge {
 
 /// Called on any thread.
 using ShowJobProgress = std::function<void(std::string_view job, double share_done)>;
+
+using ChooseCounters = std::function<CounterFilter(const Device&)>;
+/// `is_last` is false while more ranks of the same workload follow.
+using UseRecording = std::function<void(Recording&& recording, bool is_last)>;
+
+/// Reads a job one rank at a time.
+void read_job(const Job& job, const Query& query, const ChooseCounters& choose_counters,
+              const ShowJobProgress& show_progress, const UseRecording& use);
+
+std::string workload_name(const Job& job, const Recording& last);
 
 /// Reads and analyses a job, one rank at a time and only the counters that the query needs. Gives
 /// one report, unless the job is raw files of unrelated runs, or of traces, which give none.

@@ -10,6 +10,7 @@
 
 #include "base/number_text.h"
 #include "base/text.h"
+#include "output/text/gain_text.h"
 #include "output/text/grid.h"
 #include "output/text/workload_text.h"
 
@@ -21,8 +22,6 @@ using Align = Grid::Align;
 constexpr size_t kMostLines = 45;
 constexpr size_t kMostColumns = 100;
 constexpr size_t kBarWidth = 20;
-/// A bound above this says only that something else will become the limit first.
-constexpr double kUsefulBound = 20;
 
 /// How much of each part to show.
 struct Budget {
@@ -34,30 +33,6 @@ struct Budget {
 /// From the fullest. The last fits whatever the report holds, if rules keep to a few lines each.
 constexpr auto kBudgets = std::to_array<Budget>(
     {{kKernelsOnFirstScreen, 3, 6}, {5, 3, 4}, {4, 2, 4}, {3, 2, 3}, {3, 1, 2}, {1, 1, 0}});
-
-/// Rounded up, since it is an upper bound.
-std::string bound_text(double speedup) {
-  const int decimals = speedup < 3 ? 2 : 1;
-  const double scale = std::pow(10, decimals);
-  return with_decimals(std::ceil(speedup * scale - 1e-9) / scale, decimals) + 'x';
-}
-
-std::string gain_text(const Finding& finding) {
-  if (std::isnan(finding.max_speedup)) return "Gain: not estimated.";
-  const bool bounds_run = finding.max_run_speedup <= kUsefulBound;
-  if (bounds_run && bound_text(finding.max_speedup) == bound_text(finding.max_run_speedup)) {
-    return fmt::format("Gain: at most {} for this kernel and the run.",
-                       bound_text(finding.max_speedup));
-  }
-  const std::string for_run =
-      bounds_run ? bound_text(finding.max_run_speedup) + " for the run" : "";
-  if (finding.max_speedup > kUsefulBound) {
-    return "Gain: no useful bound for this kernel" + (bounds_run ? "; at most " + for_run : "") +
-           '.';
-  }
-  return fmt::format("Gain: at most {} for this kernel{}.", bound_text(finding.max_speedup),
-                     bounds_run ? " and " + for_run : "");
-}
 
 class FirstScreen {
  public:
