@@ -3,21 +3,42 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/destination.h"
+#include "cli/machine_report.h"
+#include "collect/checks.h"
 #include "output/text/catalog_text.h"
+#include "output/text/machine_text.h"
 
 namespace ridge {
 
 void ListingFlags::add_to(CLI::App& command) {
+  CLI::Option* specs = command.add_flag("-s,--specs", specs_, "Describe the GPU and its host");
   const auto add = [&](const char* names, std::optional<std::string>& arch, const char* help) {
     const auto remember = [&arch](const CLI::results_t& words) {
       arch = words.empty() ? "" : words.front();
       return true;
     };
-    command.add_option(names, remember, help)->expected(0, 1)->type_name("[ARCH]");
+    command.add_option(names, remember, help)->expected(0, 1)->type_name("[ARCH]")->excludes(specs);
   };
   add("--list-metrics,--list-available-metrics", metrics_,
       "List the ids and keys of a chip's metrics");
   add("--list-blocks", blocks_, "List a chip's blocks and their aliases");
+}
+
+void ListingFlags::print_for_machine(const Catalog& catalog) const {
+  if (!arch().empty()) return print_for(catalog.chip(arch()));
+  const Machine machine = inspect_machine(catalog);
+  const MachineReport report = report_machine(machine, catalog);
+  if (!specs_) {
+    return print_for(catalog.chip(report.gpus.empty() ? "" : report.gpus.front().device.arch));
+  }
+  // A machine without GPUs fails a check, which says why.
+  if (report.gpus.empty()) return require_ready(machine);
+  print(specs_text(report, Terminal::of_standard_output()));
+}
+
+void ListingFlags::print_for(const WorkloadReport& workload, const Catalog& catalog) const {
+  if (!specs_) return print_for(catalog.chip(workload.device.arch));
+  print(specs_text(workload.device, workload.notes, Terminal::of_standard_output()));
 }
 
 void ListingFlags::print_for(const Chip& chip) const {

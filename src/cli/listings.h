@@ -4,6 +4,7 @@
 #include <string>
 
 #include "catalog/catalog.h"
+#include "report/report.h"
 
 namespace CLI {
 class App;
@@ -11,17 +12,22 @@ class App;
 
 namespace ridge {
 
-/// --list-metrics and --list-blocks, which rocprof-compute takes before and after any command.
+/// --specs, --list-metrics and --list-blocks, which rocprof-compute takes before and after any
+/// command.
 class ListingFlags {
  public:
   void add_to(CLI::App& command);
 
-  bool given() const { return metrics_.has_value() || blocks_.has_value(); }
+  bool given() const { return specs_ || metrics_.has_value() || blocks_.has_value(); }
   /// The architecture that the user named, or empty.
   std::string arch() const { return metrics_.value_or(blocks_.value_or("")); }
+  /// For the architecture named, or else for this machine's GPU.
+  void print_for_machine(const Catalog& catalog) const;
+  void print_for(const WorkloadReport& workload, const Catalog& catalog) const;
   void print_for(const Chip& chip) const;
 
  private:
+  bool specs_ = false;
   std::optional<std::string> metrics_;
   std::optional<std::string> blocks_;
 };

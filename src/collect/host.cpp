@@ -42,4 +42,9 @@ void add_host_details(Device& device) {
   set("cpu_memory", replace_all(system_property("/proc/meminfo", ':', "MemTotal"), " kB", ""));
 }
 
+bool has_capability(int capability) {
+  const auto mask = to_integer(system_property("/proc/self/status", ':', "CapEff"), 16);
+  return (mask.value_or(0) >> capability & 1) != 0;
+}
+
 }  // namespace ridge

@@ -8,4 +8,7 @@ namespace ridge {
 /// sysinfo.csv: "hostname", "cpu_model", "linux_distro" and so on.
 void add_host_details(Device& device);
 
+/// Whether this process has a privilege of Linux, such as CAP_SYS_PTRACE.
+bool has_capability(int capability);
+
 }  // namespace ridge

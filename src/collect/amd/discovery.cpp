@@ -51,7 +51,8 @@ std::string pci_address(uint64_t domain, uint64_t location) {
                      (location >> 3) & 0x1F, location & kPciFunctionBits);
 }
 
-/// Only a GPU's first partition has the PCI device behind its render node.
+/// The files on clocks and partitions, which describe the whole GPU. Only its first partition has
+/// the PCI device behind its render node.
 fs::path driver_folder(const Entry& node) {
   fs::path own =
       system_path(fmt::format("/sys/class/drm/renderD{}/device", node["drm_render_minor"]));
@@ -151,22 +152,25 @@ Gpu describe(const Entry& node, const Catalog& catalog) {
       .pci_address = pci_address(node["domain"], node["location_id"]),
       .uuid = node["unique_id"] == 0 ? "" : fmt::format("GPU-{:016x}", node["unique_id"]),
       .render_node = system_path(fmt::format("/dev/dri/renderD{}", node["drm_render_minor"])),
-      .driver_folder = driver_folder(node),
       .device = device_of(node),
   };
   Device& device = gpu.device;
+  const fs::path driver = driver_folder(node);
   const auto add_detail = [&](std::string_view column, const fs::path& file) {
     set_sysinfo_field(device, column, read_if_present(file));
   };
   add_detail("amd_gpu_kernel_version", system_path("/sys/module/amdgpu/version"));
-  add_detail("vbios", gpu.driver_folder / "vbios_version");
-  add_detail("compute_partition", gpu.driver_folder / "current_compute_partition");
-  add_detail("memory_partition", gpu.driver_folder / "current_memory_partition");
-  add_detail("performance_level", gpu.driver_folder / "power_dpm_force_performance_level");
+  add_detail("vbios", driver / "vbios_version");
+  add_detail("compute_partition", driver / "current_compute_partition");
+  add_detail("memory_partition", driver / "current_memory_partition");
+  add_detail("performance_level", driver / "power_dpm_force_performance_level");
   set_sysinfo_field(device, "pci_address", gpu.pci_address);
   set_sysinfo_field(device, "gpu_uuid", gpu.uuid);
-  add_clocks_and_memory(device, node, gpu.driver_folder);
-  if (const Chip* chip = catalog.find_chip(device.arch)) add_from_chip_table(device, *chip);
+  add_clocks_and_memory(device, node, driver);
+  if (const Chip* chip = catalog.find_chip(device.arch)) {
+    add_from_chip_table(device, *chip);
+    gpu.is_instinct = chip->belongs_to("cdna");
+  }
   add_caches(device, node);
   if (device.model.empty()) device.model = device.arch;
   return gpu;

@@ -23,8 +23,8 @@ struct Gpu {
   std::string uuid;
   /// "/dev/dri/renderD128". The runtime passes over a GPU whose render node is absent.
   fs::path render_node;
-  /// The driver's files on clocks and partitions, which describe the whole GPU.
-  fs::path driver_folder;
+  /// Whether it is of an Instinct architecture that the catalog knows.
+  bool is_instinct = false;
   /// Its model is the chip table's name, or failing that the architecture.
   Device device;
 };

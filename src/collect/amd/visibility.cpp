@@ -78,8 +78,9 @@ Visibility apply_visibility(const Uuids& uuids) {
     // Not environment(), because a variable that is set and empty hides every GPU.
     const char* value = std::getenv(variable);
     if (value == nullptr) return false;
-    VisibilitySetting setting{variable, value, runtime != nullptr, visibility.order.size(), ""};
+    VisibilitySetting setting{variable, value, runtime != nullptr, visibility.order.size()};
     if (runtime != nullptr) visibility.order = choose(visibility.order, uuids, *runtime, setting);
+    setting.left = visibility.order.size();
     visibility.settings.push_back(std::move(setting));
     return true;
   };

@@ -12,8 +12,9 @@ struct VisibilitySetting {
   std::string value;
   /// False if a HIP program never reads it.
   bool applies = true;
-  /// How many GPUs it chooses from.
+  /// How many GPUs it chooses from, and how many it leaves.
   size_t offered = 0;
+  size_t left = 0;
   /// The end of the list, from the first entry that the runtime does not accept.
   std::string dropped;
 };

@@ -1,0 +1,43 @@
+#include "cli/doctor.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <memory>
+
+#include "base/error.h"
+#include "cli/destination.h"
+#include "cli/machine_report.h"
+#include "collect/checks.h"
+#include "output/json/machine_json.h"
+#include "output/text/machine_text.h"
+
+namespace ridge {
+namespace {
+
+struct DoctorCommand {
+  std::string format = "text";
+
+  void run() const {
+    const Catalog catalog;
+    const Machine machine = inspect_machine(catalog);
+    const std::vector<Check> checks = check_machine(machine);
+    print(format == "json" ? checks_json(checks, report_machine(machine, catalog))
+                           : checks_text(checks, Terminal::of_standard_output()));
+    if (std::ranges::count(checks, Check::Outcome::kFailed, &Check::outcome) > 0) {
+      throw Error(Status::kCheckFailed, "this machine is not ready to profile");
+    }
+  }
+};
+
+}  // namespace
+
+void add_doctor_command(CLI::App& app) {
+  const auto command = std::make_shared<DoctorCommand>();
+  CLI::App* parser = app.add_subcommand("doctor", "Check that this machine can profile");
+  parser->add_option("--output-format", command->format, "text (the default) or json")
+      ->type_name("FORMAT")
+      ->check(CLI::IsMember({"text", "json"}).description(""));
+  parser->callback([command] { command->run(); });
+}
+
+}  // namespace ridge

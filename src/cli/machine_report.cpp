@@ -1,0 +1,44 @@
+#include "cli/machine_report.h"
+
+#include <algorithm>
+
+#include "analysis/device_check.h"
+
+namespace ridge {
+namespace {
+
+GpuReport report_gpu(Device device, const Catalog& catalog) {
+  device.source = "The driver";
+  const CheckedDevice checked = catalog.find_chip(device.arch) != nullptr
+                                    ? check_device(device, catalog, {})
+                                    : CheckedDevice{*catalog.find_chip(kUnknownArch), device, {}};
+  return {.device = checked.report(), .notes = checked.notes};
+}
+
+MachineReport report_amd(const amd::Discovery& found, const Catalog& catalog) {
+  MachineReport report{.vendor = "amd"};
+  const auto add = [&](const amd::Gpu& gpu, std::optional<size_t> number) {
+    GpuReport& added = report.gpus.emplace_back(report_gpu(gpu.device, catalog));
+    added.number = number;
+    added.node = gpu.logical_node;
+  };
+  for (const amd::Gpu& gpu : found.visible) add(gpu, report.gpus.size());
+  for (const amd::Gpu& gpu : found.gpus) {
+    if (std::ranges::count(found.visible, gpu.node, &amd::Gpu::node) == 0) add(gpu, std::nullopt);
+  }
+  return report;
+}
+
+}  // namespace
+
+MachineReport report_machine(const Machine& machine, const Catalog& catalog) {
+  if (machine.vendor == Vendor::kAmd) return report_amd(machine.amd, catalog);
+  MachineReport report{.vendor = machine.vendor == Vendor::kNvidia ? "nvidia" : ""};
+  for (const Device& device : machine.devices()) {
+    const size_t number = report.gpus.size();
+    report.gpus.emplace_back(report_gpu(device, catalog)).number = number;
+  }
+  return report;
+}
+
+}  // namespace ridge

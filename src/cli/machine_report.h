@@ -1,0 +1,11 @@
+#pragma once
+
+#include "catalog/catalog.h"
+#include "collect/machine.h"
+#include "report/machine.h"
+
+namespace ridge {
+
+MachineReport report_machine(const Machine& machine, const Catalog& catalog);
+
+}  // namespace ridge

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ridge {
+
+struct Machine;
+
+/// One thing that profiling depends on, and how it stands on this machine.
+struct Check {
+  enum class Outcome {
+    kPassed,
+    /// Profiling works, but with less, or not as the user may think.
+    kWarning,
+    kFailed,
+  };
+
+  /// A stable key: "device_nodes".
+  std::string name;
+  Outcome outcome = Outcome::kPassed;
+  /// A clause with no full stop: "/dev/kfd is missing".
+  std::string finding;
+  /// A sentence with no full stop. Only a check that passed has none.
+  std::string remedy;
+  /// False for a failure that only an attempt can confirm, and which therefore stops none.
+  bool is_certain = true;
+
+  static Check passed(std::string name, std::string finding);
+  static Check warning(std::string name, std::string finding, std::string remedy);
+  static Check failed(std::string name, std::string finding, std::string remedy);
+};
+
+/// What the machine is wanted for, beyond profiling a program that Ridge starts.
+struct Needs {
+  bool attach = false;
+};
+
+/// Causes come before their effects. Nothing on the machine is changed.
+std::vector<Check> check_machine(const Machine& machine, const Needs& needs = {});
+
+/// Throws an InputError with the first certain failure and its remedy.
+void require_ready(const Machine& machine, const Needs& needs = {});
+
+}  // namespace ridge

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "collect/amd/discovery.h"
+#include "collect/checks.h"
+
+namespace ridge::amd {
+
+/// Which GPUs a program will see, and their partitions and clocks.
+std::vector<Check> check_gpus(const Discovery& found);
+
+}  // namespace ridge::amd

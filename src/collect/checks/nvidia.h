@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "base/file.h"
+#include "collect/checks.h"
+#include "collect/nvidia/discovery.h"
+
+namespace ridge::nvidia {
+
+/// The driver, the GPUs, Ridge's collector, CUPTI and the right to read counters.
+std::vector<Check> check_all(const Discovery& found, const Needs& needs);
+
+/// Where the library that is injected into a profiled program belongs.
+fs::path collector_library();
+
+}  // namespace ridge::nvidia

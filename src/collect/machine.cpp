@@ -1,0 +1,80 @@
+#include "collect/machine.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "collect/host.h"
+#include "collect/system_files.h"
+#include "import/sysinfo.h"
+
+namespace ridge {
+namespace {
+
+constexpr std::string_view kAmdPciVendor = "0x1002";
+constexpr std::string_view kNvidiaPciVendor = "0x10de";
+
+/// Whether the bus has a display controller or an accelerator of this vendor, driven or not.
+bool has_card(std::string_view vendor) {
+  const auto is_card = [&](const fs::path& device) {
+    if (read_if_present(device / "vendor") != vendor) return false;
+    const std::string kind = read_if_present(device / "class");
+    return kind.starts_with("0x03") || kind.starts_with("0x12");
+  };
+  return std::ranges::any_of(list_if_present(system_path("/sys/bus/pci/devices")), is_card);
+}
+
+nvidia::Discovery ask_nvidia_driver() {
+  try {
+    return nvidia::discover_gpus();
+  } catch (const InputError& error) {
+    return {.why_none = error.what()};
+  }
+}
+
+Vendor likeliest_vendor(const Machine& machine) {
+  if (!machine.nvidia.gpus.empty()) return Vendor::kNvidia;
+  const bool has_amd =
+      !machine.amd.gpus.empty() || machine.amd.hidden_nodes > 0 || has_card(kAmdPciVendor);
+  if (has_amd && !machine.rocm.root.empty()) return Vendor::kAmd;
+  if (has_card(kNvidiaPciVendor)) return Vendor::kNvidia;
+  return has_amd ? Vendor::kAmd : Vendor::kNone;
+}
+
+template <class Gpus>
+void add_details(Gpus& gpus, const Device& host) {
+  for (auto& gpu : gpus) {
+    auto& details = gpu.device.details;
+    details.insert(details.begin(), host.details.begin(), host.details.end());
+  }
+}
+
+template <class Gpus>
+std::vector<Device> devices_of(const Gpus& gpus) {
+  std::vector<Device> devices;
+  devices.reserve(gpus.size());
+  for (const auto& gpu : gpus) devices.push_back(gpu.device);
+  return devices;
+}
+
+}  // namespace
+
+std::vector<Device> Machine::devices() const {
+  return vendor == Vendor::kAmd ? devices_of(amd.visible) : devices_of(nvidia.gpus);
+}
+
+Machine inspect_machine(const Catalog& catalog) {
+  Machine machine{Vendor::kAmd, amd::discover_gpus(catalog), amd::find_rocm(), {}};
+  if (std::ranges::none_of(machine.amd.visible, &amd::Gpu::is_instinct)) {
+    machine.nvidia = ask_nvidia_driver();
+    machine.vendor = likeliest_vendor(machine);
+  }
+  Device host;
+  add_host_details(host);
+  add_details(machine.nvidia.gpus, host);
+  set_sysinfo_field(host, "rocm_version", machine.rocm.version);
+  add_details(machine.amd.gpus, host);
+  add_details(machine.amd.visible, host);
+  return machine;
+}
+
+}  // namespace ridge

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "catalog/catalog.h"
+#include "collect/amd/discovery.h"
+#include "collect/amd/rocm.h"
+#include "collect/nvidia/discovery.h"
+#include "model/device.h"
+
+namespace ridge {
+
+enum class Vendor { kNone, kAmd, kNvidia };
+
+/// The GPUs and the GPU software of this computer.
+struct Machine {
+  /// Whose GPUs to profile on, or failing that, whose are there but cannot be used.
+  Vendor vendor = Vendor::kNone;
+  amd::Discovery amd;
+  amd::Rocm rocm;
+  nvidia::Discovery nvidia;
+
+  /// The vendor's GPUs that a program will see, by its device numbers.
+  std::vector<Device> devices() const;
+};
+
+/// A visible Instinct comes first, then NVIDIA's GPUs, then AMD's others, which may be only a CPU's
+/// graphics. Each device's details include those of the host and of ROCm.
+Machine inspect_machine(const Catalog& catalog);
+
+}  // namespace ridge

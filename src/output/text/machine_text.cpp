@@ -1,0 +1,151 @@
+#include "output/text/machine_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "output/text/grid.h"
+
+namespace ridge {
+namespace {
+
+using Align = Grid::Align;
+using Outcome = Check::Outcome;
+
+struct Spec {
+  std::string_view column;
+  std::string_view title;
+  std::string_view unit = {};
+};
+
+constexpr auto kSpecs = std::to_array<Spec>({
+    {"workload_name", "Workload"},
+    {"command", "Command"},
+    {"timestamp", "Time"},
+    {"hostname", "Host"},
+    {"cpu_model", "CPU"},
+    {"cpu_memory", "CPU memory", "KiB"},
+    {"sbios", "System BIOS"},
+    {"linux_distro", "Linux distribution"},
+    {"linux_kernel_version", "Linux kernel"},
+    {"amd_gpu_kernel_version", "amdgpu driver"},
+    {"rocm_version", "ROCm"},
+    {"cuda_version", "CUDA of the driver"},
+    {"product_name", "GPU product"},
+    {"gpu_series", "GPU series"},
+    {"gpu_model", "GPU model"},
+    {"gpu_arch", "Architecture"},
+    {"gpu_chip_id", "Chip id"},
+    {"pci_address", "PCI address"},
+    {"gpu_uuid", "UUID"},
+    {"vbios", "Video BIOS"},
+    {"compute_partition", "Compute partition"},
+    {"memory_partition", "Memory partition"},
+    {"num_xcd", "XCDs"},
+    {"se_per_gpu", "Shader engines"},
+    {"cu_per_gpu", "Compute units"},
+    {"simd_per_cu", "SIMDs per CU"},
+    {"pipes_per_gpu", "Scheduler pipes"},
+    {"wave_size", "Wave size", "threads"},
+    {"workgroup_max_size", "Largest workgroup", "threads"},
+    {"max_waves_per_cu", "Most waves per CU"},
+    {"lds_banks_per_cu", "LDS banks per CU"},
+    {"sqc_per_gpu", "Scalar caches"},
+    {"gpu_l1", "Each vector L1 cache", "KiB"},
+    {"gpu_l2", "Each L2 cache", "KiB"},
+    {"total_l2_chan", "L2 channels"},
+    {"gpu_memory", "GPU memory", "KiB"},
+    {"num_hbm_channels", "Memory channels"},
+    {"max_sclk", "Top shader clock", "MHz"},
+    {"max_mclk", "Top memory clock", "MHz"},
+    {"performance_level", "Performance level"},
+});
+
+std::string_view field(const DeviceReport& device, std::string_view column) {
+  for (const auto& [name, value] : device.fields) {
+    if (name == column) return value;
+  }
+  return {};
+}
+
+void draw_specs(Page& page, const DeviceReport& device, const Notes& notes) {
+  Grid grid({{"Spec"}, {"Value", Align::kElastic}, {"In sysinfo.csv", Align::kLeft, true}});
+  for (const Spec& spec : kSpecs) {
+    const std::string_view value = field(device, spec.column);
+    if (value.empty()) continue;
+    grid.add(spec.title).add(trim(fmt::format("{} {}", value, spec.unit)));
+    grid.add(spec.column, Style::kDim);
+  }
+  grid.draw(page, 0);
+  if (!notes.empty()) page.end_line();
+  for (const Note& note : notes) page.paragraph("Note: ", note.message, Style::kWarning);
+}
+
+void draw_gpus(Page& page, const std::vector<GpuReport>& gpus) {
+  Grid grid({{"Device", Align::kRight},
+             {"Node", Align::kRight},
+             {"Model"},
+             {"Arch", Align::kLeft, true},
+             {"CUs", Align::kRight},
+             {"Partition"},
+             {"PCI address"},
+             {"UUID"}});
+  for (const GpuReport& gpu : gpus) {
+    grid.add(gpu.number ? std::to_string(*gpu.number) : "hidden");
+    grid.add(gpu.node ? std::to_string(*gpu.node) : "");
+    for (const char* column :
+         {"gpu_model", "gpu_arch", "cu_per_gpu", "compute_partition", "pci_address", "gpu_uuid"}) {
+      grid.add(field(gpu.device, column));
+    }
+  }
+  grid.draw(page, 0);
+}
+
+std::pair<std::string_view, Style> mark_of(Outcome outcome) {
+  if (outcome == Outcome::kPassed) return {"ok", Style::kGood};
+  if (outcome == Outcome::kWarning) return {"warning", Style::kWarning};
+  return {"FAILED", Style::kBad};
+}
+
+}  // namespace
+
+std::string specs_text(const DeviceReport& device, const Notes& notes, const Terminal& terminal) {
+  Page page(terminal);
+  draw_specs(page, device, notes);
+  return page.text();
+}
+
+std::string specs_text(const MachineReport& machine, const Terminal& terminal) {
+  Page page(terminal);
+  const GpuReport& first = machine.gpus.front();
+  draw_specs(page, first.device, first.notes);
+  page.end_line();
+  draw_gpus(page, machine.gpus);
+  return page.text();
+}
+
+std::string checks_text(const std::vector<Check>& checks, const Terminal& terminal) {
+  constexpr size_t kMarkWidth = 9;
+  size_t name_width = 0;
+  for (const Check& check : checks) name_width = std::max(name_width, check.name.size());
+  Page page(terminal);
+  for (const Check& check : checks) {
+    const auto [mark, style] = mark_of(check.outcome);
+    const std::string lead = fmt::format("{:{}}{:{}}  ", mark, kMarkWidth,
+                                         replace_all(check.name, "_", " "), name_width);
+    page.paragraph(lead, check.finding, check.outcome == Outcome::kPassed ? Style::kPlain : style);
+    if (!check.remedy.empty()) page.paragraph(std::string(lead.size(), ' '), check.remedy);
+  }
+  page.end_line();
+  const auto failures = std::ranges::count(checks, Outcome::kFailed, &Check::outcome);
+  if (failures == 0) {
+    page.line("This machine is ready to profile.", Style::kGood);
+  } else {
+    page.line(count_of(static_cast<size_t>(failures), "check") + " failed.", Style::kBad);
+  }
+  return page.text();
+}
+
+}  // namespace ridge
