@@ -7,54 +7,16 @@
 #include "base/error.h"
 #include "base/number_text.h"
 #include "base/text.h"
+#include "catalog/model_match.h"
 #include "import/sysinfo.h"
 
 namespace ridge {
 namespace {
 
-using Models = std::vector<const Model*>;
-
-bool is_named(const Model& model, const std::string& recorded) {
-  // The last word, because rocprofv3 says "AMD Instinct MI250X".
-  const std::string name = to_upper(recorded.substr(recorded.rfind(' ') + 1));
-  return name == model.name || std::ranges::count(model.aliases, name) > 0;
-}
-
-/// The models that the device could be. Each clue narrows them, unless it would leave none.
-Models possible_models(const Device& device, const Chip& chip) {
-  Models models;
-  for (const Model& model : chip.models()) models.push_back(&model);
-  bool any_clue = false;
-  const auto narrow = [&](auto fits) {
-    if (std::ranges::none_of(models, fits)) return;
-    std::erase_if(models, std::not_fn(fits));
-    any_clue = true;
-  };
-  const auto chip_id = static_cast<int64_t>(find_fact(device.facts, "chip_id").value_or(0));
-  narrow([&](const Model* model) { return std::ranges::count(model->chip_ids, chip_id) > 0; });
-  narrow([&](const Model* model) { return is_named(*model, device.model); });
-  narrow([&](const Model* model) {
-    return find_fact(model->facts, "compute_units") == find_fact(device.facts, "compute_units");
-  });
-  return any_clue ? models : Models();
-}
-
-/// What all the models agree on, and for the rest what their family says.
-Facts table_facts(const Models& models, const Chip& chip) {
-  Facts facts = models.empty() ? Facts() : models.front()->facts;
-  for (const Model* model : models) {
-    std::erase_if(facts, [&](const auto& fact) {
-      return find_fact(model->facts, fact.first) != fact.second;
-    });
-  }
-  facts.insert(chip.facts().begin(), chip.facts().end());
-  return facts;
-}
-
 class Repairer {
  public:
-  Repairer(Device& device, Facts table, const Query& query, Notes& notes)
-      : device_(device), table_(std::move(table)), notes_(notes) {
+  Repairer(Device& device, const ModelMatch& model, const Query& query, Notes& notes)
+      : device_(device), model_(model), table_(model.facts), notes_(notes) {
     for (const auto& correction : query.corrections) {
       if (const auto fact = fact_in_column(correction.first)) trusted_.insert(*fact);
     }
@@ -64,11 +26,10 @@ class Repairer {
     assume_clock("clock_mhz", "peaks");
     assume_clock("memory_clock_mhz", "the memory's peak");
     repair_xcds();
-    const auto xcds = find_fact(device_.facts, "xcds");
-    if (const auto per_xcd = find_fact(table_, "l2_channels_per_xcd"); per_xcd && xcds) {
-      settle("l2_channels", *per_xcd * *xcds, "L2 channel");
+    if (const auto count = model_.l2_channels(device_)) settle("l2_channels", *count, "L2 channel");
+    if (const auto count = model_.memory_channels(device_)) {
+      settle("memory_channels", *count, "memory channel");
     }
-    repair_memory_channels();
     device_.facts.insert(table_.begin(), table_.end());
     if (repairs_.empty()) return;
     notes_.push_back({"topology_repaired",
@@ -125,16 +86,9 @@ class Repairer {
     }
   }
 
-  void repair_memory_channels() {
-    const auto all = find_fact(table_, "memory_channels");
-    if (!all) return;
-    const std::string partition = to_upper(device_.detail("memory_partition"));
-    const auto parts = partition.starts_with("NPS") ? to_double(partition.substr(3)) : 1;
-    if (parts > 0) settle("memory_channels", std::ceil(*all / *parts), "memory channel");
-  }
-
   Device& device_;
-  Facts table_;
+  const ModelMatch& model_;
+  const Facts& table_;
   Notes& notes_;
   std::set<std::string_view> trusted_;
   std::vector<std::string> repairs_;
@@ -212,9 +166,9 @@ CheckedDevice check_device(Device recorded, const Catalog& catalog, const Query&
   }
   Notes notes;
   note_unlisted_chip(recorded, *chip, notes);
-  const Models models = possible_models(recorded, *chip);
-  if (models.size() == 1) recorded.model = models.front()->name;
-  Repairer(recorded, table_facts(models, *chip), query, notes).repair();
+  const ModelMatch model = match_model(recorded, *chip);
+  if (!model.name.empty()) recorded.model = model.name;
+  Repairer(recorded, model, query, notes).repair();
   add_measured_roofs(recorded, query, notes);
   return {*chip, std::move(recorded), std::move(notes)};
 }

@@ -1,10 +1,10 @@
 #include "cli/doctor.h"
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <memory>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/destination.h"
 #include "cli/machine_report.h"
 #include "collect/checks.h"
@@ -23,8 +23,8 @@ struct DoctorCommand {
     const std::vector<Check> checks = check_machine(machine);
     print(format == "json" ? checks_json(checks, report_machine(machine, catalog))
                            : checks_text(checks, Terminal::of_standard_output()));
-    if (std::ranges::count(checks, Check::Outcome::kFailed, &Check::outcome) > 0) {
-      throw Error(Status::kCheckFailed, "this machine is not ready to profile");
+    if (const size_t failures = count_failures(checks)) {
+      throw Error(Status::kCheckFailed, count_of(failures, "check") + " failed");
     }
   }
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -30,6 +32,10 @@ struct Check {
   static Check warning(std::string name, std::string finding, std::string remedy);
   static Check failed(std::string name, std::string finding, std::string remedy);
 };
+
+inline size_t count_failures(const std::vector<Check>& checks) {
+  return static_cast<size_t>(std::ranges::count(checks, Check::Outcome::kFailed, &Check::outcome));
+}
 
 /// What the machine is wanted for, beyond profiling a program that Ridge starts.
 struct Needs {

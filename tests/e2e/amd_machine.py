@@ -1,5 +1,6 @@
 """Writes synthetic AMD machines: the files of sysfs, /dev and ROCm that Ridge reads."""
 
+import json
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -176,3 +177,17 @@ def write_machine(
             write_gpu_node(root, model, gpu, part, parts)
     write_rocm(root / "opt/rocm", rocm)
     return environment_of(root)
+
+
+def clear_environment(monkeypatch):
+    """Removes the choices that the real machine's user may have made."""
+    for variable in (*VISIBILITY_VARIABLES, "ROCM_VER"):
+        monkeypatch.delenv(variable, raising=False)
+
+
+def doctor(ridge, env):
+    """The JSON of `ridge doctor`, with the checks by name."""
+    result = ridge.run("doctor", "--output-format", "json", env=env)
+    report = json.loads(result.stdout)
+    assert result.returncode == (0 if report["passed"] else 1), result.stderr
+    return report | {"checks": {check["name"]: check for check in report["checks"]}}

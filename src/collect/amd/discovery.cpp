@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "collect/model_match.h"
+#include "catalog/model_match.h"
 #include "collect/system_files.h"
 #include "import/raw_file.h"
 #include "import/sysinfo.h"

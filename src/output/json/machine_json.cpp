@@ -1,7 +1,5 @@
 #include "output/json/machine_json.h"
 
-#include <algorithm>
-
 #include "output/json/json_text.h"
 
 namespace ridge {
@@ -37,7 +35,7 @@ Json gpu_json(const GpuReport& gpu) {
 
 std::string checks_json(const std::vector<Check>& checks, const MachineReport& machine) {
   Json json = {{"schema", kJsonSchema},
-               {"passed", std::ranges::count(checks, Outcome::kFailed, &Check::outcome) == 0},
+               {"passed", count_failures(checks) == 0},
                {"vendor", or_null(machine.vendor)},
                {"checks", Json::array()},
                {"gpus", Json::array()}};

@@ -138,12 +138,9 @@ std::string checks_text(const std::vector<Check>& checks, const Terminal& termin
     page.paragraph(lead, check.finding, check.outcome == Outcome::kPassed ? Style::kPlain : style);
     if (!check.remedy.empty()) page.paragraph(std::string(lead.size(), ' '), check.remedy);
   }
-  page.end_line();
-  const auto failures = std::ranges::count(checks, Outcome::kFailed, &Check::outcome);
-  if (failures == 0) {
+  if (count_failures(checks) == 0) {
+    page.end_line();
     page.line("This machine is ready to profile.", Style::kGood);
-  } else {
-    page.line(count_of(static_cast<size_t>(failures), "check") + " failed.", Style::kBad);
   }
   return page.text();
 }
