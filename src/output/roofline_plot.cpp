@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -15,6 +16,17 @@ namespace {
 constexpr double kMargin = 0.3;
 /// Two ticks at least, so that the scale can be read.
 constexpr double kLeastSpan = 2;
+
+/// Each fits inside those before it, since a kernel's points often coincide. The last is for any
+/// other level.
+constexpr auto kMarkers = std::to_array<Marker>({
+    {"Infinity Cache", "M-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0", true},
+    {"HBM", "M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0"},
+    {"L2", "M-4.5-4.5h9v9h-9z"},
+    {"L1", "M0-5.5l5 9h-10z"},
+    {"LDS", "M0-5.5l4.5 5.5-4.5 5.5-4.5-5.5z"},
+    {"", "M-4-4l8 8m0-8l-8 8", true},
+});
 
 bool has_logarithm(double value) { return value > 0 && std::isfinite(value); }
 
@@ -105,6 +117,10 @@ RooflinePlot::RooflinePlot(const Roofs& roofs, std::span<const WorkRate* const> 
     ceiling.to = at(intensity.high, y);
   }
   std::erase_if(slopes, [](const RoofLine& slope) { return slope.from.x >= slope.to.x; });
+}
+
+const Marker& marker_of(std::string_view level) {
+  return *std::ranges::find(kMarkers.begin(), kMarkers.end() - 1, level, &Marker::level);
 }
 
 const WorkRate* plotted_work(const RooflinePlace& place) {

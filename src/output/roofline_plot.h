@@ -58,6 +58,15 @@ struct RooflinePlot {
   std::vector<RoofLine> ceilings;
 };
 
+/// What a level's points look like: an SVG path around the origin.
+struct Marker {
+  std::string_view level;
+  std::string_view path;
+  bool is_hollow = false;
+};
+
+const Marker& marker_of(std::string_view level);
+
 /// The work that stands for a kernel in a plot, or null if it has no point.
 const WorkRate* plotted_work(const RooflinePlace& place);
 

@@ -15,13 +15,6 @@ Json both_json(const Both<T>& both) {
   return both_json(both, [](const T& value) { return Json(value); });
 }
 
-template <class T, class ToJson>
-Json list_json(const std::vector<T>& items, const ToJson& to_json) {
-  Json json = Json::array();
-  for (const T& item : items) json.push_back(to_json(item));
-  return json;
-}
-
 Json workload_json(const WorkloadReport* workload) {
   return {{"name", workload->name},         {"path", workload->path},
           {"arch", workload->device.arch},  {"model", or_null(workload->device.model)},

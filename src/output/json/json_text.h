@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
@@ -19,6 +20,13 @@ Json or_null(const std::optional<T>& value) {
 }
 
 inline Json or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+template <class Items, class ToJson>
+Json list_json(const Items& items, const ToJson& to_json) {
+  Json json = Json::array();
+  for (const auto& item : items) json.push_back(std::invoke(to_json, item));
+  return json;
+}
 
 inline Json notes_json(const Notes& notes) {
   Json json = Json::array();

@@ -25,27 +25,9 @@ constexpr double kCharacterWidth = 6.8;
 constexpr double kLineHeight = 14;
 constexpr size_t kLongestName = 300;
 
-struct Marker {
-  std::string_view level;
-  std::string_view path;
-  bool is_hollow = false;
-};
-
-/// Each fits inside those before it, since a kernel's points often coincide. The last is for any
-/// other level.
-constexpr auto kMarkers = std::to_array<Marker>({
-    {"Infinity Cache", "M-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0", true},
-    {"HBM", "M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0"},
-    {"L2", "M-4.5-4.5h9v9h-9z"},
-    {"L1", "M0-5.5l5 9h-10z"},
-    {"LDS", "M0-5.5l4.5 5.5-4.5 5.5-4.5-5.5z"},
-    {"", "M-4-4l8 8m0-8l-8 8", true},
-});
-
 void draw_marker(Svg& svg, double x, double y, const Roof& level, std::string_view color,
                  std::string_view tooltip) {
-  const Marker& marker =
-      *std::ranges::find(kMarkers.begin(), kMarkers.end() - 1, level.name, &Marker::level);
+  const Marker& marker = marker_of(level.name);
   svg.add(R"svg(<path transform="translate({:.1f} {:.1f})" d="{}" fill="{}" stroke="{}">)svg"
           "<title>{}</title></path>",
           x, y, marker.path, marker.is_hollow ? "none" : color, marker.is_hollow ? color : "#fff",

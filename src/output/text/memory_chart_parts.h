@@ -26,6 +26,12 @@ struct ChartPart {
   ChartFields in;
   ChartFields box;
   ChartFields out;
+
+  // The browser's diagram has room for these too.
+  /// Metrics whose share of their peak says how busy the part is.
+  std::vector<ChartField> gauges;
+  /// The alias of the block that has its metrics.
+  std::string_view block;
 };
 
 struct ChartParts {

@@ -1,0 +1,148 @@
+#include "output/web/answers.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "output/web/answer_json.h"
+
+namespace ridge {
+namespace {
+
+constexpr size_t kListedDispatches = 500;
+/// The page has a row and some points for each entry, and --group-by dispatch can give millions.
+constexpr size_t kMostEntries = 5000;
+
+/// With every table, unless -b chose some.
+Query with_tables(Query query) {
+  query.every_block = query.blocks.empty();
+  return query;
+}
+
+Query without_tables(Query query) {
+  query.blocks.clear();
+  return query;
+}
+
+}  // namespace
+
+Answers::Answers(const LoadedWorkloads& workloads, Query start)
+    : workloads_(workloads), start_(std::move(start)), index_(index()) {}
+
+std::string Answers::answer(const Question& question) const {
+  const std::string& topic = question.topic;
+  if (topic == "index") return index_;
+  if (topic == "kernels") return kernels(question);
+  if (topic == "tables") return tables(question);
+  if (topic == "channels") return channels(question);
+  if (topic == "sides") return sides(question);
+  if (topic == "export") return exported(question);
+  if (topic == "comparison") {
+    return comparison_answer(compare(question)->comparison,
+                             question.filter(start_).measured_entries);
+  }
+  throw UsageError("there is no topic '{}'", topic);
+}
+
+std::vector<Question> Answers::details_of(const Question& question) const {
+  std::vector<Question> details;
+  const auto ask = [&](std::string topic) {
+    return Question{std::move(topic), question.parameters};
+  };
+  const auto top = [&](const auto& items) {
+    return std::span(items).first(std::min(items.size(), start_.measured_entries));
+  };
+  if (question.topic == "comparison") {
+    const auto compared = compare(question);
+    for (const KernelPair& pair : top(compared->comparison.pairs)) {
+      details.push_back(ask("sides")
+                            .with("before", std::to_string(pair.kernel.before->index))
+                            .with("after", std::to_string(pair.kernel.after->index)));
+    }
+    return details;
+  }
+  Query query = without_tables(question.filter(start_));
+  query.measured_entries = 0;
+  const std::vector<std::string> ids = entry_ids(workloads_.analyze(workload_in(question), query));
+  for (const std::string& id : top(ids)) {
+    for (const char* topic : {"tables", "channels"})
+      details.push_back(ask(topic).with("entry", id));
+  }
+  return details;
+}
+
+size_t Answers::workload_in(const Question& question, std::string_view name) const {
+  return question.number(name, workloads_.size());
+}
+
+Both<size_t> Answers::workloads_in(const Question& question) const {
+  return {workload_in(question, "baseline"), workload_in(question)};
+}
+
+std::string Answers::index() const {
+  Query query = with_tables(start_);
+  query.every_channel = true;
+  query.measured_entries = 0;
+  std::vector<IndexEntry> entries;
+  for (size_t i = 0; i < workloads_.size(); ++i) {
+    entries.push_back({workloads_.analyze(i, query), workloads_.gpus(i)});
+  }
+  return index_answer(entries, start_, Scope::kWhole);
+}
+
+std::string Answers::kernels(const Question& question) const {
+  Query query = question.filter(start_);
+  query.blocks = {"roof"};
+  query.with_verdict = true;
+  query.measured_entries = std::min(query.measured_entries, kMostEntries);
+  query.listed_dispatches = kListedDispatches;
+  return kernels_answer(workloads_.analyze(workload_in(question), query), query.measured_entries);
+}
+
+/// An entry's id is its kernel's index, and under --group-by also its place among that kernel's.
+WorkloadReport Answers::one_entry(const Question& question, Query query) const {
+  const auto id = question.parameters.find("entry");
+  const std::vector<std::string_view> parts =
+      split(id == question.parameters.end() ? std::string_view() : id->second, '.');
+  const auto place = parts.size() > 1 ? to_integer(parts[1]) : 0;
+  if (parts.empty() || !to_integer(parts[0]) || !(place >= 0)) throw UsageError("no such entry");
+  query.kernels = {std::string(parts[0])};
+  query.measured_entries = static_cast<size_t>(*place) + 1;
+
+  WorkloadReport report = workloads_.analyze(workload_in(question), query);
+  if (*place >= std::ssize(report.kernels)) throw UsageError("the filters leave out this entry");
+  report.kernels = {report.kernels[static_cast<size_t>(*place)]};
+  return report;
+}
+
+std::string Answers::tables(const Question& question) const {
+  const Query query = with_tables(question.filter(start_));
+  return report_answer(one_entry(question, query), query.normalization);
+}
+
+std::string Answers::channels(const Question& question) const {
+  Query query = question.filter(start_);
+  query.blocks = {"l2_per_channel"};
+  return channels_answer(one_entry(question, query));
+}
+
+std::unique_ptr<const ComparedWorkloads> Answers::compare(const Question& question) const {
+  return workloads_.compare(workloads_in(question), without_tables(question.filter(start_)));
+}
+
+std::string Answers::sides(const Question& question) const {
+  const auto compared = workloads_.compare(workloads_in(question),
+                                           {question.number("before"), question.number("after")},
+                                           with_tables(question.filter(start_)));
+  return sides_answer(compared->comparison);
+}
+
+std::string Answers::exported(const Question& question) const {
+  Query query = with_tables(question.filter(start_));
+  query.with_verdict = true;
+  return report_answer(workloads_.analyze(workload_in(question), query), query.normalization);
+}
+
+}  // namespace ridge

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+namespace ridge {
+
+// The HTTP library brings OpenSSL and Brotli with it, which every command would have to load. So
+// it lives behind this interface, in a module that only --gui opens.
+
+struct HttpRequest {
+  std::string method;
+  std::string host;
+  std::string path;
+  std::map<std::string, std::string, std::less<>> parameters;
+};
+
+struct HttpResponse {
+  int status = 200;
+  std::string content_type;
+  std::string body;
+};
+
+class HttpListener {
+ public:
+  /// Called on any thread.
+  using Handler = std::function<HttpResponse(const HttpRequest&)>;
+
+  virtual ~HttpListener() = default;
+
+  /// On 127.0.0.1, and any free port for 0. Returns the port, or -1 with errno set.
+  virtual int bind(int port) = 0;
+  /// Returns only if the socket fails.
+  virtual void listen(const Handler& handler) = 0;
+};
+
+}  // namespace ridge
+
+/// What the module exports. The caller owns the result.
+extern "C" ridge::HttpListener* ridge_new_http_listener();

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ridge {
+
+/// The bundle of web/. The build writes their definitions.
+extern const std::string_view kPageScript;
+extern const std::string_view kPageStyle;
+
+/// The whole app in one document. It asks the server that sent it, unless it is given `answers`: a
+/// JSON object from each question's URL to its answer, gzipped and in base 64.
+std::string page_html(std::string_view answers = {});
+
+}  // namespace ridge

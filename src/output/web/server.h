@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "output/web/answers.h"
+#include "output/web/http.h"
+
+namespace ridge {
+
+/// Serves the page and its answers on loopback, to whoever has the URL. It serves no file.
+class Server {
+ public:
+  /// Takes the port, or any free one for 0. Throws an InputError if it cannot.
+  explicit Server(int port);
+
+  /// With the token.
+  std::string url() const;
+  [[noreturn]] void serve(const Answers& answers);
+
+ private:
+  HttpResponse respond(const HttpRequest& request, const Answers& answers) const;
+
+  std::unique_ptr<HttpListener> listener_;
+  int port_;
+  std::string token_;
+};
+
+}  // namespace ridge

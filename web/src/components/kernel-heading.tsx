@@ -1,0 +1,32 @@
+import { usePage, type ViewProps } from "../context";
+import { countOf, duration, percent } from "../format";
+import { Limit } from "./limit";
+
+/** Names the selected kernel, and is the way to choose another. */
+export function KernelHeading({ entries, selected }: ViewProps) {
+  const { set } = usePage();
+  const { kernel } = selected;
+  const facts = [
+    countOf(kernel.dispatches, "dispatch"),
+    kernel.duration_ns && `median ${duration(kernel.duration_ns.median)}`,
+    kernel.percent_of_time !== null && `${percent(kernel.percent_of_time)} of the time`,
+  ];
+  return (
+    <div class="kernel-heading">
+      <select
+        aria-label="Selected kernel"
+        title={kernel.name}
+        value={selected.id}
+        onChange={(event) => set({ entry: event.currentTarget.value })}
+      >
+        {entries.map(({ id, label }) => (
+          <option key={id} value={id}>
+            {label}
+          </option>
+        ))}
+      </select>
+      {kernel.verdict && <Limit limit={kernel.verdict.limit} text={kernel.verdict.title} />}
+      <span class="muted">{facts.filter(Boolean).join(" · ")}</span>
+    </div>
+  );
+}

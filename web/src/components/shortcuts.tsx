@@ -1,0 +1,69 @@
+import { useLayoutEffect } from "preact/hooks";
+import { type Page, usePage, type ViewProps } from "../context";
+import type { View } from "../views";
+import { Facts } from "./facts";
+
+const HELP: [string, string][] = [
+  ["1 to 9", "Go to a view"],
+  ["j, k", "Select the next or the previous kernel"],
+  ["n", "Count per kernel, wave, cycle or second"],
+  ["/", "Search the metrics, or filter the kernels"],
+  ["t", "Switch between light and dark"],
+  ["Tab, Enter", "Reach and choose rows, parts and points"],
+  ["?", "Show these keys"],
+];
+
+export const showHelp = () => document.querySelector("dialog")?.showModal();
+
+export function otherTheme(): string {
+  const isDark = getComputedStyle(document.documentElement).colorScheme === "dark";
+  return isDark ? "light" : "dark";
+}
+
+interface Props {
+  views: View[];
+  kernels?: ViewProps;
+}
+
+function actionsFor({ index, norm, set }: Page, { views, kernels }: Props) {
+  const step = (by: number) => () => {
+    const next = kernels?.entries[kernels.entries.indexOf(kernels.selected) + by];
+    if (next) set({ entry: next.id, pair: undefined }, { replace: true });
+  };
+  const { normalizations } = index;
+  const nextNorm = normalizations[normalizations.indexOf(norm) + 1] ?? normalizations[0];
+  const input = (within: string) => document.querySelector<HTMLElement>(`${within} input`);
+  return new Map<string, () => void>([
+    ...views.map(({ id }, i) => [String(i + 1), () => set({ view: id })] as const),
+    ["j", step(1)],
+    ["k", step(-1)],
+    ["n", () => set({ norm: nextNorm })],
+    ["t", () => set({ theme: otherTheme() })],
+    ["/", () => (input("main .search") ?? input(".filters"))?.focus()],
+    ["?", showHelp],
+  ]);
+}
+
+/** Listens for the page's keys, and holds the dialog that lists them. */
+export function Shortcuts(props: Props) {
+  const actions = actionsFor(usePage(), props);
+  useLayoutEffect(() => {
+    const act = (event: KeyboardEvent) => {
+      const { target, key } = event;
+      if (target instanceof HTMLInputElement && target.type !== "checkbox") {
+        if (key === "Escape") target.blur();
+      } else if (actions.has(key) && !event.ctrlKey && !event.metaKey && !event.altKey) {
+        event.preventDefault();
+        actions.get(key)?.();
+      }
+    };
+    addEventListener("keydown", act);
+    return () => removeEventListener("keydown", act);
+  });
+  return (
+    <dialog class="card" aria-label="Keys" onClick={(event) => event.currentTarget.close()}>
+      <h2>Keys</h2>
+      <Facts facts={HELP} />
+    </dialog>
+  );
+}

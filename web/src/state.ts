@@ -1,0 +1,34 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Filter } from "./data/answers";
+
+type Choice = "view" | "theme" | "workload" | "baseline" | "entry" | "pair";
+type ViewSetting = "sort" | "block" | "search" | "type" | "hide" | "channel";
+
+/** All that decides what is shown. It lives in the URL's fragment, which holds no defaults. */
+export type State = Partial<Record<Filter | Choice | ViewSetting, string>>;
+
+/** Undefined restores a default. With `replace`, the Back button skips the state before. */
+export type SetState = (change: State, options?: { replace?: boolean }) => void;
+
+const read = (): State => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+export function stateUrl(state: State): string {
+  const given = Object.entries<string | undefined>(state).flatMap(([name, value]) =>
+    value === undefined ? [] : [[name, value]],
+  );
+  return `#${new URLSearchParams(given).toString()}`;
+}
+
+export function useUrlState(): [State, SetState] {
+  const [state, setState] = useState(read);
+  useEffect(() => {
+    const follow = () => setState(read());
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+  const set: SetState = (change, { replace } = {}) => {
+    history[replace ? "replaceState" : "pushState"](null, "", stateUrl({ ...read(), ...change }));
+    setState(read());
+  };
+  return [state, set];
+}

@@ -1,0 +1,145 @@
+import { Awaiting } from "../components/awaiting";
+import { Card } from "../components/card";
+import { Limit } from "../components/limit";
+import { type Column, Table } from "../components/table";
+import { usePage, type ViewProps } from "../context";
+import type { ComparisonAnswer } from "../data/answers";
+import type { Pair } from "../data/report";
+import { useAnswers } from "../data/use-answer";
+import { duration, ratio, whole, words } from "../format";
+import { type PairEntry, PairDetails } from "./pair-details";
+
+/** The bar is logarithmic, and full at this speed-up or its inverse. */
+const FULL_BAR = 4;
+
+function Speedup({ pair: { speedup, outcome } }: { pair: Pair }) {
+  if (speedup === null) return null;
+  const reach = 50 * Math.min(1, Math.abs(Math.log(speedup)) / Math.log(FULL_BAR));
+  return (
+    <span class="share" data-kind={outcome}>
+      <span class="bar two-way">
+        <span style={{ width: `${reach}%`, marginLeft: `${speedup > 1 ? 50 : 50 - reach}%` }} />
+      </span>
+      <b>{ratio(speedup)}×</b>
+    </span>
+  );
+}
+
+const time = (title: string, run: "before" | "after"): Column<PairEntry> => ({
+  title,
+  kind: "number",
+  cell: ({ pair }) => duration(pair.timing[run].median_ns),
+  order: ({ pair }) => pair.timing[run].median_ns,
+  optional: true,
+});
+
+function limits({ pair: { kernels } }: PairEntry): string {
+  const both = [kernels.before.limit, kernels.after.limit].map((limit) => words(limit ?? ""));
+  return [...new Set(both)].join(" → ");
+}
+
+const COLUMNS: Column<PairEntry>[] = [
+  {
+    title: "Kernel",
+    kind: "name",
+    cell: ({ label }) => <code>{label}</code>,
+    order: ({ label }) => label,
+  },
+  time("Before", "before"),
+  time("After", "after"),
+  {
+    title: "Speed-up",
+    kind: "number",
+    cell: ({ pair }) => <Speedup pair={pair} />,
+    order: ({ pair }) => pair.speedup,
+  },
+  {
+    title: "95% interval",
+    kind: "number",
+    cell: ({ pair }) => <span class="muted">{pair.interval?.map(ratio).join(" to ")}</span>,
+    optional: true,
+  },
+  {
+    title: "Outcome",
+    cell: ({ pair }) => <Limit limit={pair.outcome} text={pair.outcome} />,
+    order: ({ pair }) => pair.outcome,
+  },
+  { title: "Limit", cell: limits, optional: true },
+];
+
+function Unmatched({ answer: { report, unmatched } }: { answer: ComparisonAnswer }) {
+  if (unmatched === 0) return null;
+  const names = report.unmatched.map(
+    (one) => `${one.short_name} (${one.shape_only ? `${one.group}, ` : ""}only ${one.run})`,
+  );
+  const more = unmatched > names.length ? ` and ${whole(unmatched - names.length)} more` : "";
+  return <p class="muted">{`No counterpart: ${names.join(", ")}${more}.`}</p>;
+}
+
+interface Props {
+  answers: ComparisonAnswer[];
+  /** The workload of each answer. */
+  others: number[];
+  kernelIndex: number;
+}
+
+function Comparisons({ answers, others, kernelIndex }: Props) {
+  const { current, state, set } = usePage();
+  const lists = answers.map(({ pairs, report }, i) =>
+    pairs.map((entry, place): PairEntry => {
+      const pair = report.pairs[place] as Pair;
+      const id = `${entry.before} ${pair.kernels.before.group}`;
+      return { ...entry, id, pair, workload: others[i] ?? current };
+    }),
+  );
+  const all = lists.flat();
+  const own = all.filter(({ workload }) => workload === current);
+  const open =
+    [...own, ...all].find(({ id }) => id === state.pair) ??
+    own.find(({ after }) => after === kernelIndex) ??
+    all[0];
+  const select = ({ id, workload, after }: PairEntry) =>
+    set({ pair: id, ...(workload === current && { entry: String(after) }) });
+  return (
+    <>
+      {answers.map((answer, i) => {
+        const { workloads, tolerance_percent } = answer.report;
+        const shown = `${whole(answer.pairs.length)} of ${whole(answer.selected_pairs)} pairs`;
+        return (
+          <Card
+            key={others[i]}
+            title={`${workloads.before.name} → ${workloads.after.name}`}
+            aside={`${shown}; median time of a launch; unchanged means within ${tolerance_percent}%`}
+          >
+            <Table
+              columns={COLUMNS}
+              rows={lists[i] ?? []}
+              isSelected={({ id }) => id === open?.id}
+              onSelect={select}
+            />
+            <Unmatched answer={answer} />
+          </Card>
+        );
+      })}
+      {open && <PairDetails open={open} sides={all.filter(({ id }) => id === open.id)} />}
+    </>
+  );
+}
+
+export function Compare({ selected }: ViewProps) {
+  const { source, index, listing, current, baseline: chosen } = usePage();
+  // Seen from the baseline itself, all others are compared with it.
+  const baseline = chosen ?? current;
+  const others = [...index.workloads.keys()].filter((i) => i !== baseline);
+  const questions = others.map((workload) => ({ ...listing, workload, baseline }));
+  const pending = useAnswers(source, "comparison", questions);
+  // An older answer would be set beside the wrong workloads.
+  const data = pending.loading ? undefined : pending.data;
+  return (
+    <Awaiting pending={{ ...pending, data }}>
+      {(answers) => (
+        <Comparisons answers={answers} others={others} kernelIndex={selected.kernel.index} />
+      )}
+    </Awaiting>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ComponentType } from "preact";
+import type { Page, ViewProps } from "../context";
+import { Architecture } from "./architecture";
+import { Channels } from "./channels";
+import { Compare } from "./compare";
+import { Metrics } from "./metrics";
+import { Overview } from "./overview";
+import { Roofline } from "./roofline";
+import { System } from "./system";
+
+export interface View {
+  id: string;
+  Component: ComponentType<ViewProps>;
+}
+
+/** Those that have something to show. */
+export function viewsOf({ index, workload }: Page): View[] {
+  if (index.scope === "roofline") return [{ id: "roofline", Component: Roofline }];
+  const hasCounters = workload.blocks.length > 0;
+  const all: [string, View["Component"], boolean][] = [
+    ["overview", Overview, true],
+    ["architecture", Architecture, hasCounters],
+    ["roofline", Roofline, hasCounters],
+    ["metrics", Metrics, hasCounters],
+    ["channels", Channels, workload.has_channels],
+    ["compare", Compare, index.workloads.length > 1],
+    ["system", System, true],
+  ];
+  return all.flatMap(([id, Component, shown]) => (shown ? [{ id, Component }] : []));
+}

@@ -1,0 +1,124 @@
+import { Bar } from "../components/bar";
+import { Card } from "../components/card";
+import { KernelHeading } from "../components/kernel-heading";
+import { Limit } from "../components/limit";
+import { Notes } from "../components/notes";
+import { type Column, Table } from "../components/table";
+import { type Entry, usePage, type ViewProps } from "../context";
+import type { Dispatch } from "../data/answers";
+import { countOf, duration, percent, whole } from "../format";
+import { VerdictCards } from "./verdict";
+
+const time = (title: string, field: "total" | "mean" | "median"): Column<Entry> => ({
+  title,
+  kind: "number",
+  cell: ({ kernel }) => duration(kernel.duration_ns?.[field]),
+  order: ({ kernel }) => kernel.duration_ns?.[field],
+  optional: field !== "total",
+});
+
+const KERNEL_COLUMNS: Column<Entry>[] = [
+  { title: "#", cell: ({ kernel }) => kernel.index, order: ({ kernel }) => kernel.index },
+  {
+    title: "Kernel",
+    kind: "name",
+    cell: ({ kernel, label }) => <code title={kernel.name}>{label}</code>,
+    order: ({ label }) => label,
+  },
+  {
+    title: "Calls",
+    kind: "number",
+    cell: ({ kernel }) => whole(kernel.dispatches),
+    order: ({ kernel }) => kernel.dispatches,
+    optional: true,
+  },
+  time("Total", "total"),
+  time("Mean", "mean"),
+  time("Median", "median"),
+  {
+    title: "Share",
+    kind: "number",
+    cell: ({ kernel }) => (
+      <span class="share">
+        <Bar percent={kernel.percent_of_time} />
+        {percent(kernel.percent_of_time)}
+      </span>
+    ),
+    order: ({ kernel }) => kernel.percent_of_time,
+    optional: true,
+  },
+  {
+    title: "Limit",
+    cell: ({ kernel, wording }) =>
+      kernel.verdict && wording && <Limit limit={kernel.verdict.limit} text={wording.summary} />,
+    order: ({ kernel }) => kernel.verdict?.limit,
+  },
+];
+
+const integer = (title: string, field: "rank" | "gpu" | "grid" | "workgroup") =>
+  ({
+    title,
+    kind: "number",
+    cell: (dispatch) => whole(dispatch[field]),
+    order: (dispatch) => dispatch[field],
+    optional: field === "grid" || field === "workgroup",
+  }) satisfies Column<Dispatch>;
+
+const dispatchColumns = (hasRanks: boolean): Column<Dispatch>[] => [
+  { title: "Id", cell: ({ id }) => id, order: ({ id }) => id },
+  {
+    title: "Kernel",
+    kind: "name",
+    cell: ({ kernel }) => <code>{kernel}</code>,
+    order: ({ kernel }) => kernel,
+  },
+  ...(hasRanks ? [integer("Rank", "rank")] : []),
+  integer("GPU", "gpu"),
+  integer("Grid", "grid"),
+  integer("Workgroup", "workgroup"),
+  {
+    title: "Time",
+    kind: "number",
+    cell: ({ duration_ns }) => duration(duration_ns),
+    order: ({ duration_ns }) => duration_ns,
+  },
+];
+
+const someOf = (which: string, shown: number, all: number, noun: string) =>
+  (shown < all ? `the ${which} ${whole(shown)} of ` : "") + countOf(all, noun);
+
+export function Overview(props: ViewProps) {
+  const { answer, entries, selected } = props;
+  const { source, state, set } = usePage();
+  const { dispatches } = answer;
+  const showAlone = ({ id }: Dispatch) => set({ dispatch: String(id) });
+  return (
+    <>
+      <KernelHeading {...props} />
+      <VerdictCards entry={selected} />
+      <Notes notes={[...selected.kernel.notes, ...answer.notes]} />
+      <Card
+        title="Top kernels"
+        aside={someOf("longest", entries.length, answer.selected_entries, "kernel")}
+      >
+        <Table
+          columns={KERNEL_COLUMNS}
+          rows={entries}
+          sort={[state.sort, (sort) => set({ sort }, { replace: true })]}
+          isSelected={(entry) => entry === selected}
+          onSelect={({ id }) => set({ entry: id })}
+        />
+      </Card>
+      <Card
+        title="Dispatches"
+        aside={someOf("first", dispatches.length, answer.selected_dispatches, "dispatch")}
+      >
+        <Table
+          columns={dispatchColumns(answer.report.workloads[0].ranks > 1)}
+          rows={dispatches}
+          onSelect={source.live ? showAlone : undefined}
+        />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,101 @@
+import { Card } from "../components/card";
+import { KernelHeading } from "../components/kernel-heading";
+import { type Load, Loads } from "../components/loads";
+import { Select } from "../components/select";
+import { usePage, type ViewProps } from "../context";
+import type { Plot } from "../data/answers";
+import type { Roof, RooflinePlace, Workload } from "../data/report";
+import { useAnswer } from "../data/use-answer";
+import { rate } from "../format";
+import { colourOf, Marker, RooflinePlot } from "./roofline-plot";
+import { sourceOf } from "./system";
+
+const LEGEND_ENTRIES = 20;
+
+function loadsOf({ traffic, work }: RooflinePlace, roofs: Workload["roofs"]): Load[] {
+  const load = (among: Roof[], label: string, achieved: number | null, percent: number | null) => {
+    const roof = among.find(({ name }) => name === label);
+    const unit = roof?.unit ?? "";
+    const limit = roof?.value ? ` of ${rate(roof.value, unit)}, ${sourceOf(roof)}` : "";
+    return { label, percent, detail: rate(achieved, unit) + limit };
+  };
+  return [
+    ...work.map((one) => load(roofs.work, one.type, one.rate, one.percent_of_roof)),
+    ...traffic.map((one) => load(roofs.levels, one.level, one.bandwidth, one.percent_of_roof)),
+  ];
+}
+
+function Figure({ plots, selected }: { plots: [Plot, ...Plot[]]; selected: string }) {
+  const { state, set } = usePage();
+  const plot = plots.find(({ type }) => type === (state.type ?? "")) ?? plots[0];
+  const hidden = state.hide?.split(",") ?? [];
+  const toggle = (name: string) => {
+    const others = hidden.filter((level) => level !== name);
+    set({ hide: (hidden.includes(name) ? others : [...others, name]).join(",") || undefined });
+  };
+  const select = (entry: string) => set({ entry });
+  const types = plots.map(({ type }) => ({ value: type, text: type || "each kernel's main one" }));
+  return (
+    <Card title="Roofline" aside="solid roofs are measured, dashed ones from the data sheet">
+      <div class="plot-controls">
+        <Select
+          label="Data type"
+          value={plot.type}
+          options={types}
+          onChange={(type) => set({ type: type || undefined })}
+        />
+        {plot.levels.map((level) => (
+          <button
+            key={level.name}
+            aria-pressed={!hidden.includes(level.name)}
+            onClick={() => toggle(level.name)}
+          >
+            <svg viewBox="-10 -10 20 20" aria-hidden="true">
+              <Marker level={level} />
+            </svg>
+            {level.name}
+          </button>
+        ))}
+      </div>
+      <RooflinePlot plot={plot} hidden={hidden} selected={selected} onSelect={select} />
+      <div class="legend">
+        {plot.series.slice(0, LEGEND_ENTRIES).map(({ id, label }, i) => (
+          <button key={i} aria-current={id === selected} onClick={() => select(id)}>
+            <span class="swatch" style={{ background: colourOf(id) }} />
+            <code>{label}</code>
+          </button>
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+export function Roofline(props: ViewProps) {
+  const { answer, selected } = props;
+  const { source, index, listing, baseline } = usePage();
+  const question = baseline === undefined ? undefined : { ...listing, baseline };
+  const comparison = useAnswer(source, "comparison", question);
+  const paired = comparison.data?.plots ?? [];
+  const [plot, ...more] = paired.length > 0 ? paired : answer.plots;
+  const place = selected.kernel.roofline;
+  const loads = place ? loadsOf(place, answer.report.workloads[0].roofs) : [];
+  const baselineName = baseline === undefined ? "" : (index.workloads[baseline]?.name ?? "");
+  return (
+    <>
+      <KernelHeading {...props} />
+      <div class={plot ? "with-plot" : "stack"} aria-busy={comparison.loading}>
+        {plot && <Figure plots={[plot, ...more]} selected={selected.id} />}
+        <Card title="Against the roofs">
+          {loads.length > 0 && <Loads loads={loads} />}
+          {place?.remark && <p class="muted">{place.remark}</p>}
+          {paired.length > 0 && (
+            <p class="muted">
+              Arrows start where a kernel was in {baselineName}. Set the baseline to none to see
+              kernels that have no counterpart there.
+            </p>
+          )}
+        </Card>
+      </div>
+    </>
+  );
+}
