@@ -26,11 +26,11 @@ models:
   - name: MI210  # [reference]
     chip_ids: [0x740F]
     facts: {compute_units: 104, shader_engines: 8, clock_mhz: 1700, memory_clock_mhz: 1600}
-  - name: MI250  # [reference]. Some MI250X report this id too.
+  - name: MI250  # [reference]
     chip_ids: [0x740C]
     facts: {compute_units: 104, shader_engines: 8, clock_mhz: 1700, memory_clock_mhz: 1600}
-  - name: MI250X  # [recorded]
-    chip_ids: [0x7408]
+  - name: MI250X  # [recorded]. Some report the MI250's id [unconfirmed]
+    chip_ids: [0x7408, 0x740C]
     facts: {compute_units: 110, shader_engines: 8, clock_mhz: 1700, memory_clock_mhz: 1600}
   - name: MI200  # Older workloads name only the series, whose models share their clocks.
     facts: {shader_engines: 8, clock_mhz: 1700, memory_clock_mhz: 1600}
