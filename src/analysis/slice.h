@@ -37,6 +37,8 @@ class Slice {
   size_t size() const { return dispatches_.size(); }
   const std::vector<Group>& groups() const { return groups_; }
 
+  bool is_in_pass(size_t row, size_t pass) const { return rows_in_pass_[pass][row] != kNoRow; }
+
   /// Fills `column` with an input's value in each row, or kAbsent.
   void gather(const Input& input, std::span<double> column) const;
 

@@ -1,0 +1,46 @@
+#include "analysis/counting.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace ridge {
+namespace {
+
+/// Passes may overlap, so it is counters that are looked for.
+bool hold_every_counter(const PassSet& passes, const CounterIndex& counters) {
+  return std::ranges::all_of(counters.names(), [&](std::string_view name) {
+    return (counters.find(name)->passes & passes).any();
+  });
+}
+
+}  // namespace
+
+void survey_counting(const Slice& slice, const CounterIndex& counters,
+                     std::map<size_t, Counting>& by_entry) {
+  std::unordered_map<PassSet, bool> known;
+  const auto is_complete = [&](const PassSet& passes) {
+    const auto [entry, added] = known.try_emplace(passes);
+    if (added) entry->second = hold_every_counter(passes, counters);
+    return entry->second;
+  };
+  for (const Slice::Group& group : slice.groups()) {
+    Counting& counting = by_entry[group.entry];
+    for (const Slice::Stretch shape : group.shapes) {
+      PassSet of_shape;
+      PassSet fullest;
+      for (size_t row = shape.first; row < shape.first + shape.size; ++row) {
+        PassSet of_launch;
+        for (size_t pass = 0; pass < counters.passes().size(); ++pass)
+          of_launch[pass] = slice.is_in_pass(row, pass);
+        of_shape |= of_launch;
+        if (of_launch.count() > fullest.count()) fullest = of_launch;
+        counting.counted += of_launch.any() ? 1 : 0;
+      }
+      counting.launches += shape.size;
+      counting.incomplete += is_complete(of_shape) ? 0 : shape.size;
+      counting.rotated |= fullest != of_shape;
+    }
+  }
+}
+
+}  // namespace ridge

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <map>
+
+#include "analysis/counter_index.h"
+#include "analysis/slice.h"
+#include "report/counting.h"
+
+namespace ridge {
+
+/// Adds to each entry of the slice how its launches in this recording were counted.
+void survey_counting(const Slice& slice, const CounterIndex& counters,
+                     std::map<size_t, Counting>& by_entry);
+
+}  // namespace ridge
