@@ -7,10 +7,8 @@
 
 namespace ridge {
 
-std::vector<bool> select_kernels(const std::vector<std::string>& selectors,
-                                 const std::vector<std::string_view>& names,
-                                 const std::vector<std::string>& short_names) {
-  std::vector<bool> selected(names.size(), selectors.empty());
+bool select_by_name(const std::string& selector, const std::vector<std::string_view>& names,
+                    const std::vector<std::string>& short_names, std::vector<bool>& selected) {
   const auto select_if = [&](auto matches) {
     bool any = false;
     for (size_t i = 0; i < names.size(); ++i) {
@@ -18,6 +16,18 @@ std::vector<bool> select_kernels(const std::vector<std::string>& selectors,
     }
     return any;
   };
+  const auto is_whole = [&](std::string_view name) { return name == selector; };
+  const auto is_part = [&](std::string_view name) {
+    return name.find(selector) != std::string_view::npos ||
+           fnmatch(selector.c_str(), std::string(name).c_str(), 0) == 0;
+  };
+  return select_if(is_whole) || select_if(is_part);
+}
+
+std::vector<bool> select_kernels(const std::vector<std::string>& selectors,
+                                 const std::vector<std::string_view>& names,
+                                 const std::vector<std::string>& short_names) {
+  std::vector<bool> selected(names.size(), selectors.empty());
   for (const std::string& selector : selectors) {
     if (const auto index = to_integer(selector)) {
       if (*index < 0 || *index >= std::ssize(names)) {
@@ -25,14 +35,7 @@ std::vector<bool> select_kernels(const std::vector<std::string>& selectors,
                          names.size() - 1);
       }
       selected[static_cast<size_t>(*index)] = true;
-      continue;
-    }
-    const auto is_whole = [&](std::string_view name) { return name == selector; };
-    const auto is_part = [&](std::string_view name) {
-      return name.find(selector) != std::string_view::npos ||
-             fnmatch(selector.c_str(), std::string(name).c_str(), 0) == 0;
-    };
-    if (!select_if(is_whole) && !select_if(is_part)) {
+    } else if (!select_by_name(selector, names, short_names, selected)) {
       throw UsageError("no kernel matches '{}'. The workload has {}", selector,
                        list_some(short_names, 5));
     }

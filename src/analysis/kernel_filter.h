@@ -6,9 +6,13 @@
 
 namespace ridge {
 
+/// Marks the kernels that have this whole name, or else those that it matches as a part or a glob.
+/// False if there are none.
+bool select_by_name(const std::string& selector, const std::vector<std::string_view>& names,
+                    const std::vector<std::string>& short_names, std::vector<bool>& selected);
+
 /// Which kernels -k selects. `names` and `short_names` are ordered by time. A selector is a place
-/// in that order, a whole name, or else a part of a name or a glob. Throws a UsageError for one
-/// that selects nothing.
+/// in that order, or a name as above. Throws a UsageError for one that selects nothing.
 std::vector<bool> select_kernels(const std::vector<std::string>& selectors,
                                  const std::vector<std::string_view>& names,
                                  const std::vector<std::string>& short_names);

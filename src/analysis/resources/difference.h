@@ -1,0 +1,11 @@
+#pragma once
+
+#include "report/resources.h"
+
+namespace ridge {
+
+/// Pairs kernels by symbol and target. If each report has one target, by symbol alone, so that a
+/// port can be set against its original.
+ResourceDifference compare_resources(const ResourceReport& before, const ResourceReport& after);
+
+}  // namespace ridge

@@ -1,0 +1,25 @@
+#include "analysis/resources/registers.h"
+
+#include <cmath>
+
+namespace ridge {
+
+VgprCount count_vgprs(const CompiledKernel& kernel, const Facts& chip) {
+  const int64_t both = kernel.vector_registers;
+  const auto unified = find_fact(chip, "unified_vgprs");
+  if (kernel.agprs == 0) return {both};
+  if (kernel.vgprs != kUnknown) return {kernel.vgprs};
+  // Old compilers recorded no AGPRs even where there are some.
+  if (kernel.agprs == kUnknown) return {both, !unified};
+  // In one file the AGPRs follow the VGPRs, at a multiple of 4.
+  if (unified == 1 && both >= kernel.agprs) return {both - kernel.agprs, false};
+  return {both, unified == 0 && both > kernel.agprs};
+}
+
+std::optional<int64_t> allocated_registers(const CompiledKernel& kernel, const Facts& chip) {
+  const auto granule = find_fact(chip, "vgpr_granule");
+  if (!granule || find_fact(chip, "wave_size") != kernel.wave_size) return std::nullopt;
+  return kernel.register_granules * std::llround(*granule);
+}
+
+}  // namespace ridge

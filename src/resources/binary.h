@@ -1,0 +1,70 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/launch.h"
+
+namespace ridge {
+
+/// The architecture of a target: "gfx90a" for "gfx90a:xnack-".
+inline std::string_view arch_of(std::string_view target) {
+  return target.substr(0, target.find(':'));
+}
+
+/// What the compiler recorded of one kernel for one target. What it left out is kUnknown.
+struct CompiledKernel {
+  /// As the linker spells it.
+  std::string symbol;
+  std::string target;
+
+  /// VGPRs and AGPRs together: their padded sum where they share a file, else the larger count.
+  int64_t vector_registers = kUnknown;
+  /// Only recent compilers record the VGPRs alone, and stripping removes that record.
+  int64_t vgprs = kUnknown;
+  int64_t agprs = kUnknown;
+  int64_t sgprs = kUnknown;
+  /// The granules of vector registers that the hardware gives each work-item. A compiler may ask
+  /// for more than the code uses, to cap the occupancy.
+  int64_t register_granules = kUnknown;
+
+  /// Static bytes per workgroup, and per work-item.
+  int64_t lds = kUnknown;
+  int64_t scratch = kUnknown;
+  /// Whether it needs scratch beyond that, of a size that the compiler could not tell.
+  bool dynamic_stack = false;
+  int64_t vgpr_spills = kUnknown;
+  int64_t sgpr_spills = kUnknown;
+
+  int64_t wave_size = kUnknown;
+  int64_t max_workgroup = kUnknown;
+  int64_t required_workgroup = kUnknown;
+
+  auto operator<=>(const CompiledKernel&) const = default;
+
+  bool spills() const { return vgpr_spills > 0 || sgpr_spills > 0; }
+  bool uses_scratch() const { return scratch > 0 || dynamic_stack; }
+};
+
+/// Device code that has no resources to read.
+struct UnreadCode {
+  /// Empty if it may be for any.
+  std::string target;
+  /// A noun phrase: "LLVM bitcode, which ...".
+  std::string what;
+
+  auto operator<=>(const UnreadCode&) const = default;
+};
+
+/// The device code of one file.
+struct Binary {
+  std::string path;
+  /// A kernel is here once for each code object that holds it.
+  std::vector<CompiledKernel> kernels;
+  std::vector<UnreadCode> unread;
+};
+
+}  // namespace ridge

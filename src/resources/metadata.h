@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "resources/binary.h"
+#include "resources/bytes.h"
+
+namespace ridge {
+
+/// The note in which a code object describes its kernels.
+struct Metadata {
+  /// "amdgcn-amd-amdhsa--gfx942". Assembly and code object version 3 may leave it out.
+  std::string target;
+  /// Each symbol is still that of the kernel's descriptor.
+  std::vector<CompiledKernel> kernels;
+};
+
+/// Throws an InputError if the MessagePack is damaged.
+Metadata parse_metadata(Bytes note);
+
+}  // namespace ridge
