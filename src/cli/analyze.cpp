@@ -196,13 +196,11 @@ Query AnalyzeCommand::query() const {
 }
 
 void AnalyzeCommand::list(const Catalog& catalog) const {
-  if (!listings_.arch().empty() || paths.empty()) {
-    return listings_.print_for(catalog.chip(listings_.arch()));
-  }
+  if (!listings_.arch().empty() || paths.empty()) return listings_.print_for_machine(catalog);
   Query nothing = flags_.query();
   nothing.measured_entries = 0;
   const Report report = flags_.analyze({find_all_jobs(paths).front()}, nothing, catalog);
-  listings_.print_for(catalog.chip(report.workloads.front().device.arch));
+  listings_.print_for(report.workloads.front(), catalog);
 }
 
 void AnalyzeCommand::convert() const {

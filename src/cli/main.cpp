@@ -7,6 +7,7 @@
 #include "cli/analyze.h"
 #include "cli/compare.h"
 #include "cli/destination.h"
+#include "cli/doctor.h"
 #include "cli/explain.h"
 #include "cli/listings.h"
 #include "cli/profile.h"
@@ -26,6 +27,7 @@ Status run(int argc, char** argv) {
   add_analyze_command(app);
   add_compare_command(app);
   add_explain_command(app);
+  add_doctor_command(app);
 
   try {
     app.parse(argc, argv);
@@ -40,8 +42,7 @@ Status run(int argc, char** argv) {
     std::fputs(app.help().c_str(), stderr);
     return Status::kUsage;
   }
-  const Catalog catalog;
-  listings.print_for(catalog.chip(listings.arch()));
+  listings.print_for_machine(Catalog());
   return Status::kDone;
 }
 
