@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "analysis/anonymize.h"
 #include "analysis/job_analysis.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -77,6 +78,11 @@ void QueryFlags::add_to(CLI::App& command) {
   command.add_flag("-V,--verbose,--experimental")->group("");
 }
 
+void QueryFlags::add_anonymize_flag(CLI::App& command) {
+  command.add_flag("--anonymize", anonymous_, "Leave out host names, paths and the command line")
+      ->group("Output");
+}
+
 Query QueryFlags::query() const {
   const auto groups_by = [&](std::string_view what) {
     return std::ranges::count(group_by_, what) > 0;
@@ -123,7 +129,16 @@ Report QueryFlags::analyze(const std::vector<Job>& jobs, const Query& query,
     throw InputError("{} holds no counters; rocprofv3 records them with --pmc",
                      (source.files.empty() ? source.folder : source.files.front()).native());
   }
+  if (anonymous_) {
+    for (WorkloadReport& workload : report.workloads) anonymize(workload, ++anonymized_);
+  }
   return report;
+}
+
+LoadedWorkloads QueryFlags::load(const std::vector<Job>& jobs, const Catalog& catalog) const {
+  Progress progress;
+  const ShowJobProgress show = std::bind_front(&Progress::show, &progress);
+  return {jobs, catalog, {anonymous_, quiet_ ? ShowJobProgress() : show}};
 }
 
 std::vector<Job> find_all_jobs(const std::vector<std::string>& paths) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/loaded_workloads.h"
 #include "analysis/query.h"
 #include "base/file.h"
 #include "catalog/catalog.h"
@@ -21,6 +22,7 @@ namespace ridge {
 class QueryFlags {
  public:
   void add_to(CLI::App& command);
+  void add_anonymize_flag(CLI::App& command);
 
   /// Throws a UsageError for a value that makes no sense.
   Query query() const;
@@ -29,8 +31,11 @@ class QueryFlags {
 
   /// Analyses the jobs, showing progress.
   Report analyze(const std::vector<Job>& jobs, const Query& query, const Catalog& catalog) const;
+  /// Reads the jobs for many analyses, showing progress.
+  LoadedWorkloads load(const std::vector<Job>& jobs, const Catalog& catalog) const;
 
   bool quiet() const { return quiet_; }
+  bool anonymous() const { return anonymous_; }
   /// Whether the user said how many kernels to show.
   bool limits_kernels() const { return listed_kernels_.has_value(); }
 
@@ -47,6 +52,9 @@ class QueryFlags {
   std::optional<int> decimals_;
   std::optional<size_t> listed_kernels_;
   bool quiet_ = false;
+  bool anonymous_ = false;
+  /// Numbers the workloads over all calls of analyze().
+  mutable size_t anonymized_ = 0;
 };
 
 /// The jobs of all the paths.

@@ -1,3 +1,5 @@
 ridge_library(output
   PUBLIC ridge_catalog ridge_report
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json
+  EXCEPT web/http_module.cpp)
+include(web/bundle.cmake)
