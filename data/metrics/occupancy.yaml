@@ -19,6 +19,15 @@ occupancy.registers:
     rdna35: max(1, ceil(@vgprs / $vgpr_granule)) * $vgpr_granule
     nvidia: max(1, ceil(@vgprs / $vgpr_granule)) * $vgpr_granule
 
+occupancy.sgprs:
+  name: SGPRs Used, at Least
+  unit: registers
+  kind: launch
+  about: The fewest scalar registers that the recorded count, rounded up to 16, can stand for.
+  formula:
+    # The compiler's own count is exact, and comes with a rounding of 0.
+    cdna: max(0, @sgprs - first($sgpr_rounding, 15))
+
 occupancy.workgroups_by_registers:
   name: Workgroups per CU by Registers
   unit: workgroups
@@ -44,11 +53,9 @@ occupancy.workgroups_by_slots:
   kind: launch
   about: Workgroups that one CU's wave slots, barriers and scalar registers can hold.
   formula:
-    # A SIMD holds 9 waves above 80 SGPRs, 8 above 88 and 7 above 100. Recorded counts are rounded
-    # up to 16, so each is taken as the least that it can stand for.
     cdna: >-
-      min(floor($simds_per_cu
-      * min($max_waves_per_simd, if(@sgprs > 112, 7, if(@sgprs > 96, 8, if(@sgprs > 80, 9, 10))))
+      min(floor($simds_per_cu * min($max_waves_per_simd,
+      if(occupancy.sgprs > 100, 7, if(occupancy.sgprs > 88, 8, if(occupancy.sgprs > 80, 9, 10))))
       / occupancy.workgroup_waves),
       if(occupancy.workgroup_waves > 1, $max_workgroups_per_cu, $max_waves_per_cu))
     rdna35: floor($max_waves_per_cu / occupancy.workgroup_waves)
