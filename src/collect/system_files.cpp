@@ -19,7 +19,9 @@ bool is_program(const fs::path& path) {
 
 fs::path system_path(std::string_view absolute) {
   const fs::path root = environment("RIDGE_SYSROOT");
-  return root.empty() ? fs::path(absolute) : root / fs::path(absolute).relative_path();
+  if (root.empty()) return absolute;
+  if (!fs::is_directory(root)) throw UsageError("RIDGE_SYSROOT={} is not a folder", root.native());
+  return root / fs::path(absolute).relative_path();
 }
 
 std::string read_if_present(const fs::path& path) {

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <linux/capability.h>
 
-#include "base/process.h"
 #include "base/text.h"
 #include "collect/cupti_places.h"
 #include "collect/host.h"
@@ -98,10 +97,6 @@ std::vector<Check> check_all(const Discovery& found, const Needs& needs) {
                                    "Name the program after -- instead"));
   }
   return checks;
-}
-
-fs::path collector_library() {
-  return executable_path().parent_path().parent_path() / "lib/ridge/libridge_cupti.so";
 }
 
 }  // namespace ridge::nvidia

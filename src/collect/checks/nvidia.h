@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "base/file.h"
 #include "collect/checks.h"
 #include "collect/nvidia/discovery.h"
 
@@ -10,8 +9,5 @@ namespace ridge::nvidia {
 
 /// The driver, the GPUs, Ridge's collector, CUPTI and the right to read counters.
 std::vector<Check> check_all(const Discovery& found, const Needs& needs);
-
-/// Where the library that is injected into a profiled program belongs.
-fs::path collector_library();
 
 }  // namespace ridge::nvidia
