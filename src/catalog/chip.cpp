@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "catalog/metric_graph.h"
+#include "catalog/vocabulary.h"
 
 namespace ridge {
 
@@ -45,6 +46,10 @@ std::string Chip::with_words(std::string text) const {
     for (const auto& [fact, word] : family->words) text = replace_all(text, '{' + fact + '}', word);
   }
   return text;
+}
+
+std::string Chip::in_own_terms(std::string_view text) const {
+  return translate(text, lineage_.back()->vocabulary);
 }
 
 const Metric* Chip::find_metric(std::string_view key) const {
@@ -116,16 +121,31 @@ std::optional<Formula> Chip::choose_formula(const MetricDefinition& metric,
   }
 }
 
+void Chip::word(Metric& metric) const {
+  const MetricDefinition& definition = *metric.definition;
+  const auto text = [&](auto part, const std::string& usual) -> const std::string& {
+    for (const Family* family : lineage_) {
+      const auto found = definition.wording.find(family->name);
+      if (found == definition.wording.end()) continue;
+      if (const auto& own = found->second.*part) return *own;
+    }
+    return usual;
+  };
+  metric.name = with_words(text(&Wording::name, definition.name));
+  metric.about = in_own_terms(text(&Wording::about, definition.about));
+  metric.caveat = in_own_terms(text(&Wording::caveat, definition.caveat));
+}
+
 void Chip::add_metric(const MetricDefinition& definition) {
   static const ByFamily kWhole = {{"", "100"}};
   const bool is_share =
       definition.unit.dimension == Dimension::kPercent && definition.ceiling.empty();
   Metric& metric = metrics_.emplace_back(
       Metric{.definition = &definition,
-             .name = with_words(definition.name),
              .formula = choose_formula(definition, definition.formula),
              .peak = choose_formula(definition, definition.peak),
              .ceiling = choose_formula(definition, is_share ? kWhole : definition.ceiling)});
+  word(metric);
   if (!metric_index_.emplace(definition.key, &metric).second) {
     throw InputError("{}: the metric {} exists already", definition.source, definition.key);
   }

@@ -23,6 +23,8 @@ struct Formula {
 struct Metric {
   const MetricDefinition* definition = nullptr;
   std::string name;
+  std::string about;
+  std::string caveat;
   std::optional<Formula> formula;
   std::optional<Formula> peak;
   std::optional<Formula> ceiling;
@@ -77,6 +79,8 @@ class Chip {
   std::optional<int64_t> extra_event(const std::string& counter) const;
   /// Replaces each {fact} in a title by the chip's word for it.
   std::string with_words(std::string text) const;
+  /// Prose in the terms of the chip's vendor.
+  std::string in_own_terms(std::string_view text) const;
 
   const std::deque<Metric>& metrics() const { return metrics_; }
   const Metric* find_metric(std::string_view key) const;
@@ -109,6 +113,7 @@ class Chip {
  private:
   std::optional<Formula> choose_formula(const MetricDefinition& metric,
                                         const ByFamily& texts) const;
+  void word(Metric& metric) const;
   void add_metric(const MetricDefinition& definition);
   bool shows(const FamilyFilter& filter) const;
   const Metric& metric_of_panel(const PanelDefinition& panel, const std::string& key) const;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -35,6 +36,8 @@ struct Family {
   Facts facts;
   /// Facts that are words. Titles name them in braces.
   std::map<std::string, std::string> words;
+  /// AMD's terms, in which all descriptions are written, and this vendor's for them.
+  std::vector<std::pair<std::string, std::string>> vocabulary;
   std::vector<Model> models;
   std::vector<SlotPool> counter_slots;
   /// The numbers of events that some releases of the vendor's tools do not name.
@@ -45,6 +48,13 @@ struct Family {
 using ByFamily = std::vector<std::pair<std::string, std::string>>;
 
 enum class MetricKind { kPlain, kCount, kLaunch };
+
+/// What one family says of a metric instead. The absent parts stay as they are.
+struct Wording {
+  std::optional<std::string> name;
+  std::optional<std::string> about;
+  std::optional<std::string> caveat;
+};
 
 struct MetricDefinition {
   /// For messages: the file that holds it.
@@ -58,6 +68,8 @@ struct MetricDefinition {
   ByFamily formula;
   ByFamily peak;
   ByFamily ceiling;
+  /// By family.
+  std::map<std::string, Wording> wording;
 };
 
 struct FamilyFilter {
@@ -136,6 +148,7 @@ struct RuleDefinition {
   std::string remedy;
   std::string saves;
   std::vector<std::string> relieves;
+  std::string keeps;
   std::string check;
 };
 

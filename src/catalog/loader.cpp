@@ -30,8 +30,8 @@ SlotPool read_slot_pool(const Node& node) {
 }
 
 Family read_family(const Node& node) {
-  node.allow({"name", "extends", "architectures", "pattern", "facts", "models", "counter_slots",
-              "extra_events"});
+  node.allow({"name", "extends", "architectures", "pattern", "facts", "vocabulary", "models",
+              "counter_slots", "extra_events"});
   Family family{.name = node["name"].text(),
                 .extends = node["extends"].optional_text(),
                 .architectures = node["architectures"].texts(),
@@ -47,6 +47,8 @@ Family read_family(const Node& node) {
       family.words[fact.name()] = fact.text();
     }
   });
+  node["vocabulary"].each_field(
+      [&](const Node& term) { family.vocabulary.emplace_back(term.name(), term.text()); });
   return family;
 }
 
@@ -64,8 +66,20 @@ MetricKind read_kind(const Node& node) {
   node.fail("must be count or launch");
 }
 
+std::map<std::string, Wording> read_wording(const Node& node) {
+  const auto text = [](const Node& part) {
+    return part.is_absent() ? std::nullopt : std::optional(part.text());
+  };
+  std::map<std::string, Wording> wording;
+  node.each_field([&](const Node& family) {
+    family.allow({"name", "about", "caveat"});
+    wording[family.name()] = {text(family["name"]), text(family["about"]), text(family["caveat"])};
+  });
+  return wording;
+}
+
 MetricDefinition read_metric(const Node& node) {
-  node.allow({"name", "about", "caveat", "unit", "kind", "formula", "peak", "ceiling"});
+  node.allow({"name", "about", "caveat", "unit", "kind", "formula", "peak", "ceiling", "wording"});
   const std::string key = node.name();
   if (key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.") != std::string::npos ||
       key.find('.') == std::string::npos || key.front() < 'a' ||
@@ -84,7 +98,8 @@ MetricDefinition read_metric(const Node& node) {
           .kind = read_kind(node["kind"]),
           .formula = read_by_family(node["formula"]),
           .peak = read_by_family(node["peak"]),
-          .ceiling = read_by_family(node["ceiling"])};
+          .ceiling = read_by_family(node["ceiling"]),
+          .wording = read_wording(node["wording"])};
 }
 
 void read_metrics(const Node& node, Definitions& definitions) {
@@ -147,7 +162,7 @@ UnitDefinition read_unit(const Node& node) {
 
 RuleDefinition read_rule(const Node& node) {
   node.allow({"name", "limit", "under", "when", "title", "summary", "evidence", "remedy", "saves",
-              "relieves", "check"});
+              "relieves", "keeps", "check"});
   const bool is_verdict = !node["limit"].is_absent();
   node[is_verdict ? "title" : "remedy"].text();
   return {.source = node.file(),
@@ -161,6 +176,7 @@ RuleDefinition read_rule(const Node& node) {
           .remedy = node["remedy"].optional_text(),
           .saves = node["saves"].optional_text(),
           .relieves = node["relieves"].texts(),
+          .keeps = node["keeps"].optional_text(),
           .check = node["check"].optional_text()};
 }
 

@@ -1,0 +1,43 @@
+#include "catalog/vocabulary.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace ridge {
+namespace {
+
+bool is_in_word(std::string_view text, size_t place) {
+  const auto is_letter = [&](size_t i) {
+    return i < text.size() &&
+           (std::isalnum(static_cast<unsigned char>(text[i])) != 0 || text[i] == '_');
+  };
+  return is_letter(place) || (place < text.size() && text[place] == '.' && is_letter(place + 1));
+}
+
+}  // namespace
+
+std::string translate(std::string_view text,
+                      std::span<const std::pair<std::string, std::string>> vocabulary) {
+  if (vocabulary.empty()) return std::string(text);
+  std::string result;
+  while (!text.empty()) {
+    const auto entry = std::ranges::find_if(vocabulary, [&](const auto& term) {
+      return text.starts_with(term.first) && !is_in_word(text, term.first.size());
+    });
+    if (entry != vocabulary.end()) {
+      const size_t start = result.size();
+      const bool starts_sentence = result.ends_with(". ");
+      result += entry->second;
+      if (starts_sentence) result[start] = static_cast<char>(std::toupper(result[start]));
+      text.remove_prefix(entry->first.size());
+      continue;
+    }
+    size_t length = 0;
+    while (is_in_word(text, length)) ++length;
+    result += text.substr(0, length + 1);
+    text.remove_prefix(std::min(length + 1, text.size()));
+  }
+  return result;
+}
+
+}  // namespace ridge
