@@ -2,23 +2,23 @@
 
 #include <dlfcn.h>
 
-#include "base/text.h"
+#include "collect/amd/rocm.h"
 
 namespace ridge {
 
 GpuLibrary GpuLibrary::cuda() { return {"the NVIDIA driver", {"libcuda.so.1"}, "cuGetErrorName"}; }
 
 GpuLibrary GpuLibrary::hip() {
-  std::vector<std::string> folders = {"", "/opt/rocm/lib/"};
-  if (const std::string_view rocm = environment("ROCM_PATH"); !rocm.empty()) {
-    folders.insert(folders.begin(), fmt::format("{}/lib/", rocm));
-  }
   std::vector<std::string> files;
-  for (const std::string& folder : folders) {
-    for (const char* version : {"", ".7", ".6"}) {
-      files.push_back(fmt::format("{}libamdhip64.so{}", folder, version));
+  const auto look_in = [&](const fs::path& folder) {
+    for (const char* name : {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6"}) {
+      files.push_back(folder / name);
     }
-  }
+  };
+  // That of rocprofv3's own ROCm comes first, since the two must match. A bare name is searched
+  // for.
+  if (const fs::path root = amd::find_rocm().root; !root.empty()) look_in(root / "lib");
+  look_in("");
   return {"the HIP runtime", files, "hipDrvGetErrorName"};
 }
 

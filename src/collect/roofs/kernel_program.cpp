@@ -15,7 +15,7 @@ std::string whole_fact(const Device& device, std::string_view name) {
 
 double number_in(std::string_view field) {
   const auto number = to_double(field);
-  if (!number) throw InputError("the GPU kernels gave '{}' for a number", field);
+  if (!(number > 0)) throw InputError("the GPU kernels gave '{}' for an amount", field);
   return *number;
 }
 
@@ -39,8 +39,7 @@ KernelJob::KernelJob(std::string_view job, const Device& device, int64_t number)
                              whole_fact(device, "wave_size"), whole_fact(device, "l2_kib"),
                              device.facts.contains("xcds") ? whole_fact(device, "xcds") : "1"}} {}
 
-KernelResults KernelJob::results() const {
-  const std::string text = read_file(results_file_);
+KernelResults parse_results(std::string_view text) {
   KernelResults results;
   for (const std::string_view line : split(text, '\n')) {
     const std::vector<std::string_view> fields = split(line, kSeparator);
@@ -49,7 +48,7 @@ KernelResults KernelJob::results() const {
     };
     if (is(kErrorTag, 1)) throw InputError("{}", fields[1]);
     if (is(kDoubtTag, 1)) results.doubts.emplace_back(fields[1]);
-    if (is(kRateTag, 2)) results.roofs.rates.emplace_back(fields[1], number_in(fields[2]));
+    if (is(kRateTag, 2)) results.rates.emplace_back(fields[1], number_in(fields[2]));
     if (is(kAnswerTag, 3)) {
       results.answers.push_back(
           {std::string(fields[1]), std::string(fields[2]), number_in(fields[3])});

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/process.h"
@@ -19,10 +20,13 @@ struct KnownAnswer {
 };
 
 struct KernelResults {
-  MeasuredRoofs roofs;
+  std::vector<std::pair<std::string, double>> rates;
   std::vector<KnownAnswer> answers;
   std::vector<std::string> doubts;
 };
+
+/// Throws an InputError with the reason if the job failed.
+KernelResults parse_results(std::string_view text);
 
 /// The installed program that launches Ridge's own kernels. Throws an InputError if it is absent.
 fs::path kernel_program();
@@ -33,8 +37,8 @@ class KernelJob {
   KernelJob(std::string_view job, const Device& device, int64_t number);
 
   const Command& command() const { return command_; }
-  /// For after the command has run. Throws an InputError with the reason if the job failed.
-  KernelResults results() const;
+  /// For after the command has run.
+  std::string read_results() const { return read_file(results_file_); }
 
  private:
   ScratchFolder folder_;

@@ -1,17 +1,60 @@
 #include "collect/roofs/roofs.h"
 
+#include <optional>
+
+#include "base/error.h"
+#include "collect/roofs/cache.h"
 #include "collect/roofs/kernel_program.h"
 #include "collect/roofs/protocol.h"
 
 namespace ridge {
+namespace {
 
-MeasuredRoofs find_roofs(const Device& device, int64_t number, RoofCache /*cache*/, Notes& notes) {
+using roofs::CacheEntry;
+using roofs::KernelResults;
+
+std::optional<KernelResults> recall(const CacheEntry& entry, RoofCache cache) {
+  if (cache == RoofCache::kRenew) return std::nullopt;
+  try {
+    KernelResults results = roofs::parse_results(entry.read());
+    if (!results.rates.empty()) return results;
+    return std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;  // A damaged entry is measured again.
+  }
+}
+
+KernelResults measure(const Device& device, int64_t number, const CacheEntry& entry, Notes& notes) {
   const roofs::KernelJob job(roofs::kMeasureJob, device, number);
   run_to_success(job.command());
-  roofs::KernelResults results = job.results();
-  for (const std::string& doubt : results.doubts) notes.push_back({"roofs_doubtful", doubt});
-  results.roofs.device = number;
-  return results.roofs;
+  const std::string text = job.read_results();
+  KernelResults results = roofs::parse_results(text);
+  for (const std::string& doubt : results.doubts) {
+    notes.push_back(
+        {"roofs_doubtful",
+         fmt::format("While the roofs were measured, {}. They are not cached.", doubt)});
+  }
+  try {
+    if (results.doubts.empty()) entry.write(text);
+  } catch (const InputError& error) {
+    notes.push_back({"roofs_not_cached",
+                     fmt::format("The roofs will be measured again next time: {}.", error.what())});
+  }
+  return results;
+}
+
+}  // namespace
+
+MeasuredRoofs find_roofs(const Device& device, int64_t number, RoofCache cache, Notes& notes) {
+  const CacheEntry entry(device, number);
+  std::optional<KernelResults> results = recall(entry, cache);
+  if (!results) {
+    const roofs::BenchmarkLock lock;
+    // Another rank may have measured this GPU during the wait.
+    results = recall(entry, cache);
+    if (!results) results = measure(device, number, entry, notes);
+  }
+  return {.device = number, .rates = std::move(results->rates)};
 }
 
 }  // namespace ridge

@@ -1,0 +1,67 @@
+# The kernels use no header or library of ROCm or CUDA, so one clang builds them for both vendors.
+find_program(RIDGE_GPU_CLANG NAMES clang++-22 amdclang++ clang++
+  HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES bin
+  DOC "The clang that builds the roofline and self-test kernels")
+
+set(source ${CMAKE_CURRENT_SOURCE_DIR}/device/kernels.hip)
+file(GLOB headers CONFIGURE_DEPENDS amounts.h device/*.h)
+
+# Vectorising would pack the scalar FP32 kernel, whose count the self-test checks.
+set(common_flags --offload-device-only -nogpuinc -nogpulib -std=c++20 -O3 -fno-slp-vectorize -Wall)
+# Version 5 of the code object loads in every ROCm 6 and 7.
+set(amd_flags -x hip --no-gpu-bundle-output -mcode-object-version=5)
+# A toolkit that clang found by itself would choose the version of the PTX.
+set(nvidia_flags -x cuda -S --cuda-feature=+ptx80 --cuda-path=${CMAKE_CURRENT_BINARY_DIR})
+
+set(probe ${CMAKE_CURRENT_BINARY_DIR}/probe)
+file(WRITE ${probe} "__attribute__((global)) void probe() {}\n")
+
+foreach(target gfx908 gfx90a gfx942 gfx950 sm_70 sm_90a)
+  if(target MATCHES "^gfx")
+    set(compile ${RIDGE_GPU_CLANG} ${amd_flags} ${common_flags} --offload-arch=${target})
+  else()
+    set(compile ${RIDGE_GPU_CLANG} ${nvidia_flags} ${common_flags} --offload-arch=${target})
+  endif()
+  # An older clang lacks the newer chips, and AMD's may lack NVIDIA's.
+  execute_process(COMMAND ${compile} ${probe} -o ${probe}.out
+    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    list(APPEND lacking ${target})
+    continue()
+  endif()
+  add_custom_command(OUTPUT ${target}.image
+    COMMAND ${compile} ${source} -o ${target}.image
+    DEPENDS ${source} ${headers}
+    COMMENT "Building the GPU kernels for ${target}"
+    VERBATIM)
+  list(APPEND built ${target})
+endforeach()
+
+if(lacking)
+  list(JOIN lacking ", " lacking)
+  message(STATUS "Roofline and self-test kernels: not built for ${lacking} "
+    "(they need clang-22 and lld-22, or ROCm's clang)")
+endif()
+if(NOT built)
+  return()
+endif()
+
+list(TRANSFORM built REPLACE ".+" "EMBED(\\0)" OUTPUT_VARIABLE embeddings)
+list(TRANSFORM built REPLACE ".+" "{\"\\0\", image_\\0}" OUTPUT_VARIABLE entries)
+list(JOIN embeddings "\n" embeddings)
+list(JOIN entries ", " entries)
+configure_file(host/built_images.cpp.in built_images.cpp @ONLY)
+list(TRANSFORM built REPLACE ".+" "${CMAKE_CURRENT_BINARY_DIR}/\\0.image" OUTPUT_VARIABLE images)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/built_images.cpp PROPERTIES
+  OBJECT_DEPENDS "${images}")
+
+file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
+add_executable(ridge-kernels ${sources} built_images.cpp)
+target_include_directories(ridge-kernels PRIVATE ..)
+target_link_libraries(ridge-kernels PRIVATE ridge_collect)
+target_link_options(ridge-kernels PRIVATE LINKER:--as-needed)
+set_target_properties(ridge-kernels PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}
+  INSTALL_RPATH "$ORIGIN")
+add_dependencies(ridge ridge-kernels)
+install(TARGETS ridge-kernels RUNTIME DESTINATION lib/ridge)

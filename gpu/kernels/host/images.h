@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace ridge::kernels {
+
+/// The kernels as built for one target: an AMD code object, or PTX that ends in a zero.
+struct Image {
+  std::string_view target;
+  const unsigned char* bytes = nullptr;
+};
+
+/// Those that the compiler of this build could make. CMake writes the definition.
+std::span<const Image> built_images();
+
+/// Throws an InputError if the build has none that runs on `arch`.
+const Image& image_for(std::string_view arch);
+
+}  // namespace ridge::kernels
