@@ -1,1 +1,2 @@
 add_subdirectory(cupti)
+add_subdirectory(kernels)
