@@ -10,7 +10,10 @@
 #include "base/staged_output.h"
 #include "import/discovery.h"
 #include "import/ridge_format.h"
+#include "import/ridge_traces.h"
 #include "import/sysinfo.h"
+#include "import/trace/pc_sample_counter.h"
+#include "import/trace/trace.h"
 
 namespace ridge {
 namespace {
@@ -53,7 +56,7 @@ void write_if_known(CsvText& csv, int64_t value) {
 void write_dispatches(const Recording& recording, const fs::path& path) {
   std::vector<std::string_view> header = {"Dispatch_ID", "Kernel_Name", "GPU_ID"};
   for (const LaunchProperty& property : kLaunchProperties) header.push_back(property.column);
-  header.insert(header.end(), {"Start_Timestamp", "Duration_ns"});
+  header.insert(header.end(), {"Start_Timestamp", "Duration_ns", "Process"});
 
   write_table(path, header, recording.dispatches.size(), [&](size_t row, CsvText& csv) {
     const Dispatch& dispatch = recording.dispatches[row];
@@ -63,7 +66,7 @@ void write_dispatches(const Recording& recording, const fs::path& path) {
       write_if_known(csv, shape.launch.*property.member);
     }
     write_if_known(csv, dispatch.start);
-    csv.number(dispatch.duration);
+    csv.number(dispatch.duration).integer(dispatch.process);
   });
 }
 
@@ -75,6 +78,67 @@ void write_pass(const Pass& pass, const fs::path& path) {
     csv.integer(pass.dispatches[row]).number(pass.durations[row]);
     for (const Counter& counter : pass.counters) csv.number(counter.values[row]);
   });
+}
+
+void write_row_number(CsvText& csv, uint32_t row) {
+  write_if_known(csv, row == kNoRow ? kUnknown : int64_t{row});
+}
+
+void write_stream(CsvText& csv, const Timeline::Stream& stream) {
+  for (const int64_t id : {stream.pid, stream.gpu, stream.stream, stream.queue})
+    write_if_known(csv, id);
+}
+
+void write_spans(const Timeline& timeline, const std::vector<Timeline::Span>& spans,
+                 const fs::path& path) {
+  write_table(path, {"Name", "Start_Timestamp", "End_Timestamp", "PID", "TID"}, spans.size(),
+              [&](size_t row, CsvText& csv) {
+                const Timeline::Span& span = spans[row];
+                csv.cell(timeline.names[span.name]).integer(span.start).integer(span.end);
+                write_if_known(csv, timeline.threads[span.thread].pid);
+                write_if_known(csv, timeline.threads[span.thread].tid);
+              });
+}
+
+void write_timeline(const Timeline& timeline, const fs::path& folder) {
+  write_table(folder / kKernelsFile,
+              {"Dispatch_Row", "PID", "GPU_ID", "Stream_ID", "Queue_ID", "Call_Row", "Range_Row"},
+              timeline.kernels.size(), [&](size_t row, CsvText& csv) {
+                const Timeline::Kernel& kernel = timeline.kernels[row];
+                csv.integer(kernel.dispatch);
+                write_stream(csv, timeline.streams[kernel.stream]);
+                write_row_number(csv, kernel.call);
+                write_row_number(csv, kernel.range);
+              });
+  write_table(folder / kCopiesFile,
+              {"Kind", "Start_Timestamp", "End_Timestamp", "Bytes", "PID", "GPU_ID", "Stream_ID",
+               "Queue_ID", "Call_Row"},
+              timeline.copies.size(), [&](size_t row, CsvText& csv) {
+                const Timeline::Copy& copy = timeline.copies[row];
+                csv.cell(copy_kind_name(copy.kind)).integer(copy.start).integer(copy.end);
+                write_if_known(csv, copy.bytes);
+                write_stream(csv, timeline.streams[copy.stream]);
+                write_row_number(csv, copy.call);
+              });
+  write_spans(timeline, timeline.calls, folder / kCallsFile);
+  write_spans(timeline, timeline.ranges, folder / kRangesFile);
+}
+
+void write_pc_samples(const PcSamples& samples, const fs::path& path) {
+  std::vector<std::pair<PcSample, int64_t>> rows;
+  for (const SampledInstruction& instruction : samples.instructions) {
+    for_each_state(instruction,
+                   [&](const PcSample& state, int64_t count) { rows.emplace_back(state, count); });
+  }
+  write_table(
+      path, {"Kernel_Name", "Offset", "Instruction", "Source", "Issued", "Stall_Reason", "Samples"},
+      rows.size(), [&](size_t row, CsvText& csv) {
+        const auto& [state, count] = rows[row];
+        write_if_known(csv.cell(state.kernel), state.offset);
+        csv.cell(state.text).cell(state.source);
+        write_if_known(csv, state.issued ? static_cast<int64_t>(*state.issued) : kUnknown);
+        csv.cell(state.stall_reason).integer(count);
+      });
 }
 
 }  // namespace
@@ -100,6 +164,8 @@ void write_workload(const Recording& recording, const fs::path& folder, bool ove
   for (size_t i = 0; i < recording.passes.size(); ++i) {
     write_pass(recording.passes[i], stage / pass_file_name(i));
   }
+  if (recording.timeline) write_timeline(*recording.timeline, stage);
+  if (recording.pc_samples) write_pc_samples(*recording.pc_samples, stage / kPcSamplesFile);
   write_file(stage / kManifestFile, manifest_text(recording));
   output.commit();
 }

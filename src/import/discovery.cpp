@@ -122,7 +122,12 @@ std::vector<Job> find_jobs(const fs::path& path) {
   if (!fs::is_directory(root)) {
     const fs::path folder = root.has_parent_path() ? root.parent_path() : ".";
     if (is_rocprofv3_file(root) || !is_workload(folder)) {
-      return {{root.filename(), root, {{Source::Layout::kRocprofv3, folder, {root}}}}};
+      return {{root.filename(),
+               root,
+               {{.layout = Source::Layout::kRocprofv3,
+                 .folder = folder,
+                 .files = {root},
+                 .is_named_file = true}}}};
     }
     root = folder;
   }
@@ -130,8 +135,9 @@ std::vector<Job> find_jobs(const fs::path& path) {
   search.visit(root, 0);
   std::vector<Job> jobs = group_ranks(root, std::move(search).sources());
   if (jobs.empty()) {
-    throw InputError("no workload and no counters of rocprofv3 were found in or below {}",
-                     root.native());
+    throw InputError(
+        "no workload, and no counters or traces of rocprofv3, were found in or below {}",
+        root.native());
   }
   return jobs;
 }
@@ -146,7 +152,9 @@ std::vector<Recording> Source::read(const ReadOptions& options) const {
       recordings.push_back(read_rocprof_compute(folder, options));
       break;
     case Layout::kRocprofv3:
-      recordings = read_rocprofv3(files, options);
+      recordings = read_rocprofv3(is_named_file ? std::vector{ProcessOutput::around(files.front())}
+                                                : ProcessOutput::group(files),
+                                  options);
       break;
   }
   for (Recording& recording : recordings) {

@@ -20,6 +20,8 @@ struct Source {
   /// For kRocprofv3.
   std::vector<fs::path> files;
   std::optional<int64_t> rank;
+  /// The user named the one file, rather than its folder.
+  bool is_named_file = false;
 
   /// One recording, unless these are raw files of unrelated runs.
   std::vector<Recording> read(const ReadOptions& options) const;

@@ -9,73 +9,82 @@
 namespace ridge {
 namespace {
 
-using Names = std::vector<std::string_view>;
+using Spellings = std::vector<std::string_view>;
 
-const Names kId = {"Dispatch_ID", "Dispatch_Row", "Index", "Correlation_ID"};
-const Names kKernel = {"Kernel_Name", "KernelName"};
-const Names kGpu = {"GPU_ID", "gpu-id", "Agent_Id"};
-const Names kProcess = {"PID", "Process_Id", "GUID"};
-const Names kStart = {"Start_Timestamp", "BeginNs"};
-const Names kEnd = {"End_Timestamp", "EndNs"};
-const Names kDuration = {"Duration_ns"};
+const Spellings kId = {"Dispatch_ID", "Dispatch_Row", "Index", "Correlation_ID"};
+const Spellings kKernel = {"Kernel_Name", "KernelName"};
+const Spellings kGpu = {"GPU_ID", "gpu-id", "Agent_Id"};
+const Spellings kProcess = {"PID", "Process_Id", "GUID", "Process"};
+const Spellings kStart = {"Start_Timestamp", "BeginNs"};
+const Spellings kEnd = {"End_Timestamp", "EndNs"};
+const Spellings kDuration = {"Duration_ns"};
 
 /// Beside each property's usual column, in the order of kLaunchProperties.
-const std::array<Names, kLaunchProperties.size()> kOtherLaunchNames = {{
+const std::array<Spellings, kLaunchProperties.size()> kOtherLaunchNames = {{
     {"grd"},
     {"wgr"},
-    {"lds", "LDS_Block_Size"},
-    {"scr", "Scratch_Size"},
+    {"lds", "LDS_Block_Size", "Group_Segment_Size"},
+    {"scr", "Scratch_Size", "Private_Segment_Size"},
     {"VGPR_Count", "vgpr"},
     {"Accum_VGPR_Count"},
     {"SGPR_Count"},
 }};
 
-const Names kIgnored = {"",          "queue-id",  "queue-index", "Queue_ID",   "tid",
-                        "Thread_Id", "fbar",      "sig",         "obj",        "Wave_Size",
-                        "Kernel_ID", "XCC_Index", "DispatchNs",  "CompleteNs", "Stream_Id",
-                        "Node",      "key",       "Kind",        "Unnamed: 0"};
+const Spellings kIgnored = {"",          "queue-id",  "queue-index", "Queue_ID",   "tid",
+                            "Thread_Id", "fbar",      "sig",         "obj",        "Wave_Size",
+                            "Kernel_ID", "XCC_Index", "DispatchNs",  "CompleteNs", "Stream_Id",
+                            "Node",      "key",       "Kind",        "Unnamed: 0"};
 
-Names launch_names(size_t property) {
-  Names names = {kLaunchProperties[property].column};
+Spellings launch_names(size_t property) {
+  Spellings names = {kLaunchProperties[property].column};
   names.insert(names.end(), kOtherLaunchNames[property].begin(), kOtherLaunchNames[property].end());
   return names;
 }
 
 StringMap<bool> bookkeeping_names() {
   StringMap<bool> all;
-  const auto add = [&](const Names& names) {
+  const auto add = [&](const Spellings& names) {
     for (const std::string_view name : names) all[to_lower(name)] = true;
   };
-  for (const Names& names : {kId, kKernel, kGpu, kProcess, kStart, kEnd, kDuration, kIgnored}) {
+  for (const Spellings& names : {kId, kKernel, kGpu, kProcess, kStart, kEnd, kDuration, kIgnored}) {
     add(names);
   }
   for (size_t i = 0; i < kLaunchProperties.size(); ++i) add(launch_names(i));
   return all;
 }
 
-std::optional<int64_t> whole_number(std::string_view cell, char separator) {
-  if (const int64_t count = plain_count(cell); count >= 0) return count;
-  const auto number = cell_number(cell, separator);
-  if (!number || *number < 0 || *number >= 0x1p63 || *number != std::floor(*number)) {
-    return std::nullopt;
-  }
-  return static_cast<int64_t>(*number);
-}
-
-/// rocprofv3 writes "Agent 2".
 std::optional<int64_t> gpu_number(std::string_view cell, char separator) {
-  if (const auto number = whole_number(cell, separator)) return number;
-  const std::string_view text = trim(unquoted(cell));
-  return to_integer(text.substr(text.rfind(' ') + 1));
+  if (cell.find(' ') != std::string_view::npos) return agent_number(unquoted(cell));
+  return cell_count(cell, separator);
 }
 
-/// A process id, or a number that stands for a process's GUID.
-int64_t process_number(std::string_view cell, char separator) {
-  if (const auto number = whole_number(cell, separator)) return *number;
-  return static_cast<int64_t>(StringHash()(unquoted(cell)) >> 1);
+std::array<CsvColumn, 3> axis_columns(const CsvReader& reader, const std::string& name) {
+  return {{{reader, {name + "_X"}}, {reader, {name + "_Y"}}, {reader, {name + "_Z"}}}};
+}
+
+int64_t read_volume(const std::array<CsvColumn, 3>& axes, const CsvReader::Block& row) {
+  if (!axes[0].exists()) return kUnknown;
+  return volume({axes[0].count(row), axes[1].count(row), axes[2].count(row)});
 }
 
 }  // namespace
+
+std::optional<int64_t> agent_number(std::string_view name) {
+  name = trim(name);
+  return to_integer(name.substr(name.find_last_of(" -") + 1));
+}
+
+int64_t process_number(std::string_view guid) {
+  return static_cast<int64_t>(StringHash()(guid) >> 1);
+}
+
+int64_t volume(const Extent& extent) {
+  int64_t product = 1;
+  for (const int64_t length : extent) {
+    if (length < 0 || __builtin_mul_overflow(product, length, &product)) return kUnknown;
+  }
+  return product;
+}
 
 CsvReader DispatchColumns::open(const fs::path& path) {
   return {path, {kKernel[0], kKernel[1], kId[1]}};
@@ -88,7 +97,9 @@ DispatchColumns::DispatchColumns(const CsvReader& reader)
       process_(reader.find_column(kProcess)),
       start_(reader.find_column(kStart)),
       end_(reader.find_column(kEnd)),
-      duration_(reader.find_column(kDuration)) {
+      duration_(reader.find_column(kDuration)),
+      grid_(axis_columns(reader, "Grid_Size")),
+      workgroup_(axis_columns(reader, "Workgroup_Size")) {
   if (!id_) throw InputError("{} has no column {}", reader.name(), kId.front());
   for (size_t i = 0; i < launch_.size(); ++i) launch_[i] = reader.find_column(launch_names(i));
 }
@@ -103,28 +114,34 @@ bool DispatchColumns::is_bookkeeping(std::string_view column) {
 
 std::optional<DispatchRecord> DispatchColumns::read(CsvReader::Block& block) const {
   const char separator = block.separator();
-  const auto id = id_ ? whole_number(block[*id_], separator) : std::nullopt;
+  const auto id = id_ ? cell_count(block[*id_], separator) : std::nullopt;
   const auto gpu = gpu_ ? gpu_number(block[*gpu_], separator) : 0;
   if (!id || !gpu) {
     block.faults().add_row(block.rows_passed(), id ? "has no GPU id" : "has no dispatch id");
     return std::nullopt;
   }
-  DispatchRecord record{.process = process_ ? process_number(block[*process_], separator) : 0,
-                        .id = *id,
-                        .gpu = *gpu,
-                        .kernel = kernel_ ? cell_text(block[*kernel_]) : ""};
+  DispatchRecord record{
+      .id = *id, .gpu = *gpu, .kernel = kernel_ ? cell_text(block[*kernel_]) : ""};
+  if (process_) {
+    const auto pid = cell_count(block[*process_], separator);
+    record.process = pid ? *pid : process_number(unquoted(block[*process_]));
+  }
+  record.launch.grid = read_volume(grid_, block);
+  record.launch.workgroup = read_volume(workgroup_, block);
   for (size_t i = 0; i < launch_.size(); ++i) {
     const Index column = launch_[i];
     if (!column || unquoted(block[*column]).empty()) continue;
-    const auto value = whole_number(block[*column], separator);
+    const auto value = cell_count(block[*column], separator);
     if (!value) {
       block.faults().add_cell(block.rows_passed(), kLaunchProperties[i].column, block[*column]);
     }
     record.launch.*kLaunchProperties[i].member = value.value_or(kUnknown);
   }
 
-  const auto time = [&](Index column) {
-    return column ? cell_timestamp(block[*column], separator).value_or(kAbsent) : kAbsent;
+  const auto time = [&](Index column) -> long double {
+    if (!column) return kAbsent;
+    if (const int64_t plain = plain_long_count(block[*column]); plain >= 0) return plain;
+    return cell_timestamp(block[*column], separator).value_or(kAbsent);
   };
   const long double start = time(start_);
   if (!std::isnan(start)) record.start = static_cast<int64_t>(start);

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "import/csv/cell.h"
+#include "import/csv/column.h"
 #include "import/csv/reader.h"
 #include "import/run_builder.h"
 
@@ -36,7 +37,21 @@ class DispatchColumns {
   Index end_;
   Index duration_;
   std::array<Index, kLaunchProperties.size()> launch_;
+  /// A kernel trace gives these for each axis.
+  std::array<CsvColumn, 3> grid_;
+  std::array<CsvColumn, 3> workgroup_;
 };
+
+/// 2 for "2", "Agent 2" and "Agent-2".
+std::optional<int64_t> agent_number(std::string_view name);
+
+/// A number that stands for a process's GUID.
+int64_t process_number(std::string_view guid);
+
+using Extent = std::array<int64_t, 3>;
+
+/// The product of the lengths, or kUnknown.
+int64_t volume(const Extent& extent);
 
 /// A counter's cell: kAbsent if it is empty, and nothing if it is not a count.
 inline std::optional<double> counter_value(std::string_view cell, char separator) {

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "base/text.h"
-#include "import/counter_file.h"
 #include "import/csv/reader.h"
 
 namespace ridge {
@@ -21,6 +20,8 @@ constexpr auto kFactOfProperty = std::to_array<std::pair<std::string_view, std::
     {"max_engine_clk_fcompute", "clock_mhz"},
 });
 
+}  // namespace
+
 Agents read_agent_info(const fs::path& path) {
   CsvReader reader(path, {"Cu_Count"});
   Agents agents;
@@ -37,8 +38,6 @@ Agents read_agent_info(const fs::path& path) {
   return agents;
 }
 
-}  // namespace
-
 Device device_from_agent(const std::function<std::string(std::string_view name)>& property,
                          std::string source) {
   Device device{.source = std::move(source), .arch = to_lower(property("name"))};
@@ -49,17 +48,6 @@ Device device_from_agent(const std::function<std::string(std::string_view name)>
     if (const auto value = to_double(property(name)); value > 0) device.facts.emplace(fact, *value);
   }
   return device;
-}
-
-RawFile read_raw_csv(const fs::path& path, const ReadContext& context) {
-  RawFile file{.runs = read_counter_file(path, context)};
-  const std::string name = path.filename();
-  const std::string prefix = name.substr(0, name.rfind("counter_collection"));
-  for (const std::string_view ending : {"agent_info.csv", "agent_info.csv.gz"}) {
-    const fs::path agents = path.parent_path() / (prefix + std::string(ending));
-    if (fs::exists(agents)) file.agents = read_agent_info(agents);
-  }
-  return file;
 }
 
 }  // namespace ridge

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ struct RawFile {
   /// Empty if it has no counters.
   std::vector<Run> runs;
   Agents agents;
+  /// Its traces and PC samples, in one table. It has a timeline unless the file itself shows that
+  /// the run was disturbed.
+  std::optional<Run> trace;
 };
 
 /// Describes a GPU from rocprofv3's agent properties, whose names ("cu_count") are the same in
@@ -28,7 +32,7 @@ struct RawFile {
 Device device_from_agent(const std::function<std::string(std::string_view name)>& property,
                          std::string source);
 
-/// PREFIX_counter_collection.csv, with PREFIX_agent_info.csv if that lies beside it.
-RawFile read_raw_csv(const fs::path& path, const ReadContext& context);
+/// PREFIX_agent_info.csv.
+Agents read_agent_info(const fs::path& path);
 
 }  // namespace ridge

@@ -11,14 +11,6 @@ namespace {
 
 int64_t known_or_not(int64_t number) { return number < 0 ? kUnknown : number; }
 
-int64_t volume(const RawDispatch::Extent& extent) {
-  int64_t product = 1;
-  for (const int64_t length : extent) {
-    if (length < 0 || __builtin_mul_overflow(product, length, &product)) return kUnknown;
-  }
-  return product;
-}
-
 }  // namespace
 
 RawFileBuilder::RawFileBuilder(const fs::path& path, const ReadContext& context)
@@ -53,7 +45,6 @@ void RawFileBuilder::add_value(CounterSlot counter, std::optional<double> value)
 }
 
 void RawFileBuilder::add_dispatch(const RawDispatch& dispatch, const KernelSymbol& kernel) {
-  if (dispatch.id < 0) throw InputError("{} is damaged: a dispatch has no id", path_.native());
   for (Reading& sum : sums_) {
     sum_of_counter_[sum.counter] = kNoRow;
     if (!std::isfinite(sum.value)) {
@@ -62,24 +53,40 @@ void RawFileBuilder::add_dispatch(const RawDispatch& dispatch, const KernelSymbo
     }
     unreported_.wide_values += sum.value > std::numeric_limits<int32_t>::max() ? 1 : 0;
   }
-  const bool is_timed = dispatch.start >= 0 && dispatch.end >= 0;
-  runs_.add({.process = dispatch.process,
-             .id = dispatch.id,
-             .gpu = look_up(gpu_of_agent_, dispatch.agent, "GPU"),
-             .kernel = kernel.name,
-             .launch = {.grid = volume(dispatch.grid),
-                        .workgroup = volume(dispatch.workgroup),
-                        .lds = known_or_not(dispatch.lds),
-                        .scratch = known_or_not(dispatch.scratch),
-                        .vgprs = known_or_not(kernel.vgprs),
-                        .agprs = known_or_not(kernel.agprs),
-                        .sgprs = known_or_not(kernel.sgprs)},
-             .start = known_or_not(dispatch.start),
-             .duration = is_timed ? static_cast<double>(dispatch.end - dispatch.start) : kAbsent},
-            sums_);
+  runs_.add(describe(dispatch, kernel), sums_);
+  has_counters_ = true;
   ++unreported_.dispatches;
   unreported_.values += sums_.size();
   sums_.clear();
+}
+
+DispatchRecord RawFileBuilder::describe(const RawDispatch& dispatch,
+                                        const KernelSymbol& kernel) const {
+  if (dispatch.id < 0) throw InputError("{} is damaged: a dispatch has no id", path_.native());
+  const bool is_timed = dispatch.start >= 0 && dispatch.end >= 0;
+  return {.process = dispatch.process,
+          .id = dispatch.id,
+          .gpu = look_up(gpu_of_agent_, dispatch.agent, "GPU"),
+          .kernel = kernel.name,
+          .launch = {.grid = volume(dispatch.grid),
+                     .workgroup = volume(dispatch.workgroup),
+                     .lds = known_or_not(dispatch.lds),
+                     .scratch = known_or_not(dispatch.scratch),
+                     .vgprs = known_or_not(kernel.vgprs),
+                     .agprs = known_or_not(kernel.agprs),
+                     .sgprs = known_or_not(kernel.sgprs)},
+          .start = known_or_not(dispatch.start),
+          .duration = is_timed ? static_cast<double>(dispatch.end - dispatch.start) : kAbsent};
+}
+
+int64_t RawFileBuilder::gpu_number(int64_t agent) const {
+  const auto found = gpu_of_agent_.find(agent);
+  return found == gpu_of_agent_.end() ? kUnknown : found->second;
+}
+
+void RawFileBuilder::refuse_undescribed(std::string_view kind) const {
+  throw InputError("{} is damaged: a record names a {} that has not been described", path_.native(),
+                   kind);
 }
 
 void RawFileBuilder::report_progress(uint64_t file_bytes) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "import/dispatch_columns.h"
 #include "import/raw_file.h"
 #include "import/run_builder.h"
 
@@ -22,8 +22,6 @@ struct KernelSymbol {
 
 /// A dispatch as rocprofv3 records it. `agent` and `kernel` are ids in the file's own tables.
 struct RawDispatch {
-  using Extent = std::array<int64_t, 3>;
-
   int64_t process = 0;
   int64_t id = kUnknown;
   int64_t agent = kUnknown;
@@ -53,6 +51,12 @@ class RawFileBuilder {
   void add_value(CounterSlot counter, std::optional<double> value);
   void add_dispatch(const RawDispatch& dispatch, const KernelSymbol& kernel);
 
+  bool has_counters() const { return has_counters_; }
+
+  DispatchRecord describe(const RawDispatch& dispatch, const KernelSymbol& kernel) const;
+  /// The number that users see, or kUnknown if the agent is no GPU.
+  int64_t gpu_number(int64_t agent) const;
+
   /// Tells the monitor that the file has been read up to here.
   void report_progress(uint64_t file_bytes);
 
@@ -61,10 +65,10 @@ class RawFileBuilder {
   const T& look_up(const std::unordered_map<int64_t, T>& table, int64_t id,
                    std::string_view kind) const {
     const auto found = table.find(id);
-    if (found != table.end()) return found->second;
-    throw InputError("{} is damaged: a record names a {} that has not been described",
-                     path_.native(), kind);
+    if (found == table.end()) refuse_undescribed(kind);
+    return found->second;
   }
+  [[noreturn]] void refuse_undescribed(std::string_view kind) const;
 
   RawFile finish() &&;
 
@@ -79,6 +83,7 @@ class RawFileBuilder {
   /// For each counter its index in sums_, or kNoRow.
   std::vector<uint32_t> sum_of_counter_;
   size_t unreadable_values_ = 0;
+  bool has_counters_ = false;
 
   ReadMonitor::Step unreported_;
   uint64_t file_bytes_reported_ = 0;

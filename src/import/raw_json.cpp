@@ -1,12 +1,11 @@
 #include "import/raw_json.h"
 
-#include <charconv>
 #include <unordered_map>
 #include <utility>
 
 #include "base/text.h"
-#include "import/json/reader.h"
-#include "import/raw_file_builder.h"
+#include "import/raw_json_fields.h"
+#include "import/trace/trace_json.h"
 
 namespace ridge {
 namespace {
@@ -14,49 +13,15 @@ namespace {
 /// ROCPROFILER_AGENT_TYPE_GPU.
 constexpr std::string_view kGpuType = "2";
 
-void store_integer(JsonPath& path, int64_t& field) {
-  path.on_value = [&field](std::string_view text) { field = to_integer(text).value_or(kUnknown); };
-}
-
-/// A handle may use all 64 bits. Only equality matters, so it may come out negative.
-void store_handle(JsonPath& path, int64_t& field) {
-  path["handle"].on_value = [&field](std::string_view text) {
-    uint64_t bits = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), bits);
-    field = error == std::errc() && end == text.end() ? static_cast<int64_t>(bits) : kUnknown;
-  };
-}
-
-void store_text(JsonPath& path, std::string& field) {
-  path.on_value = [&field](std::string_view text) { field = text; };
-}
-
-void store_extent(JsonPath& path, RawDispatch::Extent& extent) {
-  store_integer(path["x"], extent[0]);
-  store_integer(path["y"], extent[1]);
-  store_integer(path["z"], extent[2]);
-}
-
-/// The part that counter records and the records of a kernel trace have in common.
-void store_dispatch(JsonPath& path, RawDispatch& dispatch) {
-  store_integer(path["start_timestamp"], dispatch.start);
-  store_integer(path["end_timestamp"], dispatch.end);
-  JsonPath& info = path["dispatch_info"];
-  store_integer(info["dispatch_id"], dispatch.id);
-  store_handle(info["agent_id"], dispatch.agent);
-  store_integer(info["kernel_id"], dispatch.kernel);
-  store_integer(info["group_segment_size"], dispatch.lds);
-  store_integer(info["private_segment_size"], dispatch.scratch);
-  store_extent(info["grid_size"], dispatch.grid);
-  store_extent(info["workgroup_size"], dispatch.workgroup);
-}
-
 /// rocprofv3 describes a process's agents, counters and kernels before its records, so one pass
 /// over the text is enough. Each object's members are gathered, in any order, and used at its end.
 class JsonFileReader {
  public:
   JsonFileReader(const fs::path& path, const ReadContext& context)
-      : path_(path), builder_(path, context) {}
+      : path_(path),
+        monitor_(context.monitor),
+        builder_(path, context),
+        traces_(builder_, process_) {}
 
   RawFile read() && {
     JsonPath root;
@@ -66,10 +31,21 @@ class JsonFileReader {
     follow_counters(process["counters"]);
     follow_kernels(process["kernel_symbols"]);
     follow_counter_records(process["callback_records"]["counter_collection"]);
-    process.on_object = [this] { process_ = {}; };
+    traces_.follow(process);
+    process.on_object = [this] {
+      process_ = {};
+      counters_.clear();
+      traces_.end_process();
+    };
 
-    read_json(path_, root, [this](uint64_t file_bytes) { builder_.report_progress(file_bytes); });
-    return std::move(builder_).finish();
+    read_json(path_, root, [this](uint64_t file_bytes) {
+      monitor_.advance(traces_.growth());
+      builder_.report_progress(file_bytes);
+    });
+    Run trace = std::move(traces_).finish(path_.filename());
+    RawFile file = std::move(builder_).finish();
+    file.trace = std::move(trace);
+    return file;
   }
 
  private:
@@ -95,7 +71,7 @@ class JsonFileReader {
     store_handle(path["id"], counter_.id);
     store_text(path["name"], counter_.name);
     path.on_object = [this] {
-      process_.counters.emplace(counter_.id, builder_.counter(counter_.name));
+      counters_.emplace(counter_.id, builder_.counter(counter_.name));
       counter_ = {};
     };
   }
@@ -120,7 +96,7 @@ class JsonFileReader {
       instance_.value = to_double(text);
     };
     instance.on_object = [this] {
-      builder_.add_value(builder_.look_up(process_.counters, instance_.counter, "counter"),
+      builder_.add_value(builder_.look_up(counters_, instance_.counter, "counter"),
                          instance_.value);
       instance_ = {};
     };
@@ -135,14 +111,13 @@ class JsonFileReader {
   }
 
   const fs::path& path_;
+  ReadMonitor& monitor_;
   RawFileBuilder builder_;
+  JsonProcess process_;
+  std::unordered_map<int64_t, RawFileBuilder::CounterSlot> counters_;
+  JsonTraceReader traces_;
 
   // The objects being gathered.
-  struct {
-    int64_t id = 0;
-    std::unordered_map<int64_t, RawFileBuilder::CounterSlot> counters;
-    std::unordered_map<int64_t, KernelSymbol> kernels;
-  } process_;
   struct {
     int64_t id = kUnknown;
     StringMap<std::string> properties;

@@ -4,7 +4,7 @@
 
 namespace ridge {
 
-/// PREFIX_results.json, plain or compressed. Another program's JSON holds no runs.
+/// PREFIX_results.json, plain or compressed. Another program's JSON holds nothing.
 RawFile read_raw_json(const fs::path& path, const ReadContext& context);
 
 }  // namespace ridge

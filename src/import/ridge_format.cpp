@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "import/counter_file.h"
 #include "import/dispatch_columns.h"
+#include "import/ridge_traces.h"
 #include "import/sysinfo.h"
 #include "import/wide_table.h"
 
@@ -26,6 +27,8 @@ struct PassEntry {
 struct Manifest {
   size_t dispatches = 0;
   std::vector<PassEntry> passes;
+  std::optional<TimelineSize> timeline;
+  std::optional<int64_t> pc_samples;
 };
 
 Manifest read_manifest(const fs::path& path, Recording& recording) {
@@ -43,6 +46,13 @@ Manifest read_manifest(const fs::path& path, Recording& recording) {
     Manifest manifest{.dispatches = json.at("dispatches")};
     for (const Json& pass : json.at("passes")) {
       manifest.passes.push_back({pass.at("name"), pass.at("rows"), pass.at("damaged_counters")});
+    }
+    if (const Json size = json.value("timeline", Json()); !size.is_null()) {
+      manifest.timeline = {size.at("kernels"), size.at("copies"), size.at("calls"),
+                           size.at("ranges")};
+    }
+    if (const Json samples = json.value("pc_samples", Json()); !samples.is_null()) {
+      manifest.pc_samples = samples.get<int64_t>();
     }
     return manifest;
   } catch (const Json::exception& error) {
@@ -99,6 +109,13 @@ std::string manifest_text(const Recording& recording) {
     json["passes"].push_back(
         {{"name", pass.name}, {"rows", pass.dispatches.size()}, {"damaged_counters", damaged}});
   }
+  if (const auto& timeline = recording.timeline) {
+    json["timeline"] = {{"kernels", timeline->kernels.size()},
+                        {"copies", timeline->copies.size()},
+                        {"calls", timeline->calls.size()},
+                        {"ranges", timeline->ranges.size()}};
+  }
+  if (recording.pc_samples) json["pc_samples"] = count_pc_samples(*recording.pc_samples);
   for (const Note& note : recording.notes) {
     json["notes"].push_back({{"code", note.code}, {"message", note.message}});
   }
@@ -121,7 +138,9 @@ Recording read_ridge_workload(const fs::path& folder, const ReadOptions& options
   files.reserve(manifest.passes.size() + 1);
   for (size_t i = 0; i < manifest.passes.size(); ++i) files.push_back(folder / pass_file_name(i));
   files.push_back(folder / kDispatchesFile);
-  ReadMonitor monitor(total_size(files), options.show_progress);
+  std::vector<fs::path> all_files = files;
+  for (const std::string_view file : kTimelineFiles) all_files.push_back(folder / file);
+  ReadMonitor monitor(total_size(all_files), options.show_progress);
   const ReadContext context{options.filter_for(recording.device), monitor};
 
   recording.passes.resize(manifest.passes.size());
@@ -134,11 +153,18 @@ Recording read_ridge_workload(const fs::path& folder, const ReadOptions& options
     }
     Run run = read_whole_table(files[i], manifest.dispatches, context);
     recording.shapes = std::move(run.shapes);
+    recording.dispatches.reserve(manifest.dispatches);
     for (const Sample& sample : run.tables.front().samples) {
-      recording.dispatches.push_back(sample.dispatch);
+      recording.dispatches.emplace_back(sample.dispatch).process =
+          static_cast<uint32_t>(sample.process);
     }
   });
   if (recording.dispatches.empty()) throw InputError("{} has no dispatches", folder.native());
+  if (manifest.timeline) {
+    recording.timeline = read_timeline(folder, *manifest.timeline, recording.dispatches, monitor);
+  }
+  if (manifest.pc_samples)
+    recording.pc_samples = read_pc_samples(folder, *manifest.pc_samples, monitor);
   return recording;
 }
 

@@ -34,6 +34,17 @@ std::optional<double> cell_number(std::string_view cell, char separator) {
   return could_be_grouped_thousands(number) ? std::nullopt : to_double(number);
 }
 
+std::optional<int64_t> cell_count(std::string_view cell, char separator) {
+  if (const int64_t count = plain_count(cell); count >= 0) return count;
+  if (cell.empty()) return std::nullopt;
+  if (const auto whole = to_integer(unquoted(cell)); whole >= 0) return whole;
+  const auto number = cell_number(cell, separator);
+  if (!number || *number < 0 || *number >= 0x1p63 || *number != std::floor(*number)) {
+    return std::nullopt;
+  }
+  return static_cast<int64_t>(*number);
+}
+
 std::optional<long double> cell_timestamp(std::string_view cell, char separator) {
   const std::string_view text = trim(unquoted(cell));
   if (const auto whole = to_integer(text)) return static_cast<long double>(*whole);

@@ -19,6 +19,9 @@ std::string cell_text(std::string_view cell);
 /// number like 16.384 is refused, because it could be either of two.
 std::optional<double> cell_number(std::string_view cell, char separator);
 
+/// A whole number that is not negative, in a cell of one of CsvReader's blocks.
+std::optional<int64_t> cell_count(std::string_view cell, char separator);
+
 /// A time in nanoseconds, which needs more digits than a double has. Nothing if a spreadsheet has
 /// rounded digits away, as in 8.1097E+14.
 std::optional<long double> cell_timestamp(std::string_view cell, char separator);
@@ -50,6 +53,17 @@ inline int64_t plain_count(std::string_view cell) {
       count <= 8 ? digits_before(end, count)
                  : digits_before(end - 8, count - 8) * 100'000'000 + digits_before(end, 8);
   return faults == 0 ? static_cast<int64_t>(value) : -1;
+}
+
+/// As plain_count, for up to 18 digits: a timestamp has 16 after 12 days of uptime.
+inline int64_t plain_long_count(std::string_view cell) {
+  constexpr size_t kLowDigits = 9;
+  if (cell.size() <= kLowDigits || cell.ends_with(".0")) return plain_count(cell);
+  const std::string_view high_digits = cell.substr(0, cell.size() - kLowDigits);
+  if (high_digits.size() > kLowDigits || high_digits.ends_with(".0")) return -1;
+  const int64_t high = plain_count(high_digits);
+  const int64_t low = plain_count(cell.substr(high_digits.size()));
+  return (high | low) < 0 ? -1 : high * 1'000'000'000 + low;
 }
 
 }  // namespace ridge

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "import/csv/reader.h"
+
+namespace ridge {
+
+/// A column that is found by name, and read in a block's current row.
+class CsvColumn {
+ public:
+  CsvColumn() = default;
+  /// The first of these names that the header has. Without one, every cell is empty.
+  CsvColumn(const CsvReader& reader, std::initializer_list<std::string_view> names)
+      : index_(reader.find_column(names)) {}
+
+  /// Throws an InputError if the header lacks it.
+  static CsvColumn required(const CsvReader& reader, std::string_view name);
+
+  bool exists() const { return index_.has_value(); }
+
+  std::string text(const CsvReader::Block& row) const;
+  /// These give -1 for a cell that is empty or holds something else.
+  int64_t count(const CsvReader::Block& row) const;
+  int64_t timestamp(const CsvReader::Block& row) const;
+
+ private:
+  std::optional<size_t> index_;
+};
+
+}  // namespace ridge

@@ -1,0 +1,164 @@
+#include "import/rocprofv3_output.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/compression.h"
+#include "base/text.h"
+#include "import/counter_file.h"
+#include "import/raw_json.h"
+#include "import/rocpd.h"
+#include "import/run_merging.h"
+#include "import/trace/trace.h"
+#include "import/trace/trace_csv.h"
+
+namespace ridge {
+namespace {
+
+constexpr std::string_view kCounterTable = "counter_collection.csv";
+
+constexpr auto kEndings = std::to_array<std::string_view>({
+    "results.db",
+    "results.json",
+    "results.pftrace",
+    kCounterTable,
+    "kernel_trace.csv",
+    "memory_copy_trace.csv",
+    "hip_api_trace.csv",
+    "hsa_api_trace.csv",
+    "marker_api_trace.csv",
+    "rccl_api_trace.csv",
+    "pc_sampling_host_trap.csv",
+    "pc_sampling_stochastic.csv",
+});
+
+/// One of kEndings, or empty.
+std::string_view ending_of(const fs::path& file) {
+  const std::string name = uncompressed_name(file);
+  const auto* found =
+      std::ranges::find_if(kEndings, [&](auto ending) { return name.ends_with(ending); });
+  return found == kEndings.end() ? std::string_view() : *found;
+}
+
+std::string prefix_of(const fs::path& file) {
+  std::string name = uncompressed_name(file);
+  name.resize(name.size() - ending_of(file).size());
+  if (name.ends_with('_')) name.pop_back();
+  return name;
+}
+
+/// The table of this prefix and ending, plain or compressed, or an empty path.
+fs::path find_table(const fs::path& folder, const std::string& prefix, std::string_view ending) {
+  for (const std::string_view packing : {"", ".gz", ".zst"}) {
+    fs::path path =
+        folder / fmt::format("{}{}{}{}", prefix, prefix.empty() ? "" : "_", ending, packing);
+    if (fs::exists(path)) return path;
+  }
+  return {};
+}
+
+void take_what_is_lacking(RawFile& to, RawFile from) {
+  if (to.runs.empty()) to.runs = std::move(from.runs);
+  if (!to.trace && from.trace && count_samples(*from.trace) > 0) to.trace = std::move(from.trace);
+  to.agents.merge(from.agents);
+}
+
+/// A trace may be left from another run that had the same prefix. Without times to tell, it is
+/// safer to take it for a disturbed one.
+bool is_same_execution(const Run& counted, const Run& traced) {
+  const Interval counted_span = time_span(counted);
+  return counted_span.empty() || counted_span.meets(time_span(traced));
+}
+
+}  // namespace
+
+bool is_rocprofv3_file(const fs::path& file) { return !ending_of(file).empty(); }
+
+std::vector<ProcessOutput> ProcessOutput::group(const std::vector<fs::path>& files) {
+  std::map<std::string, ProcessOutput, decltype(&natural_less)> by_prefix(natural_less);
+  for (const fs::path& file : files) by_prefix[file.parent_path() / prefix_of(file)].add(file);
+  std::vector<ProcessOutput> outputs;
+  for (auto& [prefix, output] : by_prefix) outputs.push_back(std::move(output));
+  return outputs;
+}
+
+ProcessOutput ProcessOutput::around(const fs::path& file) {
+  ProcessOutput output;
+  output.named_ = file;
+  output.add(file);
+  if (!ending_of(file).ends_with(".csv")) return output;
+  for (const std::string_view ending : kEndings) {
+    if (!ending.ends_with(".csv")) continue;
+    const fs::path table = find_table(output.folder_, output.prefix_, ending);
+    if (!table.empty()) output.add(table);
+  }
+  return output;
+}
+
+void ProcessOutput::add(const fs::path& file) {
+  folder_ = file.parent_path();
+  prefix_ = prefix_of(file);
+  // An unpacked copy may lie beside its original.
+  const auto set_once = [&](fs::path& slot) {
+    if (slot.empty()) slot = file;
+  };
+  const std::string_view ending = ending_of(file);
+  const fs::path extension = fs::path(uncompressed_name(file)).extension();
+  if (extension == ".db") {
+    set_once(database_);
+  } else if (extension == ".json") {
+    set_once(json_);
+  } else if (extension == ".pftrace" || extension == ".perfetto-trace") {
+    set_once(perfetto_);
+  } else if (ending == kCounterTable ||
+             (ending.empty() && !(fs::is_regular_file(file) && is_trace_table(file)))) {
+    set_once(counter_table_);
+  } else if (std::ranges::count(trace_tables_, ending, ending_of) == 0) {
+    trace_tables_.push_back(file);
+  }
+}
+
+std::vector<fs::path> ProcessOutput::likely_files() const {
+  if (!database_.empty()) return {database_};
+  if (!json_.empty()) return {json_};
+  std::vector<fs::path> files = trace_tables_;
+  if (!counter_table_.empty()) files.push_back(counter_table_);
+  return files.empty() ? std::vector{perfetto_} : files;
+}
+
+/// rocpd and JSON come before CSV, which leaves out dynamic LDS and the sizes of copies. Perfetto
+/// comes last, as it has neither dispatch ids nor the exact times of kernels that overlap.
+RawFile ProcessOutput::read(const ReadContext& context) const {
+  RawFile content;
+  if (!database_.empty()) take_what_is_lacking(content, read_rocpd(database_, context));
+  if (!json_.empty() && content.runs.empty()) {
+    take_what_is_lacking(content, read_raw_json(json_, context));
+  }
+  if (content.runs.empty()) read_tables(content, context);
+  if (content.runs.empty() || !content.trace) return content;
+
+  if (is_same_execution(content.runs.front(), *content.trace)) {
+    add_traced_dispatches(content.runs.front(), *content.trace);
+    content.trace.reset();
+  } else if (named_ == counter_table_) {
+    content.trace.reset();
+  } else if (!named_.empty()) {
+    content.runs.clear();
+  }
+  return content;
+}
+
+void ProcessOutput::read_tables(RawFile& content, const ReadContext& context) const {
+  RawFile tables;
+  if (!counter_table_.empty()) tables.runs = read_counter_file(counter_table_, context);
+  if (!trace_tables_.empty() && !content.trace) {
+    tables.trace = read_trace_tables(trace_tables_, named_, context.monitor);
+  }
+  take_what_is_lacking(content, std::move(tables));
+  if (!content.agents.empty()) return;
+  const fs::path agents = find_table(folder_, prefix_, "agent_info.csv");
+  if (!agents.empty()) content.agents = read_agent_info(agents);
+}
+
+}  // namespace ridge

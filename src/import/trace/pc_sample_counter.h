@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+
+#include "import/run.h"
+
+namespace ridge {
+
+/// One wave at one moment.
+struct PcSample {
+  std::string_view kernel;
+  int64_t offset = kUnknown;
+  std::string_view text;
+  std::string_view source;
+  /// Nothing from host-trap sampling.
+  std::optional<bool> issued;
+  /// As rocprofv3 spells it, or without the prefix that all its reasons have.
+  std::string_view stall_reason;
+};
+
+/// Adds up samples by kernel and instruction.
+class PcSampleCounter {
+ public:
+  void add(const PcSample& sample, int64_t count = 1);
+  void add(const PcSamples& samples);
+
+  /// Nothing if there were no samples.
+  std::optional<PcSamples> finish() &&;
+
+ private:
+  using Key = std::tuple<std::string, int64_t, std::string, std::string>;
+
+  struct Counts {
+    int64_t samples = 0;
+    int64_t issued = kUnknown;
+    decltype(SampledInstruction::stalls) stalls;
+  };
+
+  std::map<Key, Counts, std::less<>> instructions_;
+};
+
+/// Calls `use` for each state in which an instruction was found, with the number of samples.
+void for_each_state(const SampledInstruction& instruction,
+                    const std::function<void(const PcSample&, int64_t count)>& use);
+
+/// Tells the kernel of a sample from its dispatch id.
+class SampledDispatches {
+ public:
+  /// `run` has the kernel trace of the sampled process, if there is one, and must outlive this.
+  SampledDispatches(const Run& run, std::optional<int64_t> process);
+
+  std::string_view kernel(int64_t dispatch) const;
+
+ private:
+  const Shapes& shapes_;
+  std::unordered_map<int64_t, uint32_t> shape_of_dispatch_;
+};
+
+/// Makes `run`, with its kernel trace, the run in which these dispatches were sampled.
+void add_pc_samples(Run& run, PcSamples samples, const std::set<int64_t>& dispatches);
+
+}  // namespace ridge

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+
+#include "base/file.h"
+#include "import/read_options.h"
+#include "import/run.h"
+#include "import/trace/interval.h"
+
+namespace ridge {
+
+/// The content of PREFIX_pc_sampling_host_trap.csv or PREFIX_pc_sampling_stochastic.csv.
+struct PcSampleTable {
+  std::optional<PcSamples> samples;
+  std::set<int64_t> dispatches;
+  Interval times;
+  Notes notes;
+
+  void add_to(Run& run) &&;
+};
+
+/// `kernels` is the kernel trace that names the sampled dispatches. It may be empty.
+PcSampleTable read_pc_sample_table(const fs::path& path, const Run& kernels, ReadMonitor& monitor);
+
+}  // namespace ridge

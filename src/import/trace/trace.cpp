@@ -1,0 +1,196 @@
+#include "import/trace/trace.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "base/text.h"
+#include "import/run_merging.h"
+
+namespace ridge {
+namespace {
+
+using CopyKind = Timeline::CopyKind;
+
+constexpr auto kIdLists =
+    std::array{&Trace::kernel_ids, &Trace::copy_ids, &Trace::call_ids, &Trace::range_ids};
+
+/// In the order of CopyKind.
+constexpr auto kCopyKindNames = std::to_array<std::string_view>(
+    {"HOST_TO_DEVICE", "DEVICE_TO_HOST", "DEVICE_TO_DEVICE", "HOST_TO_HOST", "FILL", "OTHER"});
+
+/// ROCTx functions that mark nothing are recorded among the markers, under their own names.
+bool is_range(const TracedSpan& span) {
+  constexpr auto kControls =
+      std::to_array<std::string_view>({"roctxGetThreadId", "roctxProfiler", "roctxName"});
+  return (span.domain.starts_with("MARKER") || span.domain.starts_with("marker")) &&
+         std::ranges::none_of(kControls, [&](auto name) { return span.name.starts_with(name); });
+}
+
+/// Finds calls or ranges by process and correlation id.
+class SpanIndex {
+ public:
+  SpanIndex(const Timeline& timeline, const std::vector<Timeline::Span>& spans,
+            std::vector<int64_t> ids) {
+    for (uint32_t i = 0; i < spans.size(); ++i) {
+      if (ids[i] > 0) by_process_[timeline.threads[spans[i].thread].pid].emplace_back(ids[i], i);
+    }
+    for (auto& [process, entries] : by_process_) {
+      if (!std::ranges::is_sorted(entries)) std::ranges::sort(entries);
+    }
+  }
+
+  uint32_t find(int64_t process, int64_t id) const {
+    const auto entries = by_process_.find(process);
+    if (entries == by_process_.end()) return kNoRow;
+    const auto found = std::ranges::lower_bound(entries->second, id, {}, &Entry::first);
+    return found != entries->second.end() && found->first == id ? found->second : kNoRow;
+  }
+
+ private:
+  using Entry = std::pair<int64_t, uint32_t>;
+
+  std::map<int64_t, std::vector<Entry>> by_process_;
+};
+
+}  // namespace
+
+void Trace::append(Trace other) {
+  append_run(run, std::move(other.run));
+  for (const auto ids : kIdLists) move_to_end(this->*ids, std::move(other.*ids));
+  untimed_events += other.untimed_events;
+}
+
+void Trace::rename_processes(const std::map<int64_t, int64_t>& pids) {
+  const auto rename = [&](int64_t& process) {
+    if (const auto pid = pids.find(process); pid != pids.end()) process = pid->second;
+  };
+  for (Sample& sample : run.tables.front().samples) rename(sample.process);
+  for (Timeline::Thread& thread : run.timeline->threads) rename(thread.pid);
+  for (Timeline::Stream& stream : run.timeline->streams) rename(stream.pid);
+}
+
+Interval Trace::correlation_ids() const {
+  Interval all;
+  for (const auto ids : kIdLists) {
+    for (const int64_t id : this->*ids) all.include(id);
+  }
+  return all;
+}
+
+ReadMonitor::Step Trace::size() const {
+  constexpr size_t kValuesPerEvent = (sizeof(Timeline::Copy) + sizeof(int64_t)) / sizeof(int32_t);
+  return {.dispatches = count_samples(run),
+          .values = (copy_ids.size() + call_ids.size() + range_ids.size()) * kValuesPerEvent};
+}
+
+Run Trace::link(std::string name) && {
+  Timeline& timeline = *run.timeline;
+  const SpanIndex calls(timeline, timeline.calls, std::move(call_ids));
+  const SpanIndex ranges(timeline, timeline.ranges, std::move(range_ids));
+  for (size_t i = 0; i < timeline.kernels.size(); ++i) {
+    Timeline::Kernel& kernel = timeline.kernels[i];
+    const int64_t process = timeline.streams[kernel.stream].pid;
+    kernel.call = calls.find(process, kernel_ids[i]);
+    if (kernel.call == kNoRow) kernel.range = ranges.find(process, kernel_ids[i]);
+  }
+  for (size_t i = 0; i < timeline.copies.size(); ++i) {
+    Timeline::Copy& copy = timeline.copies[i];
+    copy.call = calls.find(timeline.streams[copy.stream].pid, copy_ids[i]);
+  }
+  if (untimed_events > 0) {
+    run.notes.push_back({"untimed_events",
+                         fmt::format("{}: left out {} of copies, calls or ranges, with times that "
+                                     "are absent, rounded or reversed.",
+                                     name, count_of(untimed_events, "record"))});
+  }
+  run.name = std::move(name);
+  return std::move(run);
+}
+
+Interval time_span(const Run& run) {
+  Interval span;
+  for (const SampleTable& table : run.tables) {
+    for (const auto& [process, dispatch] : table.samples) {
+      if (dispatch.start < 0 || !(dispatch.duration >= 0)) continue;
+      span.include({dispatch.start, dispatch.start + static_cast<int64_t>(dispatch.duration)});
+    }
+  }
+  if (!run.timeline) return span;
+  const auto include = [&](const auto& events) {
+    for (const auto& event : events) span.include({event.start, event.end});
+  };
+  include(run.timeline->copies);
+  include(run.timeline->calls);
+  include(run.timeline->ranges);
+  return span;
+}
+
+void drop_timeline(Run& run) {
+  run.role = Run::Role::kCounting;
+  run.timeline.reset();
+}
+
+void TraceBuilder::add(const TracedKernel& kernel) {
+  const DispatchRecord& dispatch = kernel.dispatch;
+  std::vector<Sample>& samples = trace_.run.tables.front().samples;
+  if (dispatch.start >= 0 && dispatch.duration > 0) {
+    trace_.run.timeline->kernels.push_back(
+        {.dispatch = static_cast<uint32_t>(samples.size()),
+         .stream = streams_({dispatch.process, dispatch.gpu, kernel.stream, kernel.queue})});
+    trace_.kernel_ids.push_back(kernel.correlation);
+  }
+  samples.push_back(dispatch.to_sample(trace_.run.shapes));
+}
+
+void TraceBuilder::add(const TracedCopy& copy) {
+  if (!is_timed(copy.at)) return;
+  int64_t gpu = copy.kind == CopyKind::kHostToDevice ? copy.destination_gpu : copy.source_gpu;
+  if (copy.kind == CopyKind::kHostToHost) gpu = kUnknown;
+  trace_.run.timeline->copies.push_back(
+      {.start = copy.at.start,
+       .end = copy.at.end,
+       .bytes = std::max(copy.bytes, kUnknown),
+       .stream = streams_({copy.at.process, gpu, copy.stream, copy.queue}),
+       .kind = copy.kind});
+  trace_.copy_ids.push_back(copy.at.correlation);
+}
+
+void TraceBuilder::add(const TracedSpan& span) {
+  if (!is_timed(span.at)) return;
+  Timeline& timeline = *trace_.run.timeline;
+  auto [spans, ids] = is_range(span) ? std::tie(timeline.ranges, trace_.range_ids)
+                                     : std::tie(timeline.calls, trace_.call_ids);
+  spans.push_back({span.at.start, span.at.end, timeline.names.intern(span.name),
+                   threads_({span.at.process, span.thread})});
+  ids.push_back(span.at.correlation);
+}
+
+bool TraceBuilder::is_timed(const Occurrence& at) {
+  if (at.start >= 0 && at.end >= at.start) return true;
+  ++trace_.untimed_events;
+  return false;
+}
+
+ReadMonitor::Step TraceBuilder::growth() {
+  const ReadMonitor::Step before = std::exchange(reported_, trace_.size());
+  return {.dispatches = reported_.dispatches - before.dispatches,
+          .values = reported_.values - before.values};
+}
+
+Trace TraceBuilder::finish() && {
+  trace_.run.timeline->threads = std::move(threads_).items();
+  trace_.run.timeline->streams = std::move(streams_).items();
+  return std::move(trace_);
+}
+
+std::string_view copy_kind_name(CopyKind kind) { return kCopyKindNames[static_cast<size_t>(kind)]; }
+
+CopyKind copy_kind_named(std::string_view name) {
+  const auto* known =
+      std::ranges::find_if(kCopyKindNames, [&](auto kind) { return name.ends_with(kind); });
+  return known == kCopyKindNames.end() ? CopyKind::kOther
+                                       : static_cast<CopyKind>(known - kCopyKindNames.begin());
+}
+
+}  // namespace ridge

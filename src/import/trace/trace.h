@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "import/read_options.h"
+#include "import/run.h"
+#include "import/run_builder.h"
+#include "import/trace/interval.h"
+#include "import/trace/numbering.h"
+
+namespace ridge {
+
+/// A trace, or a part of one, whose kernels and copies are not yet linked to the calls that made
+/// them. Correlation ids do that, and are unique within a process.
+struct Trace {
+  Run run{.role = Run::Role::kTiming, .tables = {SampleTable()}, .timeline = Timeline()};
+  /// The correlation id of each of the timeline's events.
+  std::vector<int64_t> kernel_ids;
+  std::vector<int64_t> copy_ids;
+  std::vector<int64_t> call_ids;
+  std::vector<int64_t> range_ids;
+  /// Copies, calls and ranges that were left out because their times cannot be right.
+  size_t untimed_events = 0;
+
+  void append(Trace other);
+  /// For files that name a process otherwise than by its pid.
+  void rename_processes(const std::map<int64_t, int64_t>& pids);
+
+  Interval correlation_ids() const;
+  /// What it adds to the memory in use.
+  ReadMonitor::Step size() const;
+
+  Run link(std::string name) &&;
+};
+
+/// From the first start to the last end of all that a run recorded.
+Interval time_span(const Run& run);
+
+/// For a run whose kernels did not run as they would alone.
+void drop_timeline(Run& run);
+
+/// When an event happened, and in what context.
+struct Occurrence {
+  int64_t process = 0;
+  int64_t correlation = kUnknown;
+  int64_t start = kUnknown;
+  int64_t end = kUnknown;
+};
+
+struct TracedKernel {
+  DispatchRecord dispatch;
+  int64_t correlation = kUnknown;
+  int64_t stream = kUnknown;
+  int64_t queue = kUnknown;
+};
+
+struct TracedCopy {
+  Occurrence at;
+  Timeline::CopyKind kind = Timeline::CopyKind::kOther;
+  int64_t source_gpu = kUnknown;
+  int64_t destination_gpu = kUnknown;
+  int64_t stream = kUnknown;
+  int64_t queue = kUnknown;
+  int64_t bytes = kUnknown;
+};
+
+/// A call, or a marker range.
+struct TracedSpan {
+  Occurrence at;
+  int64_t thread = kUnknown;
+  /// rocprofv3's name for the kind of record, in either case: "HIP_RUNTIME_API", "marker_api".
+  std::string_view domain;
+  std::string_view name;
+};
+
+/// Gathers events in any order.
+class TraceBuilder {
+ public:
+  void add(const TracedKernel& kernel);
+  void add(const TracedCopy& copy);
+  void add(const TracedSpan& span);
+
+  /// The dispatches so far.
+  const Run& run() const { return trace_.run; }
+  /// What was added since the last call.
+  ReadMonitor::Step growth();
+
+  Trace finish() &&;
+
+ private:
+  bool is_timed(const Occurrence& at);
+
+  Trace trace_;
+  Numbering<Timeline::Thread> threads_;
+  Numbering<Timeline::Stream> streams_;
+  ReadMonitor::Step reported_;
+};
+
+/// "HOST_TO_DEVICE", which rocprofv3 writes after "MEMORY_COPY_".
+std::string_view copy_kind_name(Timeline::CopyKind kind);
+Timeline::CopyKind copy_kind_named(std::string_view name);
+
+}  // namespace ridge

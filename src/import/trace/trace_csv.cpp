@@ -1,0 +1,204 @@
+#include "import/trace/trace_csv.h"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "base/text.h"
+#include "import/csv/column.h"
+#include "import/dispatch_columns.h"
+#include "import/trace/pc_sample_csv.h"
+#include "import/trace/trace.h"
+
+namespace ridge {
+namespace {
+
+using Block = CsvReader::Block;
+
+/// rocprofv3 takes longer than this to finish one run and reach the GPU in the next.
+constexpr int64_t kLeastNsBetweenRuns = 100'000'000;
+
+/// In the order of reading.
+enum class Table { kKernels, kSamples, kSpans, kCopies, kOther, kCounters };
+
+CsvReader open_table(const fs::path& path) {
+  return {
+      path,
+      {"Kernel_Name", "KernelName", "Dispatch_Row", "Correlation_Id", "Kind", "TotalDurationNs"}};
+}
+
+Table table_of(const fs::path& path) {
+  const CsvReader reader = open_table(path);
+  const auto has = [&](std::string_view name) { return reader.find_column({name}).has_value(); };
+  if (has("Kernel_Name") && has("Grid_Size_X") && !has("Counter_Name")) return Table::kKernels;
+  if (has("Kernel_Name") || has("KernelName") || has("Dispatch_Row")) return Table::kCounters;
+  if (has("Instruction")) return Table::kSamples;
+  if (has("Function")) return Table::kSpans;
+  return has("Direction") ? Table::kCopies : Table::kOther;
+}
+
+/// Only tables of calls name their process. All that `rocpd convert` writes name its GUID, and
+/// the rest have one process.
+using Pids = std::map<int64_t, int64_t>;
+
+/// A process's first thread has its pid, and later ones have greater numbers.
+void learn_pid(Pids& pids, int64_t process, int64_t thread) {
+  if (thread <= 0) return;
+  int64_t& pid = pids.try_emplace(process, thread).first->second;
+  pid = std::min(pid, thread);
+}
+
+class EventColumns {
+ public:
+  EventColumns(const CsvReader& reader, Table table)
+      : table_(table),
+        guid_(reader, {"Guid"}),
+        pid_(reader, {"Process_Id", "Thread_Id"}),
+        thread_(reader, {"Thread_Id"}),
+        correlation_(reader, {"Correlation_Id"}),
+        start_(CsvColumn::required(reader, "Start_Timestamp")),
+        end_(CsvColumn::required(reader, "End_Timestamp")),
+        stream_(reader, {"Stream_Id"}),
+        queue_(reader, {"Queue_Id"}),
+        domain_(reader, {"Domain"}),
+        name_(reader, {"Function", "Direction"}),
+        source_(reader, {"Source_Agent_Id"}),
+        destination_(reader, {"Destination_Agent_Id"}) {
+    if (table == Table::kKernels) dispatch_.emplace(reader);
+  }
+
+  void read(Block& row, TraceBuilder& trace, Pids& pids) const {
+    const int64_t process = guid_.exists() ? process_number(guid_.text(row)) : 0;
+    learn_pid(pids, process, pid_.count(row));
+    if (table_ == Table::kKernels) {
+      auto dispatch = dispatch_->read(row);
+      if (!dispatch) return;
+      dispatch->process = process;
+      trace.add(TracedKernel{std::move(*dispatch), correlation_.count(row), stream_.count(row),
+                             queue_.count(row)});
+      return;
+    }
+    const Occurrence at{process, correlation_.count(row), start_.timestamp(row),
+                        end_.timestamp(row)};
+    if (table_ == Table::kSpans) {
+      trace.add(TracedSpan{at, thread_.count(row), domain_.text(row), name_.text(row)});
+      return;
+    }
+    trace.add(TracedCopy{.at = at,
+                         .kind = copy_kind_named(to_upper(name_.text(row))),
+                         .source_gpu = agent_number(source_.text(row)).value_or(kUnknown),
+                         .destination_gpu = agent_number(destination_.text(row)).value_or(kUnknown),
+                         .stream = stream_.count(row)});
+  }
+
+ private:
+  Table table_;
+  std::optional<DispatchColumns> dispatch_;
+  CsvColumn guid_;
+  CsvColumn pid_;
+  CsvColumn thread_;
+  CsvColumn correlation_;
+  CsvColumn start_;
+  CsvColumn end_;
+  CsvColumn stream_;
+  CsvColumn queue_;
+  CsvColumn domain_;
+  CsvColumn name_;
+  CsvColumn source_;
+  CsvColumn destination_;
+};
+
+/// The events of a file, or of a block of one.
+struct Events {
+  Trace trace;
+  Pids pids;
+
+  void append(Events other) {
+    trace.append(std::move(other.trace));
+    for (const auto& [process, pid] : other.pids) learn_pid(pids, process, pid);
+  }
+};
+
+Events read_events(const fs::path& path, Table table, ReadMonitor& monitor) {
+  CsvReader reader = open_table(path);
+  const EventColumns columns(reader, table);
+  Events events;
+  events.trace.run.notes = reader.read([&](Block& block) -> CsvReader::Store {
+    TraceBuilder builder;
+    auto part = std::make_shared<Events>();
+    while (block.next_whole()) columns.read(block, builder, part->pids);
+    part->trace = std::move(builder).finish();
+    return [&, part] {
+      ReadMonitor::Step step = part->trace.size();
+      step.file_bytes = reader.block_file_bytes();
+      monitor.advance(step);
+      events.append(std::move(*part));
+    };
+  });
+  return events;
+}
+
+/// Tells whether other events are of the same run as some kernels.
+class KernelBounds {
+ public:
+  explicit KernelBounds(const Trace& kernels)
+      : times_(time_span(kernels.run)), ids_(kernels.correlation_ids()) {}
+
+  bool meet(const Interval& times) const {
+    return times_.empty() || times.empty() || times_.meets(times, kLeastNsBetweenRuns);
+  }
+
+  /// All copies may come long before the first kernel, but then so do their ids.
+  bool fit(const Trace& other) const {
+    const Interval times = time_span(other.run);
+    if (meet(times)) return true;
+    const Interval ids = other.correlation_ids();
+    return times.last < times_.first ? ids.last < ids_.first : ids.first > ids_.last;
+  }
+
+ private:
+  Interval times_;
+  Interval ids_;
+};
+
+}  // namespace
+
+bool is_trace_table(const fs::path& path) { return table_of(path) != Table::kCounters; }
+
+Run read_trace_tables(const std::vector<fs::path>& paths, const fs::path& wanted,
+                      ReadMonitor& monitor) {
+  std::multimap<Table, fs::path> tables;
+  for (const fs::path& path : paths) tables.emplace(table_of(path), path);
+  const auto& [first_table, first_path] = *tables.begin();
+  Events events;
+  if (first_table == Table::kKernels) events = read_events(first_path, first_table, monitor);
+  const KernelBounds kernels(events.trace);
+
+  std::optional<PcSampleTable> samples;
+  std::vector<std::string> stale;
+  for (const auto& [table, path] : tables) {
+    bool fits = true;
+    if (table == Table::kSamples) {
+      PcSampleTable more = read_pc_sample_table(path, events.trace.run, monitor);
+      fits = !samples && kernels.meet(more.times);
+      if (fits) samples = std::move(more);
+    } else if (table == Table::kSpans || table == Table::kCopies) {
+      Events more = read_events(path, table, monitor);
+      fits = kernels.fit(more.trace);
+      if (fits) events.append(std::move(more));
+    }
+    if (!fits && path == wanted) return read_trace_tables({wanted}, wanted, monitor);
+    if (!fits) stale.push_back(path.filename());
+  }
+
+  events.trace.rename_processes(events.pids);
+  Run run = std::move(events.trace).link(first_path.filename());
+  if (samples) std::move(*samples).add_to(run);
+  if (!stale.empty()) {
+    run.notes.push_back({"file_of_other_run", fmt::format("Left out {}, from another run than {}.",
+                                                          list_some(stale), run.name)});
+  }
+  return run;
+}
+
+}  // namespace ridge
