@@ -31,9 +31,11 @@ function scaled(value: Maybe, units: string[]): string {
   return `${digits}\u00a0${units[step] ?? ""}`.trimEnd();
 }
 
-export const brief = (value: Maybe) => scaled(value, ["", "k", "M", "G", "T", "P"]);
+export const brief = (value: Maybe) =>
+  value != null && value >= 100 && value < 9999.5
+    ? whole(value)
+    : scaled(value, ["", "k", "M", "G", "T", "P"]);
 export const duration = (ns: Maybe) => scaled(ns, ["ns", "µs", "ms", "s"]);
-export const bytes = (count: Maybe) => scaled(count, ["B", "kB", "MB", "GB", "TB"]);
 export const percent = (value: Maybe) => (value == null ? "" : `${oneDecimal(value)}%`);
 
 /** `unit` starts with a G. */
@@ -42,15 +44,17 @@ export const rate = (giga: Maybe, unit: string) =>
 
 /** Near 1, where outcomes are decided, it needs a fourth digit. */
 export const ratio = (value: number) =>
-  value >= 1 && value < 1.1 ? threeDecimals(value) : threeDigits(value);
+  value >= 0.9 && value < 1.1 ? threeDecimals(value) : threeDigits(value);
 
-export const signedPercent = (value: Maybe) => ((value ?? 0) > 0 ? "+" : "") + percent(value);
+/** Empty for a change too small to show. */
+export const signedPercent = (value: Maybe) =>
+  value == null || Math.abs(value) < 0.05 ? "" : (value > 0 ? "+" : "") + percent(value);
 
 export function withUnit(value: Maybe, unit: string): string {
   if (unit === "%") return percent(value);
   if (unit === "GB/s") return rate(value, unit);
-  if (unit === "bytes") return bytes(value);
-  return `${brief(value)}\u00a0${unit}`;
+  if (unit === "bytes") return `${whole(value)} B`;
+  return `${brief(value)} ${unit}`;
 }
 
 /** The value, its range, or why there is neither. */
@@ -61,6 +65,10 @@ export function measured({ value, range, missing }: Measurement, write = precise
 
 export const countOf = (count: number, noun: string) =>
   `${whole(count)} ${noun}${count === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
+
+/** "the first 10 of 25 kernels", or just "10 kernels". */
+export const someOf = (which: string, shown: number, all: number, noun: string) =>
+  (shown < all ? `the ${which} ${whole(shown)} of ` : "") + countOf(all, noun);
 
 export const words = (name: string) => name.replaceAll("_", " ");
 export const sentence = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -27,6 +27,7 @@ export interface Metric extends Measurement {
 
 export interface Finding {
   rule: string;
+  max_speedup: number | null;
   evidence: string;
   remedy: string;
   check: string | null;

@@ -1,27 +1,54 @@
-import { Fragment } from "preact";
+import type { ComponentChildren } from "preact";
 import { Awaiting } from "../components/awaiting";
 import { BUSY_PERCENT, SATURATED_PERCENT } from "../components/bar";
 import { Card } from "../components/card";
 import { KernelHeading } from "../components/kernel-heading";
-import { useMeasured, usePage, type ViewProps } from "../context";
+import { type Entry, useMeasured, usePage, type ViewProps } from "../context";
 import type { Kernel } from "../data/report";
+import { ChannelGrid } from "./channels";
 import { Link, type Part, PartBox, readParts } from "./diagram-part";
 
+const MOST_SQUARES = 1024;
+
+interface ChainProps {
+  parts: Part[];
+  /** The arrow into the first part, and the one out of the last. */
+  entrance?: ComponentChildren;
+  exit?: ComponentChildren;
+}
+
 /** Parts that each lead to the next. */
-function Chain({ parts }: { parts: Part[] }) {
+function Chain({ parts, entrance, exit }: ChainProps) {
+  if (parts.length === 0) return null;
   return (
     <div class="chain">
+      {entrance}
       {parts.map((part, i) => (
-        <Fragment key={part.title}>
+        <div key={part.title} class="stage">
           {i > 0 && <span class="down" />}
           <PartBox part={part} />
-        </Fragment>
+        </div>
+      ))}
+      {exit}
+    </div>
+  );
+}
+
+/** A square for each compute unit. How many are lit is measured; which ones, is not. */
+function UnitGrid({ kernel }: { kernel: Kernel }) {
+  const active = kernel.metrics.find(({ key }) => key === "cu.active");
+  if (!active?.peak || active.value === null) return null;
+  const lit = Math.round(active.value);
+  return (
+    <div class="units" title={`On average ${lit} of ${active.peak} were active`}>
+      {Array.from({ length: Math.min(active.peak, MOST_SQUARES) }, (_, i) => (
+        <span key={i} class={i < lit ? "lit" : undefined} />
       ))}
     </div>
   );
 }
 
-function Diagram({ kernel }: { kernel: Kernel }) {
+function Diagram({ entry, kernel }: { entry: Entry; kernel: Kernel }) {
   const { diagram } = usePage().index;
   const core = readParts(diagram.core, kernel);
   const caches = readParts(diagram.caches, kernel);
@@ -30,9 +57,12 @@ function Diagram({ kernel }: { kernel: Kernel }) {
   if (!units && !l2) return <p class="muted">None of the diagram's counters were collected.</p>;
   return (
     <div class="diagram">
-      {core.length > 0 && <Chain parts={core} />}
-      {core.length > 0 && <Link />}
-      {units && <Chain parts={[units]} />}
+      <Chain parts={core} exit={<Link />} />
+      {units && (
+        <PartBox part={units}>
+          <UnitGrid kernel={kernel} />
+        </PartBox>
+      )}
       <div class="caches">
         {caches.map((part) => (
           <div key={part.title} class="lane">
@@ -42,9 +72,12 @@ function Diagram({ kernel }: { kernel: Kernel }) {
           </div>
         ))}
       </div>
-      {l2 && <Chain parts={[l2]} />}
-      {beyond.length > 0 && <Link readings={l2?.out} />}
-      {beyond.length > 0 && <Chain parts={beyond} />}
+      {l2 && (
+        <PartBox part={l2}>
+          <ChannelGrid entry={entry} />
+        </PartBox>
+      )}
+      <Chain parts={beyond} entrance={<Link readings={l2?.out} />} />
     </div>
   );
 }
@@ -62,7 +95,7 @@ export function Architecture(props: ViewProps) {
       <Awaiting pending={useMeasured(props.selected)}>
         {(kernel) => (
           <Card title="Architecture" aside={key}>
-            <Diagram kernel={kernel} />
+            <Diagram entry={props.selected} kernel={kernel} />
           </Card>
         )}
       </Awaiting>

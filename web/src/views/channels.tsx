@@ -1,32 +1,41 @@
 import { Awaiting } from "../components/awaiting";
 import { Card } from "../components/card";
 import { KernelHeading } from "../components/kernel-heading";
-import { usePage, type ViewProps } from "../context";
+import { type Entry, usePage, type ViewProps } from "../context";
 import type { ChannelSeries } from "../data/answers";
-import { useAnswer } from "../data/use-answer";
+import { type Pending, useAnswer } from "../data/use-answer";
 import { brief, countOf, precise } from "../format";
+
+const REQUESTS = "channel.requests";
 
 const known = ({ values }: ChannelSeries) => values.filter((value) => value !== null);
 
-/** Colours run from zero, so that an even load looks even. */
+/** A channel with this many times the mean has the hottest colour. */
+const HOTTEST = 2.5;
+
+/** Pale at none and calm at the mean, so that an even load looks even. */
+function colourOf(timesMean: number): string {
+  const mix = (to: string, share: number, from: string) =>
+    `color-mix(in oklab, var(--${to}) ${100 * Math.min(share, 1)}%, var(--${from}))`;
+  return timesMean <= 1
+    ? mix("even", timesMean, "raised")
+    : mix("hot", (timesMean - 1) / (HOTTEST - 1), "even");
+}
+
 function Cells({ series, labelled }: { series: ChannelSeries; labelled?: boolean }) {
-  const most = Math.max(...known(series));
+  const mean = known(series).reduce((sum, value) => sum + value) / known(series).length;
   return (
     <div class={labelled ? "cells labelled" : "cells"}>
-      {series.values.map((value, channel) => {
-        const level = value ? value / most : 0;
-        return (
-          <div
-            key={channel}
-            class={value === null ? "absent" : level > 0.62 ? "deep" : undefined}
-            style={{ "--level": `${100 * level}%` }}
-            title={`Channel ${channel}: ${value === null ? "no value" : precise(value)}`}
-          >
-            {labelled && <small>{channel}</small>}
-            {labelled && <span>{brief(value)}</span>}
-          </div>
-        );
-      })}
+      {series.values.map((value, channel) => (
+        <div
+          key={channel}
+          style={value === null ? undefined : { background: colourOf(value && value / mean) }}
+          title={`Channel ${channel}: ${value === null ? "no value" : precise(value)}`}
+        >
+          {labelled && <small>{channel}</small>}
+          {labelled && <span>{brief(value)}</span>}
+        </div>
+      ))}
     </div>
   );
 }
@@ -38,7 +47,7 @@ function rangeOf(series: ChannelSeries): string {
 
 function HeatMap({ all }: { all: ChannelSeries[] }) {
   const { workload, state, set } = usePage();
-  const open = all.find(({ key }) => key === (state.channel ?? "channel.requests")) ?? all[0];
+  const open = all.find(({ key }) => key === (state.channel ?? REQUESTS)) ?? all[0];
   if (!open) return <p class="empty">No channel has a value for this kernel.</p>;
   return (
     <>
@@ -48,7 +57,7 @@ function HeatMap({ all }: { all: ChannelSeries[] }) {
       </Card>
       <Card
         title="Every metric by channel"
-        aside={`${countOf(open.values.length, "L2 channel")}; each row from 0 to its highest value`}
+        aside={`${countOf(open.values.length, "L2 channel")}; pale is none, blue the mean, orange ${HOTTEST} times that`}
       >
         <div class="strips">
           {all.map((series) => (
@@ -68,15 +77,30 @@ function HeatMap({ all }: { all: ChannelSeries[] }) {
   );
 }
 
+function useChannels({ id }: Entry): Pending<ChannelSeries[]> {
+  const { source, workload, scope, norm } = usePage();
+  const question = workload.has_channels ? { ...scope, norm, entry: id } : undefined;
+  const pending = useAnswer(source, "channels", question);
+  return { ...pending, data: pending.data?.filter((series) => known(series).length > 0) };
+}
+
+/** The heat map of requests in small. */
+export function ChannelGrid({ entry }: { entry: Entry }) {
+  const requests = useChannels(entry).data?.find(({ key }) => key === REQUESTS);
+  if (!requests) return null;
+  return (
+    <div class="channel-grid">
+      <small>requests by channel</small>
+      <Cells series={requests} />
+    </div>
+  );
+}
+
 export function Channels(props: ViewProps) {
-  const { source, scope, norm } = usePage();
-  const pending = useAnswer(source, "channels", { ...scope, norm, entry: props.selected.id });
   return (
     <>
       <KernelHeading {...props} />
-      <Awaiting pending={pending}>
-        {(all) => <HeatMap all={all.filter((series) => known(series).length > 0)} />}
-      </Awaiting>
+      <Awaiting pending={useChannels(props.selected)}>{(all) => <HeatMap all={all} />}</Awaiting>
     </>
   );
 }

@@ -2,11 +2,11 @@ import { Awaiting } from "../components/awaiting";
 import { Card } from "../components/card";
 import { Limit } from "../components/limit";
 import { type Column, Table } from "../components/table";
-import { usePage, type ViewProps } from "../context";
+import { usePage } from "../context";
 import type { ComparisonAnswer } from "../data/answers";
 import type { Pair } from "../data/report";
 import { useAnswers } from "../data/use-answer";
-import { duration, ratio, whole, words } from "../format";
+import { duration, ratio, someOf, whole, words } from "../format";
 import { type PairEntry, PairDetails } from "./pair-details";
 
 /** The bar is logarithmic, and full at this speed-up or its inverse. */
@@ -80,10 +80,9 @@ interface Props {
   answers: ComparisonAnswer[];
   /** The workload of each answer. */
   others: number[];
-  kernelIndex: number;
 }
 
-function Comparisons({ answers, others, kernelIndex }: Props) {
+function Comparisons({ answers, others }: Props) {
   const { current, state, set } = usePage();
   const lists = answers.map(({ pairs, report }, i) =>
     pairs.map((entry, place): PairEntry => {
@@ -96,7 +95,8 @@ function Comparisons({ answers, others, kernelIndex }: Props) {
   const own = all.filter(({ workload }) => workload === current);
   const open =
     [...own, ...all].find(({ id }) => id === state.pair) ??
-    own.find(({ after }) => after === kernelIndex) ??
+    own.find(({ after }) => String(after) === state.entry) ??
+    own[0] ??
     all[0];
   const select = ({ id, workload, after }: PairEntry) =>
     set({ pair: id, ...(workload === current && { entry: String(after) }) });
@@ -104,7 +104,7 @@ function Comparisons({ answers, others, kernelIndex }: Props) {
     <>
       {answers.map((answer, i) => {
         const { workloads, tolerance_percent } = answer.report;
-        const shown = `${whole(answer.pairs.length)} of ${whole(answer.selected_pairs)} pairs`;
+        const shown = someOf("longest", answer.pairs.length, answer.selected_pairs, "pair");
         return (
           <Card
             key={others[i]}
@@ -126,7 +126,7 @@ function Comparisons({ answers, others, kernelIndex }: Props) {
   );
 }
 
-export function Compare({ selected }: ViewProps) {
+export function Compare() {
   const { source, index, listing, current, baseline: chosen } = usePage();
   // Seen from the baseline itself, all others are compared with it.
   const baseline = chosen ?? current;
@@ -137,9 +137,7 @@ export function Compare({ selected }: ViewProps) {
   const data = pending.loading ? undefined : pending.data;
   return (
     <Awaiting pending={{ ...pending, data }}>
-      {(answers) => (
-        <Comparisons answers={answers} others={others} kernelIndex={selected.kernel.index} />
-      )}
+      {(answers) => <Comparisons answers={answers} others={others} />}
     </Awaiting>
   );
 }

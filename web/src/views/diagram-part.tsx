@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { Bar, heatOf } from "../components/bar";
 import { Value } from "../components/value";
 import { usePage } from "../context";
@@ -81,21 +82,27 @@ function Gauge(reading: Reading) {
   );
 }
 
-export function PartBox({ part }: { part: Part }) {
-  const { state } = usePage();
+export function PartBox({ part, children }: { part: Part; children?: ComponentChildren }) {
+  const { state, workload } = usePage();
+  // Where the chip lacks the part's own block, the one that has its first metric stands in.
+  const [first] = [...part.gauges, ...part.box.others, ...part.box.counts];
+  const block =
+    workload.blocks.find(({ alias }) => alias === part.block) ??
+    workload.blocks.find(({ id }) => first?.metric.id?.startsWith(`${id}.`));
   const load = Math.max(...part.gauges.map(({ metric }) => metric.percent_of_peak ?? 0));
   return (
     <a
       class="part"
       data-heat={heatOf(load)}
       aria-label={part.title}
-      href={stateUrl({ ...state, view: "metrics", block: part.block, search: undefined })}
+      href={stateUrl({ ...state, view: "metrics", block: block?.alias, search: undefined })}
     >
       <h3>{part.title}</h3>
       {part.gauges.map((gauge) => (
         <Gauge key={gauge.label} {...gauge} />
       ))}
       <Lines {...part.box} />
+      {children}
     </a>
   );
 }

@@ -94,7 +94,10 @@ export function MetricName({ row, layout }: NameProps) {
   const about = layout.about[row.key];
   return (
     <details key={row.id ?? row.key}>
-      <summary title={about?.text}>{row.name}</summary>
+      <summary>
+        {row.name}
+        <small class="wide">{about?.text}</small>
+      </summary>
       <p>
         {about?.text} {about?.caveat}
       </p>

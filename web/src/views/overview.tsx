@@ -6,7 +6,7 @@ import { Notes } from "../components/notes";
 import { type Column, Table } from "../components/table";
 import { type Entry, usePage, type ViewProps } from "../context";
 import type { Dispatch } from "../data/answers";
-import { countOf, duration, percent, whole } from "../format";
+import { duration, percent, someOf, whole } from "../format";
 import { VerdictCards } from "./verdict";
 
 const time = (title: string, field: "total" | "mean" | "median"): Column<Entry> => ({
@@ -84,9 +84,6 @@ const dispatchColumns = (hasRanks: boolean): Column<Dispatch>[] => [
   },
 ];
 
-const someOf = (which: string, shown: number, all: number, noun: string) =>
-  (shown < all ? `the ${which} ${whole(shown)} of ` : "") + countOf(all, noun);
-
 export function Overview(props: ViewProps) {
   const { answer, entries, selected } = props;
   const { source, state, set } = usePage();
@@ -94,9 +91,7 @@ export function Overview(props: ViewProps) {
   const showAlone = ({ id }: Dispatch) => set({ dispatch: String(id) });
   return (
     <>
-      <KernelHeading {...props} />
-      <VerdictCards entry={selected} />
-      <Notes notes={[...selected.kernel.notes, ...answer.notes]} />
+      <Notes notes={answer.notes} />
       <Card
         title="Top kernels"
         aside={someOf("longest", entries.length, answer.selected_entries, "kernel")}
@@ -109,6 +104,9 @@ export function Overview(props: ViewProps) {
           onSelect={({ id }) => set({ entry: id })}
         />
       </Card>
+      <KernelHeading {...props} />
+      <Notes notes={selected.kernel.notes} />
+      <VerdictCards entry={selected} />
       <Card
         title="Dispatches"
         aside={someOf("first", dispatches.length, answer.selected_dispatches, "dispatch")}

@@ -36,7 +36,7 @@ function columnsFor(baseline: WorkloadIndex, sides: Side[]): Column<MetricChange
         change && (
           <>
             <Value of={change.after} />
-            <small class="change">{change.percent ? signedPercent(change.percent) : ""}</small>
+            <small class="change">{signedPercent(change.percent)}</small>
           </>
         )
       );

@@ -3,9 +3,9 @@ import { Facts } from "../components/facts";
 import { useWidth } from "../components/use-width";
 import type { Level, Plot, PlotPoint, PlottedWork, Series } from "../data/answers";
 import { percent } from "../format";
-import { Axes, type Project, Roofs } from "./roofline-roofs";
+import { Axes, ceilingsWidth, type Project, Roofs } from "./roofline-roofs";
 
-const MARGIN = { left: 66, right: 6, top: 6, bottom: 46 };
+const MARGIN = { left: 66, top: 6, bottom: 46 };
 const COLOURS = 10;
 /** An arrow's tip stops this far from its point, and a shorter arrow is not drawn. */
 const ARROW_GAP = 9;
@@ -111,8 +111,9 @@ export function RooflinePlot({ plot, hidden, selected, onSelect }: Props) {
   const [ref, width] = useWidth();
   const [hover, setHover] = useState<Hover>();
   const height = Math.min(540, Math.max(340, 0.58 * width));
+  const labels = ceilingsWidth(plot);
   const project: Project = ([x, y]) => [
-    MARGIN.left + x * (width - MARGIN.left - MARGIN.right),
+    MARGIN.left + x * (width - MARGIN.left - labels),
     MARGIN.top + (1 - y) * (height - MARGIN.top - MARGIN.bottom),
   ];
   const levels = plot.levels.filter(({ name }) => !hidden.includes(name));

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import type { Plot, RoofLine, Spot } from "../data/answers";
 
 /** Turns a spot of the plot into pixels. */
@@ -5,7 +6,7 @@ export type Project = (spot: Spot) => [number, number];
 
 /** Fonts are the viewer's, so the size of text can only be guessed, on the large side. */
 const CHARACTER_WIDTH = 6.6;
-const LINE_HEIGHT = 15;
+const LINE_HEIGHT = 14;
 
 export function Axes({ plot, project }: { plot: Plot; project: Project }) {
   const [left, bottom] = project([0, 0]);
@@ -36,34 +37,75 @@ export function Axes({ plot, project }: { plot: Plot; project: Project }) {
   );
 }
 
-/** Parallel lines. Labels start at the plot's edge, and give way to a close neighbour's. */
-function Lines({ lines, project, flat }: { lines: RoofLine[]; project: Project; flat?: boolean }) {
+const labelOf = ({ names, rate }: RoofLine) => `${names.join(", ")} ${rate}`;
+
+interface LineProps {
+  line: RoofLine;
+  project: Project;
+  children: ComponentChildren;
+}
+
+function Line({ line, project, children }: LineProps) {
+  return (
+    <g class={line.measured ? "roof" : "roof sheet"}>
+      <polyline points={[line.from, line.to].map(project).join(" ")} />
+      {children}
+    </g>
+  );
+}
+
+/** A label lies on its line near the foot, or after that of a close neighbour. */
+function Slopes({ lines, project }: { lines: RoofLine[]; project: Project }) {
   let last = { across: Infinity, end: 0 };
   return lines.map((line) => {
-    const [x, y] = project(flat ? line.to : line.from);
-    const [toX, toY] = project(flat ? line.from : line.to);
-    const angle = flat ? 0 : Math.atan2(toY - y, toX - x);
-    const label = `${line.names.join(", ")} ${line.rate}`;
-    const along = flat ? 0 : x * Math.cos(angle) + y * Math.sin(angle);
+    const [[x, y], [toX, toY]] = [project(line.from), project(line.to)];
+    const angle = Math.atan2(toY - y, toX - x);
+    const along = x * Math.cos(angle) + y * Math.sin(angle);
     const across = y * Math.cos(angle) - x * Math.sin(angle);
     const isClose = Math.abs(across - last.across) < LINE_HEIGHT;
-    const offset = Math.max(flat ? 4 : 18, isClose ? last.end - along : 0);
-    last = { across, end: along + offset + label.length * CHARACTER_WIDTH };
+    const offset = Math.max(LINE_HEIGHT, isClose ? last.end - along : 0);
+    last = { across, end: along + offset + labelOf(line).length * CHARACTER_WIDTH };
+    const transform = `translate(${x} ${y}) rotate(${(angle * 180) / Math.PI})`;
     return (
-      <g key={label} class={line.measured ? "roof" : "roof sheet"}>
-        <line x1={x} y1={y} x2={toX} y2={toY} />
-        <text
-          class={flat ? "end" : "start"}
-          transform={`translate(${x} ${y}) rotate(${(angle * 180) / Math.PI})`}
-          x={flat ? -offset : offset}
-          y={-5}
-        >
-          {label}
+      <Line key={labelOf(line)} line={line} project={project}>
+        <text class="start" transform={transform} x={offset} y={-5}>
+          {labelOf(line)}
         </text>
-      </g>
+      </Line>
     );
   });
 }
+
+/** The labels stand to the right of the plot, pushed down where they would overlap. */
+function Ceilings({ lines, project }: { lines: RoofLine[]; project: Project }) {
+  let free = 0;
+  return [...lines].reverse().map((line) => {
+    const [x, y] = project(line.to);
+    const top = Math.max(y - LINE_HEIGHT / 2, free);
+    free = top + (line.names.length + 1.2) * LINE_HEIGHT;
+    return (
+      <Line key={labelOf(line)} line={line} project={project}>
+        <path class="leader" d={`M${x} ${y}L${x + 8} ${top + LINE_HEIGHT / 2}`} />
+        <text class="start" y={top - 3}>
+          {[...line.names, line.rate].map((text) => (
+            <tspan key={text} x={x + 11} dy={LINE_HEIGHT}>
+              {text}
+            </tspan>
+          ))}
+        </text>
+      </Line>
+    );
+  });
+}
+
+/** The room that the labels of the ceilings need. */
+export const ceilingsWidth = ({ ceilings }: Plot) =>
+  14 +
+  CHARACTER_WIDTH *
+    Math.max(
+      1,
+      ...ceilings.flatMap(({ names, rate }) => [...names, rate].map(({ length }) => length)),
+    );
 
 /** Where a slope reaches a height. */
 function meeting({ from, to }: RoofLine, y: number): Spot {
@@ -90,8 +132,8 @@ export function Roofs({ plot, hidden, project }: Props) {
       {slopes.map((line) => (
         <polygon key={line.rate} class="reach" points={under(line).map(project).join(" ")} />
       ))}
-      <Lines lines={slopes} project={project} />
-      <Lines lines={ceilings} project={project} flat />
+      <Slopes lines={slopes} project={project} />
+      <Ceilings lines={ceilings} project={project} />
     </>
   );
 }

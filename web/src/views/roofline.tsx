@@ -62,7 +62,7 @@ function Figure({ plots, selected }: { plots: [Plot, ...Plot[]]; selected: strin
         {plot.series.slice(0, LEGEND_ENTRIES).map(({ id, label }, i) => (
           <button key={i} aria-current={id === selected} onClick={() => select(id)}>
             <span class="swatch" style={{ background: colourOf(id) }} />
-            <code>{label}</code>
+            <code title={label}>{label}</code>
           </button>
         ))}
       </div>

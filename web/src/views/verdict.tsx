@@ -39,11 +39,11 @@ function Steps({ verdict: { findings, collect }, wording }: Props) {
             <pre>{collect}</pre>
           </li>
         )}
-        {findings.map(({ rule, remedy, evidence, check }, i) => (
+        {findings.map(({ rule, remedy, evidence, check, max_speedup }, i) => (
           <li key={rule}>
             <b>{remedy}</b>
             <p>{evidence}</p>
-            <p class="gain">{wording.gains[i]}</p>
+            <p class={max_speedup === null ? "muted" : "gain"}>{wording.gains[i]}</p>
             {check && <p class="muted">It worked if {check}.</p>}
           </li>
         ))}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "cli/query_flags.h"
+
+namespace CLI {
+class App;
+}
+
+namespace ridge {
+
+/// The flags of `analyze` that lead to a browser.
+class WebFlags {
+ public:
+  /// Call it after the command's other flags are added, some of which these exclude.
+  void add_to(CLI::App& command);
+
+  bool wants_server() const { return port_ || random_port_; }
+  /// Prints the URL, and serves until the program is interrupted. Of `asked`, only the filters and
+  /// the choice of tables and roofs count.
+  [[noreturn]] void serve(const std::vector<Job>& jobs, const QueryFlags& flags, const Query& asked,
+                          const Catalog& catalog) const;
+
+ private:
+  std::optional<int> port_;
+  bool random_port_ = false;
+};
+
+/// --output-format html.
+void write_html(const std::vector<Job>& jobs, const QueryFlags& flags, const Query& asked,
+                const Catalog& catalog, File& out);
+
+/// Writes the report's roofline as a page in the folder of `beside`, or in the current one, and
+/// says where. Failing that it only warns, since the page is not the command's main result.
+void write_roofline_page(const Report& report, const Query& query, const fs::path& beside,
+                         std::span<const fs::path> inputs);
+
+}  // namespace ridge
