@@ -24,9 +24,10 @@ class ListingFlags {
   /// For the architecture named, or else for this machine's GPU.
   void print_for_machine(const Catalog& catalog) const;
   void print_for(const WorkloadReport& workload, const Catalog& catalog) const;
-  void print_for(const Chip& chip) const;
 
  private:
+  void print_for(const Chip& chip) const;
+
   bool specs_ = false;
   std::optional<std::string> metrics_;
   std::optional<std::string> blocks_;
