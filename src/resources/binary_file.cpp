@@ -124,8 +124,6 @@ class BinaryReader {
   bool has_cuda_ = false;
 };
 
-}  // namespace
-
 Binary read_binary(const fs::path& path) {
   try {
     const MappedFile file(path);
@@ -135,6 +133,14 @@ Binary read_binary(const fs::path& path) {
   } catch (const InputError& error) {
     throw InputError("cannot read {}: {}", path.native(), error.what());
   }
+}
+
+}  // namespace
+
+std::vector<Binary> read_binaries(const std::vector<fs::path>& paths) {
+  std::vector<Binary> binaries(paths.size());
+  std::ranges::transform(paths, binaries.begin(), read_binary);
+  return binaries;
 }
 
 }  // namespace ridge

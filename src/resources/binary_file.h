@@ -1,12 +1,14 @@
 #pragma once
 
+#include <vector>
+
 #include "base/file.h"
 #include "resources/binary.h"
 
 namespace ridge {
 
-/// Reads a code object, an offload bundle, or a program, object file or library that holds some.
-/// Throws an InputError if any part is damaged, or if there is no kernel for an AMD GPU.
-Binary read_binary(const fs::path& path);
+/// Reads code objects, offload bundles, and programs, object files or libraries that hold some.
+/// Throws an InputError if any part of a file is damaged, or if one has no kernel for an AMD GPU.
+std::vector<Binary> read_binaries(const std::vector<fs::path>& paths);
 
 }  // namespace ridge

@@ -1,0 +1,110 @@
+#include "cli/resources.h"
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "analysis/resources/difference.h"
+#include "analysis/resources/gate.h"
+#include "analysis/resources/listing.h"
+#include "cli/destination.h"
+#include "output/json/resources_json.h"
+#include "output/text/resources_text.h"
+#include "resources/binary_file.h"
+
+namespace ridge {
+namespace {
+
+constexpr size_t kListedKernels = 20;
+constexpr int64_t kLargestWorkgroup = 1024;
+constexpr int64_t kMostDynamicLds = int64_t{1} << 30;
+
+class ResourcesCommand {
+ public:
+  void add_to(CLI::App& command);
+  void run() const;
+
+ private:
+  template <class Result>
+  void write(const Result& result, std::span<const fs::path> inputs) const;
+
+  std::string file_;
+  std::optional<std::string> after_;
+  ResourceQuery query_;
+  bool all_ = false;
+  bool fail_on_spill_ = false;
+  bool fail_on_scratch_ = false;
+  std::string format_ = "stdout";
+  std::string output_file_;
+};
+
+void ResourcesCommand::add_to(CLI::App& command) {
+  const auto add = [&](const char* group, const char* names, auto& value, const char* type,
+                       const char* help) {
+    return command.add_option(names, value, help)->type_name(type)->group(group);
+  };
+  command.add_option("FILE", file_, "A HIP program, library or object file, or a code object")
+      ->type_name("")
+      ->required();
+  command.add_option("AFTER", after_, "A second one, to show what changed")->type_name("");
+
+  add("Filters", "-k,--kernel", query_.kernels, "K", "Kernels: a part of a name, or a glob")
+      ->allow_extra_args(false);
+  add("Filters", "--arch", query_.targets, "ARCH", "Targets: gfx942, or gfx90a:xnack-")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform([](const std::string& text) { return to_lower(text); });
+  command.add_flag("--all", all_, "List every kernel (text lists the worst 20)")->group("Filters");
+
+  add("What if", "--workgroup-size", query_.what_if.workgroup_size, "N",
+      "Work-items in a workgroup (the launch bounds, else the best)")
+      ->check(CLI::Range(int64_t{1}, kLargestWorkgroup).description(""));
+  add("What if", "--dynamic-lds", query_.what_if.dynamic_lds, "BYTES",
+      "LDS that the launch adds to each workgroup")
+      ->check(CLI::Range(int64_t{0}, kMostDynamicLds).description(""));
+
+  const char* gates = "Gates (status 1; of two files, they check the second)";
+  command.add_flag("--fail-on-spill", fail_on_spill_, "Fail if a kernel spills any register")
+      ->group(gates);
+  command.add_flag("--fail-on-scratch", fail_on_scratch_, "Fail if a kernel uses scratch memory")
+      ->group(gates);
+
+  add("Output", "--output-format", format_, "FORMAT", "txt (default) or json")
+      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case).description(""));
+  add("Output", "-o,--output", output_file_, "PATH", "Write to this file");
+}
+
+template <class Result>
+void ResourcesCommand::write(const Result& result, std::span<const fs::path> inputs) const {
+  TextOptions options{.listed_kernels = all_ ? kNoLimit : kListedKernels};
+  if (output_file_.empty()) options.terminal = Terminal::of_standard_output();
+  if (format_ == "txt") options.terminal.color = false;
+  write_to(output_file_, inputs, [&](File& out) {
+    if (format_ == "json") return write_json(result, out);
+    out.write(resources_text(result, options));
+  });
+}
+
+void ResourcesCommand::run() const {
+  std::vector<fs::path> files = {file_};
+  if (after_) files.emplace_back(*after_);
+  const auto reports = list_resources(read_binaries(files), query_, Catalog());
+  if (after_) {
+    write(compare_resources(reports.front(), reports.back()), files);
+  } else {
+    write(reports.front(), files);
+  }
+  if (fail_on_scratch_) enforce_no_scratch(reports.back());
+  if (fail_on_spill_) enforce_no_spills(reports.back());
+}
+
+}  // namespace
+
+void add_resources_command(CLI::App& app) {
+  const auto command = std::make_shared<ResourcesCommand>();
+  CLI::App* parser = app.add_subcommand(
+      "resources", "Show the registers, LDS, spills and occupancy of compiled kernels");
+  command->add_to(*parser);
+  parser->callback([command] { command->run(); });
+}
+
+}  // namespace ridge
