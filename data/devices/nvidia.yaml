@@ -8,3 +8,26 @@ facts:
   # A channel stands for 128 bits of the memory bus, at two transfers a cycle.
   memory_bytes_per_cycle: 32
   fp8_encoding: OCP
+vocabulary:
+  a CU: an SM
+  CU: SM
+  CUs: SMs
+  an LDS: a shared memory
+  the LDS tiles: the tiles in shared memory
+  the LDS: shared memory
+  The LDS: Shared memory
+  LDS: shared memory
+  wave: warp
+  waves: warps
+  Waves: Warps
+  workgroup: block
+  workgroups: blocks
+  Workgroups: Blocks
+  work-item: thread
+  work-items: threads
+  Work-items: Threads
+  matrix cores: tensor cores
+  matrix instructions: tensor instructions
+  scratch: local memory
+  channel: slice
+  channels: slices

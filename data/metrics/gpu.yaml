@@ -16,6 +16,9 @@ gpu.cycles:
   formula:
     amd: GRBM_GUI_ACTIVE / $xcds
     nvidia: sm__cycles_elapsed.sum / $compute_units
+  wording:
+    nvidia:
+      about: Clock cycles that the kernel took.
 
 gpu.clock:
   name: Implied Clock
@@ -79,6 +82,14 @@ cu.ipc:
   peak:
     cdna: 5
     nvidia: $simds_per_cu
+
+cu.issue_utilization:
+  name: Issue Slot Utilization
+  unit: "%"
+  about: Share of the cycles in which a scheduler issued an instruction of any kind.
+  formula:
+    hopper: 100 * sm__inst_executed.sum / ($simds_per_cu * cu.cycles)
+  peak: 100
 
 cu.issued_ipc:
   name: IPC (Issued)

@@ -10,6 +10,9 @@ l1.lookups:
     rdna: unsupported
     rdna35: TCP_REQ
     nvidia: l1.hits + l1tex__t_sectors_lookup_miss.sum
+  wording:
+    nvidia:
+      about: Sectors of 32 bytes looked up, hit or miss.
 
 l1.hits:
   name: Cache Hits
@@ -20,6 +23,9 @@ l1.hits:
     cdna: l1.lookups - l1.l2_requests
     rdna35: l1.lookups - TCP_REQ_MISS
     nvidia: l1tex__t_sectors_lookup_hit.sum
+  wording:
+    nvidia:
+      about: Sectors that were present.
 
 l1.hit_rate:
   name: vL1D Cache Hit Rate
@@ -30,6 +36,10 @@ l1.hit_rate:
     reuse still shows hits. Compare the bytes of adjacent levels instead.
   formula: 100 * l1.hits / l1.lookups
   peak: 100
+  wording:
+    nvidia:
+      about: Share of the sectors looked up that were present.
+      caveat: A store that hits still goes on to the L2.
 
 l1.bytes:
   name: vL1D Lookup Bytes
@@ -42,6 +52,10 @@ l1.bytes:
   formula:
     cdna: l1.lookups * $l1_line_bytes
     nvidia: $sector_bytes * l1.lookups
+  wording:
+    nvidia:
+      about: Bytes of the sectors looked up.
+      caveat: Scattered lanes use only part of each sector. See l1.sector_use.
 
 l1.bandwidth:
   name: vL1D Lookup Rate
@@ -52,6 +66,10 @@ l1.bandwidth:
     times the bytes that the kernel asked for.
   formula: l1.bytes / @duration
   peak: peak.l1_bandwidth
+  wording:
+    nvidia:
+      about: Bytes of the sectors looked up, over time.
+      caveat: Scattered lanes use only part of each sector. See l1.sector_use.
 
 l1.bandwidth_share:
   name: Lookup Rate Utilization
@@ -60,6 +78,10 @@ l1.bandwidth_share:
   caveat: The cache has four tag banks, so scattered accesses can pass 100%.
   formula: 100 * l1.bandwidth / peak.l1_bandwidth
   ceiling: 400
+  wording:
+    nvidia:
+      about: Sectors looked up as a share of four per CU and cycle.
+      caveat: Narrow or scattered accesses fill the data path sooner. See l1.data_utilization.
 
 l1.utilization:
   name: Utilization
@@ -67,6 +89,22 @@ l1.utilization:
   about: Share of the L1's clocked time in which it was processing requests.
   formula:
     cdna: 100 * TCP_GATE_EN2 / TCP_GATE_EN1
+
+l1.data_utilization:
+  name: L1 Path Utilization
+  unit: "%"
+  about: Share of time in which the data path served global and local accesses, hit or miss.
+  formula:
+    hopper: 100 * l1tex__data_pipe_lsu_wavefronts_mem_lgds.sum / cu.cycles
+  peak: 100
+
+l1.path_utilization:
+  name: L1 and LDS Path Utilization
+  unit: "%"
+  about: Share of time in which the one data path of the L1, the LDS and shuffles was busy.
+  formula:
+    hopper: 100 * l1tex__data_pipe_lsu_wavefronts.sum / cu.cycles
+  peak: 100
 
 l1.lane_merging:
   name: Coalescing
@@ -84,7 +122,27 @@ l1.lookups_per_instruction:
   unit: requests/instruction
   about: Lines looked up by one memory instruction. It is 64 when no two lanes share a lookup.
   caveat: Wide contiguous accesses need more lookups too, 16 at 8 bytes per lane.
-  formula: l1.lookups / address.instructions
+  formula:
+    amd: l1.lookups / address.instructions
+    hopper: l1.lookups / vmem.issued_instructions
+  wording:
+    nvidia:
+      about: >-
+        Sectors of 32 bytes looked up by one memory instruction. It is 32 when no two lanes share
+        one.
+      caveat: Contiguous accesses need one sector for each byte of a lane, so 4 for floats.
+
+l1.sector_use:
+  name: Sector Use
+  unit: "%"
+  about: Share of the bytes in the sectors of global accesses that the lanes asked for.
+  caveat: A value that all lanes share uses little of its sector, and costs little.
+  formula:
+    hopper: >-
+      100 * vmem.requested_bytes / ($sector_bytes * (l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum
+      + l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum
+      + l1tex__t_sectors_pipe_lsu_mem_global_op_atom.sum
+      + l1tex__t_sectors_pipe_lsu_mem_global_op_red.sum))
 
 l1.l2_requests_per_instruction:
   name: L1-L2 Requests per Instruction
@@ -99,6 +157,11 @@ l1.l2_requests_per_instruction:
       (l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_miss.sum
       + l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum)
       / (l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum + l1tex__t_requests_pipe_lsu_mem_global_op_st.sum)
+  wording:
+    nvidia:
+      about: >-
+        Sectors that one global load or store took to the L2. Contiguous accesses need at most 16,
+        and more means scattered lanes.
 
 l1.accesses:
   name: Total Req
@@ -115,6 +178,12 @@ l1.reads:
   about: Read accesses that arrived from the address unit.
   formula:
     cdna: TCP_TOTAL_READ
+    hopper: >-
+      l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum
+      + l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum
+  wording:
+    nvidia:
+      about: Loads from global and local memory, one for each wave.
 
 l1.writes:
   name: Write Req
@@ -123,6 +192,12 @@ l1.writes:
   about: Write accesses that arrived from the address unit.
   formula:
     cdna: TCP_TOTAL_WRITE
+    hopper: >-
+      l1tex__t_requests_pipe_lsu_mem_global_op_st.sum
+      + l1tex__t_requests_pipe_lsu_mem_local_op_st.sum
+  wording:
+    nvidia:
+      about: Stores to global and local memory, one for each wave.
 
 l1.atomics:
   name: Atomic Req
@@ -131,6 +206,12 @@ l1.atomics:
   about: Atomic accesses that arrived from the address unit.
   formula:
     cdna: TCP_TOTAL_ATOMIC_WITH_RET + TCP_TOTAL_ATOMIC_WITHOUT_RET
+    hopper: >-
+      l1tex__t_requests_pipe_lsu_mem_global_op_atom.sum
+      + l1tex__t_requests_pipe_lsu_mem_global_op_red.sum
+  wording:
+    nvidia:
+      about: Atomics on global memory, one for each wave.
 
 l1.invalidations:
   name: Invalidations
@@ -179,6 +260,7 @@ l1.l2_reads:
   about: Read requests sent to the L2.
   formula:
     cdna: TCP_TCC_READ_REQ
+    hopper: l2.reads
 
 l1.l2_writes:
   name: L1-L2 Write
@@ -187,6 +269,7 @@ l1.l2_writes:
   about: Write requests sent to the L2. The L1 passes every write on.
   formula:
     cdna: TCP_TCC_WRITE_REQ
+    hopper: l2.writes
 
 l1.l2_atomics:
   name: L1-L2 Atomic
@@ -195,6 +278,7 @@ l1.l2_atomics:
   about: Atomic requests sent to the L2, which executes them.
   formula:
     cdna: TCP_TCC_ATOMIC_WITH_RET_REQ + TCP_TCC_ATOMIC_WITHOUT_RET_REQ
+    hopper: l2.atomics
 
 l1.l2_requests:
   name: L1-L2 Requests

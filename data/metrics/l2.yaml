@@ -8,6 +8,28 @@ l2.utilization:
     cdna: 100 * TCC_BUSY / ($l2_channels * gpu.cycles)
     rdna35: 100 * GL2C_BUSY / GL2C_CYCLE
 
+l2.request_utilization:
+  name: L2 Request Utilization
+  unit: "%"
+  about: >-
+    Share of time in which a slice was receiving requests and their data, or looking up tags,
+    whichever is more. Scattered accesses and stores fill these before the bandwidth.
+  formula:
+    # Each has a peak of one per slice and cycle.
+    hopper: >-
+      100 * max(lts__xbar2lts_cycles_active.sum, lts__t_tag_requests.sum) / lts__cycles_elapsed.sum
+  peak: 100
+
+l2.return_utilization:
+  name: L2 Return Utilization
+  unit: "%"
+  about: Share of time in which a slice was sending data that the CUs read.
+  formula:
+    hopper: >-
+      100 * $sector_bytes * lts__t_sectors_srcunit_tex_op_read.sum / ($l2_bytes_per_cycle *
+      lts__cycles_elapsed.sum)
+  peak: 100
+
 l2.requests:
   name: Req
   unit: requests
@@ -26,6 +48,7 @@ l2.reads:
   formula:
     amd: TCC_READ
     rdna: GL2C_READ
+    hopper: lts__t_requests_srcunit_tex_op_read.sum
 
 l2.writes:
   name: Write Req
@@ -35,6 +58,7 @@ l2.writes:
   formula:
     amd: TCC_WRITE
     rdna: GL2C_WRITE
+    hopper: lts__t_requests_srcunit_tex_op_write.sum
 
 l2.atomics:
   name: Atomic Req
@@ -55,6 +79,9 @@ l2.hits:
     amd: TCC_HIT
     rdna: GL2C_HIT
     nvidia: lts__t_sectors_lookup_hit.sum
+  wording:
+    nvidia:
+      about: Sectors that were present, including those that one half of the L2 asked of the other.
 
 l2.misses:
   name: Misses
@@ -65,6 +92,9 @@ l2.misses:
     amd: TCC_MISS
     rdna: GL2C_MISS
     nvidia: lts__t_sectors_lookup_miss.sum
+  wording:
+    nvidia:
+      about: Sectors that were not present, in either half of the L2.
 
 l2.hit_rate:
   name: L2 Cache Hit Rate
@@ -77,6 +107,10 @@ l2.hit_rate:
     amd: first(100 * l2.hits / (l2.hits + l2.misses), L2CacheHit)
     nvidia: 100 * l2.hits / (l2.hits + l2.misses)
   peak: 100
+  wording:
+    nvidia:
+      about: Share of the sectors looked up that were present.
+      caveat: Writes always hit, so a copy shows 50%. See l2.reuse.
 
 # Workloads collected for the roofline alone count the requests at the L1's end of the link.
 l2.bytes:
@@ -93,6 +127,9 @@ l2.bytes:
     rdna35: gl1.l2_read_bytes + gl1.l2_write_bytes
     # Only what the SMs asked for, without the traffic between the halves of the L2.
     nvidia: $sector_bytes * lts__t_sectors_srcunit_tex.sum
+  wording:
+    nvidia:
+      about: Bytes of the sectors that the CUs asked of the L2.
 
 l2.bandwidth:
   name: L2 Cache BW
@@ -107,6 +144,9 @@ l2.bandwidth_share:
   unit: "%"
   about: L2 bandwidth as a share of its peak.
   formula: 100 * l2.bandwidth / peak.l2_bandwidth
+  ceiling:
+    amd: 100
+    nvidia: 150  # Stores have a port of their own, half as wide
 
 l2.reuse:
   name: Reuse
@@ -116,6 +156,9 @@ l2.reuse:
     saved nothing.
   caveat: Scattered accesses raise it too, because each is priced as a whole line.
   formula: l2.bytes / memory.bytes
+  wording:
+    nvidia:
+      caveat: Scattered accesses raise it too, because each takes a whole sector.
 
 l2.read_bandwidth:
   name: Read Bandwidth
@@ -123,6 +166,7 @@ l2.read_bandwidth:
   about: The 32-byte sectors that reads touched in the L2, as bytes over time.
   formula:
     cdna4: 32 * TCC_READ_SECTORS / @duration
+    hopper: $sector_bytes * lts__t_sectors_srcunit_tex_op_read.sum / @duration
 
 l2.write_bandwidth:
   name: Write Bandwidth
@@ -130,6 +174,7 @@ l2.write_bandwidth:
   about: The 32-byte sectors that writes touched in the L2, as bytes over time.
   formula:
     cdna4: 32 * TCC_WRITE_SECTORS / @duration
+    hopper: $sector_bytes * lts__t_sectors_srcunit_tex_op_write.sum / @duration
 
 l2.atomic_bandwidth:
   name: Atomic Bandwidth
@@ -278,3 +323,7 @@ l2.channel_imbalance:
     cdna: >-
       channel_max(channel.requests) * channel_sum(channel.requests >= 0)
       / channel_sum(channel.requests)
+    hopper: lts__t_requests_srcunit_tex.max / lts__t_requests_srcunit_tex.avg
+  wording:
+    nvidia:
+      about: Requests to the busiest L2 slice over the mean of all. 1 is even.

@@ -28,6 +28,7 @@ launch.vgprs:
   about: Vector registers allocated to each work-item.
   caveat: Rounded up to the allocation granule, so it may exceed the compiler's count.
   formula: "@vgprs"
+  wording: {nvidia: {caveat: ""}}
 
 launch.agprs:
   name: AGPRs
@@ -52,9 +53,10 @@ launch.lds_bytes:
   name: LDS Allocation
   unit: bytes
   kind: launch
-  about: LDS allocated to each workgroup.
+  about: The LDS allocated to each workgroup.
   caveat: Some collectors record only the static part.
   formula: "@lds"
+  wording: {nvidia: {caveat: ""}}
 
 launch.scratch_bytes:
   name: Scratch Allocation

@@ -40,6 +40,11 @@ lds.conflict_cycles:
     hopper: >-
       l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum
       - l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_misc.sum
+  wording:
+    nvidia:
+      caveat: >-
+        Also counts cycles lost to data that arrives from the L2, so a few percent may be no fault
+        of the layout.
 
 lds.useful_cycles:
   name: Conflict-free Cycles
@@ -65,6 +70,7 @@ lds.conflict_time_share:
   about: Share of the kernel's time that the LDS spent on bank conflicts, over all CUs.
   formula:
     cdna: 100 * lds.conflict_cycles / cu.cycles
+    hopper: 100 * lds.conflict_cycles / cu.cycles
 
 lds.conflicts_per_access:
   name: LDS Bank Conflicts/Access
@@ -106,6 +112,10 @@ lds.instructions:
   about: Instructions sent to the LDS, including shuffles between lanes.
   formula:
     amd: SQ_INSTS_LDS
+    hopper: smsp__sass_inst_executed_op_shared.sum
+  wording:
+    nvidia:
+      about: Loads, stores and atomics on the LDS. Shuffles are left out.
 
 lds.latency:
   name: LDS Latency

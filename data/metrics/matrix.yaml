@@ -16,6 +16,21 @@ matrix.utilization:
       + sm__pipe_tensor_op_dmma_cycles_active.sum) / ($simds_per_cu * cu.cycles)
   peak: 100
 
+matrix.efficiency:
+  name: MFMA Rate While Busy
+  unit: "%"
+  about: >-
+    Operations of the matrix cores, as a share of what their fastest instructions do in the same
+    busy cycles.
+  caveat: The rates are dense ones, so sparse products reach 200%.
+  formula:
+    hopper: >-
+      100 * (matrix.fp8_flops / $matrix_fp8_per_cycle + matrix.int8_ops / $matrix_int8_per_cycle
+      + matrix.fp16_flops / $matrix_fp16_per_cycle + matrix.bf16_flops / $matrix_bf16_per_cycle
+      + matrix.tf32_flops / $matrix_tf32_per_cycle + matrix.fp64_flops / $matrix_fp64_per_cycle)
+      / (matrix.utilization / 100 * cu.cycles)
+  ceiling: 200
+
 matrix.instructions:
   name: MFMA
   unit: instructions
@@ -95,7 +110,11 @@ matrix.fp16_flops:
   about: Operations of the matrix cores on FP16 inputs. A multiply-add is two.
   formula:
     cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_F16
-    hopper: sm__ops_path_tensor_src_fp16.sum
+    # Each part fits one pass, and so can be rotated. The total does not; likewise for INT8.
+    hopper: >-
+      first(sm__ops_path_tensor_op_hgmma_src_fp16.sum
+      + sm__ops_path_tensor_op_hmma_src_fp16_dst_fp16.sum
+      + sm__ops_path_tensor_op_hmma_src_fp16_dst_fp32.sum, sm__ops_path_tensor_src_fp16.sum)
 
 matrix.fp16_flops_rate:
   name: MFMA FLOPs (F16)
@@ -210,7 +229,10 @@ matrix.int8_ops:
   about: Operations of the matrix cores on INT8 inputs. A multiply-add is two.
   formula:
     cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_I8
-    hopper: sm__ops_path_tensor_src_int8.sum
+    hopper: >-
+      first(sm__ops_path_tensor_op_igmma_src_int8.sum
+      + sm__ops_path_tensor_op_imma_src_int8_sparsity_off.sum
+      + sm__ops_path_tensor_op_imma_src_int8_sparsity_on.sum, sm__ops_path_tensor_src_int8.sum)
 
 matrix.int8_ops_rate:
   name: MFMA IOPs (Int8)

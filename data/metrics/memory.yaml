@@ -26,6 +26,10 @@ memory.read_bytes:
       first(32 * memory.reads_32b + 64 * memory.reads_64b + 96 * GL2C_EA_RDREQ_96B + 128
       * memory.reads_128b, 1024 * FETCH_SIZE)
     nvidia: dram__bytes_read.sum
+  wording:
+    nvidia:
+      name: DRAM Read Bytes
+      caveat: ""
 
 memory.least_read_bytes:
   name: L2-Fabric Read Bytes (at least)
@@ -54,6 +58,9 @@ memory.write_bytes:
     rdna: 1024 * WRITE_SIZE
     rdna35: first(32 * (memory.writes + memory.writes_64b), 1024 * WRITE_SIZE)
     nvidia: dram__bytes_write.sum
+  wording:
+    nvidia:
+      name: DRAM Write Bytes
 
 memory.bytes:
   name: L2-Fabric Bytes
@@ -64,6 +71,10 @@ memory.bytes:
     From MI300 on this is fabric traffic, and the Infinity Cache may serve part of it without
     touching HBM.
   formula: memory.read_bytes + memory.write_bytes
+  wording:
+    nvidia:
+      name: DRAM Bytes
+      caveat: ""
 
 memory.read_bandwidth:
   name: L2-Fabric Read BW
@@ -72,6 +83,9 @@ memory.read_bandwidth:
   caveat: Reads and writes share the peak. Judge by memory.bandwidth.
   formula: memory.read_bytes / @duration
   peak: peak.memory_bandwidth
+  wording:
+    nvidia:
+      name: DRAM Read BW
 
 memory.write_bandwidth:
   name: L2-Fabric Write BW
@@ -80,6 +94,9 @@ memory.write_bandwidth:
   caveat: Reads and writes share the peak. Judge by memory.bandwidth.
   formula: memory.write_bytes / @duration
   peak: peak.memory_bandwidth
+  wording:
+    nvidia:
+      name: DRAM Write BW
 
 memory.bandwidth:
   name: L2-Fabric Total BW
@@ -90,6 +107,10 @@ memory.bandwidth:
     touching HBM. It can then pass the HBM peak.
   formula: memory.read_bandwidth + memory.write_bandwidth
   peak: peak.memory_bandwidth
+  wording:
+    nvidia:
+      name: DRAM Total BW
+      caveat: ""
 
 memory.reads:
   name: Read
@@ -144,6 +165,10 @@ memory.dram_reads:
   about: Read requests addressed to this GPU's own memory.
   formula:
     cdna: TCC_EA0_RDREQ_DRAM
+    hopper: memory.read_bytes / $sector_bytes
+  wording:
+    nvidia:
+      about: Sectors of 32 bytes read from memory.
 
 memory.remote_reads:
   name: Remote Read
@@ -195,6 +220,10 @@ memory.dram_writes:
   about: Write and atomic requests addressed to this GPU's own memory.
   formula:
     cdna: TCC_EA0_WRREQ_DRAM
+    hopper: memory.write_bytes / $sector_bytes
+  wording:
+    nvidia:
+      about: Sectors of 32 bytes written to memory.
 
 memory.dram_plain_writes:
   name: HBM Write

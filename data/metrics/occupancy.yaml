@@ -18,6 +18,9 @@ occupancy.registers:
     cdna2: max(1, ceil((4 * ceil(@vgprs / 4) + @agprs) / $vgpr_granule)) * $vgpr_granule
     rdna35: max(1, ceil(@vgprs / $vgpr_granule)) * $vgpr_granule
     nvidia: max(1, ceil(@vgprs / $vgpr_granule)) * $vgpr_granule
+  wording:
+    nvidia:
+      about: Registers that each work-item takes, rounded up to the granule.
 
 occupancy.sgprs:
   name: SGPRs Used, at Least
@@ -26,7 +29,7 @@ occupancy.sgprs:
   about: The fewest scalar registers that the recorded count, rounded up to 16, can stand for.
   formula:
     # The compiler's own count is exact, and comes with a rounding of 0.
-    cdna: max(0, @sgprs - first($sgpr_rounding, 15))
+    cdna: max(0, max(@sgprs - first($sgpr_rounding, 15), 16 * ceil(@sgprs / 16) - 15))
 
 occupancy.workgroups_by_registers:
   name: Workgroups per CU by Registers
@@ -46,6 +49,9 @@ occupancy.workgroups_by_lds:
   formula: >-
     floor($lds_bytes_per_cu
     / (max(1, ceil((@lds + first($lds_reserved_bytes, 0)) / $lds_granule)) * $lds_granule))
+  wording:
+    nvidia:
+      caveat: Assumes that the LDS gets the largest share of the L1.
 
 occupancy.workgroups_by_slots:
   name: Workgroups per CU by Wave Slots
@@ -60,6 +66,9 @@ occupancy.workgroups_by_slots:
       if(occupancy.workgroup_waves > 1, $max_workgroups_per_cu, $max_waves_per_cu))
     rdna35: floor($max_waves_per_cu / occupancy.workgroup_waves)
     nvidia: min(floor($max_waves_per_cu / occupancy.workgroup_waves), $max_workgroups_per_cu)
+  wording:
+    nvidia:
+      about: Workgroups that one CU's slots for waves and workgroups can hold.
 
 occupancy.workgroups:
   name: Workgroups per CU

@@ -34,7 +34,10 @@ peak.l2_bandwidth:
   formula:
     cdna: $l2_channels * $l2_bytes_per_cycle * $clock_mhz / 1000
     # The driver gives neither the number of slices nor their clock, so both are counted.
-    hopper: $l2_bytes_per_cycle * lts__cycles_elapsed.sum / @duration
+    hopper: $l2_bytes_per_cycle * lts__cycles_elapsed.sum / first(gpu__time_duration.sum, @duration)
+  wording:
+    nvidia:
+      about: Read bandwidth of all L2 slices at their counted clock.
 
 peak.l1_bandwidth:
   name: Peak vL1D Bandwidth
@@ -67,6 +70,7 @@ peak.vector_fp16:
   formula:
     cdna: peak.cu_rate * $vector_fp16_per_cycle
     hopper: peak.cu_rate * $vector_fp16_per_cycle
+  wording: {nvidia: {caveat: ""}}
 
 peak.vector_fp32:
   name: Peak VALU FLOPs (F32)
@@ -77,6 +81,7 @@ peak.vector_fp32:
   formula:
     cdna: peak.cu_rate * $vector_fp32_per_cycle
     hopper: peak.cu_rate * $vector_fp32_per_cycle
+  wording: {nvidia: {caveat: ""}}
 
 peak.vector_fp64:
   name: Peak VALU FLOPs (F64)

@@ -6,6 +6,7 @@ roof.vector_fp16:
   about: FP16 rate of the vector ALUs, as the benchmark measured it, or else from the data sheet.
   caveat: rocprof-compute before 3.5 measured this far too low.
   formula: first($measured.FP16Flops, peak.vector_fp16)
+  wording: {nvidia: {caveat: ""}}
 
 roof.vector_fp32:
   name: VALU FLOPs (F32) Roof
@@ -32,7 +33,7 @@ roof.vector_int64:
   name: VALU IOPs (INT64) Roof
   unit: GOP/s
   about: 64-bit integer rate of the vector ALUs, as the benchmark measured it.
-  caveat: The roof counts a multiply-add as two operations, and the counters as one.
+  caveat: Ridge measures it with additions, and rocprof-compute with multiply-adds counted as two.
   formula: $measured.I64Ops
 
 roof.matrix_fp6_fp4:
@@ -53,6 +54,7 @@ roof.matrix_fp8:
   formula:
     cdna3: first($measured.MFMAF8Flops, peak.matrix_fp8)
     hopper: first($measured.MFMAF8Flops, peak.matrix_fp8)
+  wording: {nvidia: {caveat: ""}}
 
 roof.matrix_fp16:
   name: MFMA FLOPs (F16) Roof
@@ -62,6 +64,7 @@ roof.matrix_fp16:
     Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
     can exceed it.
   formula: first($measured.MFMAF16Flops, peak.matrix_fp16)
+  wording: {nvidia: {caveat: ""}}
 
 roof.matrix_bf16:
   name: MFMA FLOPs (BF16) Roof
@@ -71,12 +74,20 @@ roof.matrix_bf16:
     Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
     can exceed it.
   formula: first($measured.MFMABF16Flops, peak.matrix_bf16)
+  wording: {nvidia: {caveat: ""}}
 
 roof.matrix_fp32:
   name: MFMA FLOPs (F32) Roof
   unit: GFLOP/s
   about: FP32 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
   formula: first($measured.MFMAF32Flops, peak.matrix_fp32)
+
+roof.matrix_tf32:
+  name: MFMA FLOPs (TF32) Roof
+  unit: GFLOP/s
+  about: TF32 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
+  formula:
+    hopper: first($measured.MFMATF32Flops, peak.matrix_tf32)
 
 roof.matrix_fp64:
   name: MFMA FLOPs (F64) Roof
@@ -92,6 +103,7 @@ roof.matrix_int8:
     Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
     can exceed it.
   formula: first($measured.MFMAI8Ops, peak.matrix_int8)
+  wording: {nvidia: {caveat: ""}}
 
 roof.memory_bandwidth:
   name: HBM Bandwidth Roof

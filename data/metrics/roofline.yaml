@@ -7,6 +7,9 @@ memory.intensity:
     Floating-point operations for each byte between the L2 and memory. It holds for the Infinity
     Cache too.
   formula: work.flops / memory.bytes
+  wording:
+    nvidia:
+      about: Floating-point operations for each byte between the L2 and memory.
 
 memory.int_intensity:
   name: Integer AI HBM

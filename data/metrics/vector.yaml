@@ -11,9 +11,54 @@ vector.utilization:
     amd: VALUBusy
     cdna: first(100 * SQ_ACTIVE_INST_VALU / cu.cycles, VALUBusy)
     hopper: >-
-      100 * max(sm__pipe_fma_cycles_active.sum / $fma_pipes_per_cu,
-      max(sm__pipe_alu_cycles_active.sum, sm__pipe_fp64_cycles_active.sum) / $simds_per_cu)
-      / cu.cycles
+      max(max(vector.fma_utilization, max(vector.logic_utilization, vector.fp64_utilization)),
+      max(first(vector.multiplier_utilization, 0), first(vector.special_utilization, 0)))
+  peak: 100
+  wording:
+    nvidia:
+      about: Share of time in which the busiest of the arithmetic pipes was executing.
+      caveat: >-
+        A mix of instructions can fill the issue slots before any one pipe. See
+        cu.issue_utilization.
+
+vector.fma_utilization:
+  name: FMA Pipes
+  unit: "%"
+  about: Share of time in which the pipes for FP32, FP16 and integer products were executing.
+  formula:
+    hopper: 100 * sm__pipe_fma_cycles_active.sum / ($fma_pipes_per_cu * cu.cycles)
+  peak: 100
+
+vector.multiplier_utilization:
+  name: Heavy FMA Pipe
+  unit: "%"
+  about: Share of time in which the one FMA pipe that can multiply integers was executing.
+  formula:
+    hopper: 100 * sm__pipe_fmaheavy_cycles_active.sum / ($simds_per_cu * cu.cycles)
+  peak: 100
+
+vector.logic_utilization:
+  name: ALU Pipe
+  unit: "%"
+  about: Share of time in which the pipe for integer sums, logic and comparisons was executing.
+  formula:
+    hopper: 100 * sm__pipe_alu_cycles_active.sum / ($simds_per_cu * cu.cycles)
+  peak: 100
+
+vector.fp64_utilization:
+  name: FP64 Pipe
+  unit: "%"
+  about: Share of time in which the FP64 pipe was executing.
+  formula:
+    hopper: 100 * sm__pipe_fp64_cycles_active.sum / ($simds_per_cu * cu.cycles)
+  peak: 100
+
+vector.special_utilization:
+  name: Special Function Pipe
+  unit: "%"
+  about: Share of time in which the pipe for transcendentals and conversions was executing.
+  formula:
+    hopper: 100 * sm__inst_executed_pipe_xu.sum / ($special_instructions_per_cycle * cu.cycles)
   peak: 100
 
 vector.active_lanes:
@@ -28,6 +73,12 @@ vector.active_lanes:
     nvidia: smsp__thread_inst_executed.sum / sm__inst_executed.sum
   peak: $wave_size
   ceiling: $wave_size
+  wording:
+    nvidia:
+      about: >-
+        Mean number of lanes enabled in an instruction. Divergent branches and partly filled waves
+        lower it.
+      caveat: Lanes that a predicate turns off count as active, so short branches do not show.
 
 vector.dual_issue_share:
   name: VALU Co-Issue Efficiency
@@ -59,6 +110,10 @@ vector.conversion_instructions:
   about: Vector instructions that convert between number formats.
   formula:
     cdna2: SQ_INSTS_VALU_CVT
+    nvidia: smsp__sass_thread_inst_executed_op_conversion_pred_on.sum / $wave_size
+  wording: &by_lane
+    nvidia:
+      caveat: Counted by active lane, in units of a full wave, so divergent code reads low.
 
 vector.int32_instructions:
   name: INT32
@@ -67,6 +122,8 @@ vector.int32_instructions:
   about: Vector instructions on 32-bit integers.
   formula:
     cdna2: SQ_INSTS_VALU_INT32
+    nvidia: smsp__sass_thread_inst_executed_op_integer_pred_on.sum / $wave_size
+  wording: *by_lane
 
 vector.int32_ops:
   name: VALU INT32 OPs
@@ -119,6 +176,8 @@ vector.fp16_add_instructions:
   about: Vector instructions for FP16 additions and subtractions.
   formula:
     cdna2: SQ_INSTS_VALU_ADD_F16
+    nvidia: smsp__sass_thread_inst_executed_op_hadd_pred_on.sum / $wave_size
+  wording: *by_lane
 
 vector.fp16_mul_instructions:
   name: F16-MUL
@@ -127,6 +186,8 @@ vector.fp16_mul_instructions:
   about: Vector instructions for FP16 multiplications.
   formula:
     cdna2: SQ_INSTS_VALU_MUL_F16
+    nvidia: smsp__sass_thread_inst_executed_op_hmul_pred_on.sum / $wave_size
+  wording: *by_lane
 
 vector.fp16_fma_instructions:
   name: F16-FMA
@@ -135,6 +196,8 @@ vector.fp16_fma_instructions:
   about: Vector instructions for FP16 multiply-adds.
   formula:
     cdna2: SQ_INSTS_VALU_FMA_F16
+    nvidia: smsp__sass_thread_inst_executed_op_hfma_pred_on.sum / $wave_size
+  wording: *by_lane
 
 vector.fp16_transcendental_instructions:
   name: F16-Trans
@@ -158,9 +221,12 @@ vector.fp16_flops:
       $wave_size * (vector.fp16_add_instructions + vector.fp16_mul_instructions
       + vector.fp16_transcendental_instructions + 2 * vector.fp16_fma_instructions)
     nvidia: >-
-      2 * (smsp__sass_thread_inst_executed_op_hadd_pred_on.sum
-      + smsp__sass_thread_inst_executed_op_hmul_pred_on.sum
-      + 2 * smsp__sass_thread_inst_executed_op_hfma_pred_on.sum)
+      2 * $wave_size * (vector.fp16_add_instructions + vector.fp16_mul_instructions + 2 *
+      vector.fp16_fma_instructions)
+  wording: &paired_halves
+    nvidia:
+      caveat: >-
+        An FP16 instruction counts as two values, even if it is scalar or only loads a constant.
 
 vector.fp16_flops_rate:
   name: VALU FLOPs (F16)
@@ -171,6 +237,7 @@ vector.fp16_flops_rate:
     does up to twice this work.
   formula: vector.fp16_flops / @duration
   peak: peak.vector_fp16
+  wording: *paired_halves
 
 vector.fp32_add_instructions:
   name: F32-ADD
@@ -179,6 +246,8 @@ vector.fp32_add_instructions:
   about: Vector instructions for FP32 additions and subtractions.
   formula:
     cdna2: SQ_INSTS_VALU_ADD_F32
+    nvidia: smsp__sass_thread_inst_executed_op_fadd_pred_on.sum / $wave_size
+  wording: *by_lane
 
 vector.fp32_mul_instructions:
   name: F32-MUL
@@ -187,6 +256,8 @@ vector.fp32_mul_instructions:
   about: Vector instructions for FP32 multiplications.
   formula:
     cdna2: SQ_INSTS_VALU_MUL_F32
+    nvidia: smsp__sass_thread_inst_executed_op_fmul_pred_on.sum / $wave_size
+  wording: *by_lane
 
 vector.fp32_fma_instructions:
   name: F32-FMA
@@ -195,6 +266,8 @@ vector.fp32_fma_instructions:
   about: Vector instructions for FP32 multiply-adds.
   formula:
     cdna2: SQ_INSTS_VALU_FMA_F32
+    nvidia: smsp__sass_thread_inst_executed_op_ffma_pred_on.sum / $wave_size
+  wording: *by_lane
 
 vector.fp32_transcendental_instructions:
   name: F32-Trans
@@ -218,9 +291,9 @@ vector.fp32_flops:
       $wave_size * (vector.fp32_add_instructions + vector.fp32_mul_instructions
       + vector.fp32_transcendental_instructions + 2 * vector.fp32_fma_instructions)
     nvidia: >-
-      smsp__sass_thread_inst_executed_op_fadd_pred_on.sum
-      + smsp__sass_thread_inst_executed_op_fmul_pred_on.sum
-      + 2 * smsp__sass_thread_inst_executed_op_ffma_pred_on.sum
+      $wave_size * (vector.fp32_add_instructions + vector.fp32_mul_instructions + 2 *
+      vector.fp32_fma_instructions)
+  wording: {nvidia: {caveat: ""}}
 
 vector.fp32_flops_rate:
   name: VALU FLOPs (F32)
@@ -231,6 +304,7 @@ vector.fp32_flops_rate:
     does up to twice this work.
   formula: vector.fp32_flops / @duration
   peak: peak.vector_fp32
+  wording: {nvidia: {caveat: ""}}
 
 vector.fp64_add_instructions:
   name: F64-ADD
@@ -239,6 +313,8 @@ vector.fp64_add_instructions:
   about: Vector instructions for FP64 additions and subtractions.
   formula:
     cdna2: SQ_INSTS_VALU_ADD_F64
+    nvidia: smsp__sass_thread_inst_executed_op_dadd_pred_on.sum / $wave_size
+  wording: *by_lane
 
 vector.fp64_mul_instructions:
   name: F64-MUL
@@ -247,6 +323,8 @@ vector.fp64_mul_instructions:
   about: Vector instructions for FP64 multiplications.
   formula:
     cdna2: SQ_INSTS_VALU_MUL_F64
+    nvidia: smsp__sass_thread_inst_executed_op_dmul_pred_on.sum / $wave_size
+  wording: *by_lane
 
 vector.fp64_fma_instructions:
   name: F64-FMA
@@ -255,6 +333,8 @@ vector.fp64_fma_instructions:
   about: Vector instructions for FP64 multiply-adds.
   formula:
     cdna2: SQ_INSTS_VALU_FMA_F64
+    nvidia: smsp__sass_thread_inst_executed_op_dfma_pred_on.sum / $wave_size
+  wording: *by_lane
 
 vector.fp64_transcendental_instructions:
   name: F64-Trans
@@ -276,9 +356,9 @@ vector.fp64_flops:
       $wave_size * (vector.fp64_add_instructions + vector.fp64_mul_instructions
       + vector.fp64_transcendental_instructions + 2 * vector.fp64_fma_instructions)
     nvidia: >-
-      smsp__sass_thread_inst_executed_op_dadd_pred_on.sum
-      + smsp__sass_thread_inst_executed_op_dmul_pred_on.sum
-      + 2 * smsp__sass_thread_inst_executed_op_dfma_pred_on.sum
+      $wave_size * (vector.fp64_add_instructions + vector.fp64_mul_instructions + 2 *
+      vector.fp64_fma_instructions)
+  wording: {nvidia: {caveat: ""}}
 
 vector.fp64_flops_rate:
   name: VALU FLOPs (F64)
@@ -287,6 +367,7 @@ vector.fp64_flops_rate:
   caveat: Every lane is assumed active.
   formula: vector.fp64_flops / @duration
   peak: peak.vector_fp64
+  wording: {nvidia: {caveat: ""}}
 
 vector.flops:
   name: VALU FLOP Count
@@ -297,6 +378,7 @@ vector.flops:
     Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
     does up to twice this work.
   formula: vector.fp16_flops + vector.fp32_flops + vector.fp64_flops
+  wording: *paired_halves
 
 vector.flops_rate:
   name: VALU FLOPs
@@ -312,6 +394,7 @@ vector.flops_rate:
     cdna: peak.vector_fp32
     cdna2: peak.vector_mix
     hopper: peak.vector_mix
+  wording: *paired_halves
 
 vector.int_ops:
   name: VALU IOP Count

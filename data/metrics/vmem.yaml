@@ -17,6 +17,10 @@ vmem.issued_instructions:
   about: Vector memory instructions issued, wherever their addresses led.
   formula:
     cdna: SQ_INSTS_VMEM
+    hopper: l1.reads + l1.writes + l1.atomics
+  wording:
+    nvidia:
+      about: Instructions on global and local memory. Bulk copies are left out.
 
 vmem.instructions:
   name: VMEM
@@ -26,6 +30,30 @@ vmem.instructions:
   formula:
     cdna2: vmem.issued_instructions - SQ_INSTS_FLAT_LDS_ONLY
     cdna3: vmem.issued_instructions
+    hopper: vmem.issued_instructions
+  wording:
+    nvidia:
+      about: Instructions on global and local memory. Bulk copies are left out.
+
+vmem.requested_bytes:
+  name: Requested Bytes
+  unit: bytes
+  kind: count
+  about: >-
+    Bytes of global memory that the lanes asked for. Lanes of one instruction that share an address
+    count once.
+  formula:
+    hopper: smsp__sass_data_bytes_mem_global.sum
+
+vmem.scratch_bytes:
+  name: Scratch Traffic
+  unit: bytes
+  kind: count
+  about: Bytes that spills and stacks moved through the L1.
+  formula:
+    hopper: >-
+      $sector_bytes * (l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum
+      + l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum)
 
 vmem.latency:
   name: VMEM Latency

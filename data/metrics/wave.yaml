@@ -81,10 +81,29 @@ wave.dependency_wait_share:
   caveat: Waiting costs nothing while other waves keep the units busy.
   formula:
     amd: first(100 * SQ_WAIT_ANY / SQ_WAVE_CYCLES, WAVE_DEP_WAIT, WaveDepWait)
-    hopper: >-
-      100 * (smsp__warps_issue_stalled_long_scoreboard.sum + smsp__warps_issue_stalled_short_scoreboard.sum
-      + smsp__warps_issue_stalled_barrier.sum + smsp__warps_issue_stalled_membar.sum
-      + smsp__warps_issue_stalled_gmma.sum) / wave.cycles
+    # All other stalls, such as stores that drain at the end. Counting each would take three passes.
+    hopper: max(0, 100 - wave.executing_share - wave.issue_wait_share)
+
+wave.memory_wait_share:
+  name: Memory Wait Share
+  unit: "%"
+  about: Share of a wave's life spent waiting for global or local memory.
+  formula:
+    hopper: 100 * smsp__warps_issue_stalled_long_scoreboard.sum / wave.cycles
+
+wave.lds_wait_share:
+  name: LDS Wait Share
+  unit: "%"
+  about: Share of a wave's life spent waiting for the LDS, a shuffle or a special function.
+  formula:
+    hopper: 100 * smsp__warps_issue_stalled_short_scoreboard.sum / wave.cycles
+
+wave.barrier_wait_share:
+  name: Barrier Wait Share
+  unit: "%"
+  about: Share of a wave's life spent waiting for other waves at a barrier.
+  formula:
+    hopper: 100 * smsp__warps_issue_stalled_barrier.sum / wave.cycles
 
 wave.issue_wait_share:
   name: Issue Wait Share
@@ -109,8 +128,7 @@ wave.executing_share:
     amd: first(100 * SQ_ACTIVE_INST_ANY / SQ_WAVE_CYCLES, WaveExec)
     rdna: unsupported
     # Issuing, or within an instruction's fixed latency.
-    hopper: >-
-      100 * (smsp__warps_issue_stalled_selected.sum + smsp__warps_issue_stalled_wait.sum) / wave.cycles
+    hopper: 100 * (sm__inst_executed.sum + smsp__warps_issue_stalled_wait.sum) / wave.cycles
 
 # OccupancyPercent is a share of 32 waves per CU, whatever the chip.
 wave.occupancy:

@@ -48,3 +48,6 @@ tables:
       - lds.utilization
       - gl1.hit_rate
       - gpu.clock
+      - cu.issue_utilization
+      - l1.path_utilization
+      - l2.request_utilization

@@ -62,3 +62,28 @@ tables:
       - {metric: memory.atomic_latency, name: Fabric Atomic Lat}
       - {metric: memory.dram_reads, name: HBM Rd}
       - {metric: memory.dram_writes, name: HBM Wr}
+  - id: 1
+    title: Memory Chart
+    only: [nvidia]
+    rows:
+      - launch.vgprs
+      - launch.lds_bytes
+      - launch.scratch_bytes
+      - vmem.issued_instructions
+      - lds.instructions
+      - branch.instructions
+      - cu.active
+      - gpu.compute_units
+      - wave.per_active_cu
+      - wave.lifetime
+      - lds.utilization
+      - l1.reads
+      - l1.writes
+      - l1.atomics
+      - l1.hit_rate
+      - l1.l2_reads
+      - l1.l2_writes
+      - l1.l2_atomics
+      - l2.hit_rate
+      - memory.dram_reads
+      - memory.dram_writes

@@ -37,6 +37,9 @@ tables:
       - wave.issue_wait_share
       - wave.dependency_wait_share
       - gpu.clock
+      - wave.memory_wait_share
+      - wave.lds_wait_share
+      - wave.barrier_wait_share
   - id: 3
     title: Occupancy Calculator
     rows:

@@ -21,6 +21,7 @@ tables:
       - vector.fp64_flops_rate
       - vector.int32_ops_rate
       - vector.int64_ops_rate
+      - matrix.tf32_flops_rate
   - id: 2
     title: Pipeline Statistics
     rows:
@@ -36,6 +37,14 @@ tables:
       - matrix.instruction_cycles
       - vmem.latency
       - smem.latency
+      # Ridge's own rows
+      - cu.issue_utilization
+      - vector.fma_utilization
+      - vector.multiplier_utilization
+      - vector.logic_utilization
+      - vector.fp64_utilization
+      - vector.special_utilization
+      - matrix.efficiency
   - id: 3
     title: Arithmetic Operations
     rows:
@@ -57,3 +66,4 @@ tables:
       - matrix.fp16_flops
       - matrix.fp32_flops
       - matrix.fp64_flops
+      - matrix.tf32_flops

@@ -13,6 +13,9 @@ tables:
       # Ridge's own rows
       - l1.lookups_per_instruction
       - l1.l2_requests_per_instruction
+      - l1.sector_use
+      - l1.data_utilization
+      - l1.path_utilization
   - id: 2
     title: vL1D cache stall metrics
     rows:
@@ -52,6 +55,8 @@ tables:
       # Ridge's own rows
       - {metric: l1.bytes, name: Lookup Bytes}
       - l1.l2_bytes
+      - vmem.requested_bytes
+      - vmem.scratch_bytes
   - id: 4
     title: L1D - L2 Transactions
     rows:

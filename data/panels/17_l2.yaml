@@ -10,13 +10,17 @@ tables:
       - {metric: l2.bandwidth_share, name: Peak Bandwidth}
       - {metric: l2.hit_rate, name: Hit Rate}
       - memory.read_bandwidth
-      - {metric: memory.write_bandwidth, name: L2-Fabric Write and Atomic BW}
+      - {metric: memory.write_bandwidth, name: L2-Fabric Write and Atomic BW, except: [nvidia]}
+      - {metric: memory.write_bandwidth, only: [nvidia]}
       - {metric: peak.memory_bandwidth, name: HBM Bandwidth}
       # Ridge's own rows
       - memory.bandwidth
       - l2.bytes
       - memory.bytes
       - l2.reuse
+      - l2.request_utilization
+      - l2.return_utilization
+      - {metric: l2.channel_imbalance, only: [hopper]}
   - id: 2
     title: L2-Fabric interface metrics
     rows:

@@ -24,6 +24,15 @@ rules:
     evidence: >-
       It moves {memory.bandwidth} between the L2 and memory, {load.memory:%} of the memory's roof.
 
+  - name: l2_requests
+    limit: cache
+    when: units.clear and load.l2 == units.busiest and load.l2 > l2.bandwidth_load
+    title: Limited by the L2's rate of requests
+    summary: L2 requests, {load.l2:%}
+    evidence: >-
+      The L2 is taking requests and stores for {load.l2:%} of the time, and moves
+      {l2.bandwidth}.
+
   - name: l2
     limit: cache
     when: units.clear and load.l2 == units.busiest
@@ -44,7 +53,7 @@ rules:
     title: Limited by LDS bank conflicts
     summary: LDS conflicts, {load.lds:%}
     evidence: >-
-      The LDS is busy for {load.lds:%} of the kernel's time, and {lds.conflict_share} of that is
+      The LDS is busy for {lds.busy:%} of the kernel's time, and {lds.conflict_share} of that is
       conflicts.
 
   - name: lds
@@ -66,7 +75,9 @@ rules:
     when: units.clear and load.vector == units.busiest
     title: Limited by the vector ALU
     summary: vector ALU, {load.vector:%}
-    evidence: The vector ALUs are busy for {load.vector:%} of the kernel's time.
+    evidence: >-
+      The vector ALUs are busy for {vector.utilization * cycles.overhead:%} of the kernel's time[, and
+      instructions take {cu.issue_utilization * cycles.overhead:%} of the issue slots].
 
   - name: underfilled
     limit: underfilled
@@ -100,18 +111,22 @@ rules:
     evidence: Too little was measured to name a limit.
 
 doubts:
-  - under: [memory, l2, l1, lds_conflicts, lds, matrix, vector]
+  - under: [memory, l2_requests, l2, l1, lds_conflicts, lds, matrix, vector]
     when: units.busiest < 80
     confidence: medium
     because: this unit is the busiest, but is not saturated
-  - under: [memory, l2, l1, lds_conflicts, lds, matrix, vector]
+  - under: [memory, l2_requests, l2, l1, lds_conflicts, lds, matrix, vector]
     when: units.second > units.busiest - 10 and units.busiest >= 80
     confidence: medium
     because: another unit is nearly as busy
-  - under: [memory, l2, l1, lds_conflicts, lds, matrix, vector]
+  - under: [memory, l2_requests, l2, l1, lds_conflicts, lds, matrix, vector]
     when: units.second > units.busiest - 10 and units.busiest < 80
     confidence: low
     because: a second unit is about as busy
+  - under: [l1, lds_conflicts, lds]
+    when: min(path.l1_part, 1 - path.l1_part) > 1 / 3
+    confidence: medium
+    because: the L1 and the LDS both load their one data path
   - under: [latency]
     when: units.busiest >= 30 and units.busiest < 50
     confidence: medium

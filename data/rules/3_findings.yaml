@@ -5,6 +5,21 @@ terms:
   busy_cu.factor: cycles.overhead * 100 / first(cus.busy, 100)
   # The widest access is 16 bytes a lane, so even narrow requests of contiguous data stay below this.
   access.contiguous_requests: 16 * $wave_size / first($sector_bytes, 64)
+  access.scattered: l1.l2_requests_per_instruction > 1.25 * access.contiguous_requests
+  # A shared value uses little of its one sector, so only accesses of many sectors are a fault.
+  access.wasteful: >-
+    l1.sector_use <= 55 and l1.lookups_per_instruction > 5
+    and max(load.memory, max(load.l2, load.l1)) * busy_cu.factor >= 10
+  access.atomic: first(l2.atomics > 0.25 * l2.requests and l2.atomics > wave.count, 0)
+  # What memory must still move once no byte is wasted. The L2 may keep that much between launches.
+  memory.needed_bytes: min(memory.bytes, vmem.requested_bytes)
+  memory.needed_time: >-
+    if(memory.needed_bytes > 1024 * $l2_kib, 100 * memory.needed_bytes / gpu.duration
+    / memory.top_rate, 0)
+  # Moving data differently leaves the arithmetic to be done.
+  arithmetic.time: 100 * vector.flops_rate / peak.vector_mix
+  # By Little's law, a rate rises at most as the number of waves in flight.
+  occupancy.unused: 100 - 100 * first(wave.per_active_cu, 0) / $max_waves_per_cu
   lanes.idle_share: 1 - vector.active_lanes / $wave_size
   cus.workgroups_each: launch.workgroups / $compute_units
   # Far fewer waves than fit mean that something else holds them back, such as unrecorded LDS.
@@ -24,7 +39,7 @@ rules:
     check: the run has fewer dispatches and less time in all
 
   - name: lds.bank_conflicts
-    when: lds.conflict_share >= 5 and load.lds * lds.conflict_share / 100 >= 1
+    when: lds.conflict_share >= 5 and lds.busy * lds.conflict_share / 100 >= 1
     remedy: Pad or swizzle the LDS tiles.
     evidence: Accesses take {1 + lds.conflicts_per_access} times their ideal cycles.
     saves: lds.utilization * lds.conflict_share / 100 * busy_cu.factor
@@ -37,23 +52,28 @@ rules:
     remedy: >-
       Keep more values in registers, with a larger tile per work-item, and use 16-byte LDS accesses.
     evidence: The LDS is {load.lds:%} busy[, and only {lds.conflict_share} of that is conflicts].
-    relieves: [lds, vector]
+    relieves: [lds, vector, l1, l2]
+    keeps: arithmetic.time
     check: lds.active_cycles falls from {lds.active_cycles}
 
   - name: memory.strided_access
-    when: l1.l2_requests_per_instruction > 1.25 * access.contiguous_requests
+    when: first(access.scattered, 0) or (first(access.wasteful, 0) and access.atomic == 0)
     remedy: >-
       Coalesce the accesses: let neighbouring lanes touch neighbouring addresses, or transpose
       through LDS.
     evidence: >-
-      Each memory instruction makes {l1.l2_requests_per_instruction:whole} requests of the L2;
-      contiguous ones need at most {access.contiguous_requests}.
+      Each memory instruction makes {l1.l2_requests_per_instruction:whole} requests of the L2[;
+      contiguous ones need at most {if(access.scattered, access.contiguous_requests, 0 / 0)}][, and
+      the lanes use {l1.sector_use} of the bytes that they touch].
     saves: 100
     relieves: [memory, l2, l1]
-    check: l1.l2_requests_per_instruction falls from {l1.l2_requests_per_instruction}
+    keeps: memory.needed_time
+    check: >-
+      l1.l2_requests_per_instruction falls from {l1.l2_requests_per_instruction}[, or l1.sector_use
+      rises from {l1.sector_use}]
 
   - name: memory.atomics
-    when: l2.atomics > 0.25 * l2.requests and l2.atomics > wave.count
+    when: access.atomic
     remedy: Reduce within each wave or in LDS first, and issue one atomic per workgroup.
     evidence: "{100 * l2.atomics / l2.requests:%} of the L2's requests are atomics."
     saves: 100
@@ -61,7 +81,10 @@ rules:
     check: l2.atomics falls from {l2.atomics:whole}
 
   - name: memory.channel_imbalance
-    when: l2.channel_imbalance >= 2 and load.l2 * l2.channel_imbalance >= 30
+    # No padding spreads the atomics on one address.
+    when: >-
+      l2.channel_imbalance >= 2 and load.l2 * l2.channel_imbalance >= 30 and access.atomic == 0
+      and gpu.duration >= 20000
     remedy: Spread addresses over the L2 channels, by padding strides that are large powers of two.
     evidence: The busiest channel gets {l2.channel_imbalance} times the mean of the requests.
     saves: 100 - 100 / l2.channel_imbalance
@@ -69,7 +92,9 @@ rules:
 
   - name: memory.poor_reuse
     under: [memory]
-    when: l2.reuse < 2 and l2.bytes > 65536 * wave.count
+    # A kernel that writes about as much as it reads is streaming.
+    when: >-
+      l2.reuse < 2 and l2.bytes > 65536 * wave.count and memory.read_bytes > 4 * memory.write_bytes
     remedy: >-
       If it reads the same data more than once, block the loops or reorder the workgroups so that a
       tile is reused while it is in cache.
@@ -77,6 +102,7 @@ rules:
     saves: 100
     # Blocked loops also compute fewer addresses.
     relieves: [memory, l2, l1, vector]
+    keeps: arithmetic.time
     check: memory.read_bytes falls from {memory.read_bytes}
 
   - name: memory.below_roof
@@ -98,20 +124,25 @@ rules:
     check: memory.bytes falls from {memory.bytes}
 
   - name: cache.traffic
-    under: [l2, l1]
+    under: [l2_requests, l2, l1]
     when: 1
     remedy: Hold reused data in LDS or registers, and use wider loads.
     evidence: The L1 looks up {l1.bytes}[, while memory moves {memory.bytes}].
     relieves: [l2, l1, vector]
+    keeps: arithmetic.time
     check: l1.bytes falls from {l1.bytes}
 
   - name: registers.spills
-    when: launch.scratch_bytes > 0
+    # A stack that only a rare path uses costs nothing.
+    when: launch.scratch_bytes > 0 and first(vmem.scratch_bytes > 0.05 * l1.bytes, 1)
     remedy: >-
       Remove the scratch use: shorten live ranges, index arrays only by constants, or relax the
       launch bounds.
-    evidence: Each work-item has {launch.scratch_bytes} of scratch, for spills or a stack.
+    evidence: >-
+      Each work-item has {launch.scratch_bytes} of scratch, for spills or a stack[, which makes
+      {100 * vmem.scratch_bytes / l1.bytes:%} of the L1's traffic].
     relieves: [memory, l2, l1, vector]
+    keeps: arithmetic.time
     check: launch.scratch_bytes falls to 0
 
   - name: vector.divergence
@@ -124,10 +155,11 @@ rules:
 
   - name: matrix.unused
     under: [vector, l1, l2, lds]
-    # Multiply-adds on data that each workgroup rereads, as in a matrix product.
+    # Multiply-adds on data that each workgroup rereads, as in a matrix product. Registers hold too
+    # few operands for a product to do 32 operations on each byte that it loads.
     when: >-
       load.matrix == 0 and vector.flops > 0.5 * $wave_size * vector.issued
-      and l1.bytes + lds.bytes > 8 * memory.bytes
+      and l1.bytes + lds.bytes > 8 * memory.bytes and vector.flops < 32 * (l1.bytes + lds.bytes)
     remedy: If this is a matrix product, use matrix instructions or a library that does.
     evidence: It does {vector.flops_rate} on the vector ALUs, and the matrix cores are idle.
     saves: 100
@@ -135,12 +167,22 @@ rules:
     check: matrix.utilization rises from 0%
 
   - name: matrix.starved
-    under: [memory, l2, l1, lds, vector, latency]
+    under: [memory, l2_requests, l2, l1, lds, vector, latency]
     when: load.matrix >= 1 and load.matrix < 40
     remedy: Feed the matrix cores with larger tiles, and load the next tile while they work on this one.
     evidence: They are busy only {load.matrix:%} of the time.
     relieves: [memory, l2, l1, lds, vector]
     check: matrix.utilization rises from {matrix.utilization}
+
+  - name: matrix.slow_instructions
+    under: [matrix]
+    when: matrix.efficiency < 80
+    remedy: Use the widest matrix instructions, such as wgmma in place of mma.sync, or a library that does.
+    evidence: While busy, the matrix cores reach {matrix.efficiency} of their best rate.
+    saves: 100
+    relieves: [matrix, lds, vector]
+    keeps: matrix.utilization * matrix.efficiency / 100
+    check: matrix.efficiency rises from {matrix.efficiency}
 
   - name: matrix.work
     under: [matrix]
@@ -155,7 +197,10 @@ rules:
     remedy: >-
       Issue fewer instructions: hoist index arithmetic, avoid division and needless FP64, and use
       packed or fast math.
-    evidence: The vector ALUs are {load.vector:%} busy.
+    evidence: >-
+      The vector ALUs are {load.vector:%} busy[, with FP64 at
+      {if(vector.fp64_utilization > 50, vector.fp64_utilization, 0 / 0):%}][, with transcendentals and
+      conversions at {if(vector.special_utilization > 50, vector.special_utilization, 0 / 0):%}].
     relieves: [vector]
     check: the time falls[, as does vector.issued_instructions from {vector.issued_instructions:whole}]
 
@@ -174,13 +219,67 @@ rules:
     saves: 100
     check: cu.utilization rises[ from {cu.utilization}]
 
+  - name: occupancy.registers
+    under: [latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
+    when: >-
+      occupancy.can_grow and units.busiest < 80
+      and occupancy.workgroups_by_registers == occupancy.workgroups
+      and occupancy.workgroups_by_lds > occupancy.workgroups
+    remedy: >-
+      Use fewer registers: {occupancy.next_registers} would allow at least
+      {occupancy.workgroups + 1:workgroup} per CU.
+    evidence: >-
+      Its {occupancy.registers} registers allow {occupancy.workgroups} ({occupancy.waves} of
+      {$max_waves_per_cu} waves).
+    saves: occupancy.unused
+    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
+
+  - name: occupancy.lds
+    under: [latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
+    when: >-
+      occupancy.can_grow and units.busiest < 80
+      and occupancy.workgroups_by_lds == occupancy.workgroups
+      and occupancy.workgroups_by_registers > occupancy.workgroups
+    remedy: >-
+      Use less LDS: {occupancy.next_lds_bytes} would allow at least
+      {occupancy.workgroups + 1:workgroup} per CU.
+    evidence: >-
+      Its {launch.lds_bytes} allow {occupancy.workgroups} ({occupancy.waves} of {$max_waves_per_cu}
+      waves).
+    saves: occupancy.unused
+    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
+
+  - name: occupancy.registers_and_lds
+    under: [latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
+    when: >-
+      occupancy.can_grow and units.busiest < 80
+      and occupancy.workgroups_by_lds == occupancy.workgroups
+      and occupancy.workgroups_by_registers == occupancy.workgroups
+    remedy: >-
+      Use smaller tiles: {occupancy.next_registers} registers and {occupancy.next_lds_bytes} of LDS
+      together would allow at least {occupancy.workgroups + 1:workgroup} per CU.
+    evidence: Each allows only {occupancy.workgroups} now ({occupancy.waves} of {$max_waves_per_cu} waves).
+    saves: occupancy.unused
+    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
+
+  - name: occupancy.small_grid
+    under: [latency]
+    when: cus.workgroups_each >= 0.9 and cus.workgroups_each <= 0.5 * occupancy.workgroups
+    remedy: Launch more workgroups, so that each CU has more waves to switch between.
+    evidence: The grid gives each CU {cus.workgroups_each:workgroup}, and {occupancy.workgroups} would fit.
+    saves: occupancy.unused
+    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
+
   - name: latency.dependencies
     under: [latency]
     when: wave.dependency_wait_share >= wave.issue_wait_share
     remedy: >-
       Put more independent work between a load and its use: unroll, prefetch, and remove barriers
       that are not needed.
-    evidence: Waves wait on data or barriers for {wave.dependency_wait_share} of their time.
+    evidence: >-
+      Waves wait on data or barriers for {wave.dependency_wait_share} of their time[:
+      {wave.memory_wait_share} on memory, {wave.lds_wait_share} on the LDS or special functions and
+      {wave.barrier_wait_share} at barriers].
     saves: waves.waiting
     check: wave.dependency_wait_share falls from {wave.dependency_wait_share}
 
@@ -192,47 +291,6 @@ rules:
       math functions.
     evidence: Waves wait to issue for {wave.issue_wait_share} of their time, though no unit is busy.
     check: wave.issue_wait_share falls from {wave.issue_wait_share}
-
-  # More waves cannot help a unit that is already saturated, so these have no bound of their own.
-  - name: occupancy.registers
-    under: [latency, lds_conflicts, lds, l1, l2, memory]
-    when: >-
-      occupancy.can_grow and units.busiest < 80
-      and occupancy.workgroups_by_registers == occupancy.workgroups
-      and occupancy.workgroups_by_lds > occupancy.workgroups
-    remedy: >-
-      Use fewer registers: {occupancy.next_registers} would allow at least
-      {occupancy.workgroups + 1:workgroup} per CU.
-    evidence: >-
-      Its {occupancy.registers} registers allow {occupancy.workgroups} ({occupancy.waves} of
-      {$max_waves_per_cu} waves).
-    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
-
-  - name: occupancy.lds
-    under: [latency, lds_conflicts, lds, l1, l2, memory]
-    when: >-
-      occupancy.can_grow and units.busiest < 80
-      and occupancy.workgroups_by_lds == occupancy.workgroups
-      and occupancy.workgroups_by_registers > occupancy.workgroups
-    remedy: >-
-      Use less LDS: {occupancy.next_lds_bytes} would allow at least
-      {occupancy.workgroups + 1:workgroup} per CU.
-    evidence: >-
-      Its {launch.lds_bytes} allow {occupancy.workgroups} ({occupancy.waves} of {$max_waves_per_cu}
-      waves).
-    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
-
-  - name: occupancy.registers_and_lds
-    under: [latency, lds_conflicts, lds, l1, l2, memory]
-    when: >-
-      occupancy.can_grow and units.busiest < 80
-      and occupancy.workgroups_by_lds == occupancy.workgroups
-      and occupancy.workgroups_by_registers == occupancy.workgroups
-    remedy: >-
-      Use smaller tiles: {occupancy.next_registers} registers and {occupancy.next_lds_bytes} of LDS
-      together would allow at least {occupancy.workgroups + 1:workgroup} per CU.
-    evidence: Each allows only {occupancy.workgroups} now ({occupancy.waves} of {$max_waves_per_cu} waves).
-    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
 
   - name: clock.lowered
     when: gpu.clock < 0.9 * $clock_mhz and gpu.duration >= 20000

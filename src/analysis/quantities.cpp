@@ -8,8 +8,8 @@ QuantityInfo describe(const Metric& metric) {
           .name = metric.name,
           .unit = std::string(definition.unit.label),
           .dimension = definition.unit.dimension,
-          .about = definition.about,
-          .caveat = definition.caveat};
+          .about = metric.about,
+          .caveat = metric.caveat};
 }
 
 bool is_normalized(const Metric& metric, const Normalization& normalization) {

@@ -1,4 +1,4 @@
-"""The counters that an MI300X would record for a kernel with given loads."""
+"""The counters that an MI300X or an H100 would record for a kernel with given loads."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,7 @@ MEMORY = 128 * 32 * 1.3
 INFINITY_CACHE = 128 * 64 * 2.1
 L2 = 128 * 128 * 2.1
 L1 = CUS * 128 * 2.1
+H100_MEMORY = 640 * 2 * 2.619
 
 
 @dataclass
@@ -105,3 +106,66 @@ class Kernel:
             )
             for ns in (self.ns * multiple for multiple in self.launches)
         ]
+
+
+@dataclass
+class HopperKernel(Kernel):
+    """The loads that only an H100 counts. `l1` and `lds` are shares of their one data path."""
+
+    mhz: float = 1980
+    l2_requests: float = 0
+    issue: float = 0
+    special: float = 0
+    matrix_efficiency: float = 100
+    sectors_per_instruction: float = 4
+    sector_use: float = 100
+    scratch_share: float = 0
+
+    def counters(self, ns):
+        percent = 132 * ns * self.mhz / 1000 / 100
+        l2_percent = 80 * ns * 1.7 / 100
+        sectors = 4 * self.l1 * percent
+        scratch = sectors * self.scratch_share / 100
+        tensor = "sm__ops_path_tensor_src_{}"
+        access = "l1tex__t_{}_pipe_lsu_mem_{}"
+        accesses = ("global_op_ld", "global_op_st", "global_op_atom", "global_op_red")
+        types = ("fp8", "int8", "fp16", "tf32_dst_fp32", "fp64")
+        counters = {
+            **{tensor.format(kind): 0 for kind in types},
+            **{
+                access.format(unit, kind): 0
+                for unit in ("sectors", "requests")
+                for kind in (*accesses, "local_op_ld", "local_op_st")
+            },
+            "sm__cycles_elapsed": 100 * percent,
+            "sm__cycles_active": self.busy * percent,
+            "sm__inst_executed": 4 * self.issue * percent,
+            "sm__inst_executed_pipe_xu": self.special * percent / 2,
+            "sm__pipe_fma_cycles_active": 8 * self.vector * percent,
+            "sm__pipe_alu_cycles_active": 0,
+            "sm__pipe_fp64_cycles_active": 0,
+            "sm__pipe_tensor_op_dmma_cycles_active": 0,
+            "sm__pipe_tensor_type_hmma_hgmma_qgmma_imma_igmma_bmma_bgmma_cycles_active": (
+                4 * self.matrix * percent
+            ),
+            tensor.format("bf16_dst_fp32"): 40.96 * self.matrix_efficiency * self.matrix * percent,
+            "l1tex__data_pipe_lsu_wavefronts": (self.l1 + self.lds) * percent,
+            "l1tex__data_pipe_lsu_wavefronts_mem_lgds": self.l1 * percent,
+            "l1tex__data_pipe_lsu_wavefronts_mem_shared": self.lds * percent,
+            "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_misc": 0,
+            "l1tex__t_sectors_lookup_hit": 0,
+            "l1tex__t_sectors_lookup_miss": sectors,
+            access.format("sectors", "local_op_ld"): scratch,
+            access.format("sectors", "global_op_ld"): sectors - scratch,
+            access.format("sectors", "global_op_ld_lookup_miss"): sectors - scratch,
+            access.format("requests", "global_op_ld"): sectors / self.sectors_per_instruction,
+            "smsp__sass_data_bytes_mem_global": 0.32 * self.sector_use * (sectors - scratch),
+            "lts__cycles_elapsed": 100 * l2_percent,
+            "lts__t_sectors_srcunit_tex": 2 * self.l2 * l2_percent,
+            "lts__t_sectors_srcunit_tex_op_read": 2 * self.l2 * l2_percent,
+            "lts__t_tag_requests": self.l2_requests * l2_percent,
+            "lts__xbar2lts_cycles_active": 0,
+            "dram__bytes_read": self.memory / 100 * H100_MEMORY * ns,
+            "dram__bytes_write": 0,
+        }
+        return {f"{name}.sum": round(count) for name, count in counters.items()}

@@ -5,7 +5,7 @@ import unicodedata
 from math import ceil
 
 import pytest
-from model_kernel import INFINITY_CACHE, MEMORY, Kernel
+from model_kernel import H100_MEMORY, INFINITY_CACHE, MEMORY, HopperKernel, Kernel
 from support import REPOSITORY, read_rows, value
 from synthetic import dispatch, write_passes, write_workload
 
@@ -40,6 +40,7 @@ NO_MATRIX = ("SQ_VALU_MFMA",)
 ROOTS = {
     "too_short": ("too_short", "Too short", dict(ns=19_000), dict(ns=21_000)),
     "memory": ("memory", "memory bandwidth", dict(memory=61), dict(memory=59)),
+    "l2_requests": ("cache", "requests", dict(chip="sm_90", l2=70, l2_requests=71), dict(l2=72)),
     "l2": ("cache", "L2", dict(l2=70), dict(l1=71)),
     "l1": ("cache", "L1", dict(l1=61), dict(l1=59)),
     "lds_conflicts": ("lds", "bank conflicts", dict(lds=70, conflicts=26), dict(conflicts=24)),
@@ -68,6 +69,10 @@ FINDINGS = {
     "vector.divergence": (dict(vector=20, lanes=47), dict(lanes=49)),
     "matrix.unused": (dict(vector=70, l1=20, multiply_adds=26), dict(multiply_adds=24)),
     "matrix.starved": (dict(matrix=39), dict(matrix=41)),
+    "matrix.slow_instructions": (
+        dict(chip="sm_90", matrix=90, matrix_efficiency=79),
+        dict(matrix_efficiency=81),
+    ),
     "matrix.work": (dict(matrix=61), dict(matrix=59)),
     "vector.work": (dict(vector=61), dict(vector=59)),
     "launch.few_workgroups": (dict(workgroups=270, busy=88), dict(workgroups=280)),
@@ -80,6 +85,7 @@ FINDINGS = {
         dict(vgprs=136, lds_bytes=20_000, waves_per_cu=12),
         dict(waves_per_cu=4),
     ),
+    "occupancy.small_grid": (dict(workgroups=4 * 304, waves_per_cu=16), dict(workgroups=5 * 304)),
     "clock.lowered": (dict(mhz=1880), dict(mhz=1900)),
 }
 
@@ -88,6 +94,7 @@ DOUBTS = {
     "but is not saturated": ("medium", dict(memory=79), dict(memory=81)),
     "is nearly as busy": ("medium", dict(memory=90, vector=81), dict(vector=79)),
     "is about as busy": ("low", dict(memory=70, vector=61), dict(vector=59)),
+    "their one data path": ("medium", dict(chip="sm_90", lds=59, l1=31), dict(lds=61, l1=29)),
     "to share the blame": ("medium", dict(memory=31), dict(memory=29)),
     "busiest unit may be the true limit": ("low", dict(memory=51), dict(memory=49)),
     "cannot count may be the true limit": (
@@ -109,7 +116,7 @@ def model(tmp_path_factory):
 
     def write(chip="gfx942", second_pass=None, **loads):
         folder = tmp_path_factory.mktemp("model")
-        kernel = Kernel(**loads)
+        kernel = (HopperKernel if chip == "sm_90" else Kernel)(**loads)
         rows = kernel.dispatches()
         if chip in ("gfx908", "gfx90a"):
             for row in rows:
@@ -193,6 +200,59 @@ def test_the_loads_are_those_of_the_model(judge):
     assert (verdict["confidence"], verdict["doubts"]) == ("high", [])
 
 
+@pytest.mark.parametrize(
+    ("loads", "unit", "percent"),
+    [
+        (dict(vector=50, issue=90), "vector", 90),
+        (dict(vector=50, special=90), "vector", 90),
+        (dict(l1=60, lds=30), "l1", 90),
+        (dict(l1=60, lds=30), "lds", 30),
+        (dict(l1=30, lds=60), "lds", 90),
+        (dict(l1=30, lds=60), "l1", 30),
+    ],
+)
+def test_hoppers_units_share_issue_slots_and_a_data_path(judge, loads, unit, percent):
+    assert judge(chip="sm_90", **loads)["units"][unit] == pytest.approx(percent)
+
+
+@pytest.mark.parametrize(
+    ("rule", "loads", "change"),
+    [
+        (
+            "memory.strided_access",
+            dict(sectors_per_instruction=8, sector_use=50),
+            dict(sector_use=100),
+        ),
+        # Lanes that share one value waste most of a single sector.
+        (
+            "memory.strided_access",
+            dict(sectors_per_instruction=8, sector_use=12.5),
+            dict(sectors_per_instruction=1),
+        ),
+        ("registers.spills", dict(scratch=64, scratch_share=6), dict(scratch_share=4)),
+    ],
+)
+def test_hopper_tells_real_waste_from_harmless(judge, rule, loads, change):
+    assert rule in findings(judge(chip="sm_90", l1=70, **loads))
+    assert rule not in findings(judge(chip="sm_90", l1=70, **loads | change))
+
+
+def test_advice_is_in_the_vendors_terms(ridge, model):
+    amd, nvidia = (
+        words(ridge.ok("analyze", "-p", model(chip, lds=90))) for chip in ("gfx942", "sm_90")
+    )
+    assert "The LDS is busy" in amd
+    assert "per work-item" in amd
+    assert "Shared memory is busy" in nvidia
+    assert "per thread" in nvidia
+    # Keys are the same for all.
+    assert "lds.active_cycles falls" in nvidia
+    caveats = (
+        ridge.ok("explain", "memory.bandwidth", "-p", model(chip)) for chip in ("gfx942", "sm_90")
+    )
+    assert ["Infinity Cache" in words(text) for text in caveats] == [True, False]
+
+
 def test_a_long_kernel_with_too_many_cycles_is_not_called_short(judge):
     assert judge(ns=5e6, mhz=4200, memory=90)["limit"] == "memory"
 
@@ -220,7 +280,18 @@ def test_options_for_tables_leave_the_verdict_alone(judge, options):
         ("latency.dependencies", dict(waiting=90, vector=25), 4),
         ("clock.lowered", dict(mhz=1400, vector=95), 1.5),
         ("memory.traffic", dict(memory=90), None),
-        ("occupancy.registers", dict(vgprs=136, waves_per_cu=12), None),
+        ("occupancy.registers", dict(vgprs=136, waves_per_cu=12), 32 / 12),
+        # Half of the instructions are multiply-adds, which packed would take half as long.
+        ("cache.traffic", dict(l2=90, vector=80, multiply_adds=50), 5),
+        # Memory must still deliver a quarter of what the L1 looks up.
+        (
+            "memory.strided_access",
+            dict(
+                chip="sm_90", memory=90, l1=8, vector=1, sectors_per_instruction=16, sector_use=25
+            ),
+            H100_MEMORY / (0.08 * 132 * 128 * 1.98 / 4),
+        ),
+        ("matrix.slow_instructions", dict(chip="sm_90", matrix=80, matrix_efficiency=50), 2.5),
     ],
 )
 def test_bound(judge, rule, loads, bound):
@@ -328,8 +399,9 @@ def test_idle_cus_are_no_verdict_without_times(ridge, workloads):
 def test_a_copy_on_an_h100_is_limited_by_memory(ridge):
     kernel = ridge.kernel(REPOSITORY / "examples/workloads/vcopy")
     verdict = kernel["verdict"]
-    shares = ("executing", "issue_wait", "dependency_wait")
-    assert 95 < sum(value(kernel, f"wave.{share}_share") for share in shares) <= 100
+    assert (
+        90 < value(kernel, "wave.memory_wait_share") < value(kernel, "wave.dependency_wait_share")
+    )
     # 32 doubles fill eight sectors.
     assert value(kernel, "l1.l2_requests_per_instruction") == pytest.approx(8)
     assert value(kernel, "l2.atomics") == 0

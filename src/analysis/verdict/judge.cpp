@@ -39,7 +39,7 @@ double run_speedup(double kernel_speedup, double percent_of_time) {
 Judge::Judge(const CheckedDevice& device, Quantities& quantities) : formulas_(device, quantities) {
   const RuleDefinitions& definitions = device.chip.definitions().rules;
   for (const UnitDefinition& unit : definitions.units) {
-    units_.push_back({&unit, formulas_.quantity(unit.metric),
+    units_.push_back({&unit, device.chip.in_own_terms(unit.label), formulas_.quantity(unit.metric),
                       formulas_.declare("load." + unit.name), formulas_.formula(unit.load),
                       formulas_.formula(unit.floor), formulas_.text(unit.detail)});
     essentials_.emplace_back(unit.metric, units_.back().quantity);
@@ -62,7 +62,7 @@ Judge::Judge(const CheckedDevice& device, Quantities& quantities) : formulas_(de
     doubts_.push_back({&doubt, formulas_.formula(doubt.when), formulas_.text(doubt.because)});
   }
   for (const auto& [label, text] : definitions.facts) {
-    facts_.emplace_back(label, formulas_.text(text));
+    facts_.emplace_back(device.chip.in_own_terms(label), formulas_.text(text));
   }
 }
 
@@ -98,13 +98,14 @@ Judge::Rule Judge::compile(const RuleDefinition& definition) {
             .remedy = formulas_.text(definition.remedy),
             .check = formulas_.text(definition.check)};
   if (!definition.saves.empty()) rule.saves = formulas_.formula(definition.saves);
+  if (!definition.keeps.empty()) rule.keeps = formulas_.formula(definition.keeps);
   return rule;
 }
 
 std::vector<UnitLoad> Judge::weigh_units(const KernelReport& kernel, RuleValues& values) const {
   std::vector<UnitLoad> loads;
   for (const Unit& unit : units_) {
-    UnitLoad load{unit.definition->name, unit.definition->label, unit.load.evaluate(values)};
+    UnitLoad load{unit.definition->name, unit.label, unit.load.evaluate(values)};
     values[unit.slot] = load.percent;
     if (std::isnan(load.percent)) {
       // With the counters there, what lacks is the roof to set them against.
@@ -127,12 +128,13 @@ std::vector<UnitLoad> Judge::weigh_units(const KernelReport& kernel, RuleValues&
   return loads;
 }
 
-/// A change saves at most the waste that it removes, and the kernel still needs the time of every
-/// unit whose work stays the same. An unknown unit needs none, which only loosens the bound.
+/// A change saves at most the waste that it removes, and the kernel still needs the time of all
+/// work that stays the same. Unknown work needs none, which only loosens the bound.
 double Judge::bound(const Rule& rule, const RuleValues& values) const {
   const std::vector<std::string>& relieved = rule.definition->relieves;
   if (!rule.saves && relieved.empty()) return kAbsent;
   double percent_left = rule.saves ? std::fmax(100 - rule.saves->evaluate(values), 0) : 0;
+  if (rule.keeps) percent_left = std::fmax(percent_left, rule.keeps->evaluate(values));
   for (const Unit& unit : units_) {
     if (std::ranges::count(relieved, unit.definition->name) > 0) continue;
     percent_left = std::fmax(percent_left, unit.floor.evaluate(values));

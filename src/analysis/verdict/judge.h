@@ -23,6 +23,7 @@ class Judge {
  private:
   struct Unit {
     const UnitDefinition* definition = nullptr;
+    std::string label;
     size_t quantity = 0;
     size_t slot = 0;
     Program load;
@@ -39,6 +40,7 @@ class Judge {
     RuleText remedy;
     RuleText check;
     std::optional<Program> saves;
+    std::optional<Program> keeps;
   };
 
   struct Doubt {

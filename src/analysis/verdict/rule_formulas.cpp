@@ -105,7 +105,9 @@ Program RuleFormulas::formula(std::string_view text) {
   return program;
 }
 
-RuleText RuleFormulas::text(std::string_view text) {
+RuleText RuleFormulas::text(std::string_view written) {
+  const std::string own = device_.chip.in_own_terms(written);
+  const std::string_view text = own;
   std::vector<RuleText::Part> parts;
   size_t done = 0;
   for (size_t open = text.find('['); open != std::string_view::npos;

@@ -69,6 +69,8 @@ class PartReader {
                                       read(part.out));
       if (!one.box.unit.empty()) one.title += " (" + one.box.unit + ')';
     }
+    // A chip need not have every part.
+    std::erase_if(result, [](const Part& part) { return part.box.all.empty(); });
     return result;
   }
 
