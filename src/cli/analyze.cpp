@@ -11,6 +11,7 @@
 #include "cli/listings.h"
 #include "cli/query_flags.h"
 #include "cli/retired_flags.h"
+#include "cli/web_flags.h"
 #include "output/csv/report_csv.h"
 #include "output/json/report_json.h"
 #include "output/svg/roofline_svg.h"
@@ -79,6 +80,7 @@ class AnalyzeCommand {
 
   QueryFlags flags_;
   ListingFlags listings_;
+  WebFlags web_;
   std::vector<std::string> blocks_;
   bool all_ = false;
   bool list_stats_ = false;
@@ -124,10 +126,10 @@ void AnalyzeCommand::add_to(CLI::App& command) {
 
   command
       .add_option("--output-format", format_,
-                  "txt (default), json, csv, svg, or workload to convert")
+                  "txt (default), json, csv, html, svg, or workload to convert")
       ->type_name("FORMAT")
       ->transform(
-          CLI::IsMember({"stdout", "txt", "json", "csv", "svg", "workload", "db"}, CLI::ignore_case)
+          CLI::IsMember({"stdout", "txt", "json", "csv", "html", "svg", "workload", "db"}, CLI::ignore_case)
               .description(""))
       ->excludes(value)
       ->group("Output");
@@ -157,6 +159,8 @@ void AnalyzeCommand::add_to(CLI::App& command) {
   command.add_flag("--verify-deps,--debug-verify-deps", verify_,
                    "Check that analysis can run here");
   command.add_flag("--cli")->group("");  // The terminal is the default.
+  web_.add_to(command);
+  flags_.add_anonymize_flag(command);
   add_retired_analyze_flags(command);
 }
 
@@ -204,6 +208,7 @@ void AnalyzeCommand::list(const Catalog& catalog) const {
 }
 
 void AnalyzeCommand::convert() const {
+  if (flags_.anonymous()) throw UsageError("--anonymize is for reports, not converted workloads");
   const Query filters = flags_.query();
   if (!blocks_.empty() || !filters.kernels.empty() || !filters.dispatches.empty() ||
       !filters.gpus.empty() || !filters.corrections.empty()) {
@@ -257,15 +262,23 @@ void AnalyzeCommand::run() const {
 
   const Query wanted = query();
   const std::vector<Job> jobs = find_all_jobs(paths);
+  if (web_.wants_server()) web_.serve(jobs, flags_, wanted, catalog);
   std::vector<fs::path> inputs(jobs.size());
   std::ranges::transform(jobs, inputs.begin(), &Job::path);
+  std::optional<Report> report;
   write_to(output_path(), inputs, [&](File& out) {
-    if (paths.size() > 1 && is_text() && value_.empty() && !list_stats_) {
+    if (format_ == "html") {
+      write_html(jobs, flags_, wanted, catalog, out);
+    } else if (paths.size() > 1 && is_text() && value_.empty() && !list_stats_) {
       write_comparisons(jobs, flags_, wanted, catalog, text_options(), out);
     } else {
-      write(flags_.analyze(jobs, wanted, catalog), out);
+      write(report.emplace(flags_.analyze(jobs, wanted, catalog)), out);
     }
   });
+  if (is_text() && !roofline_types_.empty()) {
+    if (!report) report = flags_.analyze(jobs, wanted, catalog);
+    write_roofline_page(*report, wanted, output_path(), inputs);
+  }
 }
 
 }  // namespace

@@ -9,8 +9,8 @@ namespace ridge {
 namespace {
 
 constexpr auto kAdvice = std::to_array<std::pair<const char*, const char*>>({
-    {"--gui,--tui,--random-port",
-     "this version has only the terminal report; leave it out, or use --output-format json or svg"},
+    {"--tui",
+     "this version has no terminal UI; use --gui"},
     {"-g,--debug,--debug-single-metric,--dependency",
      "'ridge explain METRIC -p DIR' shows a metric's formula and the values that went in"},
     {"--view,--debug-table-view", "--output-format csv gives every block as a table"},
