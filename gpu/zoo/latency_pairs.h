@@ -64,14 +64,8 @@ __global__ void one_counter_after(const float* in, float* total) {
 
 inline void one_counter(const Trial& trial) {
   constexpr unsigned kItems = 1 << 21;
-  const Array<float> in(kItems, digits());
-  const auto launch = [&](auto kernel) {
-    return [&in, kernel](float* total) {
-      check(GPU(Memset)(total, 0, sizeof(float)));
-      kernel<<<kItems / kBlock, kBlock>>>(in.data(), total);
-    };
-  };
-  trial.run(1, launch(one_counter_before), launch(one_counter_after));
+  trial.accumulate(kItems, 1, {one_counter_before, kItems / kBlock},
+                   {one_counter_after, kItems / kBlock});
 }
 
 }  // namespace zoo

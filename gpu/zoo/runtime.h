@@ -39,7 +39,7 @@ class Array {
   /// Of zeros.
   explicit Array(size_t size) : size_(size) {
     check(GPU(Malloc)(&data_, size * sizeof(T)));
-    clear();
+    check(GPU(Memset)(data_, 0, size * sizeof(T)));
   }
 
   /// Of `pattern`, repeated as often as it fits.
@@ -58,7 +58,6 @@ class Array {
 
   size_t size() const { return size_; }
   T* data() const { return data_; }
-  void clear() const { check(GPU(Memset)(data_, 0, size_ * sizeof(T))); }
 
   /// Replaces `part` with at most `count` elements from `first` on.
   void read(size_t first, size_t count, std::vector<T>& part) const {

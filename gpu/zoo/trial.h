@@ -53,16 +53,27 @@ struct Trial {
   }
 
   void map(size_t inputs, size_t outputs, Mapping before, Mapping after) const {
+    run_mappings(inputs, outputs, 0, before, after);
+  }
+
+  /// For kernels that add to their output.
+  void accumulate(size_t inputs, size_t outputs, Mapping before, Mapping after) const {
+    run_mappings(inputs, outputs, outputs, before, after);
+  }
+
+ private:
+  void run_mappings(size_t inputs, size_t outputs, size_t cleared, Mapping before,
+                    Mapping after) const {
     const Array<float> in(inputs, digits());
     const auto launch = [&](Mapping mapping) {
-      return [&in, mapping](float* out) {
+      return [&, mapping](float* out) {
+        if (cleared > 0) check(GPU(Memset)(out, 0, cleared * sizeof(float)));
         mapping.kernel<<<mapping.blocks, mapping.block_size>>>(in.data(), out);
       };
     };
     run(outputs, launch(before), launch(after));
   }
 
- private:
   /// Every right answer in the zoo is positive, so an output that was never written fails too.
   static void require_equal(const Array<float>& before, const Array<float>& after) {
     constexpr size_t kPart = 1 << 20;

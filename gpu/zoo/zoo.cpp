@@ -16,6 +16,7 @@
 #include "lds_pairs.h"
 #include "matrix_pairs.h"
 #include "memory_pairs.h"
+#include "unseen_pairs.h"
 #include "vector_pairs.h"
 
 namespace {
@@ -27,7 +28,8 @@ const std::map<std::string, void (*)(const zoo::Trial&)> kPairs = {
     PAIR(bank_conflicts),   PAIR(small_tiles),     PAIR(needless_fp64),   PAIR(exponentials),
     PAIR(modulo),           PAIR(divergence),      PAIR(zero_padding),    PAIR(serial_loads),
     PAIR(oversized_lds),    PAIR(one_counter),     PAIR(few_workgroups),  PAIR(ragged_rows),
-    PAIR(tiny_launch),
+    PAIR(tiny_launch),      PAIR(repeated_passes), PAIR(convolution),     PAIR(hot_bins),
+    PAIR(dependent_chain),  PAIR(enough_waves),    PAIR(column_sums),
 };
 
 [[noreturn]] void exit_with_usage() {
