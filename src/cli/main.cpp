@@ -11,6 +11,7 @@
 #include "cli/explain.h"
 #include "cli/listings.h"
 #include "cli/profile.h"
+#include "cli/resources.h"
 
 namespace ridge {
 namespace {
@@ -27,6 +28,7 @@ Status run(int argc, char** argv) {
   add_analyze_command(app);
   add_compare_command(app);
   add_explain_command(app);
+  add_resources_command(app);
   add_doctor_command(app);
 
   try {
