@@ -234,7 +234,8 @@ def test_fp8_names_its_encoding(ridge, tmp_path, arch, encoding):
     assert set(re.findall(r"FP8 (\w+)", text)) == {encoding}
 
 
-def test_types_and_levels_are_chosen(ridge, tmp_path):
+def test_types_and_levels_are_chosen(ridge, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # -R also writes a page.
     workload = with_roofs(tmp_path, [dispatch(**GEMM, SQ_INSTS_VALU_MFMA_MOPS_F16=10**6)])
     chosen = ("-R", "FP16", "-m", "L2")
     text = roofline(ridge, workload, *chosen)

@@ -63,7 +63,6 @@ Json workload_json(const IndexEntry& entry) {
   const WorkloadReport& workload = entry.report;
   Json blocks = Json::array();
   Json about = Json::object();
-  bool has_channels = false;
   for (const ReportBlock& block : workload.blocks) {
     Json tables = Json::array();
     for (const ReportTable& table : block.tables) {
@@ -72,7 +71,6 @@ Json workload_json(const IndexEntry& entry) {
         if (about.contains(quantity.key)) continue;
         about[quantity.key] = {{"text", quantity.about}, {"caveat", quantity.caveat}};
       }
-      has_channels |= table.per_channel;
       if (table.per_channel) continue;
       const bool has_ids = !table.rows.front().id.empty();
       tables.push_back({{"id", has_ids ? table.id : ""}, {"title", table.title}});
@@ -86,7 +84,7 @@ Json workload_json(const IndexEntry& entry) {
           {"kernel_count", workload.kernel_count},
           {"dispatch_count", workload.dispatch_count},
           {"total_ns", workload.total_ns},
-          {"has_channels", has_channels},
+          {"has_channels", entry.has_channels()},
           {"blocks", std::move(blocks)},
           {"about", std::move(about)}};
 }
@@ -123,6 +121,11 @@ Json dispatch_json(const WorkloadReport& workload, const DispatchReport& dispatc
 }
 
 }  // namespace
+
+bool IndexEntry::has_channels() const {
+  return std::ranges::any_of(report.quantities,
+                             [](const QuantityInfo& one) { return one.channel.has_value(); });
+}
 
 std::string index_answer(std::span<const IndexEntry> workloads, const Query& start, Scope scope) {
   return json_text({{"scope", scope == Scope::kWhole ? "whole" : "roofline"},

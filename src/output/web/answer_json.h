@@ -18,6 +18,8 @@ struct IndexEntry {
   /// Its kernels need not be measured.
   WorkloadReport report;
   std::vector<int64_t> gpus;
+
+  bool has_channels() const;
 };
 
 /// Which views a page has.

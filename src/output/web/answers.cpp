@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "output/web/answer_json.h"
 
 namespace ridge {
 namespace {
@@ -29,11 +28,18 @@ Query without_tables(Query query) {
 }  // namespace
 
 Answers::Answers(const LoadedWorkloads& workloads, Query start)
-    : workloads_(workloads), start_(std::move(start)), index_(index()) {}
+    : workloads_(workloads), start_(std::move(start)) {
+  Query query = with_tables(start_);
+  query.every_channel = true;
+  query.measured_entries = 0;
+  for (size_t i = 0; i < workloads.size(); ++i) {
+    index_.push_back({workloads.analyze(i, query), workloads.gpus(i)});
+  }
+}
 
 std::string Answers::answer(const Question& question) const {
   const std::string& topic = question.topic;
-  if (topic == "index") return index_;
+  if (topic == "index") return index_answer(index_, start_, Scope::kWhole);
   if (topic == "kernels") return kernels(question);
   if (topic == "tables") return tables(question);
   if (topic == "channels") return channels(question);
@@ -65,10 +71,11 @@ std::vector<Question> Answers::details_of(const Question& question) const {
   }
   Query query = without_tables(question.filter(start_));
   query.measured_entries = 0;
-  const std::vector<std::string> ids = entry_ids(workloads_.analyze(workload_in(question), query));
+  const size_t workload = workload_in(question);
+  const std::vector<std::string> ids = entry_ids(workloads_.analyze(workload, query));
   for (const std::string& id : top(ids)) {
-    for (const char* topic : {"tables", "channels"})
-      details.push_back(ask(topic).with("entry", id));
+    details.push_back(ask("tables").with("entry", id));
+    if (index_[workload].has_channels()) details.push_back(ask("channels").with("entry", id));
   }
   return details;
 }
@@ -79,17 +86,6 @@ size_t Answers::workload_in(const Question& question, std::string_view name) con
 
 Both<size_t> Answers::workloads_in(const Question& question) const {
   return {workload_in(question, "baseline"), workload_in(question)};
-}
-
-std::string Answers::index() const {
-  Query query = with_tables(start_);
-  query.every_channel = true;
-  query.measured_entries = 0;
-  std::vector<IndexEntry> entries;
-  for (size_t i = 0; i < workloads_.size(); ++i) {
-    entries.push_back({workloads_.analyze(i, query), workloads_.gpus(i)});
-  }
-  return index_answer(entries, start_, Scope::kWhole);
 }
 
 std::string Answers::kernels(const Question& question) const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/loaded_workloads.h"
+#include "output/web/answer_json.h"
 #include "output/web/question.h"
 
 namespace ridge {
@@ -29,7 +30,6 @@ class Answers {
  private:
   size_t workload_in(const Question& question, std::string_view name = "workload") const;
   Both<size_t> workloads_in(const Question& question) const;
-  std::string index() const;
   std::string kernels(const Question& question) const;
   WorkloadReport one_entry(const Question& question, Query query) const;
   std::string tables(const Question& question) const;
@@ -40,7 +40,7 @@ class Answers {
 
   const LoadedWorkloads& workloads_;
   Query start_;
-  std::string index_;
+  std::vector<IndexEntry> index_;
 };
 
 }  // namespace ridge
