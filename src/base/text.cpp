@@ -121,12 +121,16 @@ std::string_view environment(const char* name) {
 }
 
 std::string demangled(std::string_view name) {
-  std::string text(name);
   // Without this test a C kernel called "f" would become "float".
-  if (!name.starts_with("_Z")) return text;
+  if (!name.starts_with("_Z")) return std::string(name);
+  // GCC 12's demangler lacks the 16-bit floats, so decimal types, which no GPU has, stand in.
+  const std::string symbol = replace_all(replace_all(name, "DF16_", "Dd"), "DF16b", "De");
   const std::unique_ptr<char, void (*)(void*)> result(
-      abi::__cxa_demangle(text.c_str(), nullptr, nullptr, nullptr), std::free);
-  return result ? result.get() : text;
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  if (!result) return std::string(name);
+  if (symbol.size() == name.size()) return result.get();
+  return replace_all(replace_all(result.get(), "decimal64", "_Float16"), "decimal128",
+                     "std::bfloat16_t");
 }
 
 bool natural_less(const std::string& a, const std::string& b) {
