@@ -121,6 +121,7 @@ class MetadataHandler final : public Json::json_sax_t {
         throw InputError("it is damaged: a kernel's metadata lacks {}", field.key);
       }
     }
+    if (kernel_.max_workgroup == 0) throw InputError("it is damaged: a kernel allows no workgroup");
     metadata_.kernels.push_back(std::exchange(kernel_, {}));
   }
 

@@ -138,9 +138,10 @@ void describe_kernels(const WhatIf& what_if, const Catalog& catalog, ResourceRep
   std::ranges::sort(unknown, natural_less);
   report.notes.push_back(
       {"no_occupancy_facts",
-       fmt::format("No occupancy for {}: Ridge knows the register file and LDS of Instinct chips "
-                   "from gfx908 on only.",
-                   join(unknown, ", "))});
+       fmt::format(
+           "No occupancy for {}: Ridge has the register and LDS sizes only of Instinct chips, "
+           "from gfx908 on.",
+           join(unknown, ", "))});
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ int64_t OccupancyCalculator::fact(std::string_view name) const {
 std::string OccupancyCalculator::why_missing(const KernelResources& kernel,
                                              const WhatIf& what_if) const {
   const CompiledKernel& compiled = kernel.compiled;
-  if (!has_formulas_) return "no facts of this chip";
+  if (!has_formulas_) return "chip not described";
   if (!kernel.allocated_registers) return fmt::format("has waves of {}", compiled.wave_size);
   if (compiled.required_workgroup != kUnknown && what_if.workgroup_size &&
       what_if.workgroup_size != compiled.required_workgroup) {

@@ -81,7 +81,7 @@ constexpr auto kFigures = std::to_array<Figure>({
      [](const auto& k) { return k.occupancy && k.occupancy->percent < 25; }},
 });
 
-void add_legend(std::span<const KernelResources* const> shown, Page& page) {
+void add_legend(std::span<const KernelResources* const> shown, bool with_limiters, Page& page) {
   const auto any = [&](auto holds) {
     return std::ranges::any_of(shown, [&](const KernelResources* k) { return holds(*k); });
   };
@@ -97,6 +97,12 @@ void add_legend(std::span<const KernelResources* const> shown, Page& page) {
          "Waves fit on each SIMD with workgroups of this size.");
   add_if([](const auto& k) { return k.occupancy && k.occupancy->size_is_assumed; },
          "*: the best size, for want of launch bounds; give yours with --workgroup-size.");
+  add_if(
+      [&](const auto& k) {
+        return with_limiters && k.occupancy &&
+               (k.occupancy->next_registers || k.occupancy->next_lds);
+      },
+      "> N: at N, one more workgroup would fit on a CU.");
   page.end_line();
   page.paragraph("  ", text, Style::kDim);
 }
@@ -199,7 +205,7 @@ std::string resources_text(const ResourceReport& report, const TextOptions& opti
   if (shown.size() < report.kernels.size()) add_targets(report, page);
   add_kernels(shown, report.targets.size() > 1, page);
   add_rest(shown.size(), report.kernels.size(), page);
-  add_legend(shown, page);
+  add_legend(shown, /*with_limiters=*/true, page);
   return page.text();
 }
 
@@ -225,7 +231,7 @@ std::string resources_text(const ResourceDifference& difference, const TextOptio
   page.end_line();
   grid.draw(page);
   add_rest(shown.size(), difference.changes.size(), page);
-  add_legend(shown, page);
+  add_legend(shown, /*with_limiters=*/false, page);
   return page.text();
 }
 
