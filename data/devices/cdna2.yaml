@@ -6,6 +6,8 @@ facts:
   max_waves_per_cu: 32  # [recorded]
   max_cus_per_xcd: 110  # [recorded]
 
+  host_trap_sampling: 1  # rocprofiler-sdk's guide to PC sampling
+
   # Occupancy [compiler]
   max_waves_per_simd: 8
   vgprs_per_simd_lane: 512

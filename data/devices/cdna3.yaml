@@ -16,6 +16,8 @@ facts:
   # AMD quotes 17 TB/s for 128 channels; 64 bytes at 2.1 GHz gives 17.2 [unconfirmed]
   infinity_cache_gbps_per_channel: 134.4
 
+  stochastic_sampling: 1  # rocprofiler-sdk's guide to PC sampling
+
   fp8_encoding: FNUZ
   vector_fp32_per_cycle: 256  # Packed. AMD quotes 163.4 TFLOP/s for 304 CUs at 2.1 GHz.
   matrix_fp8_per_cycle: 4096  # [reference], like the three below

@@ -51,7 +51,9 @@ std::vector<std::string> environment_of(const Command& command) {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::string name(text.substr(0, text.find('=')));
-    if (!command.environment.contains(name)) entries.emplace_back(text);
+    const bool withheld =
+        !command.withheld_prefix.empty() && name.starts_with(command.withheld_prefix);
+    if (!withheld && !command.environment.contains(name)) entries.emplace_back(text);
   }
   for (const auto& [name, value] : command.environment) {
     entries.push_back(fmt::format("{}={}", name, value));
@@ -82,7 +84,7 @@ pid_t spawn(const Command& command) {
 }  // namespace
 
 void run_to_success(const Command& command) {
-  const std::string& program = command.arguments.front();
+  const std::string& program = command.label.empty() ? command.arguments.front() : command.label;
   const ForwardedSignal interrupt(SIGINT);
   const ForwardedSignal terminate(SIGTERM);
   running_child = spawn(command);
@@ -91,7 +93,7 @@ void run_to_success(const Command& command) {
   const pid_t ended = waitpid(running_child, &status, 0);
   running_child = 0;
 
-  if (stop_requested) throw Error(Status::kInterrupted, "interrupted");
+  if (stop_requested.exchange(false)) throw Error(Status::kInterrupted, "interrupted");
   if (ended < 0) throw InputError("cannot wait for {}: {}", program, std::strerror(errno));
   if (WIFSIGNALED(status)) {
     throw InputError("{} was killed by signal {} ({})", program, WTERMSIG(status),

@@ -12,6 +12,10 @@ struct Command {
   std::vector<std::string> arguments;
   /// Variables to set on top of this process's own.
   std::map<std::string, std::string> environment;
+  /// This process's variables that start so are not passed on.
+  std::string withheld_prefix;
+  /// What messages call it, if the program only starts another.
+  std::string label;
 };
 
 /// Runs a command with no shell and on this process's standard streams. Throws unless it starts

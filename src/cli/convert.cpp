@@ -75,7 +75,7 @@ void convert_workloads(const fs::path& input, const fs::path& output, bool overw
       recordings = source->read({.show_progress = show});
     }
     if (recordings.empty() && jobs.size() == 1) {
-      throw InputError("{} holds no counters", root.native());
+      throw InputError("{} holds no dispatches", root.native());
     }
     for (const Recording& recording : recordings) {
       const fs::path folder = recording.label.empty() ? target : target / recording.label;

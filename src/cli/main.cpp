@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <exception>
 #include <filesystem>
 #include <new>
@@ -12,11 +13,24 @@
 #include "cli/listings.h"
 #include "cli/profile.h"
 #include "cli/resources.h"
+#include "cli/trace.h"
 
 namespace ridge {
 namespace {
 
+/// Takes the program to profile off the end of the command line. The parser must not see it: a list
+/// such as "-b 5 7" would swallow the "--", and "[a,b]" would be split in two.
+std::vector<std::string> take_application(int& argc, char** argv) {
+  const std::vector<std::string> words(argv, argv + argc);
+  if (argc < 2 || (words[1] != "profile" && words[1] != "trace")) return {};
+  const auto mark = std::ranges::find(words, "--");
+  if (mark == words.end()) return {};
+  argc = static_cast<int>(mark - words.begin());
+  return {mark + 1, words.end()};
+}
+
 Status run(int argc, char** argv) {
+  const std::vector<std::string> application = take_application(argc, argv);
   CLI::App app("Ridge says what limits a GPU kernel, what to change, and whether it helped.",
                "ridge");
   app.set_version_flag("-v,--version", "ridge " RIDGE_VERSION);
@@ -24,7 +38,8 @@ Status run(int argc, char** argv) {
   app.get_formatter()->column_width(34);
   ListingFlags listings;
   listings.add_to(app);
-  add_profile_command(app);
+  add_profile_command(app, application);
+  add_trace_command(app, application);
   add_analyze_command(app);
   add_compare_command(app);
   add_explain_command(app);

@@ -3,106 +3,246 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
-#include "analysis/selection.h"
 #include "base/error.h"
-#include "base/text.h"
-#include "catalog/catalog.h"
-#include "cli/analyze.h"
+#include "cli/benchmarks.h"
 #include "cli/destination.h"
-#include "collect/collector.h"
-#include "collect/plan.h"
-#include "collect/workload_writer.h"
-#include "import/recording_builder.h"
+#include "cli/listings.h"
+#include "cli/metric_flags.h"
+#include "cli/recording_flags.h"
+#include "cli/retired_flags.h"
+#include "collect/checks.h"
+#include "collect/machine.h"
+#include "collect/roofs/roofs.h"
+#include "output/plan_output.h"
 
 namespace ridge {
 namespace {
 
-/// With no selector, those of every block.
-std::vector<const Metric*> selected_metrics(const Chip& chip,
-                                            const std::vector<std::string>& blocks) {
-  const Selection selection = select_metrics(
-      chip, {.blocks = blocks, .every_block = blocks.empty(), .every_channel = true});
-  if (selection.every_counter || !selection.counters.empty()) {
-    throw UsageError("profile -b takes blocks and metrics, not counters");
-  }
-  std::vector<const Metric*> metrics = selection.metrics;
-  for (const SelectedBlock& block : selection.blocks) {
-    for (const SelectedTable& table : block.tables) {
-      for (const Row* row : table.rows) metrics.push_back(row->metric);
+bool is_launch_range(std::string_view word) {
+  return word.find_first_not_of("0123456789-:<>=, ") == std::string_view::npos;
+}
+
+std::vector<IdRange> parse_launches(const std::vector<std::string>& words) {
+  std::vector<IdRange> ranges;
+  for (const std::string& word : words) {
+    for (const std::string_view part : split(word, ',')) {
+      IdRange range = parse_id_range(part);
+      range.first = std::max<int64_t>(range.first, 1);
+      if (range.last < range.first)
+        throw UsageError("'{}' selects nothing: each kernel's launches count from 1", part);
+      ranges.push_back(range);
     }
   }
-  return metrics;
+  return ranges;
 }
 
 class ProfileCommand {
  public:
+  explicit ProfileCommand(std::span<const std::string> application) : recording_(application) {}
+
   void add_to(CLI::App& command);
-  /// `unparsed` is what the parser left of the command line.
-  void run(std::vector<std::string> unparsed) const;
+  void run() const;
 
  private:
-  Command application(std::vector<std::string> unparsed) const;
+  void add_launch_flags(CLI::App& command);
+  void take_d_values(const std::vector<std::string>& words);
 
-  std::string name_;
-  std::vector<std::string> blocks_;
-  bool overwrite_ = false;
-  std::string program_;
+  const Chip& chip_to_describe(const Catalog& catalog) const;
+  void print_plan(const Catalog& catalog) const;
+  Device roof_gpu(const Machine& machine) const;
+  void benchmark(const Catalog& catalog) const;
+  void add_roofs(const Machine& machine, const Chip& chip, Recording& recording) const;
+  Request request(const Catalog& catalog, const Chip& chip) const;
+
+  RecordingFlags recording_;
+  MetricFlags metrics_;
+  ListingFlags listings_;
+  std::vector<std::string> kernels_;
+  std::vector<std::string> launches_;
+  bool count_collectives_ = false;
+  Replay replay_ = Replay::kAuto;
+  JoinBy join_by_ = JoinBy::kGrid;
+  bool timeline_ = false;
+  int64_t roof_device_ = 0;
+  bool list_sets_ = false;
+  bool dry_run_ = false;
+  std::string arch_;
+  std::string format_;
 };
 
 void ProfileCommand::add_to(CLI::App& command) {
-  command.add_option("-n,--name", name_, "Write the workload to workloads/NAME/MODEL")
-      ->type_name("NAME")
-      ->required();
-  command.add_option("-b,--block", blocks_, "Collect only this block or metric; may be repeated")
-      ->type_name("B")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  command.add_flag("--overwrite", overwrite_, "Replace a workload of that name");
-  command.add_option("APP", program_, "After --, the program and its arguments")
+  recording_.add_to(command);
+  command.add_flag("--resume", recording_.target.resume, "Add what that workload lacks")
+      ->excludes("--attach-pid");
+  metrics_.add_to(command);
+  command.add_flag("--timeline", timeline_, "Also record copies, runtime calls and markers")
+      ->excludes("--attach-pid");
+  command.add_option("--device", roof_device_, "The GPU for the roofline benchmarks (default 0)")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""));
+  add_launch_flags(command);
+
+  listings_.add_to(command);
+  command.add_flag("--list-sets", list_sets_, "List the sets of --set");
+  auto* dry_run =
+      command.add_flag("--dry-run", dry_run_, "Print the counters of each pass, and run nothing");
+  command.add_option("--arch", arch_, "Plan, or list sets, for this chip, on any machine")
+      ->type_name("ARCH");
+  command.add_option("--output-format", format_, "The plan as txt (default) or json")
+      ->type_name("FORMAT")
+      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case).description(""))
+      ->needs(dry_run);
+  add_retired_profile_flags(command);
+}
+
+void ProfileCommand::add_launch_flags(CLI::App& command) {
+  const std::string group = "Which launches to count, and how";
+  command.add_option("-k,--kernel", kernels_, "Only kernels with one of these in their name")
+      ->type_name("TEXT")
+      ->group(group);
+  command
+      .add_option("--dispatch,--kernel-iteration-range", launches_,
+                  "Only these launches of each kernel, from 1: 3, 5-9, '>2'")
+      ->type_name("N")
+      ->group(group);
+  command
+      .add_option_function<std::vector<std::string>>(
+          "-d", [this](const auto& words) { take_d_values(words); },
+          "--dispatch with numbers, else --output-directory")
+      ->type_name("N|DIR")
+      ->group(group);
+  command.add_flag("--count-collectives", count_collectives_, "Count RCCL and NCCL kernels too")
+      ->group(group);
+
+  const std::map<std::string, Replay> replays = {
+      {"auto", Replay::kAuto}, {"application", Replay::kApplication}, {"kernel", Replay::kKernel}};
+  auto* replay =
+      command.add_option("--replay", replay_, "auto (default), application, or on NVIDIA kernel")
+          ->type_name("HOW")
+          ->transform(CLI::CheckedTransformer(replays, CLI::ignore_case).description(""))
+          ->group(group);
+  const auto rotate = [this](const CLI::results_t& policy) {
+    replay_ = Replay::kRotation;
+    return policy.empty() || policy[0].empty() || policy[0] == "kernel" ||
+           policy[0] == "kernel_launch_params";
+  };
+  command
+      .add_option("--iteration-multiplexing", rotate,
+                  "Run once; counter groups take turns across launches")
+      ->expected(0, 1)
       ->type_name("")
-      ->required();
-  // The arguments are left unparsed, because as a list CLI11 would split "[a,b]" in two.
-  command.prefix_command();
+      ->excludes(replay)
+      ->group(group);
+  const std::map<std::string, JoinBy> joins = {{"grid", JoinBy::kGrid},
+                                               {"kernel", JoinBy::kKernel}};
+  command
+      .add_option("--join-type", join_by_,
+                  "Match the launches of runs by grid (default), or by kernel alone")
+      ->type_name("BY")
+      ->transform(CLI::CheckedTransformer(joins, CLI::ignore_case).description(""))
+      ->group(group);
 }
 
-Command ProfileCommand::application(std::vector<std::string> unparsed) const {
-  if (unparsed.empty() || unparsed.front() != "--") {
-    throw UsageError(
-        "{}write ridge profile -n NAME [-b B]... [--overwrite] -- APP ARGS",
-        unparsed.empty() ? "" : fmt::format("{} was not expected; ", unparsed.front()));
+/// rocprof-compute's -d meant dispatches until 3.9, and the folder since.
+void ProfileCommand::take_d_values(const std::vector<std::string>& words) {
+  for (const std::string& word : words) {
+    if (is_launch_range(word)) {
+      launches_.push_back(word);
+    } else if (!std::exchange(recording_.target.folder, word).empty()) {
+      throw UsageError("the output folder is given twice, the second time as '{}'", word);
+    }
   }
-  unparsed.front() = program_;
-  return {.arguments = std::move(unparsed)};
 }
 
-void ProfileCommand::run(std::vector<std::string> unparsed) const {
-  const Command command = application(std::move(unparsed));
-  if (name_.empty() || name_.starts_with('.') || name_.find('/') != std::string::npos) {
-    throw UsageError("the name '{}' must be that of one visible folder, such as vcopy", name_);
+const Chip& ProfileCommand::chip_to_describe(const Catalog& catalog) const {
+  if (!arch_.empty()) return catalog.chip(arch_);
+  const Machine machine = inspect_machine(catalog);
+  if (machine.devices().empty()) {
+    throw UsageError("this machine has no GPU, so name a chip with --arch: {}",
+                     join(catalog.listed_architectures(), ", "));
   }
-  const std::unique_ptr<Collector> collector = open_collector();
-  Device device = collector->device();
-  const fs::path folder = fs::path("workloads") / name_ / device.model;
-  check_workload_target(folder, overwrite_);
+  return catalog.chip(profiled_device(machine, catalog).arch);
+}
+
+void ProfileCommand::print_plan(const Catalog& catalog) const {
+  const Chip& chip = chip_to_describe(catalog);
+  const CounterPlan plan = plan_counters(chip, metrics_.formulas(catalog, chip));
+  print(format_ == "json" ? plan_json(chip, plan.groups)
+                          : plan_text(chip, plan.groups, Terminal::of_standard_output()));
+}
+
+Device ProfileCommand::roof_gpu(const Machine& machine) const {
+  const std::vector<Device> devices = machine.devices();
+  if (roof_device_ >= std::ssize(devices)) {
+    throw UsageError("--device {} does not exist: the program sees {}, numbered from 0",
+                     roof_device_, count_of(devices.size(), "GPU"));
+  }
+  return devices[static_cast<size_t>(roof_device_)];
+}
+
+void ProfileCommand::benchmark(const Catalog& catalog) const {
+  if (recording_.has_program()) throw UsageError("--bench-only runs no program; leave it out");
+  const Machine machine = inspect_machine(catalog);
+  require_ready(machine, {});
+  run_benchmarks(roof_gpu(machine), roof_device_, recording_.target);
+}
+
+void ProfileCommand::add_roofs(const Machine& machine, const Chip& chip,
+                               Recording& recording) const {
+  const MetricFlags::Roofs wanted = metrics_.roofs(chip);
+  if (wanted == MetricFlags::Roofs::kNone || !recording.device.roofs.empty()) return;
+  const Device gpu = roof_gpu(machine);
+  try {
+    if (gpu.kind() != recording.device.kind())
+      throw InputError("GPU {} is not of the kind that is profiled; choose one with --device",
+                       roof_device_);
+    recording.device.roofs = {find_roofs(gpu, roof_device_, RoofCache::kUse, recording.notes)};
+  } catch (const InputError& error) {
+    if (wanted == MetricFlags::Roofs::kRequired) throw;
+    warn(fmt::format("the roofs will be the data sheet's: {}", error.what()));
+  }
+}
+
+Request ProfileCommand::request(const Catalog& catalog, const Chip& chip) const {
+  LaunchFilter filter{.kernels = kernels_, .launches = parse_launches(launches_)};
+  if (!count_collectives_) filter.excluded = catalog.definitions().counters.collectives;
+  return {.formulas = metrics_.formulas(catalog, chip),
+          .filter = std::move(filter),
+          .replay = replay_,
+          .join_by = join_by_,
+          .timeline = timeline_,
+          .sampling = metrics_.sampling(chip)};
+}
+
+void ProfileCommand::run() const {
   const Catalog catalog;
-  const Chip& chip = catalog.chip(device.arch);
-  const RunPlan plan = plan_metrics(chip, selected_metrics(chip, blocks_));
+  if (listings_.given()) return listings_.print_for_machine(catalog);
+  if (list_sets_) return print(MetricFlags::sets_text(catalog, chip_to_describe(catalog)));
+  if (dry_run_) return print_plan(catalog);
+  if (!arch_.empty())
+    throw UsageError("--arch needs --dry-run; a profile is of this machine's GPU");
+  if (metrics_.bench_only()) return benchmark(catalog);
 
-  std::vector<Run> runs = collector->run(command, plan);
-  device.details.emplace_back("workload_name", name_);
-  device.details.emplace_back("command", join(command.arguments, " "));
-  write_workload(build_recording(std::move(device), std::move(runs)), folder, overwrite_);
-  warn(fmt::format("wrote {}", folder.native()));
-  print_default_analysis(folder);
+  recording_.check();
+  const Machine machine = inspect_machine(catalog);
+  require_ready(machine, {.attach = recording_.attachment().has_value()});
+  const std::unique_ptr<Collector> collector = open_collector(machine, catalog);
+  const Device device = recording_.describe(*collector);
+  const Chip& chip = catalog.chip(device.arch);
+  Request wanted = request(catalog, chip);
+  WorkloadTarget target(recording_.target, device);
+  Recording start = target.earlier_result(device).value_or(Recording{.device = device});
+  add_roofs(machine, chip, start);
+  recording_.record(*collector, chip, std::move(wanted), std::move(start), target);
 }
 
 }  // namespace
 
-void add_profile_command(CLI::App& app) {
-  const auto command = std::make_shared<ProfileCommand>();
+void add_profile_command(CLI::App& app, std::span<const std::string> application) {
+  const auto command = std::make_shared<ProfileCommand>(application);
   CLI::App* parser = app.add_subcommand("profile", "Run a program and measure its kernels");
   command->add_to(*parser);
-  parser->callback([command, parser] { command->run(parser->remaining()); });
+  parser->callback([command] { command->run(); });
 }
 
 }  // namespace ridge

@@ -126,7 +126,7 @@ Report QueryFlags::analyze(const std::vector<Job>& jobs, const Query& query,
   }
   if (report.workloads.empty()) {
     const Source& source = jobs.front().sources.front();
-    throw InputError("{} holds no counters; rocprofv3 records them with --pmc",
+    throw InputError("{} holds no dispatches; rocprofv3 records them with --kernel-trace or --pmc",
                      (source.files.empty() ? source.folder : source.files.front()).native());
   }
   if (anonymous_) {

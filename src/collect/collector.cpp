@@ -1,32 +1,33 @@
 #include "collect/collector.h"
 
-#include <system_error>
-#include <utility>
+#include <algorithm>
 
 #include "base/error.h"
-#include "base/file.h"
+#include "collect/amd/rocprofv3_collector.h"
+#include "collect/machine.h"
 #include "collect/nvidia/cupti_collector.h"
 
 namespace ridge {
-namespace {
 
-bool has_amd_gpu() {
-  std::error_code ignored;
-  return fs::exists("/dev/kfd", ignored);
+void Collector::check(const RunPlan& plan) const {
+  if (plan.sampling) throw UsageError("Ridge samples program counters only on AMD GPUs");
+  if (plan.attachment) throw UsageError("Ridge attaches to a running process only on AMD GPUs");
 }
 
-}  // namespace
+Device profiled_device(const Machine& machine, const Catalog& catalog) {
+  const std::vector<Device> devices = machine.devices();
+  const auto plannable = std::ranges::find_if(devices, [&](const Device& device) {
+    const Chip* chip = catalog.find_chip(device.arch);
+    return chip != nullptr && !chip->counter_slots().empty();
+  });
+  return plannable != devices.end() ? *plannable : devices.front();
+}
 
-std::unique_ptr<Collector> open_collector() {
-  nvidia::Discovery found = nvidia::discover_gpus();
-  if (!found.gpus.empty()) return std::make_unique<nvidia::CuptiCollector>(std::move(found.gpus));
-  if (has_amd_gpu()) {
-    throw InputError(
-        "this machine has an AMD GPU, and this version profiles only on NVIDIA's ({}). Record with "
-        "rocprof-compute, then use ridge analyze",
-        found.why_none);
-  }
-  throw InputError("found no GPU to profile on: {}", found.why_none);
+std::unique_ptr<Collector> open_collector(const Machine& machine, const Catalog& catalog) {
+  if (machine.vendor == Vendor::kNvidia)
+    return std::make_unique<nvidia::CuptiCollector>(machine.nvidia.gpus);
+  const Device device = profiled_device(machine, catalog);
+  return std::make_unique<amd::Rocprofv3Collector>(machine.rocm, device, catalog.chip(device.arch));
 }
 
 }  // namespace ridge

@@ -1,18 +1,28 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/process.h"
+#include "catalog/catalog.h"
 #include "collect/launch_filter.h"
 #include "import/run.h"
 #include "model/device.h"
 
 namespace ridge {
 
-/// Counters that must be read for the same launch, spelt as the vendor spells them.
+/// Counters that must be read for the same launch, spelt as in formulas. A name that ends in
+/// "[]" stands for a value for each L2 channel.
 using CounterGroup = std::vector<std::string>;
+
+/// The name of a counter without its channel: "TCC_HIT" for "TCC_HIT[]" and "TCC_HIT[3]".
+inline std::string_view event_of(std::string_view counter) {
+  return counter.substr(0, counter.find('['));
+}
 
 /// How a kernel gets more counters than the hardware can read at once.
 enum class Replay {
@@ -26,14 +36,41 @@ enum class Replay {
   kRotation,
 };
 
+struct PcSampling {
+  PcSamples::Method method = PcSamples::Method::kStochastic;
+  /// Cycles for stochastic sampling, and microseconds for host traps.
+  int64_t interval = 0;
+};
+
+/// A running process to measure instead of starting one.
+struct Attachment {
+  int64_t pid = 0;
+  /// Unset, the user detaches.
+  std::optional<int64_t> duration_ms;
+};
+
 /// What one execution of the application is to measure. Every launch is timed in any case.
 struct RunPlan {
-  /// None for tracing only.
+  /// None for tracing only. Under Sharing::kRotation they take turns in this order, launch by
+  /// launch, and may repeat.
   std::vector<CounterGroup> groups;
   Replay replay = Replay::kAuto;
   LaunchFilter filter;
   /// Also record copies, runtime calls and marker ranges.
   bool timeline = false;
+  /// Never together with counters.
+  std::optional<PcSampling> sampling;
+  std::optional<Attachment> attachment;
+};
+
+/// What a collector does with several groups in one run.
+enum class Sharing {
+  /// It takes only one, which fits the hardware.
+  kNone,
+  /// Each fits the hardware, and they take turns over all that one process launches on one GPU.
+  kRotation,
+  /// They are a metric's counters each, and it finds its own way to give every kernel all.
+  kAutomatic,
 };
 
 /// Measures programs on one vendor's GPUs.
@@ -44,12 +81,26 @@ class Collector {
   /// The model of GPU that a program will see, known before anything runs.
   virtual const Device& device() const = 0;
 
+  virtual Sharing sharing() const { return Sharing::kAutomatic; }
+
+  /// False if it is known before any run that a counter cannot be read.
+  virtual bool has_counter(std::string_view /*name*/) const { return true; }
+
+  /// Throws a UsageError if a plan asks for what this collector cannot do on any program.
+  virtual void check(const RunPlan& plan) const;
+
   /// Runs the application once, to its end. The result holds only what was really measured, with
   /// notes on the rest; build_recording joins the results of several calls.
   virtual std::vector<Run> run(const Command& application, const RunPlan& plan) = 0;
 };
 
-/// The collector for this machine's GPUs. Throws an InputError that says why there is none.
-std::unique_ptr<Collector> open_collector();
+struct Machine;
+
+/// The first visible GPU whose counters Ridge can plan, which passes over integrated graphics; or
+/// else the first. There must be one.
+Device profiled_device(const Machine& machine, const Catalog& catalog);
+
+/// The collector for a machine that has passed require_ready.
+std::unique_ptr<Collector> open_collector(const Machine& machine, const Catalog& catalog);
 
 }  // namespace ridge

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <tuple>
 
@@ -25,6 +26,14 @@ class Joiner {
  public:
   explicit Joiner(Device device) { recording_.device = std::move(device); }
 
+  /// Starts from the dispatches of another recording, which later runs may count only in part.
+  Joiner(const Recording& known, JoinBy join_by) : join_by_(join_by), has_timing_run_(true) {
+    recording_.shapes = known.shapes;
+    signature_of(static_cast<uint32_t>(known.shapes.size() - 1));
+    known_.resize(signatures_.size());
+    for (const Dispatch& dispatch : known.dispatches) add_dispatch(dispatch);
+  }
+
   void add(Run run) {
     std::vector<std::vector<uint32_t>> dispatches_of_table;
     for (const SampleTable& table : run.tables) {
@@ -36,7 +45,7 @@ class Joiner {
     if (run.pc_samples && !recording_.pc_samples) recording_.pc_samples = std::move(run.pc_samples);
     for (size_t i = 0; i < run.tables.size(); ++i) {
       record_times(run, run.tables[i], dispatches_of_table[i]);
-      add_pass(run.name, std::move(run.tables[i]), dispatches_of_table[i]);
+      add_pass(run.name, std::move(run.tables[i]), std::move(dispatches_of_table[i]));
     }
     for (Note& note : run.notes) add_note(std::move(note), run.name);
   }
@@ -99,7 +108,8 @@ class Joiner {
   size_t signature_of(uint32_t shape_index) {
     while (signature_of_shape_.size() <= shape_index) {
       const Shape& shape = recording_.shapes[signature_of_shape_.size()];
-      const Signature signature{shape.kernel, shape.gpu, shape.launch.grid, shape.launch.workgroup};
+      const Launch launch = join_by_ == JoinBy::kGrid ? shape.launch : Launch();
+      const Signature signature{shape.kernel, shape.gpu, launch.grid, launch.workgroup};
       signature_of_shape_.push_back(
           signatures_.try_emplace(signature, signatures_.size()).first->second);
     }
@@ -253,37 +263,14 @@ class Joiner {
                      file)});
   }
 
-  /// Tables with the same counters make one pass, whichever runs they come from.
-  void add_pass(const std::string& name, SampleTable table,
-                const std::vector<uint32_t>& dispatches) {
+  void add_pass(const std::string& name, SampleTable table, std::vector<uint32_t> dispatches) {
     if (table.counters.empty()) return;
-    const auto same = std::ranges::find_if(recording_.passes, [&](const Pass& pass) {
-      return std::ranges::equal(pass.counters, table.counters, {}, &Counter::name, &Counter::name);
-    });
-    const bool is_new = same == recording_.passes.end();
-    Pass& pass = is_new ? recording_.passes.emplace_back(Pass{.name = name}) : *same;
-
-    std::vector<bool> measured(recording_.dispatches.size());
-    for (const uint32_t index : pass.dispatches) measured[index] = true;
-    std::vector<uint32_t> rows;
-    for (uint32_t row = 0; row < dispatches.size(); ++row) {
-      if (dispatches[row] == kNoRow || measured[dispatches[row]]) continue;
-      rows.push_back(row);
-      const double duration = table.samples[row].dispatch.duration;
-      pass.dispatches.push_back(dispatches[row]);
-      pass.durations.push_back(duration > 0 ? duration : kAbsent);
+    Pass pass{
+        .name = name, .dispatches = std::move(dispatches), .counters = std::move(table.counters)};
+    for (const Sample& sample : table.samples) {
+      pass.durations.push_back(sample.dispatch.duration > 0 ? sample.dispatch.duration : kAbsent);
     }
-    if (is_new && rows.size() == dispatches.size()) {
-      pass.counters = std::move(table.counters);
-      return;
-    }
-    pass.counters.resize(table.counters.size());
-    for (size_t i = 0; i < table.counters.size(); ++i) {
-      const Counter& from = table.counters[i];
-      pass.counters[i].name = from.name;
-      pass.counters[i].damaged |= from.damaged;
-      for (const uint32_t row : rows) pass.counters[i].values.push_back(from.values[row]);
-    }
+    merge_pass(std::move(pass), recording_);
   }
 
   struct TimeFault {
@@ -292,6 +279,7 @@ class Joiner {
   };
 
   Recording recording_;
+  JoinBy join_by_ = JoinBy::kGrid;
   std::map<Signature, size_t> signatures_;
   std::vector<size_t> signature_of_shape_;
   /// The dispatches of each signature, in launch order.
@@ -316,6 +304,50 @@ Recording build_recording(Device device, std::vector<Run> runs) {
   Joiner joiner(std::move(device));
   for (Run& run : runs) joiner.add(std::move(run));
   return std::move(joiner).finish();
+}
+
+std::vector<Pass> match_run(const Recording& recording, Run run, JoinBy join_by, Notes& notes) {
+  Joiner joiner(recording, join_by);
+  run.role = Run::Role::kSupplement;
+  joiner.add(std::move(run));
+  Recording joined = std::move(joiner).finish();
+  // Every launch is in both runs, so ids that differ mean only that threads took other turns.
+  std::erase_if(joined.notes, [](const Note& note) { return note.code == "ids_differ"; });
+  std::ranges::move(joined.notes, std::back_inserter(notes));
+  return std::move(joined.passes);
+}
+
+void merge_pass(Pass pass, Recording& recording) {
+  const auto same = std::ranges::find_if(recording.passes, [&](const Pass& known) {
+    return std::ranges::equal(known.counters, pass.counters, {}, &Counter::name, &Counter::name);
+  });
+  const bool is_new = same == recording.passes.end();
+  std::vector<bool> measured(recording.dispatches.size());
+  if (!is_new) {
+    for (const uint32_t index : same->dispatches) measured[index] = true;
+  }
+  std::vector<uint32_t> rows;
+  for (uint32_t row = 0; row < pass.dispatches.size(); ++row) {
+    if (pass.dispatches[row] != kNoRow && !measured[pass.dispatches[row]]) rows.push_back(row);
+  }
+  if (rows.empty()) return;
+  if (is_new && rows.size() == pass.dispatches.size()) {
+    recording.passes.push_back(std::move(pass));
+    return;
+  }
+
+  Pass& merged = is_new ? recording.passes.emplace_back(Pass{.name = pass.name}) : *same;
+  for (const uint32_t row : rows) {
+    merged.dispatches.push_back(pass.dispatches[row]);
+    merged.durations.push_back(pass.durations[row]);
+  }
+  merged.counters.resize(pass.counters.size());
+  for (size_t i = 0; i < pass.counters.size(); ++i) {
+    const Counter& from = pass.counters[i];
+    merged.counters[i].name = from.name;
+    merged.counters[i].damaged |= from.damaged;
+    for (const uint32_t row : rows) merged.counters[i].values.push_back(from.values[row]);
+  }
 }
 
 }  // namespace ridge

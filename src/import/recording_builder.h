@@ -11,4 +11,19 @@ namespace ridge {
 /// grid, workgroup and occurrence), never by their position in a file.
 Recording build_recording(Device device, std::vector<Run> runs);
 
+/// What two runs' launches must have in common to be the same, beside GPU and occurrence.
+enum class JoinBy {
+  kGrid,
+  /// For programs whose grids change from run to run.
+  kKernel,
+};
+
+/// The counters of one more run, in passes over the recording's dispatches. Launches that it does
+/// not have are left out, and `notes` says so.
+std::vector<Pass> match_run(const Recording& recording, Run run, JoinBy join_by, Notes& notes);
+
+/// Adds rows to the pass with the same counters, or else adds the pass. Leaves out rows whose
+/// dispatch is kNoRow or has these counters already.
+void merge_pass(Pass pass, Recording& recording);
+
 }  // namespace ridge

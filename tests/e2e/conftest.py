@@ -10,7 +10,9 @@ from support import REPOSITORY, Ridge
 
 
 @pytest.fixture(scope="session")
-def ridge():
+def ridge(tmp_path_factory):
+    # Roofs measured on a stand-in must not reach the user's cache.
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
     return Ridge(Path(os.environ.get("RIDGE_BINARY", REPOSITORY / "build/bin/ridge")))
 
 

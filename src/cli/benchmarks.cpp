@@ -1,0 +1,55 @@
+#include "cli/benchmarks.h"
+
+#include "base/error.h"
+#include "base/staged_output.h"
+#include "cli/destination.h"
+#include "collect/roofs/roofs.h"
+#include "collect/scratch_folder.h"
+#include "collect/workload_writer.h"
+#include "import/sysinfo.h"
+#include "output/plan_output.h"
+
+namespace ridge {
+namespace {
+
+void check_folder(const fs::path& folder, const Device& gpu, bool overwrite) {
+  check_workload_target(folder, overwrite || !fs::exists(folder / kRoofsFile));
+  if (!fs::exists(folder / kSysinfoFile)) return;
+  Notes ignored;
+  if (read_device(folder, ignored).kind() != gpu.kind()) {
+    throw UsageError("{} is a workload of another kind of GPU, which these roofs do not fit",
+                     folder.native());
+  }
+}
+
+/// A workload that is there keeps all else, its description of the GPU included.
+void write_roofs(const Device& gpu, const fs::path& folder) {
+  const ScratchFolder scratch;
+  write_device(gpu, scratch.path());
+  for (const std::string_view name : {kSysinfoFile, kRoofsFile}) {
+    if (name == kSysinfoFile && fs::exists(folder / name)) continue;
+    StagedOutput output(folder / name);
+    fs::copy_file(scratch.path() / name, output.path());
+    output.commit();
+  }
+}
+
+}  // namespace
+
+void run_benchmarks(Device gpu, int64_t number, const TargetChoice& target) {
+  fs::path folder;
+  if (!target.name.empty() || !target.folder.empty()) {
+    target.check();
+    folder = target.folder_for(gpu);
+    check_folder(folder, gpu, target.overwrite);
+  }
+  Notes notes;
+  gpu.roofs = {find_roofs(gpu, number, RoofCache::kRenew, notes)};
+  for (const Note& note : notes) warn(note.message);
+  print(roofs_text(gpu, Terminal::of_standard_output()));
+  if (folder.empty()) return;
+  write_roofs(gpu, folder);
+  warn(fmt::format("wrote {}", (folder / kRoofsFile).native()));
+}
+
+}  // namespace ridge

@@ -1,0 +1,122 @@
+#include "cli/metric_flags.h"
+
+#include <CLI/CLI.hpp>
+#include <bit>
+
+#include "analysis/needs.h"
+#include "analysis/selection.h"
+#include "base/error.h"
+
+namespace ridge {
+namespace {
+
+/// No list in data/ could keep up with the rules, so this set is whatever they use.
+constexpr const char* kVerdictSet = "verdict";
+
+constexpr int64_t kUsualSamplingCycles = 1 << 20;
+constexpr int64_t kFewestSamplingCycles = 1 << 16;
+constexpr int64_t kUsualTrapMicroseconds = 512;
+
+std::map<std::string, std::string> offered_sets(const Catalog& catalog) {
+  std::map<std::string, std::string> sets = catalog.definitions().set_titles;
+  sets[kVerdictSet] = "What the first screen needs";
+  return sets;
+}
+
+}  // namespace
+
+void MetricFlags::add_to(CLI::App& command) {
+  const std::string group = "What to measure (by default, every block and the roofs)";
+  auto* blocks =
+      command.add_option("-b,--block", blocks_, "Only these blocks, units (TCC) or metrics")
+          ->type_name("B")
+          ->delimiter(',')
+          ->group(group);
+  auto* set = command.add_option("--set", set_, "Only this set: verdict, or one of --list-sets")
+                  ->type_name("NAME")
+                  ->excludes(blocks)
+                  ->group(group);
+  auto* no_roof =
+      command.add_flag("--no-roof", no_roof_, "Do not run the roofline benchmarks")->group(group);
+  auto* roof_only = command.add_flag("--roof-only", roof_only_, "Only what the roofline needs")
+                        ->excludes(blocks, set, no_roof)
+                        ->group(group);
+  command.add_flag("--bench-only", bench_only_, "Only run the benchmarks, with no program")
+      ->excludes(blocks, set, no_roof, roof_only)
+      ->group(group);
+  command.add_flag("--pc-sampling", pc_sampling_, "Add a run that samples program counters")
+      ->group(group);
+  command
+      .add_option("--pc-sampling-method", sampling_method_,
+                  "stochastic (default from MI300 on) or host_trap")
+      ->type_name("M")
+      ->transform(CLI::IsMember({"stochastic", "host_trap"}, CLI::ignore_case).description(""))
+      ->group(group);
+  command
+      .add_option("--pc-sampling-interval", sampling_interval_,
+                  "Cycles, or for host_trap microseconds")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""))
+      ->group(group);
+}
+
+std::vector<std::string> MetricFlags::selectors() const {
+  if (roof_only_) return {"roof"};
+  return set_.empty() ? blocks_ : std::vector{set_};
+}
+
+bool MetricFlags::names_block(const Chip& chip, std::string_view alias) const {
+  return select_metrics(chip, {.blocks = blocks_}).has_block(alias);
+}
+
+Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip) const {
+  if (!set_.empty() && !offered_sets(catalog).contains(set_)) {
+    throw UsageError("there is no set '{}'; --list-sets lists them", set_);
+  }
+  if (set_ == kVerdictSet) return {.foremost = verdict_formulas(catalog, chip)};
+  const std::vector<std::string> chosen = selectors();
+  Formulas formulas{.others = block_formulas(chip, chosen)};
+  if (chosen.empty()) formulas.foremost = verdict_formulas(catalog, chip);
+  return formulas;
+}
+
+std::optional<PcSampling> MetricFlags::sampling(const Chip& chip) const {
+  if (!pc_sampling_ && sampling_method_.empty() && !sampling_interval_ &&
+      !names_block(chip, "pc_sampling"))
+    return std::nullopt;
+  if (sampling_method_ == "host_trap" ||
+      (sampling_method_.empty() && !chip.facts().contains("stochastic_sampling"))) {
+    return PcSampling{PcSamples::Method::kHostTrap,
+                      sampling_interval_.value_or(kUsualTrapMicroseconds)};
+  }
+  const int64_t cycles = sampling_interval_.value_or(kUsualSamplingCycles);
+  if (cycles < kFewestSamplingCycles || !std::has_single_bit(static_cast<uint64_t>(cycles))) {
+    throw UsageError(
+        "stochastic sampling needs an interval that is a power of two, from {} cycles on",
+        kFewestSamplingCycles);
+  }
+  return PcSampling{PcSamples::Method::kStochastic, cycles};
+}
+
+MetricFlags::Roofs MetricFlags::roofs(const Chip& chip) const {
+  if (roof_only_) return Roofs::kRequired;
+  const bool uses_roofs = selectors().empty() || set_ == kVerdictSet || names_block(chip, "roof");
+  return uses_roofs && !no_roof_ ? Roofs::kIfPossible : Roofs::kNone;
+}
+
+std::string MetricFlags::sets_text(const Catalog& catalog, const Chip& chip) {
+  std::string text;
+  for (const auto& [name, title] : offered_sets(catalog)) {
+    MetricFlags flags;
+    flags.set_ = name;
+    const size_t passes = plan_counters(chip, flags.formulas(catalog, chip)).groups.size();
+    const std::string cost =
+        chip.counter_slots().empty()
+            ? ""
+            : fmt::format(" ({} on {})", count_of(passes, "pass"), chip.arch());
+    text += fmt::format("{:<23}{}{}\n", name, title, cost);
+  }
+  return text;
+}
+
+}  // namespace ridge

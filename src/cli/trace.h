@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace CLI {
+class App;
+}
+
+namespace ridge {
+
+/// `application` is all that followed "--".
+void add_trace_command(CLI::App& app, std::span<const std::string> application);
+
+}  // namespace ridge

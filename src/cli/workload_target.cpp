@@ -1,0 +1,114 @@
+#include "cli/workload_target.h"
+
+#include <array>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "collect/workload_writer.h"
+#include "import/ridge_format.h"
+
+namespace ridge {
+namespace {
+
+struct RankVariables {
+  const char* rank;
+  const char* size;
+};
+
+/// Slurm's come last: it sets them for a batch script too, in which mpirun may start the ranks.
+constexpr auto kRankVariables = std::to_array<RankVariables>({
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+    {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+    {"PMI_RANK", "PMI_SIZE"},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+});
+
+std::string with_variables(std::string text) {
+  constexpr std::string_view kOpen = "%env{";
+  constexpr std::string_view kClose = "}%";
+  for (size_t open = text.find(kOpen); open != std::string::npos; open = text.find(kOpen, open)) {
+    const size_t close = text.find(kClose, open);
+    if (close == std::string::npos) throw UsageError("{} lacks the end of its %env{{NAME}}%", text);
+    const std::string name = text.substr(open + kOpen.size(), close - open - kOpen.size());
+    const std::string_view value = environment(name.c_str());
+    if (value.empty()) throw UsageError("the output folder names {}, which is not set", name);
+    text.replace(open, close + kClose.size() - open, value);
+    open += value.size();
+  }
+  return text;
+}
+
+bool holds_something(const fs::path& folder) { return fs::exists(folder) && !fs::is_empty(folder); }
+
+}  // namespace
+
+std::optional<int64_t> find_rank() {
+  for (const auto& [rank_variable, size_variable] : kRankVariables) {
+    const auto rank = to_integer(environment(rank_variable));
+    const auto size = to_integer(environment(size_variable));
+    if (rank >= 0 && size > 1) return rank;
+  }
+  return std::nullopt;
+}
+
+void TargetChoice::check() const {
+  if (name.empty() && folder.empty())
+    throw UsageError("name the workload with -n NAME, or its folder with -d DIR");
+  if (folder.empty() && (name.starts_with('.') || name.find('/') != std::string::npos)) {
+    throw UsageError("the name '{}' must be that of one visible folder, such as vcopy", name);
+  }
+}
+
+fs::path TargetChoice::folder_for(const Device& device) const {
+  const std::optional<int64_t> job = find_rank();
+  const std::string rank = std::to_string(job.value_or(0));
+  if (folder.empty()) return fs::path("workloads") / name / (job ? rank : device.model);
+
+  std::string text = replace_all(folder, "%rank%", rank);
+  const bool names_rank = text != folder;
+  text = replace_all(replace_all(text, "%gpumodel%", device.model), "%hostname%",
+                     device.detail("hostname"));
+  fs::path path = fs::path(with_variables(text)).lexically_normal();
+  if (!path.has_filename()) path = path.parent_path();
+  return job && !names_rank ? path / rank : path;
+}
+
+WorkloadTarget::WorkloadTarget(const TargetChoice& choice, const Device& device)
+    : folder_(choice.folder_for(device)), draft_(folder_) {
+  const fs::path aside = folder_.native() + "-unfinished";
+  if (choice.resume) {
+    if (holds_something(aside)) draft_ = aside;
+    resumes_ = holds_something(draft_);
+    if (resumes_ && !is_ridge_workload(draft_)) {
+      throw UsageError("{} holds no profile of Ridge's to resume", draft_.native());
+    }
+    check_workload_target(folder_, choice.overwrite || draft_ == folder_);
+    return;
+  }
+  check_workload_target(folder_, choice.overwrite);
+  if (holds_something(folder_)) draft_ = aside;
+  check_workload_target(draft_, choice.overwrite);
+}
+
+std::optional<Recording> WorkloadTarget::earlier_result(const Device& device) const {
+  if (!resumes_) return std::nullopt;
+  Recording earlier = read_ridge_workload(draft_, {});
+  if (earlier.device.detail("command") != device.detail("command")) {
+    throw UsageError("{} is a profile of '{}'; --resume needs the same command", draft_.native(),
+                     earlier.device.detail("command"));
+  }
+  if (earlier.device.kind() != device.kind()) {
+    throw UsageError("{} was begun on another kind of GPU, so it cannot be resumed here",
+                     draft_.native());
+  }
+  return earlier;
+}
+
+const fs::path& WorkloadTarget::write(const Recording& recording, bool finished) {
+  const fs::path& folder = finished ? folder_ : draft_;
+  write_workload(recording, folder, /*overwrite=*/true);
+  if (folder != draft_) fs::remove_all(draft_);
+  return written_ = folder;
+}
+
+}  // namespace ridge

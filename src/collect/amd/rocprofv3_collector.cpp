@@ -1,0 +1,158 @@
+#include "collect/amd/rocprofv3_collector.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "collect/amd/rocprofv3_command.h"
+#include "collect/scratch_folder.h"
+#include "collect/system_files.h"
+#include "import/rocprofv3.h"
+
+namespace ridge::amd {
+namespace {
+
+constexpr Release kRotationRelease{7, 0};
+constexpr Release kStochasticRelease{7, 0};
+constexpr Release kAttachRelease{7, 1};
+
+void launch(const Command& command, const RunPlan& plan) {
+  try {
+    run_to_success(command);
+  } catch (const Error& error) {
+    // Ctrl-C is one of rocprofv3's ways to detach.
+    if (!plan.attachment || error.status() != Status::kInterrupted) throw;
+  }
+}
+
+/// rocprofv3 does not notice a full disk.
+void require_whole_files(const Run& run, const fs::path& scratch) {
+  constexpr auto kDamage =
+      std::to_array<std::string_view>({"file_cut_short", "file_unreadable", "last_line_open",
+                                       "unreadable_rows", "unreadable_cells"});
+  for (const Note& note : run.notes) {
+    if (std::ranges::count(kDamage, note.code) == 0) continue;
+    throw InputError(
+        "rocprofv3's output is damaged; if {} is full, set TMPDIR to a larger disk ({})",
+        scratch.parent_path().native(), note.message);
+  }
+}
+
+void require_results(const Run& run, const RunPlan& plan, std::string_view program) {
+  if (run.tables.empty()) {
+    throw InputError(
+        "rocprofv3 recorded no kernel of {}. It launched none, or ended without running its exit "
+        "handlers",
+        program);
+  }
+  if (plan.sampling && !run.pc_samples) {
+    throw InputError(
+        "rocprofv3 took no sample. Try a shorter --pc-sampling-interval; 'rocprofv3 --list-avail' "
+        "says if this GPU and firmware can sample");
+  }
+}
+
+/// A workload describes one device, and its peaks would be wrong for any other.
+void require_device(const Execution& execution, const Device& device) {
+  for (size_t shape = 0; shape < execution.run.shapes.size(); ++shape) {
+    const auto agent = execution.agents.find(execution.run.shapes[shape].gpu);
+    if (agent == execution.agents.end() || agent->second.kind() == device.kind()) continue;
+    throw InputError(
+        "the program used a {} that is unlike the {} which was to be profiled. Set "
+        "ROCR_VISIBLE_DEVICES to GPUs of one kind",
+        agent->second.arch, device.model);
+  }
+}
+
+/// In one order, so that the same counters of several runs make one pass.
+void restore_names(Run& run, const SpeltGroups& counters) {
+  for (SampleTable& table : run.tables) {
+    for (Counter& counter : table.counters) {
+      const auto own = counters.recorded_names.find(counter.name);
+      if (own != counters.recorded_names.end()) counter.name = own->second;
+    }
+    std::ranges::sort(table.counters, natural_less, &Counter::name);
+  }
+}
+
+}  // namespace
+
+Rocprofv3Collector::Rocprofv3Collector(Rocm rocm, Device device, const Chip& chip)
+    : rocm_(std::move(rocm)), device_(std::move(device)), chip_(chip) {}
+
+Sharing Rocprofv3Collector::sharing() const {
+  return rocm_.release >= kRotationRelease ? Sharing::kRotation : Sharing::kNone;
+}
+
+const StockCounters& Rocprofv3Collector::stock() const {
+  if (chip_.counter_slots().empty()) {
+    throw InputError(
+        "Ridge collects counters on MI100 and later Instinct GPUs, and this is a {}. 'ridge trace' "
+        "works on it",
+        chip_.arch());
+  }
+  return stock_ ? *stock_ : stock_.emplace(rocm_.root, chip_);
+}
+
+void Rocprofv3Collector::require_release(Release release, std::string_view feature) const {
+  if (rocm_.release >= release) return;
+  throw UsageError("{} needs ROCm {}.{} or later, and this is {}", feature, release.major,
+                   release.minor, rocm_.version.empty() ? "an unknown release" : rocm_.version);
+}
+
+void Rocprofv3Collector::check(const RunPlan& plan) const {
+  if (plan.replay == Replay::kKernel)
+    throw UsageError(
+        "kernel replay is for NVIDIA GPUs; leave out --replay, or use --replay application");
+  if (plan.replay == Replay::kRotation && plan.groups.size() > 1)
+    require_release(kRotationRelease, "--iteration-multiplexing");
+  if (plan.sampling) {
+    const bool stochastic = plan.sampling->method == PcSamples::Method::kStochastic;
+    if (!chip_.facts().contains(stochastic ? "stochastic_sampling" : "host_trap_sampling")) {
+      throw UsageError(
+          "{} cannot sample so: host_trap needs an MI200 or later, and stochastic an MI300 or "
+          "later",
+          device_.model);
+    }
+    if (stochastic)
+      require_release(kStochasticRelease,
+                      "stochastic sampling, unlike --pc-sampling-method host_trap,");
+  }
+  if (!plan.attachment) return;
+  require_release(kAttachRelease, "--attach-pid");
+  if (plan.sampling && !plan.groups.empty())
+    throw UsageError(
+        "a process can be attached for counters or for samples, not both; -b 21 takes samples "
+        "alone");
+  if (plan.replay == Replay::kApplication && plan.groups.size() > 1)
+    throw UsageError("a running process cannot be replayed; leave out --replay");
+}
+
+std::vector<Run> Rocprofv3Collector::run(const Command& application, const RunPlan& plan) {
+  const std::string program = plan.attachment ? fmt::format("process {}", plan.attachment->pid)
+                                              : application.arguments.front();
+  // rocprofv3 would answer with a Python traceback.
+  if (!plan.attachment && find_program(program).empty())
+    throw InputError("cannot run {}: there is no such program", program);
+
+  const ScratchFolder scratch;
+  const auto xcds = static_cast<int64_t>(find_fact(device_.facts, "xcds").value_or(1));
+  const SpeltGroups counters =
+      plan.groups.empty() ? SpeltGroups() : stock().spell(plan.groups, xcds);
+
+  launch(rocprofv3_command(rocm_, application, plan, counters, scratch.path()), plan);
+
+  const bool disturbs = !plan.groups.empty() || plan.sampling;
+  Execution execution = read_rocprofv3_execution(
+      output_folder(scratch.path()), disturbs ? Run::Role::kCounting : Run::Role::kTiming);
+  require_whole_files(execution.run, scratch.path());
+  require_results(execution.run, plan, program);
+  require_device(execution, device_);
+  restore_names(execution.run, counters);
+  execution.run.name = "A later run";
+  std::vector<Run> runs;
+  runs.push_back(std::move(execution.run));
+  return runs;
+}
+
+}  // namespace ridge::amd

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "collect/amd/rocm.h"
+#include "collect/amd/stock_counters.h"
+#include "collect/collector.h"
+
+namespace ridge::amd {
+
+/// Measures by running the application under rocprofv3, and checks all that comes back.
+class Rocprofv3Collector : public Collector {
+ public:
+  /// The chip is the device's, and must outlive the collector.
+  Rocprofv3Collector(Rocm rocm, Device device, const Chip& chip);
+
+  const Device& device() const override { return device_; }
+  Sharing sharing() const override;
+  bool has_counter(std::string_view name) const override { return stock().can_read(name); }
+  void check(const RunPlan& plan) const override;
+  std::vector<Run> run(const Command& application, const RunPlan& plan) override;
+
+ private:
+  /// Read on first use, since tracing needs none.
+  const StockCounters& stock() const;
+  void require_release(Release release, std::string_view feature) const;
+
+  Rocm rocm_;
+  Device device_;
+  const Chip& chip_;
+  mutable std::optional<StockCounters> stock_;
+};
+
+}  // namespace ridge::amd

@@ -1,0 +1,127 @@
+#include "collect/amd/rocprofv3_command.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+namespace ridge::amd {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+/// rocprofv3 keeps a set of the numbers for every kernel that the program loads. A longer range is
+/// left out: all launches are counted, and the strategy drops those that were not wanted.
+constexpr int64_t kMostLaunchNumbers = 1024;
+
+void append(Arguments& to, const Arguments& more) { to.insert(to.end(), more.begin(), more.end()); }
+
+/// An ECMAScript pattern that finds any of these texts.
+std::string any_of(const std::vector<std::string>& texts) {
+  constexpr std::string_view kSpecial = R"(^$\.*+?()[]{}|)";
+  std::string pattern;
+  for (const std::string& text : texts) {
+    if (!pattern.empty()) pattern += '|';
+    for (const char c : text) {
+      if (kSpecial.find(c) != std::string_view::npos) pattern += '\\';
+      pattern += c;
+    }
+  }
+  return pattern;
+}
+
+/// "[1-3,7-7]", or empty for all.
+std::string launch_numbers(const std::vector<IdRange>& ranges) {
+  std::vector<std::string> parts;
+  int64_t room = kMostLaunchNumbers;
+  for (const IdRange& range : ranges) {
+    if (range.last - range.first >= room) return "";
+    room -= range.last - range.first + 1;
+    parts.push_back(fmt::format("{}-{}", range.first, range.last));
+  }
+  return parts.empty() ? "" : '[' + join(parts, ",") + ']';
+}
+
+/// The filters go into the file too, where no name can be taken for an option.
+nlohmann::json counting_job(const SpeltGroups& counters, const LaunchFilter& filter) {
+  nlohmann::json job;
+  if (counters.groups.size() == 1) {
+    job["pmc"] = counters.groups.front();
+  } else {
+    job["pmc_groups"] = counters.groups;
+    job["pmc_group_interval"] = 1;
+  }
+  if (!filter.kernels.empty()) job["kernel_include_regex"] = any_of(filter.kernels);
+  if (!filter.excluded.empty()) job["kernel_exclude_regex"] = any_of(filter.excluded);
+  if (const std::string numbers = launch_numbers(filter.launches); !numbers.empty()) {
+    job["kernel_iteration_range"] = numbers;
+  }
+  return job;
+}
+
+void add_counting(const SpeltGroups& counters, const LaunchFilter& filter, const fs::path& scratch,
+                  Command& command) {
+  const fs::path input = scratch / "job.json";
+  const nlohmann::json jobs = {{"jobs", nlohmann::json::array({counting_job(counters, filter)})}};
+  write_file(input, jobs.dump(1, ' ', false, nlohmann::json::error_handler_t::replace));
+  append(command.arguments, {"-i", input});
+
+  // -E would pass the definitions in one variable, which those of the channels overflow.
+  for (const std::string_view name : kDefinitionFiles)
+    write_file(scratch / name, counters.definitions);
+  command.environment["ROCPROFILER_METRICS_PATH"] = scratch;
+}
+
+Arguments sampling_options(const PcSampling& sampling) {
+  const bool stochastic = sampling.method == PcSamples::Method::kStochastic;
+  return {"--pc-sampling-beta-enabled",
+          "--pc-sampling-method",
+          stochastic ? "stochastic" : "host_trap",
+          "--pc-sampling-unit",
+          stochastic ? "cycles" : "time",
+          "--pc-sampling-interval",
+          std::to_string(sampling.interval)};
+}
+
+Arguments attach_options(const Attachment& attachment, const Rocm& rocm) {
+  Arguments options = {"--pid", std::to_string(attachment.pid)};
+  if (attachment.duration_ms)
+    append(options, {"--attach-duration-msec", std::to_string(*attachment.duration_ms)});
+  // From this release on, files are otherwise still being written when rocprofv3 returns.
+  if (rocm.release >= Release{7, 14}) options.emplace_back("--attach-sync-output");
+  return options;
+}
+
+}  // namespace
+
+fs::path output_folder(const fs::path& scratch) { return scratch / "output"; }
+
+Command rocprofv3_command(const Rocm& rocm, const Command& application, const RunPlan& plan,
+                          const SpeltGroups& counters, const fs::path& scratch) {
+  // Inherited settings would be added to ours: an output format, say.
+  Command command{.arguments = {rocm.rocprofv3},
+                  .environment = application.environment,
+                  .withheld_prefix = "ROCPROF_"};
+  command.environment["ROCPROF_TMPDIR"] = scratch;
+  Arguments& arguments = command.arguments;
+
+  const bool counts = !counters.groups.empty();
+  if (counts) add_counting(counters, plan.filter, scratch, command);
+  if (plan.sampling) append(arguments, sampling_options(*plan.sampling));
+  if (plan.timeline)
+    append(arguments, {"--memory-copy-trace", "--hip-runtime-trace", "--marker-trace"});
+  // CSV has counters summed over their instances. Only JSON has dynamic LDS, the sizes of copies
+  // and the addresses of samples in every release.
+  append(arguments, {"--kernel-trace", "--output-format", counts ? "csv" : "json", "-d",
+                     output_folder(scratch), "-o", "%hostname%_%pid%"});
+
+  if (plan.attachment) {
+    append(arguments, attach_options(*plan.attachment, rocm));
+  } else {
+    arguments.emplace_back("--");
+    append(arguments, application.arguments);
+    command.label = application.arguments.front() + ", under rocprofv3,";
+  }
+  return command;
+}
+
+}  // namespace ridge::amd

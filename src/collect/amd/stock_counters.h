@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/file.h"
+#include "catalog/chip.h"
+#include "collect/collector.h"
+
+namespace ridge::amd {
+
+/// Counter groups in the names that rocprofv3 is given.
+struct SpeltGroups {
+  std::vector<std::vector<std::string>> groups;
+  /// A workload's name for each counter that Ridge has defined under a name of its own.
+  std::map<std::string, std::string> recorded_names;
+  /// The installation's file of definitions, with those added.
+  std::string definitions;
+};
+
+/// The counters that an installation of ROCm defines for one chip, in the schema of 6.x or of 7.0
+/// on.
+class StockCounters {
+ public:
+  /// Throws an InputError if the installation has none for this chip.
+  StockCounters(const fs::path& rocm_root, const Chip& chip);
+  ~StockCounters();
+
+  /// Whether it is defined, or Ridge can define it.
+  bool can_read(std::string_view counter) const;
+
+  /// Every counter must be readable.
+  SpeltGroups spell(std::span<const CounterGroup> groups, int64_t xcds) const;
+
+ private:
+  class Speller;
+
+  /// The installation's name of an event, or empty.
+  std::string stock_event(std::string_view name) const;
+
+  const Chip& chip_;
+  std::unique_ptr<nlohmann::ordered_json> document_;
+  /// By Chip::counter_key.
+  std::map<std::string, std::string> events_;
+};
+
+/// The names under which releases look for their definitions in ROCPROFILER_METRICS_PATH.
+inline constexpr auto kDefinitionFiles =
+    std::to_array<std::string_view>({"counter_defs.yaml", "config.yaml"});
+
+}  // namespace ridge::amd

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <bitset>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "catalog/chip.h"
+#include "collect/census.h"
+#include "collect/collector.h"
+
+namespace ridge {
+
+/// Indexes of a plan's groups. No chip needs half as many.
+using GroupSet = std::bitset<64>;
+
+std::vector<size_t> members(const GroupSet& set);
+
+/// Which counter groups each shape has met. The census must outlive it.
+class Coverage {
+ public:
+  /// With none met.
+  Coverage(const Census& census, size_t groups);
+  /// Those that a recording's passes hold.
+  Coverage(const Census& census, std::span<const CounterGroup> groups, const Recording& recording,
+           const Chip& chip);
+
+  void add(size_t shape, size_t group) { lacking_[shape].reset(group); }
+  const GroupSet& lacking(size_t shape) const { return lacking_[shape]; }
+
+  /// Of the wanted time: the shapes that have met every group.
+  double complete_share() const;
+  /// The sum of each shape's time for each group that it lacks.
+  double deficit() const;
+  /// The longest of the incomplete shapes, as many as it takes to raise the complete share to
+  /// `goal`.
+  std::vector<size_t> needed_shapes(double goal) const;
+  GroupSet needed_groups(double goal) const;
+
+ private:
+  const Census* census_;
+  std::vector<GroupSet> lacking_;
+};
+
+/// The counters of a group that a pass does not hold, in any spelling.
+CounterGroup absent_counters(const CounterGroup& group, const Pass& pass, const Chip& chip);
+
+}  // namespace ridge

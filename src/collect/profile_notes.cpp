@@ -1,0 +1,103 @@
+#include "collect/profile_notes.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/error.h"
+#include "base/number_text.h"
+#include "collect/coverage.h"
+
+namespace ridge {
+namespace {
+
+constexpr size_t kNameWidth = 60;
+
+constexpr const char* kUnfinished = "profile_unfinished";
+constexpr const char* kIncomplete = "kernels_incomplete";
+constexpr const char* kCollectives = "collectives_not_counted";
+constexpr const char* kUndefined = "counters_undefined";
+
+std::string shortened(const std::string& kernel) { return elide(printable(kernel), kNameWidth); }
+
+void note_incomplete_kernels(const ProfileState& state, const Chip& chip, Recording& recording) {
+  const Census census(recording, state.filter);
+  const Coverage coverage(census, state.plan.groups, recording, chip);
+  std::set<uint32_t> kernels;
+  for (const size_t shape : coverage.needed_shapes(1))
+    kernels.insert(recording.shapes[shape].kernel);
+  if (kernels.empty()) return;
+  recording.notes.push_back(
+      {kIncomplete, fmt::format("Launches of {}, with {}% of the compute time, lack some counters. "
+                                "Repeat the profile with --resume -k NAME to complete one.",
+                                count_of(kernels.size(), "kernel"),
+                                brief(100 * (1 - coverage.complete_share())))});
+}
+
+void note_collectives(const LaunchFilter& filter, Recording& recording) {
+  const LaunchFilter unrestricted{.kernels = filter.kernels};
+  std::vector<std::string> names;
+  for (const std::string& name : recording.shapes.kernels()) {
+    if (unrestricted.takes_kernel(name) && !filter.takes_kernel(name))
+      names.push_back(shortened(name));
+  }
+  if (names.empty()) return;
+  recording.notes.push_back(
+      {kCollectives,
+       fmt::format("Collectives were timed and not counted: {}. --count-collectives counts them.",
+                   list_some(names, 1))});
+}
+
+}  // namespace
+
+void restate_profile_notes(const ProfileState& state, const Chip& chip, Recording& recording) {
+  std::erase_if(recording.notes, [](const Note& note) {
+    return std::ranges::count(std::array{kUnfinished, kIncomplete, kCollectives, kUndefined},
+                              note.code) > 0;
+  });
+  if (const auto& names = state.plan.unavailable; !names.empty()) {
+    recording.notes.push_back({kUndefined, fmt::format("The profiler has no counter {}.",
+                                                       list_some({names.begin(), names.end()}))});
+  }
+  if (state.unfinished) {
+    recording.notes.push_back(
+        {kUnfinished,
+         "This profile has runs left. Repeat its command with --resume to make them."});
+  }
+  if (!state.planned_by_ridge || state.plan.groups.empty()) return;
+  if (!state.unfinished) note_incomplete_kernels(state, chip, recording);
+  note_collectives(state.filter, recording);
+}
+
+bool is_unfinished(const Recording& recording) {
+  return std::ranges::count(recording.notes, kUnfinished, &Note::code) > 0;
+}
+
+void require_wanted_launches(const Recording& recording, const LaunchFilter& filter) {
+  if (filter.kernels.empty() && filter.launches.empty()) return;
+  if (Census(recording, filter).total_time() > 0) return;
+
+  struct Seen {
+    double ns = 0;
+    size_t launches = 0;
+    std::string name;
+  };
+  std::vector<Seen> kernels;
+  for (const std::string& name : recording.shapes.kernels())
+    kernels.push_back({.name = shortened(name)});
+  for (const Census all(recording, {}); const Census::Entry& entry : all.entries()) {
+    Seen& kernel = kernels[recording.shapes[entry.shape].kernel];
+    kernel.ns += entry.ns;
+    ++kernel.launches;
+  }
+  std::ranges::stable_sort(kernels, std::greater(), &Seen::ns);
+  std::vector<std::string> descriptions(kernels.size());
+  std::ranges::transform(kernels, descriptions.begin(), [](const Seen& kernel) {
+    return fmt::format("{} ({})", kernel.name, count_of(kernel.launches, "launch"));
+  });
+  constexpr size_t kMostListed = 20;
+  throw UsageError("-k and --dispatch select no launch that is to be counted. The program ran {}",
+                   list_some(descriptions, kMostListed));
+}
+
+}  // namespace ridge

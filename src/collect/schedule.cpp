@@ -1,0 +1,154 @@
+#include "collect/schedule.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <set>
+
+namespace ridge {
+namespace {
+
+/// Counting is slow and its output large, so a run counts only the first launches of each kernel
+/// where those are enough.
+constexpr auto kLaunchLimits = std::to_array<int64_t>({256, 1024, IdRange().last});
+
+/// In a loop of K launches a kernel meets every group only if the cycle's length is prime to K.
+constexpr size_t kLongestPadding = 4;
+
+/// With more launches than this, it hardly matters which group begins.
+constexpr size_t kFewLaunches = 2'000;
+
+/// The profiler compiles the filter anew for every kernel that the program loads.
+constexpr size_t kMostFilterNames = 16;
+constexpr size_t kLongestFilterName = 100;
+
+LaunchFilter limited(LaunchFilter filter, int64_t launches) {
+  if (filter.launches.empty()) filter.launches = {{1, launches}};
+  return filter;
+}
+
+std::vector<size_t> cycle_of(const std::vector<size_t>& groups, size_t length, size_t first = 0) {
+  std::vector<size_t> cycle(length);
+  for (size_t i = 0; i < length; ++i) cycle[i] = groups[(first + i) % groups.size()];
+  return cycle;
+}
+
+}  // namespace
+
+Scheduler::Scheduler(const Census& census, const Shapes& shapes, const LaunchFilter& filter,
+                     double goal)
+    : census_(census), shapes_(shapes), filter_(filter), goal_(goal) {}
+
+Scheduler::Launches Scheduler::launches_taken(const LaunchFilter& filter) const {
+  std::vector<bool> takes_kernel;
+  for (const std::string& name : shapes_.kernels())
+    takes_kernel.push_back(filter.takes_kernel(name));
+  Launches launches;
+  for (const Census::Entry& entry : census_.entries()) {
+    if (takes_kernel[shapes_[entry.shape].kernel] && filter.takes_launch(entry.number))
+      launches.push_back(&entry);
+  }
+  return launches;
+}
+
+Coverage Scheduler::play(Coverage coverage, const std::vector<size_t>& cycle,
+                         const Launches& launches) const {
+  const size_t groups = std::ranges::max(cycle) + 1;
+  std::vector<Census::Subset> met(census_.shapes() * groups);
+  std::vector<size_t> turn(census_.lanes());
+  for (const Census::Entry* entry : launches) {
+    met[entry->shape * groups + cycle[turn[entry->lane]++ % cycle.size()]].add(*entry);
+  }
+  for (size_t i = 0; i < met.size(); ++i) {
+    if (census_.stands_for(i / groups, met[i])) coverage.add(i / groups, i % groups);
+  }
+  return coverage;
+}
+
+Coverage Scheduler::forecast(const Coverage& coverage, const Round& round) const {
+  return play(coverage, round.cycle, launches_taken(round.filter));
+}
+
+/// All the user's kernels, which costs the minor ones no run of their own; and the major ones
+/// alone, whose turns then follow each other without gaps.
+std::vector<LaunchFilter> Scheduler::filters_to_try(const Coverage& coverage) const {
+  std::set<std::string> names;
+  for (const size_t shape : coverage.needed_shapes(goal_)) {
+    names.insert(shapes_.kernel_name(shape).substr(0, kLongestFilterName));
+  }
+  if (names.size() > kMostFilterNames) return {filter_};
+  LaunchFilter narrow = filter_;
+  narrow.kernels.assign(names.begin(), names.end());
+  return {filter_, narrow};
+}
+
+std::optional<Round> Scheduler::best_rotation(const Coverage& coverage) const {
+  const std::vector<size_t> groups = members(coverage.needed_groups(goal_));
+  std::optional<Round> best;
+  std::pair least(true, coverage.deficit());
+  for (const LaunchFilter& unlimited : filters_to_try(coverage)) {
+    size_t tried = 0;
+    for (const int64_t limit : kLaunchLimits) {
+      const LaunchFilter filter = limited(unlimited, limit);
+      const Launches launches = launches_taken(filter);
+      if (std::exchange(tried, launches.size()) == launches.size()) break;
+      const size_t starts = launches.size() <= kFewLaunches ? groups.size() : 1;
+      for (size_t i = 0; i < (kLongestPadding + 1) * starts; ++i) {
+        std::vector<size_t> cycle = cycle_of(groups, groups.size() + i / starts, i % starts);
+        const Coverage after = play(coverage, cycle, launches);
+        if (const std::pair left(!is_done(after), after.deficit()); left < least) {
+          least = left;
+          best = {std::move(cycle), filter};
+        }
+      }
+      if (!least.first) return best;
+    }
+  }
+  return best;
+}
+
+std::optional<Scheduler::Rotation> Scheduler::rotation(const Coverage& coverage) const {
+  double within_reach = 0;
+  for (size_t shape = 0; shape < census_.shapes(); ++shape) {
+    if (census_.is_steady(shape) || coverage.lacking(shape).count() <= 1)
+      within_reach += census_.time_of(shape);
+  }
+  if (within_reach < goal_ * census_.total_time() * (1 - 1e-9)) return std::nullopt;
+
+  const size_t replays = coverage.needed_groups(goal_).count();
+  Rotation rotation{.runs = replays};
+  Coverage state = coverage;
+  for (size_t rounds = 1; rounds < rotation.runs && !is_done(state); ++rounds) {
+    const std::optional<Round> round = best_rotation(state);
+    if (!round) break;
+    if (rounds == 1) rotation.first = *round;
+    state = forecast(state, *round);
+    rotation.runs = std::min(rotation.runs, rounds + state.needed_groups(goal_).count());
+  }
+  return rotation.runs < replays ? std::optional(rotation) : std::nullopt;
+}
+
+Round Scheduler::replay(const Coverage& coverage, size_t group) const {
+  const std::vector<size_t> needed = coverage.needed_shapes(goal_);
+  for (const int64_t limit : kLaunchLimits) {
+    Round round{{group}, limited(filter_, limit)};
+    const Launches launches = launches_taken(round.filter);
+    if (launches.size() == launches_taken(filter_).size()) break;
+    const Coverage after = play(coverage, round.cycle, launches);
+    if (std::ranges::none_of(needed, [&](size_t shape) { return after.lacking(shape)[group]; }))
+      return round;
+  }
+  return {{group}, filter_};
+}
+
+Round blind_rotation(size_t groups, LaunchFilter filter) {
+  if (groups == 1) return {{0}, std::move(filter)};
+  // Few loops have a multiple of one of these launches.
+  constexpr auto kPrimes = std::to_array<size_t>({11, 13, 17, 19, 23, 67});
+  std::vector<size_t> all(groups);
+  std::iota(all.begin(), all.end(), 0);
+  return {cycle_of(all, *std::ranges::lower_bound(kPrimes, groups)),
+          limited(std::move(filter), kLaunchLimits[1])};
+}
+
+}  // namespace ridge

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "catalog/chip.h"
+#include "output/text/page.h"
+
+namespace ridge {
+
+// What `profile` prints when it runs no program. A counter that ends in "[]" is read by channel.
+
+std::string plan_text(const Chip& chip, std::span<const std::vector<std::string>> passes,
+                      const Terminal& terminal);
+std::string plan_json(const Chip& chip, std::span<const std::vector<std::string>> passes);
+
+/// The first measured roofs of a device.
+std::string roofs_text(const Device& device, const Terminal& terminal);
+
+}  // namespace ridge
