@@ -14,7 +14,9 @@ void CsvText::start_cell() {
 
 CsvText& CsvText::cell(std::string_view text) {
   // Semicolons and tabs separate cells for the spreadsheets of some countries.
-  if (text.find_first_of(",;\t\"\r\n") == std::string_view::npos) return cells(text);
+  const bool is_plain = text.find_first_of(",;\t\"\r\n") == std::string_view::npos;
+  // Readers drop the space around a bare cell.
+  if (is_plain && trim(text).size() == text.size()) return cells(text);
   return cells('"' + replace_all(text, "\"", "\"\"") + '"');
 }
 

@@ -13,7 +13,7 @@
 #include "import/ridge_traces.h"
 #include "import/sysinfo.h"
 #include "import/trace/pc_sample_counter.h"
-#include "import/trace/trace.h"
+#include "model/copy_kind.h"
 
 namespace ridge {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -24,6 +25,14 @@ void add_raw_files(const fs::path& folder, int depth, std::vector<fs::path>& fil
   }
 }
 
+/// rocprofv3 makes a folder for the host: in each pass folder, and beside them for a trace.
+bool is_host_of_passes(const fs::path& folder, const std::vector<fs::path>& passes) {
+  return std::ranges::any_of(passes, [&](const fs::path& pass) {
+    std::error_code unreadable;
+    return fs::is_directory(pass / folder.filename(), unreadable);
+  });
+}
+
 class Search {
  public:
   void visit(const fs::path& folder, int depth) {
@@ -34,12 +43,17 @@ class Search {
       return;
     }
     Source raw{Source::Layout::kRocprofv3, folder};
-    for (const fs::path& entry : list_folder(folder)) {
+    const std::vector<fs::path> entries = list_folder(folder);
+    std::vector<fs::path> passes;
+    std::ranges::copy_if(entries, std::back_inserter(passes), is_pass_folder);
+    for (const fs::path& entry : entries) {
       std::error_code unreadable;
       if (!fs::is_directory(entry, unreadable)) {
         if (is_rocprofv3_file(entry)) raw.files.push_back(entry);
       } else if (is_pass_folder(entry)) {
         add_raw_files(entry, 1, raw.files);
+      } else if (is_host_of_passes(entry, passes)) {
+        add_raw_files(entry, 0, raw.files);
       } else if (depth < kMaxDepth) {
         visit(entry, depth + 1);
       }

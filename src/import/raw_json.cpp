@@ -39,8 +39,8 @@ class JsonFileReader {
     };
 
     read_json(path_, root, [this](uint64_t file_bytes) {
-      monitor_.advance(traces_.growth());
       builder_.report_progress(file_bytes);
+      monitor_.advance(traces_.growth());
     });
     Run trace = std::move(traces_).finish(path_.filename());
     RawFile file = std::move(builder_).finish();
@@ -91,6 +91,7 @@ class JsonFileReader {
 
   void follow_counter_records(JsonPath& path) {
     JsonPath& instance = path["records"];
+    instance.is_frequent = true;
     store_handle(instance["counter_id"], instance_.counter);
     instance["value"].on_value = [this](std::string_view text) {
       instance_.value = to_double(text);

@@ -7,8 +7,8 @@
 #include <unordered_set>
 
 #include "base/text.h"
-#include "import/raw_file_builder.h"
-#include "import/sqlite/database.h"
+#include "import/rocpd_cells.h"
+#include "import/trace/trace_rocpd.h"
 
 namespace ridge {
 namespace {
@@ -24,9 +24,6 @@ constexpr const char* kAgents =
     "SELECT id, logical_index, name, product_name, extdata FROM rocpd_info_agent "
     "WHERE type = 'GPU'";
 constexpr const char* kCounters = "SELECT guid, id, name FROM rocpd_info_pmc";
-constexpr const char* kKernels =
-    "SELECT guid, id, display_name, arch_vgpr_count, accum_vgpr_count, sgpr_count "
-    "FROM rocpd_info_kernel_symbol";
 constexpr const char* kDispatches =
     "SELECT guid, event_id, pid, dispatch_id, agent_id, kernel_id, start, [end], "
     "group_segment_size, private_segment_size, grid_size_x, grid_size_y, grid_size_z, "
@@ -40,38 +37,6 @@ constexpr const char* kDocumentedView =
     "kernel_name, vgpr_count, accum_vgpr_count, sgpr_count FROM counters_collection "
     "ORDER BY guid, dispatch_id";
 
-/// Takes a row's cells from left to right.
-class Cells {
- public:
-  explicit Cells(const Rows& row, int first = 0) : row_(row), next_(first) {}
-
-  std::string_view text() { return row_.text(next_++); }
-  int64_t integer() { return row_.integer(next_++).value_or(kUnknown); }
-  std::optional<double> number() { return row_.number(next_++); }
-
-  // Between braces, unlike parentheses, the order of evaluation is fixed.
-  KernelSymbol kernel() {
-    return {
-        .name = std::string(text()), .vgprs = integer(), .agprs = integer(), .sgprs = integer()};
-  }
-  RawDispatch dispatch() {
-    return {.process = integer(),
-            .id = integer(),
-            .agent = integer(),
-            .kernel = integer(),
-            .start = integer(),
-            .end = integer(),
-            .lds = integer(),
-            .scratch = integer(),
-            .grid = {integer(), integer(), integer()},
-            .workgroup = {integer(), integer(), integer()}};
-  }
-
- private:
-  const Rows& row_;
-  int next_;
-};
-
 /// What one process's rows refer to, by id.
 struct Process {
   std::unordered_map<int64_t, RawFileBuilder::CounterSlot> counters;
@@ -82,17 +47,21 @@ struct Process {
 class RocpdReader {
  public:
   RocpdReader(const Database& database, const fs::path& path, const ReadContext& context)
-      : database_(database), name_(path.filename()), builder_(path, context) {}
+      : database_(database),
+        path_(path),
+        name_(path.filename()),
+        monitor_(context.monitor),
+        builder_(path, context) {}
 
   /// Does the view's work in one scan, without its joins and its sort. Gives nothing if the values
   /// of a dispatch prove not to lie together.
   std::optional<RawFile> read_tables(std::string_view order) && {
-    if (!database_.query(kValues).next()) return RawFile();
     read_agents();
+    if (!database_.query(kValues).next()) return std::move(*this).finish();
     read_processes();
     if (!read_values(database_.query(kValues + std::string(order)))) return std::nullopt;
 
-    RawFile file = std::move(builder_).finish();
+    RawFile file = std::move(*this).finish();
     if (stray_values_ > 0 && !file.runs.empty()) {
       file.runs.front().notes.push_back(
           {"unreadable_rows", fmt::format("{}: left out {} of no known dispatch.", name_,
@@ -115,10 +84,17 @@ class RocpdReader {
       } while (more && rows.integer(1) == dispatch.id && rows.text(0) == guid);
       builder_.add_dispatch(dispatch, kernel);
     }
-    return std::move(builder_).finish();
+    return std::move(*this).finish();
   }
 
  private:
+  RawFile finish() && {
+    std::optional<Run> trace = read_rocpd_trace(path_, builder_, monitor_);
+    RawFile file = std::move(builder_).finish();
+    file.trace = std::move(trace);
+    return file;
+  }
+
   bool next(Rows& rows) {
     const bool more = rows.next();
     if (++rows_read_ % kRowsPerReport == 0 || !more) {
@@ -157,7 +133,7 @@ class RocpdReader {
     for_each_row(kCounters, [&](Process& process, int64_t id, Cells& cells) {
       process.counters.emplace(id, builder_.counter(cells.text()));
     });
-    for_each_row(kKernels, [](Process& process, int64_t id, Cells& cells) {
+    for_each_row(kKernelSymbols, [](Process& process, int64_t id, Cells& cells) {
       process.kernels.emplace(id, cells.kernel());
     });
     for_each_row(kDispatches, [](Process& process, int64_t event, Cells& cells) {
@@ -190,7 +166,9 @@ class RocpdReader {
   }
 
   const Database& database_;
+  const fs::path& path_;
   std::string name_;
+  ReadMonitor& monitor_;
   RawFileBuilder builder_;
   StringMap<Process> processes_;
   uint64_t bytes_read_before_ = database_.bytes_read();
@@ -205,7 +183,7 @@ RawFile read_rocpd(const fs::path& path, const ReadContext& context) {
   const auto can_query = [&](const char* sql) { return database.can_query(sql); };
   const auto reader = [&] { return RocpdReader(database, path, context); };
 
-  if (std::ranges::all_of(std::array{kCounters, kKernels, kDispatches, kValues}, can_query)) {
+  if (std::ranges::all_of(std::array{kCounters, kKernelSymbols, kDispatches, kValues}, can_query)) {
     // rocprofv3 writes one dispatch after another, but does not promise to.
     for (const std::string_view order : {"", " ORDER BY guid, event_id"}) {
       if (auto file = reader().read_tables(order)) return std::move(*file);

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "import/counter_file.h"
 #include "import/recording_builder.h"
+#include "import/rocprofv3.h"
 #include "import/sysinfo.h"
 
 namespace ridge {
@@ -127,6 +128,39 @@ void add_times_if_lacking(const fs::path& folder, ReadMonitor& monitor, std::vec
   runs.push_back(std::move(times));
 }
 
+/// The run that sampled program counters has the prefix "ps_file", or "PID_ps_file".
+Run read_sampling_run(const fs::path& folder, Run::Role role) {
+  std::vector<fs::path> files = list_folder(folder);
+  std::erase_if(files, [](const fs::path& file) {
+    return file.filename().native().find("ps_file_") == std::string::npos ||
+           !is_rocprofv3_file(file);
+  });
+  return files.empty() ? Run() : read_rocprofv3_execution(files, role).run;
+}
+
+void add_pc_samples(const fs::path& folder, Recording& recording) {
+  try {
+    Run run = read_sampling_run(folder, Run::Role::kSupplement);
+    recording.pc_samples = std::move(run.pc_samples);
+    std::ranges::move(run.notes, std::back_inserter(recording.notes));
+  } catch (const InputError& error) {
+    recording.notes.push_back(
+        {"file_unreadable", fmt::format("{}. Its samples are left out.", error.what())});
+  }
+}
+
+/// A workload of block 21 alone has no counters.
+Recording read_only_pc_samples(const fs::path& folder, Device device, Notes notes) {
+  std::vector<Run> runs;
+  Run& run = runs.emplace_back(read_sampling_run(folder, Run::Role::kCounting));
+  if (run.tables.empty()) {
+    throw InputError("{} has no counters: neither pmc_perf.csv nor results_pmc_perf_*.csv is there",
+                     folder.native());
+  }
+  std::ranges::move(notes, std::back_inserter(run.notes));
+  return build_recording(std::move(device), std::move(runs));
+}
+
 /// Only Omniperf 1.x numbers GPUs in its counters as roofline.csv does.
 void prefer_roofs_of_used_gpu(Recording& recording) {
   std::vector<MeasuredRoofs>& roofs = recording.device.roofs;
@@ -147,10 +181,8 @@ Recording read_rocprof_compute(const fs::path& folder, const ReadOptions& option
   Notes notes;
   Device device = read_device(folder, notes);
   const Layout layout = find_layout(folder);
-  if (layout.main_files == 0) {
-    throw InputError("{} has no counters: neither pmc_perf.csv nor results_pmc_perf_*.csv is there",
-                     folder.native());
-  }
+  if (layout.main_files == 0)
+    return read_only_pc_samples(folder, std::move(device), std::move(notes));
   note_missing_levels(folder, layout, notes);
 
   const CounterFilter keeps = options.filter_for(device);
@@ -183,6 +215,7 @@ Recording read_rocprof_compute(const fs::path& folder, const ReadOptions& option
   Recording recording = build_recording(std::move(device), std::move(runs));
   recording.notes.insert(recording.notes.end(), notes.begin(), notes.end());
   prefer_roofs_of_used_gpu(recording);
+  add_pc_samples(folder, recording);
   return recording;
 }
 

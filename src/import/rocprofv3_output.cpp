@@ -12,6 +12,7 @@
 #include "import/run_merging.h"
 #include "import/trace/trace.h"
 #include "import/trace/trace_csv.h"
+#include "import/trace/trace_perfetto.h"
 
 namespace ridge {
 namespace {
@@ -135,30 +136,34 @@ RawFile ProcessOutput::read(const ReadContext& context) const {
   if (!json_.empty() && content.runs.empty()) {
     take_what_is_lacking(content, read_raw_json(json_, context));
   }
-  if (content.runs.empty()) read_tables(content, context);
-  if (content.runs.empty() || !content.trace) return content;
-
-  if (is_same_execution(content.runs.front(), *content.trace)) {
+  if (content.runs.empty()) take_what_is_lacking(content, read_tables(!content.trace, context));
+  if (!perfetto_.empty() && content.runs.empty() && !content.trace) {
+    take_what_is_lacking(content, read_perfetto_trace(perfetto_, context.monitor));
+  }
+  if (content.agents.empty() && (content.trace || !content.runs.empty())) {
+    const fs::path agents = find_table(folder_, prefix_, "agent_info.csv");
+    if (!agents.empty()) content.agents = read_agent_info(agents);
+  }
+  if (content.trace && !content.runs.empty() &&
+      is_same_execution(content.runs.front(), *content.trace)) {
     add_traced_dispatches(content.runs.front(), *content.trace);
     content.trace.reset();
-  } else if (named_ == counter_table_) {
-    content.trace.reset();
-  } else if (!named_.empty()) {
-    content.runs.clear();
   }
   return content;
 }
 
-void ProcessOutput::read_tables(RawFile& content, const ReadContext& context) const {
+RawFile ProcessOutput::read_tables(bool with_trace, const ReadContext& context) const {
   RawFile tables;
   if (!counter_table_.empty()) tables.runs = read_counter_file(counter_table_, context);
-  if (!trace_tables_.empty() && !content.trace) {
+  if (with_trace && !trace_tables_.empty()) {
     tables.trace = read_trace_tables(trace_tables_, named_, context.monitor);
   }
-  take_what_is_lacking(content, std::move(tables));
-  if (!content.agents.empty()) return;
-  const fs::path agents = find_table(folder_, prefix_, "agent_info.csv");
-  if (!agents.empty()) content.agents = read_agent_info(agents);
+  if (named_.empty() || tables.runs.empty() || !tables.trace ||
+      is_same_execution(tables.runs.front(), *tables.trace)) {
+    return tables;
+  }
+  return named_ == counter_table_ ? RawFile{.runs = std::move(tables.runs)}
+                                  : RawFile{.trace = std::move(tables.trace)};
 }
 
 }  // namespace ridge

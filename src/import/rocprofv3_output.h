@@ -32,7 +32,8 @@ class ProcessOutput {
 
  private:
   void add(const fs::path& file);
-  void read_tables(RawFile& content, const ReadContext& context) const;
+  /// Of tables from two runs, gives only those of the run that the user named.
+  RawFile read_tables(bool with_trace, const ReadContext& context) const;
 
   fs::path folder_;
   std::string prefix_;

@@ -166,7 +166,9 @@ void add_traced_dispatches(Run& counted, const Run& traced) {
   std::vector<bool> is_counted(launches.size());
   for (const auto& [sample, launch] : pairs) {
     Shape shape = counted.shapes[sample->dispatch.shape];
-    shape.launch.grid = traced.shapes[launch->dispatch.shape].launch.grid;
+    const int64_t whole_grid = traced.shapes[launch->dispatch.shape].launch.grid;
+    if (shape.launch.grid == static_cast<uint32_t>(whole_grid) && whole_grid >= 0)
+      shape.launch.grid = whole_grid;
     sample->dispatch.shape =
         shapes.intern(counted.shapes.kernels()[shape.kernel], shape.gpu, shape.launch);
     sample->process = launch->process;

@@ -305,24 +305,19 @@ def write_foreign_database(folder):
     return folder / "run_results.db"
 
 
+@pytest.mark.parametrize("write", [write_foreign_json, write_foreign_database])
+def test_another_programs_file_holds_no_dispatches(ridge, tmp_path, write):
+    path = write(tmp_path)
+    assert f"{path} holds no dispatches" in ridge.fails(3, "analyze", "-p", path)
+
+
 @pytest.mark.parametrize(
     "write", [write_trace_json, write_trace_rocpd, write_foreign_json, write_foreign_database]
 )
-def test_a_file_without_counters_says_so_and_hides_none(ridge, tmp_path, write):
-    path = write(tmp_path)
-    assert f"{path} holds no counters" in ridge.fails(3, "analyze", "-p", path)
-
+def test_a_file_without_counters_hides_none(ridge, tmp_path, write):
+    write(tmp_path)
     write_csv(tmp_path)
     assert mean(ridge, tmp_path, "SQ_WAVES") == 64
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["flash-attention-trace-mi350x/big_results.json", "training-trace-mi350x/908_results.json.gz"],
-)
-def test_real_traces_hold_no_counters(ridge, shared, name):
-    path = shared / "recordings/rocprofv3" / name
-    assert f"{name} holds no counters" in ridge.fails(3, "analyze", "-p", path)
 
 
 @pytest.mark.parametrize("write", [write_json, write_gzipped_json, write_rocpd])

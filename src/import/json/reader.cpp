@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <boost/json/basic_parser_impl.hpp>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "base/compression.h"
 #include "base/error.h"
+#include "import/json/record_pattern.h"
 
 namespace ridge {
 namespace {
@@ -32,6 +34,9 @@ class Walker {
 
   explicit Walker(const JsonPath& root) : place_(&root) {}
 
+  /// The place of the object that has ended since the last call, if it is a frequent one.
+  const JsonPath* take_ended_record() { return std::exchange(ended_record_, nullptr); }
+
   bool on_object_begin(ErrorCode& /*error*/) {
     objects_.push_back(place_);
     return true;
@@ -52,6 +57,7 @@ class Walker {
     objects_.pop_back();
     is_other_member_ = false;
     if (place_ != nullptr && place_->on_object) place_->on_object();
+    if (place_ != nullptr && place_->is_frequent) ended_record_ = place_;
     return true;
   }
 
@@ -103,10 +109,66 @@ class Walker {
   /// The places of the next value and of the objects around it. Null where no path leads.
   const JsonPath* place_;
   std::vector<const JsonPath*> objects_;
+  const JsonPath* ended_record_ = nullptr;
   bool is_other_member_ = false;
   std::string other_key_;
   std::string parts_;
 };
+
+/// Reads frequent records behind the parser's back. To the parser, which has just passed one
+/// element of an array, it makes no difference how many more whole ones are taken away.
+class RecordSkimmer {
+ public:
+  /// `parsed` is the text since the last call, if all of it is at hand, and ends with a record at
+  /// `path`. Reads as many records at the start of `rest` as it can, and returns their length.
+  size_t skim(const JsonPath& path, std::string_view parsed, std::string_view rest) {
+    if (std::exchange(path_, &path) != &path) {
+      patterns_.clear();
+    } else if (auto pattern = RecordPattern::learn(parsed, path)) {
+      if (patterns_.size() == kMaxPatterns) patterns_.pop_back();
+      patterns_.push_front(std::move(*pattern));
+    }
+    size_t done = 0;
+    while (const size_t length = read_one(rest.substr(done))) done += length;
+    return done;
+  }
+
+ private:
+  /// Calls of HIP have a pattern for each number of arguments.
+  static constexpr size_t kMaxPatterns = 24;
+
+  size_t read_one(std::string_view text) {
+    for (auto pattern = patterns_.begin(); pattern != patterns_.end(); ++pattern) {
+      if (const size_t length = pattern->read(text)) {
+        patterns_.splice(patterns_.begin(), patterns_, pattern);
+        return length;
+      }
+    }
+    return 0;
+  }
+
+  const JsonPath* path_ = nullptr;
+  /// The most recently used first.
+  std::list<RecordPattern> patterns_;
+};
+
+/// Returns the bytes used, which are all unless the document ends or has an error.
+size_t parse_block(std::string_view block, boost::json::basic_parser<Walker>& parser,
+                   RecordSkimmer& skimmer, ErrorCode& error) {
+  size_t used = 0;
+  std::optional<size_t> record_start;
+  while (used < block.size() && !parser.done() && !error) {
+    // The parser cannot be paused, so it is given text only up to where a record may end.
+    const size_t end = std::min(block.find('}', used), block.size() - 1) + 1;
+    used += parser.write_some(true, block.data() + used, end - used, error);
+    const JsonPath* record = parser.handler().take_ended_record();
+    if (record == nullptr || error) continue;
+    const size_t start = record_start.value_or(used);
+    used += skimmer.skim(*record, block.substr(start, used - start), block.substr(used));
+    record_start = used;
+  }
+  return used;
+}
 
 bool is_blank(std::string_view text) {
   return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
@@ -133,13 +195,14 @@ void read_json(const fs::path& path, const JsonPath& root,
   // Commands and markers are recorded byte for byte, whatever their encoding.
   options.allow_invalid_utf8 = true;
   boost::json::basic_parser<Walker> parser(options, root);
+  RecordSkimmer skimmer;
 
   const auto source = ByteSource::open(path);
   std::vector<char> block(kBlockBytes);
   uint64_t offset = 0;
   while (const size_t size = source->read(block)) {
     ErrorCode error;
-    const size_t used = parser.done() ? 0 : parser.write_some(true, block.data(), size, error);
+    const size_t used = parse_block({block.data(), size}, parser, skimmer, error);
     if (!error && !is_blank({block.data() + used, size - used})) {
       error = boost::json::error::extra_data;
     }

@@ -25,6 +25,8 @@ class JsonPath {
   std::function<void(std::string_view key, std::string_view text)> on_other_member;
   /// Called at the end of each object.
   std::function<void()> on_object;
+  /// Says that these objects are the elements of a long array, and much alike. It only adds speed.
+  bool is_frequent = false;
 
  private:
   std::string key_;

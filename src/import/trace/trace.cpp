@@ -15,10 +15,6 @@ using CopyKind = Timeline::CopyKind;
 constexpr auto kIdLists =
     std::array{&Trace::kernel_ids, &Trace::copy_ids, &Trace::call_ids, &Trace::range_ids};
 
-/// In the order of CopyKind.
-constexpr auto kCopyKindNames = std::to_array<std::string_view>(
-    {"HOST_TO_DEVICE", "DEVICE_TO_HOST", "DEVICE_TO_DEVICE", "HOST_TO_HOST", "FILL", "OTHER"});
-
 /// ROCTx functions that mark nothing are recorded among the markers, under their own names.
 bool is_range(const TracedSpan& span) {
   constexpr auto kControls =
@@ -52,6 +48,33 @@ class SpanIndex {
 
   std::map<int64_t, std::vector<Entry>> by_process_;
 };
+
+/// Where HSA is traced, work has the id of the HSA call that passed it on. The program's own call
+/// is the one around that, which is also what a trace without HSA names.
+void link_to_outer_calls(Timeline& timeline) {
+  std::vector<bool> is_hsa;
+  for (const std::string& name : timeline.names.all()) is_hsa.push_back(name.starts_with("hsa_"));
+  if (std::ranges::count(is_hsa, true) == 0) return;
+
+  const std::vector<Timeline::Span>& calls = timeline.calls;
+  const auto place = [&](uint32_t call) {
+    return std::pair(calls[call].thread, calls[call].start);
+  };
+  std::vector<uint32_t> outer;
+  for (uint32_t call = 0; call < calls.size(); ++call) {
+    if (!is_hsa[calls[call].name]) outer.push_back(call);
+  }
+  std::ranges::sort(outer, {}, place);
+  const auto relink = [&](uint32_t& call) {
+    if (call == kNoRow || !is_hsa[calls[call].name]) return;
+    const auto later = std::ranges::upper_bound(outer, place(call), {}, place);
+    if (later == outer.begin()) return;
+    const Timeline::Span& before = calls[later[-1]];
+    if (before.thread == calls[call].thread && before.end >= calls[call].end) call = later[-1];
+  };
+  for (Timeline::Kernel& kernel : timeline.kernels) relink(kernel.call);
+  for (Timeline::Copy& copy : timeline.copies) relink(copy.call);
+}
 
 }  // namespace
 
@@ -98,6 +121,7 @@ Run Trace::link(std::string name) && {
     Timeline::Copy& copy = timeline.copies[i];
     copy.call = calls.find(timeline.streams[copy.stream].pid, copy_ids[i]);
   }
+  link_to_outer_calls(timeline);
   if (untimed_events > 0) {
     run.notes.push_back({"untimed_events",
                          fmt::format("{}: left out {} of copies, calls or ranges, with times that "
@@ -172,9 +196,10 @@ bool TraceBuilder::is_timed(const Occurrence& at) {
   return false;
 }
 
-ReadMonitor::Step TraceBuilder::growth() {
+ReadMonitor::Step TraceBuilder::growth(uint64_t file_bytes) {
   const ReadMonitor::Step before = std::exchange(reported_, trace_.size());
-  return {.dispatches = reported_.dispatches - before.dispatches,
+  return {.file_bytes = file_bytes,
+          .dispatches = reported_.dispatches - before.dispatches,
           .values = reported_.values - before.values};
 }
 
@@ -182,15 +207,6 @@ Trace TraceBuilder::finish() && {
   trace_.run.timeline->threads = std::move(threads_).items();
   trace_.run.timeline->streams = std::move(streams_).items();
   return std::move(trace_);
-}
-
-std::string_view copy_kind_name(CopyKind kind) { return kCopyKindNames[static_cast<size_t>(kind)]; }
-
-CopyKind copy_kind_named(std::string_view name) {
-  const auto* known =
-      std::ranges::find_if(kCopyKindNames, [&](auto kind) { return name.ends_with(kind); });
-  return known == kCopyKindNames.end() ? CopyKind::kOther
-                                       : static_cast<CopyKind>(known - kCopyKindNames.begin());
 }
 
 }  // namespace ridge

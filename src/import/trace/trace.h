@@ -11,6 +11,7 @@
 #include "import/run_builder.h"
 #include "import/trace/interval.h"
 #include "import/trace/numbering.h"
+#include "model/copy_kind.h"
 
 namespace ridge {
 
@@ -86,8 +87,8 @@ class TraceBuilder {
 
   /// The dispatches so far.
   const Run& run() const { return trace_.run; }
-  /// What was added since the last call.
-  ReadMonitor::Step growth();
+  /// What was added since the last call, from this many bytes of a file.
+  ReadMonitor::Step growth(uint64_t file_bytes);
 
   Trace finish() &&;
 
@@ -99,9 +100,5 @@ class TraceBuilder {
   Numbering<Timeline::Stream> streams_;
   ReadMonitor::Step reported_;
 };
-
-/// "HOST_TO_DEVICE", which rocprofv3 writes after "MEMORY_COPY_".
-std::string_view copy_kind_name(Timeline::CopyKind kind);
-Timeline::CopyKind copy_kind_named(std::string_view name);
 
 }  // namespace ridge

@@ -22,9 +22,9 @@ constexpr int64_t kLeastNsBetweenRuns = 100'000'000;
 enum class Table { kKernels, kSamples, kSpans, kCopies, kOther, kCounters };
 
 CsvReader open_table(const fs::path& path) {
-  return {
-      path,
-      {"Kernel_Name", "KernelName", "Dispatch_Row", "Correlation_Id", "Kind", "TotalDurationNs"}};
+  return {path,
+          {"Kernel_Name", "KernelName", "Dispatch_Row", "Correlation_Id", "Kind", "TotalDurationNs",
+           "Cu_Count"}};
 }
 
 Table table_of(const fs::path& path) {

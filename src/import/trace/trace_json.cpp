@@ -53,6 +53,7 @@ void JsonTraceReader::follow_strings(JsonPath& path) {
   JsonPath& marker = path["marker_api"];
   store_integer(marker["key"], record_.at.correlation);
   store_text(marker["value"], text_);
+  marker.is_frequent = true;
   marker.on_object = [this] {
     strings_.marker_of_correlation[record_.at.correlation] = strings_.marker_texts.intern(text_);
     record_ = {};
@@ -70,6 +71,7 @@ void JsonTraceReader::follow_event(JsonPath& path, void (JsonTraceReader::*add)(
   store_integer(path["start_timestamp"], record_.at.start);
   store_integer(path["end_timestamp"], record_.at.end);
   store_handle(path["stream_id"], record_.stream);
+  path.is_frequent = true;
   path.on_object = [this, add] {
     record_.at.process = record_.dispatch.process = process_.id;
     // Of a counting run, only the dispatches are of use.
@@ -87,6 +89,7 @@ void JsonTraceReader::follow_samples(JsonPath& path) {
   sample["wave_issued"].on_value = [this](std::string_view text) {
     record_.issued = text != "0" && text != "false";
   };
+  path.is_frequent = true;
   path.on_object = [this] {
     add_sample();
     record_ = {};

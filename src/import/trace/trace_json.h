@@ -23,7 +23,7 @@ class JsonTraceReader {
   void follow(JsonPath& process);
   void end_process();
 
-  ReadMonitor::Step growth() { return trace_.growth(); }
+  ReadMonitor::Step growth() { return trace_.growth(0); }
   Run finish(std::string name) &&;
 
  private:

@@ -1,0 +1,108 @@
+#include "import/json/record_pattern.h"
+
+#include <algorithm>
+
+namespace ridge {
+namespace {
+
+constexpr std::string_view kPunctuation = ",:[] \t\r\n";
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+size_t after_digits(std::string_view text, size_t at) {
+  while (at < text.size() && is_digit(text[at])) ++at;
+  return at;
+}
+
+/// The length of the string, word or plain number that `text` starts with, or 0. All that is
+/// unusual is left to the parser: it ends the scalar early, and so spoils the match.
+size_t scalar_length(std::string_view text) {
+  if (text.empty()) return 0;
+  if (is_digit(text[0])) {
+    const size_t whole = text[0] == '0' ? 1 : after_digits(text, 1);
+    const bool has_fraction =
+        whole + 1 < text.size() && text[whole] == '.' && is_digit(text[whole + 1]);
+    return has_fraction ? after_digits(text, whole + 1) : whole;
+  }
+  if (text[0] == '"') {
+    const auto* end = std::find_if(text.begin() + 1, text.end(), [](unsigned char c) {
+      return c == '"' || c == '\\' || c < ' ';
+    });
+    return end != text.end() && *end == '"' ? static_cast<size_t>(end + 1 - text.begin()) : 0;
+  }
+  for (const std::string_view word : {"true", "false", "null"}) {
+    if (text.starts_with(word)) return word.size();
+  }
+  return 0;
+}
+
+std::string_view without_quotes(std::string_view scalar) {
+  return scalar.front() == '"' ? scalar.substr(1, scalar.size() - 2) : scalar;
+}
+
+char next_mark(std::string_view text, size_t at) {
+  at = text.find_first_not_of(" \t\r\n", at);
+  return at == std::string_view::npos ? '\0' : text[at];
+}
+
+}  // namespace
+
+std::optional<RecordPattern> RecordPattern::learn(std::string_view text, const JsonPath& path) {
+  if (next_mark(text, 0) != ',' || next_mark(text, text.find(',') + 1) != '{') return std::nullopt;
+  RecordPattern pattern;
+  const JsonPath* place = &path;
+  std::vector<const JsonPath*> objects;
+  size_t literal = 0;
+  size_t at = 0;
+  do {
+    at = text.find_first_not_of(kPunctuation, at);
+    if (at == std::string_view::npos || (place != nullptr && place->on_other_member))
+      return std::nullopt;
+    if (text[at] == '{') {
+      objects.push_back(place);
+      ++at;
+    } else if (text[at] == '}') {
+      place = objects.back();
+      objects.pop_back();
+      if (place != nullptr && place->on_object) pattern.calls_.push_back({place, std::nullopt});
+      ++at;
+    } else {
+      const std::string_view scalar = text.substr(at, scalar_length(text.substr(at)));
+      if (scalar.empty()) return std::nullopt;
+      if (next_mark(text, at + scalar.size()) == ':') {
+        place = objects.back() == nullptr ? nullptr : objects.back()->find(without_quotes(scalar));
+      } else {
+        if (place != nullptr && place->on_value)
+          pattern.calls_.push_back({place, pattern.slots_.size()});
+        pattern.slots_.push_back({std::string(text.substr(literal, at - literal))});
+        literal = at + scalar.size();
+      }
+      at += scalar.size();
+    }
+  } while (!objects.empty());
+  if (at != text.size()) return std::nullopt;
+  pattern.ending_ = text.substr(literal);
+  return pattern;
+}
+
+size_t RecordPattern::read(std::string_view text) {
+  std::string_view rest = text;
+  for (Slot& slot : slots_) {
+    if (!rest.starts_with(slot.before)) return 0;
+    rest.remove_prefix(slot.before.size());
+    slot.value = {rest.data(), scalar_length(rest)};
+    if (slot.value.empty()) return 0;
+    rest.remove_prefix(slot.value.size());
+  }
+  if (!rest.starts_with(ending_)) return 0;
+  for (const auto& [place, slot] : calls_) {
+    if (slot) {
+      place->on_value(without_quotes(slots_[*slot].value));
+    } else {
+      place->on_object();
+    }
+  }
+  return text.size() - rest.size() + ending_.size();
+}
+
+}  // namespace ridge

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "import/json/reader.h"
+
+namespace ridge {
+
+/// The text that an element of an array shares with others: all but its numbers and strings.
+/// Comparing an element with that is several times faster than parsing it.
+class RecordPattern {
+ public:
+  /// `text` is valid JSON from the end of one element at `path` to the end of another. Gives
+  /// nothing unless it is a comma and one object, without escapes.
+  static std::optional<RecordPattern> learn(std::string_view text, const JsonPath& path);
+
+  /// If `text` starts with such an element, calls the handlers as parsing would, and returns its
+  /// length. Otherwise does nothing, and returns 0.
+  size_t read(std::string_view text);
+
+ private:
+  /// A scalar, and the text since the one before.
+  struct Slot {
+    std::string before;
+    std::string_view value;
+  };
+
+  /// A handler to call: on_value with a slot, on_object without.
+  struct Call {
+    const JsonPath* place;
+    std::optional<size_t> slot;
+  };
+
+  std::vector<Slot> slots_;
+  std::string ending_;
+  std::vector<Call> calls_;
+};
+
+}  // namespace ridge

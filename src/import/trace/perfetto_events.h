@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "base/file.h"
+#include "model/note.h"
+
+namespace ridge {
+
+/// The start of a slice, or an instant, with its interned texts looked up.
+struct PerfettoEvent {
+  struct Argument {
+    std::string_view name;
+    /// What `classify` made of the name.
+    int role = 0;
+    std::variant<std::monostate, int64_t, double, std::string_view> value;
+  };
+
+  std::string_view category;
+  std::string_view name;
+  /// Of the process that owns its track, or 0.
+  int64_t pid = 0;
+  std::span<const Argument> arguments;
+};
+
+struct PerfettoHandlers {
+  /// Called once for an interned name of an argument, however many events have it.
+  std::function<int(std::string_view argument)> classify;
+  std::function<void(const PerfettoEvent&)> on_event;
+  /// From time to time: how many more of the file's own bytes are done.
+  std::function<void(uint64_t file_bytes)> on_progress;
+};
+
+/// Streams the track events of a Perfetto trace, plain or compressed, and returns notes on any that
+/// its writer lost. Throws an InputError unless the file is a whole trace.
+Notes read_perfetto_events(const fs::path& path, const PerfettoHandlers& handlers);
+
+}  // namespace ridge

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "import/raw_file.h"
+
+namespace ridge {
+
+/// A Perfetto trace by rocprofv3, `rocpd convert` or Ridge. Another program's holds no dispatches.
+RawFile read_perfetto_trace(const fs::path& path, ReadMonitor& monitor);
+
+}  // namespace ridge

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "base/file.h"
+#include "import/raw_file_builder.h"
+
+namespace ridge {
+
+/// The trace in a rocpd database whose agents `file` knows; of a counting run, only the dispatches.
+/// Nothing if the database has no such tables or views.
+std::optional<Run> read_rocpd_trace(const fs::path& path, const RawFileBuilder& file,
+                                    ReadMonitor& monitor);
+
+}  // namespace ridge
