@@ -1,0 +1,154 @@
+#include "output/perfetto/packet_writer.h"
+
+#include <utility>
+
+namespace ridge {
+namespace {
+
+using namespace perfetto;
+using protozero::pbf_builder;
+
+constexpr size_t kBytesPerWrite = size_t{1} << 20;
+constexpr uint32_t kSequenceId = 1;
+
+}  // namespace
+
+void PacketWriter::add_packet(uint32_t flags, const auto& fill) {
+  {
+    pbf_builder<Trace> trace(unwritten_);
+    pbf_builder<Packet> packet(trace, Trace::kPacket);
+    packet.add_uint32(Packet::kSequenceId, kSequenceId);
+    packet.add_uint32(Packet::kSequenceFlags, flags);
+    fill(packet);
+  }
+  if (unwritten_.size() < kBytesPerWrite) return;
+  out_.write(unwritten_);
+  unwritten_.clear();
+}
+
+uint64_t PacketWriter::describe_track(uint64_t parent, const auto& fill) {
+  add_packet(kNeedsState, [&](pbf_builder<Packet>& packet) {
+    pbf_builder<Track> track(packet, Packet::kTrackDescriptor);
+    track.add_uint64(Track::kUuid, ++tracks_);
+    if (parent != 0) track.add_uint64(Track::kParent, parent);
+    fill(track);
+  });
+  return tracks_;
+}
+
+PacketWriter::PacketWriter(File& out) : out_(out) {
+  add_packet(kStateCleared, [](pbf_builder<Packet>& /*packet*/) {});
+}
+
+uint64_t PacketWriter::add_process(int64_t pid, std::string_view name) {
+  return describe_track(0, [&](pbf_builder<Track>& track) {
+    pbf_builder<Owner> process(track, Track::kProcess);
+    process.add_int32(Owner::kPid, static_cast<int32_t>(pid));
+    process.add_string(Owner::kProcessName, name.data(), name.size());
+  });
+}
+
+uint64_t PacketWriter::add_thread(uint64_t process_track, int64_t pid, int64_t tid) {
+  return describe_track(process_track, [&](pbf_builder<Track>& track) {
+    pbf_builder<Owner> thread(track, Track::kThread);
+    thread.add_int32(Owner::kPid, static_cast<int32_t>(pid));
+    thread.add_int64(Owner::kTid, tid);
+  });
+}
+
+uint64_t PacketWriter::add_track(uint64_t process_track, std::string_view name) {
+  return describe_track(process_track, [&](pbf_builder<Track>& track) {
+    track.add_string(Track::kName, name.data(), name.size());
+  });
+}
+
+void PacketWriter::add_event(EventType type, uint64_t track, int64_t time, const Fields& fields) {
+  std::string bytes = fields.bytes_;
+  pbf_builder<Event> event(bytes);
+  event.add_enum(Event::kType, static_cast<int32_t>(type));
+  event.add_uint64(Event::kTrack, track);
+  add_packet(kNeedsState, [&](pbf_builder<Packet>& packet) {
+    packet.add_int64(Packet::kTimestamp, time);
+    packet.add_message(Packet::kTrackEvent, bytes);
+  });
+}
+
+void PacketWriter::finish() { out_.write(std::exchange(unwritten_, {})); }
+
+uint64_t PacketWriter::intern(Interned kind, std::string_view text) {
+  Names& names = interned_[kind];
+  const size_t known = names.size();
+  // No text has the id 0.
+  const uint64_t id = uint64_t{names.intern(text)} + 1;
+  if (names.size() == known) return id;
+  add_packet(kNeedsState, [&](pbf_builder<Packet>& packet) {
+    pbf_builder<Interned> interned(packet, Packet::kInternedData);
+    pbf_builder<InternedText> entry(interned, kind);
+    entry.add_uint64(InternedText::kId, id);
+    entry.add_string(InternedText::kText, text.data(), text.size());
+  });
+  return id;
+}
+
+using Fields = PacketWriter::Fields;
+
+void Fields::add_argument(std::string_view name, const auto& add_value) {
+  pbf_builder<Event> event(bytes_);
+  Argument argument(event, Event::kAnnotation);
+  argument.add_uint64(Annotation::kNameId, writer_->intern(Interned::kAnnotationName, name));
+  add_value(argument);
+}
+
+Fields& Fields::name(std::string_view category, std::string_view name) {
+  pbf_builder<Event> event(bytes_);
+  event.add_uint64(Event::kCategoryId, writer_->intern(Interned::kCategory, category));
+  event.add_uint64(Event::kNameId, writer_->intern(Interned::kEventName, name));
+  return *this;
+}
+
+Fields& Fields::flow_from_here(uint64_t flow) {
+  pbf_builder<Event>(bytes_).add_fixed64(Event::kFlow, flow);
+  return *this;
+}
+
+Fields& Fields::flow_to_here(uint64_t flow) {
+  pbf_builder<Event>(bytes_).add_fixed64(Event::kTerminatingFlow, flow);
+  return *this;
+}
+
+Fields& Fields::count(std::string_view name, int64_t value) {
+  if (value < 0) return *this;
+  add_argument(name, [&](Argument& argument) { argument.add_int64(Annotation::kSigned, value); });
+  return *this;
+}
+
+Fields& Fields::number(std::string_view name, double value) {
+  add_argument(name, [&](Argument& argument) { argument.add_double(Annotation::kDouble, value); });
+  return *this;
+}
+
+Fields& Fields::text(std::string_view name, std::string_view value) {
+  add_argument(name, [&](Argument& argument) {
+    argument.add_uint64(Annotation::kStringId, writer_->intern(Interned::kString, value));
+  });
+  return *this;
+}
+
+Fields& Fields::numbers(std::string_view name, const std::map<std::string, double>& values) {
+  if (values.empty()) return *this;
+  add_argument(name, [&](Argument& argument) {
+    for (const auto& [key, value] : values) {
+      Argument entry(argument, Annotation::kDictEntry);
+      entry.add_uint64(Annotation::kNameId, writer_->intern(Interned::kAnnotationName, key));
+      entry.add_double(Annotation::kDouble, value);
+    }
+  });
+  return *this;
+}
+
+Fields& Fields::add(const Fields& more) {
+  bytes_ += more.bytes_;
+  return *this;
+}
+
+}  // namespace ridge

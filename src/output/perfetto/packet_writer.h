@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <protozero/pbf_builder.hpp>
+#include <string>
+#include <string_view>
+
+#include "base/file.h"
+#include "import/trace/perfetto_schema.h"
+#include "model/names.h"
+
+namespace ridge {
+
+/// Writes a Perfetto trace as one sequence of packets, in which each text is spelt out once.
+class PacketWriter {
+ public:
+  /// Fields of a track event. Any number of these, one after another, make an event.
+  class Fields {
+   public:
+    explicit Fields(PacketWriter& writer) : writer_(&writer) {}
+
+    Fields& name(std::string_view category, std::string_view name);
+    Fields& flow_from_here(uint64_t flow);
+    Fields& flow_to_here(uint64_t flow);
+
+    // Arguments, which the viewer lists. A negative count is unknown, and is left out.
+    Fields& count(std::string_view name, int64_t value);
+    Fields& number(std::string_view name, double value);
+    Fields& text(std::string_view name, std::string_view value);
+    Fields& numbers(std::string_view name, const std::map<std::string, double>& values);
+
+    Fields& add(const Fields& more);
+
+   private:
+    friend PacketWriter;
+    using Argument = protozero::pbf_builder<perfetto::Annotation>;
+
+    void add_argument(std::string_view name, const auto& add_value);
+
+    PacketWriter* writer_;
+    std::string bytes_;
+  };
+
+  explicit PacketWriter(File& out);
+
+  // Each returns the new track's uuid.
+  uint64_t add_process(int64_t pid, std::string_view name);
+  uint64_t add_thread(uint64_t process_track, int64_t pid, int64_t tid);
+  uint64_t add_track(uint64_t process_track, std::string_view name);
+
+  void add_event(perfetto::EventType type, uint64_t track, int64_t time, const Fields& fields);
+  void finish();
+
+ private:
+  void add_packet(uint32_t flags, const auto& fill);
+  uint64_t describe_track(uint64_t parent, const auto& fill);
+  uint64_t intern(perfetto::Interned kind, std::string_view text);
+
+  File& out_;
+  std::string unwritten_;
+  std::map<perfetto::Interned, Names> interned_;
+  uint64_t tracks_ = 0;
+};
+
+}  // namespace ridge

@@ -1,0 +1,252 @@
+#include "output/perfetto/timeline_perfetto.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "model/copy_kind.h"
+#include "output/perfetto/lanes.h"
+#include "output/perfetto/packet_writer.h"
+
+namespace ridge {
+namespace {
+
+using Fields = PacketWriter::Fields;
+using perfetto::EventType;
+
+std::string stream_name(const Timeline::Stream& stream) {
+  std::string name = stream.gpu == kUnknown ? "Host" : fmt::format("GPU {}", stream.gpu);
+  if (stream.stream != kUnknown) name += fmt::format(", stream {}", stream.stream);
+  if (stream.queue != kUnknown) name += fmt::format(", queue {}", stream.queue);
+  return name;
+}
+
+std::map<std::string, double> metric_values(const WorkloadReport& report,
+                                            const KernelReport& kernel) {
+  std::map<std::string, double> values;
+  if (!kernel.is_measured()) return values;
+  for (const ReportRow* row : report.rows()) {
+    const Measurement& measurement = kernel.measurements[row->quantity];
+    const QuantityInfo& quantity = report.quantities[row->quantity];
+    if (!measurement.has_value()) continue;
+    const std::string channel = quantity.channel ? fmt::format(" {}", *quantity.channel) : "";
+    const std::string unit = quantity.unit.empty() ? "" : fmt::format(" ({})", quantity.unit);
+    values.emplace(quantity.key + channel + unit, measurement.value);
+  }
+  return values;
+}
+
+/// Arguments have rocprofv3's names, so that queries written for its traces work on these too.
+class TimelineWriter {
+ public:
+  TimelineWriter(const Recording& recording, const WorkloadReport& report, File& out)
+      : recording_(recording), timeline_(*recording.timeline), report_(report), packets_(out) {}
+
+  void write() && {
+    describe_kernels();
+    find_flows();
+    write_spans(timeline_.ranges);
+    write_spans(timeline_.calls);
+    write_kernels();
+    write_copies();
+    write_device();
+    packets_.finish();
+  }
+
+ private:
+  // Flows are numbered by kernel, then copy; correlation ids by call, then range. Neither may be 0.
+  static uint64_t kernel_flow(size_t kernel) { return kernel + 1; }
+  uint64_t copy_flow(size_t copy) const { return timeline_.kernels.size() + copy + 1; }
+  static int64_t call_id(size_t call) {
+    return call == kNoRow ? kUnknown : static_cast<int64_t>(call + 1);
+  }
+  int64_t range_id(size_t range) const {
+    return range == kNoRow ? kUnknown : static_cast<int64_t>(timeline_.calls.size() + range + 1);
+  }
+
+  void describe_kernels() {
+    for (const KernelReport& kernel : report_.kernels) {
+      Fields fields(packets_);
+      if (const auto& verdict = kernel.verdict) {
+        fields.text("limit", verdict->limit)
+            .text("verdict", verdict->title)
+            .text("confidence", verdict->confidence);
+        for (const Finding& finding : verdict->findings) {
+          fields.text("finding " + finding.rule, finding.evidence + ' ' + finding.remedy);
+        }
+      }
+      fields.numbers("kernel_metrics", metric_values(report_, kernel));
+      analysis_of_kernel_.emplace(kernel.name, std::move(fields));
+    }
+  }
+
+  void find_flows() {
+    for (size_t i = 0; i < timeline_.kernels.size(); ++i) {
+      if (timeline_.kernels[i].call != kNoRow)
+        flows_.emplace_back(timeline_.kernels[i].call, kernel_flow(i));
+    }
+    for (size_t i = 0; i < timeline_.copies.size(); ++i) {
+      if (timeline_.copies[i].call != kNoRow)
+        flows_.emplace_back(timeline_.copies[i].call, copy_flow(i));
+    }
+    std::ranges::sort(flows_);
+  }
+
+  uint64_t process_track(int64_t pid) {
+    const auto [entry, added] = process_tracks_.try_emplace(pid);
+    if (added) entry->second = packets_.add_process(pid, report_.name);
+    return entry->second;
+  }
+
+  /// `new_track` makes the track of a lane, and `describe` gives the fields of a slice.
+  void write_lanes(std::vector<Slice> slices, bool nest, const auto& new_track,
+                   const auto& describe) {
+    std::vector<uint64_t> tracks;
+    const auto begin = [&](size_t lane, const Slice& slice) {
+      if (lane == tracks.size()) tracks.push_back(new_track(lane));
+      packets_.add_event(
+          slice.start == slice.end ? EventType::kInstant : EventType::kBegin, tracks[lane],
+          slice.start,
+          describe(slice.event).count("begin_ns", slice.start).count("end_ns", slice.end));
+    };
+    const auto end = [&](size_t lane, int64_t time) {
+      packets_.add_event(EventType::kEnd, tracks[lane], time, Fields(packets_));
+    };
+    lay_out_lanes(std::move(slices), nest, begin, end);
+  }
+
+  Fields describe_call(size_t index) {
+    Fields fields(packets_);
+    fields.name(perfetto::kCallCategory, timeline_.names[timeline_.calls[index].name])
+        .count("corr_id", call_id(index));
+    for (const auto& [call, flow] : std::ranges::equal_range(flows_, index, {}, &Flow::first))
+      fields.flow_from_here(flow);
+    return fields;
+  }
+
+  Fields describe_range(size_t index) {
+    Fields fields(packets_);
+    fields.name(perfetto::kRangeCategory, timeline_.names[timeline_.ranges[index].name])
+        .count("corr_id", range_id(index));
+    return fields;
+  }
+
+  void write_spans(const std::vector<Timeline::Span>& spans) {
+    const bool are_calls = &spans == &timeline_.calls;
+    std::vector<std::vector<Slice>> of_thread(timeline_.threads.size());
+    for (size_t i = 0; i < spans.size(); ++i)
+      of_thread[spans[i].thread].push_back({spans[i].start, spans[i].end, i});
+    for (size_t i = 0; i < of_thread.size(); ++i) {
+      const Timeline::Thread& thread = timeline_.threads[i];
+      const auto new_track = [&](size_t lane) {
+        const uint64_t process = process_track(thread.pid);
+        if (are_calls && lane == 0 && thread.tid > 0)
+          return packets_.add_thread(process, thread.pid, thread.tid);
+        const std::string kind = are_calls ? "Calls" : "Ranges";
+        return packets_.add_track(
+            process, thread.tid > 0 ? fmt::format("{}, thread {}", kind, thread.tid) : kind);
+      };
+      write_lanes(std::move(of_thread[i]), /*nest=*/true, new_track, [&](size_t span) {
+        Fields fields = are_calls ? describe_call(span) : describe_range(span);
+        fields.count("tid", thread.tid);
+        return fields;
+      });
+    }
+  }
+
+  void write_streams(std::vector<std::vector<Slice>> of_stream, std::string_view kind,
+                     const auto& describe) {
+    for (size_t i = 0; i < of_stream.size(); ++i) {
+      const Timeline::Stream& stream = timeline_.streams[i];
+      const auto new_track = [&](size_t /*lane*/) {
+        return packets_.add_track(process_track(stream.pid),
+                                  fmt::format("{}: {}", stream_name(stream), kind));
+      };
+      write_lanes(std::move(of_stream[i]), /*nest=*/false, new_track, [&](size_t event) {
+        Fields fields(packets_);
+        describe(event, stream.gpu,
+                 fields.count("stream_ID", stream.stream).count("queue_id", stream.queue));
+        return fields;
+      });
+    }
+  }
+
+  void write_kernels() {
+    std::vector<std::vector<Slice>> of_stream(timeline_.streams.size());
+    for (size_t i = 0; i < timeline_.kernels.size(); ++i) {
+      const Dispatch& dispatch = recording_.dispatches[timeline_.kernels[i].dispatch];
+      of_stream[timeline_.kernels[i].stream].push_back(
+          {dispatch.start, dispatch.start + static_cast<int64_t>(dispatch.duration), i});
+    }
+    write_streams(std::move(of_stream), "kernels", [&](size_t index, int64_t gpu, Fields& fields) {
+      const Timeline::Kernel& kernel = timeline_.kernels[index];
+      const Dispatch& dispatch = recording_.dispatches[kernel.dispatch];
+      const std::string& name = recording_.shapes.kernel_name(dispatch.shape);
+      const Launch& launch = recording_.shapes[dispatch.shape].launch;
+      fields.name(perfetto::kKernelCategory, name)
+          .count("agent", gpu)
+          .count("dispatch_id", dispatch.id)
+          .count("corr_id", kernel.call == kNoRow ? range_id(kernel.range) : call_id(kernel.call))
+          .count("grid_size", launch.grid)
+          .count("workgroup_size", launch.workgroup)
+          .count("LDS_Block_Size", launch.lds)
+          .count("Scratch_Size", launch.scratch)
+          .count("VGPR_Count", launch.vgprs)
+          .count("Accum_VGPR_Count", launch.agprs)
+          .count("SGPR_Count", launch.sgprs);
+      if (kernel.call != kNoRow) fields.flow_to_here(kernel_flow(index));
+      const auto analysis = analysis_of_kernel_.find(name);
+      if (analysis != analysis_of_kernel_.end()) fields.add(analysis->second);
+    });
+  }
+
+  void write_copies() {
+    std::vector<std::vector<Slice>> of_stream(timeline_.streams.size());
+    for (size_t i = 0; i < timeline_.copies.size(); ++i) {
+      const Timeline::Copy& copy = timeline_.copies[i];
+      of_stream[copy.stream].push_back({copy.start, copy.end, i});
+    }
+    write_streams(std::move(of_stream), "copies", [&](size_t index, int64_t gpu, Fields& fields) {
+      const Timeline::Copy& copy = timeline_.copies[index];
+      fields.name(perfetto::kCopyCategory, fmt::format("MEMORY_COPY_{}", copy_kind_name(copy.kind)))
+          .count(copy.kind == Timeline::CopyKind::kHostToDevice ? "dst_agent" : "src_agent", gpu)
+          .count("copy_bytes", copy.bytes)
+          .count("corr_id", call_id(copy.call));
+      if (copy.call != kNoRow) fields.flow_to_here(copy_flow(index));
+    });
+  }
+
+  void write_device() {
+    const Device& device = recording_.device;
+    if (device.arch == kUnknownArch || timeline_.kernels.empty()) return;
+    const Timeline::Kernel& first = timeline_.kernels.front();
+    Fields fields(packets_);
+    fields.name(perfetto::kDeviceCategory, device.arch).text("model", device.model);
+    for (const auto& [name, value] : device.facts) fields.number(name, value);
+    const uint64_t track =
+        packets_.add_track(process_track(timeline_.streams[first.stream].pid), "Device");
+    packets_.add_event(EventType::kInstant, track, recording_.dispatches[first.dispatch].start,
+                       fields);
+  }
+
+  /// A call, and a flow that starts at it.
+  using Flow = std::pair<size_t, uint64_t>;
+
+  const Recording& recording_;
+  const Timeline& timeline_;
+  const WorkloadReport& report_;
+  PacketWriter packets_;
+  StringMap<Fields> analysis_of_kernel_;
+  std::vector<Flow> flows_;
+  std::map<int64_t, uint64_t> process_tracks_;
+};
+
+}  // namespace
+
+void write_perfetto(const Recording& recording, const WorkloadReport& report, File& out) {
+  TimelineWriter(recording, report, out).write();
+}
+
+}  // namespace ridge
