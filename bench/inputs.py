@@ -17,6 +17,7 @@ class Layout:
     dispatches: int  # At full size, and in each rank.
     ranks: int = 0
     peer_reads_it: bool = False
+    converted_to: str | None = None  # An output format of Ridge.
 
 
 LAYOUTS = {
@@ -28,8 +29,14 @@ LAYOUTS = {
         Layout("rocpd", "rocpd", 10_000),
         Layout("raw-csv", "csv", 10_000),
         Layout("raw-json", "json", 10_000),
-        Layout("ridge", "passes", 20_000),
+        Layout("ridge", "passes", 20_000, converted_to="workload"),
         Layout("ranks", "wide", 500, ranks=200),
+        # A trace has about two events for each dispatch.
+        Layout("trace-csv", "trace-csv", 500_000),
+        Layout("trace-json", "trace-json", 500_000),
+        Layout("trace-rocpd", "trace-rocpd", 500_000),
+        Layout("trace-perfetto", "trace-csv", 500_000, converted_to="perfetto"),
+        Layout("trace-ridge", "trace-csv", 500_000, converted_to="workload"),
     ]
 }
 
@@ -104,9 +111,11 @@ class Inputs:
             with ThreadPoolExecutor() as pool:
                 passes = list(folder.glob("results_*.csv"))
                 list(pool.map(lambda path: check_call("gzip", "--no-name", path), passes))
-        if case.layout.name == "ridge":
+        if output_format := case.layout.converted_to:
             converted = staging / "converted"
+            converted.mkdir()
+            output = converted / ("results.pftrace" if output_format == "perfetto" else "")
             analyze = [self.programs / "ridge", "analyze", "--quiet", "-p", folder]
-            check_call(*analyze, "--output-format", "workload", "--output-name", converted)
+            check_call(*analyze, "--output-format", output_format, "--output", output)
             return converted
         return folder

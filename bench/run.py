@@ -88,7 +88,7 @@ def dispatch_count(case: Case) -> str:
     return f"{case.ranks} x {case.dispatches:,}" if case.ranks else f"{case.dispatches:,}"
 
 
-CASE_COLUMNS = {"Layout": -8, "Dispatches": 10, "Kernels": 7, "Interface": -9}
+CASE_COLUMNS = {"Layout": -14, "Dispatches": 10, "Kernels": 7, "Interface": -9}
 
 
 def case_cells(result: Result) -> list[str]:

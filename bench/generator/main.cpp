@@ -7,6 +7,7 @@
 #include "data_set.h"
 #include "rocprof_compute.h"
 #include "rocprofv3.h"
+#include "trace.h"
 
 namespace ridge::bench {
 namespace {
@@ -15,8 +16,15 @@ using Writer = void (*)(const DataSet&, const fs::path&);
 
 int run(int argc, char** argv) {
   const std::map<std::string, Writer> writers = {
-      {"wide", write_wide},   {"long", write_long},     {"passes", write_passes},
-      {"csv", write_raw_csv}, {"json", write_raw_json}, {"rocpd", write_rocpd},
+      {"wide", write_wide},
+      {"long", write_long},
+      {"passes", write_passes},
+      {"csv", write_raw_csv},
+      {"json", write_raw_json},
+      {"rocpd", write_rocpd},
+      {"trace-csv", write_trace_csv},
+      {"trace-json", write_trace_json},
+      {"trace-rocpd", write_trace_rocpd},
   };
   fs::path folder;
   std::string layout = "wide";

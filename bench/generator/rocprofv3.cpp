@@ -24,19 +24,6 @@ constexpr auto kFactOfAgentProperty = std::to_array<std::pair<const char*, const
     {"max_engine_clk_fcompute", "clock_mhz"},
 });
 
-void write_agent_info(const Device& device, const fs::path& path) {
-  CsvText header;
-  CsvText row;
-  header.cell("agent_type");
-  row.cell("GPU");
-  const Json properties = agent_properties(device);
-  for (const auto& [name, value] : properties.items()) {
-    header.cell(name);
-    row.cell(value.is_string() ? value.get<std::string>() : value.dump());
-  }
-  write_file(path, header.text() + '\n' + row.text() + '\n');
-}
-
 void append_csv_rows(const DataSet& data, size_t dispatch, const DataSet::Pass& pass,
                      std::string& text) {
   const Launch& launch = data.launch();
@@ -54,7 +41,45 @@ void append_csv_rows(const DataSet& data, size_t dispatch, const DataSet::Pass& 
   }
 }
 
-/// All that precedes the records.
+void append_json_record(const DataSet& data, size_t dispatch, const DataSet::Pass& pass,
+                        std::string& text) {
+  const auto [start, end] = data.times(dispatch, pass);
+  const auto out = std::back_inserter(text);
+  fmt::format_to(
+      out,
+      R"({}{{"thread_id":{},"dispatch_data":{{"correlation_id":{{"internal":{},"external":0}},)"
+      R"("start_timestamp":{},"end_timestamp":{},"dispatch_info":{}}},"records":[)",
+      dispatch == 0 ? "" : ",", kProcess, dispatch + 1, start, end,
+      json_dispatch_info(data, dispatch));
+  for (const auto [counter, value] : instance_values(data, dispatch, pass)) {
+    fmt::format_to(out, FMT_COMPILE(R"({{"counter_id":{{"handle":{}}},"value":{}.0}},)"), counter,
+                   value);
+  }
+  text.back() = ']';
+  text += R"(,"stream_id":{"handle":0}})";
+}
+
+}  // namespace
+
+fs::path raw_file_path(const fs::path& folder, const DataSet::Pass& pass, std::string_view ending) {
+  const fs::path pass_folder = folder / fmt::format("pmc_{}", pass.number + 1);
+  fs::create_directories(pass_folder);
+  return pass_folder / fmt::format("synthetic_{}", ending);
+}
+
+void write_agent_info(const Device& device, const fs::path& path) {
+  CsvText header;
+  CsvText row;
+  header.cell("agent_type");
+  row.cell("GPU");
+  const Json properties = agent_properties(device);
+  for (const auto& [name, value] : properties.items()) {
+    header.cell(name);
+    row.cell(value.is_string() ? value.get<std::string>() : value.dump());
+  }
+  write_file(path, header.text() + '\n' + row.text() + '\n');
+}
+
 Json json_preamble(const DataSet& data, const DataSet::Pass& pass) {
   constexpr int kGpuType = 2;
   Json agent = agent_properties(data.device());
@@ -76,39 +101,14 @@ Json json_preamble(const DataSet& data, const DataSet::Pass& pass) {
   return process;
 }
 
-void append_json_record(const DataSet& data, size_t dispatch, const DataSet::Pass& pass,
-                        std::string& text) {
+std::string json_dispatch_info(const DataSet& data, size_t dispatch) {
   const Launch& launch = data.launch();
-  const auto [start, end] = data.times(dispatch, pass);
-  const Json dispatch_data = {{"correlation_id", {{"internal", dispatch + 1}, {"external", 0}}},
-                              {"start_timestamp", start},
-                              {"end_timestamp", end},
-                              {"dispatch_info",
-                               {{"agent_id", {{"handle", kAgent}}},
-                                {"queue_id", {{"handle", 1}}},
-                                {"kernel_id", data.kernel_of(dispatch) + 1},
-                                {"dispatch_id", dispatch + 1},
-                                {"private_segment_size", launch.scratch},
-                                {"group_segment_size", launch.lds},
-                                {"workgroup_size", {{"x", launch.workgroup}, {"y", 1}, {"z", 1}}},
-                                {"grid_size", {{"x", launch.grid}, {"y", 1}, {"z", 1}}}}}};
-  const auto out = std::back_inserter(text);
-  fmt::format_to(out, R"({}{{"thread_id":{},"dispatch_data":{},"records":[)",
-                 dispatch == 0 ? "" : ",", kProcess, dispatch_data.dump());
-  for (const auto [counter, value] : instance_values(data, dispatch, pass)) {
-    fmt::format_to(out, FMT_COMPILE(R"({{"counter_id":{{"handle":{}}},"value":{}.0}},)"), counter,
-                   value);
-  }
-  text.back() = ']';
-  text += R"(,"stream_id":{"handle":0}})";
-}
-
-}  // namespace
-
-fs::path raw_file_path(const fs::path& folder, const DataSet::Pass& pass, std::string_view ending) {
-  const fs::path pass_folder = folder / fmt::format("pmc_{}", pass.number + 1);
-  fs::create_directories(pass_folder);
-  return pass_folder / fmt::format("synthetic_{}", ending);
+  return fmt::format(
+      R"({{"size":72,"agent_id":{{"handle":{}}},"queue_id":{{"handle":1}},"kernel_id":{},)"
+      R"("dispatch_id":{},"private_segment_size":{},"group_segment_size":{},)"
+      R"("workgroup_size":{{"x":{},"y":1,"z":1}},"grid_size":{{"x":{},"y":1,"z":1}}}})",
+      kAgent, data.kernel_of(dispatch) + 1, dispatch + 1, launch.scratch, launch.lds,
+      launch.workgroup, launch.grid);
 }
 
 Json agent_properties(const Device& device) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,6 +27,11 @@ inline constexpr int kProcess = 4242;
 fs::path raw_file_path(const fs::path& folder, const DataSet::Pass& pass, std::string_view ending);
 
 nlohmann::ordered_json agent_properties(const Device& device);
+void write_agent_info(const Device& device, const fs::path& path);
+
+/// All of a process that precedes its records.
+nlohmann::ordered_json json_preamble(const DataSet& data, const DataSet::Pass& pass);
+std::string json_dispatch_info(const DataSet& data, size_t dispatch);
 
 struct InstanceValue {
   size_t counter = 0;

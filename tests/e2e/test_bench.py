@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 from support import REPOSITORY, read_rows, value
+from traced_run import timeline_of
 
 LAYOUTS = ["wide", "long", "gzip", "rocpd", "raw-csv", "raw-json", "ridge", "ranks"]
+TRACE_LAYOUTS = ["trace-csv", "trace-json", "trace-rocpd", "trace-perfetto", "trace-ridge"]
 
 
 def bench(ridge, scratch, *arguments):
@@ -46,6 +48,15 @@ def test_every_layout_holds_the_same_counts(ridge, inputs, layout):
 def test_every_layout_holds_the_same_dispatches(ridge, inputs, layout):
     ranks = 2 if layout == "ranks" else 1
     assert ridge.kernel(inputs[layout])["dispatches"] == 3 * ranks
+
+
+def test_every_trace_layout_holds_the_same_timeline(ridge, tmp_path):
+    choice = ["--layouts", *TRACE_LAYOUTS, "--sizes", "large", "--dispatches", "250"]
+    folders = bench(ridge, tmp_path, "--generate-only", *choice).splitlines()
+    first, *others = (timeline_of(ridge, folder, without=["Bytes"]) for folder in folders)
+
+    assert [len(events) for events in first.values()] == [250, 2, 252, 3]
+    assert others == [first] * (len(TRACE_LAYOUTS) - 1)
 
 
 def test_passes_have_their_own_times(inputs):
