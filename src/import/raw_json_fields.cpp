@@ -1,11 +1,25 @@
 #include "import/raw_json_fields.h"
 
 #include <charconv>
+#include <limits>
 
 #include "base/text.h"
 
 namespace ridge {
 namespace {
+
+/// A trace has many millions, nearly all too short to overflow.
+int64_t count_in(std::string_view text) {
+  if (text.empty() || text.size() > std::numeric_limits<int64_t>::digits10) {
+    return to_integer(text).value_or(kUnknown);
+  }
+  int64_t count = 0;
+  for (const char digit : text) {
+    if (digit < '0' || digit > '9') return kUnknown;
+    count = count * 10 + (digit - '0');
+  }
+  return count;
+}
 
 void store_extent(JsonPath& path, Extent& extent) {
   store_integer(path["x"], extent[0]);
@@ -16,7 +30,7 @@ void store_extent(JsonPath& path, Extent& extent) {
 }  // namespace
 
 void store_integer(JsonPath& path, int64_t& field) {
-  path.on_value = [&field](std::string_view text) { field = to_integer(text).value_or(kUnknown); };
+  path.on_value = [&field](std::string_view text) { field = count_in(text); };
 }
 
 void store_text(JsonPath& path, std::string& field) {

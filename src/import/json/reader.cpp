@@ -8,6 +8,7 @@
 
 #include "base/compression.h"
 #include "base/error.h"
+#include "import/block_stream.h"
 #include "import/json/record_pattern.h"
 
 namespace ridge {
@@ -16,7 +17,6 @@ namespace {
 using ErrorCode = boost::json::error_code;
 using Text = boost::json::string_view;
 
-constexpr size_t kBlockBytes = size_t{256} << 10;
 /// rocprofv3 nests about ten deep. The parser recurses, so there must be a limit.
 constexpr size_t kMaxDepth = 64;
 /// The longest names of kernels have some tens of thousands of characters.
@@ -198,21 +198,18 @@ void read_json(const fs::path& path, const JsonPath& root,
   RecordSkimmer skimmer;
 
   const auto source = ByteSource::open(path);
-  std::vector<char> block(kBlockBytes);
   uint64_t offset = 0;
-  while (const size_t size = source->read(block)) {
+  for_each_block(*source, [&](std::string_view block, uint64_t position) {
     ErrorCode error;
-    const size_t used = parse_block({block.data(), size}, parser, skimmer, error);
-    if (!error && !is_blank({block.data() + used, size - used})) {
-      error = boost::json::error::extra_data;
-    }
+    const size_t used = parse_block(block, parser, skimmer, error);
+    if (!error && !is_blank(block.substr(used))) error = boost::json::error::extra_data;
     if (error) {
       throw InputError("{} is damaged: at byte {} it is not JSON that can be read ({})",
                        path.native(), offset + used, error.message());
     }
-    offset += size;
-    on_progress(source->position());
-  }
+    offset += block.size();
+    on_progress(position);
+  });
   if (!parser.done() || source->cut_short()) {
     throw InputError("{} is cut short: it ends after {} bytes of JSON", path.native(), offset);
   }

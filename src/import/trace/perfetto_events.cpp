@@ -8,6 +8,7 @@
 
 #include "base/compression.h"
 #include "base/error.h"
+#include "import/block_stream.h"
 #include "import/trace/perfetto_schema.h"
 
 namespace ridge {
@@ -17,7 +18,6 @@ using namespace perfetto;
 using protozero::data_view;
 using protozero::pbf_message;
 
-constexpr size_t kBlockBytes = size_t{256} << 10;
 constexpr size_t kMaxPacketBytes = size_t{64} << 20;
 
 // Cases name a field with its wire type, so that a field of the wrong type is skipped, not misread.
@@ -43,7 +43,26 @@ struct Text {
   int role = 0;
 };
 
-using Texts = std::unordered_map<uint64_t, Text>;
+/// Texts by id. Writers count ids up from 1, though they need not.
+class Texts {
+ public:
+  Text& add(uint64_t id) {
+    if (id == counted_.size() + 1) counted_.emplace_back();
+    return id - 1 < counted_.size() ? counted_[id - 1] : others_[id];
+  }
+
+  /// An id may be unknown if packets were lost.
+  const Text& operator[](uint64_t id) const {
+    if (id - 1 < counted_.size()) return counted_[id - 1];
+    const auto found = others_.find(id);
+    return found == others_.end() ? none_ : found->second;
+  }
+
+ private:
+  std::vector<Text> counted_;
+  std::unordered_map<uint64_t, Text> others_;
+  Text none_;
+};
 
 /// What the packets of one writer have interned.
 struct Sequence {
@@ -52,13 +71,6 @@ struct Sequence {
   Texts annotation_names;
   Texts strings;
 };
-
-/// An id may be unknown if packets were lost.
-const Text& look_up(const Texts& texts, uint64_t id) {
-  static const Text kNone;
-  const auto found = texts.find(id);
-  return found == texts.end() ? kNone : found->second;
-}
 
 class PacketReader {
  public:
@@ -146,7 +158,7 @@ class PacketReader {
   }
 
   static Text& intern(data_view data, Texts& texts) {
-    Text& entry = texts[number_in(data, InternedText::kId)];
+    Text& entry = texts.add(number_in(data, InternedText::kId));
     pbf_message<InternedText> message(data);
     if (message.next(InternedText::kText, protozero::pbf_wire_type::length_delimited))
       entry.text = message.get_string();
@@ -181,7 +193,7 @@ class PacketReader {
     for (pbf_message<Annotation> field(data); field.next();) {
       switch (field.tag_and_type()) {
         case number(Annotation::kNameId): {
-          const Text& name = look_up(sequence.annotation_names, field.get_uint64());
+          const Text& name = sequence.annotation_names[field.get_uint64()];
           argument.name = name.text;
           argument.role = name.role;
           break;
@@ -201,7 +213,7 @@ class PacketReader {
           argument.value = text_of(field.get_view());
           break;
         case number(Annotation::kStringId):
-          argument.value = std::string_view(look_up(sequence.strings, field.get_uint64()).text);
+          argument.value = std::string_view(sequence.strings[field.get_uint64()].text);
           break;
         default:
           field.skip();
@@ -222,10 +234,10 @@ class PacketReader {
           }
           break;
         case number(Event::kCategoryId):
-          event.category = look_up(sequence.categories, field.get_uint64()).text;
+          event.category = sequence.categories[field.get_uint64()].text;
           break;
         case number(Event::kNameId):
-          event.name = look_up(sequence.event_names, field.get_uint64()).text;
+          event.name = sequence.event_names[field.get_uint64()].text;
           break;
         case bytes(Event::kCategory):
           event.category = text_of(field.get_view());
@@ -287,16 +299,12 @@ Notes read_perfetto_events(const fs::path& path, const PerfettoHandlers& handler
   std::string unread;
   uint64_t position = 0;
   try {
-    for (size_t got = kBlockBytes; got == kBlockBytes;) {
-      const size_t kept = unread.size();
-      if (kept > kMaxPacketBytes) throw protozero::invalid_length_exception();
-      unread.resize(kept + kBlockBytes);
-      got = source->read({unread.data() + kept, kBlockBytes});
-      unread.resize(kept + got);
+    for_each_block(*source, [&](std::string_view block, uint64_t end) {
+      if (unread.size() > kMaxPacketBytes) throw protozero::invalid_length_exception();
+      unread += block;
       unread.erase(0, read_whole_packets(unread, reader));
-      const uint64_t before = std::exchange(position, source->position());
-      handlers.on_progress(position - before);
-    }
+      handlers.on_progress(end - std::exchange(position, end));
+    });
   } catch (const protozero::exception& error) {
     throw InputError("{} is damaged, or is not a Perfetto trace ({})", path.native(), error.what());
   }
