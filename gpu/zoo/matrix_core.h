@@ -36,7 +36,8 @@ struct Operands {
 };
 
 struct Sums {
-  float __attribute__((ext_vector_type(4))) values;
+  using Values = float __attribute__((ext_vector_type(4)));
+  Values values;
 
   __device__ void fill(float value) { values = value; }
   __device__ void add_product([[maybe_unused]] const Operands& operands) {

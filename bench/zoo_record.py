@@ -1,0 +1,57 @@
+"""Records the zoo on an NVIDIA GPU, with Ridge and with Nsight Compute, for the other zoo scripts."""
+
+import csv
+import subprocess
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from zoo_common import make_parser
+from zoo_ncu import METRICS
+
+REPEATS = 10
+# Pairs with several limits. The loop of `divergence` can be made longer.
+REPEATED_PAIRS = ["hidden_division", "reread_table", "bank_conflicts", "divergence", "modulo", "serial_loads", "few_workgroups"]
+WARM_UP_LAUNCHES = 4
+
+
+def record_with_ncu(zoo: Path, output: Path) -> None:
+    """One warm launch of each kernel."""
+    with NamedTemporaryFile("r") as log:
+        flags = f"""--clock-control none --cache-control none --filter-mode per-launch-config
+            --launch-skip {WARM_UP_LAUNCHES} --launch-count 1 --metrics {",".join(METRICS)}
+            --csv --page raw --print-units base"""
+        command = ["ncu", *flags.split(), "--log-file", log.name]
+        subprocess.run([*command, zoo, "-i", str(WARM_UP_LAUNCHES + 1)], check=True)
+        _units, *rows = csv.DictReader(line for line in log if line.startswith('"'))
+    with output.open("w") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(["kernel", *METRICS])
+        for row in rows:
+            kernel = row["Kernel Name"].partition("(")[0]
+            writer.writerow([kernel, *(row[name].replace(",", "") for name in METRICS)])
+
+
+def main() -> None:
+    parser = make_parser(__doc__)
+    parser.add_argument("zoo", type=Path, help="the program built from gpu/zoo/zoo.cpp")
+    parser.add_argument("--only", choices=["zoo", "repeats"])
+    options = parser.parse_args()
+
+    def profile(name: str, *flags: str | Path) -> None:
+        command = [options.ridge, "profile", "-n", name, "-p", options.recordings / name]
+        subprocess.run([*command, "--overwrite", *flags], stdout=subprocess.DEVNULL, check=True)
+
+    zoo = options.zoo.resolve()
+    if options.only != "repeats":
+        profile("rotated", "--iteration-multiplexing", "--", zoo)
+        profile("replayed", "--replay", "kernel", "--", zoo)
+        for name in ("ncu", "ncu_again"):
+            record_with_ncu(zoo, options.recordings / f"{name}.csv")
+    if options.only != "zoo":
+        for number in range(REPEATS):
+            profile(f"repeat_{number}", "--", zoo, *REPEATED_PAIRS)
+        profile("slower", "--", zoo, "-x", "10", *REPEATED_PAIRS)
+
+
+if __name__ == "__main__":
+    main()
