@@ -9,10 +9,12 @@ COUNTS = {
     "lds.instructions": ["smsp__sass_inst_executed_op_shared.sum"],
     "branch.instructions": ["smsp__sass_inst_executed_op_branch.sum"],
     "vector.fp32_flops": [
-        f"smsp__sass_thread_inst_executed_op_{op}_pred_on.sum" for op in ("fadd", "fmul", "ffma", "ffma")
+        f"smsp__sass_thread_inst_executed_op_{op}_pred_on.sum"
+        for op in ("fadd", "fmul", "ffma", "ffma")
     ],
     "vector.fp64_flops": [
-        f"smsp__sass_thread_inst_executed_op_{op}_pred_on.sum" for op in ("dadd", "dmul", "dfma", "dfma")
+        f"smsp__sass_thread_inst_executed_op_{op}_pred_on.sum"
+        for op in ("dadd", "dmul", "dfma", "dfma")
     ],
     "matrix.fp16_flops": ["sm__ops_path_tensor_src_fp16.sum"],
     "vmem.requested_bytes": ["smsp__sass_data_bytes_mem_global.sum"],
@@ -38,8 +40,13 @@ RATES = {
     "vector.fp64_utilization": (f"sm__pipe_fp64_cycles_active.{ELAPSED}", 1),
     "vector.special_utilization": (f"sm__inst_executed_pipe_xu.{ELAPSED}", 1),
     "vector.active_lanes": ("smsp__thread_inst_executed_per_inst_executed.ratio", 1),
-    "matrix.utilization": (f"sm__pipe_tensor_op_hmma_type_hmma_hgmma_qgmma_cycles_active.{ELAPSED}", 1),
+    "matrix.utilization": (
+        f"sm__pipe_tensor_op_hmma_type_hmma_hgmma_qgmma_cycles_active.{ELAPSED}",
+        1,
+    ),
     "l1.path_utilization": (f"l1tex__data_pipe_lsu_wavefronts.{ELAPSED}", 1),
 }
 
-METRICS = sorted({*(name for names in COUNTS.values() for name in names), *(name for name, _ in RATES.values())})
+METRICS = sorted(
+    {*(name for names in COUNTS.values() for name in names), *(name for name, _ in RATES.values())}
+)

@@ -10,18 +10,25 @@ from zoo_ncu import METRICS
 
 REPEATS = 10
 # Pairs with several limits. The loop of `divergence` can be made longer.
-REPEATED_PAIRS = ["hidden_division", "reread_table", "bank_conflicts", "divergence", "modulo", "serial_loads", "few_workgroups"]
-WARM_UP_LAUNCHES = 4
+REPEATED_PAIRS = [
+    "hidden_division",
+    "reread_table",
+    "bank_conflicts",
+    "divergence",
+    "modulo",
+    "serial_loads",
+    "few_workgroups",
+]
+COUNTED_LAUNCH = 5
 
 
 def record_with_ncu(zoo: Path, output: Path) -> None:
     """One warm launch of each kernel."""
     with NamedTemporaryFile("r") as log:
-        flags = f"""--clock-control none --cache-control none --filter-mode per-launch-config
-            --launch-skip {WARM_UP_LAUNCHES} --launch-count 1 --metrics {",".join(METRICS)}
-            --csv --page raw --print-units base"""
+        flags = f"""--clock-control none --cache-control none --kernel-id :::{COUNTED_LAUNCH}
+            --metrics {",".join(METRICS)} --csv --page raw --print-units base"""
         command = ["ncu", *flags.split(), "--log-file", log.name]
-        subprocess.run([*command, zoo, "-i", str(WARM_UP_LAUNCHES + 1)], check=True)
+        subprocess.run([*command, zoo, "-i", str(COUNTED_LAUNCH)], check=True)
         _units, *rows = csv.DictReader(line for line in log if line.startswith('"'))
     with output.open("w") as file:
         writer = csv.writer(file, lineterminator="\n")

@@ -30,7 +30,9 @@ def main() -> None:
     pairs = [pair for comparison in same for pair in comparison["pairs"]]
     covered = sum(low <= 1 <= high for low, high in (pair["interval"] for pair in pairs))
     widest = max(pair["speedup"] for pair in pairs) - 1
-    print(f"Of {len(pairs):,} intervals for an unchanged kernel, {covered / len(pairs):.1%} hold 1.")
+    print(
+        f"Of {len(pairs):,} intervals for an unchanged kernel, {covered / len(pairs):.1%} hold 1."
+    )
     print(f"The medians of two runs differ by at most {widest:.1%}.")
 
 

@@ -75,11 +75,21 @@ def main() -> None:
         for method in ("rotated", "replayed")
     )
     print_table(
-        ["Pairs", "Right", "At high confidence", "Wrong at high confidence", "Gains above their bound", "Median bound over gain"],
+        [
+            "Pairs",
+            "Right",
+            "At high confidence",
+            "Wrong at high confidence",
+            "Gains above their bound",
+            "Median bound over gain",
+        ],
         [
             ["All, rotated", *score(pairs)],
             ["All, replayed", *score(replayed)],
-            ["The last six, rotated", *score([pair for pair in pairs if "unseen" in pair.expected])],
+            [
+                "The last six, rotated",
+                *score([pair for pair in pairs if "unseen" in pair.expected]),
+            ],
         ],
     )
     print_table(

@@ -317,8 +317,35 @@ def test_all_tables_have_every_metric_of_both_chips(ridge, workloads):
         assert compared >= {m["key"] for m in ridge.kernel(path, "--all")["metrics"]}
 
 
-def test_another_vendor(ridge, workloads):
-    h100 = REPOSITORY / "examples/workloads/vcopy/H100"
-    pair = only_pair(ridge, workloads / "vcopy-mi200", h100, "--pair", "0=0")
-    assert all(50 < share < 100 for share in roof_shares(pair, "HBM").values())
+def test_a_copy_on_two_vendors_by_time_work_and_roof(ridge, workloads):
+    paths = workloads / "vcopy-mi200", REPOSITORY / "examples/workloads/vcopy"
+    pair = only_pair(ridge, *paths)
+    ns = {run: timing["median_ns"] for run, timing in pair["timing"].items()}
+    assert pair["speedup"] == pytest.approx(ns["before"] / ns["after"])
+    # They copy 2^20 and 2^25 doubles.
+    read = by_key(pair["work"])["memory.read_bytes"]
+    assert read["before"]["value"] == pytest.approx(8 * 2**20, rel=0.01)
+    assert read["after"]["value"] == pytest.approx(8 * 2**25, rel=0.01)
+    (hbm,) = (roof for roof in pair["roofs"] if roof["name"] == "HBM")
+    assert hbm["roof"]["before"]["value"] == pytest.approx(1389, rel=0.01)
+    assert hbm["percent_of_roof"]["after"] == pytest.approx(
+        100 * 16 * 2**25 / ns["after"] / hbm["roof"]["after"]["value"], rel=0.03
+    )
+    assert 50 < hbm["percent_of_roof"]["before"] < hbm["percent_of_roof"]["after"] < 100
     assert pair["clock"] is None
+
+    screen = " ".join(ridge.ok("compare", *paths).split())
+    assert "both 32 times what they were" in screen
+    assert f"would be {32 * pair['speedup']:.2f}x" in screen
+    assert "Share of its own roof MI200 H100 HBM" in screen
+
+
+def test_equal_work_on_two_chips_needs_no_scaling(ridge, workloads):
+    pair = only_pair(ridge, workloads / "vcopy-mi200", workloads / "vcopy-mi300x-long")
+    assert "work_differs" not in {note["code"] for note in pair["notes"]}
+
+
+def test_no_decision_rests_on_a_guess_at_a_ported_kernel(ridge, workloads):
+    paths = workloads / "vcopy-mi200", REPOSITORY / "examples/workloads/vcopy"
+    result = compare(ridge, *paths, "--fail-if-slower", 3, status=3)
+    assert (result["pairs"], len(result["unmatched"])) == ([], 2)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/comparison/decision.h"
 #include "analysis/comparison/metric_changes.h"
@@ -17,6 +18,8 @@ namespace {
 
 /// Leaves room for the second of two names.
 constexpr size_t kMostFirstNameWidth = 24;
+/// Work that grew within this share of the grid's growth came with it.
+constexpr double kWorkTolerance = 0.1;
 
 bool is_same_chip(const DeviceReport& a, const DeviceReport& b) {
   return a.arch == b.arch && a.model == b.model && a.compute_units == b.compute_units;
@@ -78,6 +81,22 @@ void note_differences(KernelPair& pair, bool same_chip) {
   }
 }
 
+/// Two chips are often given problems of different sizes, and then their times say little.
+void note_work(KernelPair& pair) {
+  const double grid = static_cast<double>(launch_of(*pair.kernel.after).grid) /
+                      static_cast<double>(launch_of(*pair.kernel.before).grid);
+  const auto follows_grid = [&](const MetricChange& work) {
+    const double growth = work.measurement.after.value / work.measurement.before.value;
+    return std::abs(growth / grid - 1) < kWorkTolerance;
+  };
+  if (std::abs(grid - 1) < 2 * kWorkTolerance || std::ranges::none_of(pair.work, follows_grid))
+    return;
+  pair.notes.push_back(
+      {"work_differs", fmt::format("Its grid and its work are both {} times what they were, so "
+                                   "judge by the roofs. For equal work, the speed-up would be {}x.",
+                                   brief(grid), brief(grid * pair.time.speedup.value))});
+}
+
 std::vector<FieldChange> system_side_by_side(const DeviceReport& before,
                                              const DeviceReport& after) {
   std::vector<FieldChange> fields;
@@ -106,6 +125,7 @@ Comparison compare(const WorkloadReport& before, const WorkloadReport& after,
                       pair.kernel.after->shapes.front().durations, request.tolerance_percent);
     note_differences(pair, comparison.same_chip);
     metrics.fill(pair);
+    if (!std::isnan(pair.time.speedup.value)) note_work(pair);
   }
   if (std::ranges::count(before.blocks, "sysinfo", &ReportBlock::alias) > 0) {
     comparison.system = system_side_by_side(before.device, after.device);

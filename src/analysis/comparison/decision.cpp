@@ -116,9 +116,7 @@ void add_unmatched(const Comparison& comparison, std::vector<Ruling>& rulings) {
 }  // namespace
 
 std::optional<Decision> decide(const Comparison& comparison, const ComparisonRequest& request) {
-  if (!request.check && request.expectations.empty() && !request.fail_if_slower_percent) {
-    return std::nullopt;
-  }
+  if (!request.asks_for_decision()) return std::nullopt;
   std::vector<Ruling> rulings;
   if (request.check) rulings.push_back(rule_on_check(*request.check));
 

@@ -164,6 +164,10 @@ void MetricChanges::fill(KernelPair& pair) const {
     pair.clock = clock_of(pair);
   } else {
     pair.work = changes_of(pair, request_.work);
+    std::erase_if(pair.work, [](const MetricChange& change) {
+      const auto& [before, after] = change.measurement;
+      return before.missing == Missing::kUnsupported || after.missing == Missing::kUnsupported;
+    });
     pair.roofs = roofs_of(pair);
   }
   if (request_.every_row || !request_.rows.empty()) pair.tables = tables_of(pair);

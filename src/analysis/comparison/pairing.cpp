@@ -107,8 +107,19 @@ struct Match {
   bool as_told = false;
 };
 
+/// A port to another vendor often renames its kernel. No decision may rest on that guess.
+bool pairs_sole_kernels(const ComparisonRequest& request, Both<const WorkloadReport*> workload) {
+  const auto is_nvidia = [](const WorkloadReport* run) {
+    return run->device.arch.starts_with("sm_");
+  };
+  return request.pair_sole_kernels ||
+         (is_nvidia(workload.before) != is_nvidia(workload.after) && !request.asks_for_decision());
+}
+
 std::vector<Match> match_kernels(const Both<Run>& runs, const ComparisonRequest& request,
-                                 bool is_one_workload) {
+                                 Both<const WorkloadReport*> workload) {
+  const bool is_one_workload = workload.before->path == workload.after->path &&
+                               workload.before->name == workload.after->name;
   Both<std::vector<Kernel>> left{runs.before.kernels(), runs.after.kernels()};
   std::vector<Match> matches;
   for (const Both<std::string>& told : request.pairs) {
@@ -126,7 +137,7 @@ std::vector<Match> match_kernels(const Both<Run>& runs, const ComparisonRequest&
       matches.push_back({kernel});
     }
   }
-  if (request.pair_sole_kernels && matches.empty() && left.before.size() == 1 &&
+  if (pairs_sole_kernels(request, workload) && matches.empty() && left.before.size() == 1 &&
       left.after.size() == 1) {
     return {{{left.before.front(), left.after.front()}}};
   }
@@ -184,8 +195,7 @@ void pair_kernels(const ComparisonRequest& request, Comparison& comparison) {
   const auto [before, after] = comparison.workload;
   const Both<Run> runs{Run(*before), Run(*after)};
   const std::set<Kernel> selected = select_in_either(runs, request.kernels);
-  const bool is_one_workload = before->path == after->path && before->name == after->name;
-  for (const Match& match : match_kernels(runs, request, is_one_workload)) {
+  for (const Match& match : match_kernels(runs, request, comparison.workload)) {
     if (request.kernels.empty() || match.as_told || selected.contains(match.kernel.before) ||
         selected.contains(match.kernel.after)) {
       add_match(match, comparison);

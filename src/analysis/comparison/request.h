@@ -37,6 +37,10 @@ struct ComparisonRequest {
   std::optional<CheckResult> check;
   std::vector<Expectation> expectations;
   std::optional<double> fail_if_slower_percent;
+
+  bool asks_for_decision() const {
+    return check || !expectations.empty() || fail_if_slower_percent;
+  }
 };
 
 }  // namespace ridge

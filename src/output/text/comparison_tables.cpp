@@ -16,13 +16,18 @@ using Align = Grid::Align;
 
 /// Lets a table with two such headings fit 100 columns.
 constexpr size_t kMostNameWidth = 18;
+/// "32.0x" reads better than "+3,100.0%".
+constexpr double kLeastPercentAsFactor = 900;
 
-/// The workloads' names, as long as these tell the runs apart.
+/// The chips' models, or else the workloads' names, as long as these tell the runs apart.
 Both<std::string> column_names(const Comparison& comparison) {
-  const Both<std::string> names{printable(comparison.workload.before->name),
-                                printable(comparison.workload.after->name)};
-  const Both<std::string> cut{elide(names.before, kMostNameWidth),
-                              elide(names.after, kMostNameWidth)};
+  const auto [before, after] = comparison.workload;
+  const bool by_model = !before->device.model.empty() && !after->device.model.empty() &&
+                        before->device.model != after->device.model;
+  const auto name_of = [&](const WorkloadReport& workload) {
+    return elide(printable(by_model ? workload.device.model : workload.name), kMostNameWidth);
+  };
+  const Both<std::string> cut{name_of(*before), name_of(*after)};
   return cut.before == cut.after ? Both<std::string>{"Before", "After"} : cut;
 }
 
@@ -37,6 +42,7 @@ std::string change_text(const MetricChange& change) {
   if (change.quantity->dimension == Dimension::kPercent) {
     return signed_text(change.difference, " pt");
   }
+  if (change.percent >= kLeastPercentAsFactor) return brief(1 + change.percent / 100) + 'x';
   return std::isnan(change.percent) ? "from 0" : signed_text(change.percent, "%");
 }
 

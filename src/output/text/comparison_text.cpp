@@ -224,6 +224,30 @@ void draw_moved(Page& page, const KernelPair& pair, const SideBySide& tables) {
   }
 }
 
+void draw_on_one_chip(Page& page, const KernelPair& pair, const SideBySide& tables) {
+  for (const Note& note : pair.notes) page.paragraph("  ", note.message);
+  if (pair.clock) draw_clock(page, *pair.clock);
+  draw_limits(page, pair.kernel.before->verdict, pair.kernel.after->verdict);
+  draw_moved(page, pair, tables);
+}
+
+/// Launches on two chips differ as a matter of course, so the notes on that come last.
+void draw_between_chips(Page& page, const KernelPair& pair, const SideBySide& tables) {
+  const auto is_on_work = [](const Note& note) { return note.code == "work_differs"; };
+  for (const Note& note : pair.notes) {
+    if (is_on_work(note)) page.paragraph("  ", note.message);
+  }
+  draw_limits(page, pair.kernel.before->verdict, pair.kernel.after->verdict);
+  if (!pair.work.empty()) page.end_line();
+  tables.draw_brief("Work of a launch", pair.work);
+  if (!pair.roofs.empty()) page.end_line();
+  tables.draw_roofs(at_most(kMostRoofs, pair.roofs));
+  if (!pair.notes.empty()) page.end_line();
+  for (const Note& note : pair.notes) {
+    if (!is_on_work(note)) page.paragraph("  ", note.message, Style::kDim);
+  }
+}
+
 void draw_details(Page& page, const Comparison& comparison, const KernelPair& pair,
                   const SideBySide& tables) {
   const std::string outcome = to_upper(to_string(pair.time.outcome));
@@ -232,14 +256,10 @@ void draw_details(Page& page, const Comparison& comparison, const KernelPair& pa
            Style::kHeading);
   page.line(outcome, style_of(pair.time.outcome));
   page.paragraph("  ", time_sentence(pair.time));
-  for (const Note& note : pair.notes) page.paragraph("  ", note.message);
-  if (pair.clock) draw_clock(page, *pair.clock);
-  draw_limits(page, pair.kernel.before->verdict, pair.kernel.after->verdict);
   if (comparison.same_chip) {
-    draw_moved(page, pair, tables);
+    draw_on_one_chip(page, pair, tables);
   } else {
-    tables.draw_brief("Work of a launch", pair.work);
-    tables.draw_roofs(at_most(kMostRoofs, pair.roofs));
+    draw_between_chips(page, pair, tables);
   }
   draw_notes(page, notes_of_both(pair.kernel.before->notes, pair.kernel.after->notes));
   for (const TableChange& table : pair.tables) tables.draw_table(table);
