@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <utility>
 
 #include "analysis/binder.h"
 #include "analysis/layout.h"
@@ -25,11 +26,11 @@ Analysis::Analysis(const Device& device, const Query& query, const Catalog& cata
       selection_(select_metrics(device_.chip, query)),
       quantities_(device_.chip),
       checks_(device_.chip, quantities_),
-      entries_(query) {
+      entries_(query),
+      timeline_(query, device_) {
   if (selection_.has_block("roof")) roofline_.emplace(device_.chip, query, quantities_);
   if (query.with_verdict) judge_.emplace(device_, quantities_);
   report_.device = device_.report();
-  report_.notes = device_.notes;
 }
 
 CounterFilter Analysis::needed_counters() const {
@@ -111,13 +112,43 @@ void Analysis::measure(const Recording& recording, std::span<const uint32_t> ent
   ++recordings_;
 }
 
+std::vector<uint32_t> Analysis::enter(const Recording& recording) {
+  // What is doubtful about the device matters only to counters.
+  if (!recording.passes.empty() && !std::exchange(report_.has_counters, true)) {
+    report_.notes.insert(report_.notes.begin(), device_.notes.begin(), device_.notes.end());
+  }
+  if (recording.pc_samples) samples_.add(*recording.pc_samples);
+  return entries_.add(recording, timeline_.add(recording));
+}
+
+void Analysis::check_named_blocks() const {
+  if (query_.every_block) return;
+  if (selection_.has_block("timeline") && !report_.timeline) {
+    throw InputError(
+        "the workload has no timeline: counting and sampling disturb it. Record one with "
+        "ridge trace");
+  }
+  if (selection_.has_block("pc_sampling") && !report_.pc_samples) {
+    throw InputError(
+        "the workload has no PC samples; collect them with ridge profile --pc-sampling");
+  }
+}
+
+std::vector<size_t> Analysis::list_kernels() {
+  const KernelNames names = entries_.rank_kernels();
+  report_.timeline = std::move(timeline_).finish(names);
+  report_.pc_samples = samples_.finish(query_, names, device_.chip.definitions());
+  check_named_blocks();
+  return std::move(entries_).finish(names, report_);
+}
+
 void Analysis::add(const Recording& recording) {
-  measure(recording, entries_.add(recording), [] {}, [](size_t) {});
+  measure(recording, enter(recording), [] {}, [](size_t) {});
 }
 
 WorkloadReport Analysis::finish(const Recording& last) && {
-  std::vector<uint32_t> entry_of_dispatch = entries_.add(last);
-  std::vector<size_t> entries = std::move(entries_).finish(report_);
+  std::vector<uint32_t> entry_of_dispatch = enter(last);
+  std::vector<size_t> entries = list_kernels();
   entries.resize(std::min(entries.size(), query_.measured_entries));
   const std::span kernels = std::span(report_.kernels).first(entries.size());
 

@@ -13,8 +13,10 @@
 #include "analysis/query.h"
 #include "analysis/result_checks.h"
 #include "analysis/roofline.h"
+#include "analysis/sample_analysis.h"
 #include "analysis/selection.h"
 #include "analysis/tally.h"
+#include "analysis/timeline/timeline_analysis.h"
 #include "analysis/verdict/judge.h"
 #include "catalog/catalog.h"
 #include "import/read_options.h"
@@ -44,6 +46,11 @@ class Analysis {
   /// Called, on any thread, when a quantity has been added to.
   using OnTallied = std::function<void(size_t quantity)>;
 
+  /// Takes in all but the counters, and returns each dispatch's entry.
+  std::vector<uint32_t> enter(const Recording& recording);
+  /// Sets all of the report that needs no counters, and returns the entry of each of its kernels.
+  std::vector<size_t> list_kernels();
+  void check_named_blocks() const;
   void start(const Recording& recording, const CounterIndex& counters);
   void check_same_gpu(const Recording& recording) const;
   void add_notes(const Notes& notes, const Recording& recording);
@@ -59,6 +66,8 @@ class Analysis {
   std::optional<RooflineAnalysis> roofline_;
   std::optional<Judge> judge_;
   Entries entries_;
+  TimelineAnalysis timeline_;
+  SampleAnalysis samples_;
 
   size_t recordings_ = 0;
   std::vector<Tally> tallies_;

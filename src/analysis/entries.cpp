@@ -4,10 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "analysis/kernel_filter.h"
-#include "analysis/short_name.h"
 #include "base/error.h"
 #include "base/statistics.h"
 
@@ -19,6 +16,7 @@ std::string describe_group(const KernelReport& kernel, const Grouping& group_by)
   if (kernel.rank) parts.push_back(fmt::format("rank {}", *kernel.rank));
   if (kernel.gpu && group_by.gpu) parts.push_back(fmt::format("GPU {}", *kernel.gpu));
   if (kernel.dispatch_id) parts.push_back(fmt::format("dispatch {}", *kernel.dispatch_id));
+  if (group_by.marker) parts.push_back(kernel.marker.empty() ? "no marker" : kernel.marker);
   if (group_by.shape) {
     const Launch& launch = kernel.shapes.front().launch;
     parts.push_back(fmt::format("grid {}, workgroup {}", launch.grid, launch.workgroup));
@@ -85,16 +83,17 @@ bool Entries::passes_filters(int64_t id, int64_t gpu) {
   for (size_t i = 0; i < query_.dispatches.size(); ++i) {
     if (query_.dispatches[i].contains(id)) range_matched_[i] = in_range = true;
   }
-  return in_range && (query_.gpus.empty() || std::ranges::count(query_.gpus, gpu) > 0);
+  return in_range && query_.selects_gpu(gpu);
 }
 
 Entries::Slot Entries::open_slot(uint32_t kernel, const Shape& shape, std::optional<int64_t> rank,
-                                 int64_t id) {
+                                 int64_t id, uint32_t marker) {
   const Grouping& by = query_.group_by;
   auto index = static_cast<uint32_t>(entries_.size());
   if (!by.dispatch) {
     const std::tuple key(kernel, by.rank ? rank.value_or(kUnknown) : kUnknown,
-                         by.gpu ? shape.gpu : kUnknown, by.shape ? shape.launch : Launch());
+                         by.gpu ? shape.gpu : kUnknown, by.shape ? shape.launch : Launch(),
+                         by.marker ? marker : kNoRow);
     index = entry_index_.try_emplace(key, index).first->second;
   }
   if (index == entries_.size()) {
@@ -107,10 +106,16 @@ Entries::Slot Entries::open_slot(uint32_t kernel, const Shape& shape, std::optio
   const auto [place, added] =
       entry.shape_index.try_emplace(shape.launch, entry.report.shapes.size());
   if (added) entry.report.shapes.push_back({shape.launch});
-  return {index, place->second, &entry.time_by_place[{rank.value_or(kUnknown), shape.gpu}]};
+  return {index, place->second, &entry.time_by_place[{rank.value_or(kUnknown), shape.gpu}], marker,
+          &entry.time_by_marker[marker]};
 }
 
-std::vector<uint32_t> Entries::add(const Recording& recording) {
+std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMarkers& markers) {
+  const std::vector<uint32_t> marker_ids = intern_all(markers.names.all(), marker_names_);
+  const auto marker_of = [&](size_t dispatch) {
+    const uint32_t own = markers.of_dispatch.empty() ? kNoRow : markers.of_dispatch[dispatch];
+    return own == kNoRow ? kNoRow : marker_ids[own];
+  };
   std::vector<uint32_t> kernel_of_shape(recording.shapes.size(), kNoRow);
   std::vector<Slot> slots(recording.shapes.size());
   std::vector<uint32_t> entry_of_dispatch;
@@ -132,8 +137,9 @@ std::vector<uint32_t> Entries::add(const Recording& recording) {
     }
 
     Slot& slot = slots[dispatch.shape];
-    if (slot.entry == kNoRow || query_.group_by.dispatch) {
-      slot = open_slot(kernel, shape, recording.rank, dispatch.id);
+    const uint32_t marker = marker_of(entry_of_dispatch.size());
+    if (slot.entry == kNoRow || slot.marker != marker || query_.group_by.dispatch) {
+      slot = open_slot(kernel, shape, recording.rank, dispatch.id, marker);
     }
     entry_of_dispatch.push_back(slot.entry);
     KernelReport& report = entries_[slot.entry].report;
@@ -142,6 +148,7 @@ std::vector<uint32_t> Entries::add(const Recording& recording) {
     if (timed) {
       report.shapes[slot.shape].durations.push_back(dispatch.duration);
       *slot.time += dispatch.duration;
+      *slot.marker_time += dispatch.duration;
     }
     // Which kernels -k selects is known only at the end, so each entry brings enough.
     const size_t listed = query_.kernels.empty() ? listed_.size() : report.dispatches - 1;
@@ -154,6 +161,10 @@ std::vector<uint32_t> Entries::add(const Recording& recording) {
 }
 
 void Entries::check_filters_matched() const {
+  if (query_.group_by.marker && marker_names_.size() == 0) {
+    throw UsageError(
+        "--group-by marker needs ROCTx or NVTX ranges in a trace, and this workload has none");
+  }
   for (size_t i = 0; i < query_.dispatches.size(); ++i) {
     if (range_matched_[i]) continue;
     const auto [first, last] = query_.dispatches[i];
@@ -169,37 +180,48 @@ void Entries::check_filters_matched() const {
   }
 }
 
-std::vector<size_t> Entries::finish(WorkloadReport& report) && {
+KernelNames Entries::rank_kernels() const {
   check_filters_matched();
-  std::vector<uint32_t> by_time(kernels_.size());
-  std::iota(by_time.begin(), by_time.end(), 0);
-  std::ranges::stable_sort(by_time, std::greater(), [&](uint32_t k) { return kernels_[k].total; });
-  std::vector<size_t> place_of_kernel(kernels_.size());
+  std::vector<const Kernel*> by_time;
+  for (const Kernel& kernel : kernels_) by_time.push_back(&kernel);
+  std::ranges::stable_sort(by_time, std::greater(), &Kernel::total);
   std::vector<std::string_view> names;
+  for (const Kernel* kernel : by_time) names.emplace_back(kernel->name);
+  return {names, query_.kernels};
+}
+
+void Entries::describe(Entry& entry, const KernelNames& names, double total_ns) const {
+  KernelReport& kernel = entry.report;
+  kernel.name = kernels_[entry.kernel].name;
+  kernel.short_name = names.short_name(kernel.index);
+  const uint32_t marker = std::ranges::max_element(entry.time_by_marker, {}, [](const auto& one) {
+                            return one.second;
+                          })->first;
+  if (marker != kNoRow) kernel.marker = marker_names_[marker];
+  kernel.group = describe_group(kernel, query_.group_by);
+  kernel.durations = summarize_durations(kernel.shapes);
+  if (kernel.durations) kernel.percent_of_time = 100 * kernel.durations->total / total_ns;
+  add_imbalance(entry.time_by_place, kernel);
+}
+
+std::vector<size_t> Entries::finish(const KernelNames& names, WorkloadReport& report) && {
   long double total = 0;
-  for (const uint32_t kernel : by_time) {
-    place_of_kernel[kernel] = names.size();
-    names.emplace_back(kernels_[kernel].name);
-    total += kernels_[kernel].total;
-    report.dispatch_count += kernels_[kernel].dispatches;
+  std::vector<size_t> place_of_kernel;
+  for (const Kernel& kernel : kernels_) {
+    place_of_kernel.push_back(*names.place_of(kernel.name));
+    total += kernel.total;
+    report.dispatch_count += kernel.dispatches;
   }
   report.kernel_count = kernels_.size();
   if (total > 0) report.total_ns = static_cast<double>(total);
-  const std::vector<std::string> short_names = distinct_short_names(names);
-  const std::vector<bool> selected = select_kernels(query_.kernels, names, short_names);
 
   std::vector<size_t> chosen;
   for (size_t i = 0; i < entries_.size(); ++i) {
-    KernelReport& kernel = entries_[i].report;
-    kernel.index = place_of_kernel[entries_[i].kernel];
-    if (!selected[kernel.index]) continue;
+    Entry& entry = entries_[i];
+    entry.report.index = place_of_kernel[entry.kernel];
+    if (!names.is_selected(entry.report.index)) continue;
     chosen.push_back(i);
-    kernel.name = names[kernel.index];
-    kernel.short_name = short_names[kernel.index];
-    kernel.group = describe_group(kernel, query_.group_by);
-    kernel.durations = summarize_durations(kernel.shapes);
-    if (kernel.durations) kernel.percent_of_time = 100 * kernel.durations->total / report.total_ns;
-    add_imbalance(entries_[i].time_by_place, kernel);
+    describe(entry, names, report.total_ns);
   }
   if (chosen.empty()) throw UsageError("no dispatch passes all the filters at once");
   std::ranges::stable_sort(chosen, std::greater(), [&](size_t entry) {

@@ -10,7 +10,9 @@
 #include <tuple>
 #include <vector>
 
+#include "analysis/kernel_names.h"
 #include "analysis/query.h"
+#include "analysis/timeline/markers.h"
 #include "base/text.h"
 #include "model/recording.h"
 #include "report/report.h"
@@ -24,11 +26,15 @@ class Entries {
   explicit Entries(const Query& query) : query_(query) {}
 
   /// Returns each dispatch's entry, or kNoRow if the filters on ids and GPUs leave it out.
-  std::vector<uint32_t> add(const Recording& recording);
+  std::vector<uint32_t> add(const Recording& recording, const DispatchMarkers& markers);
+
+  /// Orders the kernels by time, once all is added. Throws a UsageError if a filter matches
+  /// nothing.
+  KernelNames rank_kernels() const;
 
   /// Sets the report's totals, its kernels without their measurements, and its dispatch list.
-  /// Returns the entry of each of those kernels. Throws a UsageError if a filter matches nothing.
-  std::vector<size_t> finish(WorkloadReport& report) &&;
+  /// Returns the entry of each of those kernels.
+  std::vector<size_t> finish(const KernelNames& names, WorkloadReport& report) &&;
 
  private:
   struct Kernel {
@@ -46,6 +52,8 @@ class Entries {
     KernelReport report;
     std::map<Launch, size_t> shape_index;
     std::map<Place, double> time_by_place;
+    /// By index of marker_names_, or kNoRow.
+    std::map<uint32_t, double> time_by_marker;
   };
 
   /// Where the dispatches of one shape of the current recording go.
@@ -53,18 +61,23 @@ class Entries {
     uint32_t entry = kNoRow;
     size_t shape = 0;
     double* time = nullptr;
+    uint32_t marker = kNoRow;
+    double* marker_time = nullptr;
   };
 
   uint32_t kernel_named(const std::string& name);
   bool passes_filters(int64_t id, int64_t gpu);
-  Slot open_slot(uint32_t kernel, const Shape& shape, std::optional<int64_t> rank, int64_t id);
+  Slot open_slot(uint32_t kernel, const Shape& shape, std::optional<int64_t> rank, int64_t id,
+                 uint32_t marker);
+  void describe(Entry& entry, const KernelNames& names, double total_ns) const;
   void check_filters_matched() const;
 
   const Query& query_;
   std::vector<Kernel> kernels_;
   StringMap<uint32_t> kernel_index_;
   std::deque<Entry> entries_;
-  std::map<std::tuple<uint32_t, int64_t, int64_t, Launch>, uint32_t> entry_index_;
+  std::map<std::tuple<uint32_t, int64_t, int64_t, Launch, uint32_t>, uint32_t> entry_index_;
+  Names marker_names_;
   /// With entries, until finish(), in place of the report's kernels.
   std::vector<DispatchReport> listed_;
   IdRange ids_seen_{std::numeric_limits<int64_t>::max(), 0};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -22,6 +23,8 @@ struct Grouping {
   bool dispatch = false;
   bool gpu = false;
   bool rank = false;
+  /// The innermost marker range around the launch.
+  bool marker = false;
 };
 
 /// What counts are divided by.
@@ -68,6 +71,12 @@ struct Query {
   std::vector<std::string> roofline_levels;
   /// The row of roofline.csv, where the first is not the GPU that was profiled.
   std::optional<int64_t> roof_device;
+
+  /// How many of each kernel's hottest instructions and source lines to list, and in which order.
+  size_t sampled_rows = kNoLimit;
+  bool samples_by_offset = false;
+
+  bool selects_gpu(int64_t gpu) const { return gpus.empty() || std::ranges::count(gpus, gpu) > 0; }
 };
 
 }  // namespace ridge

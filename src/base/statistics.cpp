@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <numeric>
 
 namespace ridge {
@@ -63,6 +64,11 @@ long double exact_sum(std::span<const double> values) {
     total += run;
   }
   return total;
+}
+
+double percent_of(int64_t part, int64_t whole) {
+  if (whole == 0) return std::numeric_limits<double>::quiet_NaN();
+  return 100 * static_cast<double>(part) / static_cast<double>(whole);
 }
 
 }  // namespace ridge

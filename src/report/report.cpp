@@ -36,6 +36,11 @@ std::string KernelReport::label() const {
   return group.empty() ? short_name : short_name + " (" + group + ")";
 }
 
+std::string GpuTimeline::label() const {
+  const std::string name = "GPU " + std::to_string(gpu);
+  return rank ? name + " of rank " + std::to_string(*rank) : name;
+}
+
 std::vector<const ReportRow*> WorkloadReport::rows() const {
   std::vector<const ReportRow*> all;
   for (const ReportBlock& block : blocks) {
@@ -60,8 +65,9 @@ std::string collect_command(const WorkloadReport& workload, const Verdict& verdi
       program = value;
     }
   }
-  return "ridge profile -n more -b " + join(verdict.to_collect, " -b ") + " -- " +
-         std::string(program);
+  const std::string wanted =
+      workload.has_counters ? "-b " + join(verdict.to_collect, " -b ") : "--set verdict";
+  return "ridge profile -n more " + wanted + " -- " + std::string(program);
 }
 
 }  // namespace ridge

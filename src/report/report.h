@@ -11,7 +11,9 @@
 #include "model/launch.h"
 #include "model/note.h"
 #include "report/measurement.h"
+#include "report/pc_samples.h"
 #include "report/roofline.h"
+#include "report/timeline.h"
 #include "report/verdict.h"
 
 namespace ridge {
@@ -118,6 +120,8 @@ struct KernelReport {
   std::optional<int64_t> dispatch_id;
   std::optional<int64_t> gpu;
   std::optional<int64_t> rank;
+  /// The innermost marker range that launched most of its time, or empty.
+  std::string marker;
 
   size_t dispatches = 0;
   std::optional<Durations> durations;
@@ -170,7 +174,11 @@ struct WorkloadReport {
   size_t dispatch_count = 0;
   size_t kernel_count = 0;
   double total_ns = kAbsent;
+  /// False for a trace or PC samples alone.
+  bool has_counters = false;
   Notes notes;
+  std::optional<TimelineReport> timeline;
+  std::optional<PcSampleReport> pc_samples;
 
   std::vector<QuantityInfo> quantities;
   std::vector<ReportBlock> blocks;
@@ -185,7 +193,7 @@ struct WorkloadReport {
   std::vector<const ReportRow*> rows() const;
 };
 
-/// The command that collects what an undecided verdict lacks.
+/// The command that collects what an undecided verdict, or a trace, lacks.
 std::string collect_command(const WorkloadReport& workload, const Verdict& verdict);
 
 struct Report {

@@ -7,6 +7,8 @@
 #include "base/number_text.h"
 #include "base/parallel.h"
 #include "output/json/json_text.h"
+#include "output/json/pc_samples_json.h"
+#include "output/json/timeline_json.h"
 
 namespace ridge {
 namespace {
@@ -103,6 +105,7 @@ Json kernel_json(const WorkloadReport& workload, const KernelReport& kernel) {
           {"dispatch_id", or_null(kernel.dispatch_id)},
           {"gpu", or_null(kernel.gpu)},
           {"rank", or_null(kernel.rank)},
+          {"marker", or_null(kernel.marker)},
           {"dispatches", kernel.dispatches},
           {"duration_ns", durations_json(kernel.durations)},
           {"percent_of_time", kernel.percent_of_time},
@@ -129,7 +132,9 @@ Json workload_json(const WorkloadReport& workload) {
       {"notes", notes_json(workload.notes)},
       {"roofs",
        {{"levels", roofs_json(workload.roofs.levels)}, {"work", roofs_json(workload.roofs.work)}}},
-      {"timeline", nullptr}};
+      {"has_counters", workload.has_counters},
+      {"timeline", workload.timeline ? timeline_json(*workload.timeline) : Json()},
+      {"pc_samples", workload.pc_samples ? pc_samples_json(*workload.pc_samples) : Json()}};
 }
 
 struct RowText {

@@ -12,6 +12,8 @@
 #include "base/text.h"
 #include "output/text/gain_text.h"
 #include "output/text/grid.h"
+#include "output/text/pc_samples_text.h"
+#include "output/text/timeline_summary.h"
 #include "output/text/workload_text.h"
 
 namespace ridge {
@@ -22,6 +24,7 @@ using Align = Grid::Align;
 constexpr size_t kMostLines = 45;
 constexpr size_t kMostColumns = 100;
 constexpr size_t kBarWidth = 20;
+constexpr size_t kMarkerWidth = 24;
 
 /// How much of each part to show.
 struct Budget {
@@ -33,6 +36,19 @@ struct Budget {
 /// From the fullest. The last fits whatever the report holds, if rules keep to a few lines each.
 constexpr auto kBudgets = std::to_array<Budget>(
     {{kKernelsOnFirstScreen, 3, 6}, {5, 3, 4}, {4, 2, 4}, {3, 2, 3}, {3, 1, 2}, {1, 1, 0}});
+
+std::vector<std::string> more_to_see(const WorkloadReport& workload) {
+  std::vector<std::string> hints;
+  if (workload.has_counters) hints = {"-k N for another kernel", "-b 2 or --all for tables"};
+  if (workload.timeline) hints.emplace_back("-b timeline");
+  if (workload.pc_samples) hints.emplace_back("-b 21 for all samples");
+  if (workload.timeline && !workload.timeline->markers.empty()) {
+    hints.emplace_back("--group-by marker");
+  }
+  if (workload.has_counters) hints.emplace_back("ridge explain KEY");
+  hints.emplace_back("ridge compare A B");
+  return hints;
+}
 
 class FirstScreen {
  public:
@@ -46,18 +62,17 @@ class FirstScreen {
     const KernelReport& top = workload_.kernels.front();
     draw_heading(page_, workload_);
     draw_some_notes(top);
+    if (workload_.timeline) draw_timeline_summary(page_, *workload_.timeline, budget_.steps);
     draw_kernels();
-    if (top.verdict) {
+    if (top.verdict && workload_.has_counters) {
       draw_verdict(top, *top.verdict);
       draw_units(*top.verdict);
       draw_facts(top, *top.verdict);
-      draw_steps(*top.verdict);
     }
+    if (workload_.pc_samples) draw_hot_spots(page_, *workload_.pc_samples, top, budget_.steps);
+    if (top.verdict) draw_steps(*top.verdict);
     page_.end_line();
-    page_.paragraph("More   ",
-                    "-k N for another kernel | -b 2 or --all for tables | ridge explain KEY | "
-                    "ridge compare A B",
-                    Style::kDim);
+    page_.paragraph("More   ", join(more_to_see(workload_), " | "), Style::kDim);
     return page_.text();
   }
 
@@ -84,18 +99,26 @@ class FirstScreen {
     Grid grid({{"#", Align::kRight},
                {"Kernel", Align::kElastic},
                {"Calls", Align::kRight},
+               {"Total", Align::kRight},
                {"Median", Align::kRight},
                {"Share", Align::kRight},
-               {"Limit"}});
+               {"Limit"},
+               {"Marker"}});
     for (const KernelReport& kernel : kernels) {
       const Style style = &kernel == kernels.data() ? Style::kBold : Style::kPlain;
       grid.add(std::to_string(kernel.index), style).add(kernel.label(), style);
       grid.add(std::to_string(kernel.dispatches));
-      grid.add(options_.numbers.duration(kernel.durations ? kernel.durations->median : kAbsent));
+      const Durations times =
+          kernel.durations.value_or(Durations{.total = kAbsent, .median = kAbsent});
+      grid.add(workload_.has_counters || !kernel.durations
+                   ? ""
+                   : options_.numbers.duration(times.total));
+      grid.add(options_.numbers.duration(times.median));
       grid.add(percent_text(kernel.percent_of_time));
       const bool has_limit = kernel.verdict && kernel.verdict->names_a_limit();
-      grid.add(kernel.verdict ? kernel.verdict->summary : "",
+      grid.add(kernel.verdict && workload_.has_counters ? kernel.verdict->summary : "",
                has_limit ? Style::kPlain : Style::kDim);
+      grid.add(kernel.group.empty() ? elide(printable(kernel.marker), kMarkerWidth) : "");
     }
     page_.end_line();
     grid.draw(page_);
@@ -156,7 +179,8 @@ class FirstScreen {
   }
 
   void draw_steps(const Verdict& verdict) {
-    if (verdict.findings.empty() && verdict.to_collect.empty()) return;
+    const bool lacks_counters = !workload_.has_counters || !verdict.to_collect.empty();
+    if (verdict.findings.empty() && !lacks_counters) return;
     page_.end_line();
     const bool has_bound = std::ranges::any_of(
         verdict.findings, [](const Finding& f) { return f.max_speedup <= kUsefulBound; });
@@ -167,8 +191,10 @@ class FirstScreen {
       page_.line("Next", Style::kBold);
     }
     size_t number = 0;
-    if (!verdict.to_collect.empty()) {
-      page_.line(fmt::format("  {}. Collect the counters that a verdict needs:", ++number));
+    if (lacks_counters) {
+      const bool is_early = workload_.timeline && workload_.timeline->verdict.is_host_bound();
+      page_.line(fmt::format("  {}. {} the counters that a verdict needs:", ++number,
+                             is_early ? "Once the gaps are closed, collect" : "Collect"));
       page_.command("     ", collect_command(workload_, verdict));
     }
     for (const Finding& finding : verdict.findings) {

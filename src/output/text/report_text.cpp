@@ -9,7 +9,9 @@
 #include "base/text.h"
 #include "output/text/memory_chart.h"
 #include "output/text/metric_table.h"
+#include "output/text/pc_samples_text.h"
 #include "output/text/roofline_text.h"
+#include "output/text/timeline_text.h"
 #include "output/text/workload_text.h"
 
 namespace ridge {
@@ -61,6 +63,12 @@ void write_workload_tables(const WorkloadReport& workload, const TextOptions& op
   draw_top_kernels(page, workload, options);
   if (has_block(workload, "topstats")) draw_dispatches(page, workload, options);
   if (has_block(workload, "sysinfo")) draw_system(page, workload);
+  if (has_block(workload, "pc_sampling") && workload.pc_samples) {
+    draw_pc_samples(page, *workload.pc_samples, options);
+  }
+  if (has_block(workload, "timeline") && workload.timeline) {
+    draw_timeline(page, *workload.timeline, options);
+  }
   out.write(page.text());
 
   if (!has_tables) return;

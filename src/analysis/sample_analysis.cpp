@@ -1,0 +1,88 @@
+#include "analysis/sample_analysis.h"
+
+#include "base/error.h"
+#include "base/largest.h"
+#include "base/statistics.h"
+#include "base/text.h"
+
+namespace ridge {
+namespace {
+
+constexpr auto kSamples = [](const auto& row) { return row.count.samples; };
+
+/// Where the recording has no offsets, source lines are the nearest thing to the program's order.
+bool earlier_in_program(const InstructionReport& a, const InstructionReport& b) {
+  return a.offset != b.offset ? a.offset < b.offset : natural_less(a.source, b.source);
+}
+
+}  // namespace
+
+void SampleAnalysis::Tally::add(const SampledInstruction& instruction) {
+  samples += instruction.samples;
+  if (instruction.issued != kUnknown) issued = issued.value_or(0) + instruction.issued;
+  for (const auto& [reason, stalled] : instruction.stalls) stalls[reason] += stalled;
+}
+
+SampleCount SampleAnalysis::Tally::count(int64_t whole) const {
+  SampleCount result{samples, percent_of(samples, whole), issued};
+  for (const auto& [reason, stalled] : stalls) {
+    result.stalls.push_back({reason, stalled, percent_of(stalled, samples)});
+  }
+  std::ranges::stable_sort(result.stalls, std::greater(), &StallReport::samples);
+  return result;
+}
+
+void SampleAnalysis::Kernel::list(const Query& query, SampledKernel& report) const {
+  for (const auto& [key, tally] : instructions) {
+    const auto& [offset, source, text] = key;
+    report.instructions.push_back({offset == kUnknown ? std::nullopt : std::optional(offset), text,
+                                   source, tally.count(all.samples)});
+  }
+  for (const auto& [source, tally] : lines) {
+    report.lines.push_back({source, tally.count(all.samples)});
+  }
+  report.instruction_count = instructions.size();
+  report.line_count = lines.size();
+  keep_largest(report.instructions, query.sampled_rows, kSamples);
+  keep_largest(report.lines, query.sampled_rows, kSamples);
+  if (query.samples_by_offset) {
+    std::ranges::stable_sort(report.instructions, earlier_in_program);
+    std::ranges::stable_sort(report.lines, natural_less, &SourceLineReport::source);
+  }
+}
+
+void SampleAnalysis::add(const PcSamples& samples) {
+  if (method_.value_or(samples.method) != samples.method) {
+    throw InputError("the ranks were sampled by different methods; analyse each apart");
+  }
+  method_ = samples.method;
+  for (const SampledInstruction& instruction : samples.instructions) {
+    Kernel& kernel = kernels_[instruction.kernel];
+    all_.add(instruction);
+    kernel.all.add(instruction);
+    kernel.instructions[{instruction.offset, instruction.source, instruction.text}].add(
+        instruction);
+    if (!instruction.source.empty()) kernel.lines[instruction.source].add(instruction);
+  }
+}
+
+std::optional<PcSampleReport> SampleAnalysis::finish(const Query& query, const KernelNames& names,
+                                                     const Definitions& definitions) const {
+  if (!method_) return std::nullopt;
+  PcSampleReport report{method_ == PcSamples::Method::kHostTrap ? "host_trap" : "stochastic",
+                        all_.samples};
+  for (const auto& [name, kernel] : kernels_) {
+    const std::optional<size_t> place = names.place_of(name);
+    if (place ? !names.is_selected(*place) : !query.kernels.empty()) continue;
+    report.kernels.push_back({place, name, names.short_name(name), kernel.all.count(all_.samples)});
+    kernel.list(query, report.kernels.back());
+  }
+  std::ranges::stable_sort(report.kernels, std::greater(), kSamples);
+  for (const StallReport& stall : all_.count(all_.samples).stalls) {
+    const auto meaning = definitions.stall_reasons.find(stall.reason);
+    if (meaning != definitions.stall_reasons.end()) report.reasons.insert(*meaning);
+  }
+  return report;
+}
+
+}  // namespace ridge

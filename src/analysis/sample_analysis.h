@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "analysis/kernel_names.h"
+#include "analysis/query.h"
+#include "catalog/definitions.h"
+#include "model/pc_samples.h"
+#include "report/pc_samples.h"
+
+namespace ridge {
+
+/// Adds up the PC samples of a job's ranks by kernel, instruction and source line.
+class SampleAnalysis {
+ public:
+  /// Throws an InputError if earlier ranks were sampled by the other method.
+  void add(const PcSamples& samples);
+
+  /// Nothing if no rank had samples.
+  std::optional<PcSampleReport> finish(const Query& query, const KernelNames& names,
+                                       const Definitions& definitions) const;
+
+ private:
+  struct Tally {
+    int64_t samples = 0;
+    std::optional<int64_t> issued;
+    std::map<std::string, int64_t, std::less<>> stalls;
+
+    void add(const SampledInstruction& instruction);
+    SampleCount count(int64_t whole) const;
+  };
+
+  struct Kernel {
+    Tally all;
+    /// By offset, source and text.
+    std::map<std::tuple<int64_t, std::string, std::string>, Tally> instructions;
+    std::map<std::string, Tally> lines;
+
+    void list(const Query& query, SampledKernel& report) const;
+  };
+
+  std::optional<PcSamples::Method> method_;
+  std::map<std::string, Kernel> kernels_;
+  Tally all_;
+};
+
+}  // namespace ridge

@@ -1,0 +1,156 @@
+#include "analysis/timeline/activity.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <limits>
+
+#include "base/largest.h"
+#include "base/statistics.h"
+
+namespace ridge {
+namespace {
+
+constexpr size_t kMostStreams = 16;
+constexpr int64_t kLongAgo = std::numeric_limits<int64_t>::min();
+
+/// In the order of Timeline::CopyKind.
+constexpr auto kCopyKinds = std::to_array<std::string_view>(
+    {"host_to_device", "device_to_host", "device_to_device", "host_to_host", "fill", "other"});
+
+Interval active_span(const GpuOperations& operations) {
+  return {operations.all.front().start, std::ranges::max(operations.all, {}, &Operation::end).end};
+}
+
+/// How long kernels of two or more streams ran at once.
+int64_t stream_overlap(const GpuOperations& operations) {
+  Coverage overlap;
+  // The latest end so far, its stream, and the latest end on any other.
+  int64_t latest = kLongAgo;
+  uint32_t stream = kNoRow;
+  int64_t latest_elsewhere = kLongAgo;
+  for (const Operation& kernel : operations.all) {
+    if (kernel.is_copy) continue;
+    const int64_t others = kernel.stream == stream ? latest_elsewhere : latest;
+    if (others > kernel.start) overlap.add({kernel.start, std::min(kernel.end, others)});
+    if (kernel.stream != stream) {
+      latest_elsewhere = std::max(latest_elsewhere, std::min(latest, kernel.end));
+    }
+    if (kernel.end > latest) {
+      latest = kernel.end;
+      stream = kernel.stream;
+    }
+  }
+  return overlap.total();
+}
+
+std::string stream_name(const Timeline::Stream& stream, bool with_process) {
+  std::vector<std::string> parts;
+  if (stream.stream != kUnknown) parts.push_back(fmt::format("stream {}", stream.stream));
+  if (stream.queue != kUnknown) parts.push_back(fmt::format("queue {}", stream.queue));
+  if (parts.empty()) parts.emplace_back("no stream");
+  if (with_process && stream.pid != kUnknown) {
+    parts.push_back(fmt::format("process {}", stream.pid));
+  }
+  return join(parts, ", ");
+}
+
+void measure_streams(const GpuOperations& operations, const Interval& span, GpuTimeline& report) {
+  struct Stream {
+    Timeline::Stream id;
+    size_t kernels = 0;
+    size_t copies = 0;
+    Coverage busy;
+  };
+  std::vector<Stream> streams;
+  for (const Timeline::Stream& id : operations.streams) streams.push_back({id});
+  for (const Operation& operation : operations.all) {
+    Stream& stream = streams[operation.stream];
+    ++(operation.is_copy ? stream.copies : stream.kernels);
+    stream.busy.add(operation);
+  }
+  std::erase_if(streams, [](const Stream& stream) { return stream.kernels + stream.copies == 0; });
+  const bool is_shared = std::ranges::any_of(
+      streams, [&](const Stream& stream) { return stream.id.pid != streams.front().id.pid; });
+
+  report.stream_count = streams.size();
+  keep_largest(streams, kMostStreams, [](const Stream& stream) { return stream.busy.total(); });
+  for (const auto& [id, kernels, copies, busy] : streams) {
+    report.streams.push_back({stream_name(id, is_shared), kernels, copies, busy.total(),
+                              percent_of(busy.total(), span.length()), busy.bins(span)});
+  }
+}
+
+std::vector<CopyReport> measure_copies(const GpuOperations& operations) {
+  std::vector<CopyReport> kinds;
+  for (const std::string_view kind : kCopyKinds) {
+    kinds.push_back({.kind = std::string(kind), .bytes = 0});
+  }
+  for (const Operation& operation : operations.all) {
+    if (!operation.is_copy) continue;
+    const Timeline::Copy& copy = operations.timeline().copies[operation.index];
+    CopyReport& kind = kinds[static_cast<size_t>(copy.kind)];
+    ++kind.copies;
+    kind.total_ns += operation.length();
+    kind.bytes += copy.bytes == kUnknown ? kAbsent : static_cast<double>(copy.bytes);
+  }
+  std::erase_if(kinds, [](const CopyReport& kind) { return kind.copies == 0; });
+  for (CopyReport& kind : kinds) {
+    if (kind.total_ns > 0) kind.gb_per_second = kind.bytes / static_cast<double>(kind.total_ns);
+  }
+  return kinds;
+}
+
+LaunchDelays summarize(std::vector<double>& delays) {
+  if (delays.empty()) return {};
+  return {delays.size(), median_in_place(delays), min_and_max(delays).second};
+}
+
+void measure_delays(const GpuOperations& operations, GpuTimeline& report) {
+  std::vector<int64_t> busy_until(operations.streams.size(), kLongAgo);
+  std::vector<double> latencies;
+  std::vector<double> waits;
+  for (const Operation& operation : operations.all) {
+    int64_t& until = busy_until[operation.stream];
+    if (const Timeline::Span* call = operation.is_copy ? nullptr : operations.call_of(operation)) {
+      // The host's and the GPU's clocks can disagree by more than a launch takes.
+      const auto delay = static_cast<double>(std::max<int64_t>(0, operation.start - call->start));
+      (until > call->start ? waits : latencies).push_back(delay);
+    }
+    until = std::max(until, operation.end);
+  }
+  report.latency = summarize(latencies);
+  report.queued = summarize(waits);
+}
+
+Coverage measure_busy_time(const GpuOperations& operations, const Interval& span,
+                           GpuTimeline& report) {
+  Coverage kernels;
+  Coverage copies;
+  for (const Operation& operation : operations.all) {
+    (operation.is_copy ? copies : kernels).add(operation);
+  }
+  report.kernel_ns = kernels.total();
+  report.copy_ns = copies.total();
+  report.copy_overlap_ns = copies.overlap(kernels);
+  report.busy_ns = report.kernel_ns + report.copy_ns - report.copy_overlap_ns;
+  report.busy_percent = percent_of(report.busy_ns, span.length());
+  report.kernel_bins = kernels.bins(span);
+  report.copy_bins = copies.bins(span);
+  return copies;
+}
+
+}  // namespace
+
+Coverage measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report) {
+  const Interval span = active_span(operations);
+  report.start = span.start - origin;
+  report.span_ns = span.length();
+  report.stream_overlap_ns = stream_overlap(operations);
+  report.copies = measure_copies(operations);
+  measure_streams(operations, span, report);
+  measure_delays(operations, report);
+  return measure_busy_time(operations, span, report);
+}
+
+}  // namespace ridge

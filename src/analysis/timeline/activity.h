@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analysis/timeline/operations.h"
+#include "report/timeline.h"
+
+namespace ridge {
+
+/// Sets the active span, counted from `origin`, the busy times, overlaps and bins, the
+/// streams, the copies and the launch delays. Returns when copies ran.
+Coverage measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report);
+
+}  // namespace ridge

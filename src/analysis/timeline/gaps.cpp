@@ -1,0 +1,112 @@
+#include "analysis/timeline/gaps.h"
+
+#include <map>
+
+#include "analysis/timeline/gap_cause.h"
+#include "analysis/timeline/steady_state.h"
+#include "base/largest.h"
+#include "base/statistics.h"
+
+namespace ridge {
+namespace {
+
+constexpr size_t kMostGaps = 10;
+
+/// By index of Timeline::names.
+using TimeByCall = std::map<uint32_t, int64_t>;
+
+/// The name and time of the longest, or nothing.
+std::pair<std::string, int64_t> longest_call(const TimeByCall& times, const Timeline& timeline) {
+  const auto longest = std::ranges::max_element(times, {}, &TimeByCall::value_type::second);
+  if (longest == times.end() || longest->second == 0) return {};
+  return {timeline.names[longest->first], longest->second};
+}
+
+SteadySpan measure_steady_span(const GpuOperations& operations, const SteadyState& state,
+                               const GapCauses& causes) {
+  SteadySpan steady{.span_ns = state.window().length(),
+                    .kernel_ns = state.window().length(),
+                    .launches = state.launches(),
+                    .repeats = state.repeats(),
+                    .causes = std::vector<CauseReport>(kCauseNames.size())};
+  std::array<TimeByCall, kCauseNames.size()> blamed;
+  operations.for_each_gap([&](const Gap& gap) {
+    const int64_t time = gap.overlap(state.window());
+    steady.kernel_ns -= time;
+    if (!state.set_aside(gap).empty()) {
+      steady.span_ns -= time;
+      return;
+    }
+    const auto [cause, call] = causes.diagnose(gap);
+    const auto index = static_cast<size_t>(cause);
+    ++steady.causes[index].gaps;
+    steady.causes[index].total_ns += time;
+    if (call != kNoRow) blamed[index][call] += time;
+  });
+
+  steady.kernel_percent = percent_of(steady.kernel_ns, steady.span_ns);
+  for (size_t i = 0; i < kCauseNames.size(); ++i) {
+    CauseReport& cause = steady.causes[i];
+    cause.name = kCauseNames[i];
+    cause.percent = percent_of(cause.total_ns, steady.span_ns);
+    cause.call = longest_call(blamed[i], operations.timeline()).first;
+  }
+  std::erase_if(steady.causes, [](const CauseReport& cause) { return cause.gaps == 0; });
+  std::ranges::stable_sort(steady.causes, std::greater(), &CauseReport::total_ns);
+  return steady;
+}
+
+std::vector<Gap> longest_gaps(const GpuOperations& operations) {
+  std::vector<Gap> gaps;
+  operations.for_each_gap([&](const Gap& gap) {
+    if (gaps.size() == kMostGaps && gap.length() <= gaps.back().length()) return;
+    gaps.push_back(gap);
+    keep_largest(gaps, kMostGaps, &Gap::length);
+  });
+  return gaps;
+}
+
+/// Prefers the ranges of this thread, which may be kNoRow.
+std::string covering_marker(const Gap& gap, uint32_t thread, const Timeline& timeline,
+                            const Markers& markers) {
+  uint32_t range = thread == kNoRow ? kNoRow : markers.covering(thread, gap);
+  for (uint32_t other = 0; other < timeline.threads.size() && range == kNoRow; ++other) {
+    if (thread != kNoRow && timeline.threads[other].pid != timeline.threads[thread].pid) continue;
+    range = markers.covering(other, gap);
+  }
+  return range == kNoRow ? "" : markers.names()[markers.marker_of(range)];
+}
+
+void add_host_side(const Gap& gap, uint32_t thread, const Timeline& timeline, const HostSide& host,
+                   GapReport& report) {
+  report.marker = covering_marker(gap, thread, timeline, host.markers);
+  if (thread == kNoRow) return;
+  TimeByCall times;
+  for (const HostCalls::Call& call : host.calls.within(thread, gap)) {
+    times[call.name] += call.overlap(gap);
+  }
+  std::tie(report.call, report.call_ns) = longest_call(times, timeline);
+}
+
+}  // namespace
+
+void measure_gaps(const GpuOperations& operations, const Coverage& copies, const HostSide& host,
+                  const Thresholds& thresholds, GpuTimeline& report) {
+  const SteadyState state(operations, thresholds);
+  const GapCauses causes(operations, copies, host.calls, thresholds.most_launch_ns);
+  report.steady = measure_steady_span(operations, state, causes);
+
+  const std::vector<std::string>& kernels = operations.recording->shapes.kernels();
+  for (const Gap& gap : longest_gaps(operations)) {
+    report.gaps.push_back(
+        {.start = gap.start - host.origin,
+         .duration = gap.length(),
+         .cause = std::string(kCauseNames[static_cast<size_t>(causes.diagnose(gap).cause)]),
+         .set_aside = std::string(state.set_aside(gap)),
+         .after = kernels[operations.name_of(*gap.after)],
+         .before = kernels[operations.name_of(*gap.before)]});
+    add_host_side(gap, causes.thread_of(gap), operations.timeline(), host, report.gaps.back());
+  }
+}
+
+}  // namespace ridge

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "analysis/timeline/host_calls.h"
+#include "analysis/timeline/markers.h"
+#include "analysis/timeline/operations.h"
+#include "analysis/timeline/thresholds.h"
+#include "report/timeline.h"
+
+namespace ridge {
+
+/// What the GPUs of one recording share.
+struct HostSide {
+  HostCalls calls;
+  Markers markers;
+  /// The moment that the report counts from.
+  int64_t origin = 0;
+};
+
+/// Sets the steady span and the longest gaps, whose kernels get their full names.
+void measure_gaps(const GpuOperations& operations, const Coverage& copies, const HostSide& host,
+                  const Thresholds& thresholds, GpuTimeline& report);
+
+}  // namespace ridge

@@ -1,0 +1,64 @@
+#include "analysis/timeline/host_calls.h"
+
+#include <fnmatch.h>
+#include <tbb/parallel_sort.h>
+
+#include <array>
+#include <optional>
+#include <tuple>
+
+namespace ridge {
+namespace {
+
+/// As data/timeline.yaml names them, in the order of CallKind.
+constexpr auto kKindNames = std::to_array<std::string_view>(
+    {"launches", "synchronization", "async_copies", "blocking_copies", "allocation"});
+
+CallKind kind_of(const std::string& function, const TimelineDefinitions& definitions) {
+  const auto fits = [&](const std::string& glob) {
+    return fnmatch(glob.c_str(), function.c_str(), 0) == 0;
+  };
+  for (const auto& [kind, globs] : definitions.calls) {
+    if (std::ranges::none_of(globs, fits)) continue;
+    return static_cast<CallKind>(std::ranges::find(kKindNames, kind) - kKindNames.begin());
+  }
+  return CallKind::kOther;
+}
+
+/// Sorts the calls, and leaves of each what no earlier one covers.
+void keep_outermost(std::vector<HostCalls::Call>& calls) {
+  tbb::parallel_sort(calls, [](const HostCalls::Call& a, const HostCalls::Call& b) {
+    return std::tie(a.start, b.end, a.name) < std::tie(b.start, a.end, b.name);
+  });
+  size_t kept = 0;
+  for (HostCalls::Call call : calls) {
+    if (kept > 0) {
+      if (call.end <= calls[kept - 1].end) continue;
+      call.start = std::max(call.start, calls[kept - 1].end);
+    }
+    calls[kept++] = call;
+  }
+  calls.resize(kept);
+}
+
+}  // namespace
+
+HostCalls::HostCalls(const Timeline& timeline, const TimelineDefinitions& definitions)
+    : by_thread_(timeline.threads.size()) {
+  std::vector<size_t> counts(by_thread_.size());
+  for (const Timeline::Span& call : timeline.calls) ++counts[call.thread];
+  for (size_t i = 0; i < counts.size(); ++i) by_thread_[i].reserve(counts[i]);
+  if (!timeline.calls.empty()) {
+    main_thread_ = static_cast<uint32_t>(std::ranges::max_element(counts) - counts.begin());
+  }
+
+  std::vector<std::optional<CallKind>> kinds(timeline.names.size());
+  for (const Timeline::Span& call : timeline.calls) {
+    std::optional<CallKind>& kind = kinds[call.name];
+    if (!kind) kind = kind_of(timeline.names[call.name], definitions);
+    by_thread_[call.thread].push_back({{call.start, call.end}, call.name, *kind});
+  }
+  for (std::vector<Call>& calls : by_thread_) keep_outermost(calls);
+}
+
+}  // namespace ridge

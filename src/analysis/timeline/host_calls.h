@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "analysis/timeline/coverage.h"
+#include "catalog/definitions.h"
+#include "model/timeline.h"
+
+namespace ridge {
+
+enum class CallKind : uint8_t {
+  kLaunch,
+  kSynchronization,
+  kAsyncCopy,
+  kBlockingCopy,
+  kAllocation,
+  kOther,
+};
+
+/// The calls that the program made itself, without those that the runtime made for them.
+class HostCalls {
+ public:
+  struct Call : Interval {
+    /// An index of Timeline::names.
+    uint32_t name = 0;
+    CallKind kind = CallKind::kOther;
+  };
+
+  HostCalls(const Timeline& timeline, const TimelineDefinitions& definitions);
+
+  /// For each thread, in order.
+  const std::vector<std::vector<Call>>& by_thread() const { return by_thread_; }
+  std::span<const Call> within(uint32_t thread, const Interval& window) const {
+    return parts_within(by_thread_[thread], window);
+  }
+  /// The thread with the most calls, or kNoRow if the trace has none.
+  uint32_t main_thread() const { return main_thread_; }
+
+ private:
+  std::vector<std::vector<Call>> by_thread_;
+  uint32_t main_thread_ = kNoRow;
+};
+
+}  // namespace ridge

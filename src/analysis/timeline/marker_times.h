@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "analysis/query.h"
+#include "analysis/timeline/markers.h"
+#include "report/timeline.h"
+
+namespace ridge {
+
+/// Adds up the host's and the kernels' time by marker, over the ranks of a job.
+class MarkerTimes {
+ public:
+  /// Counts the kernels of the GPUs that the query selects.
+  void add(const Recording& recording, const Markers& markers, const DispatchMarkers& innermost,
+           const Query& query);
+  /// Leaves the kernels' short names empty.
+  void finish(TimelineReport& report) &&;
+
+ private:
+  struct Launches {
+    size_t count = 0;
+    int64_t time = 0;
+  };
+
+  Names names_;
+  std::vector<MarkerReport> reports_;
+  Names kernel_names_;
+  /// By marker and kernel.
+  std::map<std::pair<uint32_t, uint32_t>, Launches> own_;
+};
+
+}  // namespace ridge

@@ -1,0 +1,75 @@
+#include "analysis/timeline/operations.h"
+
+#include <tbb/parallel_sort.h>
+
+#include <cmath>
+#include <tuple>
+
+namespace ridge {
+namespace {
+
+/// Where the operations of one of the timeline's streams go.
+struct Place {
+  GpuOperations* gpu = nullptr;
+  uint32_t stream = 0;
+};
+
+/// Copies name no hardware queue, so they join the kernels of their stream if it has any.
+std::vector<Place> place_streams(const Timeline& timeline, std::map<int64_t, GpuOperations>& gpus) {
+  std::vector<Place> places(timeline.streams.size());
+  std::map<std::tuple<int64_t, int64_t, int64_t>, Place> known;
+  for (const bool has_queue : {true, false}) {
+    for (size_t i = 0; i < places.size(); ++i) {
+      const Timeline::Stream& stream = timeline.streams[i];
+      const auto gpu = gpus.find(stream.gpu);
+      if (gpu == gpus.end() || (stream.queue != kUnknown) != has_queue) continue;
+      const Place own{&gpu->second, static_cast<uint32_t>(gpu->second.streams.size())};
+      const auto [first, added] = known.try_emplace({stream.pid, stream.gpu, stream.stream}, own);
+      const bool joins = !added && !has_queue && stream.stream != kUnknown;
+      places[i] = joins ? first->second : own;
+      if (!joins) gpu->second.streams.push_back(stream);
+    }
+  }
+  return places;
+}
+
+void sort_by_start(std::vector<Operation>& operations) {
+  const auto earlier = [](const Operation& a, const Operation& b) {
+    if (a.start != b.start) return a.start < b.start;
+    return std::tuple(a.end, a.is_copy, a.index) < std::tuple(b.end, b.is_copy, b.index);
+  };
+  tbb::parallel_sort(operations, earlier);
+}
+
+}  // namespace
+
+std::map<int64_t, GpuOperations> operations_by_gpu(const Recording& recording) {
+  const Timeline& timeline = *recording.timeline;
+  std::map<int64_t, size_t> counts;
+  for (const Timeline::Kernel& kernel : timeline.kernels) {
+    ++counts[timeline.streams[kernel.stream].gpu];
+  }
+  std::map<int64_t, GpuOperations> gpus;
+  for (const auto& [gpu, count] : counts) gpus[gpu].recording = &recording;
+  for (const Timeline::Copy& copy : timeline.copies) ++counts[timeline.streams[copy.stream].gpu];
+  for (auto& [gpu, operations] : gpus) operations.all.reserve(counts[gpu]);
+
+  const std::vector<Place> places = place_streams(timeline, gpus);
+  const auto add = [&](const Interval& when, uint32_t index, uint32_t stream, bool is_copy) {
+    const Place& place = places[stream];
+    if (place.gpu != nullptr) place.gpu->all.push_back({when, index, place.stream, is_copy});
+  };
+  for (uint32_t i = 0; i < timeline.kernels.size(); ++i) {
+    const Dispatch& dispatch = recording.dispatches[timeline.kernels[i].dispatch];
+    add({dispatch.start, dispatch.start + std::llround(dispatch.duration)}, i,
+        timeline.kernels[i].stream, false);
+  }
+  for (uint32_t i = 0; i < timeline.copies.size(); ++i) {
+    const Timeline::Copy& copy = timeline.copies[i];
+    add({copy.start, copy.end}, i, copy.stream, true);
+  }
+  for (auto& [gpu, operations] : gpus) sort_by_start(operations.all);
+  return gpus;
+}
+
+}  // namespace ridge

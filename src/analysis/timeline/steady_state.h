@@ -1,0 +1,41 @@
+#pragma once
+
+#include <limits>
+#include <string_view>
+#include <vector>
+
+#include "analysis/timeline/operations.h"
+#include "analysis/timeline/thresholds.h"
+
+namespace ridge {
+
+/// Tells the gaps that a longer run would have more of from those that a program pays once:
+/// start-up, loading or compiling a kernel, and a few pauses far longer than all the others.
+class SteadyState {
+ public:
+  SteadyState(const GpuOperations& operations, const Thresholds& thresholds);
+
+  /// From the end of start-up to the beginning of wind-down.
+  const Interval& window() const { return window_; }
+  /// Of the kernels in the window: all, and those that had run before.
+  size_t launches() const { return launches_; }
+  size_t repeats() const { return repeats_; }
+
+  /// Why a gap does not count, as GapReport::set_aside. Empty if it does.
+  std::string_view set_aside(const Gap& gap) const;
+
+ private:
+  void find_window(const Thresholds& thresholds);
+  void find_one_offs(const Thresholds& thresholds);
+
+  const GpuOperations& operations_;
+  int64_t least_pause_;
+  /// By kernel name.
+  std::vector<const Operation*> first_launch_;
+  Interval window_;
+  size_t launches_ = 0;
+  size_t repeats_ = 0;
+  int64_t longest_usual_gap_ = std::numeric_limits<int64_t>::max();
+};
+
+}  // namespace ridge

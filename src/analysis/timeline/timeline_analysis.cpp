@@ -1,0 +1,85 @@
+#include "analysis/timeline/timeline_analysis.h"
+
+#include <limits>
+
+#include "analysis/timeline/activity.h"
+#include "analysis/timeline/classification.h"
+#include "analysis/timeline/gaps.h"
+#include "base/largest.h"
+#include "base/parallel.h"
+
+namespace ridge {
+namespace {
+
+constexpr size_t kMostCalls = 100;
+
+int64_t first_start(const std::map<int64_t, GpuOperations>& gpus) {
+  int64_t first = std::numeric_limits<int64_t>::max();
+  for (const auto& [gpu, operations] : gpus) first = std::min(first, operations.all.front().start);
+  return first;
+}
+
+void shorten_names(const KernelNames& names, TimelineReport& report) {
+  for (GpuTimeline& gpu : report.gpus) {
+    for (GapReport& gap : gpu.gaps) {
+      gap.after = names.short_name(gap.after);
+      gap.before = names.short_name(gap.before);
+    }
+  }
+  for (MarkerReport& marker : report.markers) {
+    for (MarkerKernel& kernel : marker.kernels) kernel.short_name = names.short_name(kernel.name);
+  }
+}
+
+}  // namespace
+
+void TimelineAnalysis::add_calls(const Timeline& timeline, const HostCalls& calls) {
+  std::vector<uint32_t> index_of_name(timeline.names.size(), kNoRow);
+  for (const std::vector<HostCalls::Call>& thread : calls.by_thread()) {
+    for (const HostCalls::Call& call : thread) {
+      uint32_t& index = index_of_name[call.name];
+      if (index == kNoRow) index = call_names_.intern(timeline.names[call.name]);
+      if (index == report_.calls.size()) report_.calls.push_back({call_names_[index]});
+      ++report_.calls[index].calls;
+      report_.calls[index].total_ns += call.length();
+    }
+  }
+}
+
+DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
+  if (!recording.timeline) return {};
+  const Timeline& timeline = *recording.timeline;
+  const TimelineDefinitions& definitions = device_.chip.definitions().timeline;
+  std::map<int64_t, GpuOperations> gpus = operations_by_gpu(recording);
+  const HostSide host{{timeline, definitions}, Markers(timeline), first_start(gpus)};
+
+  const size_t first = report_.gpus.size();
+  for (const auto& [gpu, operations] : gpus) {
+    if (query_.selects_gpu(gpu)) report_.gpus.push_back({gpu, recording.rank});
+  }
+  parallel_for(report_.gpus.size() - first, [&](size_t i) {
+    GpuTimeline& gpu = report_.gpus[first + i];
+    const GpuOperations operations = std::move(gpus.at(gpu.gpu));
+    const Coverage copies = measure_activity(operations, host.origin, gpu);
+    measure_gaps(operations, copies, host, Thresholds(definitions), gpu);
+  });
+  add_calls(timeline, host.calls);
+  DispatchMarkers innermost = host.markers.of_dispatches(recording.dispatches.size());
+  marker_times_.add(recording, host.markers, innermost, query_);
+  return innermost;
+}
+
+std::optional<TimelineReport> TimelineAnalysis::finish(const KernelNames& names) && {
+  std::vector<GpuTimeline>& gpus = report_.gpus;
+  if (gpus.empty()) return std::nullopt;
+  report_.busiest = static_cast<size_t>(
+      std::ranges::max_element(gpus, {}, &GpuTimeline::kernel_ns) - gpus.begin());
+  report_.verdict = classify(gpus[report_.busiest], device_);
+  report_.call_count = report_.calls.size();
+  keep_largest(report_.calls, kMostCalls, &CallReport::total_ns);
+  std::move(marker_times_).finish(report_);
+  shorten_names(names, report_);
+  return std::move(report_);
+}
+
+}  // namespace ridge

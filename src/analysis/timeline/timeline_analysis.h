@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/device_check.h"
+#include "analysis/kernel_names.h"
+#include "analysis/query.h"
+#include "analysis/timeline/host_calls.h"
+#include "analysis/timeline/marker_times.h"
+#include "report/timeline.h"
+
+namespace ridge {
+
+/// Analyses the timelines of a job, one rank at a time. Of the filters only that on GPUs applies: a
+/// GPU is no less busy for a kernel being of no interest. The query and the device must outlive it.
+class TimelineAnalysis {
+ public:
+  TimelineAnalysis(const Query& query, const CheckedDevice& device)
+      : query_(query), device_(device) {}
+
+  DispatchMarkers add(const Recording& recording);
+  /// Nothing if no rank had a timeline with a kernel.
+  std::optional<TimelineReport> finish(const KernelNames& names) &&;
+
+ private:
+  void add_calls(const Timeline& timeline, const HostCalls& calls);
+
+  const Query& query_;
+  const CheckedDevice& device_;
+  TimelineReport report_;
+  Names call_names_;
+  MarkerTimes marker_times_;
+};
+
+}  // namespace ridge

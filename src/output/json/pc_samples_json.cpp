@@ -1,0 +1,51 @@
+#include "output/json/pc_samples_json.h"
+
+#include "output/json/json_list.h"
+
+namespace ridge {
+namespace {
+
+Json with_count(Json json, const SampleCount& count) {
+  json["samples"] = count.samples;
+  json["percent"] = count.percent;
+  json["issued"] = or_null(count.issued);
+  json["stalls"] = count.issued ? Json::object() : Json();
+  for (const StallReport& stall : count.stalls) json["stalls"][stall.reason] = stall.samples;
+  return json;
+}
+
+Json instruction_json(const InstructionReport& instruction) {
+  return with_count({{"offset", or_null(instruction.offset)},
+                     {"text", or_null(instruction.text)},
+                     {"source", or_null(instruction.source)}},
+                    instruction.count);
+}
+
+Json line_json(const SourceLineReport& line) {
+  return with_count({{"source", line.source}}, line.count);
+}
+
+Json kernel_json(const SampledKernel& kernel) {
+  Json json = with_count({{"index", or_null(kernel.index)},
+                          {"name", or_null(kernel.name)},
+                          {"short_name", or_null(kernel.short_name)}},
+                         kernel.count);
+  json["instruction_count"] = kernel.instruction_count;
+  json["instructions"] = json_list(kernel.instructions, instruction_json);
+  json["line_count"] = kernel.line_count;
+  json["lines"] = json_list(kernel.lines, line_json);
+  return json;
+}
+
+}  // namespace
+
+Json pc_samples_json(const PcSampleReport& samples) {
+  Json reasons = Json::object();
+  for (const auto& [reason, meaning] : samples.reasons) reasons[reason] = meaning;
+  return {{"method", samples.method},
+          {"samples", samples.samples},
+          {"stall_reasons", std::move(reasons)},
+          {"kernels", json_list(samples.kernels, kernel_json)}};
+}
+
+}  // namespace ridge

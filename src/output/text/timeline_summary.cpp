@@ -1,0 +1,82 @@
+#include "output/text/timeline_summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <span>
+
+#include "base/number_text.h"
+#include "base/text.h"
+#include "output/text/gain_text.h"
+#include "output/text/workload_text.h"
+
+namespace ridge {
+namespace {
+
+void draw_other_gpus(Page& page, const TimelineReport& timeline) {
+  if (timeline.gpus.size() < 2) return;
+  const GpuTimeline& idlest = *std::ranges::min_element(
+      timeline.gpus, {}, [](const GpuTimeline& gpu) { return gpu.steady.kernel_percent; });
+  if (&idlest == &timeline.gpus[timeline.busiest]) return;
+  page.paragraph("  ", fmt::format("The idlest is {}, at {}.", idlest.label(),
+                                   percent_text(idlest.steady.kernel_percent)));
+}
+
+void draw_steps(Page& page, const TimelineVerdict& verdict, size_t most_steps) {
+  const auto steps =
+      std::span(verdict.findings).first(std::min(most_steps, verdict.findings.size()));
+  size_t number = 0;
+  for (const TimelineFinding& step : steps) {
+    const std::string call = step.call.empty() ? "" : fmt::format(" See {}.", step.call);
+    page.paragraph(fmt::format("  {}. ", ++number), step.remedy + ' ' + step.evidence + call);
+  }
+  if (verdict.classification == "gpu_bound" || std::isnan(verdict.max_speedup)) return;
+  page.paragraph("  ",
+                 verdict.max_speedup > kUsefulBound
+                     ? "Gain: no useful bound; nearly all of the time is gaps."
+                     : fmt::format("Gain: at most {} for the same kernels with no gaps.",
+                                   bound_text(verdict.max_speedup)),
+                 Style::kDim);
+}
+
+}  // namespace
+
+std::string busy_strip(const BusyBins& bins, size_t width) {
+  constexpr auto kBars =
+      std::to_array<std::string_view>({"·", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"});
+  if (bins.empty()) return "";
+  const size_t group = (bins.size() + width - 1) / width;
+  std::string strip;
+  for (size_t first = 0; first < bins.size(); first += group) {
+    const auto part = std::span(bins).subspan(first, std::min(group, bins.size() - first));
+    const double mean = std::reduce(part.begin(), part.end()) / static_cast<double>(part.size());
+    // Any work at all shows.
+    const auto height = static_cast<size_t>(std::lround(mean / 100 * (kBars.size() - 1)));
+    strip += kBars[mean > 0 ? std::max<size_t>(height, 1) : 0];
+  }
+  return strip;
+}
+
+void draw_timeline_summary(Page& page, const TimelineReport& timeline, size_t most_steps) {
+  constexpr size_t kStripWidth = 60;
+  const TimelineVerdict& verdict = timeline.verdict;
+  const GpuTimeline& gpu = timeline.gpus[timeline.busiest];
+  page.end_line();
+  page.paragraph("", to_upper(verdict.title), Style::kHeading);
+  const std::string which =
+      timeline.gpus.size() == 1
+          ? ""
+          : fmt::format("Of {} GPUs, {} has most to do. ", timeline.gpus.size(), gpu.label());
+  page.paragraph("  ", which + verdict.evidence);
+  draw_other_gpus(page, timeline);
+  const std::string span = ' ' + brief_duration(static_cast<double>(gpu.span_ns));
+  const size_t room = page.width() - std::min(page.width() - 1, span.size() + 4);
+  page.add("  0 ", Style::kDim).add(busy_strip(gpu.kernel_bins, std::min(kStripWidth, room)));
+  page.line(span, Style::kDim);
+  draw_steps(page, verdict, most_steps);
+}
+
+}  // namespace ridge
