@@ -94,6 +94,7 @@ void Analysis::measure(const Recording& recording, std::span<const uint32_t> ent
 
   const Slice slice(recording, counters, entry_of_dispatch);
   compare_passes(slice, counters, device_.chip, disagreements_);
+  survey_counting(slice, counters, countings_);
   const Binder binder(device_, counters);
   tbb::enumerable_thread_specific<Tally::Workspace> workspaces;
   std::atomic<bool> all_fit = true;
@@ -124,12 +125,12 @@ std::vector<uint32_t> Analysis::enter(const Recording& recording) {
 void Analysis::check_named_blocks() const {
   if (query_.every_block) return;
   if (selection_.has_block("timeline") && !report_.timeline) {
-    throw InputError(
+    throw UsageError(
         "the workload has no timeline: counting and sampling disturb it. Record one with "
         "ridge trace");
   }
   if (selection_.has_block("pc_sampling") && !report_.pc_samples) {
-    throw InputError(
+    throw UsageError(
         "the workload has no PC samples; collect them with ridge profile --pc-sampling");
   }
 }
@@ -180,6 +181,7 @@ WorkloadReport Analysis::finish(const Recording& last) && {
     const auto found = disagreements_.find(entries[i]);
     const Disagreement disagreement =
         found == disagreements_.end() ? Disagreement() : found->second;
+    kernels[i].counting = countings_.at(entries[i]);
     checks_.check(kernels[i], disagreement);
     if (roofline_) roofline_->place(report_.roofs, kernels[i]);
     if (judge_) kernels[i].verdict = judge_->judge(kernels[i], disagreement.ratio);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/counter_checks.h"
+#include "analysis/counting.h"
 #include "analysis/device_check.h"
 #include "analysis/entries.h"
 #include "analysis/quantities.h"
@@ -72,6 +73,7 @@ class Analysis {
   size_t recordings_ = 0;
   std::vector<Tally> tallies_;
   std::map<size_t, Disagreement> disagreements_;
+  std::map<size_t, Counting> countings_;
   WorkloadReport report_;
 };
 

@@ -1,5 +1,6 @@
 #include "analysis/job_analysis.h"
 
+#include <exception>
 #include <optional>
 
 #include "analysis/analysis.h"
@@ -41,7 +42,7 @@ void read_job(const Job& job, const Query& query, const ChooseCounters& choose_c
       refuse(error, source, query);
     }
     if (recordings.empty() && job.sources.size() > 1) {
-      throw InputError("{} holds no counters, unlike other ranks", source.folder.native());
+      throw InputError("{} holds no dispatches, unlike other ranks", source.folder.native());
     }
     for (Recording& recording : recordings) {
       const bool is_last = &source == &job.sources.back() && &recording == &recordings.back();
@@ -64,14 +65,24 @@ std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, cons
   const auto choose = [&](const Device& device) { return analysis_for(device).needed_counters(); };
 
   std::vector<WorkloadReport> reports;
+  // Raw files of unrelated runs may share a folder, and a query need not fit them all.
+  std::exception_ptr first_misfit;
+  Notes left_out;
   read_job(job, query, choose, show_progress, [&](const Recording& recording, bool is_last) {
     if (!is_last) return analysis_for(recording.device).add(recording);
-    WorkloadReport& report =
-        reports.emplace_back(std::move(analysis_for(recording.device)).finish(recording));
+    const std::string name = workload_name(job, recording);
+    try {
+      reports.push_back(std::move(analysis_for(recording.device)).finish(recording));
+      reports.back().name = name;
+      reports.back().path = job.path;
+    } catch (const UsageError& error) {
+      if (!first_misfit) first_misfit = std::current_exception();
+      left_out.push_back({"run_left_out", fmt::format("Left out {}: {}.", name, error.what())});
+    }
     analysis.reset();
-    report.name = workload_name(job, recording);
-    report.path = job.path;
   });
+  if (reports.empty() && first_misfit) std::rethrow_exception(first_misfit);
+  for (Note& note : left_out) reports.front().notes.push_back(std::move(note));
   return reports;
 }
 

@@ -26,7 +26,8 @@ void read_job(const Job& job, const Query& query, const ChooseCounters& choose_c
 std::string workload_name(const Job& job, const Recording& last);
 
 /// Reads and analyses a job, one rank at a time and only the counters that the query needs. Gives
-/// one report, unless the job is raw files of unrelated runs, or of traces, which give none.
+/// one report, unless the job is raw files of unrelated runs. Those that the query does not fit are
+/// left out with a note, if it fits any.
 std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, const Catalog& catalog,
                                         const ShowJobProgress& show_progress = {});
 

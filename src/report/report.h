@@ -10,6 +10,7 @@
 #include "base/units.h"
 #include "model/launch.h"
 #include "model/note.h"
+#include "report/counting.h"
 #include "report/measurement.h"
 #include "report/pc_samples.h"
 #include "report/roofline.h"
@@ -135,6 +136,7 @@ struct KernelReport {
   std::vector<Measurement> measurements;
   /// Likewise, if the query asked for them.
   std::vector<std::vector<InputValue>> inputs;
+  Counting counting;
   std::optional<Verdict> verdict;
   /// With block 4.
   std::optional<RooflinePlace> roofline;

@@ -109,6 +109,8 @@ Json kernel_json(const WorkloadReport& workload, const KernelReport& kernel) {
           {"dispatches", kernel.dispatches},
           {"duration_ns", durations_json(kernel.durations)},
           {"percent_of_time", kernel.percent_of_time},
+          {"counted",
+           {{"method", kernel.counting.method()}, {"complete", kernel.counting.is_complete()}}},
           {"imbalance",
            {{"ranks", imbalance_json(kernel.rank_imbalance)},
             {"gpus", imbalance_json(kernel.gpu_imbalance)}}},

@@ -174,6 +174,9 @@ class FirstScreen {
                          fmt::format("{} takes {} times the mean of {}", imbalance->slowest,
                                      with_decimals(imbalance->ratio, 2), imbalance->members));
     }
+    if (std::string how = kernel.counting.description(); !how.empty()) {
+      facts.emplace_back("Counted", std::move(how));
+    }
     if (!facts.empty()) page_.end_line();
     for (const auto& [label, text] : facts) page_.paragraph(fmt::format("  {:<8}", label), text);
   }

@@ -29,6 +29,9 @@ void draw_kernel_heading(Page& page, const KernelReport& kernel) {
   }
   page.end_line();
   page.add(fmt::format("Kernel {}: {}", kernel.index, kernel.label()), Style::kHeading).line(facts);
+  if (const std::string how = kernel.counting.description(); !how.empty()) {
+    page.paragraph("  Counted ", how, Style::kDim);
+  }
   draw_notes(page, kernel.notes);
 }
 
