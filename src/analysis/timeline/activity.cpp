@@ -18,13 +18,13 @@ constexpr int64_t kLongAgo = std::numeric_limits<int64_t>::min();
 constexpr auto kCopyKinds = std::to_array<std::string_view>(
     {"host_to_device", "device_to_host", "device_to_device", "host_to_host", "fill", "other"});
 
-Interval active_span(const GpuOperations& operations) {
+Period active_span(const GpuOperations& operations) {
   return {operations.all.front().start, std::ranges::max(operations.all, {}, &Operation::end).end};
 }
 
 /// How long kernels of two or more streams ran at once.
 int64_t stream_overlap(const GpuOperations& operations) {
-  Coverage overlap;
+  BusyTime overlap;
   // The latest end so far, its stream, and the latest end on any other.
   int64_t latest = kLongAgo;
   uint32_t stream = kNoRow;
@@ -55,12 +55,12 @@ std::string stream_name(const Timeline::Stream& stream, bool with_process) {
   return join(parts, ", ");
 }
 
-void measure_streams(const GpuOperations& operations, const Interval& span, GpuTimeline& report) {
+void measure_streams(const GpuOperations& operations, const Period& span, GpuTimeline& report) {
   struct Stream {
     Timeline::Stream id;
     size_t kernels = 0;
     size_t copies = 0;
-    Coverage busy;
+    BusyTime busy;
   };
   std::vector<Stream> streams;
   for (const Timeline::Stream& id : operations.streams) streams.push_back({id});
@@ -123,10 +123,10 @@ void measure_delays(const GpuOperations& operations, GpuTimeline& report) {
   report.queued = summarize(waits);
 }
 
-Coverage measure_busy_time(const GpuOperations& operations, const Interval& span,
+BusyTime measure_busy_time(const GpuOperations& operations, const Period& span,
                            GpuTimeline& report) {
-  Coverage kernels;
-  Coverage copies;
+  BusyTime kernels;
+  BusyTime copies;
   for (const Operation& operation : operations.all) {
     (operation.is_copy ? copies : kernels).add(operation);
   }
@@ -142,8 +142,8 @@ Coverage measure_busy_time(const GpuOperations& operations, const Interval& span
 
 }  // namespace
 
-Coverage measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report) {
-  const Interval span = active_span(operations);
+BusyTime measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report) {
+  const Period span = active_span(operations);
   report.start = span.start - origin;
   report.span_ns = span.length();
   report.stream_overlap_ns = stream_overlap(operations);

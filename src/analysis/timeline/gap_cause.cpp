@@ -76,7 +76,7 @@ GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) const {
   shares.add(Cause::kLaunches, latency, launch == nullptr ? kNoRow : launch->name);
   shares.add(Cause::kDependency, gap.end - launched - latency);
 
-  const Interval hosts_part{gap.start, launched};
+  const Period hosts_part{gap.start, launched};
   int64_t outside_calls = hosts_part.length();
   uint32_t wait = kNoRow;
   for (const HostCalls::Call& call : calls_.within(thread, hosts_part)) {

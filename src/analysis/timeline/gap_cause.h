@@ -35,7 +35,7 @@ class GapCauses {
   };
 
   /// All must outlive it.
-  GapCauses(const GpuOperations& operations, const Coverage& copies, const HostCalls& calls,
+  GapCauses(const GpuOperations& operations, const BusyTime& copies, const HostCalls& calls,
             int64_t most_launch_ns)
       : operations_(operations), copies_(copies), calls_(calls), most_launch_ns_(most_launch_ns) {}
 
@@ -45,7 +45,7 @@ class GapCauses {
 
  private:
   const GpuOperations& operations_;
-  const Coverage& copies_;
+  const BusyTime& copies_;
   const HostCalls& calls_;
   int64_t most_launch_ns_;
 };

@@ -90,7 +90,7 @@ void add_host_side(const Gap& gap, uint32_t thread, const Timeline& timeline, co
 
 }  // namespace
 
-void measure_gaps(const GpuOperations& operations, const Coverage& copies, const HostSide& host,
+void measure_gaps(const GpuOperations& operations, const BusyTime& copies, const HostSide& host,
                   const Thresholds& thresholds, GpuTimeline& report) {
   const SteadyState state(operations, thresholds);
   const GapCauses causes(operations, copies, host.calls, thresholds.most_launch_ns);

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "analysis/timeline/coverage.h"
+#include "analysis/timeline/busy_time.h"
 #include "catalog/definitions.h"
 #include "model/timeline.h"
 
@@ -22,7 +22,7 @@ enum class CallKind : uint8_t {
 /// The calls that the program made itself, without those that the runtime made for them.
 class HostCalls {
  public:
-  struct Call : Interval {
+  struct Call : Period {
     /// An index of Timeline::names.
     uint32_t name = 0;
     CallKind kind = CallKind::kOther;
@@ -32,7 +32,7 @@ class HostCalls {
 
   /// For each thread, in order.
   const std::vector<std::vector<Call>>& by_thread() const { return by_thread_; }
-  std::span<const Call> within(uint32_t thread, const Interval& window) const {
+  std::span<const Call> within(uint32_t thread, const Period& window) const {
     return parts_within(by_thread_[thread], window);
   }
   /// The thread with the most calls, or kNoRow if the trace has none.

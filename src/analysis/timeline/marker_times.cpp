@@ -26,7 +26,7 @@ void accumulate(std::vector<Launched>& launches) {
 }
 
 void add_launches_within(const std::vector<Launched>& launches, uint32_t thread,
-                         const Interval& window, MarkerReport& report) {
+                         const Period& window, MarkerReport& report) {
   const auto from = [&](int64_t time) {
     return std::ranges::lower_bound(launches, Markers::Point{thread, time}, {}, &Launched::at);
   };
@@ -63,7 +63,7 @@ void add_ranges(const Timeline& timeline, const Markers& markers,
     MarkerReport& report = *reports[markers.marker_of(index)];
     Markers::Point& until = counted_until[markers.marker_of(index)];
     ++report.ranges;
-    const Interval fresh{
+    const Period fresh{
         until.thread == range.thread ? std::max(range.start, until.time) : range.start, range.end};
     if (fresh.length() <= 0) continue;
     until = {range.thread, range.end};

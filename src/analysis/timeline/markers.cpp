@@ -107,7 +107,7 @@ DispatchMarkers Markers::of_dispatches(size_t dispatch_count) const {
   return markers;
 }
 
-uint32_t Markers::covering(uint32_t thread, const Interval& window) const {
+uint32_t Markers::covering(uint32_t thread, const Period& window) const {
   // Whatever covers half of the window covers its middle.
   uint32_t range = innermost({thread, window.start + window.length() / 2});
   const auto covered = [&] {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/timeline/coverage.h"
+#include "analysis/timeline/busy_time.h"
 #include "model/names.h"
 #include "model/recording.h"
 
@@ -46,7 +46,7 @@ class Markers {
   std::optional<Point> launch_of(const Timeline::Kernel& kernel) const;
   DispatchMarkers of_dispatches(size_t dispatch_count) const;
   /// The innermost range of a thread that covers at least half of `window`, or kNoRow.
-  uint32_t covering(uint32_t thread, const Interval& window) const;
+  uint32_t covering(uint32_t thread, const Period& window) const;
   /// The thread that holds the ranges which belong to the whole of this one's process, or kNoRow.
   uint32_t process_of(uint32_t thread) const { return process_of_thread_[thread]; }
 

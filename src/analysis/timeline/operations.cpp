@@ -55,7 +55,7 @@ std::map<int64_t, GpuOperations> operations_by_gpu(const Recording& recording) {
   for (auto& [gpu, operations] : gpus) operations.all.reserve(counts[gpu]);
 
   const std::vector<Place> places = place_streams(timeline, gpus);
-  const auto add = [&](const Interval& when, uint32_t index, uint32_t stream, bool is_copy) {
+  const auto add = [&](const Period& when, uint32_t index, uint32_t stream, bool is_copy) {
     const Place& place = places[stream];
     if (place.gpu != nullptr) place.gpu->all.push_back({when, index, place.stream, is_copy});
   };

@@ -4,13 +4,13 @@
 #include <map>
 #include <vector>
 
-#include "analysis/timeline/coverage.h"
+#include "analysis/timeline/busy_time.h"
 #include "model/recording.h"
 
 namespace ridge {
 
 /// A kernel or a copy.
-struct Operation : Interval {
+struct Operation : Period {
   /// An index of Timeline::kernels, or of Timeline::copies.
   uint32_t index = 0;
   /// An index of GpuOperations::streams.
@@ -19,7 +19,7 @@ struct Operation : Interval {
 };
 
 /// A stretch between kernels in which none runs.
-struct Gap : Interval {
+struct Gap : Period {
   /// The kernel that ended at its start, and the one that starts at its end.
   const Operation* after = nullptr;
   const Operation* before = nullptr;

@@ -16,7 +16,7 @@ class SteadyState {
   SteadyState(const GpuOperations& operations, const Thresholds& thresholds);
 
   /// From the end of start-up to the beginning of wind-down.
-  const Interval& window() const { return window_; }
+  const Period& window() const { return window_; }
   /// Of the kernels in the window: all, and those that had run before.
   size_t launches() const { return launches_; }
   size_t repeats() const { return repeats_; }
@@ -32,7 +32,7 @@ class SteadyState {
   int64_t least_pause_;
   /// By kernel name.
   std::vector<const Operation*> first_launch_;
-  Interval window_;
+  Period window_;
   size_t launches_ = 0;
   size_t repeats_ = 0;
   int64_t longest_usual_gap_ = std::numeric_limits<int64_t>::max();

@@ -60,7 +60,7 @@ DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
   parallel_for(report_.gpus.size() - first, [&](size_t i) {
     GpuTimeline& gpu = report_.gpus[first + i];
     const GpuOperations operations = std::move(gpus.at(gpu.gpu));
-    const Coverage copies = measure_activity(operations, host.origin, gpu);
+    const BusyTime copies = measure_activity(operations, host.origin, gpu);
     measure_gaps(operations, copies, host, Thresholds(definitions), gpu);
   });
   add_calls(timeline, host.calls);

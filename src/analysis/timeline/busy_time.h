@@ -10,37 +10,37 @@
 namespace ridge {
 
 /// From `start` up to `end`, in nanoseconds.
-struct Interval {
+struct Period {
   int64_t start = 0;
   int64_t end = 0;
 
   int64_t length() const { return end - start; }
-  int64_t overlap(const Interval& other) const {
+  int64_t overlap(const Period& other) const {
     return std::max<int64_t>(0, std::min(end, other.end) - std::max(start, other.start));
   }
 };
 
 /// Those of `parts` that reach into `window`. They must be in order and must not overlap.
 template <class Part>
-std::span<const Part> parts_within(const std::vector<Part>& parts, const Interval& window) {
+std::span<const Part> parts_within(const std::vector<Part>& parts, const Period& window) {
   const auto first = std::ranges::upper_bound(parts, window.start, {}, &Part::end);
   const auto last =
       std::find_if(first, parts.end(), [&](const Part& part) { return part.start >= window.end; });
   return {first, last};
 }
 
-/// The union of intervals, which must come in the order of their starts.
-class Coverage {
+/// The union of periods, which must come in the order of their starts.
+class BusyTime {
  public:
-  void add(const Interval& interval);
+  void add(const Period& period);
 
   int64_t total() const { return total_; }
-  int64_t within(const Interval& window) const;
-  int64_t overlap(const Coverage& other) const;
-  BusyBins bins(const Interval& window) const;
+  int64_t within(const Period& window) const;
+  int64_t overlap(const BusyTime& other) const;
+  BusyBins bins(const Period& window) const;
 
  private:
-  std::vector<Interval> parts_;
+  std::vector<Period> parts_;
   int64_t total_ = 0;
 };
 
