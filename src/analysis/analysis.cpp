@@ -9,6 +9,7 @@
 
 #include "analysis/binder.h"
 #include "analysis/layout.h"
+#include "analysis/resources/binary_join.h"
 #include "analysis/slice.h"
 #include "base/error.h"
 #include "base/parallel.h"
@@ -176,6 +177,7 @@ WorkloadReport Analysis::finish(const Recording& last) && {
   };
   measure(last, entry_of_dispatch, make_room, hand_over);
 
+  if (query_.binaries) join_binaries(*query_.binaries, device_.chip.facts(), report_);
   if (roofline_) report_.roofs = roofline_->roofs(report_);
   parallel_for(kernels.size(), [&](size_t i) {
     const auto found = disagreements_.find(entries[i]);

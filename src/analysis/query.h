@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@
 #include "base/id_range.h"
 
 namespace ridge {
+
+struct Binary;
 
 inline constexpr size_t kNoLimit = std::numeric_limits<size_t>::max();
 
@@ -64,6 +67,8 @@ struct Query {
   /// Also report what went into each quantity.
   bool with_inputs = false;
 
+  /// The program and libraries that were profiled, or null.
+  std::shared_ptr<const std::vector<Binary>> binaries;
   /// Columns of sysinfo.csv and the values to believe instead.
   std::vector<std::pair<std::string, std::string>> corrections;
   /// Names of the kinds of arithmetic, and of the memory levels, that the roofline shows.

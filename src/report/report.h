@@ -16,6 +16,7 @@
 #include "report/roofline.h"
 #include "report/timeline.h"
 #include "report/verdict.h"
+#include "resources/binary.h"
 
 namespace ridge {
 
@@ -138,6 +139,8 @@ struct KernelReport {
   std::vector<std::vector<InputValue>> inputs;
   Counting counting;
   std::optional<Verdict> verdict;
+  /// With --binary, if that has the kernel.
+  std::optional<CompiledKernel> compiled;
   /// With block 4.
   std::optional<RooflinePlace> roofline;
   /// Doubts about this kernel's numbers alone.

@@ -6,6 +6,7 @@
 
 #include "base/number_text.h"
 #include "base/parallel.h"
+#include "output/json/compiled_json.h"
 #include "output/json/json_text.h"
 #include "output/json/pc_samples_json.h"
 #include "output/json/timeline_json.h"
@@ -115,6 +116,7 @@ Json kernel_json(const WorkloadReport& workload, const KernelReport& kernel) {
            {{"ranks", imbalance_json(kernel.rank_imbalance)},
             {"gpus", imbalance_json(kernel.gpu_imbalance)}}},
           {"verdict", verdict_json(workload, kernel.verdict)},
+          {"compiled", kernel.compiled ? compiled_json(*kernel.compiled) : Json()},
           {"roofline", roofline_json(workload.roofs, kernel.roofline)},
           {"notes", notes_json(kernel.notes)}};
 }
