@@ -118,6 +118,16 @@ std::vector<Job> group_ranks(const fs::path& root, std::vector<Source> sources) 
   return jobs;
 }
 
+/// The recordings of a rank are added up, so a trace beside its counters would count twice.
+void leave_out_unjoined_traces(std::vector<Recording>& recordings) {
+  const auto is_trace = [](const Recording& recording) { return recording.passes.empty(); };
+  if (std::ranges::all_of(recordings, is_trace) || std::erase_if(recordings, is_trace) == 0) return;
+  recordings.front().notes.push_back(
+      {"file_of_other_run",
+       "Left out a trace that does not match this rank's counters; name it with -p."});
+  if (recordings.size() == 1) recordings.front().label.clear();
+}
+
 }  // namespace
 
 bool is_workload(const fs::path& folder) {
@@ -171,9 +181,9 @@ std::vector<Recording> Source::read(const ReadOptions& options) const {
                                   options);
       break;
   }
-  for (Recording& recording : recordings) {
-    if (rank) recording.rank = rank;
-  }
+  if (!rank) return recordings;
+  leave_out_unjoined_traces(recordings);
+  for (Recording& recording : recordings) recording.rank = rank;
   return recordings;
 }
 

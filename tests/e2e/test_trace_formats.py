@@ -209,6 +209,29 @@ def test_a_trace_that_could_be_of_two_builds_joins_neither(ridge, tmp_path):
     assert len(ridge.json("-p", tmp_path)["workloads"]) == 3
 
 
+def test_ranks_do_not_add_an_unrelated_trace_to_their_counters(ridge, tmp_path):
+    for rank in ["rank0", "rank1"]:
+        write_csv(tmp_path / rank, replace(RUN, events=[kernel(REDUCE, 1, 10, 20, 1)]))
+        write_counters(tmp_path / rank, "counted", EPOCH + HOUR)
+    workload = ridge.workload(tmp_path)
+
+    assert {k["name"]: k["dispatches"] for k in workload["kernels"]} == {SCALE: 2}
+    assert "file_of_other_run" in notes(workload)
+
+
+@pytest.mark.parametrize("table", ["hip_api", "memory_copy"])
+def test_a_row_of_totals_is_no_event(ridge, tmp_path, table):
+    write_csv(tmp_path)
+    expected = timeline_of(ridge, tmp_path)
+    path = tmp_path / f"run_{table}_trace.csv"
+    rows = read_rows(path)
+    totals = {c: sum(int(row[c]) for row in rows) for c in ["Start_Timestamp", "End_Timestamp"]}
+    write_table(path, [totals, *rows])
+
+    assert timeline_of(ridge, tmp_path) == expected
+    assert "unreadable_rows" in notes(ridge.workload(tmp_path))
+
+
 @pytest.mark.parametrize("write", [write_csv, write_json, write_perfetto])
 def test_events_that_end_before_they_start_are_left_out(ridge, tmp_path, write):
     bad = [Event(HIP, "hipFree", 20, 500, 400), kernel(SCALE, 21, 900, 800, 5)]

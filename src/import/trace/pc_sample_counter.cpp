@@ -16,7 +16,7 @@ constexpr std::string_view kUnknownKernel = "(unknown kernel)";
 }  // namespace
 
 void PcSampleCounter::add(const PcSample& sample, int64_t count) {
-  const std::tuple key(sample.kernel, sample.offset, sample.text, sample.source);
+  const std::tuple key(sample.kernel, sample.offset, trim(sample.text), trim(sample.source));
   auto entry = instructions_.find(key);
   if (entry == instructions_.end()) entry = instructions_.emplace(Key(key), Counts()).first;
   Counts& counts = entry->second;
@@ -25,7 +25,7 @@ void PcSampleCounter::add(const PcSample& sample, int64_t count) {
   counts.issued = std::max<int64_t>(counts.issued, 0) + (*sample.issued ? count : 0);
   // An issued instruction has a reason too, which means nothing.
   if (*sample.issued) return;
-  std::string_view reason = sample.stall_reason;
+  std::string_view reason = trim(sample.stall_reason);
   if (reason.starts_with(kReasonPrefix)) reason.remove_prefix(kReasonPrefix.size());
   counts.stalls[std::string(reason)] += count;
 }

@@ -14,7 +14,7 @@ class SampleColumns {
       : kernels_(kernels, std::nullopt),
         time_(reader, {"Sample_Timestamp"}),
         dispatch_(CsvColumn::required(reader, "Dispatch_Id")),
-        text_(reader, {"Instruction"}),
+        text_(CsvColumn::required(reader, "Instruction")),
         source_(reader, {"Instruction_Comment"}),
         issued_(reader, {"Wave_Issued_Instruction"}),
         reason_(reader, {"Stall_Reason"}) {}
@@ -64,7 +64,7 @@ void PcSampleTable::add_to(Run& run) && {
 }
 
 PcSampleTable read_pc_sample_table(const fs::path& path, const Run& kernels, ReadMonitor& monitor) {
-  CsvReader reader(path, {"Instruction"});
+  CsvReader reader(path, {"Instruction", "Sample_Timestamp"});
   const SampleColumns columns(reader, kernels);
   PcSampleTable table;
   PcSampleCounter counter;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
+#include <utility>
 
 #include "base/text.h"
 #include "import/run_merging.h"
@@ -183,11 +183,12 @@ void TraceBuilder::add(const TracedCopy& copy) {
 void TraceBuilder::add(const TracedSpan& span) {
   if (!is_timed(span.at)) return;
   Timeline& timeline = *trace_.run.timeline;
-  auto [spans, ids] = is_range(span) ? std::tie(timeline.ranges, trace_.range_ids)
-                                     : std::tie(timeline.calls, trace_.call_ids);
-  spans.push_back({span.at.start, span.at.end, timeline.names.intern(span.name),
+  const bool is_call = !is_range(span);
+  std::vector<Timeline::Span>& spans = is_call ? timeline.calls : timeline.ranges;
+  spans.push_back({span.at.start, span.at.end,
+                   timeline.names.intern(is_call ? trim(span.name) : span.name),
                    threads_({span.at.process, span.thread})});
-  ids.push_back(span.at.correlation);
+  (is_call ? trace_.call_ids : trace_.range_ids).push_back(span.at.correlation);
 }
 
 bool TraceBuilder::is_timed(const Occurrence& at) {

@@ -30,11 +30,16 @@ CsvReader open_table(const fs::path& path) {
 Table table_of(const fs::path& path) {
   const CsvReader reader = open_table(path);
   const auto has = [&](std::string_view name) { return reader.find_column({name}).has_value(); };
-  if (has("Kernel_Name") && has("Grid_Size_X") && !has("Counter_Name")) return Table::kKernels;
+  if (has("Grid_Size_X") && !has("Counter_Name")) return Table::kKernels;
   if (has("Kernel_Name") || has("KernelName") || has("Dispatch_Row")) return Table::kCounters;
-  if (has("Instruction")) return Table::kSamples;
-  if (has("Function")) return Table::kSpans;
-  return has("Direction") ? Table::kCopies : Table::kOther;
+  if (has("Instruction") || has("Sample_Timestamp")) return Table::kSamples;
+  if (has("Function") || (has("Domain") && has("Thread_Id"))) return Table::kSpans;
+  return has("Direction") || has("Source_Agent_Id") ? Table::kCopies : Table::kOther;
+}
+
+std::string_view name_column(Table table) {
+  if (table == Table::kKernels) return "Kernel_Name";
+  return table == Table::kSpans ? "Function" : "Direction";
 }
 
 /// Only tables of calls name their process. All that `rocpd convert` writes name its GUID, and
@@ -61,7 +66,7 @@ class EventColumns {
         stream_(reader, {"Stream_Id"}),
         queue_(reader, {"Queue_Id"}),
         domain_(reader, {"Domain"}),
-        name_(reader, {"Function", "Direction"}),
+        name_(CsvColumn::required(reader, name_column(table))),
         source_(reader, {"Source_Agent_Id"}),
         destination_(reader, {"Destination_Agent_Id"}) {
     if (table == Table::kKernels) dispatch_.emplace(reader);
@@ -70,28 +75,40 @@ class EventColumns {
   void read(Block& row, TraceBuilder& trace, Pids& pids) const {
     const int64_t process = guid_.exists() ? process_number(guid_.text(row)) : 0;
     learn_pid(pids, process, pid_.count(row));
-    if (table_ == Table::kKernels) {
-      auto dispatch = dispatch_->read(row);
-      if (!dispatch) return;
-      dispatch->process = process;
-      trace.add(TracedKernel{std::move(*dispatch), correlation_.count(row), stream_.count(row),
-                             queue_.count(row)});
-      return;
-    }
+    if (table_ == Table::kKernels) return read_kernel(row, process, trace);
     const Occurrence at{process, correlation_.count(row), start_.timestamp(row),
                         end_.timestamp(row)};
-    if (table_ == Table::kSpans) {
-      trace.add(TracedSpan{at, thread_.count(row), domain_.text(row), name_.text(row)});
-      return;
-    }
-    trace.add(TracedCopy{.at = at,
-                         .kind = copy_kind_named(to_upper(name_.text(row))),
-                         .source_gpu = agent_number(source_.text(row)).value_or(kUnknown),
-                         .destination_gpu = agent_number(destination_.text(row)).value_or(kUnknown),
-                         .stream = stream_.count(row)});
+    if (table_ == Table::kSpans) return read_span(row, at, trace);
+    read_copy(row, at, trace);
   }
 
  private:
+  void read_kernel(Block& row, int64_t process, TraceBuilder& trace) const {
+    auto dispatch = dispatch_->read(row);
+    if (!dispatch) return;
+    dispatch->process = process;
+    trace.add(TracedKernel{std::move(*dispatch), correlation_.count(row), stream_.count(row),
+                           queue_.count(row)});
+  }
+
+  void read_span(Block& row, const Occurrence& at, TraceBuilder& trace) const {
+    const int64_t thread = thread_.count(row);
+    if (thread < 0 && thread_.exists())
+      return row.faults().add_row(row.rows_passed(), "has no thread id");
+    trace.add(TracedSpan{at, thread, trim(domain_.text(row)), name_.text(row)});
+  }
+
+  void read_copy(Block& row, const Occurrence& at, TraceBuilder& trace) const {
+    const auto source = agent_number(source_.text(row));
+    const auto destination = agent_number(destination_.text(row));
+    if (!source || !destination) return row.faults().add_row(row.rows_passed(), "has no agent id");
+    trace.add(TracedCopy{.at = at,
+                         .kind = copy_kind_named(to_upper(trim(name_.text(row)))),
+                         .source_gpu = *source,
+                         .destination_gpu = *destination,
+                         .stream = stream_.count(row)});
+  }
+
   Table table_;
   std::optional<DispatchColumns> dispatch_;
   CsvColumn guid_;
