@@ -18,6 +18,7 @@
 #include "output/text/first_screen.h"
 #include "output/text/metric_table.h"
 #include "output/text/report_text.h"
+#include "resources/binary_file.h"
 
 namespace ridge {
 namespace {
@@ -82,6 +83,7 @@ class AnalyzeCommand {
   ListingFlags listings_;
   WebFlags web_;
   std::vector<std::string> blocks_;
+  std::vector<fs::path> binaries_;
   bool all_ = false;
   bool list_stats_ = false;
   bool verify_ = false;
@@ -121,6 +123,8 @@ void AnalyzeCommand::add_to(CLI::App& command) {
                      ->type_name("LEVEL")
                      ->delimiter(',');
   value->excludes(blocks, all, stats, types, levels);
+  command.add_option("--binary", binaries_, "The profiled program or libraries, for their spills")
+      ->type_name("FILE");
   listings_.add_to(command);
   flags_.add_to(command);
 
@@ -188,6 +192,8 @@ Query AnalyzeCommand::query() const {
   Query query = flags_.query();
   query.blocks = value_.empty() ? blocks_ : std::vector{value_};
   if (wants_roofline()) query.blocks.emplace_back("roof");
+  if (!binaries_.empty())
+    query.binaries = std::make_shared<std::vector<Binary>>(read_binaries(binaries_));
   query.roofline_types = roofline_types_;
   query.roofline_levels = roofline_levels_;
   query.with_verdict = wants_first_screen() || format_ == "json";
@@ -266,6 +272,7 @@ void AnalyzeCommand::run() const {
   std::vector<fs::path> inputs(jobs.size());
   std::ranges::transform(jobs, inputs.begin(), &Job::path);
   std::optional<Report> report;
+  inputs.insert(inputs.end(), binaries_.begin(), binaries_.end());
   write_to(output_path(), inputs, [&](File& out) {
     if (format_ == "html") {
       write_html(jobs, flags_, wanted, catalog, out);
