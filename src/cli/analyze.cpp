@@ -90,6 +90,8 @@ class AnalyzeCommand {
   std::string value_;
   std::vector<std::string> roofline_types_;
   std::vector<std::string> roofline_levels_;
+  std::optional<size_t> sampled_rows_;
+  std::string sample_order_;
   std::string format_ = "stdout";
   std::string output_name_;
   std::string output_file_;
@@ -125,6 +127,16 @@ void AnalyzeCommand::add_to(CLI::App& command) {
   value->excludes(blocks, all, stats, types, levels);
   command.add_option("--binary", binaries_, "The profiled program or libraries, for their spills")
       ->type_name("FILE");
+  command
+      .add_option("--pc-sampling-rows", sampled_rows_,
+                  "How many of a kernel's hottest instructions to show, or 0 for all (text: 10)")
+      ->type_name("N")
+      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
+  command
+      .add_option("--pc-sampling-sorting-type", sample_order_,
+                  "Order them by count (default) or offset")
+      ->type_name("KEY")
+      ->transform(CLI::IsMember({"count", "offset"}, CLI::ignore_case).description(""));
   listings_.add_to(command);
   flags_.add_to(command);
 
@@ -202,6 +214,10 @@ Query AnalyzeCommand::query() const {
   const size_t shown = text_options().listed_kernels;
   query.measured_entries = list_stats_ && is_text() ? 0 : shown;
   query.listed_dispatches = is_text() ? shown : 0;
+  constexpr size_t kSampledRowsInText = 10;
+  const size_t rows = sampled_rows_.value_or(is_text() ? kSampledRowsInText : 0);
+  query.sampled_rows = rows == 0 ? kNoLimit : rows;
+  query.samples_by_offset = sample_order_ == "offset";
   return query;
 }
 

@@ -53,9 +53,10 @@ void QueryFlags::add_to(CLI::App& command) {
       ->delimiter(',');
   add("Filters", "--gpu-id", gpus_, "ID", "GPUs, as the dispatch list numbers them")
       ->delimiter(',');
-  add("Filters", "--group-by", group_by_, "WHAT", "Split kernels by shape, dispatch, gpu or rank")
+  add("Filters", "--group-by", group_by_, "WHAT",
+      "Split kernels by shape, dispatch, gpu, rank or marker")
       ->delimiter(',')
-      ->transform(one_of({"kernel", "shape", "dispatch", "gpu", "rank"}));
+      ->transform(one_of({"kernel", "shape", "dispatch", "gpu", "rank", "marker"}));
   add("Filters", "--max-stat-num,--max-kernel-num", listed_kernels_, "N",
       "How many kernels and dispatches to show (text: 10)")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
@@ -93,7 +94,8 @@ Query QueryFlags::query() const {
       .group_by = {.shape = groups_by("shape"),
                    .dispatch = groups_by("dispatch"),
                    .gpu = groups_by("gpu"),
-                   .rank = groups_by("rank")},
+                   .rank = groups_by("rank"),
+                   .marker = groups_by("marker")},
       .normalization = *std::ranges::find(kNormalizations, normalization_, &Normalization::name),
       .roof_device = roof_device_};
   std::ranges::transform(dispatches_, std::back_inserter(query.dispatches), parse_id_range);

@@ -24,10 +24,9 @@ constexpr auto kAnalyzeAdvice = std::to_array<Advice>({
     {"--sort", "use --group-by dispatch for a roofline point per dispatch"},
     {"--report-diff", "use 'ridge compare BEFORE AFTER --fail-if-slower PCT'"},
     {"--membw-analysis", "the first screen and -b 17 show what limits memory bandwidth"},
-    {"--pc-sampling,--pc-sampling-rows,--pc-sampling-sorting-type",
-     "this version does not read PC samples; -b 7 and -b 10 show waits and the instruction mix"},
+    {"--pc-sampling", "-b 21 shows the PC samples of a workload"},
     {"--list-torch-operators,--list-triton-operators,--torch-operator,--triton-operator",
-     "this version does not read operator traces; choose an operator's kernels with -k PATTERN"},
+     "-b timeline lists a trace's operator ranges, and --group-by marker splits kernels by them"},
 });
 
 constexpr auto kProfileAdvice = std::to_array<Advice>({
