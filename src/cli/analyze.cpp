@@ -8,6 +8,7 @@
 #include "cli/compare.h"
 #include "cli/convert.h"
 #include "cli/destination.h"
+#include "cli/export_trace.h"
 #include "cli/listings.h"
 #include "cli/query_flags.h"
 #include "cli/retired_flags.h"
@@ -142,11 +143,12 @@ void AnalyzeCommand::add_to(CLI::App& command) {
 
   command
       .add_option("--output-format", format_,
-                  "txt (default), json, csv, html, svg, or workload to convert")
+                  "txt (default), json, csv, html, svg, perfetto, or workload to convert")
       ->type_name("FORMAT")
-      ->transform(
-          CLI::IsMember({"stdout", "txt", "json", "csv", "html", "svg", "workload", "db"}, CLI::ignore_case)
-              .description(""))
+      ->transform(CLI::IsMember(
+                      {"stdout", "txt", "json", "csv", "html", "svg", "perfetto", "workload", "db"},
+                      CLI::ignore_case)
+                      .description(""))
       ->excludes(value)
       ->group("Output");
   auto* name =
@@ -182,7 +184,8 @@ void AnalyzeCommand::add_to(CLI::App& command) {
 
 fs::path AnalyzeCommand::output_path() const {
   if (output_name_.empty()) return output_file_;
-  const std::string extension = is_text() ? ".txt" : '.' + format_;
+  std::string extension = is_text() ? ".txt" : '.' + format_;
+  if (format_ == "perfetto") extension = ".pftrace";
   const bool complete = format_ == "workload" || output_name_.ends_with(extension);
   return complete ? output_name_ : output_name_ + extension;
 }
@@ -281,6 +284,9 @@ void AnalyzeCommand::run() const {
   }
   if (paths.empty()) throw UsageError("say which workload to analyse: ridge analyze -p DIR");
   if (format_ == "workload") return convert();
+  if (format_ == "perfetto") {
+    return export_trace(find_all_jobs(paths), flags_, blocks_, output_path());
+  }
 
   const Query wanted = query();
   const std::vector<Job> jobs = find_all_jobs(paths);
