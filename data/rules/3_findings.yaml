@@ -20,6 +20,8 @@ terms:
   arithmetic.time: 100 * vector.flops_rate / peak.vector_mix
   # By Little's law, a rate rises at most as the number of waves in flight.
   occupancy.unused: 100 - 100 * first(wave.per_active_cu, 0) / $max_waves_per_cu
+  # A stack that only a rare path uses costs nothing.
+  scratch.used: launch.scratch_bytes > 0 and first(vmem.scratch_bytes > 0.05 * l1.bytes, 1)
   lanes.idle_share: 1 - vector.active_lanes / $wave_size
   cus.workgroups_each: launch.workgroups / $compute_units
   # Far fewer waves than fit mean that something else holds them back, such as unrecorded LDS.
@@ -133,14 +135,24 @@ rules:
     check: l1.bytes falls from {l1.bytes}
 
   - name: registers.spills
-    # A stack that only a rare path uses costs nothing.
-    when: launch.scratch_bytes > 0 and first(vmem.scratch_bytes > 0.05 * l1.bytes, 1)
+    when: scratch.used and first(compiler.vgpr_spills, 1) > 0
     remedy: >-
       Remove the scratch use: shorten live ranges, index arrays only by constants, or relax the
       launch bounds.
     evidence: >-
       Each work-item has {launch.scratch_bytes} of scratch, for spills or a stack[, which makes
-      {100 * vmem.scratch_bytes / l1.bytes:%} of the L1's traffic].
+      {100 * vmem.scratch_bytes / l1.bytes:%} of the L1's traffic].[ The compiler counts
+      {compiler.vgpr_spills:whole} VGPR spills.]
+    relieves: [memory, l2, l1, vector]
+    keeps: arithmetic.time
+    check: launch.scratch_bytes falls to 0
+
+  - name: registers.stack
+    when: scratch.used and compiler.vgpr_spills == 0
+    remedy: Index private arrays only by constants or move them to LDS, and inline the calls.
+    evidence: >-
+      Each work-item has {launch.scratch_bytes} of scratch. The compiler counts no VGPR spills, so it
+      holds arrays or a stack.
     relieves: [memory, l2, l1, vector]
     keeps: arithmetic.time
     check: launch.scratch_bytes falls to 0

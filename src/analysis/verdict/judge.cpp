@@ -191,6 +191,9 @@ Verdict Judge::judge(const KernelReport& kernel, double disagreement) const {
   RuleValues values = formulas_.values_of(kernel);
   values[disagreement_] = disagreement;
   values[unevenness_] = unevenness(kernel);
+  if (kernel.compiled && kernel.compiled->vgpr_spills != kUnknown) {
+    values[vgpr_spills_] = static_cast<double>(kernel.compiled->vgpr_spills);
+  }
   Verdict verdict{.units = weigh_units(kernel, values)};
 
   const Rule& root = *std::ranges::find_if(rules_, [&](const Rule& rule) {

@@ -67,6 +67,7 @@ class Judge {
   size_t unsupported_ = formulas_.declare("units.unsupported");
   size_t disagreement_ = formulas_.declare("passes.disagreement");
   size_t unevenness_ = formulas_.declare("launches.unevenness");
+  size_t vgpr_spills_ = formulas_.declare("compiler.vgpr_spills");
 
   std::vector<Unit> units_;
   std::vector<Rule> rules_;
