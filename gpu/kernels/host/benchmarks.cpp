@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "base/number_text.h"
 #include "base/text.h"
@@ -30,7 +31,7 @@ constexpr auto kKernels = std::to_array<Kernel>({
     {"vector_int32", "I32Ops", "", kVectorOperations},
     {"vector_int64", "I64Ops", "", kVectorOperations},
     {"matrix_fp4", "MFMAF4Flops", "matrix.fp6_fp4_flops", kMatrixOperations},
-    {"matrix_fp6", "MFMAF6Flops", "matrix.fp6_fp4_flops", kMatrixOperations},
+    {"matrix_fp6", "MFMAF6Flops", "", kMatrixOperations},
     {"matrix_fp6_fp4", "MFMAF6F4Flops", "", kMatrixOperations},
     {"matrix_fp8", "MFMAF8Flops", "matrix.fp8_flops", kMatrixOperations},
     {"matrix_fp16", "MFMAF16Flops", "matrix.fp16_flops", kMatrixOperations},
@@ -113,7 +114,8 @@ std::vector<Benchmark> prepare_benchmarks(Gpu& gpu, const Topology& topology,
   const uint64_t free_bytes = gpu.free_bytes();
   // The other half stays free for whoever else is on the GPU.
   const uint64_t allowed_bytes = free_bytes / 2;
-  const uint64_t memory_bytes = std::clamp(allowed_bytes, kLeastMemoryBytes, kMostMemoryBytes);
+  // Rounded, so that the several runs of a self-test launch alike.
+  const uint64_t memory_bytes = std::clamp(std::bit_floor(allowed_bytes), kLeastMemoryBytes, kMostMemoryBytes);
 
   std::vector<Benchmark> benchmarks;
   std::vector<std::string> left_out;

@@ -20,7 +20,8 @@ enum Argument { kJob = 1, kResults, kArch, kNumber, kUnits, kWaveSize, kL2Kib, k
 
 /// Enough that what a kernel does around its loop is lost in the count.
 constexpr uint32_t kKnownAnswerTrips = 16;
-constexpr size_t kKnownAnswerLaunches = 4;
+/// Enough for every group of counters to have its turn in one run.
+constexpr size_t kKnownAnswerLaunches = 12;
 
 template <class... Fields>
 std::string line(std::string_view tag, const Fields&... fields) {

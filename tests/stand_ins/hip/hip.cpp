@@ -7,6 +7,7 @@
 // STAND_IN_HIP_FAIL    the function that fails
 
 #include <elf.h>
+#include <unistd.h>
 
 #include <cstdint>
 #include <cstdio>
@@ -68,7 +69,13 @@ Status hipDrvGetErrorName(Status status, const char** name) {
   return kSuccess;
 }
 
-Status hipInit(unsigned) { return outcome(__func__); }
+Status hipInit(unsigned) {
+  // The stand-in for rocprofv3 learns in this way what a process launches.
+  if (const char* processes = std::getenv("STAND_IN_PROCESSES")) {
+    std::ofstream(processes + ("/" + std::to_string(getpid()))) << file("launches.pickle");
+  }
+  return outcome(__func__);
+}
 
 Status hipDeviceGet(int* device, int ordinal) {
   *device = ordinal;
