@@ -87,6 +87,12 @@ work:
     rate: matrix.bf16_flops_rate
     roof: roof.matrix_bf16
     peak: peak.matrix_bf16
+  - name: Matrix TF32
+    aliases: [TF32]
+    amount: matrix.tf32_flops
+    rate: matrix.tf32_flops_rate
+    roof: roof.matrix_tf32
+    peak: peak.matrix_tf32
   - name: Matrix FP32
     aliases: [FP32]
     amount: matrix.fp32_flops

@@ -46,14 +46,12 @@ if(NOT built)
   return()
 endif()
 
-list(TRANSFORM built REPLACE ".+" "EMBED(\\0)" OUTPUT_VARIABLE embeddings)
-list(TRANSFORM built REPLACE ".+" "{\"\\0\", image_\\0}" OUTPUT_VARIABLE entries)
-list(JOIN embeddings "\n" embeddings)
-list(JOIN entries ", " entries)
-configure_file(host/built_images.cpp.in built_images.cpp @ONLY)
-list(TRANSFORM built REPLACE ".+" "${CMAKE_CURRENT_BINARY_DIR}/\\0.image" OUTPUT_VARIABLE images)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/built_images.cpp PROPERTIES
-  OBJECT_DEPENDS "${images}")
+list(TRANSFORM built APPEND .image OUTPUT_VARIABLE images)
+add_custom_command(OUTPUT built_images.cpp
+  COMMAND ${CMAKE_COMMAND} "-DTARGETS=${built}" -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
+  DEPENDS Embed.cmake ${images}
+  COMMENT "Embedding the GPU kernels"
+  VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
 add_executable(ridge-kernels ${sources} built_images.cpp)

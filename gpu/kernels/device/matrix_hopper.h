@@ -4,14 +4,14 @@
 
 namespace ridge::kernels {
 
-// Only wgmma reaches Hopper's matrix rate. Four warps multiply a 64 x K matrix in registers by a
-// K x 128 one in shared memory, where a row of K takes 32 bytes.
+// Only wgmma reaches Hopper's matrix rate. Four warps multiply a 64 x K matrix by a K x 128 one.
+// Both lie in shared memory, where a row of K takes 32 bytes.
 inline constexpr unsigned kWarpgroupSize = 128;
 inline constexpr unsigned kRows = 64;
 inline constexpr unsigned kColumns = 128;
 inline constexpr unsigned kDepthBytes = 32;
 
-/// Zeroes the second matrix, and gives the descriptor by which wgmma finds it.
+/// Zeroes room for either matrix, and gives the descriptor by which wgmma finds it.
 DEVICE unsigned long shared_matrix() {
   static_assert(kColumns * kDepthBytes == kTileBytes);
   SHARED __attribute__((aligned(128))) Chunk storage[kWorkgroupSize];
@@ -27,36 +27,50 @@ DEVICE unsigned long shared_matrix() {
   return (address & kAddressMask) / 16 | kNextBlockInDepth << 16 | kNextBlockInColumns << 32;
 }
 
-// The accumulators are declared in PTX, since as C++ variables each would be an operand of its own.
-#define EIGHT(r) r "0, " r "1, " r "2, " r "3, " r "4, " r "5, " r "6, " r "7"
-#define ACCUMULATORS                                                                              \
-  "{" EIGHT("sa") ", " EIGHT("sb") ", " EIGHT("sc") ", " EIGHT("sd") ", " EIGHT("se") ", " EIGHT( \
-      "sf") ", " EIGHT("sg") ", " EIGHT("sh") "}"
+// The 64 accumulators are declared in PTX, since as C++ variables each would be an operand.
+// clang-format off
+#define EIGHT(item, gap, r) \
+  item(r##0) gap item(r##1) gap item(r##2) gap item(r##3) gap \
+  item(r##4) gap item(r##5) gap item(r##6) gap item(r##7)
+#define EACH_SUM(item, gap) \
+  EIGHT(item, gap, sum0) gap EIGHT(item, gap, sum1) gap EIGHT(item, gap, sum2) gap \
+  EIGHT(item, gap, sum3) gap EIGHT(item, gap, sum4) gap EIGHT(item, gap, sum5) gap \
+  EIGHT(item, gap, sum6) gap EIGHT(item, gap, sum7)
+#define NAME(r) #r
+#define DECLARE_ZERO(r) ".reg .b32 " #r "; mov.b32 " #r ", 0;"
+// clang-format on
 
-#define WGMMA(name, k, types, options)                                                     \
-  KERNEL(name) {                                                                           \
-    constexpr unsigned kInstructions =                                                     \
-        kMatrixOperations * kWarpgroupSize / (2 * kRows * kColumns * k);                   \
-    const auto a = operand<Chunk>(tiles);                                                  \
-    const unsigned long b = shared_matrix();                                               \
-    asm volatile(".reg .b32 sa<8>, sb<8>, sc<8>, sd<8>, se<8>, sf<8>, sg<8>, sh<8>;");     \
-    repeat(trips, [&] {                                                                    \
-      asm volatile("wgmma.fence.sync.aligned;");                                           \
-      _Pragma("unroll") for (unsigned i = 0; i < kInstructions; ++i) {                     \
-        asm volatile("wgmma.mma_async.sync.aligned.m64n128k" #k "." types " " ACCUMULATORS \
-                     ", {%0, %1, %2, %3}, %4, 1" options ";" ::"r"(a.x),                   \
-                     "r"(a.y), "r"(a.z), "r"(a.w), "l"(b));                                \
-      }                                                                                    \
-      asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;");   \
-    });                                                                                    \
-    unsigned sum;                                                                          \
-    asm volatile("mov.b32 %0, sa0;" : "=r"(sum));                                          \
-    keep(buffer, sum);                                                                     \
+template <unsigned kDepth, class Instruction>
+DEVICE void multiply(Chunk* buffer, unsigned trips, Instruction instruction) {
+  constexpr unsigned kInstructions =
+      kMatrixOperations * kWarpgroupSize / (2 * kRows * kColumns * kDepth);
+  const unsigned long matrix = shared_matrix();
+  asm volatile(EACH_SUM(DECLARE_ZERO, "\n"));
+  repeat(trips, [&] {
+    asm volatile("wgmma.fence.sync.aligned;");
+#pragma unroll
+    for (unsigned i = 0; i < kInstructions; ++i) instruction(matrix);
+    asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;");
+  });
+  unsigned sum;
+  asm volatile("mov.b32 %0, sum00;" : "=r"(sum));
+  keep(buffer, sum);
+}
+
+#define WGMMA(name, k, types, options)                                  \
+  KERNEL(name) {                                                        \
+    multiply<k>(buffer, trips, [](unsigned long matrix) {               \
+      asm volatile("wgmma.mma_async.sync.aligned.m64n128k" #k "." types \
+                   " {" EACH_SUM(NAME, ", ") "}, %0, %0, 1" options ";" \
+                   :                                                    \
+                   : "l"(matrix));                                      \
+    });                                                                 \
   }
 
+// The options neither negate nor transpose a matrix. Not every type takes them.
 WGMMA(matrix_tf32, 8, "f32.tf32.tf32", ", 1, 1")
-WGMMA(matrix_fp16, 16, "f32.f16.f16", ", 1, 1, 0")
-WGMMA(matrix_bf16, 16, "f32.bf16.bf16", ", 1, 1, 0")
+WGMMA(matrix_fp16, 16, "f32.f16.f16", ", 1, 1, 0, 0")
+WGMMA(matrix_bf16, 16, "f32.bf16.bf16", ", 1, 1, 0, 0")
 WGMMA(matrix_fp8, 32, "f32.e4m3.e4m3", ", 1, 1")
 WGMMA(matrix_int8, 32, "s32.s8.s8", "")
 

@@ -5,9 +5,9 @@
 namespace ridge::kernels {
 
 DEVICE Chunk load(const Chunk* address) { return *address; }
-
-/// For data that is used once.
-DEVICE Chunk load_streaming(const Chunk* address) { return __builtin_nontemporal_load(address); }
+DEVICE Chunk load_once(const Chunk* address) { return __builtin_nontemporal_load(address); }
+DEVICE void store(Chunk* address) { *address = 0; }
+DEVICE void store_once(Chunk* address) { __builtin_nontemporal_store(Chunk(0), address); }
 
 /// Goes round a ring of tiles. The threads of a workgroup cover each tile side by side.
 struct Walk {
@@ -40,14 +40,19 @@ DEVICE void read(Chunk* buffer, Walk walk, unsigned trips) {
   keep(buffer, sum);
 }
 
-KERNEL(read_memory) { read<load_streaming>(buffer, own_ring(buffer, tiles), trips); }
-
-KERNEL(write_memory) {
-  Walk walk = own_ring(buffer, tiles);
+template <auto kStore>
+DEVICE void write(Walk walk, unsigned trips) {
   repeat(trips, [&] {
-    for (unsigned i = 0; i < kGlobalAccesses; ++i) *walk.next() = 0;
+    for (unsigned i = 0; i < kGlobalAccesses; ++i) kStore(walk.next());
   });
 }
+
+KERNEL(read_memory) { read<load>(buffer, own_ring(buffer, tiles), trips); }
+KERNEL(write_memory) { write<store>(own_ring(buffer, tiles), trips); }
+
+// Whether the hint that data is used only once gains anything depends on the chip.
+KERNEL(read_memory_once) { read<load_once>(buffer, own_ring(buffer, tiles), trips); }
+KERNEL(write_memory_once) { write<store_once>(own_ring(buffer, tiles), trips); }
 
 #if defined(__gfx942__) || defined(__gfx950__)
 KERNEL(read_infinity_cache) { read<load>(buffer, own_ring(buffer, tiles), trips); }

@@ -18,6 +18,8 @@ constexpr uint32_t kGlobalBytes = kGlobalAccesses * kAccessBytes;
 constexpr auto kKernels = std::to_array<Kernel>({
     {"read_memory", "HBMBw", "memory.read_bytes", kGlobalBytes, kMemory},
     {"write_memory", "HBMBw", "memory.write_bytes", kGlobalBytes, kMemory},
+    {"read_memory_once", "HBMBw", "", kGlobalBytes, kMemory},
+    {"write_memory_once", "HBMBw", "", kGlobalBytes, kMemory},
     {"read_infinity_cache", "MALLBw", "", kGlobalBytes, kInfinityCache},
     {"read_l2", "L2Bw", "", kGlobalBytes, kSharedL2},
     {"update_l2", "L2Bw", "l2.bytes", kGlobalBytes, kOwnL2},
@@ -115,7 +117,8 @@ std::vector<Benchmark> prepare_benchmarks(Gpu& gpu, const Topology& topology,
   // The other half stays free for whoever else is on the GPU.
   const uint64_t allowed_bytes = free_bytes / 2;
   // Rounded, so that the several runs of a self-test launch alike.
-  const uint64_t memory_bytes = std::clamp(std::bit_floor(allowed_bytes), kLeastMemoryBytes, kMostMemoryBytes);
+  const uint64_t memory_bytes =
+      std::clamp(std::bit_floor(allowed_bytes), kLeastMemoryBytes, kMostMemoryBytes);
 
   std::vector<Benchmark> benchmarks;
   std::vector<std::string> left_out;

@@ -8,7 +8,7 @@ namespace ridge::kernels {
 /// The kernels as built for one target: an AMD code object, or PTX that ends in a zero.
 struct Image {
   std::string_view target;
-  const unsigned char* bytes = nullptr;
+  const char* bytes = nullptr;
 };
 
 /// Those that the compiler of this build could make. CMake writes the definition.

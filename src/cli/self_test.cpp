@@ -1,0 +1,106 @@
+#include "cli/self_test.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "analysis/analysis.h"
+#include "analysis/needs.h"
+#include "base/error.h"
+#include "base/number_text.h"
+#include "base/text.h"
+#include "collect/roofs/kernel_program.h"
+#include "collect/roofs/protocol.h"
+#include "collect/strategy.h"
+
+namespace ridge {
+namespace {
+
+using roofs::KnownAnswer;
+
+constexpr double kTolerancePercent = 2;
+constexpr const char* kName = "self_test";
+
+/// The number by which a program chooses this GPU.
+int64_t number_of(const Device& device, const Machine& machine) {
+  const std::vector<Device> devices = machine.devices();
+  return std::ranges::find(devices, device.kind(), &Device::kind) - devices.begin();
+}
+
+WorkloadReport profile(Collector& collector, const Command& program,
+                       const std::vector<KnownAnswer>& answers, const Catalog& catalog) {
+  const Chip& chip = catalog.chip(collector.device().arch);
+  Query query;
+  Request request;
+  for (const KnownAnswer& answer : answers) {
+    query.blocks.push_back(answer.metric);
+    // Named kernels are all counted, however small their share of the time.
+    request.filter.kernels.push_back(answer.kernel);
+  }
+  request.formulas.others = block_formulas(chip, query.blocks);
+  return analyze(measure(collector, chip, program, request, {.device = collector.device()}), query,
+                 catalog);
+}
+
+Check check_answer(const KnownAnswer& answer, const WorkloadReport& report) {
+  const auto kernel = std::ranges::find(report.kernels, answer.kernel, &KernelReport::name);
+  if (kernel == report.kernels.end()) {
+    return Check::failed(answer.metric, fmt::format("the profiler did not see {}", answer.kernel),
+                         "Check that no other profiler or tracer is loaded into programs");
+  }
+  const auto quantity = std::ranges::find(report.quantities, answer.metric, &QuantityInfo::key);
+  const Measurement& counted = kernel->measurements.at(quantity - report.quantities.begin());
+  if (!counted.has_value()) {
+    return Check::failed(
+        answer.metric, fmt::format("{} for {}", to_string(counted.missing), answer.kernel),
+        fmt::format("'ridge explain {}' names the counters that it needs", answer.metric));
+  }
+  const double percent_off = 100 * (counted.value / answer.value - 1);
+  const std::string finding =
+      fmt::format("{} counted, {} known ({:+.2f}%)", with_decimals(counted.value, 0),
+                  with_decimals(answer.value, 0), percent_off);
+  if (std::abs(percent_off) <= kTolerancePercent) return Check::passed(answer.metric, finding);
+  return Check::failed(answer.metric, finding,
+                       "Try again while nothing else uses the GPU. If it still fails, do not rely "
+                       "on this metric here");
+}
+
+std::vector<Check> check_answers(const Machine& machine, const Catalog& catalog) {
+  const std::unique_ptr<Collector> collector = open_collector(machine, catalog);
+  const Device& device = collector->device();
+  const roofs::KernelJob job(roofs::kKnownAnswersJob, device, number_of(device, machine));
+  // A run without the profiler says which kernels this GPU has, and what they must give.
+  run_to_success(job.command());
+  roofs::KernelResults known = roofs::parse_results(job.read_results());
+  const Chip& chip = catalog.chip(device.arch);
+  std::erase_if(known.answers,
+                [&](const KnownAnswer& answer) { return !chip.metric(answer.metric).supported; });
+
+  const WorkloadReport report = profile(*collector, job.command(), known.answers, catalog);
+  std::vector<Check> checks;
+  for (const KnownAnswer& answer : known.answers) checks.push_back(check_answer(answer, report));
+  for (const std::string& doubt : known.doubts) {
+    checks.push_back(Check::warning(kName, doubt, "Try again while nothing else uses the GPU"));
+  }
+  return checks;
+}
+
+}  // namespace
+
+void add_self_test(const Machine& machine, const Catalog& catalog, std::vector<Check>& checks) {
+  const auto rules_it_out = [](const Check& check) {
+    return check.outcome == Check::Outcome::kFailed && check.is_certain;
+  };
+  if (std::ranges::any_of(checks, rules_it_out)) {
+    checks.push_back(Check::warning(kName, "not run", "Mend the failures above first"));
+    return;
+  }
+  try {
+    std::ranges::move(check_answers(machine, catalog), std::back_inserter(checks));
+  } catch (const InputError& error) {
+    checks.push_back(
+        Check::failed(kName, error.what(), "Until that is mended, no count can be checked"));
+  }
+}
+
+}  // namespace ridge
