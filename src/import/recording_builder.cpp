@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/statistics.h"
+#include "import/run_merging.h"
 
 namespace ridge {
 namespace {
@@ -85,6 +86,7 @@ class Joiner {
                                            run.shapes[i].launch);
     }
     std::vector<Incoming> incoming;
+    incoming.reserve(count_samples(run));
     for (size_t table = 0; table < run.tables.size(); ++table) {
       uint32_t* dispatch = dispatches_of_table[table].data();
       for (Sample sample : run.tables[table].samples) {
@@ -132,6 +134,14 @@ class Joiner {
     incoming.erase(repeats.begin(), repeats.end());
   }
 
+  void match_by_signature(const std::vector<Incoming>& incoming) {
+    std::vector<std::vector<const Incoming*>> by_signature(signatures_.size());
+    for (const Incoming& one : incoming) {
+      by_signature[signature_of(one.sample.dispatch.shape)].push_back(&one);
+    }
+    for (size_t i = 0; i < by_signature.size(); ++i) match_launches(known_[i], by_signature[i]);
+  }
+
   void match(const Run& run, std::vector<std::vector<uint32_t>>& dispatches_of_table) {
     std::vector<Incoming> incoming = in_launch_order(run, dispatches_of_table);
     if (incoming.empty()) return;
@@ -139,13 +149,12 @@ class Joiner {
     signature_of(static_cast<uint32_t>(recording_.shapes.size() - 1));
     known_.resize(signatures_.size());
 
-    std::vector<std::vector<const Incoming*>> by_signature(signatures_.size());
-    for (const Incoming& one : incoming) {
-      by_signature[signature_of(one.sample.dispatch.shape)].push_back(&one);
+    if (recording_.dispatches.empty()) {
+      recording_.dispatches.reserve(incoming.size());
+    } else {
+      match_by_signature(incoming);
+      note_uneven_ids(run.name, incoming);
     }
-    for (size_t i = 0; i < by_signature.size(); ++i) match_launches(known_[i], by_signature[i]);
-
-    note_uneven_ids(run.name, incoming);
 
     const size_t known = recording_.dispatches.size();
     size_t extra = 0;
@@ -295,10 +304,8 @@ class Joiner {
 Recording build_recording(Device device, std::vector<Run> runs) {
   // The runs that say which dispatches exist come first, and among those the fullest.
   const auto precedence = [](const Run& run) {
-    size_t samples = 0;
-    for (const SampleTable& table : run.tables) samples += table.samples.size();
     return std::tuple(run.role == Run::Role::kSupplement, run.role != Run::Role::kTiming,
-                      -static_cast<int64_t>(samples));
+                      -static_cast<int64_t>(count_samples(run)));
   };
   std::ranges::stable_sort(runs, {}, precedence);
   Joiner joiner(std::move(device));
