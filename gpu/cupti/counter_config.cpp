@@ -4,22 +4,26 @@
 #include <cupti_profiler_target.h>
 #include <cupti_target.h>
 
-#include <cmath>
+#include <algorithm>
+#include <string_view>
+#include <utility>
 
+#include "cupti/driver_call.h"
 #include "cupti/vendor.h"
 
 namespace ridge::nvidia {
 namespace {
 
-/// Always collected, and first in the list: a replayed launch has no other true time.
-constexpr char kDuration[] = "gpu__time_duration.sum";
-
-const char* chip_name(CUcontext context) {
-  uint32_t ordinal = 0;
-  RIDGE_CUPTI(cuptiGetDeviceId, context, &ordinal);
-  auto chip = RIDGE_PARAMS(CUpti_Device_GetChipName_Params, .deviceIndex = ordinal);
+std::string chip_name(CUcontext context) {
+  auto chip = RIDGE_PARAMS(CUpti_Device_GetChipName_Params, .deviceIndex = gpu_of(context));
   RIDGE_CUPTI(cuptiDeviceGetChipName, &chip);
   return chip.pChipName;
+}
+
+bool is_known_by_name(const std::string& chip) {
+  auto known = RIDGE_PARAMS(CUpti_Profiler_Host_GetSupportedChips_Params);
+  RIDGE_CUPTI(cuptiProfilerHostGetSupportedChips, &known);
+  return std::ranges::count(std::span(known.ppChipNames, known.numChips), chip) > 0;
 }
 
 std::vector<uint8_t> counter_availability(CUcontext context) {
@@ -33,65 +37,64 @@ std::vector<uint8_t> counter_availability(CUcontext context) {
 
 }  // namespace
 
-CounterConfig::CounterConfig(CUcontext context, std::span<const std::string> wanted) {
-  auto profiler = RIDGE_PARAMS(CUpti_Profiler_Initialize_Params);
-  RIDGE_CUPTI(cuptiProfilerInitialize, &profiler);
-  availability_ = counter_availability(context);
-  auto host = RIDGE_PARAMS(
-      CUpti_Profiler_Host_Initialize_Params, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
-      .pChipName = chip_name(context), .pCounterAvailabilityImage = availability_.data());
-  RIDGE_CUPTI(cuptiProfilerHostInitialize, &host);
-  host_.reset(host.pHostObject);
-
-  names_.push_back(kDuration);
-  for (const std::string& counter : wanted) {
-    if (chip_has(counter.c_str())) {
-      names_.push_back(counter.c_str());
-    } else {
-      unknown_.push_back(counter);
-    }
-  }
-  schedule();
+bool CounterConfig::has_time() const {
+  return std::string_view(names.front()) == protocol::kTimeCounter;
 }
 
-// Asked beforehand, because one unknown name makes CUPTI refuse all later ones too.
-bool CounterConfig::chip_has(const char* counter) const {
+CounterCatalog::CounterCatalog(CUcontext context) {
+  auto profiler = RIDGE_PARAMS(CUpti_Profiler_Initialize_Params);
+  RIDGE_CUPTI(cuptiProfilerInitialize, &profiler);
+  chip_ = chip_name(context);
+  if (!is_known_by_name(chip_)) availability_ = counter_availability(context);
+  host_ = open_host();
+}
+
+CounterCatalog::Host CounterCatalog::open_host() const {
+  auto host = RIDGE_PARAMS(
+      CUpti_Profiler_Host_Initialize_Params, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
+      .pChipName = chip_.c_str(),
+      .pCounterAvailabilityImage = availability_.empty() ? nullptr : availability_.data());
+  RIDGE_CUPTI(cuptiProfilerHostInitialize, &host);
+  return Host(host.pHostObject);
+}
+
+bool CounterCatalog::has(const char* counter) const {
   auto query = RIDGE_PARAMS(CUpti_Profiler_Host_GetMetricProperties_Params,
                             .pHostObject = host_.get(), .pMetricName = counter);
   return RIDGE_CUPTI_SYMBOL(cuptiProfilerHostGetMetricProperties)(&query) == CUPTI_SUCCESS;
 }
 
-void CounterConfig::schedule() {
-  auto add = RIDGE_PARAMS(CUpti_Profiler_Host_ConfigAddMetrics_Params, .pHostObject = host_.get(),
-                          .ppMetricNames = names_.data(), .numMetrics = names_.size());
+CounterConfig CounterCatalog::configure(CounterNames names) const {
+  // A host object never forgets a counter that it was given.
+  const Host host = open_host();
+  auto add = RIDGE_PARAMS(CUpti_Profiler_Host_ConfigAddMetrics_Params, .pHostObject = host.get(),
+                          .ppMetricNames = names.data(), .numMetrics = names.size());
   RIDGE_CUPTI(cuptiProfilerHostConfigAddMetrics, &add);
   auto size =
-      RIDGE_PARAMS(CUpti_Profiler_Host_GetConfigImageSize_Params, .pHostObject = host_.get());
+      RIDGE_PARAMS(CUpti_Profiler_Host_GetConfigImageSize_Params, .pHostObject = host.get());
   RIDGE_CUPTI(cuptiProfilerHostGetConfigImageSize, &size);
-  image_.resize(size.configImageSize);
-  auto get = RIDGE_PARAMS(CUpti_Profiler_Host_GetConfigImage_Params, .pHostObject = host_.get(),
-                          .configImageSize = image_.size(), .pConfigImage = image_.data());
+  std::vector<uint8_t> image(size.configImageSize);
+  auto get = RIDGE_PARAMS(CUpti_Profiler_Host_GetConfigImage_Params, .pHostObject = host.get(),
+                          .configImageSize = image.size(), .pConfigImage = image.data());
   RIDGE_CUPTI(cuptiProfilerHostGetConfigImage, &get);
+  auto count = RIDGE_PARAMS(CUpti_Profiler_Host_GetNumOfPasses_Params,
+                            .configImageSize = image.size(), .pConfigImage = image.data());
+  RIDGE_CUPTI(cuptiProfilerHostGetNumOfPasses, &count);
+  return {std::move(names), std::move(image), count.numOfPasses};
 }
 
-protocol::Sample CounterConfig::evaluate(std::span<const uint8_t> data) {
-  std::vector<double> values(names_.size());
+std::vector<double> CounterCatalog::evaluate(std::span<const uint8_t> data, size_t launch,
+                                             CounterNames names) const {
+  std::vector<double> values(names.size());
   auto query = RIDGE_PARAMS(
       CUpti_Profiler_Host_EvaluateToGpuValues_Params, .pHostObject = host_.get(),
-      .pCounterDataImage = data.data(), .counterDataImageSize = data.size(), .rangeIndex = 0,
-      .ppMetricNames = names_.data(), .numMetrics = names_.size(), .pMetricValues = values.data());
+      .pCounterDataImage = data.data(), .counterDataImageSize = data.size(), .rangeIndex = launch,
+      .ppMetricNames = names.data(), .numMetrics = names.size(), .pMetricValues = values.data());
   RIDGE_CUPTI(cuptiProfilerHostEvaluateToGpuValues, &query);
-
-  // CUPTI gives NaN for what it failed to collect.
-  if (!std::isfinite(values.front())) throw Failure("CUPTI gave no time for a replayed launch");
-  protocol::Sample sample{.duration_ns = static_cast<uint64_t>(std::llround(values.front()))};
-  for (size_t i = 1; i < names_.size(); ++i) {
-    if (std::isfinite(values[i])) sample.counters.emplace(names_[i], values[i]);
-  }
-  return sample;
+  return values;
 }
 
-void CounterConfig::HostDeleter::operator()(CUpti_Profiler_Host_Object* host) const {
+void CounterCatalog::HostDeleter::operator()(CUpti_Profiler_Host_Object* host) const {
   auto params = RIDGE_PARAMS(CUpti_Profiler_Host_Deinitialize_Params, .pHostObject = host);
   RIDGE_CUPTI_SYMBOL(cuptiProfilerHostDeinitialize)(&params);
 }

@@ -9,38 +9,44 @@
 #include <string>
 #include <vector>
 
-#include "collect/nvidia/protocol.h"
-
 namespace ridge::nvidia {
 
-/// A list of counters, scheduled into replay passes for the GPU of one context.
-class CounterConfig {
+/// Counters, as CUPTI takes them. The text belongs to the Request.
+using CounterNames = std::vector<const char*>;
+
+/// Counters, and how the hardware is to be programmed for them.
+struct CounterConfig {
+  CounterNames names;
+  std::vector<uint8_t> image;
+  size_t passes = 0;
+
+  /// False for counters that patch the kernel's code, which makes it several times slower.
+  bool has_time() const;
+};
+
+/// What CUPTI knows of the counters of one context's chip. None of this touches the GPU.
+class CounterCatalog {
  public:
-  /// `wanted` must outlive this object.
-  CounterConfig(CUcontext context, std::span<const std::string> wanted);
+  explicit CounterCatalog(CUcontext context);
 
-  /// The wanted counters that this chip does not have. The others are collected all the same.
-  const std::vector<std::string>& unknown() const { return unknown_; }
-
-  std::span<const char*> names() { return names_; }
-  std::span<const uint8_t> image() const { return image_; }
-
-  /// The values of the one launch in `data`.
-  protocol::Sample evaluate(std::span<const uint8_t> data);
+  bool has(const char* counter) const;
+  CounterConfig configure(CounterNames names) const;
+  /// The values of one launch in a counter data image: NaN for those that it lacks.
+  std::vector<double> evaluate(std::span<const uint8_t> data, size_t launch,
+                               CounterNames names) const;
 
  private:
   struct HostDeleter {
     void operator()(CUpti_Profiler_Host_Object* host) const;
   };
+  using Host = std::unique_ptr<CUpti_Profiler_Host_Object, HostDeleter>;
 
-  bool chip_has(const char* counter) const;
-  void schedule();
+  Host open_host() const;
 
+  std::string chip_;
+  /// Empty for the chips that CUPTI knows by name, because asking takes 0.2 s or more.
   std::vector<uint8_t> availability_;
-  std::unique_ptr<CUpti_Profiler_Host_Object, HostDeleter> host_;
-  std::vector<const char*> names_;
-  std::vector<std::string> unknown_;
-  std::vector<uint8_t> image_;
+  Host host_;
 };
 
 }  // namespace ridge::nvidia

@@ -1,5 +1,8 @@
 #include "cupti/driver_call.h"
 
+#include <bit>
+#include <utility>
+
 #include "cupti/vendor.h"
 
 namespace ridge::nvidia {
@@ -13,8 +16,9 @@ const Params& params_of(const CUpti_CallbackData& call) {
 template <class Sizes>
 LaunchShape shape_of(CUfunction function, const Sizes& sizes) {
   return {function,
-          {sizes.gridDimX, sizes.gridDimY, sizes.gridDimZ, sizes.blockDimX, sizes.blockDimY,
-           sizes.blockDimZ, sizes.sharedMemBytes}};
+          {sizes.gridDimX, sizes.gridDimY, sizes.gridDimZ},
+          {sizes.blockDimX, sizes.blockDimY, sizes.blockDimZ},
+          sizes.sharedMemBytes};
 }
 
 template <class Params>
@@ -32,12 +36,25 @@ std::optional<LaunchShape> shape_of_config(const CUpti_CallbackData& call) {
 }  // namespace
 
 CallKind classify(std::string_view function) {
-  if (function.starts_with("cuStreamBeginCapture")) return CallKind::kBeginCapture;
-  if (function.starts_with("cuStreamEndCapture")) return CallKind::kEndCapture;
-  for (const char* prefix : {"cuLaunch", "cuGraphLaunch", "cuMemcpy", "cuMemset"}) {
-    if (function.starts_with(prefix)) return CallKind::kWork;
+  using enum CallKind;
+  constexpr std::pair<std::string_view, CallKind> kPrefixes[] = {
+      {"cuLaunch", kLaunch},
+      {"cuGraphLaunch", kLaunch},
+      {"cuMemcpy", kTransfer},
+      {"cuMemset", kTransfer},
+      {"cuCtxSynchronize", kWait},
+      {"cuStreamSynchronize", kWait},
+      {"cuEventSynchronize", kWait},
+      {"cuStreamBeginCapture", kBeginCapture},
+      {"cuStreamEndCapture", kEndCapture},
+      {"cuCtxDestroy", kTeardown},
+      {"cuDevicePrimaryCtxRelease", kTeardown},
+      {"cuDevicePrimaryCtxReset", kTeardown},
+  };
+  for (const auto& [prefix, kind] : kPrefixes) {
+    if (function.starts_with(prefix)) return kind;
   }
-  return CallKind::kIgnored;
+  return kIgnored;
 }
 
 std::optional<LaunchShape> launch_shape(CUpti_CallbackId id, const CUpti_CallbackData& call) {
@@ -59,18 +76,26 @@ std::optional<LaunchShape> launch_shape(CUpti_CallbackId id, const CUpti_Callbac
   }
 }
 
-int local_bytes(CUfunction function, CUcontext context) {
-  constexpr CUfunction_attribute kAttribute = CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
-  int bytes = 0;
-  if (RIDGE_DRIVER_SYMBOL(cuFuncGetAttribute)(&bytes, kAttribute, function) == CUDA_SUCCESS) {
-    return bytes;
+uint32_t kernel_attribute(CUfunction function, CUfunction_attribute attribute, uint32_t gpu) {
+  int value = 0;
+  if (RIDGE_DRIVER_SYMBOL(cuFuncGetAttribute)(&value, attribute, function) != CUDA_SUCCESS) {
+    // A launch may be given a CUkernel, which belongs to no context, in place of a CUfunction.
+    RIDGE_DRIVER(cuKernelGetAttribute, &value, attribute, reinterpret_cast<CUkernel>(function),
+                 static_cast<CUdevice>(gpu));
   }
-  // A launch may be given a CUkernel, which belongs to no context, in place of a CUfunction.
+  return static_cast<uint32_t>(value);
+}
+
+uint32_t gpu_of(CUcontext context) {
   uint32_t ordinal = 0;
   RIDGE_CUPTI(cuptiGetDeviceId, context, &ordinal);
-  RIDGE_DRIVER(cuKernelGetAttribute, &bytes, kAttribute, reinterpret_cast<CUkernel>(function),
-               static_cast<CUdevice>(ordinal));
-  return bytes;
+  return ordinal;
+}
+
+std::array<uint8_t, 16> uuid_of(uint32_t gpu) {
+  CUuuid uuid;
+  RIDGE_DRIVER(cuDeviceGetUuid, &uuid, static_cast<CUdevice>(gpu));
+  return std::bit_cast<std::array<uint8_t, 16>>(uuid);
 }
 
 }  // namespace ridge::nvidia

@@ -2,28 +2,49 @@
 
 #include <cupti.h>
 
+#include <array>
+#include <compare>
+#include <cstdint>
 #include <optional>
-
-#include "cupti/sampler.h"
+#include <string_view>
 
 namespace ridge::nvidia {
 
 /// What a driver function means for counting.
 enum class CallKind {
   kIgnored,
-  /// Gives the GPU work, which must not mix with a replay.
-  kWork,
+  /// Starts kernels.
+  kLaunch,
+  /// Copies or fills memory, which must not mix with a counted launch either.
+  kTransfer,
+  /// The program waits for the GPU.
+  kWait,
   kBeginCapture,
   kEndCapture,
+  /// May destroy a context.
+  kTeardown,
 };
 
 /// Goes by name, so that the many variants of each function need no list.
 CallKind classify(std::string_view function);
 
+struct LaunchShape {
+  /// Tells apart the variants that a just-in-time compiler builds under one name.
+  CUfunction function = nullptr;
+  std::array<uint32_t, 3> blocks{};
+  std::array<uint32_t, 3> threads{};
+  uint32_t dynamic_shared_bytes = 0;
+
+  auto operator<=>(const LaunchShape&) const = default;
+};
+
 /// Nothing unless the call launches a single kernel.
 std::optional<LaunchShape> launch_shape(CUpti_CallbackId id, const CUpti_CallbackData& call);
 
-/// The stack and spilled registers of each thread of a kernel.
-int local_bytes(CUfunction function, CUcontext context);
+uint32_t kernel_attribute(CUfunction function, CUfunction_attribute attribute, uint32_t gpu);
+
+/// The ordinal of a context's GPU.
+uint32_t gpu_of(CUcontext context);
+std::array<uint8_t, 16> uuid_of(uint32_t gpu);
 
 }  // namespace ridge::nvidia

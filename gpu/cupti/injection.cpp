@@ -6,48 +6,59 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <fstream>
 #include <optional>
 
+#include "collect/nvidia/request_json.h"
 #include "cupti/driver_call.h"
 #include "cupti/launch_counter.h"
 #include "cupti/record_file.h"
+#include "cupti/ticker.h"
 #include "cupti/tracer.h"
 #include "cupti/vendor.h"
 
 namespace ridge::nvidia {
 namespace {
 
+/// About twice what it costs to take the counters again.
+constexpr std::chrono::milliseconds kIdleTime{400};
+constexpr std::chrono::milliseconds kTickPeriod{100};
+
 struct Injection {
+  std::string folder;
   RecordFile file;
+  protocol::Request request;
+  std::optional<Tracer> tracer;
   std::optional<LaunchCounter> counter;
+  std::jthread ticker;
 };
 
 /// Never destroyed: the program's threads and static destructors may call CUDA until the very end.
 Injection* injection = nullptr;
 
-void record_gpu(CUcontext context) {
-  protocol::Gpu gpu;
-  RIDGE_CUPTI(cuptiGetDeviceId, context, &gpu.ordinal);
-  CUuuid uuid;
-  RIDGE_DRIVER(cuDeviceGetUuid, &uuid, static_cast<CUdevice>(gpu.ordinal));
-  std::memcpy(gpu.uuid.data(), uuid.bytes, gpu.uuid.size());
-  injection->file.write(to_line(gpu));
-}
-
 void CUPTIAPI on_callback(void*, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                           const void* data) noexcept {
   injection->file.guard([&] {
     if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
-      record_gpu(static_cast<const CUpti_ResourceData*>(data)->context);
+      const uint32_t gpu = gpu_of(static_cast<const CUpti_ResourceData*>(data)->context);
+      injection->file.write(protocol::Gpu{gpu, uuid_of(gpu)});
       return;
     }
     const auto& call = *static_cast<const CUpti_CallbackData*>(data);
     if (call.callbackSite == CUPTI_API_ENTER) {
       injection->counter->enter(id, call);
     } else {
-      injection->counter->exit(id, call);
+      injection->counter->exit(call);
+    }
+  });
+}
+
+/// Keeps the file up to date for a process that will skip its exit handlers, as Python's forked
+/// workers do, and frees the counters for a child that this process is waiting for.
+void tick() noexcept {
+  injection->file.guard([] {
+    if (!injection->counter || injection->counter->release_idle(kIdleTime)) {
+      injection->tracer->flush();
     }
   });
 }
@@ -56,8 +67,10 @@ void finish() noexcept {
   RecordFile& file = injection->file;
   if (!file.belongs_to_this_process()) return;
   file.guard([&] {
-    flush_trace();
-    file.write(to_line(protocol::End{getpid()}));
+    injection->ticker = {};
+    if (injection->counter) injection->counter->finish();
+    Tracer::finish();
+    file.write(protocol::End{});
   });
 }
 
@@ -71,34 +84,50 @@ void follow_driver_calls(CUpti_SubscriberHandle subscriber) {
   }
 }
 
-void start(const std::string& folder) {
-  auto request = nlohmann::json::parse(std::ifstream(folder + "/" + protocol::kRequestFile))
-                     .get<protocol::Request>();
+void start() {
+  auto& [folder, file, request, tracer, counter, ticker] = *injection;
+  nlohmann::json::parse(std::ifstream(folder + "/" + protocol::kRequestFile)).get_to(request);
   CUpti_SubscriberHandle subscriber = nullptr;
   RIDGE_CUPTI(cuptiSubscribe, &subscriber, on_callback, nullptr);
   RIDGE_CUPTI(cuptiEnableCallback, 1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
               CUPTI_CBID_RESOURCE_CONTEXT_CREATED);
-  start_tracing(injection->file);
+  tracer.emplace(file, request.timeline);
   std::atexit(finish);
-  if (request.counters.empty()) return;
-  injection->counter.emplace(injection->file, folder, std::move(request.counters));
-  follow_driver_calls(subscriber);
+  if (!request.groups.empty()) {
+    counter.emplace(Job{folder, request, file, *tracer});
+    follow_driver_calls(subscriber);
+  }
+  ticker = start_ticker(kTickPeriod, tick);
 }
 
 }  // namespace
 }  // namespace ridge::nvidia
 
+// NOLINTBEGIN(readability-identifier-naming): the driver and NVTX look for these names.
+
 /// Always reports success, so that the program runs on even if it cannot be measured.
-// NOLINTNEXTLINE(readability-identifier-naming): the driver looks for this name.
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() noexcept {
   namespace nvidia = ridge::nvidia;
   const char* folder = std::getenv(nvidia::protocol::kFolderVariable);
   if (folder == nullptr || nvidia::injection != nullptr) return 1;
   try {
-    nvidia::injection = new nvidia::Injection{.file = nvidia::RecordFile(folder)};
-    nvidia::injection->file.guard([&] { nvidia::start(folder); });
+    nvidia::injection = new nvidia::Injection{folder, nvidia::RecordFile(folder)};
+    nvidia::injection->file.guard(nvidia::start);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "ridge: process %d is not measured: %s\n", getpid(), error.what());
   }
   return 1;
 }
+
+/// Hands NVTX over to the CUPTI that this library uses, whose path Ridge cannot know beforehand.
+extern "C" __attribute__((visibility("default"))) int InitializeInjectionNvtx2(
+    void* tables) noexcept {
+  try {
+    return reinterpret_cast<int (*)(void*)>(ridge::nvidia::cupti_symbol(__func__))(tables);
+  } catch (const std::exception&) {
+    // InitializeInjection fails too, and reports why.
+    return 0;
+  }
+}
+
+// NOLINTEND(readability-identifier-naming)

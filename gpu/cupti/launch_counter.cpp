@@ -1,158 +1,190 @@
 #include "cupti/launch_counter.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <chrono>
 #include <optional>
-#include <shared_mutex>
+#include <string_view>
 #include <utility>
 
 #include "cupti/driver_call.h"
-#include "cupti/replay.h"
-#include "cupti/tracer.h"
 #include "cupti/vendor.h"
 
 namespace ridge::nvidia {
 namespace {
 
+using SharedGate = std::shared_lock<std::shared_timed_mutex>;
+using SoleGate = std::unique_lock<std::shared_timed_mutex>;
+
 /// Another thread may be inside a copy that waits for this very launch, so the wait must end.
 constexpr std::chrono::seconds kGateTimeout{5};
 
-/// Makes the program's processes and contexts take turns, since a GPU has one set of counters.
-class CounterTurn {
- public:
-  explicit CounterTurn(const std::string& folder)
-      : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
-    // Going on without the lock is safe: CUPTI refuses a second user, and that is reported.
-    while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
-    }
-  }
-  ~CounterTurn() {
-    // Closing is not enough when a fork has copied the descriptor.
-    flock(descriptor_, LOCK_UN);
-    close(descriptor_);
-  }
-  CounterTurn(const CounterTurn&) = delete;
-  CounterTurn& operator=(const CounterTurn&) = delete;
+/// What fails this often, such as a missing permission, is not tried for every other kernel.
+constexpr int kMostFailures = 3;
 
- private:
-  int descriptor_;
+/// The driver and CUPTI make calls of their own inside others. Only the program's matter.
+thread_local int call_depth = 0;
+thread_local CUfunction last_launched = nullptr;
+
+struct OwnCalls {
+  OwnCalls() { ++call_depth; }
+  ~OwnCalls() { --call_depth; }
+  OwnCalls(const OwnCalls&) = delete;
+  OwnCalls& operator=(const OwnCalls&) = delete;
 };
 
-CUresult result_of(const CUpti_CallbackData& call) {
-  return *static_cast<const CUresult*>(call.functionReturnValue);
+SoleGate take_alone(std::shared_timed_mutex& gate) {
+  SoleGate taken(gate, kGateTimeout);
+  if (!taken) throw Failure("another thread kept the GPU busy");
+  return taken;
 }
-
-/// The driver makes calls of its own inside the program's. Only the outermost one matters.
-thread_local int call_depth = 0;
 
 }  // namespace
 
 struct LaunchCounter::Context {
+  explicit Context(const Job& job) : scheduler(job.request.method, job.tracer) {}
+
+  Scheduler scheduler;
   std::shared_timed_mutex gate;
-  std::optional<CounterConfig> config;
-  /// Set when the counters cannot be set up at all, so that it is not tried for every kernel.
-  std::atomic<bool> refused = false;
+  /// Only for the one who holds the gate alone.
+  std::optional<ContextCounter> counter;
+  std::atomic<int> failures = 0;
 };
 
-/// What a call holds from entry to exit. Members are released from the last to the first.
+/// What a call holds from entry to exit.
 struct LaunchCounter::Call {
-  std::shared_lock<std::shared_timed_mutex> shared_gate;
-  std::unique_lock<std::shared_timed_mutex> sole_gate;
-  std::optional<CounterTurn> turn;
-  std::optional<Replay> replay;
+  SharedGate shared_gate;
+  SoleGate sole_gate;
+  SharedGate shared_trace_gate;
+  /// Held while tracing is paused, and so only by a launch that is counted.
+  SoleGate sole_trace_gate;
+  SharedGate flush_gate;
+  LaunchShape shape;
 };
 
-LaunchCounter::LaunchCounter(RecordFile& file, std::string folder,
-                             std::vector<std::string> counters)
-    : file_(file), folder_(std::move(folder)), counters_(std::move(counters)) {}
+LaunchCounter::LaunchCounter(const Job& job) : job_(job), selector_(job.request.filter) {}
 
 LaunchCounter::~LaunchCounter() = default;
 
 void LaunchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call) {
   *call.correlationData = 0;
   if (call_depth++ > 0) return;
-  if (classify(call.functionName) == CallKind::kBeginCapture) ++open_captures_;
+  const CallKind kind = classify(call.functionName);
+  if (kind == CallKind::kBeginCapture) ++open_captures_;
+  if (kind == CallKind::kBeginCapture || kind == CallKind::kTeardown) release_all();
+  if (call.context == nullptr) return;
 
   Context& context = context_of(call);
-  auto state = std::make_unique<Call>();
-  if (should_count(id, call, context)) {
-    file_.guard([&] { start_replay(call.context, context, *state); });
-  }
-  if (!state->sole_gate) state->shared_gate = std::shared_lock(context.gate);
+  const bool reads_back = std::string_view(call.functionName).starts_with("cuMemcpyDtoH_");
+  if (kind == CallKind::kWait || reads_back) context.scheduler.note_wait();
+  if (kind != CallKind::kLaunch && kind != CallKind::kTransfer) return;
+
+  auto state = std::make_unique<Call>(SharedGate(context.gate));
+  if (kind == CallKind::kLaunch) enter_launch(id, call, context, *state);
   *call.correlationData = reinterpret_cast<uintptr_t>(state.release());
 }
 
-void LaunchCounter::exit(CUpti_CallbackId id, const CUpti_CallbackData& call) {
+void LaunchCounter::enter_launch(CUpti_CallbackId id, const CUpti_CallbackData& call,
+                                 Context& context, Call& state) {
+  if (const std::optional<LaunchShape> shape = launch_shape(id, call)) {
+    state.shape = *shape;
+    const bool went_well = job_.file.guard([&] {
+      if (const auto choice = choose(call, *shape, context)) {
+        start_counting(call.context, *choice, context, state);
+      }
+    });
+    if (!went_well && state.sole_gate) {
+      ++context.failures;
+      if (context.counter) context.counter->abandon();
+      if (state.sole_trace_gate) job_.file.guard(Tracer::resume);
+      state.sole_trace_gate = {};
+    }
+  }
+  if (state.sole_trace_gate) return;
+  if (!state.sole_gate && !state.shared_gate) state.shared_gate.lock();
+  state.shared_trace_gate = SharedGate(trace_gate_);
+}
+
+std::optional<Scheduler::Choice> LaunchCounter::choose(const CUpti_CallbackData& call,
+                                                       const LaunchShape& shape, Context& context) {
+  if (call.symbolName == nullptr || open_captures_ > 0 || finished_) return std::nullopt;
+  CUfunction predecessor = std::exchange(last_launched, shape.function);
+  const std::optional<uint32_t> kernel = selector_.select(call.symbolName);
+  if (!kernel || context.failures >= kMostFailures) return std::nullopt;
+  return context.scheduler.choose({*kernel, shape, predecessor, call.correlationId});
+}
+
+void LaunchCounter::start_counting(CUcontext handle, Scheduler::Choice choice, Context& context,
+                                   Call& state) {
+  state.shared_gate.unlock();
+  state.sole_gate = take_alone(context.gate);
+  if (open_captures_ > 0 || finished_) return;
+  state.flush_gate = job_.tracer.hold_flushes();
+  if (!context.counter) context.counter.emplace(job_, handle, context.scheduler);
+  if (!context.counter->prepare(choice)) return;
+  state.sole_trace_gate = take_alone(trace_gate_);
+  Tracer::pause();
+  context.counter->start();
+}
+
+void LaunchCounter::exit(const CUpti_CallbackData& call) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): CUPTI carries only an integer from entry to exit.
   const std::unique_ptr<Call> state(reinterpret_cast<Call*>(*call.correlationData));
-  if (state != nullptr && state->replay) file_.guard([&] { finish_replay(id, call, *state); });
+  if (state != nullptr && state->sole_trace_gate) stop_counting(call, context_of(call), *state);
   if (--call_depth > 0) return;
 
   // A capture that was invalidated is over too, although ending it fails.
   const CallKind kind = classify(call.functionName);
-  const CUresult result = result_of(call);
+  const CUresult result = *static_cast<const CUresult*>(call.functionReturnValue);
   const bool not_begun = kind == CallKind::kBeginCapture && result != CUDA_SUCCESS;
   const bool ended = kind == CallKind::kEndCapture && result != CUDA_ERROR_ILLEGAL_STATE &&
                      result != CUDA_ERROR_STREAM_CAPTURE_UNMATCHED;
   if (not_begun || ended) --open_captures_;
 }
 
+void LaunchCounter::stop_counting(const CUpti_CallbackData& call, Context& context, Call& state) {
+  if (!job_.file.guard([&] { context.counter->stop(call, state.shape); })) {
+    ++context.failures;
+    context.counter->abandon();
+  }
+  job_.file.guard(Tracer::resume);
+}
+
+bool LaunchCounter::release_idle(std::chrono::milliseconds time) {
+  const OwnCalls own;
+  bool all_free = true;
+  for (Context* context : contexts()) {
+    const SoleGate gate(context->gate, std::try_to_lock);
+    all_free &= gate && open_captures_ == 0 &&
+                (!context->counter || context->counter->release_if_idle(time));
+  }
+  return all_free;
+}
+
+void LaunchCounter::release_all() {
+  for (Context* context : contexts()) {
+    job_.file.guard([&] {
+      const SoleGate gate = take_alone(context->gate);
+      if (context->counter) context->counter->release();
+    });
+  }
+}
+
+void LaunchCounter::finish() {
+  const OwnCalls own;
+  finished_ = true;
+  release_all();
+}
+
 LaunchCounter::Context& LaunchCounter::context_of(const CUpti_CallbackData& call) {
   const std::scoped_lock lock(contexts_mutex_);
   std::unique_ptr<Context>& context = contexts_[call.contextUid];
-  if (context == nullptr) context = std::make_unique<Context>();
+  if (context == nullptr) context = std::make_unique<Context>(job_);
   return *context;
 }
 
-bool LaunchCounter::should_count(CUpti_CallbackId id, const CUpti_CallbackData& call,
-                                 Context& context) {
-  if (call.context == nullptr || context.refused || open_captures_ > 0) return false;
-  const std::optional<LaunchShape> shape = launch_shape(id, call);
-  return shape && call.symbolName != nullptr && sampler_.choose(call.symbolName, *shape);
-}
-
-void LaunchCounter::start_replay(CUcontext handle, Context& context, Call& state) {
-  state.sole_gate = std::unique_lock(context.gate, kGateTimeout);
-  if (!state.sole_gate) throw Failure("another thread kept the GPU busy");
-  if (open_captures_ > 0) return;
-  // Before taking a turn, because earlier work may wait for the process that has it.
-  RIDGE_DRIVER(cuCtxSynchronize);
-  state.turn.emplace(folder_);
-
-  if (!context.config) {
-    context.refused = true;
-    context.config.emplace(handle, counters_);
-    context.refused = false;
-    for (const std::string& counter : context.config->unknown()) {
-      file_.write(to_line(protocol::Problem{Failure::Cause::kUnknownCounter, counter}));
-    }
-  }
-  state.replay.emplace(handle, *context.config);
-}
-
-void LaunchCounter::finish_replay(CUpti_CallbackId id, const CUpti_CallbackData& call,
-                                  Call& state) {
-  protocol::Sample sample;
-  if (result_of(call) == CUDA_SUCCESS) {
-    file_.guard([&] {
-      sample = state.replay->finish();
-      sample.local_bytes = local_bytes(launch_shape(id, call)->function, call.context);
-    });
-  }
-  state.replay.reset();
-  sample.call = call.correlationId;
-  file_.write(to_line(sample));
-  // With the only context idle nothing is running, and a process that skips exit loses less.
-  if (has_one_context()) flush_trace();
-}
-
-bool LaunchCounter::has_one_context() {
+std::vector<LaunchCounter::Context*> LaunchCounter::contexts() {
   const std::scoped_lock lock(contexts_mutex_);
-  return contexts_.size() == 1;
+  std::vector<Context*> all;
+  for (const auto& entry : contexts_) all.push_back(entry.second.get());
+  return all;
 }
 
 }  // namespace ridge::nvidia

@@ -3,47 +3,59 @@
 #include <cupti.h>
 
 #include <atomic>
+#include <chrono>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <string>
+#include <shared_mutex>
 #include <vector>
 
-#include "cupti/record_file.h"
-#include "cupti/sampler.h"
+#include "cupti/context_counter.h"
+#include "cupti/kernel_selector.h"
 
 namespace ridge::nvidia {
 
-/// Follows the program's driver calls, and counts the launches that the Sampler chooses.
+/// Follows the program's driver calls, and counts the launches that the schedulers choose.
 ///
-/// A replay must have its context to itself: it would count another thread's kernel, and undo
-/// another thread's copy when it restores memory. So each call that gives the GPU work holds its
-/// context's gate from entry to exit, shared unless it is the one being counted.
+/// A counted launch must have its context to itself: it would count another thread's kernel, and a
+/// replay would undo another thread's copy when it restores memory. So each call that gives the GPU
+/// work holds its context's gate from entry to exit, shared unless it is the one being counted.
 class LaunchCounter {
  public:
-  LaunchCounter(RecordFile& file, std::string folder, std::vector<std::string> counters);
+  explicit LaunchCounter(const Job& job);
   ~LaunchCounter();
 
   /// For the calls that `classify` does not ignore, on the thread that makes them.
   void enter(CUpti_CallbackId id, const CUpti_CallbackData& call);
-  void exit(CUpti_CallbackId id, const CUpti_CallbackData& call);
+  void exit(const CUpti_CallbackData& call);
+
+  /// Lets other processes have the counters that have not been used for this long. Returns
+  /// whether this process now holds none.
+  bool release_idle(std::chrono::milliseconds time);
+  /// Records all that was counted, and counts no more.
+  void finish();
 
  private:
   struct Context;
   struct Call;
 
   Context& context_of(const CUpti_CallbackData& call);
-  bool has_one_context();
-  bool should_count(CUpti_CallbackId id, const CUpti_CallbackData& call, Context& context);
-  void start_replay(CUcontext handle, Context& context, Call& state);
-  void finish_replay(CUpti_CallbackId id, const CUpti_CallbackData& call, Call& state);
+  std::vector<Context*> contexts();
+  void enter_launch(CUpti_CallbackId id, const CUpti_CallbackData& call, Context& context,
+                    Call& state);
+  std::optional<Scheduler::Choice> choose(const CUpti_CallbackData& call, const LaunchShape& shape,
+                                          Context& context);
+  void start_counting(CUcontext handle, Scheduler::Choice choice, Context& context, Call& state);
+  void stop_counting(const CUpti_CallbackData& call, Context& context, Call& state);
+  void release_all();
 
-  RecordFile& file_;
-  const std::string folder_;
-  const std::vector<std::string> counters_;
-  Sampler sampler_;
+  const Job job_;
+  KernelSelector selector_;
   /// Launches made during a graph capture do not run, and waiting for the GPU would break it.
   std::atomic<int> open_captures_ = 0;
+  std::atomic<bool> finished_ = false;
+  /// Keeps the launches of other contexts out of the pause in tracing that counting needs.
+  std::shared_timed_mutex trace_gate_;
   std::mutex contexts_mutex_;
   std::map<uint32_t, std::unique_ptr<Context>> contexts_;
 };

@@ -18,16 +18,17 @@ RecordFile::RecordFile(const std::string& folder) : owner_(getpid()) {
   const int suffix = static_cast<int>(std::strlen(protocol::kRecordExtension));
   descriptor_ = mkostemps(path.data(), suffix, O_CLOEXEC);
   if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), folder);
+  write(protocol::Process{owner_});
 }
 
 RecordFile::~RecordFile() { close(descriptor_); }
 
-void RecordFile::write(std::string_view lines) {
+void RecordFile::write_bytes(std::string_view bytes) {
   const std::scoped_lock lock(mutex_);
-  while (!lines.empty() && !broken_) {
-    const ssize_t written = ::write(descriptor_, lines.data(), lines.size());
+  while (!bytes.empty() && !broken_) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written >= 0) {
-      lines.remove_prefix(static_cast<size_t>(written));
+      bytes.remove_prefix(static_cast<size_t>(written));
     } else if (errno != EINTR) {
       broken_ = true;
     }
@@ -40,7 +41,7 @@ void RecordFile::report(const std::exception& error) noexcept {
   try {
     const auto* failure = dynamic_cast<const Failure*>(&error);
     const auto cause = failure != nullptr ? failure->cause() : Failure::Cause::kOther;
-    write(to_line(protocol::Problem{cause, error.what()}));
+    write(protocol::Problem{cause}, error.what());
   } catch (const std::exception&) {
     broken_ = true;
   }

@@ -13,9 +13,11 @@
 namespace ridge::nvidia {
 
 template <class Record>
-std::string to_line(const Record& record) {
-  const nlohmann::json line = {{Record::kKind, record}};
-  return line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+void append_record(std::string& bytes, const Record& record, std::string_view tail = {}) {
+  const protocol::Header header{Record::kKind, static_cast<uint32_t>(sizeof(record) + tail.size())};
+  bytes.append(reinterpret_cast<const char*>(&header), sizeof(header));
+  bytes.append(reinterpret_cast<const char*>(&record), sizeof(record));
+  bytes.append(tail);
 }
 
 /// This process's file of records. It is unbuffered, so that a crash loses nothing that was
@@ -28,7 +30,14 @@ class RecordFile {
   RecordFile& operator=(const RecordFile&) = delete;
 
   /// Writes nothing more after a failure, so the missing End tells Ridge about a full disk.
-  void write(std::string_view lines);
+  void write_bytes(std::string_view bytes);
+
+  template <class Record>
+  void write(const Record& record, std::string_view tail = {}) {
+    std::string bytes;
+    append_record(bytes, record, tail);
+    write_bytes(bytes);
+  }
 
   /// False in a forked child, which inherits this object but cannot use CUDA.
   bool belongs_to_this_process() const;

@@ -2,25 +2,10 @@
 
 #include <dlfcn.h>
 
-#include <cstdlib>
-#include <vector>
+#include "collect/cupti_places.h"
 
 namespace ridge::nvidia {
 namespace {
-
-/// The bare name comes first because it also finds a copy that the program has loaded already.
-std::vector<std::string> places_of(const std::string& library) {
-  std::vector<std::string> places = {library};
-  const char* const roots[] = {std::getenv("CUDA_HOME"), std::getenv("CUDA_PATH"),
-                               "/usr/local/cuda"};
-  for (const char* root : roots) {
-    if (root == nullptr) continue;
-    for (const char* folder : {"/lib64/", "/lib/", "/extras/CUPTI/lib64/"}) {
-      places.push_back(root + (folder + library));
-    }
-  }
-  return places;
-}
 
 void* load_cupti() {
   // Record layouts change between major versions, so only the one compiled against will do.

@@ -20,8 +20,19 @@
 /// A parameter block of CUPTI's profiler, with its size filled in and the given fields set.
 #define RIDGE_PARAMS(Type, ...) (Type{.structSize = Type##_STRUCT_SIZE, __VA_ARGS__})
 
+/// Calls a function of CUPTI's profiler that takes nothing but a context.
+#define RIDGE_CUPTI_STEP(Step, context)                                         \
+  [&] {                                                                         \
+    auto params = RIDGE_PARAMS(CUpti_Profiler_##Step##_Params, .ctx = context); \
+    RIDGE_CUPTI(cuptiProfiler##Step, &params);                                  \
+  }()
+
 // The extra level lets cuda.h's macros turn a name into its versioned form first.
-#define RIDGE_SYMBOL(find, function) reinterpret_cast<decltype(&(function))>(find(#function))
+#define RIDGE_SYMBOL(find, function)                                                    \
+  [] {                                                                                  \
+    static const auto found = reinterpret_cast<decltype(&(function))>(find(#function)); \
+    return found;                                                                       \
+  }()
 
 namespace ridge::nvidia {
 

@@ -2,75 +2,23 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from nvidia_profiling import BYTES_PER_UNIT, Workload, open_machine
 from pytest import approx
-from support import REPOSITORY, metric, notes
+from support import REPOSITORY
 
 EXAMPLE = REPOSITORY / "examples/workloads/vcopy"
-
-# The stand-in GPU's answers, from tests/stand_ins/gpu.h. A launch takes 1 ns for each thread.
-BYTES_PER_THREAD = 8
-COUNTING_NS = 1000
-
-
-class Machine:
-    """A working folder, on a machine that has the stand-in GPU."""
-
-    def __init__(self, ridge, folder, stand_ins):
-        self.ridge = ridge
-        self.folder = folder
-        self.program = str(stand_ins / "gpu_program")
-        self.scratch = folder / "scratch"
-        self.scratch.mkdir()
-        self.env = {"LD_LIBRARY_PATH": str(stand_ins), "TMPDIR": str(self.scratch)}
-
-    def profile(self, *command, options=("-n", "run"), **env):
-        args = ["profile", *options, "--", *command]
-        return self.ridge.run(*args, cwd=self.folder, env=self.env | env)
-
-    def steps(self, steps, **keywords):
-        return self.profile(self.program, *steps.split(), **keywords)
-
-    def record(self, steps, **keywords):
-        result = self.steps(steps, **keywords)
-        assert result.returncode == 0, result.stderr
-        return self.workload()
-
-    def workload(self, *selection):
-        return Workload(self.ridge, self.folder / "workloads" / "run", *selection)
-
-    def assert_refused(self, result, message, status=3):
-        assert result.returncode == status
-        assert message in result.stderr.splitlines()[-1]
-        assert not (self.folder / "workloads").exists()
-        assert not any(self.scratch.iterdir())
-
-
-class Workload:
-    def __init__(self, ridge, folder, *selection):
-        workload = ridge.workload(folder, *selection)
-        self.device = workload["device"]
-        self.notes = notes(workload)
-        self.kernels = {kernel["name"]: kernel for kernel in workload["kernels"]}
-
-    def metric(self, kernel, key):
-        return metric(self.kernels[kernel], key)
-
-    def value(self, kernel, key):
-        return self.metric(kernel, key)["value"]
 
 
 @pytest.fixture
 def machine(ridge, tmp_path):
-    stand_ins = ridge.binary.parents[1] / "stand_ins"
-    if not (stand_ins / "gpu_program").exists():
-        pytest.skip("the NVIDIA collector is not built")
-    return Machine(ridge, tmp_path, stand_ins)
+    return open_machine(ridge, tmp_path)
 
 
 def test_the_example_recording_has_the_known_answer(ridge):
@@ -96,7 +44,7 @@ def test_writes_a_workload_and_shows_its_analysis(machine):
     assert workload.device.items() >= {"arch": "sm_90", "model": "H100"}.items()
     assert workload.device["compute_units"] == 132
     expected = {
-        "memory.read_bytes": 256_000 * BYTES_PER_THREAD,
+        "memory.read_bytes": 256_000 * BYTES_PER_UNIT,
         "launch.grid_size": 256_000,
         "launch.workgroup_size": 256,
         "launch.vgprs": 16,
@@ -107,45 +55,19 @@ def test_writes_a_workload_and_shows_its_analysis(machine):
 
 
 def test_collects_only_the_metrics_asked_for(machine):
-    options = ("-n", "run", "-b", "memory.read_bytes", "-b", "cu.utilization")
+    options = ("-b", "memory.read_bytes", "-b", "cu.utilization")
     workload = machine.record("launch f 1000 256 1", options=options)
-    assert workload.value("f", "memory.read_bytes") == 256_000 * BYTES_PER_THREAD
+    assert workload.value("f", "memory.read_bytes") == 256_000 * BYTES_PER_UNIT
     assert workload.metric("f", "l2.hit_rate")["missing"] == "not collected"
 
 
-def test_times_every_launch_and_replays_two(machine):
-    kernel = machine.record("launch f 1000 256 100").kernels["f"]
-    assert kernel["dispatches"] == 100
-    assert kernel["duration_ns"]["median"] == 256_000
-    assert kernel["duration_ns"]["total"] == 100 * 256_000 + 2 * COUNTING_NS
-
-
-def test_counters_go_to_the_launch_that_they_came_from(machine):
-    machine.record("launch f 100 256 3 launch g 200 256 1 launch f 300 256 1")
-    for dispatch, name, blocks in [(0, "f", 100), (3, "g", 200), (4, "f", 300)]:
-        workload = machine.workload("-d", str(dispatch))
-        assert workload.value(name, "memory.read_bytes") == blocks * 256 * BYTES_PER_THREAD
-    assert machine.workload("-d", "1").value("f", "memory.read_bytes") is None
-
-
-def test_ever_new_shapes_have_a_bounded_cost(machine):
-    sizes = range(1, 101)
-    kernel = machine.record(" ".join(f"launch f {blocks} 32 1" for blocks in sizes)).kernels["f"]
-    assert kernel["duration_ns"]["total"] == 32 * sum(sizes) + 24 * COUNTING_NS
-
-
-def test_says_when_replay_disturbs_a_short_kernel(machine):
-    workload = machine.record("launch short 1 32 1 launch long 1000 256 1")
-    assert "1 kernel " in workload.notes["replay_overhead"]
-
-
 def test_graphs_and_collectives_are_timed_and_named_as_uncounted(machine):
-    workload = machine.record("graph node 5 launch ncclAllReduce 4 32 2 launch after 1 32 1")
+    workload = machine.record("graph node 5 launch ncclDevKernel 4 32 2 launch after 1 32 1")
     assert workload.kernels["node"]["duration_ns"]["total"] == 5 * 32
-    assert workload.kernels["ncclAllReduce"]["duration_ns"]["total"] == 2 * 4 * 32
+    assert workload.kernels["ncclDevKernel"]["duration_ns"]["total"] == 2 * 4 * 32
     assert workload.value("node", "memory.read_bytes") is None
     assert "node" in workload.notes["graph_not_counted"]
-    assert "ncclAllReduce" in workload.notes["kernel_not_counted"]
+    assert "ncclDevKernel" in workload.notes["kernel_not_counted"]
     assert workload.value("after", "wave.count") == 1
 
 
@@ -164,9 +86,18 @@ def test_child_processes_are_kept_apart(machine):
     assert workload.value("g", "wave.count") == 2
 
 
+def test_a_parent_hands_the_counters_to_the_child_that_it_waits_for(machine):
+    child = f"{machine.program} launch child 2 32 1"
+    steps = shlex.split(f"launch before 1 32 1 shell '{child}' launch after 3 32 1")
+    assert machine.profile(machine.program, *steps).returncode == 0
+    workload = machine.workload()
+    waves = {name: workload.value(name, "wave.count") for name in workload.kernels}
+    assert waves == {"before": 1, "child": 2, "after": 3}
+
+
 def test_a_process_that_skips_exit_keeps_what_was_counted(machine):
     workload = machine.record("launch f 1 32 10 quit")
-    assert workload.kernels["f"]["dispatches"] == 8
+    assert workload.value("f", "wave.count") == 1
     assert "process_cut_short" in workload.notes
 
 
@@ -184,7 +115,7 @@ def test_a_counter_that_the_chip_lacks_costs_only_its_metrics(machine):
 def test_an_unlisted_gpu_is_profiled_under_its_model(machine, product, model):
     workload = machine.record("launch f 1 32 1", STAND_IN_GPUS=product)
     assert (machine.folder / "workloads" / "run" / model).is_dir()
-    assert workload.value("f", "memory.read_bytes") == 32 * BYTES_PER_THREAD
+    assert workload.value("f", "memory.read_bytes") == 32 * BYTES_PER_UNIT
 
 
 def test_arguments_and_output_pass_unchanged(machine):
@@ -233,11 +164,11 @@ def test_without_a_gpu_the_program_is_not_run(ridge, tmp_path):
 
 @pytest.mark.parametrize("name", ["", "..", "a/b", ".hidden"])
 def test_the_name_must_be_a_plain_folder_name(machine, name):
-    machine.assert_refused(machine.profile("true", options=("-n", name)), "name", status=2)
+    machine.assert_refused(machine.profile("true", name=name), "name", status=2)
 
 
 def test_only_a_successful_run_with_overwrite_replaces_a_workload(machine):
-    overwrite = ("-n", "run", "--overwrite")
+    overwrite = ("--overwrite",)
     machine.record("launch old 1 32 1")
 
     refused = machine.profile("touch", "ran")
@@ -251,7 +182,7 @@ def test_only_a_successful_run_with_overwrite_replaces_a_workload(machine):
 
 
 def test_termination_ends_the_program_and_leaves_nothing(machine):
-    command = ["profile", "-n", "run", "--", "sh", "-c", "echo $$; exec sleep 60"]
+    command = ["profile", "--no-roof", "-n", "run", "--", "sh", "-c", "echo $$; exec sleep 60"]
     with subprocess.Popen(
         [machine.ridge.binary, *command],
         cwd=machine.folder,

@@ -82,9 +82,28 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 }
 
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction) {
-  if (attribute != CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES) std::abort();
-  *value = stand_in::kLocalBytes;
+  const std::map<CUfunction_attribute, int> values = {
+      {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, stand_in::kLocalBytes},
+      {CU_FUNC_ATTRIBUTE_NUM_REGS, stand_in::kRegisters},
+      {CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 0},
+  };
+  *value = values.at(attribute);
   return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPushCurrent(CUcontext) { return CUDA_SUCCESS; }
+CUresult cuCtxPopCurrent(CUcontext*) { return CUDA_SUCCESS; }
+
+CUresult cuStreamSynchronize(CUstream) {
+  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuStreamSynchronize, nullptr, nullptr,
+                               [] { return CUDA_SUCCESS; });
+}
+
+CUresult cuMemcpyHtoD(CUdeviceptr, const void*, size_t bytes) {
+  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoD_v2, nullptr, nullptr, [&] {
+    stand_in::copy_to_device(bytes);
+    return CUDA_SUCCESS;
+  });
 }
 
 CUresult cuCtxSynchronize() {
@@ -93,13 +112,14 @@ CUresult cuCtxSynchronize() {
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned, unsigned threads,
-                        unsigned, unsigned, unsigned, CUstream, void**, void**) {
+                        unsigned, unsigned, unsigned, CUstream, void** arguments, void**) {
   const auto& kernel = *reinterpret_cast<const stand_in::Kernel*>(function);
   const cuLaunchKernel_params params{function, blocks, 1, 1, threads, 1, 1};
   const auto launch = [&] {
     if (threads > 1024) return CUDA_ERROR_INVALID_VALUE;
     if (!capturing) {
-      stand_in::execute(kernel, static_cast<int>(blocks), static_cast<int>(threads), false);
+      stand_in::execute({&kernel, static_cast<int>(blocks), static_cast<int>(threads),
+                         *static_cast<int*>(arguments[0])});
     }
     return CUDA_SUCCESS;
   };
@@ -124,7 +144,8 @@ CUresult cuStreamEndCapture(CUstream, CUgraph*) {
 
 CUresult cuGraphLaunch(CUgraphExec graph, CUstream) {
   return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, nullptr, nullptr, [&] {
-    stand_in::execute(*reinterpret_cast<const stand_in::Kernel*>(graph), 1, 32, true);
+    stand_in::execute(
+        {.kernel = reinterpret_cast<const stand_in::Kernel*>(graph), .in_graph = true});
     return CUDA_SUCCESS;
   });
 }

@@ -1,50 +1,58 @@
-// CUPTI's side of the stand-in GPU.
+// CUPTI's callbacks and trace on the stand-in GPU.
 
-#include <cupti_profiler_host.h>
-#include <cupti_range_profiler.h>
-#include <cupti_target.h>
+#include <dlfcn.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <mutex>
 #include <set>
-#include <string_view>
 #include <vector>
 
 #include "gpu.h"
 
 namespace {
 
-const std::map<CUpti_CallbackId, const char*> kFunctions = {
-    {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, "cuLaunchKernel"},
-    {CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, "cuGraphLaunch"},
-    {CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2, "cuStreamBeginCapture_v2"},
-    {CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture, "cuStreamEndCapture"},
-};
+struct State {
+  const std::map<CUpti_CallbackId, const char*> functions = {
+      {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, "cuLaunchKernel"},
+      {CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, "cuGraphLaunch"},
+      {CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoD_v2, "cuMemcpyHtoD_v2"},
+      {CUPTI_DRIVER_TRACE_CBID_cuStreamSynchronize, "cuStreamSynchronize"},
+      {CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2, "cuStreamBeginCapture_v2"},
+      {CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture, "cuStreamEndCapture"},
+  };
 
-CUpti_CallbackFunc subscriber = nullptr;
-std::set<std::pair<CUpti_CallbackDomain, CUpti_CallbackId>> enabled;
-uint32_t last_call = 0;
+  CUpti_CallbackFunc subscriber = nullptr;
+  std::set<std::pair<CUpti_CallbackDomain, CUpti_CallbackId>> followed;
+  uint32_t last_call = 0;
+  uint64_t now_ns = 1;
 
-CUpti_BuffersCallbackRequestFunc request_buffer = nullptr;
-CUpti_BuffersCallbackCompleteFunc complete_buffer = nullptr;
-std::vector<CUpti_ActivityKernel10> activities;
-uint64_t now_ns = 1;
+  std::set<CUpti_ActivityKind> traced_kinds;
+  std::set<CUpti_CallbackId> traced_calls;
+  bool has_nvtx = false;
+  uint32_t last_range = 0;
+  std::vector<uint32_t> open_ranges;
 
-bool counting = false;
-/// The threads of each launch since counting started.
-std::vector<int> counted;
+  CUpti_BuffersCallbackRequestFunc request_buffer = nullptr;
+  CUpti_BuffersCallbackCompleteFunc complete_buffer = nullptr;
+  std::mutex activities_mutex;
+  std::vector<std::vector<uint8_t>> activities;
+} state;
 
-bool is_known(std::string_view counter) {
-  const char* lacking = std::getenv("STAND_IN_LACKS");
-  return counter.ends_with(".sum") && (lacking == nullptr || counter != lacking);
+template <class Activity>
+void record(const Activity& activity) {
+  const std::scoped_lock lock(state.activities_mutex);
+  const auto* bytes = reinterpret_cast<const uint8_t*>(&activity);
+  state.activities.emplace_back(bytes, bytes + sizeof(activity));
 }
 
-double value_of(std::string_view counter, double threads) {
-  if (counter == "gpu__time_duration.sum") return threads + stand_in::kCountingNs;
-  if (counter == "dram__bytes_read.sum") return threads * stand_in::kBytesPerThread;
-  if (counter == "sm__warps_launched.sum") return threads / 32;
-  return 0;
+void load_nvtx_tool() {
+  if (const char* path = std::getenv("NVTX_INJECTION64_PATH")) {
+    void* library = dlopen(path, RTLD_NOW);
+    reinterpret_cast<int (*)(void*)>(dlsym(library, "InitializeInjectionNvtx2"))(nullptr);
+  }
 }
 
 }  // namespace
@@ -55,81 +63,117 @@ CUresult call_driver(CUpti_CallbackId id, const void* params, const char* symbol
                      const std::function<CUresult()>& body) {
   CUresult result = CUDA_SUCCESS;
   uint64_t scratch = 0;
-  CUpti_CallbackData data{CUPTI_API_ENTER, kFunctions.at(id), params, &result, symbol, context(), 1,
-                          &scratch,        ++last_call};
-  const bool followed = enabled.contains({CUPTI_CB_DOMAIN_DRIVER_API, id});
-  if (followed) subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
+  CUpti_CallbackData data{
+      CUPTI_API_ENTER, state.functions.at(id), params, &result, symbol, context(), 1,
+      &scratch,        ++state.last_call};
+  const bool followed = state.followed.contains({CUPTI_CB_DOMAIN_DRIVER_API, id});
+  if (followed) state.subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
+  if (state.traced_calls.contains(id)) {
+    record(CUpti_ActivityAPI{CUPTI_ACTIVITY_KIND_DRIVER, id, state.now_ns, state.now_ns + kCallNs,
+                             static_cast<uint32_t>(getpid()), static_cast<uint32_t>(gettid()),
+                             state.last_call});
+  }
+  state.now_ns += kCallNs;
   result = body();
   data.callbackSite = CUPTI_API_EXIT;
-  if (followed) subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
+  if (followed) state.subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
   return result;
 }
 
 void announce_context() {
-  if (!enabled.contains({CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_CREATED})) return;
+  constexpr CUpti_CallbackId kCreated = CUPTI_CBID_RESOURCE_CONTEXT_CREATED;
+  if (!state.followed.contains({CUPTI_CB_DOMAIN_RESOURCE, kCreated})) return;
   const CUpti_ResourceData data{context()};
-  subscriber(nullptr, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_CREATED, &data);
+  state.subscriber(nullptr, CUPTI_CB_DOMAIN_RESOURCE, kCreated, &data);
 }
 
-void execute(const Kernel& kernel, int blocks, int threads, bool in_graph) {
-  CUpti_ActivityKernel10& activity = activities.emplace_back();
-  activity.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
-  activity.name = kernel.symbol.c_str();
-  activity.correlationId = last_call;
-  activity.registersPerThread = kRegisters;
-  activity.gridX = blocks;
-  activity.blockX = threads;
+void execute(const Launch& launch) {
+  const bool traced = state.traced_kinds.contains(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
+  count(launch, traced);
+  CUpti_ActivityKernel10 activity{.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL};
+  activity.name = launch.kernel->symbol.c_str();
+  activity.correlationId = state.last_call;
+  activity.registersPerThread = 16;
+  activity.gridX = launch.blocks;
+  activity.blockX = launch.threads;
   activity.gridY = activity.gridZ = activity.blockY = activity.blockZ = 1;
-  activity.graphId = in_graph ? 1 : 0;
-  if (counting) {
-    // A replayed launch is traced with no times.
-    counted.push_back(blocks * threads);
-  } else {
-    activity.start = now_ns;
-    activity.end = now_ns += static_cast<uint64_t>(blocks) * threads;
-  }
+  activity.graphId = launch.in_graph ? 1 : 0;
+  activity.start = state.now_ns;
+  activity.end = state.now_ns += launch.units();
+  if (traced) record(activity);
+}
+
+void copy_to_device(uint64_t bytes) {
+  CUpti_ActivityMemcpy6 activity{.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
+                                 .copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_HTOD,
+                                 .bytes = bytes,
+                                 .start = state.now_ns,
+                                 .correlationId = state.last_call};
+  activity.end = state.now_ns += bytes;
+  if (state.traced_kinds.contains(activity.kind)) record(activity);
+}
+
+void mark(const char* name) {
+  if (!state.has_nvtx) load_nvtx_tool();
+  if (!state.has_nvtx || !state.traced_kinds.contains(CUPTI_ACTIVITY_KIND_MARKER)) return;
+  if (name != nullptr) state.open_ranges.push_back(++state.last_range);
+  CUpti_ActivityMarker2 activity{
+      .kind = CUPTI_ACTIVITY_KIND_MARKER,
+      .flags = name != nullptr ? CUPTI_ACTIVITY_FLAG_MARKER_START : CUPTI_ACTIVITY_FLAG_MARKER_END,
+      .timestamp = state.now_ns,
+      .id = state.open_ranges.back(),
+      .name = name};
+  activity.objectId.pt.threadId = gettid();
+  if (name == nullptr) state.open_ranges.pop_back();
+  record(activity);
 }
 
 }  // namespace stand_in
 
 // NOLINTBEGIN(readability-identifier-naming)
 
-/// Defines a function that succeeds once it has run the given statements.
-#define SUCCEEDS(signature, ...) \
-  CUptiResult signature {        \
-    __VA_ARGS__;                 \
-    return CUPTI_SUCCESS;        \
-  }
+extern "C" int InitializeInjectionNvtx2(void*) {
+  state.has_nvtx = true;
+  return 1;
+}
 
 SUCCEEDS(cuptiGetResultString(CUptiResult, const char** text), *text = "CUPTI_ERROR")
 SUCCEEDS(cuptiGetDeviceId(CUcontext, uint32_t* ordinal), *ordinal = 0)
 SUCCEEDS(cuptiSubscribe(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*),
-         subscriber = callback)
+         state.subscriber = callback)
 SUCCEEDS(cuptiEnableCallback(uint32_t, CUpti_SubscriberHandle, CUpti_CallbackDomain domain,
                              CUpti_CallbackId id),
-         enabled.emplace(domain, id))
+         state.followed.emplace(domain, id))
 
-CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain, uint32_t id, const char** name) {
-  if (!kFunctions.contains(id)) return CUPTI_ERROR_INVALID_PARAMETER;
-  *name = kFunctions.at(id);
+CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, uint32_t id, const char** name) {
+  if (domain != CUPTI_CB_DOMAIN_DRIVER_API || !state.functions.contains(id)) {
+    return CUPTI_ERROR_INVALID_PARAMETER;
+  }
+  *name = state.functions.at(id);
   return CUPTI_SUCCESS;
 }
 
-SUCCEEDS(cuptiActivityEnable(CUpti_ActivityKind))
+SUCCEEDS(cuptiSetThreadIdType(CUpti_ActivityThreadIdType))
+SUCCEEDS(cuptiActivityEnable(CUpti_ActivityKind kind), state.traced_kinds.insert(kind))
+SUCCEEDS(cuptiActivityDisable(CUpti_ActivityKind kind), state.traced_kinds.erase(kind))
+SUCCEEDS(cuptiActivityEnableRuntimeApi(CUpti_CallbackId, uint8_t))
+SUCCEEDS(cuptiActivityEnableDriverApi(CUpti_CallbackId id, uint8_t), state.traced_calls.insert(id))
 SUCCEEDS(cuptiActivityGetNumDroppedRecords(CUcontext, uint32_t, size_t* dropped), *dropped = 0)
 SUCCEEDS(cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc request,
                                         CUpti_BuffersCallbackCompleteFunc complete),
-         request_buffer = request, complete_buffer = complete)
+         state.request_buffer = request, state.complete_buffer = complete)
 
 // One buffer for each record, the newest first, since the real order is arbitrary.
 CUptiResult cuptiActivityFlushAll(uint32_t) {
-  for (; !activities.empty(); activities.pop_back()) {
+  const std::scoped_lock lock(state.activities_mutex);
+  for (; !state.activities.empty(); state.activities.pop_back()) {
+    const std::vector<uint8_t>& activity = state.activities.back();
     uint8_t* buffer = nullptr;
     size_t size = 0;
     size_t most = 0;
-    request_buffer(&buffer, &size, &most);
-    std::memcpy(buffer, &activities.back(), sizeof(activities.back()));
-    complete_buffer(nullptr, 0, buffer, size, sizeof(activities.back()));
+    state.request_buffer(&buffer, &size, &most);
+    std::memcpy(buffer, activity.data(), activity.size());
+    state.complete_buffer(nullptr, 0, buffer, size, activity.size());
   }
   return CUPTI_SUCCESS;
 }
@@ -139,50 +183,5 @@ CUptiResult cuptiActivityGetNextRecord(uint8_t* buffer, size_t, CUpti_Activity**
   *record = reinterpret_cast<CUpti_Activity*>(buffer);
   return CUPTI_SUCCESS;
 }
-
-CUptiResult cuptiProfilerInitialize(CUpti_Profiler_Initialize_Params*) {
-  return std::getenv("STAND_IN_DENIED") != nullptr ? CUPTI_ERROR_INSUFFICIENT_PRIVILEGES
-                                                   : CUPTI_SUCCESS;
-}
-
-CUptiResult cuptiProfilerHostGetMetricProperties(
-    CUpti_Profiler_Host_GetMetricProperties_Params* p) {
-  return is_known(p->pMetricName) ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_METRIC_NAME;
-}
-
-CUptiResult cuptiProfilerHostConfigAddMetrics(CUpti_Profiler_Host_ConfigAddMetrics_Params* p) {
-  for (size_t i = 0; i < p->numMetrics; ++i) {
-    if (!is_known(p->ppMetricNames[i])) return CUPTI_ERROR_INVALID_PARAMETER;
-  }
-  return CUPTI_SUCCESS;
-}
-
-CUptiResult cuptiProfilerHostEvaluateToGpuValues(
-    CUpti_Profiler_Host_EvaluateToGpuValues_Params* p) {
-  for (size_t i = 0; i < p->numMetrics; ++i) {
-    p->pMetricValues[i] = value_of(p->ppMetricNames[i], counted.at(p->rangeIndex));
-  }
-  return CUPTI_SUCCESS;
-}
-
-SUCCEEDS(cuptiDeviceGetChipName(CUpti_Device_GetChipName_Params* p), p->pChipName = "GH100")
-SUCCEEDS(cuptiProfilerGetCounterAvailability(CUpti_Profiler_GetCounterAvailability_Params*))
-SUCCEEDS(cuptiProfilerHostInitialize(CUpti_Profiler_Host_Initialize_Params*))
-SUCCEEDS(cuptiProfilerHostGetConfigImageSize(CUpti_Profiler_Host_GetConfigImageSize_Params*))
-SUCCEEDS(cuptiProfilerHostGetConfigImage(CUpti_Profiler_Host_GetConfigImage_Params*))
-
-SUCCEEDS(cuptiRangeProfilerEnable(CUpti_RangeProfiler_Enable_Params* p),
-         p->pRangeProfilerObject = reinterpret_cast<CUpti_RangeProfiler_Object*>(&counted))
-SUCCEEDS(cuptiRangeProfilerGetCounterDataSize(CUpti_RangeProfiler_GetCounterDataSize_Params*))
-SUCCEEDS(cuptiRangeProfilerCounterDataImageInitialize(
-    CUpti_RangeProfiler_CounterDataImage_Initialize_Params*))
-SUCCEEDS(cuptiRangeProfilerSetConfig(CUpti_RangeProfiler_SetConfig_Params*))
-SUCCEEDS(cuptiRangeProfilerStart(CUpti_RangeProfiler_Start_Params*), counting = true,
-         counted.clear())
-SUCCEEDS(cuptiRangeProfilerStop(CUpti_RangeProfiler_Stop_Params*), counting = false)
-SUCCEEDS(cuptiRangeProfilerDecodeData(CUpti_RangeProfiler_DecodeData_Params*))
-SUCCEEDS(cuptiRangeProfilerGetCounterDataInfo(CUpti_RangeProfiler_GetCounterDataInfo_Params* p),
-         p->numTotalRanges = counted.size())
-SUCCEEDS(cuptiRangeProfilerDisable(CUpti_RangeProfiler_Disable_Params*), if (counting) std::abort())
 
 // NOLINTEND(readability-identifier-naming)

@@ -13,11 +13,15 @@
 /// the counters need a permission that the user lacks. STAND_IN_LACKS names an unknown counter.
 namespace stand_in {
 
-/// A thread reads this much, and a launch takes one nanosecond for each of its threads.
-inline constexpr int kBytesPerThread = 8;
+/// A launch has a unit of work for each thread, times its first argument. A unit takes one
+/// nanosecond, reads this much and makes one FP32 addition.
+inline constexpr int kBytesPerUnit = 8;
 /// What counting adds to a launch's time.
 inline constexpr int kCountingNs = 1000;
-inline constexpr int kRegisters = 16;
+/// What a driver call takes on the host. The GPU runs each launch as soon as its call has ended.
+inline constexpr int kCallNs = 2000;
+/// The compiler's figure. The trace says 16.
+inline constexpr int kRegisters = 10;
 inline constexpr int kLocalBytes = 48;
 
 /// What a CUfunction or a CUgraphExec points to.
@@ -25,11 +29,27 @@ struct Kernel {
   std::string symbol;
 };
 
+struct Launch {
+  const Kernel* kernel = nullptr;
+  int blocks = 1;
+  int threads = 32;
+  int work = 1;
+  bool in_graph = false;
+
+  uint64_t units() const { return static_cast<uint64_t>(blocks) * threads * work; }
+};
+
 /// Makes a driver call, between the subscriber's callbacks.
 CUresult call_driver(CUpti_CallbackId id, const void* params, const char* symbol,
                      const std::function<CUresult()>& body);
 void announce_context();
-void execute(const Kernel& kernel, int blocks, int threads, bool in_graph);
+void execute(const Launch& launch);
+void copy_to_device(uint64_t bytes);
+/// Opens an NVTX range, or with no name closes the innermost.
+void mark(const char* name);
+
+/// Does nothing unless the counters are on. A traced kernel has the tracer's code in it.
+void count(const Launch& launch, bool traced);
 
 inline CUcontext context() {
   static int handle = 0;
@@ -37,3 +57,10 @@ inline CUcontext context() {
 }
 
 }  // namespace stand_in
+
+/// Defines a function of CUPTI that succeeds once it has run the given statements.
+#define SUCCEEDS(signature, ...) \
+  CUptiResult signature {        \
+    __VA_ARGS__;                 \
+    return CUPTI_SUCCESS;        \
+  }

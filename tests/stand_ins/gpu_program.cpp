@@ -2,10 +2,18 @@
 //
 //   launch SYMBOL BLOCKS THREADS TIMES
 //   graph SYMBOL TIMES    captures one launch, then launches the graph
+//   work UNITS            sets what each thread of later launches does
+//   more UNITS            adds to that
+//   copy BYTES            to the device
+//   wait                  for the device
+//   loop TIMES STEPS end
+//   range NAME STEPS end  an NVTX range
+//   shell COMMAND
 //   quit                  ends without running exit handlers
 
 #include <unistd.h>
 
+#include <cstdlib>
 #include <map>
 #include <string>
 
@@ -15,38 +23,62 @@ namespace {
 
 /// Outlives the exit handlers that read the names.
 std::map<std::string, stand_in::Kernel> kernels;
+int work = 1;
 
 stand_in::Kernel* kernel(const std::string& symbol) {
   return &kernels.try_emplace(symbol, stand_in::Kernel{symbol}).first->second;
 }
 
-void launch(const std::string& symbol, unsigned blocks, unsigned threads) {
-  cuLaunchKernel(reinterpret_cast<CUfunction>(kernel(symbol)), blocks, 1, 1, threads, 1, 1, 0,
-                 nullptr, nullptr, nullptr);
+void launch(const std::string& symbol, int blocks, int threads, int times) {
+  void* arguments[] = {&work};
+  for (; times > 0; --times) {
+    cuLaunchKernel(reinterpret_cast<CUfunction>(kernel(symbol)), blocks, 1, 1, threads, 1, 1, 0,
+                   nullptr, arguments, nullptr);
+  }
+}
+
+void launch_graph(const std::string& symbol, int times) {
+  cuStreamBeginCapture(nullptr, CU_STREAM_CAPTURE_MODE_GLOBAL);
+  launch(symbol, 1, 32, 1);
+  cuStreamEndCapture(nullptr, nullptr);
+  for (; times > 0; --times) cuGraphLaunch(reinterpret_cast<CUgraphExec>(kernel(symbol)), nullptr);
+}
+
+/// Takes steps up to an `end` or the last, and returns what follows.
+char** run(char** next) {
+  const auto number = [&] { return std::stoi(*next++); };
+  while (*next != nullptr) {
+    const std::string step = *next++;
+    if (step == "end") break;
+    if (step == "quit") _exit(0);
+    if (step == "work") work = number();
+    if (step == "more") work += number();
+    if (step == "copy") cuMemcpyHtoD(0, nullptr, number());
+    if (step == "wait") cuStreamSynchronize(nullptr);
+    // NOLINTNEXTLINE(bugprone-command-processor): running a command is the step.
+    if (step == "shell" && std::system(*next++) != 0) std::abort();
+    if (step == "launch") {
+      launch(next[0], std::stoi(next[1]), std::stoi(next[2]), std::stoi(next[3]));
+      next += 4;
+    } else if (step == "graph") {
+      launch_graph(next[0], std::stoi(next[1]));
+      next += 2;
+    } else if (step == "loop") {
+      int times = number();
+      for (char** const body = next; times > 0; --times) next = run(body);
+    } else if (step == "range") {
+      stand_in::mark(*next++);
+      next = run(next);
+      stand_in::mark(nullptr);
+    }
+  }
+  return next;
 }
 
 }  // namespace
 
 int main(int /*argc*/, char** argv) {
   cuInit(0);
-  char** next = argv + 1;
-  const auto number = [&] { return static_cast<unsigned>(std::stoul(*next++)); };
-  while (*next != nullptr) {
-    const std::string step = *next++;
-    if (step == "quit") _exit(0);
-    const std::string symbol = *next++;
-    if (step == "launch") {
-      const unsigned blocks = number();
-      const unsigned threads = number();
-      for (unsigned times = number(); times > 0; --times) launch(symbol, blocks, threads);
-    } else {
-      cuStreamBeginCapture(nullptr, CU_STREAM_CAPTURE_MODE_GLOBAL);
-      launch(symbol, 1, 32);
-      cuStreamEndCapture(nullptr, nullptr);
-      for (unsigned times = number(); times > 0; --times) {
-        cuGraphLaunch(reinterpret_cast<CUgraphExec>(kernel(symbol)), nullptr);
-      }
-    }
-  }
+  run(argv + 1);
   return 0;
 }

@@ -1,69 +1,97 @@
 #include "collect/nvidia/cupti_collector.h"
 
 #include <algorithm>
-#include <iterator>
-#include <set>
 #include <utility>
 
-#include "base/error.h"
-#include "collect/nvidia/dispatches.h"
+#include "collect/cupti_places.h"
+#include "collect/nvidia/coverage.h"
 #include "collect/nvidia/gaps.h"
-#include "collect/nvidia/process_log.h"
-#include "collect/nvidia/protocol.h"
+#include "collect/nvidia/pass_runs.h"
+#include "collect/nvidia/request_json.h"
+#include "collect/nvidia/timeline.h"
 #include "collect/scratch_folder.h"
 
 namespace ridge::nvidia {
 namespace {
 
-fs::path find_library() {
-  fs::path library = executable_path().parent_path().parent_path() / "lib/ridge/libridge_cupti.so";
-  if (!fs::exists(library)) {
-    throw InputError(
-        "this Ridge has no NVIDIA collector ({} is missing). Build it where CUDA 13 and CUPTI are "
-        "installed",
-        library.string());
-  }
-  return library;
+protocol::Method method_of(const RunPlan& plan) {
+  using protocol::Method;
+  if (plan.replay == Replay::kApplication) return Method::kOnePass;
+  if (plan.replay == Replay::kRotation) return Method::kRotation;
+  if (!plan.filter.launches.empty()) return Method::kReplayEach;
+  return plan.replay == Replay::kKernel ? Method::kReplay : Method::kCheapest;
 }
 
-/// A workload describes one device, and its peaks would be wrong for any other.
-void require_one_model(const std::vector<Gpu>& gpus) {
-  const Device& first = gpus.front().device;
-  for (const Gpu& gpu : gpus) {
-    if (gpu.device.arch == first.arch && gpu.device.facts == first.facts) continue;
-    throw InputError(
-        "the visible GPUs differ ({}, {}). Set CUDA_VISIBLE_DEVICES to GPUs of one model",
-        first.detail("product_name"), gpu.device.detail("product_name"));
-  }
+bool has_pass(std::span<const ProcessLog> logs, int32_t pass) {
+  return std::ranges::any_of(logs,
+                             [&](const ProcessLog& log) { return log.passes.contains(pass); });
 }
 
-protocol::Request to_request(const RunPlan& plan) {
-  std::set<std::string> counters;
-  for (const CounterGroup& group : plan.groups) counters.insert(group.begin(), group.end());
-  return {{counters.begin(), counters.end()}};
+/// Every execution tends to have the same faults, which are told once.
+void append(Notes& notes, Notes more) {
+  for (Note& note : more) {
+    if (std::ranges::count(notes, note.code, &Note::code) == 0) notes.push_back(std::move(note));
+  }
 }
 
 }  // namespace
 
-CuptiCollector::CuptiCollector(std::vector<Gpu> gpus)
-    : gpus_(std::move(gpus)), library_(find_library()) {
-  require_one_model(gpus_);
+CuptiCollector::CuptiCollector(std::vector<Gpu> gpus) : gpus_(std::move(gpus)) {}
+
+std::vector<ProcessLog> CuptiCollector::execute(Command application,
+                                                const protocol::Request& request) const {
+  const ScratchFolder folder;
+  write_file(
+      folder.path() / protocol::kRequestFile,
+      nlohmann::json(request).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  const std::string library = collector_library().string();
+  application.environment["CUDA_INJECTION64_PATH"] = library;
+  if (request.timeline) application.environment["NVTX_INJECTION64_PATH"] = library;
+  application.environment[protocol::kFolderVariable] = folder.path().string();
+  run_to_success(application);
+  std::vector<ProcessLog> logs = read_process_logs(folder.path());
+  require_measurements(logs, application.arguments.front());
+  return logs;
+}
+
+std::vector<std::vector<ProcessLog>> CuptiCollector::execute_all(const Command& application,
+                                                                 const RunPlan& plan) const {
+  // Counting serialises kernels, which leaves no timeline worth having.
+  protocol::Request request{.groups = plan.groups,
+                            .method = method_of(plan),
+                            .filter = plan.filter,
+                            .timeline = plan.timeline && plan.groups.empty()};
+  std::vector<std::vector<ProcessLog>> executions;
+  if (request.method != protocol::Method::kOnePass || plan.groups.empty()) {
+    executions.push_back(execute(application, request));
+    return executions;
+  }
+  // The first execution gives the times. How many passes there are shows in the second.
+  executions.push_back(execute(application, {}));
+  do {
+    executions.push_back(execute(application, request));
+  } while (has_pass(executions.back(), ++request.pass));
+  return executions;
 }
 
 std::vector<Run> CuptiCollector::run(const Command& application, const RunPlan& plan) {
-  const ScratchFolder folder;
-  write_file(folder.path() / protocol::kRequestFile, nlohmann::json(to_request(plan)).dump());
-  Command command = application;
-  command.environment["CUDA_INJECTION64_PATH"] = library_.string();
-  command.environment[protocol::kFolderVariable] = folder.path().string();
-  run_to_success(command);
+  const std::vector<std::vector<ProcessLog>> executions = execute_all(application, plan);
+  Execution execution = join_executions(executions, gpus_);
+  Run timing{.name = "the trace", .role = Run::Role::kTiming};
+  for (const std::vector<ProcessLog>& logs : executions) append(timing.notes, describe_gaps(logs));
 
-  const std::vector<ProcessLog> logs = read_process_logs(folder.path());
-  require_measurements(logs, application.arguments.front());
-  const bool counting = !plan.groups.empty();
-  std::vector<Run> runs = to_runs(logs, gpus_);
-  for (Run& run : runs) run.role = counting ? Run::Role::kCounting : Run::Role::kTiming;
-  std::ranges::move(describe_gaps(logs, counting), std::back_inserter(runs.front().notes));
+  std::vector<Run> runs;
+  if (!plan.groups.empty()) {
+    const bool keep_all = plan.replay == Replay::kApplication || !plan.filter.launches.empty();
+    const std::vector<ShapeMeasurements> shapes = settle_measurements(execution, keep_all);
+    append(timing.notes, describe_coverage(execution, shapes, plan));
+    runs = to_pass_runs(execution, shapes);
+  } else if (plan.timeline) {
+    timing.timeline = to_timeline(execution, executions.front(), gpus_);
+  }
+  timing.shapes = std::move(execution.shapes);
+  timing.tables.push_back({.samples = std::move(execution.launches)});
+  runs.insert(runs.begin(), std::move(timing));
   return runs;
 }
 

@@ -2,14 +2,15 @@
 
 #include <vector>
 
-#include "base/file.h"
 #include "collect/collector.h"
 #include "collect/nvidia/discovery.h"
+#include "collect/nvidia/process_log.h"
+#include "collect/nvidia/request.h"
 
 namespace ridge::nvidia {
 
 /// Measures through the library of gpu/cupti, which the driver loads into each process of the
-/// application. It replays a few launches of each kernel for all the counters at once.
+/// application. That library packs the counters into passes and chooses the launches to count.
 class CuptiCollector : public Collector {
  public:
   explicit CuptiCollector(std::vector<Gpu> gpus);
@@ -18,8 +19,11 @@ class CuptiCollector : public Collector {
   std::vector<Run> run(const Command& application, const RunPlan& plan) override;
 
  private:
+  std::vector<ProcessLog> execute(Command application, const protocol::Request& request) const;
+  std::vector<std::vector<ProcessLog>> execute_all(const Command& application,
+                                                   const RunPlan& plan) const;
+
   std::vector<Gpu> gpus_;
-  fs::path library_;
 };
 
 }  // namespace ridge::nvidia

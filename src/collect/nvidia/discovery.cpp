@@ -1,10 +1,12 @@
 #include "collect/nvidia/discovery.h"
 
-#include <dlfcn.h>
+#include <fmt/format.h>
 
 #include <regex>
+#include <span>
 
 #include "base/error.h"
+#include "collect/gpu_library.h"
 
 namespace ridge::nvidia {
 namespace {
@@ -28,42 +30,19 @@ enum class Attribute : int {
 /// At two transfers a cycle this is 32 bytes, as on AMD, so one formula gives both peaks.
 constexpr double kBitsPerMemoryChannel = 128;
 
-class Driver {
- public:
-  /// Never unloaded, because the driver starts threads of its own.
-  Driver() : library_(dlopen("libcuda.so.1", RTLD_NOW)) {}
+double attribute_of(const GpuLibrary& driver, int device, Attribute attribute) {
+  int value = 0;
+  driver.call("cuDeviceGetAttribute", &value, attribute, device);
+  return value;
+}
 
-  bool is_installed() const { return library_ != nullptr; }
-
-  template <class... Args>
-  int try_call(const char* name, Args... args) const {
-    const auto function = reinterpret_cast<int (*)(Args...)>(dlsym(library_, name));
-    if (function == nullptr) throw InputError("the NVIDIA driver is too old: it lacks {}", name);
-    return function(args...);
-  }
-
-  template <class... Args>
-  void call(const char* name, Args... args) const {
-    if (const int error = try_call(name, args...)) {
-      throw InputError("the NVIDIA driver failed: {} gave {}", name, error_name(error));
-    }
-  }
-
-  std::string error_name(int error) const {
-    const char* name = nullptr;
-    try_call("cuGetErrorName", error, &name);
-    return name != nullptr ? name : fmt::format("error {}", error);
-  }
-
-  double attribute(int device, Attribute attribute) const {
-    int value = 0;
-    call("cuDeviceGetAttribute", &value, attribute, device);
-    return value;
-  }
-
- private:
-  void* library_;
-};
+/// As nvidia-smi and CUDA_VISIBLE_DEVICES spell it.
+std::string uuid_text(std::span<const uint8_t, 16> uuid) {
+  const auto hex = [&](size_t first, size_t count) {
+    return fmt::format("{:02x}", fmt::join(uuid.subspan(first, count), ""));
+  };
+  return fmt::format("GPU-{}-{}-{}-{}-{}", hex(0, 4), hex(4, 2), hex(6, 2), hex(8, 2), hex(10, 6));
+}
 
 /// "H100" for "NVIDIA H100 80GB HBM3", "RTX4090" for "NVIDIA GeForce RTX 4090". It names a folder.
 std::string model_of(const std::string& product) {
@@ -76,9 +55,9 @@ std::string model_of(const std::string& product) {
   return model.empty() ? "NVIDIA" : model;
 }
 
-Facts facts_of(const Driver& driver, int device) {
+Facts facts_of(const GpuLibrary& driver, int device) {
   using enum Attribute;
-  const auto get = [&](Attribute attribute) { return driver.attribute(device, attribute); };
+  const auto get = [&](Attribute attribute) { return attribute_of(driver, device, attribute); };
   Facts facts = {
       {"compute_units", get(kMultiprocessors)},
       {"wave_size", get(kWarpSize)},
@@ -94,7 +73,7 @@ Facts facts_of(const Driver& driver, int device) {
   return facts;
 }
 
-Gpu describe(const Driver& driver, int ordinal) {
+Gpu describe(const GpuLibrary& driver, int ordinal) {
   int device = 0;
   driver.call("cuDeviceGet", &device, ordinal);
   std::array<char, 256> product{};
@@ -104,12 +83,13 @@ Gpu describe(const Driver& driver, int ordinal) {
 
   Gpu gpu;
   driver.call("cuDeviceGetUuid_v2", gpu.uuid.data(), device);
-  gpu.device.arch = fmt::format("sm_{}{}", driver.attribute(device, Attribute::kMajorVersion),
-                                driver.attribute(device, Attribute::kMinorVersion));
+  gpu.device.arch = fmt::format("sm_{}{}", attribute_of(driver, device, Attribute::kMajorVersion),
+                                attribute_of(driver, device, Attribute::kMinorVersion));
   gpu.device.model = model_of(product.data());
   gpu.device.facts = facts_of(driver, device);
   gpu.device.details = {
       {"product_name", product.data()},
+      {"gpu_uuid", uuid_text(gpu.uuid)},
       {"cuda_version", fmt::format("{}.{}", version / 1000, version % 1000 / 10)},
   };
   return gpu;
@@ -118,7 +98,7 @@ Gpu describe(const Driver& driver, int ordinal) {
 }  // namespace
 
 Discovery discover_gpus() {
-  const Driver driver;
+  const GpuLibrary driver = GpuLibrary::cuda();
   if (!driver.is_installed()) return {.why_none = "no NVIDIA driver is installed"};
   const int error = driver.try_call("cuInit", 0U);
   if (error != 0 && error != kNoDeviceError) {

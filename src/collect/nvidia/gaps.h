@@ -11,7 +11,7 @@ namespace ridge::nvidia {
 /// Throws an InputError, with the remedy, unless the run measured something worth keeping.
 void require_measurements(std::span<const ProcessLog> logs, std::string_view program);
 
-/// All that the run failed to measure. `counting` says whether counters were asked for.
-Notes describe_gaps(std::span<const ProcessLog> logs, bool counting);
+/// What went wrong in the processes.
+Notes describe_gaps(std::span<const ProcessLog> logs);
 
 }  // namespace ridge::nvidia

@@ -1,7 +1,8 @@
 #include "collect/nvidia/process_log.h"
 
 #include <algorithm>
-#include <fstream>
+#include <cstring>
+#include <string_view>
 #include <tuple>
 
 #include "base/error.h"
@@ -10,38 +11,92 @@
 namespace ridge::nvidia {
 namespace {
 
-void add_record(const nlohmann::json& record, ProcessLog& log) {
-  const std::string& kind = record.begin().key();
-  const nlohmann::json& fields = record.front();
-  if (kind == protocol::Launch::kKind) {
-    log.launches.push_back(fields.get<protocol::Launch>());
-  } else if (kind == protocol::Kernel::kKind) {
-    const auto kernel = fields.get<protocol::Kernel>();
-    log.kernels[kernel.id] = demangled(kernel.symbol);
-  } else if (kind == protocol::Sample::kKind) {
-    const auto sample = fields.get<protocol::Sample>();
-    log.samples[sample.call] = sample;
-  } else if (kind == protocol::Gpu::kKind) {
-    const auto gpu = fields.get<protocol::Gpu>();
-    log.gpus[gpu.ordinal] = gpu;
-  } else if (kind == protocol::Problem::kKind) {
-    log.problems.push_back(fields.get<protocol::Problem>());
-  } else if (kind == protocol::End::kKind) {
-    log.complete = true;
+/// Far above the longest name of a kernel.
+constexpr uint32_t kMaxRecordBytes = 64 << 20;
+
+[[noreturn]] void fail_as_damaged() {
+  throw InputError("the records of a profiled process are damaged");
+}
+
+/// Takes a struct off the front of `bytes`.
+template <class Record>
+Record take(std::string_view& bytes) {
+  Record record;
+  if (bytes.size() < sizeof(record)) fail_as_damaged();
+  std::memcpy(&record, bytes.data(), sizeof(record));
+  bytes.remove_prefix(sizeof(record));
+  return record;
+}
+
+void add_pass(std::string_view bytes, ProcessLog& log) {
+  std::vector<std::string>& names = log.passes[take<protocol::Pass>(bytes).index];
+  const std::vector<std::string_view> words = split(trim(bytes), ' ');
+  names.assign(words.begin(), words.end());
+}
+
+void add_values(std::string_view bytes, ProcessLog& log) {
+  std::vector<double>& values = log.values[take<protocol::Values>(bytes).call];
+  while (!bytes.empty()) values.push_back(take<double>(bytes));
+}
+
+void add_record(protocol::Kind kind, std::string_view bytes, ProcessLog& log) {
+  using enum protocol::Kind;
+  switch (kind) {
+    case kProcess:
+      log.pid = take<protocol::Process>(bytes).pid;
+      return;
+    case kGpu: {
+      const auto gpu = take<protocol::Gpu>(bytes);
+      log.gpus[gpu.ordinal] = gpu;
+      return;
+    }
+    case kText:
+      if (take<protocol::Text>(bytes).id != log.texts.size()) fail_as_damaged();
+      log.texts.emplace_back(bytes);
+      return;
+    case kLaunch:
+      return log.launches.push_back(take<protocol::Launch>(bytes));
+    case kCounted: {
+      const auto counted = take<protocol::Counted>(bytes);
+      log.counted[counted.call] = counted;
+      return;
+    }
+    case kPass:
+      return add_pass(bytes, log);
+    case kValues:
+      return add_values(bytes, log);
+    case kCopy:
+      return log.copies.push_back(take<protocol::Copy>(bytes));
+    case kCall:
+      return log.calls.push_back(take<protocol::Call>(bytes));
+    case kMarker:
+      return log.markers.push_back(take<protocol::Marker>(bytes));
+    case kProblem: {
+      const auto cause = take<protocol::Problem>(bytes).cause;
+      return log.problems.push_back({cause, std::string(bytes)});
+    }
+    case kEnd:
+      log.complete = true;
+      return;
   }
+  fail_as_damaged();
 }
 
 ProcessLog read_process_log(const fs::path& path) {
-  std::ifstream stream(path);
-  if (!stream) throw InputError("cannot read the records of a process in {}", path.string());
+  File file = File::open(path);
+  std::string buffer;
+  // False at the end, where a record may have been cut off with its process.
+  const auto read = [&](size_t size) {
+    buffer.resize(size);
+    return file.read(buffer) == size;
+  };
   ProcessLog log;
-  // A last line with no newline was cut off when the process ended.
-  for (std::string line; std::getline(stream, line) && !stream.eof();) {
-    try {
-      add_record(nlohmann::json::parse(line), log);
-    } catch (const nlohmann::json::exception& error) {
-      throw InputError("the records of a profiled process are damaged: {}", error.what());
-    }
+  while (read(sizeof(protocol::Header))) {
+    std::string_view bytes = buffer;
+    const auto header = take<protocol::Header>(bytes);
+    if (header.size > kMaxRecordBytes) fail_as_damaged();
+    if (!read(header.size)) break;
+    add_record(header.kind, buffer, log);
   }
   // CUPTI keeps a buffer for each thread, and delivers them in any order.
   std::ranges::stable_sort(log.launches, {}, [](const protocol::Launch& launch) {
@@ -52,15 +107,9 @@ ProcessLog read_process_log(const fs::path& path) {
 
 }  // namespace
 
-const std::string& ProcessLog::kernel_of(const protocol::Launch& launch) const {
-  const auto found = kernels.find(launch.kernel);
-  if (found == kernels.end()) throw InputError("a profiled process recorded a nameless launch");
-  return found->second;
-}
-
-const protocol::Sample* ProcessLog::sample_of(const protocol::Launch& launch) const {
-  const auto found = samples.find(launch.call);
-  return found != samples.end() ? &found->second : nullptr;
+const std::string& ProcessLog::text(uint32_t id) const {
+  if (id >= texts.size()) fail_as_damaged();
+  return texts[id];
 }
 
 std::vector<ProcessLog> read_process_logs(const fs::path& folder) {

@@ -12,20 +12,32 @@ namespace ridge::nvidia {
 
 /// What the injected library recorded in one process.
 struct ProcessLog {
+  struct Problem {
+    protocol::Problem::Cause cause{};
+    std::string detail;
+  };
+
+  int64_t pid = 0;
   std::map<uint32_t, protocol::Gpu> gpus;
-  /// Demangled, by id.
-  std::map<uint32_t, std::string> kernels;
+  std::vector<std::string> texts;
   /// In the order in which the program made them.
   std::vector<protocol::Launch> launches;
-  /// By call.
-  std::map<uint32_t, protocol::Sample> samples;
-  std::vector<protocol::Problem> problems;
+
+  /// The counters of each pass, and of protocol::kEveryPass.
+  std::map<int32_t, std::vector<std::string>> passes;
+  /// Both by call.
+  std::map<uint32_t, protocol::Counted> counted;
+  std::map<uint32_t, std::vector<double>> values;
+
+  std::vector<protocol::Copy> copies;
+  std::vector<protocol::Call> calls;
+  std::vector<protocol::Marker> markers;
+
+  std::vector<Problem> problems;
   /// False if the process was killed, skipped its exit handlers or still runs.
   bool complete = false;
 
-  const std::string& kernel_of(const protocol::Launch& launch) const;
-  /// Null unless the launch was replayed.
-  const protocol::Sample* sample_of(const protocol::Launch& launch) const;
+  const std::string& text(uint32_t id) const;
 };
 
 /// The logs of all processes, by process id.

@@ -1,0 +1,139 @@
+#include "cupti/context_counter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "cupti/vendor.h"
+
+namespace ridge::nvidia {
+namespace {
+
+/// The trace reports what the hardware sets aside, and a counted launch must look like the others.
+constexpr uint32_t kFewestRegisters = 16;
+
+class CurrentContext {
+ public:
+  explicit CurrentContext(CUcontext context) { RIDGE_DRIVER(cuCtxPushCurrent, context); }
+  ~CurrentContext() {
+    CUcontext popped = nullptr;
+    RIDGE_DRIVER_SYMBOL(cuCtxPopCurrent)(&popped);
+  }
+  CurrentContext(const CurrentContext&) = delete;
+  CurrentContext& operator=(const CurrentContext&) = delete;
+};
+
+uint64_t volume(const std::array<uint32_t, 3>& extent) {
+  return uint64_t{extent[0]} * extent[1] * extent[2];
+}
+
+}  // namespace
+
+ContextCounter::ContextCounter(const Job& job, CUcontext context, Scheduler& scheduler)
+    : job_(job), context_(context), scheduler_(scheduler), plan_(context, job.request, job.file) {}
+
+std::optional<ContextCounter::Turn> ContextCounter::turn_for(Scheduler::Choice choice) {
+  if (choice.replay) return Turn{choice.site, protocol::kEveryPass, &plan_.whole()};
+  const std::span<const CounterConfig> passes = plan_.passes();
+  std::optional<size_t> pass = job_.request.pass;
+  if (job_.request.method != protocol::Method::kOnePass) {
+    if (!rotation_) rotation_.emplace(passes.size());
+    pass = rotation_->take_turn(choice.site);
+  }
+  if (!pass || *pass >= passes.size()) return std::nullopt;
+  return Turn{choice.site, static_cast<int32_t>(*pass), &passes[*pass]};
+}
+
+bool ContextCounter::prepare(Scheduler::Choice choice) {
+  const std::optional<Turn> turn = turn_for(choice);
+  if (!turn) return false;
+  next_ = *turn;
+  // Before taking the counters, because earlier work may wait for the process that has them.
+  RIDGE_DRIVER(cuCtxSynchronize);
+  const Session::Mode mode = choice.replay ? Session::Mode::kReplay : Session::Mode::kOnePass;
+  if (session_ && !session_->has_room_under(*next_.config)) read_turns();
+  if (session_ && !session_->can_switch_to(*next_.config, mode)) session_.reset();
+  if (!session_) session_.emplace(context_, plan_, mode, job_.folder);
+  last_use_ = std::chrono::steady_clock::now();
+  return true;
+}
+
+void ContextCounter::start() { session_->start(*next_.config); }
+
+void ContextCounter::stop(const CUpti_CallbackData& call, const LaunchShape& shape) {
+  const bool launched = *static_cast<const CUresult*>(call.functionReturnValue) == CUDA_SUCCESS;
+  if (launched) record_launch(call, shape);
+  session_->stop(launched);
+  // Other streams must not join the launch while it runs.
+  RIDGE_DRIVER(cuCtxSynchronize);
+  if (next_.pass == protocol::kEveryPass) read_turns();
+  last_use_ = std::chrono::steady_clock::now();
+}
+
+void ContextCounter::record_launch(const CUpti_CallbackData& call, const LaunchShape& shape) {
+  const uint32_t gpu = gpu_of(context_);
+  const auto attribute = [&](CUfunction_attribute which) {
+    return kernel_attribute(shape.function, which, gpu);
+  };
+  job_.tracer.add(
+      {.blocks = volume(shape.blocks),
+       .threads_per_block = static_cast<uint32_t>(volume(shape.threads)),
+       .call = call.correlationId,
+       .gpu = gpu,
+       .shared_bytes = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + shape.dynamic_shared_bytes,
+       .registers = std::max(attribute(CU_FUNC_ATTRIBUTE_NUM_REGS), kFewestRegisters)},
+      call.symbolName);
+  job_.file.write(protocol::Counted{call.correlationId, call.contextUid, next_.site, next_.pass,
+                                    attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)});
+  next_.call = call.correlationId;
+  unread_.push_back(next_);
+}
+
+void ContextCounter::read_turns() {
+  const std::vector<Turn> turns = std::exchange(unread_, {});
+  const std::vector<std::vector<double>> readings = session_->read();
+  for (size_t i = 0; i < turns.size(); ++i) {
+    const std::vector<double>& values = readings[i];
+    job_.file.write(protocol::Values{turns[i].call},
+                    {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
+    tell_scheduler(turns[i], values);
+  }
+}
+
+void ContextCounter::tell_scheduler(const Turn& turn, const std::vector<double>& values) {
+  std::optional<double> duration;
+  if (turn.config->has_time() && std::isfinite(values.front())) duration = values.front();
+  if (turn.pass == protocol::kEveryPass) {
+    if (duration) scheduler_.note_complete(turn.site, *duration);
+    return;
+  }
+  if (!rotation_) return;
+  const Rotation::Progress progress = rotation_->finish_turn(turn.site, turn.pass, duration);
+  if (progress == Rotation::Progress::kUnsteady) scheduler_.note_unsteady(turn.site);
+  if (progress == Rotation::Progress::kComplete) {
+    scheduler_.note_complete(turn.site, rotation_->duration_of(turn.site));
+  }
+}
+
+bool ContextCounter::release_if_idle(std::chrono::milliseconds time) {
+  if (std::chrono::steady_clock::now() - last_use_ >= time) release();
+  return !session_;
+}
+
+void ContextCounter::release() {
+  if (!session_) return;
+  const auto flushes = job_.tracer.hold_flushes();
+  const CurrentContext current(context_);
+  job_.file.guard([&] {
+    RIDGE_DRIVER(cuCtxSynchronize);
+    read_turns();
+  });
+  abandon();
+}
+
+void ContextCounter::abandon() {
+  unread_.clear();
+  session_.reset();
+}
+
+}  // namespace ridge::nvidia

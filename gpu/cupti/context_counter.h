@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cupti.h>
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cupti/counter_plan.h"
+#include "cupti/rotation.h"
+#include "cupti/scheduler.h"
+#include "cupti/session.h"
+
+namespace ridge::nvidia {
+
+/// What the parts of the injected library share. It lasts as long as the process.
+struct Job {
+  const std::string& folder;
+  const protocol::Request& request;
+  RecordFile& file;
+  Tracer& tracer;
+};
+
+/// Counts the launches that one context's Scheduler chooses, and records their values. The caller
+/// must have the context to itself.
+class ContextCounter {
+ public:
+  ContextCounter(const Job& job, CUcontext context, Scheduler& scheduler);
+
+  /// Gets ready for a chosen launch, and leaves the context idle. False if it need not be counted.
+  bool prepare(Scheduler::Choice choice);
+  /// These go just around the launch.
+  void start();
+  void stop(const CUpti_CallbackData& call, const LaunchShape& shape);
+
+  /// Records all that was counted and lets go of the counters. Any thread may call this.
+  void release();
+  /// Does so if they have not been used for this long. Returns whether they are free.
+  bool release_if_idle(std::chrono::milliseconds time);
+  /// Lets go of the counters after a failure, and of what they held.
+  void abandon();
+
+ private:
+  struct Turn {
+    uint32_t site = 0;
+    int32_t pass = protocol::kEveryPass;
+    const CounterConfig* config = nullptr;
+    uint32_t call = 0;
+  };
+
+  std::optional<Turn> turn_for(Scheduler::Choice choice);
+  void record_launch(const CUpti_CallbackData& call, const LaunchShape& shape);
+  void read_turns();
+  void tell_scheduler(const Turn& turn, const std::vector<double>& values);
+
+  const Job& job_;
+  CUcontext context_;
+  Scheduler& scheduler_;
+  CounterPlan plan_;
+  std::optional<Rotation> rotation_;
+  std::optional<Session> session_;
+  Turn next_;
+  std::vector<Turn> unread_;
+  std::chrono::steady_clock::time_point last_use_;
+};
+
+}  // namespace ridge::nvidia

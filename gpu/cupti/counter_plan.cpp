@@ -1,0 +1,110 @@
+#include "cupti/counter_plan.h"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace ridge::nvidia {
+namespace {
+
+using Cause = protocol::Problem::Cause;
+
+bool contains(const CounterNames& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+CounterNames joined(CounterNames names, const CounterNames& more) {
+  for (const char* name : more) {
+    if (!contains(names, name)) names.push_back(name);
+  }
+  return names;
+}
+
+/// First fit. Which counters can share a pass is known to CUPTI alone, so it is found by trial.
+class Packer {
+ public:
+  explicit Packer(const CounterCatalog& catalog) : catalog_(catalog) {}
+
+  /// Puts the counters into one pass. False if no pass can hold them all.
+  bool place(const CounterNames& group) {
+    const auto holds_group = [&](const CounterConfig& pass) {
+      return std::ranges::all_of(group,
+                                 [&](const char* name) { return contains(pass.names, name); });
+    };
+    if (std::ranges::any_of(passes_, holds_group)) return true;
+    std::optional<CounterConfig> alone = in_one_pass(joined({protocol::kTimeCounter}, group));
+    if (!alone) alone = in_one_pass(group);
+    if (!alone) return false;
+    for (CounterConfig& pass : passes_) {
+      if (pass.has_time() != alone->has_time()) continue;
+      if (auto wider = in_one_pass(joined(pass.names, group))) {
+        pass = std::move(*wider);
+        return true;
+      }
+    }
+    passes_.push_back(std::move(*alone));
+    return true;
+  }
+
+  std::vector<CounterConfig> finish() && { return std::move(passes_); }
+
+ private:
+  std::optional<CounterConfig> in_one_pass(CounterNames names) const {
+    CounterConfig config = catalog_.configure(std::move(names));
+    return config.passes == 1 ? std::optional(std::move(config)) : std::nullopt;
+  }
+
+  const CounterCatalog& catalog_;
+  std::vector<CounterConfig> passes_;
+};
+
+}  // namespace
+
+CounterPlan::CounterPlan(CUcontext context, const protocol::Request& request, RecordFile& file)
+    : file_(file), catalog_(context) {
+  CounterNames all = {protocol::kTimeCounter};
+  for (const std::vector<std::string>& wanted : request.groups) {
+    CounterNames& group = groups_.emplace_back();
+    for (const std::string& counter : wanted) {
+      // Asked beforehand, because one unknown name makes CUPTI refuse all later ones too.
+      if (contains(all, counter) || catalog_.has(counter.c_str())) {
+        group.push_back(counter.c_str());
+      } else {
+        file_.write(protocol::Problem{Cause::kUnknownCounter}, counter);
+      }
+    }
+    all = joined(std::move(all), group);
+  }
+  std::erase(groups_, CounterNames());
+  whole_ = catalog_.configure(std::move(all));
+  record(protocol::kEveryPass, whole_);
+}
+
+std::span<const CounterConfig> CounterPlan::passes() {
+  if (passes_) return *passes_;
+  std::ranges::stable_sort(groups_, std::greater(), &CounterNames::size);
+  Packer packer(catalog_);
+  CounterNames loose;
+  for (const CounterNames& group : groups_) {
+    if (!packer.place(group)) loose = joined(std::move(loose), group);
+  }
+  for (const char* counter : loose) {
+    if (!packer.place({counter}))
+      file_.write(protocol::Problem{Cause::kCounterNeedsReplay}, counter);
+  }
+  passes_ = std::move(packer).finish();
+  // Leaving the pass without a time costs a new session, which is not needed if it comes last.
+  std::ranges::stable_partition(*passes_, &CounterConfig::has_time);
+  for (int32_t index = 0; const CounterConfig& pass : *passes_) record(index++, pass);
+  return *passes_;
+}
+
+void CounterPlan::record(int32_t index, const CounterConfig& config) {
+  std::string names;
+  for (const char* name : config.names) names.append(name).push_back(' ');
+  file_.write(protocol::Pass{index}, names);
+}
+
+}  // namespace ridge::nvidia

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "collect/launch_filter.h"
+
+namespace ridge::nvidia {
+
+/// Applies the user's filter to the launches of one process. Safe to use from any thread.
+class KernelSelector {
+ public:
+  /// `filter` must outlive this object.
+  explicit KernelSelector(const LaunchFilter& filter) : filter_(filter) {}
+
+  /// Notes one launch. If it may be counted, gives the number of its kernel.
+  std::optional<uint32_t> select(std::string_view symbol);
+
+ private:
+  struct Kernel {
+    uint32_t number = 0;
+    bool taken = false;
+    int64_t launches = 0;
+  };
+
+  const LaunchFilter& filter_;
+  std::mutex mutex_;
+  std::map<std::string, Kernel, std::less<>> kernels_;
+};
+
+}  // namespace ridge::nvidia

@@ -1,0 +1,149 @@
+#include "cupti/scheduler.h"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+#include <utility>
+
+#include "collect/nvidia/likeness.h"
+
+namespace ridge::nvidia {
+namespace {
+
+using protocol::Method;
+
+/// How many shapes are replayed at their first launch. A program that waits after each kernel or
+/// two is a benchmark or a test rather than a pipeline, and each wait earns it more.
+constexpr int kFirstReplays = 8;
+constexpr int kFirstReplaysAfterWait = 2;
+
+/// A loop must have more launches than this before sharing passes is cheaper than replay.
+constexpr uint64_t kShortLoop = 3;
+/// A launch with this share of the GPU's time is too important to wait for a loop that may end.
+constexpr double kHotShare = 0.03;
+constexpr uint64_t kMostLaunchesToSettle = 6;
+
+/// These bound the cost of a kernel whose shape changes with every launch.
+constexpr int kMostReplaysPerKernel = 24;
+constexpr int kMostSitesPerKernel = 256;
+
+/// How many launches of a shape are counted where the application runs once for each pass.
+constexpr uint64_t kLaunchesPerPass = 16;
+
+/// The 2nd, 4th, 16th, 64th and so on, since the work of a site may change as the program goes.
+bool is_reviewed(uint64_t launch) {
+  return launch == 2 ||
+         (launch > 1 && std::has_single_bit(launch) && std::countr_zero(launch) % 2 == 0);
+}
+
+}  // namespace
+
+Scheduler::Scheduler(Method method, Tracer& tracer)
+    : method_(method), tracer_(tracer), first_replays_left_(kFirstReplays) {}
+
+std::optional<Scheduler::Choice> Scheduler::choose(const Launch& launch) {
+  const std::scoped_lock lock(mutex_);
+  Kernel& kernel = kernels_[launch.kernel];
+  Site* site = site_of(launch, kernel);
+  if (site == nullptr) return std::nullopt;
+  ++launches_;
+  ++site->launches;
+  ++site->shape->launches;
+  const Need need = need_now(*site);
+  site->last_seen = launches_;
+  if (site->launches <= 2) last_novelty_ = launches_;
+
+  if (need == Need::kRotation) return Choice{site->id, false};
+  if (need == Need::kReplay && kernel.replays < kMostReplaysPerKernel) {
+    ++kernel.replays;
+    return Choice{site->id, true};
+  }
+  watch_for_review(*site, launch.call);
+  return std::nullopt;
+}
+
+Scheduler::Site* Scheduler::site_of(const Launch& launch, Kernel& kernel) {
+  const std::tuple key(launch.kernel, launch.shape, launch.predecessor);
+  if (const auto known = site_by_key_.find(key); known != site_by_key_.end()) return known->second;
+  if (kernel.sites == kMostSitesPerKernel) return nullptr;
+  ++kernel.sites;
+  sites_.push_back({.id = static_cast<uint32_t>(sites_.size()),
+                    .shape = &shapes_[{launch.kernel, launch.shape}],
+                    .need = method_ == Method::kRotation ? Need::kRotation : Need::kNothing});
+  return site_by_key_[key] = &sites_.back();
+}
+
+Scheduler::Need Scheduler::need_now(Site& site) {
+  Shape& shape = *site.shape;
+  if (method_ == Method::kRotation) return site.need;
+  if (method_ == Method::kReplayEach) return Need::kReplay;
+  if (method_ == Method::kOnePass) {
+    return shape.launches <= kLaunchesPerPass ? Need::kRotation : Need::kNothing;
+  }
+  if (shape.launches == 1) return first_need();
+  if (site.need == Need::kRotation) return has_settled(site) ? Need::kRotation : Need::kNothing;
+  if (site.need == Need::kReplay) return std::exchange(site.need, Need::kNothing);
+
+  Need need = Need::kNothing;
+  if (is_reviewed(site.launches)) {
+    need = review(site, std::exchange(site.watched_call, std::nullopt));
+    if (need == Need::kRotation) site.need = need;
+  } else if (shape.launches == 2 && shape.first_call) {
+    need = review(site, shape.first_call);
+  }
+  return need == Need::kReplay ? need : Need::kNothing;
+}
+
+/// A replay in the midst of a rotation costs three, so a rotation waits until every site of its
+/// loop has been judged. Some programs never stop bringing new ones.
+bool Scheduler::has_settled(const Site& site) const {
+  return site.last_seen > last_novelty_ || site.launches > kMostLaunchesToSettle;
+}
+
+Scheduler::Need Scheduler::first_need() {
+  if (method_ == Method::kReplay) return Need::kReplay;
+  if (first_replays_left_ == 0) return Need::kNothing;
+  --first_replays_left_;
+  return Need::kReplay;
+}
+
+/// Judges a site by the time of an earlier, undisturbed launch.
+Scheduler::Need Scheduler::review(const Site& site, std::optional<uint32_t> call) {
+  const std::optional<double> duration = call ? tracer_.duration_of(*call) : std::nullopt;
+  const bool covered = std::ranges::any_of(site.shape->durations_ns, [&](double counted) {
+    return !duration || stands_for(counted, *duration);
+  });
+  if (covered) return Need::kNothing;
+  const bool in_short_loop = site.launches > 1 && launches_ - site.last_seen <= kShortLoop;
+  const bool hot = duration >= kHotShare * (tracer_.total_ns() + counted_ns_);
+  const bool replay = method_ == Method::kReplay || site.unsteady || in_short_loop || hot;
+  return replay ? Need::kReplay : Need::kRotation;
+}
+
+void Scheduler::watch_for_review(Site& site, uint32_t call) {
+  if (!is_reviewed(site.launches + 1)) return;
+  tracer_.watch(call);
+  site.watched_call = call;
+  if (site.shape->launches == 1) site.shape->first_call = call;
+}
+
+void Scheduler::note_wait() {
+  const std::scoped_lock lock(mutex_);
+  first_replays_left_ = std::max(first_replays_left_, kFirstReplaysAfterWait);
+}
+
+void Scheduler::note_complete(uint32_t id, double duration_ns) {
+  const std::scoped_lock lock(mutex_);
+  counted_ns_ += duration_ns;
+  sites_[id].need = Need::kNothing;
+  sites_[id].shape->durations_ns.push_back(duration_ns);
+}
+
+void Scheduler::note_unsteady(uint32_t id) {
+  const std::scoped_lock lock(mutex_);
+  Site& site = sites_[id];
+  if (std::exchange(site.unsteady, true)) return;
+  site.need = method_ == Method::kRotation ? Need::kNothing : Need::kReplay;
+}
+
+}  // namespace ridge::nvidia

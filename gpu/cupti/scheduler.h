@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "collect/nvidia/request.h"
+#include "cupti/driver_call.h"
+#include "cupti/tracer.h"
+
+namespace ridge::nvidia {
+
+/// Chooses which launches of one context to count, and how. Safe to use from any thread.
+///
+/// A replay gives every counter at once, for the cost of a hundred turns of a rotation. But nothing
+/// tells whether a kernel will be launched again. So the first few shapes are replayed at once,
+/// which is all that a small program needs, and the others are judged when they come again.
+///
+/// A site is a shape together with the kernel that its thread launched before it. That tells apart
+/// the places in a loop that launch one shape on different work.
+class Scheduler {
+ public:
+  struct Launch {
+    /// Numbered by name.
+    uint32_t kernel = 0;
+    LaunchShape shape;
+    CUfunction predecessor = nullptr;
+    uint32_t call = 0;
+  };
+
+  struct Choice {
+    uint32_t site = 0;
+    /// Otherwise it is counted for one pass.
+    bool replay = false;
+  };
+
+  Scheduler(protocol::Method method, Tracer& tracer);
+
+  /// Notes a launch that is about to be made. May wait for the current context to fall idle.
+  std::optional<Choice> choose(const Launch& launch);
+
+  /// The program has waited for the GPU.
+  void note_wait();
+  /// A site has all its counters, from launches that took this long.
+  void note_complete(uint32_t site, double duration_ns);
+  /// The launches of a site differ, so they cannot share the passes between them.
+  void note_unsteady(uint32_t site);
+
+ private:
+  enum class Need { kNothing, kReplay, kRotation };
+
+  struct Kernel {
+    int replays = 0;
+    int sites = 0;
+  };
+
+  struct Shape {
+    uint64_t launches = 0;
+    /// The call of its first launch, unless that was counted.
+    std::optional<uint32_t> first_call;
+    /// Of each complete measurement.
+    std::vector<double> durations_ns;
+  };
+
+  struct Site {
+    uint32_t id = 0;
+    Shape* shape = nullptr;
+    uint64_t launches = 0;
+    /// The value of launches_ at its last launch.
+    uint64_t last_seen = 0;
+    /// The call whose time the next review goes by.
+    std::optional<uint32_t> watched_call;
+    bool unsteady = false;
+    Need need = Need::kNothing;
+  };
+
+  Site* site_of(const Launch& launch, Kernel& kernel);
+  Need need_now(Site& site);
+  bool has_settled(const Site& site) const;
+  Need first_need();
+  Need review(const Site& site, std::optional<uint32_t> call);
+  void watch_for_review(Site& site, uint32_t call);
+
+  const protocol::Method method_;
+  Tracer& tracer_;
+  std::mutex mutex_;
+  uint64_t launches_ = 0;
+  /// Its value at the last launch that was a site's first or second.
+  uint64_t last_novelty_ = 0;
+  /// GPU time that the trace lacks.
+  double counted_ns_ = 0;
+  int first_replays_left_;
+  std::map<uint32_t, Kernel> kernels_;
+  std::map<std::pair<uint32_t, LaunchShape>, Shape> shapes_;
+  std::map<std::tuple<uint32_t, LaunchShape, CUfunction>, Site*> site_by_key_;
+  std::deque<Site> sites_;
+};
+
+}  // namespace ridge::nvidia

@@ -1,0 +1,157 @@
+#include "cupti/session.h"
+
+#include <cupti_profiler_target.h>
+#include <cupti_range_profiler.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <memory>
+#include <utility>
+
+#include "cupti/driver_call.h"
+#include "cupti/vendor.h"
+
+namespace ridge::nvidia {
+namespace {
+
+constexpr size_t kLaunchesPerReading = 128;
+
+int open_lock_file(const std::string& folder, CUcontext context) {
+  std::string path = folder + "/gpu";
+  for (const uint8_t byte : uuid_of(gpu_of(context))) path += '-' + std::to_string(byte);
+  return open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+}
+
+void disable(CUpti_RangeProfiler_Object* profiler) {
+  auto params = RIDGE_PARAMS(CUpti_RangeProfiler_Disable_Params, .pRangeProfilerObject = profiler);
+  RIDGE_CUPTI_SYMBOL(cuptiRangeProfilerDisable)(&params);
+}
+
+/// Only the range profiler makes an image from the names of counters. Unstarted, it costs nothing.
+std::vector<uint8_t> empty_data_image(CUcontext context, CounterNames names, size_t launches) {
+  auto enable = RIDGE_PARAMS(CUpti_RangeProfiler_Enable_Params, .ctx = context);
+  RIDGE_CUPTI(cuptiRangeProfilerEnable, &enable);
+  const std::unique_ptr<CUpti_RangeProfiler_Object, decltype(&disable)> profiler(
+      enable.pRangeProfilerObject, disable);
+  auto size = RIDGE_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params,
+                           .pRangeProfilerObject = profiler.get(), .pMetricNames = names.data(),
+                           .numMetrics = names.size(), .maxNumOfRanges = launches,
+                           .maxNumRangeTreeNodes = static_cast<uint32_t>(launches));
+  RIDGE_CUPTI(cuptiRangeProfilerGetCounterDataSize, &size);
+  std::vector<uint8_t> data(size.counterDataSize);
+  auto clear = RIDGE_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params,
+                            .pRangeProfilerObject = profiler.get(), .counterDataSize = data.size(),
+                            .pCounterData = data.data());
+  RIDGE_CUPTI(cuptiRangeProfilerCounterDataImageInitialize, &clear);
+  return data;
+}
+
+}  // namespace
+
+GpuLock::GpuLock(const std::string& folder, CUcontext context)
+    : descriptor_(open_lock_file(folder, context)) {
+  // Going on without the lock is safe: CUPTI refuses a second user, and that is reported.
+  while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
+  }
+}
+
+GpuLock::~GpuLock() {
+  // Closing is not enough when a fork has copied the descriptor.
+  flock(descriptor_, LOCK_UN);
+  close(descriptor_);
+}
+
+Session::Session(CUcontext context, const CounterPlan& plan, Mode mode, const std::string& folder)
+    : context_(context), plan_(plan), mode_(mode), lock_(folder, context) {
+  prepare_data();
+  auto begin = RIDGE_PARAMS(
+      CUpti_Profiler_BeginSession_Params, .ctx = context_, .counterDataImageSize = data_.size(),
+      .pCounterDataImage = data_.data(), .counterDataScratchBufferSize = scratch_.size(),
+      .pCounterDataScratchBuffer = scratch_.data(), .range = CUPTI_AutoRange,
+      .replayMode = mode_ == Mode::kReplay ? CUPTI_KernelReplay : CUPTI_UserReplay,
+      .maxRangesPerPass = capacity(), .maxLaunchesPerPass = capacity());
+  RIDGE_CUPTI(cuptiProfilerBeginSession, &begin);
+  empty_data_ = data_;
+}
+
+Session::~Session() {
+  auto pass = RIDGE_PARAMS(CUpti_Profiler_EndPass_Params, .ctx = context_);
+  if (in_pass_) RIDGE_CUPTI_SYMBOL(cuptiProfilerEndPass)(&pass);
+  auto config = RIDGE_PARAMS(CUpti_Profiler_UnsetConfig_Params, .ctx = context_);
+  if (config_ != nullptr) RIDGE_CUPTI_SYMBOL(cuptiProfilerUnsetConfig)(&config);
+  auto session = RIDGE_PARAMS(CUpti_Profiler_EndSession_Params, .ctx = context_);
+  RIDGE_CUPTI_SYMBOL(cuptiProfilerEndSession)(&session);
+}
+
+size_t Session::capacity() const { return mode_ == Mode::kReplay ? 1 : kLaunchesPerReading; }
+
+void Session::prepare_data() {
+  data_ = empty_data_image(context_, plan_.whole().names, capacity());
+  auto size = RIDGE_PARAMS(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params,
+                           .counterDataImageSize = data_.size(), .pCounterDataImage = data_.data());
+  RIDGE_CUPTI(cuptiProfilerCounterDataImageCalculateScratchBufferSize, &size);
+  scratch_.resize(size.counterDataScratchBufferSize);
+  auto clear = RIDGE_PARAMS(CUpti_Profiler_CounterDataImage_InitializeScratchBuffer_Params,
+                            .counterDataImageSize = data_.size(), .pCounterDataImage = data_.data(),
+                            .counterDataScratchBufferSize = scratch_.size(),
+                            .pCounterDataScratchBuffer = scratch_.data());
+  RIDGE_CUPTI(cuptiProfilerCounterDataImageInitializeScratchBuffer, &clear);
+}
+
+// CUPTI 13.0 crashes at the end of a session in which patching counters were followed by others.
+bool Session::can_switch_to(const CounterConfig& config, Mode mode) const {
+  return mode == mode_ && (config_ == nullptr || config_ == &config || config_->has_time());
+}
+
+bool Session::has_room_under(const CounterConfig& config) const {
+  return config_ == &config && launches_ < capacity();
+}
+
+void Session::select(const CounterConfig& config) {
+  if (std::exchange(config_, nullptr) != nullptr) RIDGE_CUPTI_STEP(UnsetConfig, context_);
+  auto set =
+      RIDGE_PARAMS(CUpti_Profiler_SetConfig_Params, .ctx = context_, .pConfig = config.image.data(),
+                   .configSize = config.image.size(), .minNestingLevel = 1, .numNestingLevels = 1,
+                   .passIndex = 0, .targetNestingLevel = 1);
+  RIDGE_CUPTI(cuptiProfilerSetConfig, &set);
+  config_ = &config;
+}
+
+void Session::start(const CounterConfig& config) {
+  if (config_ != &config) select(config);
+  if (mode_ == Mode::kOnePass && !in_pass_) {
+    RIDGE_CUPTI_STEP(BeginPass, context_);
+    in_pass_ = true;
+  }
+  RIDGE_CUPTI_STEP(EnableProfiling, context_);
+}
+
+void Session::stop(bool launched) {
+  if (launched) ++launches_;
+  RIDGE_CUPTI_STEP(DisableProfiling, context_);
+}
+
+std::vector<std::vector<double>> Session::read() {
+  if (std::exchange(in_pass_, false)) {
+    RIDGE_CUPTI_STEP(EndPass, context_);
+    RIDGE_CUPTI_STEP(FlushCounterData, context_);
+  }
+  auto info = RIDGE_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params,
+                           .pCounterDataImage = data_.data(), .counterDataImageSize = data_.size());
+  RIDGE_CUPTI(cuptiRangeProfilerGetCounterDataInfo, &info);
+  // Nothing but their order tells which values belong to which launch.
+  if (info.numTotalRanges != std::exchange(launches_, 0)) {
+    throw Failure("CUPTI did not count exactly one kernel for each launch");
+  }
+  std::vector<std::vector<double>> values;
+  for (size_t launch = 0; launch < info.numTotalRanges; ++launch) {
+    values.push_back(plan_.catalog().evaluate(data_, launch, config_->names));
+  }
+  std::ranges::copy(empty_data_, data_.begin());
+  return values;
+}
+
+}  // namespace ridge::nvidia

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <thread>
+
+namespace ridge::nvidia {
+
+/// Calls `tick` once in each period until it is stopped, on a thread that takes none of the
+/// program's signals.
+std::jthread start_ticker(std::chrono::milliseconds period, std::function<void()> tick);
+
+}  // namespace ridge::nvidia

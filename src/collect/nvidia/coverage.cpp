@@ -1,0 +1,158 @@
+#include "collect/nvidia/coverage.h"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.h"
+#include "base/number_text.h"
+#include "base/text.h"
+
+namespace ridge::nvidia {
+namespace {
+
+constexpr size_t kNameWidth = 60;
+/// Counters must stand for this much of a kernel's time to pass without remark.
+constexpr double kEnoughShare = 0.75;
+constexpr double kShortKernelNs = 50'000;
+
+/// The shapes of one kernel, taken together. Times are in nanoseconds.
+struct Kernel {
+  std::string_view name;
+  double time = 0;
+  /// That of the shapes with every counter, and of the launches that their series stand for.
+  double complete_time = 0;
+  double described_time = 0;
+  bool only_in_graphs = true;
+  bool counted = false;
+  bool rotated = false;
+  bool unsteady = false;
+  /// A short launch was counted, and there is no undisturbed one to take its time from.
+  bool reads_long = false;
+
+  bool is_complete() const { return counted && complete_time >= kEnoughShare * time; }
+};
+
+void add_shape(const ShapeMeasurements& shape, Kernel& kernel) {
+  kernel.time += shape.total_time;
+  kernel.unsteady |= shape.unsteady;
+  if (shape.is_complete()) {
+    kernel.complete_time += shape.total_time;
+    kernel.described_time += shape.described_time;
+  }
+  for (const Series& series : shape.series) {
+    kernel.counted = true;
+    kernel.rotated |= !series.was_replayed();
+    kernel.reads_long |= series.duration < kShortKernelNs && shape.undisturbed.empty();
+  }
+}
+
+class Coverage {
+ public:
+  Coverage(const Execution& execution, std::span<const ShapeMeasurements> shapes) {
+    for (const std::string& name : execution.shapes.kernels()) kernels_.push_back({name});
+    for (uint32_t shape = 0; shape < shapes.size(); ++shape) {
+      Kernel& kernel = kernels_[execution.shapes[shape].kernel];
+      kernel.only_in_graphs &= !execution.direct_shapes.contains(shape);
+      add_shape(shapes[shape], kernel);
+      time_ += shapes[shape].total_time;
+    }
+    std::ranges::stable_sort(kernels_, std::greater(), &Kernel::time);
+  }
+
+  template <class Test>
+  size_t count(const Test& test) const {
+    return static_cast<size_t>(std::ranges::count_if(kernels_, test));
+  }
+
+  /// Notes the kernels that pass a test, longest first, and leaves them out of later notes.
+  template <class Test>
+  void note(std::string code, std::string_view fault, std::string_view remedy, const Test& test) {
+    std::vector<std::string> names;
+    double time = 0;
+    for (const Kernel& kernel : kernels_) {
+      if (!test(kernel)) continue;
+      names.push_back(elide(printable(kernel.name), kNameWidth));
+      time += kernel.time;
+    }
+    if (names.empty()) return;
+    drop(test);
+    notes_.push_back({std::move(code), fmt::format("{}: {}, with {}% of the GPU's time ({}). {}",
+                                                   fault, count_of(names.size(), "kernel"),
+                                                   brief(time_ > 0 ? 100 * time / time_ : 0),
+                                                   list_some(names), remedy)});
+  }
+
+  template <class Test>
+  void drop(const Test& test) {
+    std::erase_if(kernels_, test);
+  }
+
+  Notes& notes() { return notes_; }
+
+ private:
+  std::vector<Kernel> kernels_;
+  double time_ = 0;
+  Notes notes_;
+};
+
+void note_method(Coverage& coverage, size_t passes) {
+  const size_t rotated = coverage.count(&Kernel::rotated);
+  if (rotated == 0) return;
+  coverage.notes().push_back(
+      {"counted_by_rotation",
+       fmt::format("Counted {} by rotation, with {} taking turns across like launches, and {} by "
+                   "kernel replay alone.",
+                   count_of(rotated, "kernel"), count_of(passes, "pass"),
+                   coverage.count(&Kernel::counted) - rotated)});
+}
+
+/// Counting adds a few microseconds, and restoring memory displaces what the L2 held. Long kernels
+/// do not notice, but for the others the reader must know.
+void note_replay_overhead(Coverage& coverage) {
+  const size_t kernels = coverage.count(&Kernel::reads_long);
+  if (kernels == 0) return;
+  coverage.notes().push_back(
+      {"replay_overhead",
+       fmt::format("Every launch of some shape was counted in {} that took under {}. Counting adds "
+                   "a few us, so their times read high and their rates low.",
+                   count_of(kernels, "kernel"), brief_duration(kShortKernelNs))});
+}
+
+}  // namespace
+
+Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasurements> shapes,
+                        const RunPlan& plan) {
+  Coverage coverage(execution, shapes);
+  if (plan.replay != Replay::kApplication) note_method(coverage, execution.pass_count());
+  note_replay_overhead(coverage);
+
+  const LaunchFilter wanted{.kernels = plan.filter.kernels};
+  coverage.drop([&](const Kernel& kernel) { return !wanted.takes_kernel(kernel.name); });
+  coverage.note("graph_not_counted", "Timed but not counted, since they ran only in CUDA graphs",
+                "Turn graphs off to count them.",
+                [](const Kernel& kernel) { return kernel.only_in_graphs; });
+  coverage.note("kernel_not_counted", "Timed but not counted",
+                "A collective would wait for ever if it ran alone.",
+                [&](const Kernel& kernel) { return !plan.filter.takes_kernel(kernel.name); });
+  // Whoever chooses launches by number expects nothing of the others.
+  if (!plan.filter.launches.empty()) return coverage.notes();
+
+  coverage.note("launches_unsteady", "Launches differ too much to share counters",
+                "--replay kernel counts each launch on its own.",
+                [](const Kernel& kernel) { return kernel.unsteady && !kernel.is_complete(); });
+  coverage.note("counters_missing", "Counters are missing",
+                plan.replay == Replay::kAuto || plan.replay == Replay::kRotation
+                    ? "Run more iterations, choose kernels with -k, or use --replay kernel."
+                    : "Choose launches with -k and --dispatch.",
+                [](const Kernel& kernel) { return !kernel.is_complete(); });
+  coverage.note("launches_unlike", "Counters describe only some launches, as durations vary",
+                "Choose others with -k and --dispatch.", [](const Kernel& kernel) {
+                  return kernel.described_time < kEnoughShare * kernel.complete_time;
+                });
+  return coverage.notes();
+}
+
+}  // namespace ridge::nvidia

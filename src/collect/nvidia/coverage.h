@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "collect/collector.h"
+#include "collect/nvidia/measurements.h"
+
+namespace ridge::nvidia {
+
+/// How kernels got their counters, and which of those that the plan takes lack some.
+Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasurements> shapes,
+                        const RunPlan& plan);
+
+}  // namespace ridge::nvidia

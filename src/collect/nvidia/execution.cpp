@@ -1,0 +1,161 @@
+#include "collect/nvidia/execution.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace ridge::nvidia {
+namespace {
+
+/// Tells compiled kernels apart as far as the trace can, since several may share a name.
+using Variant = std::tuple<std::string_view, uint32_t, uint32_t>;
+
+Variant variant_of(const protocol::Launch& launch, const ProcessLog& log) {
+  return {log.text(launch.kernel), launch.registers, launch.shared_bytes};
+}
+
+/// Local memory is known only from counted launches, and holds for the others of their kernel.
+std::map<Variant, int64_t> local_bytes_of(std::span<const std::vector<ProcessLog>> executions) {
+  std::map<Variant, int64_t> found;
+  for (const std::vector<ProcessLog>& logs : executions) {
+    for (const ProcessLog& log : logs) {
+      for (const protocol::Launch& launch : log.launches) {
+        const auto counted = log.counted.find(launch.call);
+        if (counted == log.counted.end()) continue;
+        const int64_t bytes = counted->second.local_bytes;
+        const auto entry = found.try_emplace(variant_of(launch, log), bytes).first;
+        if (entry->second != bytes) entry->second = kUnknown;
+      }
+    }
+  }
+  return found;
+}
+
+std::map<std::string, double> values_of(const protocol::Counted& counted, const ProcessLog& log) {
+  const auto values = log.values.find(counted.call);
+  const auto names = log.passes.find(counted.pass);
+  if (values == log.values.end() || names == log.passes.end()) return {};
+  std::map<std::string, double> named;
+  for (size_t i = 0; i < std::min(values->second.size(), names->second.size()); ++i) {
+    if (std::isfinite(values->second[i])) named[names->second[i]] = values->second[i];
+  }
+  return named;
+}
+
+class ExecutionBuilder {
+ public:
+  ExecutionBuilder(const std::map<Variant, int64_t>& local_bytes, std::span<const Gpu> gpus,
+                   Shapes shapes)
+      : local_bytes_(local_bytes), gpus_(gpus), execution_{.shapes = std::move(shapes)} {}
+
+  Execution build(std::span<const ProcessLog> logs) && {
+    for (int64_t process = 0; const ProcessLog& log : logs) {
+      known_shapes_.clear();
+      execution_.passes.insert(log.passes.begin(), log.passes.end());
+      for (const protocol::Launch& launch : log.launches) add(launch, process, log);
+      ++process;
+    }
+    return std::move(execution_);
+  }
+
+ private:
+  void add(const protocol::Launch& launch, int64_t process, const ProcessLog& log) {
+    const size_t index = execution_.launches.size();
+    Dispatch dispatch{.id = static_cast<int64_t>(index), .shape = shape_of(launch, log)};
+    if (launch.start_ns != 0 && launch.end_ns > launch.start_ns) {
+      dispatch.start = static_cast<int64_t>(launch.start_ns);
+      dispatch.duration = static_cast<double>(launch.end_ns - launch.start_ns);
+    }
+    execution_.launches.push_back({process, dispatch});
+    if (!launch.in_graph) execution_.direct_shapes.insert(dispatch.shape);
+
+    const auto found = log.counted.find(launch.call);
+    if (found == log.counted.end()) return;
+    const protocol::Counted& counted = found->second;
+    // A series is known by its first launch.
+    int64_t series = dispatch.id;
+    if (counted.pass != protocol::kEveryPass) {
+      series = series_.try_emplace({process, counted.context, counted.site}, series).first->second;
+    }
+    execution_.turns.push_back({index, counted.pass, series, values_of(counted, log)});
+  }
+
+  uint32_t shape_of(const protocol::Launch& launch, const ProcessLog& log) {
+    const auto [known, added] = known_shapes_.try_emplace({launch.kernel, launch.gpu, launch.blocks,
+                                                           launch.threads_per_block,
+                                                           launch.shared_bytes, launch.registers});
+    if (!added) return known->second;
+    const auto local = local_bytes_.find(variant_of(launch, log));
+    return known->second = execution_.shapes.intern(
+               demangled(log.text(launch.kernel)), gpu_number(launch.gpu, log, gpus_),
+               {.grid = static_cast<int64_t>(launch.blocks * launch.threads_per_block),
+                .workgroup = launch.threads_per_block,
+                .lds = launch.shared_bytes,
+                .scratch = local != local_bytes_.end() ? local->second : kUnknown,
+                .vgprs = launch.registers});
+  }
+
+  const std::map<Variant, int64_t>& local_bytes_;
+  std::span<const Gpu> gpus_;
+  Execution execution_;
+  /// Of the current process. Spares each launch the handling of a long name.
+  std::map<std::array<uint64_t, 6>, uint32_t> known_shapes_;
+  std::map<std::tuple<int64_t, uint32_t, uint32_t>, int64_t> series_;
+};
+
+/// `again` numbers its shapes as `first` does.
+void adopt_turns(Execution again, Execution& first) {
+  std::vector<std::vector<size_t>> launches_of_shape(again.shapes.size());
+  for (size_t index = 0; const Sample& launch : first.launches) {
+    launches_of_shape[launch.dispatch.shape].push_back(index++);
+  }
+  std::vector<size_t> seen(again.shapes.size());
+  std::vector<size_t> nth;
+  for (const Sample& launch : again.launches) nth.push_back(seen[launch.dispatch.shape]++);
+
+  for (Turn& turn : again.turns) {
+    const std::vector<size_t>& known =
+        launches_of_shape[again.launches[turn.launch].dispatch.shape];
+    if (nth[turn.launch] >= known.size()) continue;
+    turn.launch = known[nth[turn.launch]];
+    turn.series = static_cast<int64_t>(turn.launch);
+    first.turns.push_back(std::move(turn));
+  }
+  first.passes.merge(again.passes);
+}
+
+}  // namespace
+
+double Turn::duration() const {
+  const auto time = values.find(protocol::kTimeCounter);
+  return time != values.end() && time->second > 0 ? time->second : kAbsent;
+}
+
+int64_t gpu_number(uint32_t ordinal, const ProcessLog& log, std::span<const Gpu> gpus) {
+  const auto used = log.gpus.find(ordinal);
+  const auto known =
+      used == log.gpus.end() ? gpus.end() : std::ranges::find(gpus, used->second.uuid, &Gpu::uuid);
+  if (known == gpus.end()) {
+    throw InputError(
+        "the program used a GPU that Ridge cannot see. Give Ridge the program's "
+        "CUDA_VISIBLE_DEVICES");
+  }
+  return known - gpus.begin();
+}
+
+Execution join_executions(std::span<const std::vector<ProcessLog>> executions,
+                          std::span<const Gpu> gpus) {
+  const std::map<Variant, int64_t> local_bytes = local_bytes_of(executions);
+  Execution first = ExecutionBuilder(local_bytes, gpus, {}).build(executions.front());
+  for (const std::vector<ProcessLog>& logs : executions.subspan(1)) {
+    adopt_turns(ExecutionBuilder(local_bytes, gpus, first.shapes).build(logs), first);
+  }
+  return first;
+}
+
+}  // namespace ridge::nvidia

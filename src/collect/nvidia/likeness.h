@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+
+/// Launches of one kernel and shape may still do different work, and their durations are the only
+/// sign of it. The injected library goes by these tests when it chooses launches, and Ridge when it
+/// chooses which to believe. Times are in nanoseconds.
+namespace ridge::nvidia {
+
+/// The most that counting was seen to add to a launch's time.
+inline constexpr double kCountingAddsNs = 6000;
+
+/// Whether counted launches with this range of times may pool their counters.
+inline bool is_steady(double shortest, double longest) {
+  constexpr double kSpread = 1.1;
+  constexpr double kJitterNs = 1500;
+  return longest <= shortest * kSpread + kJitterNs;
+}
+
+/// Whether a counted launch may stand for one that ran undisturbed.
+inline bool stands_for(double counted, double undisturbed) {
+  const double nearest = std::clamp(undisturbed, counted - kCountingAddsNs, counted);
+  return is_steady(std::min(nearest, undisturbed), std::max(nearest, undisturbed));
+}
+
+}  // namespace ridge::nvidia

@@ -1,0 +1,176 @@
+"""Which launches `ridge profile` counts on the stand-in NVIDIA GPU, and what it makes of them."""
+
+import json
+import random
+
+import pytest
+from nvidia_profiling import BYTES_PER_UNIT, COUNTING_NS, open_machine
+from pytest import approx
+
+ROTATE = ("--iteration-multiplexing",)
+# Enough kernels that each takes too little of the time to be replayed.
+MANY = 50
+
+
+@pytest.fixture
+def machine(ridge, tmp_path):
+    return open_machine(ridge, tmp_path)
+
+
+def many_kernels(count=MANY):
+    """Kernel i has 1000 + i blocks of 256 threads."""
+    return " ".join(f"launch k{i} {1000 + i} 256 1" for i in range(count))
+
+
+def assert_measured(workload, kernel, units):
+    """These three come from different passes, and tracing would falsify the last two."""
+    assert workload.value(kernel, "memory.read_bytes") == units * BYTES_PER_UNIT
+    assert workload.value(kernel, "vector.fp32_flops") == units
+    waves = workload.value(kernel, "wave.count")
+    assert workload.value(kernel, "wave.instructions") == approx(units / 32 / waves)
+
+
+def replays(machine):
+    manifest = json.loads((machine.folder / "workloads/run/H100/manifest.json").read_text())
+    return sum(p["rows"] for p in manifest["passes"] if p["name"] == "kernel replay")
+
+
+def test_a_repeated_kernel_is_replayed_once_and_has_its_undisturbed_time(machine):
+    workload = machine.record("launch f 10 256 100")
+    assert_measured(workload, "f", 2560)
+    assert replays(machine) == 1
+    assert workload.kernels["f"]["duration_ns"]["total"] == 100 * 2560
+    assert workload.value("f", "memory.read_bandwidth") == BYTES_PER_UNIT
+    assert "replay_overhead" not in workload.notes
+
+
+def test_says_when_a_short_kernel_has_no_undisturbed_launch(machine):
+    workload = machine.record("launch short 1 32 1 launch long 1000 256 1")
+    assert workload.kernels["short"]["duration_ns"]["total"] == 32 + COUNTING_NS
+    assert "1 kernel " in workload.notes["replay_overhead"]
+
+
+def test_counters_go_to_the_launch_that_they_came_from(machine):
+    machine.record("launch f 100 256 3 launch g 200 256 1 launch f 300 256 1")
+    for dispatch, name, blocks in [(0, "f", 100), (3, "g", 200), (4, "f", 300)]:
+        assert_measured(machine.workload("-d", str(dispatch)), name, blocks * 256)
+    assert machine.workload("-d", "1").value("f", "memory.read_bytes") is None
+
+
+def test_ever_new_shapes_have_a_bounded_cost(machine):
+    workload = machine.record(" ".join(f"launch f {blocks} 32 1 wait" for blocks in range(1, 101)))
+    assert replays(machine) == 24
+    assert "(f)" in workload.notes["counters_missing"]
+
+
+def test_a_long_loop_is_rotated(machine):
+    workload = machine.record(f"loop 16 {many_kernels()} end")
+    for i in range(MANY):
+        assert_measured(workload, f"k{i}", (1000 + i) * 256)
+        assert workload.kernels[f"k{i}"]["duration_ns"]["total"] == 16 * (1000 + i) * 256
+    assert "42 kernels by rotation" in workload.notes["counted_by_rotation"]
+    assert "8 by kernel replay" in workload.notes["counted_by_rotation"]
+    assert "counters_missing" not in workload.notes
+
+
+def test_an_inner_loop_does_not_starve_the_outer(machine):
+    inner = "loop 3 " + " ".join(f"launch inner{i} 100 256 1" for i in range(5)) + " end"
+    workload = machine.record(f"loop 18 {many_kernels()} {inner} end")
+    assert "counters_missing" not in workload.notes
+
+
+def test_a_loop_that_ends_early_has_its_hot_kernel_and_names_the_rest(machine):
+    workload = machine.record(f"loop 2 {many_kernels()} launch hot 9000 256 1 end")
+    assert_measured(workload, "hot", 9000 * 256)
+    assert workload.value("k49", "memory.read_bytes") is None
+    assert "42 kernels" in workload.notes["counters_missing"]
+    assert "k49" in workload.notes["counters_missing"]
+
+
+@pytest.mark.parametrize(
+    ("steps", "options"),
+    [
+        (many_kernels().replace(" 256 1", " 256 1 wait"), ()),
+        (many_kernels(), ("--replay", "kernel")),
+    ],
+    ids=["the program waits for each", "on request"],
+)
+def test_kernels_launched_once_are_all_replayed(machine, steps, options):
+    workload = machine.record(steps, options=options)
+    assert_measured(workload, "k49", 1049 * 256)
+    assert "counters_missing" not in workload.notes
+
+
+def test_one_shape_on_two_sizes_of_work_gives_their_mean(machine):
+    twins = "work 1 launch a 1 32 1 launch f 100 256 1 launch b 1 32 1 work 3 launch f 100 256 1"
+    workload = machine.record(f"loop 18 work 1 {many_kernels()} {twins} end")
+    assert_measured(workload, "f", 2 * 25_600)
+
+
+def test_a_slow_first_launch_does_not_outweigh_the_rest(machine):
+    workload = machine.record("work 10 launch f 100 256 1 work 1 launch f 100 256 99")
+    assert_measured(workload, "f", 25_600)
+
+
+def test_launches_that_differ_are_replayed_instead_of_rotated(machine):
+    body = f"work 1 {many_kernels()} work 1 launch f 100 256 1"
+    workload = machine.record(
+        f"loop 10 {body} work 1 {many_kernels()} work 2 launch f 100 256 1 end"
+    )
+    units = workload.value("f", "vector.fp32_flops")
+    assert 25_600 <= units <= 2 * 25_600
+    assert_measured(workload, "f", units)
+
+
+def test_forced_rotation_gives_every_counter(machine):
+    workload = machine.record("launch f 100 256 16 launch g 200 256 16", options=ROTATE)
+    assert_measured(workload, "f", 25_600)
+    assert_measured(workload, "g", 51_200)
+    assert "0 by kernel replay" in workload.notes["counted_by_rotation"]
+
+
+def test_a_disturbed_turn_is_taken_again(machine):
+    steps = "work 10 launch f 10 256 6 work 12 launch f 10 256 1 work 10 launch f 10 256 12"
+    workload = machine.record(steps, options=ROTATE)
+    assert_measured(workload, "f", 25_600)
+    assert "counters_missing" not in workload.notes
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_rotation_never_blends_unlike_launches(machine, seed):
+    """Bytes and FLOPs come from different passes."""
+    generator = random.Random(seed)
+    launches = (f"work {generator.choice([1, 1, 2, 5])} launch f 1000 256 1" for _ in range(30))
+    workload = machine.record(" ".join(launches), options=ROTATE)
+    assert "(f)" in workload.notes["launches_unsteady"]
+    if read := workload.value("f", "memory.read_bytes"):
+        assert workload.value("f", "vector.fp32_flops") in (None, read / BYTES_PER_UNIT)
+
+
+def test_application_replay_runs_once_for_each_pass(machine):
+    script = 'echo >> runs; "$0" launch f 100 256 1 launch g 1 32 20'
+    options = ("--replay", "application")
+    assert machine.profile("sh", "-c", script, machine.program, options=options).returncode == 0
+    workload = machine.workload()
+    assert_measured(workload, "f", 25_600)
+    assert workload.kernels["f"]["duration_ns"]["total"] == 25_600
+    assert workload.kernels["g"]["dispatches"] == 20
+    assert workload.value("f", "vector.fp32_flops_rate") == 1
+    passes = list(machine.folder.glob("workloads/run/H100/pass_*"))
+    assert len((machine.folder / "runs").read_text()) == 1 + len(passes) > 2
+
+
+def test_kernels_are_chosen_by_their_demangled_names(machine):
+    steps = f"{many_kernels()} launch _Z4copyPd 10 32 1"
+    workload = machine.record(steps, options=("-k", "copy(double"))
+    assert_measured(workload, "copy(double*)", 320)
+    assert workload.value("k0", "memory.read_bytes") is None
+    assert workload.kernels["k0"]["duration_ns"]["total"] == 256_000
+    assert "counters_missing" not in workload.notes
+
+
+def test_launches_are_chosen_by_their_numbers(machine):
+    steps = "loop 9 launch f 100 256 1 more 1 end"
+    workload = machine.record(steps, options=("--dispatch", "3", "--dispatch", "7"))
+    assert replays(machine) == 2
+    assert_measured(workload, "f", 5 * 25_600)

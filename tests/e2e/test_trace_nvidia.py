@@ -1,0 +1,35 @@
+"""`ridge trace` on the stand-in NVIDIA GPU, and traces that it recorded on an H100."""
+
+import pytest
+from nvidia_profiling import CALL_NS, open_machine
+
+
+@pytest.fixture
+def machine(ridge, tmp_path):
+    return open_machine(ridge, tmp_path)
+
+
+def test_records_kernels_copies_calls_and_ranges(machine):
+    steps = "copy 5000 loop 40 range step launch f 1 32 1 wait end end"
+    workload = machine.record(steps, verb=("trace",))
+    (gpu,) = workload.timeline["gpus"]
+    assert (gpu["kernel_ns"], gpu["copy_ns"]) == (40 * 32, 5000)
+    assert gpu["launch_latency_ns"]["median"] == CALL_NS
+    assert (gpu["gaps"][0]["call"], gpu["gaps"][0]["marker"]) == ("cuStreamSynchronize", "step")
+    assert workload.value("f", "memory.read_bytes") is None
+
+
+def test_a_graph_and_a_child_process_are_traced(machine):
+    script = '"$0" graph node 5; "$0" launch f 2 32 3'
+    assert machine.profile("sh", "-c", script, machine.program, verb=("trace",)).returncode == 0
+    workload = machine.workload()
+    assert {name: k["dispatches"] for name, k in workload.kernels.items()} == {"node": 5, "f": 3}
+    assert workload.timeline["gpus"][0]["stream_count"] == 2
+
+
+def test_tracing_needs_no_permission_to_count(machine):
+    assert "f" in machine.record("launch f 1 32 1", verb=("trace",), STAND_IN_DENIED="1").kernels
+
+
+def test_a_run_that_counts_gives_no_timeline(machine):
+    assert machine.record("loop 40 launch f 1 32 1 wait end").timeline is None
