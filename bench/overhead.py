@@ -1,0 +1,118 @@
+"""Times what `ridge profile` and `ridge trace` add to a program on an NVIDIA GPU, beside `ncu`.
+
+Nsight Compute gets the counters that Ridge collected, with its control of clocks and caches off.
+It needs nvcc, ncu and PyTorch. The table is Markdown.
+"""
+
+import argparse
+import csv
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from timing import Command
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+TRAIN = [sys.executable, REPOSITORY / "examples/transformer/train.py"]
+
+NCU = ["ncu", "--clock-control", "none", "--cache-control", "none"]
+ONE_OF_EACH = ["--filter-mode", "per-launch-config", "-c", "1"]
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    program: Command
+    ncu_flags: Sequence[str]
+    most: float  # The share of ncu's added time that Ridge may add.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    seconds: float
+    output: str
+
+
+class Bench:
+    def __init__(self, ridge: Path, folder: Path) -> None:
+        self.ridge = ridge
+        self.folder = folder
+
+    def run(self, command: Command) -> Outcome:
+        start = time.perf_counter()
+        output = subprocess.check_output(command, cwd=self.folder, text=True)
+        return Outcome(time.perf_counter() - start, output)
+
+    def build(self, source: str) -> Path:
+        program = self.folder / Path(source).stem
+        if not program.exists():
+            self.run(
+                ["nvcc", "-O2", "-arch=native", "-x", "cu", REPOSITORY / source, "-o", program]
+            )
+        return program
+
+    def record(self, verb: Sequence[str], name: str, program: Command) -> Outcome:
+        return self.run([self.ridge, *verb, "-n", name, "--overwrite", "--", *program])
+
+    def counters_of(self, name: str) -> list[str]:
+        """The columns of a workload's passes that NVIDIA names: unit__counter.rollup."""
+        counters: set[str] = set()
+        for table in (self.folder / "workloads" / name).glob("*/pass_*.csv.zst"):
+            header = next(csv.reader(self.run(["zstd", "-dc", table]).output.splitlines()))
+            counters.update(column for column in header if "__" in column)
+        return sorted(counters)
+
+    def compare(self, case: Case) -> str:
+        alone = self.run(case.program)
+        ridge = self.record(["profile", "--no-roof"], case.name, case.program)
+        if ridge.output.splitlines()[0] != alone.output.splitlines()[0]:
+            sys.exit(f"{case.name} gave another result under Ridge")
+        metrics = ["--metrics", ",".join(self.counters_of(case.name))]
+        log = ["--csv", "--page", "raw", "--print-units", "base", "--log-file", f"{case.name}.csv"]
+        ncu = self.run([*NCU, *case.ncu_flags, *metrics, *log, *case.program])
+        share = (ridge.seconds - alone.seconds) / (ncu.seconds - alone.seconds)
+        times = " | ".join(f"{outcome.seconds:.2f}" for outcome in (alone, ridge, ncu))
+        return f"| {case.name} | {times} | {share:.3f} | {case.most} |"
+
+    def trace_cost(self) -> str:
+        program: Command = [*TRAIN, "--steps", "200"]
+        alone = step_ms(self.run(program))
+        traced = step_ms(self.record(["trace"], "traced", program))
+        return f"A step takes {alone} ms alone and {traced} ms traced ({traced / alone - 1:+.1%})."
+
+
+def step_ms(outcome: Outcome) -> float:
+    return float(re.findall(r"median step ([\d.]+) ms", outcome.output)[0])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="for the programs, workloads and ncu's logs")
+    parser.add_argument("--ridge", type=Path, default=REPOSITORY / "build/bin/ridge")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    bench = Bench(options.ridge.resolve(), options.folder.resolve())
+
+    jacobi: Command = [bench.build("bench/gpu/jacobi.cu"), "100"]
+    cases = [
+        Case("small", jacobi, ONE_OF_EACH, 0.5),
+        Case("transformer", TRAIN, ONE_OF_EACH, 0.5),
+        Case("iterative", jacobi, [], 0.05),
+    ]
+    # The first use of the counters after a boot is slow, and so is PyTorch's from a cold disk.
+    bench.record(["profile", "--no-roof"], "warm-up", jacobi)
+    bench.run([*TRAIN, "--steps", "1"])
+
+    print("| Program | Alone (s) | Ridge (s) | ncu (s) | Ridge adds, of ncu's | Target |")
+    print("|---|---|---|---|---|---|")
+    for case in cases:
+        print(bench.compare(case), flush=True)
+    print(f"\n{bench.trace_cost()}")
+
+
+if __name__ == "__main__":
+    main()
