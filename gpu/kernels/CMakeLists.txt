@@ -1,7 +1,7 @@
 # The kernels use no header or library of ROCm or CUDA, so one clang builds them for both vendors.
+# The choice is not cached, so that a newer clang is taken once it is installed.
 find_program(RIDGE_GPU_CLANG NAMES clang++-22 amdclang++ clang++
-  HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES bin
-  DOC "The clang that builds the roofline and self-test kernels")
+  HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES bin NO_CACHE)
 
 set(source ${CMAKE_CURRENT_SOURCE_DIR}/device/kernels.hip)
 file(GLOB headers CONFIGURE_DEPENDS amounts.h device/*.h)
@@ -38,8 +38,8 @@ foreach(target gfx908 gfx90a gfx942 gfx950 sm_70 sm_90a)
 endforeach()
 
 if(lacking)
-  list(JOIN lacking ", " lacking)
-  message(STATUS "Roofline and self-test kernels: not built for ${lacking} "
+  list(JOIN lacking ", " names)
+  message(STATUS "Roofline and self-test kernels: not built for ${names} "
     "(they need clang-22 and lld-22, or ROCm's clang)")
 endif()
 if(NOT built)
@@ -48,7 +48,8 @@ endif()
 
 list(TRANSFORM built APPEND .image OUTPUT_VARIABLE images)
 add_custom_command(OUTPUT built_images.cpp
-  COMMAND ${CMAKE_COMMAND} "-DTARGETS=${built}" -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
+  COMMAND ${CMAKE_COMMAND} "-DBUILT=${built}" "-DLACKING=${lacking}"
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
   DEPENDS Embed.cmake ${images}
   COMMENT "Embedding the GPU kernels"
   VERBATIM)

@@ -43,24 +43,25 @@ WorkloadReport profile(Collector& collector, const Command& program,
 }
 
 Check check_answer(const KnownAnswer& answer, const WorkloadReport& report) {
+  const std::string name = replace_all(answer.metric, ".", "_");
   const auto kernel = std::ranges::find(report.kernels, answer.kernel, &KernelReport::name);
   if (kernel == report.kernels.end()) {
-    return Check::failed(answer.metric, fmt::format("the profiler did not see {}", answer.kernel),
+    return Check::failed(name, fmt::format("the profiler did not see {}", answer.kernel),
                          "Check that no other profiler or tracer is loaded into programs");
   }
   const auto quantity = std::ranges::find(report.quantities, answer.metric, &QuantityInfo::key);
   const Measurement& counted = kernel->measurements.at(quantity - report.quantities.begin());
   if (!counted.has_value()) {
     return Check::failed(
-        answer.metric, fmt::format("{} for {}", to_string(counted.missing), answer.kernel),
+        name, fmt::format("{} for {}", to_string(counted.missing), answer.kernel),
         fmt::format("'ridge explain {}' names the counters that it needs", answer.metric));
   }
   const double percent_off = 100 * (counted.value / answer.value - 1);
   const std::string finding =
       fmt::format("{} counted, {} known ({:+.2f}%)", with_decimals(counted.value, 0),
                   with_decimals(answer.value, 0), percent_off);
-  if (std::abs(percent_off) <= kTolerancePercent) return Check::passed(answer.metric, finding);
-  return Check::failed(answer.metric, finding,
+  if (std::abs(percent_off) <= kTolerancePercent) return Check::passed(name, finding);
+  return Check::failed(name, finding,
                        "Try again while nothing else uses the GPU. If it still fails, do not rely "
                        "on this metric here");
 }

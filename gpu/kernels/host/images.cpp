@@ -1,7 +1,6 @@
 #include "kernels/host/images.h"
 
-#include <string>
-#include <vector>
+#include <algorithm>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -19,12 +18,16 @@ std::string_view target_for(std::string_view arch) {
 }  // namespace
 
 const Image& image_for(std::string_view arch) {
-  std::vector<std::string> targets;
-  for (const Image& image : built_images()) {
-    if (image.target == target_for(arch)) return image;
-    targets.emplace_back(image.target);
+  const std::span<const Image> images = built_images();
+  const auto image = std::ranges::find(images, target_for(arch), &Image::target);
+  if (image == images.end()) throw InputError("Ridge has no GPU kernels for {}", arch);
+  if (image->bytes == nullptr) {
+    throw InputError(
+        "the compiler of this build could not make GPU kernels for {}. Install clang-22 and "
+        "lld-22, and build again",
+        arch);
   }
-  throw InputError("this build has no GPU kernels for {}, only for {}", arch, join(targets, ", "));
+  return *image;
 }
 
 }  // namespace ridge::kernels

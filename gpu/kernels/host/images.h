@@ -8,10 +8,11 @@ namespace ridge::kernels {
 /// The kernels as built for one target: an AMD code object, or PTX that ends in a zero.
 struct Image {
   std::string_view target;
+  /// Null if the compiler of this build lacked the target.
   const char* bytes = nullptr;
 };
 
-/// Those that the compiler of this build could make. CMake writes the definition.
+/// CMake writes the definition.
 std::span<const Image> built_images();
 
 /// Throws an InputError if the build has none that runs on `arch`.

@@ -49,7 +49,9 @@ std::string key_of(const Device& device, int64_t number) {
   add("arch", device.arch);
   add("model", device.model);
   // The number changes with the visibility variables, so it is the last resort.
-  if (device.detail("gpu_uuid").empty() && device.detail("pci_address").empty()) add("GPU", number);
+  if (device.detail("gpu_uuid").empty() && device.detail("pci_address").empty()) {
+    add("number", fmt::format("{} of [{}]", number, environment("CUDA_VISIBLE_DEVICES")));
+  }
   for (const auto& [name, value] : device.facts) add(name, value);
   for (const char* name : kKeyDetails) add(name, device.detail(name));
   for (const char* name : kKeyVariables) add(name, environment(name));
