@@ -54,9 +54,26 @@ Census::Census(const Recording& recording, const LaunchFilter& filter)
     total_ns_ += entry.ns;
   }
   lanes_ = lanes.size();
+  list_kernels(recording.shapes);
   for (size_t shape = 0; shape < wanted.size(); ++shape) {
     // The first launch finds the caches cold.
     if (wanted[shape].size() > 1) mark_typical(shape, std::span(wanted[shape]).subspan(1));
+  }
+}
+
+void Census::list_kernels(const Shapes& shapes) {
+  kernels_.resize(shapes.kernels().size());
+  for (size_t shape = 0; shape < shapes_.size(); ++shape) {
+    if (launches_of(shape) == 0) continue;
+    Kernel& kernel = kernels_[shapes[shape].kernel];
+    kernel.shapes.push_back(shape);
+    kernel.launches += launches_of(shape);
+    kernel.ns += time_of(shape);
+  }
+  std::erase_if(kernels_, [](const Kernel& kernel) { return kernel.shapes.empty(); });
+  std::ranges::stable_sort(kernels_, {}, &Kernel::ns);
+  for (Kernel& kernel : kernels_) {
+    std::ranges::stable_sort(kernel.shapes, {}, [&](size_t shape) { return time_of(shape); });
   }
 }
 

@@ -37,6 +37,12 @@ class Census {
     void add(const Entry& entry);
   };
 
+  struct Kernel {
+    std::vector<size_t> shapes;
+    size_t launches = 0;
+    double ns = 0;
+  };
+
   Census(const Recording& recording, const LaunchFilter& filter);
 
   /// One for each dispatch.
@@ -46,6 +52,9 @@ class Census {
   /// The time of a shape's wanted launches, and of all that are wanted.
   double time_of(size_t shape) const { return shapes_[shape].ns; }
   double total_time() const { return total_ns_; }
+  size_t launches_of(size_t shape) const { return shapes_[shape].launches; }
+  /// The wanted shapes of each kernel that has any. Kernels and shapes are by time, shortest first.
+  const std::vector<Kernel>& kernels() const { return kernels_; }
 
   bool is_whole(size_t shape, const Subset& subset) const;
   /// Whether it is whole, or its typical launches took as long as the shape's do on average.
@@ -65,10 +74,12 @@ class Census {
     bool steady = false;
   };
 
+  void list_kernels(const Shapes& shapes);
   void mark_typical(size_t shape, std::span<Entry* const> launches);
 
   std::vector<Entry> entries_;
   std::vector<ShapeTimes> shapes_;
+  std::vector<Kernel> kernels_;
   size_t lanes_ = 0;
   double total_ns_ = 0;
 };

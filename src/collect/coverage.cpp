@@ -59,19 +59,36 @@ double Coverage::deficit() const {
   return sum;
 }
 
+std::vector<size_t> Coverage::needed_shapes(const Census::Kernel& kernel, double goal) const {
+  double spare_ns = (1 - goal) * kernel.ns;
+  double spare_launches = (1 - goal) * static_cast<double>(kernel.launches);
+  std::vector<size_t> needed;
+  for (const size_t shape : kernel.shapes) {
+    if (lacking_[shape].none()) continue;
+    const auto launches = static_cast<double>(census_->launches_of(shape));
+    if (census_->time_of(shape) > spare_ns || launches > spare_launches) {
+      needed.push_back(shape);
+    } else {
+      spare_ns -= census_->time_of(shape);
+      spare_launches -= launches;
+    }
+  }
+  return needed;
+}
+
 std::vector<size_t> Coverage::needed_shapes(double goal) const {
-  std::vector<size_t> shapes;
-  for (size_t shape = 0; shape < lacking_.size(); ++shape) {
-    if (lacking_[shape].any()) shapes.push_back(shape);
+  double spare_ns = (1 - goal) * census_->total_time();
+  std::vector<size_t> needed;
+  for (const Census::Kernel& kernel : census_->kernels()) {
+    const std::vector<size_t> shapes = needed_shapes(kernel, goal);
+    if (shapes.empty()) continue;
+    if (kernel.ns > spare_ns) {
+      needed.insert(needed.end(), shapes.begin(), shapes.end());
+    } else {
+      spare_ns -= kernel.ns;
+    }
   }
-  std::ranges::stable_sort(shapes, std::greater(),
-                           [&](size_t shape) { return census_->time_of(shape); });
-  double dispensable = (1 - goal) * census_->total_time();
-  while (!shapes.empty() && census_->time_of(shapes.back()) <= dispensable) {
-    dispensable -= census_->time_of(shapes.back());
-    shapes.pop_back();
-  }
-  return shapes;
+  return needed;
 }
 
 GroupSet Coverage::needed_groups(double goal) const {

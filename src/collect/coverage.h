@@ -26,18 +26,21 @@ class Coverage {
            const Chip& chip);
 
   void add(size_t shape, size_t group) { lacking_[shape].reset(group); }
+  void complete(size_t shape) { lacking_[shape].reset(); }
   const GroupSet& lacking(size_t shape) const { return lacking_[shape]; }
 
   /// Of the wanted time: the shapes that have met every group.
   double complete_share() const;
   /// The sum of each shape's time for each group that it lacks.
   double deficit() const;
-  /// The longest of the incomplete shapes, as many as it takes to raise the complete share to
-  /// `goal`.
+  /// The shapes that must yet be completed for the longest kernels, with `goal` of the time, to
+  /// have every group. A kernel has them if `goal` of its own time and of its launches have.
   std::vector<size_t> needed_shapes(double goal) const;
   GroupSet needed_groups(double goal) const;
 
  private:
+  std::vector<size_t> needed_shapes(const Census::Kernel& kernel, double goal) const;
+
   const Census* census_;
   std::vector<GroupSet> lacking_;
 };

@@ -108,12 +108,11 @@ std::optional<Round> Scheduler::best_rotation(const Coverage& coverage) const {
 }
 
 std::optional<Scheduler::Rotation> Scheduler::rotation(const Coverage& coverage) const {
-  double within_reach = 0;
+  Coverage at_best = coverage;
   for (size_t shape = 0; shape < census_.shapes(); ++shape) {
-    if (census_.is_steady(shape) || coverage.lacking(shape).count() <= 1)
-      within_reach += census_.time_of(shape);
+    if (census_.is_steady(shape) || coverage.lacking(shape).count() == 1) at_best.complete(shape);
   }
-  if (within_reach < goal_ * census_.total_time() * (1 - 1e-9)) return std::nullopt;
+  if (!is_done(at_best)) return std::nullopt;
 
   const size_t replays = coverage.needed_groups(goal_).count();
   Rotation rotation{.runs = replays};

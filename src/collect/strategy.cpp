@@ -174,8 +174,14 @@ class Profile {
 
     const bool is_partial = round.rotates() || round.filter.launches != request_.filter.launches;
     const Census census(recording_, request_.filter);
+    std::ranges::stable_sort(passes, std::greater(),
+                             [](const Pass& pass) { return pass.counters.size(); });
+    GroupSet returned;
     for (Pass& pass : passes) {
       const size_t group = group_of(pass, round);
+      // A group's lesser pass holds launches whose rows are partly lost.
+      if (returned[group]) continue;
+      returned.set(group);
       pass.name = fmt::format("group {}", group + 1);
       drop_absent_counters(pass, plan_.groups[group]);
       if (is_partial) {

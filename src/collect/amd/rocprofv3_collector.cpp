@@ -1,7 +1,7 @@
 #include "collect/amd/rocprofv3_collector.h"
 
 #include <algorithm>
-#include <array>
+#include <fstream>
 
 #include "base/error.h"
 #include "collect/amd/rocprofv3_command.h"
@@ -25,16 +25,14 @@ void launch(const Command& command, const RunPlan& plan) {
   }
 }
 
-/// rocprofv3 does not notice a full disk.
-void require_whole_files(const Run& run, const fs::path& scratch) {
-  constexpr auto kDamage =
-      std::to_array<std::string_view>({"file_cut_short", "file_unreadable", "last_line_open",
-                                       "unreadable_rows", "unreadable_cells"});
-  for (const Note& note : run.notes) {
-    if (std::ranges::count(kDamage, note.code) == 0) continue;
-    throw InputError(
-        "rocprofv3's output is damaged; if {} is full, set TMPDIR to a larger disk ({})",
-        scratch.parent_path().native(), note.message);
+/// rocprofv3 does not notice a full disk. Cut JSON fails to parse, but cut CSV may look sound.
+void require_whole_files(const fs::path& scratch) {
+  for (const fs::path& path : fs::recursive_directory_iterator(scratch)) {
+    if (path.extension() != ".csv") continue;
+    std::ifstream file(path);
+    if (file.seekg(-1, std::ios::end).get() == '\n') continue;
+    throw InputError("rocprofv3 left {} cut short. If {} is full, set TMPDIR to a larger disk",
+                     path.filename().native(), scratch.parent_path().native());
   }
 }
 
@@ -142,10 +140,10 @@ std::vector<Run> Rocprofv3Collector::run(const Command& application, const RunPl
 
   launch(rocprofv3_command(rocm_, application, plan, counters, scratch.path()), plan);
 
+  require_whole_files(scratch.path());
   const bool disturbs = !plan.groups.empty() || plan.sampling;
   Execution execution = read_rocprofv3_execution(
       output_folder(scratch.path()), disturbs ? Run::Role::kCounting : Run::Role::kTiming);
-  require_whole_files(execution.run, scratch.path());
   require_results(execution.run, plan, program);
   require_device(execution, device_);
   restore_names(execution.run, counters);
