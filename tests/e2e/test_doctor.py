@@ -290,3 +290,10 @@ def test_machine_without_a_gpu(ridge, tmp_path):
     report = doctor(ridge, amd_machine.environment_of(tmp_path) | {"CUDA_VISIBLE_DEVICES": ""})
     assert (report["vendor"], report["gpus"]) == (None, [])
     assert_one_fault(report, "gpus", "failed", "found no GPU", "machine with a GPU")
+
+
+def test_profile_stops_at_the_first_failure(ridge, env, tmp_path):
+    change(tmp_path, {"dev/kfd": None, "opt": None})
+    message = ridge.fails(3, "profile", "-n", "run", "--", "/bin/true", env=env, cwd=tmp_path)
+    assert message.startswith("ridge: /dev/kfd is missing. Start a container with")
+    assert not (tmp_path / "workloads").exists()

@@ -268,7 +268,7 @@ def test_damaged_properties_leave_facts_absent(ridge, tmp_path):
     assert "\x1b" not in ridge.ok("--specs", env=env)
 
 
-@pytest.mark.parametrize("command", [["--specs"], ["-s"], ["analyze", "-s"]])
+@pytest.mark.parametrize("command", [["--specs"], ["-s"], ["analyze", "-s"], ["profile", "-s"]])
 def test_specs_describe_the_host_and_list_the_gpus(ridge, tmp_path, command):
     env = write_machine(tmp_path, gpus=2, rocm="6.4.1-83") | {"HIP_VISIBLE_DEVICES": "1"}
     lines = [" ".join(line.split()) for line in ridge.ok(*command, env=env).splitlines()]

@@ -1,0 +1,124 @@
+"""Stands in for rocprofv3 of ROCm 6.4 and 7.x, with its limits, its file names and its traps.
+
+A process of the application reports its kernels by leaving, in $STAND_IN_PROCESSES, a file named
+after its pid that holds the path of a pickled list of launches (see amd_profiling.py).
+"""
+
+import argparse
+import json
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import outputs
+from hardware import Counters, Turns
+
+ROCM = Path(os.environ["ROCM_PATH"])
+RELEASE = tuple(int(part) for part in (ROCM / ".info/version").read_text().split(".")[:2])
+# A test sets these words in $STAND_IN_FAULT.
+FAULT = os.environ.get("STAND_IN_FAULT", "")
+LONGEST_VARIABLE = 128 << 10
+
+
+def parse_arguments(words):
+    parser = argparse.ArgumentParser(allow_abbrev=False)
+    for flag in ("kernel", "memory-copy", "hip-runtime", "marker"):
+        parser.add_argument(f"--{flag}-trace", action="store_true")
+    parser.add_argument("-i", dest="input")
+    parser.add_argument("-d", dest="folder", required=True)
+    parser.add_argument("-o", dest="prefix", default="%hostname%/%pid%")
+    parser.add_argument("--output-format", nargs="+", choices=["csv", "json"], required=True)
+    parser.add_argument("--pc-sampling-beta-enabled", action="store_true")
+    methods = ["host_trap", "stochastic"] if RELEASE >= (7, 0) else ["host_trap"]
+    parser.add_argument("--pc-sampling-method", choices=methods)
+    parser.add_argument("--pc-sampling-unit", choices=["time", "cycles"])
+    parser.add_argument("--pc-sampling-interval", type=int)
+    if RELEASE >= (7, 1):
+        parser.add_argument("--pid")
+        parser.add_argument("--attach-duration-msec")
+    if RELEASE >= (7, 14):
+        parser.add_argument("--attach-sync-output", action="store_true")
+    mark = words.index("--") if "--" in words else len(words)
+    options = parser.parse_args(words[:mark])
+    options.application = words[mark + 1 :]
+    return options
+
+
+def check_sampling(options, job):
+    settings = (
+        options.pc_sampling_beta_enabled,
+        options.pc_sampling_method,
+        options.pc_sampling_unit,
+        options.pc_sampling_interval,
+    )
+    if not any(settings):
+        return
+    unit = "cycles" if options.pc_sampling_method == "stochastic" else "time"
+    if not all(settings) or options.pc_sampling_unit != unit or job:
+        sys.exit("PC sampling needs all four settings, the method's unit, and no counters")
+
+
+def read_job(options):
+    if not options.input:
+        return {}
+    (job,) = json.loads(Path(options.input).read_text())["jobs"]
+    if "pmc_groups" in job and (RELEASE < (7, 0) or "pmc" in job):
+        sys.exit("pmc_groups needs ROCm 7.0, and excludes pmc")
+    groups = job.get("pmc_groups", [job.get("pmc")])
+    if len("\n".join("pmc: " + " ".join(group) for group in groups)) >= LONGEST_VARIABLE:
+        sys.exit("OSError: [Errno 7] Argument list too long")
+    return job
+
+
+def run_application(options):
+    """Returns each process's launches by pid, and the application's status."""
+    if getattr(options, "pid", None):
+        return {int(options.pid): os.environ["STAND_IN_ATTACHED"]}, 0
+    with tempfile.TemporaryDirectory() as folder:
+        environment = {**os.environ, "STAND_IN_PROCESSES": folder}
+        status = subprocess.run(options.application, env=environment, check=False).returncode
+        return {int(file.name): file.read_text().strip() for file in Path(folder).iterdir()}, status
+
+
+def write_process(options, job, pid, launches):
+    agents = json.loads((ROCM / "agents.json").read_text())
+    prefix = options.prefix.replace("%hostname%", "node-1").replace("%pid%", str(pid))
+    folder = Path(options.folder, "pass_1" if "pmc" in job else "")
+    process = outputs.Process(folder / prefix, pid, RELEASE, agents, launches)
+    formats = options.output_format + os.environ.get("ROCPROF_OUTPUT_FORMAT", "").split()
+    if "rocpd" in formats:
+        process.path("results.db").write_text("An inherited setting asked for this file.")
+    if "json" in formats:
+        process.write_json(options)
+    if "csv" not in formats:
+        return
+    process.write_agents()
+    if options.kernel_trace and launches:
+        process.write_kernel_trace()
+    if job and FAULT != "no-counters":
+        counters = Counters(RELEASE, agents[-1], unsupported=FAULT)
+        path = process.write_counters(Turns(job, counters).readings(launches))
+        if path and FAULT == "full-disk":
+            os.truncate(path, path.stat().st_size - 10)
+
+
+def main():
+    options = parse_arguments(sys.argv[1:])
+    job = read_job(options)
+    check_sampling(options, job)
+    with open(os.environ["STAND_IN_LOG"], "a") as log:
+        print(json.dumps({"arguments": sys.argv[1:], "job": job}), file=log)
+    processes, status = run_application(options)
+    for pid, path in processes.items():
+        write_process(options, job, pid, pickle.loads(Path(path).read_bytes()) if path else [])
+    # The real launcher is replaced by the application, so it ends as that does.
+    if status < 0:
+        os.kill(os.getpid(), -status)
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,214 @@
+"""The files that rocprofv3 writes for one process."""
+
+import csv
+import itertools
+import json
+from pathlib import Path
+
+FIRST_GPU = 2
+GAP_NS = 2000
+REGISTERS = {"VGPR_Count": "vgprs", "Accum_VGPR_Count": "agprs", "SGPR_Count": "sgprs"}
+KINDS = {"HIP_RUNTIME_API": ["hipLaunchKernel"], "KERNEL_DISPATCH": ["NONE", "ENQUEUE", "COMPLETE"]}
+
+
+def extent(size):
+    """Grids beyond 32 bits have a second dimension."""
+    return {"x": size >> 16, "y": 1 << 16, "z": 1} if size >> 32 else {"x": size, "y": 1, "z": 1}
+
+
+def quoted(text):
+    return '"' + text.replace('"', '""') + '"'
+
+
+class Process:
+    def __init__(self, prefix, pid, release, agents, launches):
+        self.prefix, self.pid, self.agents, self.launches = prefix, pid, agents, launches
+        self.is_modern = release >= (7, 0)
+        self.kernel_ids = {}
+        for launch in launches:
+            self.kernel_ids.setdefault(launch["name"], len(self.kernel_ids) + 1)
+        spans = (launch["ns"] + GAP_NS for launch in launches)
+        self.starts = list(itertools.accumulate(spans, initial=pid * 10**6))
+        prefix.parent.mkdir(parents=True, exist_ok=True)
+
+    def path(self, ending):
+        return Path(f"{self.prefix}_{ending}")
+
+    def write_table(self, ending, rows):
+        with open(self.path(ending), "w", newline="") as file:
+            writer = csv.DictWriter(
+                file, rows[0], quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
+            )
+            writer.writeheader()
+            writer.writerows(rows)
+
+    def write_agents(self):
+        self.write_table(
+            "agent_info.csv",
+            [
+                {"Agent_Type": "GPU" if agent["type"] == 2 else "CPU"}
+                | {key.title(): value for key, value in agent.items() if key != "type"}
+                for agent in self.agents
+            ],
+        )
+
+    def identity(self, index):
+        launch = self.launches[index]
+        node = FIRST_GPU + launch["gpu"]
+        return {
+            "Correlation_Id": index + 1,
+            "Dispatch_Id": index + 1,
+            "Agent_Id": f"Agent {node}" if self.is_modern else node,
+            "Queue_Id": 1,
+            "Thread_Id": self.pid,
+            "Kernel_Id": self.kernel_ids[launch["name"]],
+            "Kernel_Name": launch["name"],
+        }
+
+    def resources(self, launch):
+        """The CSV files know only static LDS, rounded up."""
+        sizes = {
+            "LDS_Block_Size": -(-launch["static_lds"] // 512) * 512,
+            "Scratch_Size": launch["scratch"],
+        }
+        return sizes | {column: launch[key] for column, key in REGISTERS.items()}
+
+    def times(self, index):
+        start = self.starts[index]
+        return {"Start_Timestamp": start, "End_Timestamp": start + self.launches[index]["ns"]}
+
+    def write_kernel_trace(self):
+        rows = []
+        for index, launch in enumerate(self.launches):
+            row = {"Kind": "KERNEL_DISPATCH"} | self.identity(index) | self.times(index)
+            if self.is_modern:
+                row |= {"Stream_Id": 0} | self.resources(launch)
+            else:
+                row |= {
+                    "Private_Segment_Size": launch["scratch"],
+                    "Group_Segment_Size": launch["lds"],
+                }
+            for column, size in (("Workgroup", launch["workgroup"]), ("Grid", launch["grid"])):
+                row |= {f"{column}_Size_{axis.upper()}": n for axis, n in extent(size).items()}
+            rows.append(row)
+        self.write_table("kernel_trace.csv", rows)
+
+    def write_counters(self, readings):
+        """With no launch counted there is no file."""
+        lines = []
+        for index, values in readings:
+            launch = self.launches[index]
+            before = (
+                self.identity(index)
+                | {
+                    "Process_Id": self.pid,
+                    "Grid_Size": launch["grid"] % 2**32,
+                    "Workgroup_Size": launch["workgroup"],
+                }
+                | self.resources(launch)
+            )
+            after = self.times(index)
+            if not lines:
+                lines.append(
+                    ",".join(map(quoted, [*before, "Counter_Name", "Counter_Value", *after]))
+                )
+            head = ",".join(quoted(c) if isinstance(c, str) else str(c) for c in before.values())
+            tail = ",".join(map(str, after.values()))
+            lines.extend(
+                f'{head},"{name}",{value:{".6f" if value >= 1 else ".8e"}},{tail}'
+                for name, value in values.items()
+            )
+        if not lines:
+            return None
+        path = self.path("counter_collection.csv")
+        path.write_text("\n".join(lines) + "\n")
+        return path
+
+    def symbols(self):
+        launches = {launch["name"]: launch for launch in self.launches}
+        return [
+            {
+                "kernel_id": number,
+                "code_object_id": number,
+                "formatted_kernel_name": name,
+                "arch_vgpr_count": launches[name]["vgprs"],
+                "accum_vgpr_count": launches[name]["agprs"],
+                "sgpr_count": launches[name]["sgprs"],
+            }
+            for name, number in self.kernel_ids.items()
+        ]
+
+    def record(self, index, kind, start, end):
+        return {
+            "kind": list(KINDS).index(kind),
+            "operation": len(KINDS[kind]) - 1,
+            "thread_id": self.pid,
+            "correlation_id": {"internal": index + 1, "external": 0},
+            "start_timestamp": start,
+            "end_timestamp": end,
+        }
+
+    def dispatch_record(self, index):
+        launch = self.launches[index]
+        return self.record(index, "KERNEL_DISPATCH", *self.times(index).values()) | {
+            "dispatch_info": {
+                "agent_id": {"handle": 1000 + FIRST_GPU + launch["gpu"]},
+                "queue_id": {"handle": 1},
+                "kernel_id": self.kernel_ids[launch["name"]],
+                "dispatch_id": index + 1,
+                "private_segment_size": launch["scratch"],
+                "group_segment_size": launch["lds"],
+                "workgroup_size": extent(launch["workgroup"]),
+                "grid_size": extent(launch["grid"]),
+            }
+        }
+
+    def sample_records(self, index, method):
+        """Three samples wait at the second instruction for each that issues the first."""
+        for instruction in (0, 1, 1, 1):
+            record = {
+                "pc": {
+                    "code_object_id": self.kernel_ids[self.launches[index]["name"]],
+                    "code_object_offset": 4 * instruction,
+                },
+                "timestamp": self.starts[index],
+                "dispatch_id": index + 1,
+            }
+            if method == "stochastic":
+                reason = "ROCPROFILER_PC_SAMPLING_INSTRUCTION_NOT_ISSUED_REASON_WAITCNT"
+                record |= {"wave_issued": 1 - instruction, "snapshot": {"stall_reason": reason}}
+            yield {"record": record, "inst_index": instruction}
+
+    def write_json(self, options):
+        indices = range(len(self.launches))
+        records = {
+            "kernel_dispatch": [self.dispatch_record(i) for i in indices if options.kernel_trace]
+        }
+        if options.hip_runtime_trace:
+            records["hip_api"] = [
+                self.record(i, "HIP_RUNTIME_API", self.starts[i] - 1500, self.starts[i] - 500)
+                for i in indices
+            ]
+        if method := options.pc_sampling_method:
+            records[f"pc_sample_{method}"] = [
+                s for i in indices for s in self.sample_records(i, method)
+            ]
+        process = {
+            "metadata": {"pid": self.pid},
+            "agents": [
+                agent | {"id": {"handle": 1000 + agent["node_id"]}} for agent in self.agents
+            ],
+            "strings": {
+                "buffer_records": [
+                    {"kind": kind, "operations": names} for kind, names in KINDS.items()
+                ],
+                "pc_sample_instructions": [
+                    "global_load_dword v1, v[0:1], off",
+                    "s_waitcnt vmcnt(0)",
+                ],
+                "pc_sample_comments": ["copy.hip:7", "copy.hip:8"],
+            },
+            "kernel_symbols": self.symbols(),
+            "buffer_records": records,
+        }
+        self.path("results.json").write_text(json.dumps({"rocprofiler-sdk-tool": [process]}))
