@@ -22,7 +22,7 @@ CounterNames joined(CounterNames names, const CounterNames& more) {
   return names;
 }
 
-/// First fit. Which counters can share a pass is known to CUPTI alone, so it is found by trial.
+/// Which counters can share a pass is known to CUPTI alone, so it is found by trial.
 class Packer {
  public:
   explicit Packer(const CounterCatalog& catalog) : catalog_(catalog) {}
@@ -37,6 +37,10 @@ class Packer {
     std::optional<CounterConfig> alone = in_one_pass(joined({protocol::kTimeCounter}, group));
     if (!alone) alone = in_one_pass(group);
     if (!alone) return false;
+    // Fewest new counters, then the emptiest pass: the likeliest to fit, which saves trials.
+    std::ranges::stable_sort(passes_, {}, [&](const CounterConfig& pass) {
+      return std::pair(joined(pass.names, group).size() - pass.names.size(), pass.names.size());
+    });
     for (CounterConfig& pass : passes_) {
       if (pass.has_time() != alone->has_time()) continue;
       if (auto wider = in_one_pass(joined(pass.names, group))) {
@@ -95,8 +99,11 @@ std::span<const CounterConfig> CounterPlan::passes() {
       file_.write(protocol::Problem{Cause::kCounterNeedsReplay}, counter);
   }
   passes_ = std::move(packer).finish();
-  // Leaving the pass without a time costs a new session, which is not needed if it comes last.
-  std::ranges::stable_partition(*passes_, &CounterConfig::has_time);
+  // The fullest come first, in case the loop ends early. Leaving the pass without a time costs a
+  // new session, so that comes last.
+  std::ranges::stable_sort(*passes_, std::greater(), [](const CounterConfig& pass) {
+    return std::pair(pass.has_time(), pass.names.size());
+  });
   for (int32_t index = 0; const CounterConfig& pass : *passes_) record(index++, pass);
   return *passes_;
 }
