@@ -34,10 +34,8 @@ std::optional<double> cell_number(std::string_view cell, char separator) {
   return could_be_grouped_thousands(number) ? std::nullopt : to_double(number);
 }
 
-std::optional<int64_t> cell_count(std::string_view cell, char separator) {
+std::optional<int64_t> cell_whole_number(std::string_view cell, char separator) {
   if (cell.empty()) return std::nullopt;
-  if (cell.size() == 1 && cell[0] >= '0' && cell[0] <= '9') return cell[0] - '0';
-  if (const int64_t count = plain_count(cell); count >= 0) return count;
   if (const auto whole = to_integer(unquoted(cell)); whole >= 0) return whole;
   const auto number = cell_number(cell, separator);
   if (!number || *number < 0 || *number >= 0x1p63 || *number != std::floor(*number)) {

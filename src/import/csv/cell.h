@@ -19,8 +19,8 @@ std::string cell_text(std::string_view cell);
 /// number like 16.384 is refused, because it could be either of two.
 std::optional<double> cell_number(std::string_view cell, char separator);
 
-/// A whole number that is not negative, in a cell of one of CsvReader's blocks.
-std::optional<int64_t> cell_count(std::string_view cell, char separator);
+/// A whole number that is not negative, however it is written.
+std::optional<int64_t> cell_whole_number(std::string_view cell, char separator);
 
 /// A time in nanoseconds, which needs more digits than a double has. Nothing if a spreadsheet has
 /// rounded digits away, as in 8.1097E+14.
@@ -53,6 +53,13 @@ inline int64_t plain_count(std::string_view cell) {
       count <= 8 ? digits_before(end, count)
                  : digits_before(end - 8, count - 8) * 100'000'000 + digits_before(end, 8);
   return faults == 0 ? static_cast<int64_t>(value) : -1;
+}
+
+/// As cell_whole_number, but fast, for a cell of one of CsvReader's blocks.
+inline std::optional<int64_t> cell_count(std::string_view cell, char separator) {
+  if (cell.size() == 1 && cell[0] >= '0' && cell[0] <= '9') return cell[0] - '0';
+  if (const int64_t count = plain_count(cell); count >= 0) return count;
+  return cell_whole_number(cell, separator);
 }
 
 /// As plain_count, for up to 18 digits: a timestamp has 16 after 12 days of uptime.
