@@ -98,7 +98,7 @@ class TimelineReader {
     const CsvColumn range = table.column("Range_Row");
     const auto parse = [&](const Row& row) {
       const uint32_t index = table.row_of(dispatch.count(row), dispatches.size());
-      table.check(index != kNoRow && dispatches[index].start >= 0 && dispatches[index].duration > 0,
+      table.check(index != kNoRow && has_times(dispatches[index]),
                   "a row names no dispatch with times");
       return std::pair(Timeline::Kernel{.dispatch = index,
                                         .call = table.row_of(call.count(row), size_.calls),

@@ -59,18 +59,24 @@ fs::path find_table(const fs::path& folder, const std::string& prefix, std::stri
   return {};
 }
 
-void take_what_is_lacking(RawFile& to, RawFile from) {
-  if (to.runs.empty()) to.runs = std::move(from.runs);
-  if (!to.trace && from.trace && count_samples(*from.trace) > 0) to.trace = std::move(from.trace);
-  to.agents.merge(from.agents);
-}
-
 /// A trace may be left from another run that had the same prefix. Without times to tell, it is
 /// safer to take it for a disturbed one.
-bool is_same_execution(const Run& counted, const Run& traced) {
-  const Interval counted_span = time_span(counted);
-  return counted_span.empty() || counted_span.meets(time_span(traced));
+bool is_same_execution(const Run& disturbed, const Run& traced) {
+  const Interval span = time_span(disturbed);
+  return span.empty() || span.meets(time_span(traced));
 }
+
+void take_what_is_lacking(RawFile& to, RawFile from) {
+  if (to.runs.empty()) to.runs = std::move(from.runs);
+  to.agents.merge(from.agents);
+  if (!from.trace || count_samples(*from.trace) == 0) return;
+  // rocpd has the trace of a sampled run, but not the samples.
+  if (!to.trace || (from.trace->pc_samples && is_same_execution(*from.trace, *to.trace))) {
+    to.trace = std::move(from.trace);
+  }
+}
+
+bool is_sample_table(const fs::path& file) { return ending_of(file).starts_with("pc_sampling"); }
 
 }  // namespace
 
@@ -136,7 +142,11 @@ RawFile ProcessOutput::read(const ReadContext& context) const {
   if (!json_.empty() && content.runs.empty()) {
     take_what_is_lacking(content, read_raw_json(json_, context));
   }
-  if (content.runs.empty()) take_what_is_lacking(content, read_tables(!content.trace, context));
+  if (content.runs.empty()) {
+    const bool with_trace = !content.trace || (!content.trace->pc_samples &&
+                                               std::ranges::any_of(trace_tables_, is_sample_table));
+    take_what_is_lacking(content, read_tables(with_trace, context));
+  }
   if (!perfetto_.empty() && content.runs.empty() && !content.trace) {
     take_what_is_lacking(content, read_perfetto_trace(perfetto_, context.monitor));
   }

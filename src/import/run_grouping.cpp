@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/text.h"
 #include "import/run_merging.h"
 #include "import/trace/trace.h"
 
@@ -97,56 +98,69 @@ std::string without_digits(std::string text) {
   return text;
 }
 
-/// Traces are of one execution if they ran at the same time, and their prefixes differ only in
-/// numbers, as pids and ranks do.
-std::vector<RunGroup> group_processes(std::vector<PrefixContent>& outputs) {
-  struct Traced {
+/// Sorts the outputs that `run_of` gives a run for into executions. Processes of one run at the
+/// same time, and their prefixes differ only in numbers, as pids and ranks do.
+std::vector<std::set<size_t>> find_executions(const std::vector<PrefixContent>& outputs,
+                                              const auto& run_of) {
+  struct Process {
     std::string pattern;
     Interval span;
     size_t output;
   };
-  std::vector<Traced> traces;
+  std::vector<Process> processes;
   for (size_t i = 0; i < outputs.size(); ++i) {
-    const std::optional<Run>& trace = outputs[i].content.trace;
-    if (trace) traces.push_back({without_digits(outputs[i].prefix), time_span(*trace), i});
+    if (const Run* run = run_of(outputs[i].content)) {
+      processes.push_back({without_digits(outputs[i].prefix), time_span(*run), i});
+    }
   }
-  std::ranges::sort(traces, {}, [](const Traced& one) {
+  std::ranges::sort(processes, {}, [](const Process& one) {
     return std::tie(one.pattern, one.span.first, one.output);
   });
 
-  std::vector<RunGroup> executions;
-  for (auto trace = traces.begin(); trace != traces.end();) {
-    Traced all = *trace;
-    std::set<size_t> members;
-    do {
-      members.insert(trace->output);
-      all.span.include(trace->span);
-    } while (++trace != traces.end() && trace->pattern == all.pattern &&
-             trace->span.meets(all.span));
-
-    RunGroup& execution = executions.emplace_back();
-    std::vector<Run> processes;
-    for (const size_t member : members) {
-      processes.push_back(std::move(*outputs[member].content.trace));
-      execution.agents.merge(outputs[member].content.agents);
+  std::vector<std::set<size_t>> executions;
+  Process whole{};
+  for (const Process& process : processes) {
+    if (process.pattern != whole.pattern || !process.span.meets(whole.span)) {
+      executions.emplace_back();
+      whole = process;
     }
-    execution.prefixes = {outputs[*members.begin()].prefix};
-    execution.runs.push_back(merge_processes(std::move(processes)));
+    executions.back().insert(process.output);
+    whole.span.include(process.span);
   }
   return executions;
 }
 
-/// Zero unless the trace has all the launches of the group; else higher the more alike their
-/// prefixes begin.
+/// Moves the runs that `run_of` gives of each execution's processes into its first output.
+void merge_executions(std::vector<PrefixContent>& outputs, const auto& run_of, const auto& clear) {
+  for (const std::set<size_t>& members : find_executions(outputs, run_of)) {
+    RawFile& first = outputs[*members.begin()].content;
+    std::vector<Run> processes;
+    for (const size_t member : members) {
+      RawFile& file = outputs[member].content;
+      processes.push_back(std::move(*run_of(file)));
+      if (&file == &first) continue;
+      first.agents.insert(file.agents.begin(), file.agents.end());
+      clear(file);
+    }
+    *run_of(first) = merge_processes(std::move(processes));
+  }
+}
+
+size_t words_in_common(std::string_view a, std::string_view b) {
+  const std::vector<std::string_view> words = split(a, '_');
+  const std::vector<std::string_view> others = split(b, '_');
+  return static_cast<size_t>(std::ranges::mismatch(words, others).in1 - words.begin());
+}
+
+/// Zero unless the trace has all the launches of the group; else higher the more words their
+/// prefixes begin with alike.
 size_t affinity(const RunGroup& group, const RunGroup& trace) {
   const std::vector<Launched> counted = launches_of(group.runs.front());
   const std::vector<Launched> traced = launches_of(trace.runs.front());
   if (!is_same_sequence(counted, traced) && !std::ranges::includes(traced, counted)) return 0;
-  const std::string& prefix = trace.prefixes.front();
   size_t most = 0;
-  for (const std::string& other : group.prefixes) {
-    most = std::max<size_t>(most, std::ranges::mismatch(prefix, other).in1 - prefix.begin() +
-                                      (prefix == other ? 1 : 0));
+  for (const std::string& prefix : group.prefixes) {
+    most = std::max(most, words_in_common(prefix, trace.prefixes.front()));
   }
   return 1 + most;
 }
@@ -179,13 +193,25 @@ void add_traces(std::vector<RunGroup>& groups, std::vector<RunGroup> traces) {
 
 std::vector<RunGroup> group_runs(std::vector<PrefixContent> outputs) {
   RunGroup passes = group_passes(outputs);
+  merge_executions(
+      outputs, [](auto& file) { return file.trace ? &*file.trace : nullptr; },
+      [](RawFile& file) { file.trace.reset(); });
+  // On their own, counter files stay apart; but a trace has all processes, so they must too.
+  if (std::ranges::any_of(outputs, [](const auto& one) { return one.content.trace.has_value(); })) {
+    merge_executions(
+        outputs, [](auto& file) { return file.runs.size() == 1 ? file.runs.data() : nullptr; },
+        [](RawFile& file) { file.runs.clear(); });
+  }
   std::vector<RunGroup> groups = group_counters(outputs);
   if (!passes.runs.empty()) groups.push_back(std::move(passes));
 
   std::vector<RunGroup> timed;
   std::vector<RunGroup> sampled;
-  for (RunGroup& execution : group_processes(outputs)) {
-    (execution.runs.front().timeline ? timed : sampled).push_back(std::move(execution));
+  for (auto& [prefix, pass, file] : outputs) {
+    if (!file.trace) continue;
+    RunGroup& group =
+        (file.trace->timeline ? timed : sampled).emplace_back(RunGroup{{prefix}, {}, file.agents});
+    group.runs.push_back(std::move(*file.trace));
   }
   add_traces(groups, std::move(timed));
   add_traces(groups, std::move(sampled));

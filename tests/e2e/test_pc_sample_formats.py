@@ -7,7 +7,17 @@ import pytest
 from support import notes, read_rows
 from synthetic import dispatch, write_sysinfo, write_workload
 from test_raw_formats import write_table
-from traced_run import EPOCH, REDUCE, RUN, SCALE, json_process, save_json, stored_tables, write_csv
+from traced_run import (
+    EPOCH,
+    REDUCE,
+    RUN,
+    SCALE,
+    json_process,
+    save_json,
+    stored_tables,
+    write_csv,
+    write_rocpd,
+)
 
 REASON = "ROCPROFILER_PC_SAMPLING_INSTRUCTION_NOT_ISSUED_REASON_"
 INSTRUCTIONS = [("s_waitcnt vmcnt(0)", "a.hip:7"), ("v_add_f32 v0, v1, v2", "")]
@@ -98,6 +108,14 @@ def test_rocprof_computes_samples_are_added_over_processes(ridge, tmp_path, writ
 
     assert counts(tables) == {state: 2 * count for state, count in STOCHASTIC.items()}
     assert len(tables["dispatches"]) == (1 if with_counters else 8)
+
+
+@pytest.mark.parametrize("write", [sampled_json, sampled_csv])
+def test_a_database_of_the_same_run_hides_no_samples(ridge, tmp_path, write):
+    write(tmp_path)
+    write_rocpd(tmp_path)
+    tables = stored_tables(ridge, tmp_path)
+    assert (sorted(tables), counts(tables)) == (["dispatches", "pc_samples"], STOCHASTIC)
 
 
 def test_damaged_samples_leave_the_counters(ridge, tmp_path):

@@ -202,10 +202,20 @@ def test_each_trace_joins_the_counters_of_its_own_build(ridge, tmp_path):
     assert totals == {"before_pmc": 6604, "after_pmc": 6606}
 
 
+def test_a_trace_of_two_processes_joins_the_counters_of_both(ridge, tmp_path):
+    for pid in [10, 11]:
+        write_csv(tmp_path, replace(RUN, prefix=str(pid), pid=pid))
+        write_counters(tmp_path, str(pid + 10), EPOCH + HOUR)
+    tables = stored_tables(ridge, tmp_path)
+
+    assert len(tables["kernels"]) == 8
+    assert [row["Dispatch_Row"] for row in tables["pass_0"]] == ["0", "4"]
+
+
 def test_a_trace_that_could_be_of_two_builds_joins_neither(ridge, tmp_path):
-    write_csv(tmp_path)
-    for build in ["before", "after"]:
-        write_counters(tmp_path, build, EPOCH + HOUR)
+    write_csv(tmp_path, replace(RUN, prefix="198"))
+    for hours, pid in [(1, "199"), (2, "200")]:
+        write_counters(tmp_path, pid, EPOCH + hours * HOUR)
     assert len(ridge.json("-p", tmp_path)["workloads"]) == 3
 
 
@@ -370,6 +380,7 @@ def test_a_recorded_trace_is_the_same_as_csv_and_as_perfetto(ridge, recordings):
 def test_a_recorded_json_trace_has_all_its_dispatches(ridge, recordings):
     workload = ridge.workload(recordings / "training-trace-mi350x", "-b", "0")
     assert sum(k["dispatches"] for k in workload["kernels"]) == 43_915
+    assert "thread_trace" in notes(workload)
 
 
 def test_a_table_of_any_name_is_told_by_its_header(ridge, tmp_path):

@@ -132,11 +132,18 @@ Run Trace::link(std::string name) && {
   return std::move(run);
 }
 
+bool has_times(const Dispatch& dispatch) {
+  // Far beyond any clock, and low enough that the end does not overflow.
+  constexpr double kLatest = 0x1p62;
+  return dispatch.start >= 0 && dispatch.duration > 0 &&
+         static_cast<double>(dispatch.start) + dispatch.duration < kLatest;
+}
+
 Interval time_span(const Run& run) {
   Interval span;
   for (const SampleTable& table : run.tables) {
     for (const auto& [process, dispatch] : table.samples) {
-      if (dispatch.start < 0 || !(dispatch.duration >= 0)) continue;
+      if (!has_times(dispatch)) continue;
       span.include({dispatch.start, dispatch.start + static_cast<int64_t>(dispatch.duration)});
     }
   }
@@ -158,13 +165,14 @@ void drop_timeline(Run& run) {
 void TraceBuilder::add(const TracedKernel& kernel) {
   const DispatchRecord& dispatch = kernel.dispatch;
   std::vector<Sample>& samples = trace_.run.tables.front().samples;
-  if (dispatch.start >= 0 && dispatch.duration > 0) {
+  const Sample sample = dispatch.to_sample(trace_.run.shapes);
+  if (has_times(sample.dispatch)) {
     trace_.run.timeline->kernels.push_back(
         {.dispatch = static_cast<uint32_t>(samples.size()),
          .stream = streams_({dispatch.process, dispatch.gpu, kernel.stream, kernel.queue})});
     trace_.kernel_ids.push_back(kernel.correlation);
   }
-  samples.push_back(dispatch.to_sample(trace_.run.shapes));
+  samples.push_back(sample);
 }
 
 void TraceBuilder::add(const TracedCopy& copy) {

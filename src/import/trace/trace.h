@@ -38,6 +38,9 @@ struct Trace {
   Run link(std::string name) &&;
 };
 
+/// Whether it may be on a timeline.
+bool has_times(const Dispatch& dispatch);
+
 /// From the first start to the last end of all that a run recorded.
 Interval time_span(const Run& run);
 

@@ -59,6 +59,7 @@ void JsonTraceReader::follow_strings(JsonPath& path) {
     record_ = {};
   };
 
+  path["att_filenames"].on_value = [this](std::string_view /*name*/) { has_thread_trace_ = true; };
   store_each(path["pc_sample_instructions"], strings_.instructions);
   store_each(path["pc_sample_comments"], strings_.sources);
 }
@@ -158,6 +159,12 @@ Run JsonTraceReader::finish(std::string name) && {
   if (file_.has_counters()) drop_timeline(run);
   if (auto samples = std::move(samples_).finish()) {
     add_pc_samples(run, std::move(*samples), sampled_dispatches_);
+  }
+  if (has_thread_trace_ && run.timeline) {
+    run.notes.push_back(
+        {"thread_trace", fmt::format("{} was recorded with thread tracing (--att), which may have "
+                                     "widened the gaps between kernels.",
+                                     run.name)});
   }
   return run;
 }

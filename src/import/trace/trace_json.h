@@ -83,6 +83,7 @@ class JsonTraceReader {
   PcSampleCounter samples_;
   std::optional<SampledDispatches> kernel_of_sample_;
   std::set<int64_t> sampled_dispatches_;
+  bool has_thread_trace_ = false;
 };
 
 }  // namespace ridge
