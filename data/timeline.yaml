@@ -40,9 +40,18 @@ rules:
     when: steady.kernels > 60
     title: "GPU-bound: tune the kernels"
     evidence: &share >-
-      Kernels run for {steady.kernels:%} of {steady.span:ns}[, or {if(steady.kernels - active.kernels >= 1,
-      active.kernels, 0 / 0):%} of {active.span:ns} with start-up and one-off pauses].
+      Kernels run for {steady.kernels + collectives.share:%} of {steady.span:ns}[, or
+      {if(steady.kernels + collectives.share - active.kernels >= 1, active.kernels, 0 / 0):%} of
+      {active.span:ns} with start-up and one-off pauses].[ Kernels other than collectives
+      run for {if(collectives.share >= 1, steady.kernels, 0 / 0):%} of {steady.span:ns}.]
     saves: &gaps 100 - steady.kernels
+
+  - name: communication_bound
+    limit: communication_bound
+    when: collectives.share == causes.largest and collectives.share > steady.kernels
+    title: "Communication-bound: hide or shrink the collectives before tuning kernels"
+    evidence: *share
+    saves: *gaps
 
   - name: host_bound
     limit: host_bound
@@ -65,8 +74,14 @@ rules:
     evidence: Copies take {active.copies:%} of the whole span, and kernels {active.kernels:%}.
 
   # A finding that is named after a cause of gaps is ranked by its share.
+  - name: collectives
+    under: [gpu_bound, communication_bound, host_bound, mixed]
+    when: collectives.share >= 10
+    remedy: Overlap collectives with computing, merge small ones, and look for a rank that is late.
+    evidence: They run alone for {collectives.share:%}, in {collectives.gaps:launch}.
+
   - name: launches
-    under: &idle [host_bound, mixed]
+    under: &idle [communication_bound, host_bound, mixed]
     when: launches.share >= 10 or launches.share == causes.largest
     remedy: "Launch less often: fuse or batch small kernels, or replay them as a graph."
     evidence: >-

@@ -36,8 +36,8 @@ struct GapReport {
 
 /// The gaps of the steady span that have one cause.
 struct CauseReport {
-  /// "launches", "synchronization", "copies", "allocation", "runtime", "host", "dependency" or
-  /// "untraced".
+  /// "launches", "synchronization", "copies", "allocation", "runtime", "host", "dependency",
+  /// "untraced", or "collectives": their launches, and the time in which they ran alone.
   std::string name;
   size_t gaps = 0;
   int64_t total_ns = 0;
@@ -159,7 +159,7 @@ struct TimelineFinding {
 
 /// Whether the kernels are worth tuning yet.
 struct TimelineVerdict {
-  /// "gpu_bound", "mixed", "host_bound" or "too_few_launches".
+  /// "gpu_bound", "mixed", "host_bound", "communication_bound" or "too_few_launches".
   std::string classification;
   std::string title;
   std::string evidence;
@@ -174,7 +174,7 @@ struct TimelineVerdict {
 struct TimelineReport {
   /// By rank and number. Never empty.
   std::vector<GpuTimeline> gpus;
-  /// The index of the GPU that ran kernels for longest, which the verdict is about.
+  /// The index of the GPU that computed for longest, which the verdict is about.
   size_t busiest = 0;
   TimelineVerdict verdict;
   /// The longest few, over all ranks, and how many there are.

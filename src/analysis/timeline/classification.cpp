@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/timeline/collectives.h"
 #include "analysis/timeline/gap_cause.h"
 #include "analysis/verdict/rule_formulas.h"
 #include "base/statistics.h"
@@ -33,7 +34,9 @@ std::map<std::string, double> terms_of(const GpuTimeline& gpu) {
       {"steady.repeats", steady.repeats},
       {"steady.mean_kernel", ratio(steady.kernel_ns, steady.launches)},
       {"causes.largest", steady.causes.empty() ? kAbsent : steady.causes.front().percent}};
-  for (const std::string_view name : kCauseNames) {
+  std::vector<std::string_view> causes(kCauseNames.begin(), kCauseNames.end());
+  causes.push_back(kCollectivesCause);
+  for (const std::string_view name : causes) {
     const CauseReport cause = find_cause(steady, name);
     terms[std::string(name) + ".share"] = cause.percent;
     terms[std::string(name) + ".gaps"] = static_cast<double>(cause.gaps);

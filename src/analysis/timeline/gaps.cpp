@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "analysis/timeline/collectives.h"
 #include "analysis/timeline/gap_cause.h"
 #include "analysis/timeline/steady_state.h"
 #include "base/largest.h"
@@ -25,14 +26,12 @@ std::pair<std::string, int64_t> longest_call(const TimeByCall& times, const Time
 SteadySpan measure_steady_span(const GpuOperations& operations, const SteadyState& state,
                                const GapCauses& causes) {
   SteadySpan steady{.span_ns = state.window().length(),
-                    .kernel_ns = state.window().length(),
                     .launches = state.launches(),
                     .repeats = state.repeats(),
                     .causes = std::vector<CauseReport>(kCauseNames.size())};
   std::array<TimeByCall, kCauseNames.size()> blamed;
   operations.for_each_gap([&](const Gap& gap) {
     const int64_t time = gap.overlap(state.window());
-    steady.kernel_ns -= time;
     if (!state.set_aside(gap).empty()) {
       steady.span_ns -= time;
       return;
@@ -44,16 +43,23 @@ SteadySpan measure_steady_span(const GpuOperations& operations, const SteadyStat
     if (call != kNoRow) blamed[index][call] += time;
   });
 
-  steady.kernel_percent = percent_of(steady.kernel_ns, steady.span_ns);
   for (size_t i = 0; i < kCauseNames.size(); ++i) {
-    CauseReport& cause = steady.causes[i];
-    cause.name = kCauseNames[i];
-    cause.percent = percent_of(cause.total_ns, steady.span_ns);
-    cause.call = longest_call(blamed[i], operations.timeline()).first;
+    steady.causes[i].name = kCauseNames[i];
+    steady.causes[i].call = longest_call(blamed[i], operations.timeline()).first;
   }
-  std::erase_if(steady.causes, [](const CauseReport& cause) { return cause.gaps == 0; });
-  std::ranges::stable_sort(steady.causes, std::greater(), &CauseReport::total_ns);
   return steady;
+}
+
+/// What the causes leave of the span is the kernels'.
+void share_out(SteadySpan& steady) {
+  std::erase_if(steady.causes, [](const CauseReport& cause) { return cause.total_ns == 0; });
+  std::ranges::stable_sort(steady.causes, std::greater(), &CauseReport::total_ns);
+  steady.kernel_ns = steady.span_ns;
+  for (CauseReport& cause : steady.causes) {
+    cause.percent = percent_of(cause.total_ns, steady.span_ns);
+    steady.kernel_ns -= cause.total_ns;
+  }
+  steady.kernel_percent = percent_of(steady.kernel_ns, steady.span_ns);
 }
 
 std::vector<Gap> longest_gaps(const GpuOperations& operations) {
@@ -91,10 +97,14 @@ void add_host_side(const Gap& gap, uint32_t thread, const Timeline& timeline, co
 }  // namespace
 
 void measure_gaps(const GpuOperations& operations, const BusyTime& copies, const HostSide& host,
-                  const Thresholds& thresholds, GpuTimeline& report) {
+                  const Definitions& definitions, GpuTimeline& report) {
+  const Thresholds thresholds(definitions.timeline);
   const SteadyState state(operations, thresholds);
   const GapCauses causes(operations, copies, host.calls, thresholds.most_launch_ns);
   report.steady = measure_steady_span(operations, state, causes);
+  report.steady.causes.push_back(
+      exposed_collectives(operations, state.window(), definitions.counters.collectives));
+  share_out(report.steady);
 
   const std::vector<std::string>& kernels = operations.recording->shapes.kernels();
   for (const Gap& gap : longest_gaps(operations)) {

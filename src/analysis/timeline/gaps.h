@@ -3,7 +3,7 @@
 #include "analysis/timeline/host_calls.h"
 #include "analysis/timeline/markers.h"
 #include "analysis/timeline/operations.h"
-#include "analysis/timeline/thresholds.h"
+#include "catalog/definitions.h"
 #include "report/timeline.h"
 
 namespace ridge {
@@ -18,6 +18,6 @@ struct HostSide {
 
 /// Sets the steady span and the longest gaps, whose kernels get their full names.
 void measure_gaps(const GpuOperations& operations, const BusyTime& copies, const HostSide& host,
-                  const Thresholds& thresholds, GpuTimeline& report);
+                  const Definitions& definitions, GpuTimeline& report);
 
 }  // namespace ridge

@@ -49,9 +49,9 @@ void TimelineAnalysis::add_calls(const Timeline& timeline, const HostCalls& call
 DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
   if (!recording.timeline) return {};
   const Timeline& timeline = *recording.timeline;
-  const TimelineDefinitions& definitions = device_.chip.definitions().timeline;
+  const Definitions& definitions = device_.chip.definitions();
   std::map<int64_t, GpuOperations> gpus = operations_by_gpu(recording);
-  const HostSide host{{timeline, definitions}, Markers(timeline), first_start(gpus)};
+  const HostSide host{{timeline, definitions.timeline}, Markers(timeline), first_start(gpus)};
 
   const size_t first = report_.gpus.size();
   for (const auto& [gpu, operations] : gpus) {
@@ -61,7 +61,7 @@ DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
     GpuTimeline& gpu = report_.gpus[first + i];
     const GpuOperations operations = std::move(gpus.at(gpu.gpu));
     const BusyTime copies = measure_activity(operations, host.origin, gpu);
-    measure_gaps(operations, copies, host, Thresholds(definitions), gpu);
+    measure_gaps(operations, copies, host, definitions, gpu);
   });
   add_calls(timeline, host.calls);
   DispatchMarkers innermost = host.markers.of_dispatches(recording.dispatches.size());
@@ -72,8 +72,10 @@ DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
 std::optional<TimelineReport> TimelineAnalysis::finish(const KernelNames& names) && {
   std::vector<GpuTimeline>& gpus = report_.gpus;
   if (gpus.empty()) return std::nullopt;
-  report_.busiest = static_cast<size_t>(
-      std::ranges::max_element(gpus, {}, &GpuTimeline::kernel_ns) - gpus.begin());
+  // The rank that others wait for computes longest, while theirs spin in collectives.
+  const auto computing = [](const GpuTimeline& gpu) { return gpu.steady.kernel_ns; };
+  report_.busiest =
+      static_cast<size_t>(std::ranges::max_element(gpus, {}, computing) - gpus.begin());
   report_.verdict = classify(gpus[report_.busiest], device_);
   report_.call_count = report_.calls.size();
   keep_largest(report_.calls, kMostCalls, &CallReport::total_ns);

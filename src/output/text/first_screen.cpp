@@ -37,6 +37,10 @@ struct Budget {
 constexpr auto kBudgets = std::to_array<Budget>(
     {{kKernelsOnFirstScreen, 3, 6}, {5, 3, 4}, {4, 2, 4}, {3, 2, 3}, {3, 1, 2}, {1, 1, 0}});
 
+bool kernels_can_wait(const TimelineVerdict& verdict) {
+  return verdict.is_host_bound() || verdict.classification == "communication_bound";
+}
+
 std::vector<std::string> more_to_see(const WorkloadReport& workload) {
   std::vector<std::string> hints;
   if (workload.has_counters) hints = {"-k N for another kernel", "-b 2 or --all for tables"};
@@ -193,13 +197,15 @@ class FirstScreen {
     } else {
       page_.line("Next", Style::kBold);
     }
+    const bool is_early = workload_.timeline && kernels_can_wait(workload_.timeline->verdict);
     size_t number = 0;
     if (lacks_counters) {
-      const bool is_early = workload_.timeline && workload_.timeline->verdict.is_host_bound();
       page_.line(fmt::format("  {}. {} the counters that a verdict needs:", ++number,
-                             is_early ? "Once the gaps are closed, collect" : "Collect"));
+                             is_early ? "After the steps above, collect" : "Collect"));
       page_.command("     ", collect_command(workload_, verdict));
     }
+    // What a trace alone shows of a kernel is slight beside an idle GPU.
+    if (is_early && !workload_.has_counters) return;
     for (const Finding& finding : verdict.findings) {
       if (number >= budget_.steps) {
         const auto left = static_cast<size_t>(std::to_address(verdict.findings.end()) - &finding);

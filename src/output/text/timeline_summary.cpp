@@ -36,8 +36,8 @@ void draw_steps(Page& page, const TimelineVerdict& verdict, size_t most_steps) {
   if (verdict.classification == "gpu_bound" || std::isnan(verdict.max_speedup)) return;
   page.paragraph("  ",
                  verdict.max_speedup > kUsefulBound
-                     ? "Gain: no useful bound; nearly all of the time is gaps."
-                     : fmt::format("Gain: at most {} for the same kernels with no gaps.",
+                     ? "Gain: no useful bound; hardly any of the time is computing."
+                     : fmt::format("Gain: at most {} if the same computing ran back to back.",
                                    bound_text(verdict.max_speedup)),
                  Style::kDim);
 }

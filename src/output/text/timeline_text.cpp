@@ -15,7 +15,7 @@ namespace {
 
 using Align = Grid::Align;
 
-std::string words(std::string_view name) { return replace_all(name, "_", " "); }
+std::string words(std::string_view name) { return replace_all(name, "_", "-"); }
 
 class TimelineTables {
  public:
@@ -87,17 +87,18 @@ class TimelineTables {
                {"Copies", Align::kRight},
                {"Busy", Align::kRight},
                {"Over the span", Align::kLeft, true}});
-    for (const StreamReport& stream : gpu.streams) {
+    const auto streams = listed(gpu.streams);
+    for (const StreamReport& stream : streams) {
       grid.add(stream.name).add(std::to_string(stream.kernels));
       grid.add(gpu.copies.empty() ? "" : std::to_string(stream.copies));
       grid.add(percent_text(stream.busy_percent)).add(busy_strip(stream.bins, kStripWidth));
     }
-    table("22.2 Streams of " + gpu.label(), grid, gpu.streams.size(), gpu.stream_count);
+    table("22.2 Streams of " + gpu.label(), grid, streams.size(), gpu.stream_count);
   }
 
   void draw_causes(const GpuTimeline& gpu) {
     Grid grid({{"Cause"},
-               {"Gaps", Align::kRight},
+               {"Times", Align::kRight},
                {"Total", Align::kRight},
                {"Share", Align::kRight},
                {"Host call", Align::kElastic}});
@@ -105,7 +106,7 @@ class TimelineTables {
       grid.add(cause.name).add(std::to_string(cause.gaps)).add(time(cause.total_ns));
       grid.add(percent_text(cause.percent)).add(cause.call);
     }
-    table("22.3 Gaps of the Steady Span by Cause", grid, gpu.steady.causes.size());
+    table("22.3 Time Lost in the Steady Span", grid, gpu.steady.causes.size());
   }
 
   void draw_gaps(const GpuTimeline& gpu) {
