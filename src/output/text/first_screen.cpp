@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "output/text/gain_text.h"
 #include "output/text/grid.h"
+#include "output/text/kernel_list.h"
 #include "output/text/pc_samples_text.h"
 #include "output/text/timeline_summary.h"
 #include "output/text/workload_text.h"
@@ -24,7 +25,6 @@ using Align = Grid::Align;
 constexpr size_t kMostLines = 45;
 constexpr size_t kMostColumns = 100;
 constexpr size_t kBarWidth = 20;
-constexpr size_t kMarkerWidth = 24;
 
 /// How much of each part to show.
 struct Budget {
@@ -68,19 +68,46 @@ class FirstScreen {
     draw_some_notes(top);
     if (workload_.timeline) draw_timeline_summary(page_, *workload_.timeline, budget_.steps);
     draw_kernels();
-    if (top.verdict && workload_.has_counters) {
-      draw_verdict(top, *top.verdict);
-      draw_units(*top.verdict);
-      draw_facts(top, *top.verdict);
-    }
-    if (workload_.pc_samples) draw_hot_spots(page_, *workload_.pc_samples, top, budget_.steps);
-    if (top.verdict) draw_steps(*top.verdict);
+    draw_kernel(top);
     page_.end_line();
-    page_.paragraph("More   ", join(more_to_see(workload_), " | "), Style::kDim);
+    draw_hints();
+    return page_.text();
+  }
+
+  std::string draw_only(const KernelReport& kernel) && {
+    draw_kernel(kernel);
     return page_.text();
   }
 
  private:
+  void draw_kernel(const KernelReport& kernel) {
+    if (kernel.verdict && workload_.has_counters) {
+      draw_verdict(kernel, *kernel.verdict);
+      draw_units(*kernel.verdict);
+      draw_facts(kernel, *kernel.verdict);
+    }
+    if (workload_.pc_samples) draw_hot_spots(page_, *workload_.pc_samples, kernel, budget_.steps);
+    if (kernel.verdict) draw_steps(*kernel.verdict);
+  }
+
+  /// Lines break between hints, so that each can be copied.
+  void draw_hints() {
+    constexpr std::string_view kLead = "More   ";
+    std::vector<std::string> lines;
+    for (const std::string& hint : more_to_see(workload_)) {
+      const std::string longer = lines.empty() ? "" : lines.back() + " | " + hint;
+      if (lines.empty() || kLead.size() + longer.size() > page_.width()) {
+        lines.push_back(hint);
+      } else {
+        lines.back() = longer;
+      }
+    }
+    const std::string indent(kLead.size(), ' ');
+    for (const std::string& line : lines) {
+      page_.paragraph(&line == lines.data() ? kLead : indent, line, Style::kDim);
+    }
+  }
+
   void draw_some_notes(const KernelReport& top) {
     Notes notes = own_notes(workload_);
     for (const Note& note : top.notes) {
@@ -100,32 +127,8 @@ class FirstScreen {
                               : std::min(options_.listed_kernels, budget_.kernels);
     const auto kernels =
         std::span(workload_.kernels).first(std::min(wanted, workload_.kernels.size()));
-    Grid grid({{"#", Align::kRight},
-               {"Kernel", Align::kElastic},
-               {"Calls", Align::kRight},
-               {"Total", Align::kRight},
-               {"Median", Align::kRight},
-               {"Share", Align::kRight},
-               {"Limit"},
-               {"Marker"}});
-    for (const KernelReport& kernel : kernels) {
-      const Style style = &kernel == kernels.data() ? Style::kBold : Style::kPlain;
-      grid.add(std::to_string(kernel.index), style).add(kernel.label(), style);
-      grid.add(std::to_string(kernel.dispatches));
-      const Durations times =
-          kernel.durations.value_or(Durations{.total = kAbsent, .median = kAbsent});
-      grid.add(workload_.has_counters || !kernel.durations
-                   ? ""
-                   : options_.numbers.duration(times.total));
-      grid.add(options_.numbers.duration(times.median));
-      grid.add(percent_text(kernel.percent_of_time));
-      const bool has_limit = kernel.verdict && kernel.verdict->names_a_limit();
-      grid.add(kernel.verdict && workload_.has_counters ? kernel.verdict->summary : "",
-               has_limit ? Style::kPlain : Style::kDim);
-      grid.add(kernel.group.empty() ? elide(printable(kernel.marker), kMarkerWidth) : "");
-    }
     page_.end_line();
-    grid.draw(page_);
+    draw_kernel_list(page_, workload_, kernels, options_.numbers, kernels.data());
     draw_kernels_left_out(page_, workload_, kernels.size());
   }
 
@@ -226,6 +229,14 @@ class FirstScreen {
 };
 
 }  // namespace
+
+std::string verdict_text(const WorkloadReport& workload, const KernelReport& kernel,
+                         const TextOptions& options) {
+  const size_t findings = kernel.verdict ? kernel.verdict->findings.size() : 0;
+  // Collecting more counters may be one more step.
+  const Budget every_step{.steps = std::max(findings + 1, kBudgets.front().steps)};
+  return FirstScreen(workload, options, every_step).draw_only(kernel);
+}
 
 std::string first_screen_text(const WorkloadReport& workload, const TextOptions& options) {
   const size_t asked_for = std::min(options.listed_kernels, workload.kernels.size());

@@ -21,20 +21,6 @@ bool has_block(const WorkloadReport& workload, std::string_view alias) {
   return std::ranges::count(workload.blocks, alias, &ReportBlock::alias) > 0;
 }
 
-void draw_kernel_heading(Page& page, const KernelReport& kernel) {
-  std::string facts = "   " + count_of(kernel.dispatches, "dispatch");
-  if (kernel.durations) {
-    facts += fmt::format(", {}, {} of the time", brief_duration(kernel.durations->total),
-                         percent_text(kernel.percent_of_time));
-  }
-  page.end_line();
-  page.add(fmt::format("Kernel {}: {}", kernel.index, kernel.label()), Style::kHeading).line(facts);
-  if (const std::string how = kernel.counting.description(); !how.empty()) {
-    page.paragraph("  Counted ", how, Style::kDim);
-  }
-  draw_notes(page, kernel.notes);
-}
-
 void draw_block(Page& page, const WorkloadReport& workload, const KernelReport& kernel,
                 const ReportBlock& block, const TextOptions& options) {
   if (block.alias == "roof" && kernel.roofline) {
@@ -83,6 +69,20 @@ void write_workload_tables(const WorkloadReport& workload, const TextOptions& op
 }
 
 }  // namespace
+
+void draw_kernel_heading(Page& page, const KernelReport& kernel) {
+  std::string facts = "   " + count_of(kernel.dispatches, "dispatch");
+  if (kernel.durations) {
+    facts += fmt::format(", {}, {} of the time", brief_duration(kernel.durations->total),
+                         percent_text(kernel.percent_of_time));
+  }
+  page.end_line();
+  page.add(fmt::format("Kernel {}: {}", kernel.index, kernel.label()), Style::kHeading).line(facts);
+  if (const std::string how = kernel.counting.description(); !how.empty()) {
+    page.paragraph("  Counted ", how, Style::kDim);
+  }
+  draw_notes(page, kernel.notes);
+}
 
 void write_tables(const Report& report, const TextOptions& options, File& out) {
   for (const WorkloadReport& workload : report.workloads) {

@@ -6,6 +6,9 @@
 
 namespace ridge {
 
+/// After an empty line: its name and size, how it was counted, and its notes.
+void draw_kernel_heading(Page& page, const KernelReport& kernel);
+
 /// The blocks of a report, kernel by kernel.
 void write_tables(const Report& report, const TextOptions& options, File& out);
 
