@@ -46,6 +46,14 @@ rules:
       run for {if(collectives.share >= 1, steady.kernels, 0 / 0):%} of {steady.span:ns}.]
     saves: &gaps 100 - steady.kernels
 
+  - name: incomplete
+    limit: incomplete
+    when: trace.recorded < 95
+    title: Too incomplete a trace to judge the host
+    evidence: >-
+      By their ids, it holds only {trace.recorded:%} of the launches, so the GPU may have been busy in
+      its gaps. Trace without a filter on kernels, and without pauses.
+
   - name: communication_bound
     limit: communication_bound
     when: collectives.share == causes.largest and collectives.share > steady.kernels

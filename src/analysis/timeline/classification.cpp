@@ -47,10 +47,12 @@ std::map<std::string, double> terms_of(const GpuTimeline& gpu) {
 
 }  // namespace
 
-TimelineVerdict classify(const GpuTimeline& gpu, const CheckedDevice& device) {
+TimelineVerdict classify(const GpuTimeline& gpu, double recorded_percent,
+                         const CheckedDevice& device) {
   Quantities no_metrics(device.chip);
   RuleFormulas formulas(device, no_metrics);
-  RuleValues values;
+  formulas.declare("trace.recorded");
+  RuleValues values = {recorded_percent};
   for (const auto& [name, value] : terms_of(gpu)) {
     formulas.declare(name);
     values.push_back(value);

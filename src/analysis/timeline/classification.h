@@ -5,7 +5,9 @@
 
 namespace ridge {
 
-/// Applies the rules of data/timeline.yaml to one GPU.
-TimelineVerdict classify(const GpuTimeline& gpu, const CheckedDevice& device);
+/// Applies the rules of data/timeline.yaml to one GPU of a trace that holds this share of the
+/// launches.
+TimelineVerdict classify(const GpuTimeline& gpu, double recorded_percent,
+                         const CheckedDevice& device);
 
 }  // namespace ridge

@@ -19,6 +19,22 @@ int64_t first_start(const std::map<int64_t, GpuOperations>& gpus) {
   return first;
 }
 
+/// A process numbers its launches without holes, unless a filter or a pause left some out.
+double recorded_percent(const Recording& recording) {
+  std::map<uint32_t, IdRange> ids_by_process;
+  for (const Timeline::Kernel& kernel : recording.timeline->kernels) {
+    const Dispatch& dispatch = recording.dispatches[kernel.dispatch];
+    IdRange& ids =
+        ids_by_process.try_emplace(dispatch.process, dispatch.id, dispatch.id).first->second;
+    ids = {std::min(ids.first, dispatch.id), std::max(ids.last, dispatch.id)};
+  }
+  double launched = 0;
+  for (const auto& [process, ids] : ids_by_process) {
+    launched += static_cast<double>(ids.last - ids.first) + 1;
+  }
+  return 100 * static_cast<double>(recording.timeline->kernels.size()) / launched;
+}
+
 void shorten_names(const KernelNames& names, TimelineReport& report) {
   for (GpuTimeline& gpu : report.gpus) {
     for (GapReport& gap : gpu.gaps) {
@@ -57,6 +73,7 @@ DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
   for (const auto& [gpu, operations] : gpus) {
     if (query_.selects_gpu(gpu)) report_.gpus.push_back({gpu, recording.rank});
   }
+  recorded_.resize(report_.gpus.size(), recorded_percent(recording));
   parallel_for(report_.gpus.size() - first, [&](size_t i) {
     GpuTimeline& gpu = report_.gpus[first + i];
     const GpuOperations operations = std::move(gpus.at(gpu.gpu));
@@ -76,7 +93,7 @@ std::optional<TimelineReport> TimelineAnalysis::finish(const KernelNames& names)
   const auto computing = [](const GpuTimeline& gpu) { return gpu.steady.kernel_ns; };
   report_.busiest =
       static_cast<size_t>(std::ranges::max_element(gpus, {}, computing) - gpus.begin());
-  report_.verdict = classify(gpus[report_.busiest], device_);
+  report_.verdict = classify(gpus[report_.busiest], recorded_[report_.busiest], device_);
   report_.call_count = report_.calls.size();
   keep_largest(report_.calls, kMostCalls, &CallReport::total_ns);
   std::move(marker_times_).finish(report_);

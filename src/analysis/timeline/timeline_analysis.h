@@ -29,6 +29,8 @@ class TimelineAnalysis {
   const Query& query_;
   const CheckedDevice& device_;
   TimelineReport report_;
+  /// For each of the report's GPUs, the percentage of its rank's launches that the trace holds.
+  std::vector<double> recorded_;
   Names call_names_;
   MarkerTimes marker_times_;
 };

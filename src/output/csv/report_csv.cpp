@@ -1,6 +1,9 @@
 #include "output/csv/report_csv.h"
 
+#include <algorithm>
+
 #include "base/csv_text.h"
+#include "base/error.h"
 #include "base/parallel.h"
 
 namespace ridge {
@@ -58,6 +61,16 @@ std::string kernel_text(const WorkloadReport& workload, const KernelReport& kern
 }  // namespace
 
 void write_csv(const Report& report, const NumberFormat& numbers, File& out) {
+  const auto has_no_metrics = [](const WorkloadReport& workload) {
+    return workload.rows().empty() &&
+           std::ranges::any_of(workload.blocks, [](const ReportBlock& block) {
+             return block.alias == "timeline" || block.alias == "pc_sampling";
+           });
+  };
+  if (std::ranges::all_of(report.workloads, has_no_metrics)) {
+    throw UsageError(
+        "CSV holds only metrics; use --output-format json for timelines and PC samples");
+  }
   out.write(kHeader);
   for (const WorkloadReport& workload : report.workloads) {
     const std::vector<RowText> rows = row_texts(workload, numbers);

@@ -1,7 +1,5 @@
 #include "output/json/pc_samples_json.h"
 
-#include "output/json/json_list.h"
-
 namespace ridge {
 namespace {
 
@@ -31,9 +29,9 @@ Json kernel_json(const SampledKernel& kernel) {
                           {"short_name", or_null(kernel.short_name)}},
                          kernel.count);
   json["instruction_count"] = kernel.instruction_count;
-  json["instructions"] = json_list(kernel.instructions, instruction_json);
+  json["instructions"] = list_json(kernel.instructions, instruction_json);
   json["line_count"] = kernel.line_count;
-  json["lines"] = json_list(kernel.lines, line_json);
+  json["lines"] = list_json(kernel.lines, line_json);
   return json;
 }
 
@@ -45,7 +43,7 @@ Json pc_samples_json(const PcSampleReport& samples) {
   return {{"method", samples.method},
           {"samples", samples.samples},
           {"stall_reasons", std::move(reasons)},
-          {"kernels", json_list(samples.kernels, kernel_json)}};
+          {"kernels", list_json(samples.kernels, kernel_json)}};
 }
 
 }  // namespace ridge

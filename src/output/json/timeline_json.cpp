@@ -2,14 +2,12 @@
 
 #include <cmath>
 
-#include "output/json/json_list.h"
-
 namespace ridge {
 namespace {
 
 /// They are only for drawing, and would be most of the text at full precision.
 Json bins_json(const BusyBins& bins) {
-  return json_list(bins, [](double percent) { return std::round(percent * 100) / 100; });
+  return list_json(bins, [](double percent) { return std::round(percent * 100) / 100; });
 }
 
 Json cause_json(const CauseReport& cause) {
@@ -26,7 +24,7 @@ Json steady_json(const SteadySpan& steady) {
           {"kernel_percent", steady.kernel_percent},
           {"launches", steady.launches},
           {"repeats", steady.repeats},
-          {"causes", json_list(steady.causes, cause_json)}};
+          {"causes", list_json(steady.causes, cause_json)}};
 }
 
 Json delays_json(const LaunchDelays& delays) {
@@ -77,10 +75,10 @@ Json gpu_json(const GpuTimeline& gpu) {
           {"steady", steady_json(gpu.steady)},
           {"launch_latency_ns", delays_json(gpu.latency)},
           {"queued_ns", delays_json(gpu.queued)},
-          {"gaps", json_list(gpu.gaps, gap_json)},
+          {"gaps", list_json(gpu.gaps, gap_json)},
           {"stream_count", gpu.stream_count},
-          {"streams", json_list(gpu.streams, stream_json)},
-          {"copies", json_list(gpu.copies, copy_json)},
+          {"streams", list_json(gpu.streams, stream_json)},
+          {"copies", list_json(gpu.copies, copy_json)},
           {"kernel_bins", bins_json(gpu.kernel_bins)},
           {"copy_bins", bins_json(gpu.copy_bins)}};
 }
@@ -103,7 +101,7 @@ Json marker_json(const MarkerReport& marker) {
           {"dispatches", marker.dispatches},
           {"kernel_ns", marker.kernel_ns},
           {"own_kernel_ns", marker.own_kernel_ns},
-          {"kernels", json_list(marker.kernels, marker_kernel_json)}};
+          {"kernels", list_json(marker.kernels, marker_kernel_json)}};
 }
 
 Json finding_json(const TimelineFinding& finding) {
@@ -124,13 +122,13 @@ Json timeline_json(const TimelineReport& timeline) {
           {"title", verdict.title},
           {"evidence", verdict.evidence},
           {"max_speedup", verdict.max_speedup},
-          {"findings", json_list(verdict.findings, finding_json)},
+          {"findings", list_json(verdict.findings, finding_json)},
           {"busiest", timeline.busiest},
-          {"gpus", json_list(timeline.gpus, gpu_json)},
+          {"gpus", list_json(timeline.gpus, gpu_json)},
           {"call_count", timeline.call_count},
-          {"calls", json_list(timeline.calls, call_json)},
+          {"calls", list_json(timeline.calls, call_json)},
           {"marker_count", timeline.marker_count},
-          {"markers", json_list(timeline.markers, marker_json)}};
+          {"markers", list_json(timeline.markers, marker_json)}};
 }
 
 }  // namespace ridge

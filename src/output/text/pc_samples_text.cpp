@@ -70,15 +70,19 @@ void draw_rows_left_out(Page& page, size_t shown, size_t all) {
 }
 
 void draw_states(Page& page, const SampleCount& count, const PcSampleReport& samples) {
-  Grid grid(
-      {{"Samples", Align::kRight}, {"Share", Align::kRight}, {"State"}, {"", Align::kElastic}});
-  grid.add(std::to_string(*count.issued)).add(issued_text(count)).add("issued").add("");
+  size_t width = 0;
+  for (const StallReport& stall : count.stalls) width = std::max(width, stall.reason.size());
+  page.line(fmt::format("  {:>6}  issued", issued_text(count)));
   for (const StallReport& stall : count.stalls) {
+    const std::string lead =
+        fmt::format("  {:>6}  {:<{}}  ", percent_text(stall.percent), stall.reason, width);
     const auto meaning = samples.reasons.find(stall.reason);
-    grid.add(std::to_string(stall.samples)).add(percent_text(stall.percent)).add(stall.reason);
-    grid.add(meaning == samples.reasons.end() ? "" : meaning->second, Style::kDim);
+    if (meaning == samples.reasons.end()) {
+      page.line(lead);
+    } else {
+      page.paragraph(lead, meaning->second);
+    }
   }
-  grid.draw(page);
 }
 
 void warn_if_few(Page& page, const SampledKernel& kernel) {

@@ -11,6 +11,7 @@
 #include "base/number_text.h"
 #include "base/text.h"
 #include "output/text/gain_text.h"
+#include "output/text/grid.h"
 #include "output/text/workload_text.h"
 
 namespace ridge {
@@ -77,6 +78,28 @@ void draw_timeline_summary(Page& page, const TimelineReport& timeline, size_t mo
   page.add("  0 ", Style::kDim).add(busy_strip(gpu.kernel_bins, std::min(kStripWidth, room)));
   page.line(span, Style::kDim);
   draw_steps(page, verdict, most_steps);
+}
+
+void draw_timeline_change(Page& page, const TimelineReport& before, const TimelineReport& after) {
+  using Align = Grid::Align;
+  Grid grid({{""},
+             {"Active span", Align::kRight},
+             {"Steady span", Align::kRight},
+             {"Kernels", Align::kRight},
+             {"Class"}});
+  const auto add = [&](std::string_view run, const TimelineReport& timeline) {
+    const GpuTimeline& gpu = timeline.gpus[timeline.busiest];
+    grid.add(run).add(brief_duration(static_cast<double>(gpu.span_ns)));
+    grid.add(brief_duration(static_cast<double>(gpu.steady.span_ns)));
+    grid.add(percent_text(gpu.steady.kernel_percent));
+    grid.add(replace_all(timeline.verdict.classification, "_", " "));
+  };
+  add("Before", before);
+  add("After", after);
+  page.end_line();
+  page.add("Timeline", Style::kBold)
+      .line("   one run each, so small changes may be noise", Style::kDim);
+  grid.draw(page);
 }
 
 }  // namespace ridge
