@@ -1,41 +1,15 @@
 #include "cli/convert.h"
 
-#include <array>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/destination.h"
+#include "cli/job_rank.h"
 #include "cli/progress.h"
 #include "collect/workload_writer.h"
 #include "import/discovery.h"
 
 namespace ridge {
 namespace {
-
-/// This process's place among those that a launcher started.
-struct Share {
-  size_t index = 0;
-  size_t count = 1;
-};
-
-/// Not SLURM_NTASKS: a batch script has that too, and would do only a part of the work.
-constexpr auto kLauncherVariables = std::to_array<std::pair<const char*, const char*>>({
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-    {"PMI_RANK", "PMI_SIZE"},
-    {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-});
-
-Share share_of_this_process() {
-  for (const auto& [index_name, count_name] : kLauncherVariables) {
-    const int64_t index = to_integer(environment(index_name)).value_or(-1);
-    const int64_t count = to_integer(environment(count_name)).value_or(0);
-    if (index >= 0 && index < count) {
-      return {static_cast<size_t>(index), static_cast<size_t>(count)};
-    }
-  }
-  return {};
-}
 
 struct Task {
   const Source* source;
@@ -51,12 +25,12 @@ void convert_workloads(const fs::path& input, const fs::path& output, bool overw
                      output.native(), root.native());
   }
   const std::vector<Job> jobs = find_jobs(root);
-  const Share share = share_of_this_process();
+  const JobRank share = find_job_rank().value_or(JobRank());
   std::vector<Task> tasks;
-  size_t sources = 0;
+  int64_t sources = 0;
   for (const Job& job : jobs) {
     for (const Source& source : job.sources) {
-      if (sources++ % share.count != share.index) continue;
+      if (sources++ % share.ranks != share.rank) continue;
       const fs::path below = fs::is_directory(root) ? source.folder.lexically_relative(root) : ".";
       tasks.push_back({&source, below == "." ? output : output / below});
       if (source.layout != Source::Layout::kRocprofv3) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <exception>
 #include <filesystem>
+#include <memory>
 #include <new>
 
 #include "base/error.h"
@@ -17,6 +18,17 @@
 
 namespace ridge {
 namespace {
+
+/// Leaves the lists of flags that exclude each other to the error that mixing them gives.
+class BriefHelp : public CLI::Formatter {
+ public:
+  BriefHelp() { column_width(34); }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const std::string text = Formatter::make_option_opts(option);
+    return text.substr(0, std::min(text.find(" Needs:"), text.find(" Excludes:")));
+  }
+};
 
 /// Takes the program to profile off the end of the command line. The parser must not see it: a list
 /// such as "-b 5 7" would swallow the "--", and "[a,b]" would be split in two.
@@ -35,7 +47,7 @@ Status run(int argc, char** argv) {
                "ridge");
   app.set_version_flag("-v,--version", "ridge " RIDGE_VERSION);
   app.require_subcommand(0, 1);
-  app.get_formatter()->column_width(34);
+  app.formatter(std::make_shared<BriefHelp>());
   ListingFlags listings;
   listings.add_to(app);
   add_profile_command(app, application);

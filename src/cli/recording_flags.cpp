@@ -9,6 +9,7 @@
 #include "base/number_text.h"
 #include "cli/analyze.h"
 #include "cli/destination.h"
+#include "cli/job_rank.h"
 #include "collect/profile_notes.h"
 
 namespace ridge {
@@ -85,9 +86,9 @@ void RecordingFlags::say(std::string_view progress) const {
 
 void RecordingFlags::record(Collector& collector, const Chip& chip, Request request,
                             Recording start, WorkloadTarget& workload) const {
-  const std::optional<int64_t> rank = find_rank();
+  const std::optional<JobRank> job = find_job_rank();
   request.attachment = attachment();
-  request.one_run = rank || request.attachment;
+  request.one_run = job || request.attachment;
 
   RunClock clock;
   const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
@@ -105,7 +106,6 @@ void RecordingFlags::record(Collector& collector, const Chip& chip, Request requ
   try {
     Recording recording =
         measure(collector, chip, application_, request, std::move(start), {before_run, keep});
-    recording.rank = rank;
     const bool finished = !is_unfinished(recording);
     say(fmt::format("wrote {}{}", workload.write(recording, finished).native(),
                     finished ? "" : "; repeat the whole launch with --resume for the next run"));
@@ -116,7 +116,7 @@ void RecordingFlags::record(Collector& collector, const Chip& chip, Request requ
                             error.what(), workload.written().native()));
   }
   // Ranks share one terminal, and only their sum is worth a screen.
-  if (!rank) print_default_analysis(workload.written());
+  if (!job) print_default_analysis(workload.written());
 }
 
 }  // namespace ridge

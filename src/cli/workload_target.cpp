@@ -1,27 +1,13 @@
 #include "cli/workload_target.h"
 
-#include <array>
-
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/job_rank.h"
 #include "collect/workload_writer.h"
 #include "import/ridge_format.h"
 
 namespace ridge {
 namespace {
-
-struct RankVariables {
-  const char* rank;
-  const char* size;
-};
-
-/// Slurm's come last: it sets them for a batch script too, in which mpirun may start the ranks.
-constexpr auto kRankVariables = std::to_array<RankVariables>({
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-    {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-    {"PMI_RANK", "PMI_SIZE"},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-});
 
 std::string with_variables(std::string text) {
   constexpr std::string_view kOpen = "%env{";
@@ -42,15 +28,6 @@ bool holds_something(const fs::path& folder) { return fs::exists(folder) && !fs:
 
 }  // namespace
 
-std::optional<int64_t> find_rank() {
-  for (const auto& [rank_variable, size_variable] : kRankVariables) {
-    const auto rank = to_integer(environment(rank_variable));
-    const auto size = to_integer(environment(size_variable));
-    if (rank >= 0 && size > 1) return rank;
-  }
-  return std::nullopt;
-}
-
 void TargetChoice::check() const {
   if (name.empty() && folder.empty())
     throw UsageError("name the workload with -n NAME, or its folder with -d DIR");
@@ -60,8 +37,8 @@ void TargetChoice::check() const {
 }
 
 fs::path TargetChoice::folder_for(const Device& device) const {
-  const std::optional<int64_t> job = find_rank();
-  const std::string rank = std::to_string(job.value_or(0));
+  const std::optional<JobRank> job = find_job_rank();
+  const std::string rank = std::to_string(job.value_or(JobRank()).rank);
   if (folder.empty()) return fs::path("workloads") / name / (job ? rank : device.model);
 
   std::string text = replace_all(folder, "%rank%", rank);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -8,9 +7,6 @@
 #include "model/recording.h"
 
 namespace ridge {
-
-/// This process's rank, if MPI or Slurm started it as one of several.
-std::optional<int64_t> find_rank();
 
 /// Where the user wants a workload.
 struct TargetChoice {

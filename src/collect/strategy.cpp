@@ -14,6 +14,10 @@ namespace {
 /// The share of the time for whose kernels further runs are made.
 constexpr double kUsualGoal = 0.95;
 
+bool has_counters(const Run& run) {
+  return std::ranges::any_of(run.tables, [](const SampleTable& t) { return !t.counters.empty(); });
+}
+
 class Profile {
  public:
   Profile(Collector& collector, const Chip& chip, const Command& application,
@@ -159,21 +163,17 @@ class Profile {
   void count_round(const Round& round, size_t rounds_after) {
     RunPlan plan{.filter = round.filter};
     for (const size_t group : round.cycle) plan.groups.push_back(plan_.groups[group]);
-    const size_t groups = std::set(round.cycle.begin(), round.cycle.end()).size();
-    std::vector<Pass> passes =
-        absorb(execute(std::move(plan),
-                       groups > 1 ? fmt::format("{} counter groups take turns", groups)
-                                  : fmt::format("counter group {} of {}", round.cycle.front() + 1,
-                                                plan_.groups.size()),
-                       rounds_after));
-    if (passes.empty()) {
+    std::vector<Run> runs = execute(std::move(plan), purpose_of(round), rounds_after);
+    const bool counted = std::ranges::any_of(runs, has_counters);
+    std::vector<Pass> passes = absorb(std::move(runs));
+    const Census census(recording_, request_.filter);
+    if (!counted && census.total_time() > 0) {
       throw InputError(
           "the profiler timed the kernels, and returned no counters. 'ridge doctor --self-test' "
           "tries it on known kernels");
     }
 
     const bool is_partial = round.rotates() || round.filter.launches != request_.filter.launches;
-    const Census census(recording_, request_.filter);
     std::ranges::stable_sort(passes, std::greater(),
                              [](const Pass& pass) { return pass.counters.size(); });
     GroupSet returned;
@@ -191,6 +191,12 @@ class Profile {
       }
       merge_pass(std::move(pass), recording_);
     }
+  }
+
+  std::string purpose_of(const Round& round) const {
+    const std::set groups(round.cycle.begin(), round.cycle.end());
+    if (groups.size() > 1) return fmt::format("{} counter groups take turns", groups.size());
+    return fmt::format("counter group {} of {}", *groups.begin() + 1, plan_.groups.size());
   }
 
   /// Rows do not name their group.

@@ -16,10 +16,7 @@ std::string Counting::description() const {
   if (counted == 0 || (counted == launches && !rotated && incomplete == 0)) return "";
   std::string text = fmt::format("{} of {}", counted, count_of(launches, "launch"));
   if (rotated) text += ", with counter groups taking turns";
-  if (incomplete == launches) return text + "; some counters were not collected";
-  if (incomplete > 0)
-    text += fmt::format("; some metrics leave out {} of other shapes", incomplete);
-  return text;
+  return incomplete > 0 ? text + "; some counters are lacking" : text;
 }
 
 }  // namespace ridge

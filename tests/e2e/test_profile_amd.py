@@ -356,3 +356,42 @@ def test_listings_and_plans_are_those_of_the_machines_gpu(bench):
     )
     assert "compute_thruput_util" in bench.run("profile", "--list-sets").stdout
     assert bench.runs == []
+
+
+def with_hip(bench):
+    return {"LD_LIBRARY_PATH": str(bench.ridge.binary.parents[1] / "stand_ins/hip")}
+
+
+@pytest.mark.parametrize(
+    ("flags", "measured"),
+    [
+        (("--roof-only",), True),
+        (("--set", "verdict"), True),
+        (("--set", "verdict", "--no-roof"), False),
+        (ONE_PASS, False),
+    ],
+)
+def test_roofs_are_measured_where_the_analysis_uses_them(bench, flags, measured):
+    result = bench.run("profile", "-n", "it", *flags, "--", "./app", env=with_hip(bench))
+    assert result.returncode == 0, result.stderr
+    assert (bench.workload / "roofline.csv").exists() == measured
+
+
+def test_failed_benchmarks_stop_only_a_profile_that_is_for_them(bench):
+    env = with_hip(bench) | {"STAND_IN_HIP_FAIL": "hipInit"}
+    assert "hipInit" in fails(
+        bench.run("profile", "-n", "it", "--roof-only", "--", "./app", env=env), 3
+    )
+    result = bench.run("profile", "-n", "it", "--set", "verdict", "--", "./app", env=env)
+    assert (result.returncode, "data sheet" in result.stderr) == (0, True)
+
+
+def test_bench_only_adds_roofs_to_a_workload_and_leaves_the_rest(bench):
+    before = bench.profile(*ONE_PASS)
+    command = ("profile", "-n", "it", "--bench-only")
+    assert "HBMBw" in bench.run(*command, env=with_hip(bench)).stdout
+    after = bench.analysis()
+    assert value(after["kernels"][0], "l2.hit_rate") == value(before["kernels"][0], "l2.hit_rate")
+    assert after["roofs"] != before["roofs"]
+    assert "--overwrite" in fails(bench.run(*command, env=with_hip(bench)), 2)
+    assert "--device 1 does not exist" in fails(bench.run(*command, "--device", "1"), 2)

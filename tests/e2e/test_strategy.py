@@ -1,4 +1,4 @@
-"""How many runs a profile takes on AMD GPUs, and that its numbers are right whichever way it goes."""
+"""How many runs a profile takes on AMD GPUs, and that its numbers are right either way."""
 
 import collections
 import csv
@@ -115,10 +115,13 @@ def test_replay_gives_the_numbers_of_the_recording(ridge, tmp_path, workloads, n
     expected = ridge.kernel(with_passes_alike(workloads / name, tmp_path / "source"), "--all")
     found = bench.analysis("--all")["kernels"][0]
     assert found["counted"] == EVERY_LAUNCH
-    pairs = zip(expected["metrics"], found["metrics"], strict=True)
-    known = [(want, got) for want, got in pairs if want["missing"] != "not collected"]
+    by_place = {(got["id"], got.get("channel")): got for got in found["metrics"]}
+    known = [want for want in expected["metrics"] if want["missing"] != "not collected"]
+    if model == "MI300X":  # Its recording has only the first XCD's channels.
+        known = [want for want in known if ".channel_" not in want["key"]]
     assert len(known) > 500
-    for want, got in known:
+    for want in known:
+        got = by_place[want["id"], want.get("channel")]
         assert got["value"] == pytest.approx(want["value"], rel=1e-9), want["key"]
 
 

@@ -109,7 +109,7 @@ def launch_numbers(text):
 
 
 class Turns:
-    """Groups take turns on each GPU, not for each kernel, over the launches that pass the filters."""
+    """Groups take turns on each GPU, not for each kernel, over the launches that are counted."""
 
     def __init__(self, job, counters):
         self.groups = [counters.program(group) for group in job.get("pmc_groups") or [job["pmc"]]]

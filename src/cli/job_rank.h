@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace ridge {
+
+struct JobRank {
+  int64_t rank = 0;
+  int64_t ranks = 1;
+};
+
+/// This process's place, if mpirun or srun started it as one of several.
+std::optional<JobRank> find_job_rank();
+
+}  // namespace ridge
