@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/destination.h"
 #include "cli/machine_report.h"
+#include "cli/self_test.h"
 #include "collect/checks.h"
 #include "output/json/machine_json.h"
 #include "output/text/machine_text.h"
@@ -16,11 +17,13 @@ namespace {
 
 struct DoctorCommand {
   std::string format = "text";
+  bool self_test = false;
 
   void run() const {
     const Catalog catalog;
     const Machine machine = inspect_machine(catalog);
-    const std::vector<Check> checks = check_machine(machine);
+    std::vector<Check> checks = check_machine(machine);
+    if (self_test) add_self_test(machine, catalog, checks);
     print(format == "json" ? checks_json(checks, report_machine(machine, catalog))
                            : checks_text(checks, Terminal::of_standard_output()));
     if (const size_t failures = count_failures(checks)) {
@@ -37,6 +40,7 @@ void add_doctor_command(CLI::App& app) {
   parser->add_option("--output-format", command->format, "text (the default) or json")
       ->type_name("FORMAT")
       ->check(CLI::IsMember({"text", "json"}).description(""));
+  parser->add_flag("--self-test", command->self_test, "Also profile kernels with known counts");
   parser->callback([command] { command->run(); });
 }
 
