@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "numerics/format.h"
+
+namespace ridge {
+
+using Extents = std::vector<size_t>;
+
+/// "128x64".
+std::string shape_text(const Extents& shape);
+/// The extents in "128x64" or "128,64". Empty if it is no such list.
+Extents parse_shape(std::string_view text);
+/// Throws an InputError if that is none, or more than any file holds.
+size_t element_count(const Extents& shape);
+
+/// An array as a file has it, but little-endian and in C order.
+struct Dump {
+  /// As the user named it.
+  std::string name;
+  Extents shape;
+  /// Null for integers and NumPy's void types, whose bits may mean anything.
+  const FloatFormat* format = nullptr;
+  size_t item_bits = 8;
+  std::string_view bytes;
+  /// Keeps the bytes alive.
+  std::shared_ptr<const void> owner;
+
+  /// Throws an InputError unless there are just the bytes that the shape needs.
+  void check_size() const;
+};
+
+/// The part of an argument of open_dump that names a file, if any does.
+std::optional<std::string> file_of_dump(const std::string& argument);
+
+/// Opens FILE.npy, FILE.safetensors[:NAME] or the raw FILE[:FORMAT]:SHAPE, by its content. A raw
+/// file has `raw_format`, unless it states its own. :FORMAT also says what an .npy file's bits are.
+Dump open_dump(const std::string& argument, const FloatFormat* raw_format,
+               std::string_view fp8_encoding);
+
+}  // namespace ridge

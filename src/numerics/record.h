@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/file.h"
+#include "report/validation.h"
+
+namespace ridge {
+
+/// In a workload's folder.
+inline constexpr std::string_view kValidationFile = "numerics.json";
+
+/// The record as one JSON object, in ASCII.
+std::string validation_json(const Validation& validation);
+
+/// Those stored with a workload. Throws an InputError if their file is damaged.
+std::vector<Validation> read_validations(const fs::path& workload);
+
+/// It replaces a record of the same name only if it had all of that one's kinds of tensor and
+/// check, so that a lesser test cannot hide the failure of a fuller one.
+void store_validation(const fs::path& workload, const Validation& validation);
+
+}  // namespace ridge

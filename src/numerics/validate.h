@@ -1,0 +1,11 @@
+#pragma once
+
+#include "numerics/request.h"
+#include "report/validation.h"
+
+namespace ridge {
+
+/// Runs each check that the request has the tensors for, up to the first that fails.
+Validation validate(const ValidationRequest& request);
+
+}  // namespace ridge

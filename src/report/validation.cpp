@@ -1,0 +1,51 @@
+#include "report/validation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace ridge {
+namespace {
+
+std::string tensor_text(const ValidatedTensor& tensor) {
+  const std::string text = tensor.role + ' ' + tensor.format;
+  if (tensor.scale_format.empty()) return text;
+  return fmt::format("{} with {} scales per {}", text, tensor.scale_format, tensor.granularity);
+}
+
+}  // namespace
+
+const ValidationCheck* Validation::failure() const {
+  const auto found = std::ranges::find_if(checks, [](const auto& one) { return one.failed > 0; });
+  return found == checks.end() ? nullptr : &*found;
+}
+
+std::string Validation::cause() const {
+  std::vector<std::string> codes;
+  for (const Note& one : causes) codes.push_back(one.code);
+  return join(codes, " or ");
+}
+
+std::string Validation::summary() const {
+  std::vector<std::string> facts;
+  for (const ValidatedTensor& tensor : tensors) facts.push_back(tensor_text(tensor));
+  if (!accumulator.empty()) facts.push_back("accumulator " + accumulator);
+
+  std::string outcome;
+  if (const ValidationCheck* failed = failure()) {
+    outcome = fmt::format("FAILED the {} check of {}", failed->stage, failed->tensor);
+    if (!causes.empty()) outcome += fmt::format(" ({})", cause());
+  } else {
+    std::vector<std::string> stages;
+    for (const ValidationCheck& check : checks) {
+      if (std::ranges::count(stages, check.stage) == 0) stages.push_back(check.stage);
+    }
+    outcome = fmt::format("passed ({})", join(stages, ", "));
+  }
+  return fmt::format("Numerics{} {}{}: {}.", name.empty() ? "" : " of " + name, outcome,
+                     arch.empty() ? "" : " for " + arch, join(facts, "; "));
+}
+
+}  // namespace ridge

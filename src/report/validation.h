@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/note.h"
+
+namespace ridge {
+
+// The record of one run of `ridge numerics`. It names no file.
+
+struct ValidatedTensor {
+  /// "A", "B" or "result".
+  std::string role;
+  /// Empty if only its format was stated.
+  std::vector<size_t> shape;
+  /// In full: "fp8-e4m3-fnuz".
+  std::string format;
+  /// Both are empty if it has no scales.
+  std::string scale_format;
+  /// "tensor", "row", "column" or "block 1x32".
+  std::string granularity;
+};
+
+struct ValidationCheck {
+  /// "conversion", "scale" or "math".
+  std::string stage;
+  /// The role of its tensor.
+  std::string tensor;
+  /// Elements, or scales.
+  size_t checked = 0;
+  size_t failed = 0;
+  std::string tolerance;
+  /// What was seen, in sentences.
+  std::string finding;
+  /// For math: the root mean squares of the errors and of the errors allowed, over that of the
+  /// reference; and the most of its allowance that any element took.
+  std::optional<double> relative_error;
+  std::optional<double> relative_tolerance;
+  std::optional<double> worst_share;
+};
+
+struct Validation {
+  /// The user's label, or empty.
+  std::string name;
+  std::string arch;
+  std::vector<ValidatedTensor> tensors;
+  /// Empty, and unset, if no math was checked or asked to be.
+  std::string accumulator;
+  std::optional<size_t> reduction;
+  /// In the order in which they ran. None follows a failure.
+  std::vector<ValidationCheck> checks;
+  /// The faults that would each account for the whole failure.
+  Notes causes;
+  Notes notes;
+
+  /// Null if it passed.
+  const ValidationCheck* failure() const;
+  /// The codes of the causes, joined by " or ".
+  std::string cause() const;
+  /// All that matters of it in a sentence or two.
+  std::string summary() const;
+};
+
+}  // namespace ridge
