@@ -19,6 +19,7 @@ demo: build
 
 test:
 	scripts/install-packages build test
+	scripts/install-ml-dtypes
 	$(LOCKED) cmake --preset $(PRESET) -DRIDGE_TESTS=ON
 	$(LOCKED) cmake --build --preset $(PRESET) --target all unit_tests generate_workload
 	ctest --preset $(PRESET)

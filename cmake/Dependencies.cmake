@@ -7,6 +7,9 @@ find_package(SQLite3 REQUIRED)
 find_package(TBB 2021 REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
 
+set(BLA_VENDOR FLAME CACHE STRING "The BLAS; BLIS is a third of OpenBLAS's size")
+find_package(BLAS REQUIRED)
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(elf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)

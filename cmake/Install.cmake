@@ -5,7 +5,8 @@ set_target_properties(ridge PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/ridge")
 target_link_options(ridge PRIVATE LINKER:--disable-new-dtags)
 
 install(TARGETS ridge RUNTIME_DEPENDENCY_SET ridge_libraries RUNTIME DESTINATION bin)
-install(TARGETS ridge_http RUNTIME_DEPENDENCY_SET ridge_libraries LIBRARY DESTINATION lib/ridge)
+install(TARGETS ridge_blas ridge_http RUNTIME_DEPENDENCY_SET ridge_libraries
+  LIBRARY DESTINATION lib/ridge)
 install(RUNTIME_DEPENDENCY_SET ridge_libraries
   DESTINATION lib/ridge
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")

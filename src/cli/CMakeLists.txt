@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(ridge ${sources})
-target_link_libraries(ridge PRIVATE ridge_analysis ridge_collect ridge_output ridge_resources
-  CLI11::CLI11)
+target_link_libraries(ridge PRIVATE ridge_analysis ridge_collect ridge_numerics ridge_output
+  ridge_resources CLI11::CLI11)
 target_compile_definitions(ridge PRIVATE RIDGE_VERSION="${PROJECT_VERSION}")
 # Optimising the argument parser would double the build's time and gain nothing.
 target_compile_options(ridge PRIVATE $<$<CONFIG:Release>:-O1>)
