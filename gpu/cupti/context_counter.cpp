@@ -53,12 +53,19 @@ bool ContextCounter::prepare(Scheduler::Choice choice) {
   const Session::Mode mode = choice.replay ? Session::Mode::kReplay : Session::Mode::kOnePass;
   if (session_ && !session_->has_room_under(*next_.config)) read_turns();
   if (session_ && !session_->can_switch_to(*next_.config, mode)) session_.reset();
-  if (!session_) session_.emplace(context_, plan_, mode, job_.folder);
+  const bool is_new = !session_;
+  if (is_new) session_.emplace(context_, plan_, mode, job_.folder);
+  session_->prepare(*next_.config);
   last_use_ = std::chrono::steady_clock::now();
-  return true;
+
+  // A new session empties the L2, so one launch warms it again. Not twice running, since a program
+  // that pauses between launches has a new session for each.
+  warming_ = is_new && !warming_ && !choice.replay && rotation_;
+  if (warming_) rotation_->return_turn(next_.site, next_.pass);
+  return !warming_;
 }
 
-void ContextCounter::start() { session_->start(*next_.config); }
+void ContextCounter::start() { session_->start(); }
 
 void ContextCounter::stop(const CUpti_CallbackData& call, const LaunchShape& shape) {
   const bool launched = *static_cast<const CUresult*>(call.functionReturnValue) == CUDA_SUCCESS;

@@ -61,6 +61,8 @@ class ContextCounter {
   std::optional<Rotation> rotation_;
   std::optional<Session> session_;
   Turn next_;
+  /// Whether the last launch that was chosen ran uncounted, to warm the caches.
+  bool warming_ = false;
   std::vector<Turn> unread_;
   std::chrono::steady_clock::time_point last_use_;
 };

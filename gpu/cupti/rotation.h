@@ -22,6 +22,8 @@ class Rotation {
 
   /// The pass for this launch of a site, or nothing if it is to run uncounted.
   std::optional<size_t> take_turn(uint32_t site);
+  /// The launch was not counted after all.
+  void return_turn(uint32_t site, size_t pass) { sites_.at(site).wants[pass] = true; }
 
   /// Notes that a turn has been read. Not every pass gives a time.
   Progress finish_turn(uint32_t site, size_t pass, std::optional<double> duration_ns);

@@ -20,7 +20,7 @@ constexpr int kFirstReplaysAfterWait = 2;
 /// A loop must have more launches than this before sharing passes is cheaper than replay.
 constexpr uint64_t kShortLoop = 3;
 /// A launch with this share of the GPU's time is too important to wait for a loop that may end.
-constexpr double kHotShare = 0.03;
+constexpr double kHotShare = 0.05;
 constexpr uint64_t kMostLaunchesToSettle = 6;
 
 /// These bound the cost of a kernel whose shape changes with every launch.

@@ -17,7 +17,7 @@
 namespace ridge::nvidia {
 namespace {
 
-constexpr size_t kLaunchesPerReading = 128;
+constexpr size_t kLaunchesPerReading = 64;
 
 int open_lock_file(const std::string& folder, CUcontext context) {
   std::string path = folder + "/gpu";
@@ -120,14 +120,15 @@ void Session::select(const CounterConfig& config) {
   config_ = &config;
 }
 
-void Session::start(const CounterConfig& config) {
+void Session::prepare(const CounterConfig& config) {
   if (config_ != &config) select(config);
   if (mode_ == Mode::kOnePass && !in_pass_) {
     RIDGE_CUPTI_STEP(BeginPass, context_);
     in_pass_ = true;
   }
-  RIDGE_CUPTI_STEP(EnableProfiling, context_);
 }
+
+void Session::start() { RIDGE_CUPTI_STEP(EnableProfiling, context_); }
 
 void Session::stop(bool launched) {
   if (launched) ++launches_;

@@ -46,7 +46,8 @@ class Session {
   /// Whether the next launch can be counted under `config` before the earlier ones are read.
   bool has_room_under(const CounterConfig& config) const;
 
-  void start(const CounterConfig& config);
+  void prepare(const CounterConfig& config);
+  void start();
   void stop(bool launched);
   /// The values of each launch since the last reading.
   std::vector<std::vector<double>> read();

@@ -21,10 +21,10 @@
 #define RIDGE_PARAMS(Type, ...) (Type{.structSize = Type##_STRUCT_SIZE, __VA_ARGS__})
 
 /// Calls a function of CUPTI's profiler that takes nothing but a context.
-#define RIDGE_CUPTI_STEP(Step, context)                                         \
-  [&] {                                                                         \
-    auto params = RIDGE_PARAMS(CUpti_Profiler_##Step##_Params, .ctx = context); \
-    RIDGE_CUPTI(cuptiProfiler##Step, &params);                                  \
+#define RIDGE_CUPTI_STEP(Step, context)                                           \
+  [&] {                                                                           \
+    auto params = RIDGE_PARAMS(CUpti_Profiler_##Step##_Params, .ctx = (context)); \
+    RIDGE_CUPTI(cuptiProfiler##Step, &params);                                    \
   }()
 
 // The extra level lets cuda.h's macros turn a name into its versioned form first.

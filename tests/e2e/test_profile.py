@@ -47,7 +47,7 @@ def test_writes_a_workload_and_shows_its_analysis(machine):
         "memory.read_bytes": 256_000 * BYTES_PER_UNIT,
         "launch.grid_size": 256_000,
         "launch.workgroup_size": 256,
-        "launch.vgprs": 16,
+        "launch.vgprs": 30,
         "launch.scratch_bytes": 48,
     }
     assert {key: workload.value("copy(double*)", key) for key in expected} == expected

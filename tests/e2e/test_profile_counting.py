@@ -64,10 +64,10 @@ def test_ever_new_shapes_have_a_bounded_cost(machine):
 
 
 def test_a_long_loop_is_rotated(machine):
-    workload = machine.record(f"loop 16 {many_kernels()} end")
+    workload = machine.record(f"loop 20 {many_kernels()} end")
     for i in range(MANY):
         assert_measured(workload, f"k{i}", (1000 + i) * 256)
-        assert workload.kernels[f"k{i}"]["duration_ns"]["total"] == 16 * (1000 + i) * 256
+        assert workload.kernels[f"k{i}"]["duration_ns"]["total"] == 20 * (1000 + i) * 256
     assert "42 kernels by rotation" in workload.notes["counted_by_rotation"]
     assert "8 by kernel replay" in workload.notes["counted_by_rotation"]
     assert "counters_missing" not in workload.notes
@@ -75,7 +75,7 @@ def test_a_long_loop_is_rotated(machine):
 
 def test_an_inner_loop_does_not_starve_the_outer(machine):
     inner = "loop 3 " + " ".join(f"launch inner{i} 100 256 1" for i in range(5)) + " end"
-    workload = machine.record(f"loop 18 {many_kernels()} {inner} end")
+    workload = machine.record(f"loop 22 {many_kernels()} {inner} end")
     assert "counters_missing" not in workload.notes
 
 
@@ -103,7 +103,7 @@ def test_kernels_launched_once_are_all_replayed(machine, steps, options):
 
 def test_one_shape_on_two_sizes_of_work_gives_their_mean(machine):
     twins = "work 1 launch a 1 32 1 launch f 100 256 1 launch b 1 32 1 work 3 launch f 100 256 1"
-    workload = machine.record(f"loop 18 work 1 {many_kernels()} {twins} end")
+    workload = machine.record(f"loop 22 work 1 {many_kernels()} {twins} end")
     assert_measured(workload, "f", 2 * 25_600)
 
 
@@ -123,14 +123,16 @@ def test_launches_that_differ_are_replayed_instead_of_rotated(machine):
 
 
 def test_forced_rotation_gives_every_counter(machine):
-    workload = machine.record("launch f 100 256 16 launch g 200 256 16", options=ROTATE)
+    workload = machine.record("launch f 100 256 20 launch g 200 256 20", options=ROTATE)
     assert_measured(workload, "f", 25_600)
     assert_measured(workload, "g", 51_200)
+    # Only a launch that finds the L2 cold writes anything.
+    assert [workload.value(name, "memory.write_bytes") for name in "fg"] == [0, 0]
     assert "0 by kernel replay" in workload.notes["counted_by_rotation"]
 
 
 def test_a_disturbed_turn_is_taken_again(machine):
-    steps = "work 10 launch f 10 256 6 work 12 launch f 10 256 1 work 10 launch f 10 256 12"
+    steps = "work 10 launch f 10 256 6 work 12 launch f 10 256 1 work 10 launch f 10 256 14"
     workload = machine.record(steps, options=ROTATE)
     assert_measured(workload, "f", 25_600)
     assert "counters_missing" not in workload.notes

@@ -33,3 +33,11 @@ def test_tracing_needs_no_permission_to_count(machine):
 
 def test_a_run_that_counts_gives_no_timeline(machine):
     assert machine.record("loop 40 launch f 1 32 1 wait end").timeline is None
+
+
+def test_counters_join_the_timeline_of_a_run_of_its_own(machine):
+    steps = "range warm launch f 1 32 3 end range step launch g 100 256 2 launch f 9 32 1 end"
+    workload = machine.record(steps, options=("--timeline",))
+    assert workload.timeline["gpus"][0]["kernel_ns"] == 3 * 32 + 2 * 25_600 + 9 * 32
+    assert workload.value("g", "wave.count") == 800
+    assert machine.workload("-d", "5").value("f", "wave.count") == 9

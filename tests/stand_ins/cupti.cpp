@@ -93,7 +93,7 @@ void execute(const Launch& launch) {
   CUpti_ActivityKernel10 activity{.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL};
   activity.name = launch.kernel->symbol.c_str();
   activity.correlationId = state.last_call;
-  activity.registersPerThread = 16;
+  activity.registersPerThread = kRegisters + 2;
   activity.gridX = launch.blocks;
   activity.blockX = launch.threads;
   activity.gridY = activity.gridZ = activity.blockY = activity.blockZ = 1;

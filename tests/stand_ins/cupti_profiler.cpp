@@ -15,6 +15,7 @@
 #include <optional>
 #include <set>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "gpu.h"
@@ -37,6 +38,7 @@ struct Range {
   stand_in::Launch launch;
   Counters counters;
   bool traced = false;
+  bool cold = false;
 };
 
 /// An image holds an index of `configs`; or, for counter data, how many of `ranges` it has.
@@ -50,6 +52,8 @@ struct Session {
   std::optional<Counters> config;
   bool has_patched = false;
   bool is_doomed = false;
+  /// Until its first launch, counted or not. A new session empties the L2.
+  bool cold = true;
   bool in_pass = false;
   bool counting = false;
   std::vector<Range> unflushed;
@@ -94,6 +98,7 @@ double value_of(std::string_view counter, const Range& range) {
   if (counter == kTime) return units + stand_in::kCountingNs;
   if (counter == "sm__cycles_elapsed.sum") return (units + stand_in::kCountingNs) * kCyclesPerNs;
   if (counter == "dram__bytes_read.sum") return units * stand_in::kBytesPerUnit;
+  if (counter == "dram__bytes_write.sum") return range.cold ? units : 0;
   if (counter == "sm__warps_launched.sum") return warps;
   // The tracer's code is counted too, and keeps the counters' own patches out.
   if (counter == "sm__inst_executed.sum") return units / 32 + (range.traced ? 8.0 * warps : 0);
@@ -115,9 +120,12 @@ void flush() {
 }  // namespace
 
 void stand_in::count(const Launch& launch, bool traced) {
-  if (!session || !session->counting) return;
+  if (!session) return;
+  const bool cold = std::exchange(session->cold, false) && !session->replays;
+  if (!session->counting) return;
   require(session->replays || (session->in_pass && passes_of(session->config.value()) == 1));
-  session->unflushed.push_back({launch, session->config.value(), traced && !session->replays});
+  session->unflushed.push_back(
+      {launch, session->config.value(), traced && !session->replays, cold});
   if (session->replays) flush();
 }
 

@@ -20,8 +20,8 @@ inline constexpr int kBytesPerUnit = 8;
 inline constexpr int kCountingNs = 1000;
 /// What a driver call takes on the host. The GPU runs each launch as soon as its call has ended.
 inline constexpr int kCallNs = 2000;
-/// The compiler's figure. The trace says 16.
-inline constexpr int kRegisters = 10;
+/// The compiler's figure. The tracer's code needs two more.
+inline constexpr int kRegisters = 30;
 inline constexpr int kLocalBytes = 48;
 
 /// What a CUfunction or a CUgraphExec points to.

@@ -2,39 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string_view>
 #include <tuple>
 #include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "collect/nvidia/variants.h"
 
 namespace ridge::nvidia {
 namespace {
-
-/// Tells compiled kernels apart as far as the trace can, since several may share a name.
-using Variant = std::tuple<std::string_view, uint32_t, uint32_t>;
-
-Variant variant_of(const protocol::Launch& launch, const ProcessLog& log) {
-  return {log.text(launch.kernel), launch.registers, launch.shared_bytes};
-}
-
-/// Local memory is known only from counted launches, and holds for the others of their kernel.
-std::map<Variant, int64_t> local_bytes_of(std::span<const std::vector<ProcessLog>> executions) {
-  std::map<Variant, int64_t> found;
-  for (const std::vector<ProcessLog>& logs : executions) {
-    for (const ProcessLog& log : logs) {
-      for (const protocol::Launch& launch : log.launches) {
-        const auto counted = log.counted.find(launch.call);
-        if (counted == log.counted.end()) continue;
-        const int64_t bytes = counted->second.local_bytes;
-        const auto entry = found.try_emplace(variant_of(launch, log), bytes).first;
-        if (entry->second != bytes) entry->second = kUnknown;
-      }
-    }
-  }
-  return found;
-}
 
 std::map<std::string, double> values_of(const protocol::Counted& counted, const ProcessLog& log) {
   const auto values = log.values.find(counted.call);
@@ -49,9 +25,8 @@ std::map<std::string, double> values_of(const protocol::Counted& counted, const 
 
 class ExecutionBuilder {
  public:
-  ExecutionBuilder(const std::map<Variant, int64_t>& local_bytes, std::span<const Gpu> gpus,
-                   Shapes shapes)
-      : local_bytes_(local_bytes), gpus_(gpus), execution_{.shapes = std::move(shapes)} {}
+  ExecutionBuilder(const Variants& variants, std::span<const Gpu> gpus, Shapes shapes)
+      : variants_(variants), gpus_(gpus), execution_{.shapes = std::move(shapes)} {}
 
   Execution build(std::span<const ProcessLog> logs) && {
     for (int64_t process = 0; const ProcessLog& log : logs) {
@@ -90,17 +65,12 @@ class ExecutionBuilder {
                                                            launch.threads_per_block,
                                                            launch.shared_bytes, launch.registers});
     if (!added) return known->second;
-    const auto local = local_bytes_.find(variant_of(launch, log));
-    return known->second = execution_.shapes.intern(
-               demangled(log.text(launch.kernel)), gpu_number(launch.gpu, log, gpus_),
-               {.grid = static_cast<int64_t>(launch.blocks * launch.threads_per_block),
-                .workgroup = launch.threads_per_block,
-                .lds = launch.shared_bytes,
-                .scratch = local != local_bytes_.end() ? local->second : kUnknown,
-                .vgprs = launch.registers});
+    return known->second = execution_.shapes.intern(demangled(log.text(launch.kernel)),
+                                                    gpu_number(launch.gpu, log, gpus_),
+                                                    variants_.describe(launch, log));
   }
 
-  const std::map<Variant, int64_t>& local_bytes_;
+  const Variants& variants_;
   std::span<const Gpu> gpus_;
   Execution execution_;
   /// Of the current process. Spares each launch the handling of a long name.
@@ -150,10 +120,10 @@ int64_t gpu_number(uint32_t ordinal, const ProcessLog& log, std::span<const Gpu>
 
 Execution join_executions(std::span<const std::vector<ProcessLog>> executions,
                           std::span<const Gpu> gpus) {
-  const std::map<Variant, int64_t> local_bytes = local_bytes_of(executions);
-  Execution first = ExecutionBuilder(local_bytes, gpus, {}).build(executions.front());
+  const Variants variants(executions);
+  Execution first = ExecutionBuilder(variants, gpus, {}).build(executions.front());
   for (const std::vector<ProcessLog>& logs : executions.subspan(1)) {
-    adopt_turns(ExecutionBuilder(local_bytes, gpus, first.shapes).build(logs), first);
+    adopt_turns(ExecutionBuilder(variants, gpus, first.shapes).build(logs), first);
   }
   return first;
 }

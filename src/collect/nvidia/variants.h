@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "collect/nvidia/process_log.h"
+#include "model/launch.h"
+
+namespace ridge::nvidia {
+
+/// Gives the traced and the counted launches of a compiled kernel the same resources. Several
+/// compiled kernels may share a name, and only their resources tell them apart.
+class Variants {
+ public:
+  /// `executions` must outlive this object.
+  explicit Variants(std::span<const std::vector<ProcessLog>> executions);
+
+  Launch describe(const protocol::Launch& launch, const ProcessLog& log) const;
+
+ private:
+  /// A name and bytes of shared memory.
+  using Family = std::pair<std::string_view, uint32_t>;
+  /// With its registers.
+  using Variant = std::pair<Family, uint32_t>;
+
+  Variant variant_of(const protocol::Launch& launch, const ProcessLog& log) const;
+
+  std::map<Family, std::set<uint32_t>> traced_registers_;
+  /// Known only from counted launches.
+  std::map<Variant, int64_t> local_bytes_;
+};
+
+}  // namespace ridge::nvidia
