@@ -17,24 +17,25 @@ from pathlib import Path
 from timing import Command
 
 REPOSITORY = Path(__file__).resolve().parents[1]
-TRAIN = [sys.executable, REPOSITORY / "examples/transformer/train.py"]
+TRAIN: Command = [sys.executable, REPOSITORY / "examples/transformer/train.py"]
 
 NCU = ["ncu", "--clock-control", "none", "--cache-control", "none"]
 ONE_OF_EACH = ["--filter-mode", "per-launch-config", "-c", "1"]
 
 
 @dataclass(frozen=True)
-class Case:
-    name: str
-    program: Command
-    ncu_flags: Sequence[str]
-    most: float  # The share of ncu's added time that Ridge may add.
-
-
-@dataclass(frozen=True)
 class Outcome:
     seconds: float
     output: str
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    program: Command
+    alone: Outcome
+    ncu_flags: Sequence[str]
+    most: float  # The share of ncu's added time that Ridge may add.
 
 
 class Bench:
@@ -67,7 +68,7 @@ class Bench:
         return sorted(counters)
 
     def compare(self, case: Case) -> str:
-        alone = self.run(case.program)
+        alone = case.alone
         ridge = self.record(["profile", "--no-roof"], case.name, case.program)
         if ridge.output.splitlines()[0] != alone.output.splitlines()[0]:
             sys.exit(f"{case.name} gave another result under Ridge")
@@ -78,10 +79,9 @@ class Bench:
         times = " | ".join(f"{outcome.seconds:.2f}" for outcome in (alone, ridge, ncu))
         return f"| {case.name} | {times} | {share:.3f} | {case.most} |"
 
-    def trace_cost(self) -> str:
-        program: Command = [*TRAIN, "--steps", "200"]
-        alone = step_ms(self.run(program))
-        traced = step_ms(self.record(["trace"], "traced", program))
+    def trace_cost(self, untraced: Outcome) -> str:
+        alone = step_ms(untraced)
+        traced = step_ms(self.record(["trace"], "traced", TRAIN))
         return f"A step takes {alone} ms alone and {traced} ms traced ({traced / alone - 1:+.1%})."
 
 
@@ -93,25 +93,29 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for the programs, workloads and ncu's logs")
     parser.add_argument("--ridge", type=Path, default=REPOSITORY / "build/bin/ridge")
+    parser.add_argument(
+        "--warm", action="store_true", help="PyTorch and the counters have just run"
+    )
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     bench = Bench(options.ridge.resolve(), options.folder.resolve())
 
     jacobi: Command = [bench.build("bench/gpu/jacobi.cu"), "100"]
+    if not options.warm:
+        # The first use of the counters after a boot is slow, and so is PyTorch's from a cold disk.
+        bench.record(["profile", "--no-roof"], "warm-up", [*TRAIN, "--steps", "1"])
+    jacobi_alone, train_alone = bench.run(jacobi), bench.run(TRAIN)
     cases = [
-        Case("small", jacobi, ONE_OF_EACH, 0.5),
-        Case("transformer", TRAIN, ONE_OF_EACH, 0.5),
-        Case("iterative", jacobi, [], 0.05),
+        Case("small", jacobi, jacobi_alone, ONE_OF_EACH, 0.5),
+        Case("transformer", TRAIN, train_alone, ONE_OF_EACH, 0.5),
+        Case("iterative", jacobi, jacobi_alone, [], 0.05),
     ]
-    # The first use of the counters after a boot is slow, and so is PyTorch's from a cold disk.
-    bench.record(["profile", "--no-roof"], "warm-up", jacobi)
-    bench.run([*TRAIN, "--steps", "1"])
 
+    print(f"{bench.trace_cost(train_alone)}\n", flush=True)
     print("| Program | Alone (s) | Ridge (s) | ncu (s) | Ridge adds, of ncu's | Target |")
     print("|---|---|---|---|---|---|")
     for case in cases:
         print(bench.compare(case), flush=True)
-    print(f"\n{bench.trace_cost()}")
 
 
 if __name__ == "__main__":
