@@ -32,7 +32,13 @@ class PathRemover {
     if (!folder_.ends_with('/')) folder_ += '/';
   }
 
-  void operator()(std::string& text) const {
+  template <class... Texts>
+  void operator()(Texts&... texts) const {
+    (clean(texts), ...);
+  }
+
+ private:
+  void clean(std::string& text) const {
     if (text.find('/') == std::string::npos) return;
     const std::string shortened = replace_all(text, folder_, "/");
     text.clear();
@@ -43,11 +49,10 @@ class PathRemover {
     }
   }
 
-  void operator()(Notes& notes) const {
-    for (Note& note : notes) (*this)(note.message);
+  void clean(Notes& notes) const {
+    for (Note& note : notes) clean(note.message);
   }
 
- private:
   static std::string_view without_folders(std::string_view word) {
     const size_t slash = word.rfind('/');
     if (slash == std::string_view::npos || word.size() == 1) return word;
@@ -65,6 +70,25 @@ bool is_private(const std::pair<std::string, std::string>& field) {
   });
 }
 
+void anonymize(TimelineReport& timeline, const PathRemover& remove_paths) {
+  for (GpuTimeline& gpu : timeline.gpus) {
+    for (GapReport& gap : gpu.gaps) remove_paths(gap.marker, gap.before, gap.after);
+  }
+  for (MarkerReport& marker : timeline.markers) {
+    remove_paths(marker.name);
+    for (MarkerKernel& kernel : marker.kernels) remove_paths(kernel.name, kernel.short_name);
+  }
+}
+
+void anonymize(PcSampleReport& samples, const PathRemover& remove_paths) {
+  const auto keep_file_name = [](std::string& source) { source.erase(0, source.rfind('/') + 1); };
+  for (SampledKernel& kernel : samples.kernels) {
+    remove_paths(kernel.name, kernel.short_name);
+    for (InstructionReport& instruction : kernel.instructions) keep_file_name(instruction.source);
+    for (SourceLineReport& line : kernel.lines) keep_file_name(line.source);
+  }
+}
+
 }  // namespace
 
 void anonymize(WorkloadReport& workload, size_t number) {
@@ -75,10 +99,10 @@ void anonymize(WorkloadReport& workload, size_t number) {
   remove_paths(workload.notes);
   for (KernelReport& kernel : workload.kernels) {
     // Compilers name a lambda after its source file.
-    remove_paths(kernel.name);
-    remove_paths(kernel.short_name);
-    remove_paths(kernel.notes);
+    remove_paths(kernel.name, kernel.short_name, kernel.group, kernel.marker, kernel.notes);
   }
+  if (workload.timeline) anonymize(*workload.timeline, remove_paths);
+  if (workload.pc_samples) anonymize(*workload.pc_samples, remove_paths);
 }
 
 }  // namespace ridge

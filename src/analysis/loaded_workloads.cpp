@@ -22,7 +22,7 @@ LoadedWorkloads::LoadedWorkloads(const std::vector<Job>& jobs, const Catalog& ca
       throw Error(error.status(), fmt::format("in {}: {}", job.path.native(), error.what()));
     }
   }
-  if (workloads_.empty()) throw InputError("{} holds nothing to show", jobs.front().path.native());
+  if (workloads_.empty()) throw InputError("{} holds no dispatches", jobs.front().path.native());
 }
 
 void LoadedWorkloads::load(const Job& job, const ShowJobProgress& show_progress) {

@@ -37,6 +37,7 @@ class LoadedWorkloads {
   LoadedWorkloads(const std::vector<Job>& jobs, const Catalog& catalog, const Options& options);
 
   size_t size() const { return workloads_.size(); }
+  const Catalog& catalog() const { return catalog_; }
   /// What Query::gpus can choose from, in order.
   std::vector<int64_t> gpus(size_t workload) const;
 

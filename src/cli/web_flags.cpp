@@ -15,14 +15,13 @@ constexpr int kDefaultPort = 8050;
 constexpr int kHighestPort = 65535;
 
 /// What the page shows first. It asks for verdicts and tables itself, as its views need them.
-Query first_view(const QueryFlags& flags, const Query& asked) {
-  Query query = flags.query();
-  query.blocks = asked.blocks;
+Query first_view(const QueryFlags& flags, Query query) {
   // Choosing roofs adds their block, which is no choice of tables.
   std::erase(query.blocks, "roof");
-  query.roofline_types = asked.roofline_types;
-  query.roofline_levels = asked.roofline_levels;
+  query.every_block = query.every_channel = query.with_verdict = false;
   query.measured_entries = flags.text_options().listed_kernels;
+  query.listed_dispatches = 0;
+  query.sampled_rows = kNoLimit;
   return query;
 }
 

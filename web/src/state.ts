@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Filter } from "./data/answers";
 
 type Choice = "view" | "theme" | "workload" | "baseline" | "entry" | "pair";
-type ViewSetting = "sort" | "block" | "search" | "type" | "hide" | "channel";
+type ViewSetting = "sort" | "block" | "search" | "type" | "hide" | "channel" | "lane";
 
 /** All that decides what is shown. It lives in the URL's fragment, which holds no defaults. */
 export type State = Partial<Record<Filter | Choice | ViewSetting, string>>;

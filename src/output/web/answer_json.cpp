@@ -36,23 +36,29 @@ void keep_first(std::vector<T>& items, size_t count) {
   items.resize(std::min(items.size(), count));
 }
 
-Json fields_json(const std::vector<ChartField>& fields) {
-  return list_json(fields, [](const ChartField& field) {
-    return Json{{"label", field.label}, {"key", field.key}};
-  });
+void drop_unlisted(std::vector<SampledKernel>& sampled, const WorkloadReport& workload) {
+  std::vector<bool> is_listed(workload.kernel_count);
+  for (const KernelReport& kernel : workload.kernels) is_listed[kernel.index] = true;
+  std::erase_if(sampled,
+                [&](const SampledKernel& one) { return one.index && !is_listed[*one.index]; });
 }
 
-Json group_json(const ChartFields& fields) {
-  return {{"counts", fields_json(fields.counts)}, {"others", fields_json(fields.others)}};
-}
-
-Json part_json(const ChartPart& part) {
-  return {{"title", part.title},         {"block", part.block},
-          {"in", group_json(part.in)},   {"box", group_json(part.box)},
-          {"out", group_json(part.out)}, {"gauges", fields_json(part.gauges)}};
-}
-
-Json diagram_json() {
+Json diagram_json(const Chip& chip) {
+  const auto field_json = [&](const ChartField& field) {
+    return Json{{"label", chip.in_own_terms(field.label)}, {"key", field.key}};
+  };
+  const auto group_json = [&](const ChartFields& fields) {
+    return Json{{"counts", list_json(fields.counts, field_json)},
+                {"others", list_json(fields.others, field_json)}};
+  };
+  const auto part_json = [&](const ChartPart& part) {
+    return Json{{"title", chip.in_own_terms(part.title)},
+                {"block", part.block},
+                {"in", group_json(part.in)},
+                {"box", group_json(part.box)},
+                {"out", group_json(part.out)},
+                {"gauges", list_json(part.gauges, field_json)}};
+  };
   const ChartParts& parts = memory_chart_parts();
   return {{"core", list_json(parts.core, part_json)},
           {"caches", list_json(parts.caches, part_json)},
@@ -85,7 +91,10 @@ Json workload_json(const IndexEntry& entry) {
           {"dispatch_count", workload.dispatch_count},
           {"total_ns", workload.total_ns},
           {"has_channels", entry.has_channels()},
-          {"blocks", std::move(blocks)},
+          {"has_timeline", workload.timeline.has_value()},
+          {"has_samples", workload.pc_samples.has_value()},
+          {"diagram", entry.chip == nullptr ? Json() : diagram_json(*entry.chip)},
+          {"blocks", workload.has_counters ? std::move(blocks) : Json::array()},
           {"about", std::move(about)}};
 }
 
@@ -131,8 +140,7 @@ std::string index_answer(std::span<const IndexEntry> workloads, const Query& sta
   return json_text({{"scope", scope == Scope::kWhole ? "whole" : "roofline"},
                     {"workloads", list_json(workloads, workload_json)},
                     {"filters", filters_of(start).parameters},
-                    {"normalizations", list_json(kNormalizations, &Normalization::name)},
-                    {"diagram", diagram_json()}});
+                    {"normalizations", list_json(kNormalizations, &Normalization::name)}});
 }
 
 std::vector<std::string> entry_ids(const WorkloadReport& workload) {
@@ -157,6 +165,7 @@ std::string kernels_answer(WorkloadReport workload, size_t top) {
   workload.dispatches.clear();
   workload.blocks.clear();
   keep_first(workload.kernels, top);
+  if (workload.pc_samples) drop_unlisted(workload.pc_samples->kernels, workload);
 
   const std::vector<std::string> ids = entry_ids(workload);
   std::vector<PlottedKernel> plotted;

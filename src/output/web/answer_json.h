@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/query.h"
+#include "catalog/chip.h"
 #include "report/comparison.h"
 #include "report/report.h"
 
@@ -18,6 +19,8 @@ struct IndexEntry {
   /// Its kernels need not be measured.
   WorkloadReport report;
   std::vector<int64_t> gpus;
+  /// Without it there is no diagram.
+  const Chip* chip = nullptr;
 
   bool has_channels() const;
 };

@@ -11,6 +11,7 @@ namespace ridge {
 namespace {
 
 constexpr size_t kListedDispatches = 500;
+constexpr size_t kSampledRows = 100;
 /// The page has a row and some points for each entry, and --group-by dispatch can give millions.
 constexpr size_t kMostEntries = 5000;
 
@@ -33,7 +34,8 @@ Answers::Answers(const LoadedWorkloads& workloads, Query start)
   query.every_channel = true;
   query.measured_entries = 0;
   for (size_t i = 0; i < workloads.size(); ++i) {
-    index_.push_back({workloads.analyze(i, query), workloads.gpus(i)});
+    IndexEntry& entry = index_.emplace_back(workloads.analyze(i, query), workloads.gpus(i));
+    entry.chip = &workloads.catalog().chip(entry.report.device.arch);
   }
 }
 
@@ -69,9 +71,10 @@ std::vector<Question> Answers::details_of(const Question& question) const {
     }
     return details;
   }
+  const size_t workload = workload_in(question);
+  if (!index_[workload].report.has_counters) return {};
   Query query = without_tables(question.filter(start_));
   query.measured_entries = 0;
-  const size_t workload = workload_in(question);
   const std::vector<std::string> ids = entry_ids(workloads_.analyze(workload, query));
   for (const std::string& id : top(ids)) {
     details.push_back(ask("tables").with("entry", id));
@@ -91,9 +94,10 @@ Both<size_t> Answers::workloads_in(const Question& question) const {
 std::string Answers::kernels(const Question& question) const {
   Query query = question.filter(start_);
   query.blocks = {"roof"};
-  query.with_verdict = true;
+  query.with_verdict = index_[workload_in(question)].report.has_counters;
   query.measured_entries = std::min(query.measured_entries, kMostEntries);
   query.listed_dispatches = kListedDispatches;
+  query.sampled_rows = kSampledRows;
   return kernels_answer(workloads_.analyze(workload_in(question), query), query.measured_entries);
 }
 
@@ -110,6 +114,9 @@ WorkloadReport Answers::one_entry(const Question& question, Query query) const {
   WorkloadReport report = workloads_.analyze(workload_in(question), query);
   if (*place >= std::ssize(report.kernels)) throw UsageError("the filters leave out this entry");
   report.kernels = {report.kernels[static_cast<size_t>(*place)]};
+  // The list of kernels has brought these already.
+  report.timeline.reset();
+  report.pc_samples.reset();
   return report;
 }
 
@@ -120,7 +127,8 @@ std::string Answers::tables(const Question& question) const {
 
 std::string Answers::channels(const Question& question) const {
   Query query = question.filter(start_);
-  query.blocks = {"l2_per_channel"};
+  const auto only = question.parameters.find("only");
+  query.blocks = {only == question.parameters.end() ? "l2_per_channel" : only->second};
   return channels_answer(one_entry(question, query));
 }
 

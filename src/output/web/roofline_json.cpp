@@ -13,6 +13,7 @@ namespace {
 
 constexpr int kMostTicks = 9;
 constexpr double kClearance = 0.12;
+constexpr double kDepthUnderBareRoofs = 10;
 /// The type that stands for whichever work leads in each kernel.
 constexpr std::string_view kLeadingWork;
 
@@ -71,23 +72,34 @@ struct Series {
   std::optional<WorkRate> baseline;
 };
 
-RooflinePlot plot_around(const std::vector<Series>& series, const Roofs& roofs) {
+/// What the axes must reach. Without series it has no points, and stands for the roofs alone.
+std::vector<WorkRate> work_to_frame(const std::vector<Series>& series, const Roofs& roofs) {
   std::vector<WorkRate> all;
   for (const Series& one : series) {
     all.push_back(one.work);
-    // The axes must reach the baseline's points, but its roofs may be another chip's.
+    // The baseline's roofs may be another chip's.
     if (one.baseline) all.emplace_back(*one.baseline).work = one.work.work;
   }
-  std::vector<const WorkRate*> pointers;
-  for (const WorkRate& work : all) pointers.push_back(&work);
-  return {roofs, pointers, kClearance};
+  const auto is_known = [](const Roof& roof) { return roof.value > 0; };
+  if (!series.empty() || std::ranges::none_of(roofs.levels, is_known)) return all;
+  for (size_t i = 0; i < roofs.work.size(); ++i) {
+    if (is_known(roofs.work[i])) all.push_back({i, roofs.work[i].value / kDepthUnderBareRoofs});
+  }
+  return all;
 }
 
+/// Null if there are neither points nor roofs.
 Json plot_json(std::string_view type, const std::vector<Series>& series, const Roofs& roofs,
                const Roofs& baseline_roofs) {
-  const RooflinePlot plot = plot_around(series, roofs);
+  const std::vector<WorkRate> framed = work_to_frame(series, roofs);
+  if (framed.empty()) return {};
+  std::vector<const WorkRate*> pointers;
   std::set<std::string_view> operations;
-  for (const Series& one : series) operations.insert(operation_text(roofs.work[one.work.work]));
+  for (const WorkRate& work : framed) {
+    pointers.push_back(&work);
+    operations.insert(operation_text(roofs.work[work.work]));
+  }
+  const RooflinePlot plot(roofs, pointers, kClearance);
   const auto series_json = [&](const Series& one) {
     return Json{
         {"id", one.kernel->id},
@@ -120,7 +132,9 @@ Json roofline_plots_json(std::span<const PlottedKernel> kernels, const Roofs& ro
             {&one, std::move(*work), work_to_plot(one.baseline, baseline_roofs, type)});
       }
     }
-    if (!series.empty()) plots.push_back(plot_json(type, series, roofs, baseline_roofs));
+    if (series.empty() && type != kLeadingWork) continue;
+    Json plot = plot_json(type, series, roofs, baseline_roofs);
+    if (!plot.is_null()) plots.push_back(std::move(plot));
   }
   return plots;
 }

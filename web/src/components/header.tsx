@@ -31,7 +31,9 @@ function Summary({ report }: { report: Report }) {
   const { workload } = usePage();
   const [{ device, ranks }] = report.workloads;
   const facts = [
-    device.model ? `${device.model} (${device.arch})` : device.arch,
+    device.model
+      ? `${device.model} (${device.arch})`
+      : device.arch.replace("unknown", "unknown GPU"),
     ranks > 1 && countOf(ranks, "rank"),
     countOf(workload.kernel_count, "kernel"),
     countOf(workload.dispatch_count, "dispatch"),

@@ -15,11 +15,15 @@ export interface Column<Row> {
 interface Props<Row> {
   columns: Column<Row>[];
   rows: Row[];
+  /** It then scrolls in a box of its own, and rows are drawn as they come near. */
+  long?: boolean;
   isSelected?: (row: Row) => boolean;
   onSelect?: (row: Row) => void;
   /** A column's title, after a minus for descending. Unset, the table keeps it itself. */
   sort?: [string | undefined, (sort: string) => void];
 }
+
+const ROWS_AT_A_TIME = 30;
 
 /** Rows without a value come last either way. */
 function sorted<Row>(rows: Row[], order: Column<Row>["order"], descending: boolean): Row[] {
@@ -32,7 +36,12 @@ function sorted<Row>(rows: Row[], order: Column<Row>["order"], descending: boole
   });
 }
 
-export function Table<Row>({ columns, rows, isSelected, onSelect, sort }: Props<Row>) {
+export function Table<Row>({ columns, rows, long, isSelected, onSelect, sort }: Props<Row>) {
+  const [drawn, setDrawn] = useState(ROWS_AT_A_TIME);
+  const drawMore = ({ scrollTop, clientHeight, scrollHeight }: HTMLElement) => {
+    if (drawn < rows.length && scrollTop + 2 * clientHeight > scrollHeight)
+      setDrawn(drawn + ROWS_AT_A_TIME);
+  };
   const ownSort = useState<string>();
   const [sortedBy, setSort] = sort ?? ownSort;
   const descending = sortedBy?.startsWith("-") ?? false;
@@ -44,7 +53,7 @@ export function Table<Row>({ columns, rows, isSelected, onSelect, sort }: Props<
   };
 
   return (
-    <div class="scroll">
+    <div class={long ? "scroll long" : "scroll"} onScroll={(e) => drawMore(e.currentTarget)}>
       <table>
         <thead>
           <tr>
@@ -64,20 +73,22 @@ export function Table<Row>({ columns, rows, isSelected, onSelect, sort }: Props<
           </tr>
         </thead>
         <tbody>
-          {sorted(rows, active?.order, descending).map((row) => (
-            <tr
-              aria-current={isSelected?.(row)}
-              tabIndex={onSelect && 0}
-              onClick={onSelect && (() => onSelect(row))}
-              onKeyDown={({ key }) => (key === "Enter" ? onSelect?.(row) : undefined)}
-            >
-              {columns.map((column) => (
-                <td key={column.title} class={classOf(column)}>
-                  {column.cell(row)}
-                </td>
-              ))}
-            </tr>
-          ))}
+          {sorted(rows, active?.order, descending)
+            .slice(0, long ? drawn : undefined)
+            .map((row) => (
+              <tr
+                aria-current={isSelected?.(row)}
+                tabIndex={onSelect && 0}
+                onClick={onSelect && (() => onSelect(row))}
+                onKeyDown={({ key }) => (key === "Enter" ? onSelect?.(row) : undefined)}
+              >
+                {columns.map((column) => (
+                  <td key={column.title} class={classOf(column)}>
+                    {column.cell(row)}
+                  </td>
+                ))}
+              </tr>
+            ))}
         </tbody>
       </table>
     </div>

@@ -21,7 +21,6 @@ export interface Index {
   /** As the command line set them. */
   filters: Record<Filter, string>;
   normalizations: string[];
-  diagram: Record<"core" | "caches" | "memory", DiagramPart[]>;
 }
 
 export interface WorkloadIndex {
@@ -31,6 +30,10 @@ export interface WorkloadIndex {
   dispatch_count: number;
   total_ns: number | null;
   has_channels: boolean;
+  has_timeline: boolean;
+  has_samples: boolean;
+  diagram: Record<"core" | "caches" | "memory", DiagramPart[]>;
+  /** None without counters. */
   blocks: Block[];
   about: Record<string, { text: string; caveat: string }>;
 }

@@ -2,6 +2,9 @@ import type { Answers, KernelsAnswer, Topic } from "./answers";
 import type { Kernel, Report } from "./report";
 import { type Parameters, questionUrl, remembering, type Source } from "./source";
 
+/** No stored answer depends on these. */
+const UNSTORED = { kernel: undefined, top: undefined, dispatch: undefined, only: undefined };
+
 async function unpack(base64: string): Promise<unknown> {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -38,7 +41,7 @@ function narrow(all: KernelsAnswer, filter: string, top: number): KernelsAnswer 
     dispatches: all.dispatches.filter(({ index }) => indexes.has(index)),
     plots: all.plots
       .map((plot) => ({ ...plot, series: plot.series.filter(({ id }) => ids.has(id)) }))
-      .filter(({ series }) => series.length > 0),
+      .filter(({ type, series }) => type === "" || series.length > 0),
   };
 }
 
@@ -47,12 +50,12 @@ export function fileSource(packed: Record<string, string>): Source {
   const load = remembering(async (url) => {
     if (packed[url] !== undefined) return unpack(packed[url]);
     throw new Error(
-      "This file holds tables for the longest kernels only. For more, write it with a higher " +
-        "--max-stat-num, or use ridge analyze --gui.",
+      "This file does not hold that view: it has tables for the longest kernels only. Write it " +
+        "with a higher --max-stat-num, or use ridge analyze --gui.",
     );
   });
   const urlOf = (topic: Topic, parameters: Parameters) =>
-    questionUrl(topic, { ...parameters, kernel: undefined, top: undefined, dispatch: undefined });
+    questionUrl(topic, { ...parameters, ...UNSTORED });
   const offers = (topic: Topic, parameters: Parameters) => urlOf(topic, parameters) in packed;
   const stored = <T extends Topic>(topic: T, parameters: Parameters) =>
     load(urlOf(topic, parameters)) as Promise<Answers[T]>;

@@ -1,5 +1,7 @@
 // The parts of `analyze --output-format json` and `compare --output-format json` that are drawn.
 
+import type { PcSamples, TimelineReport } from "./trace";
+
 export interface Note {
   code: string;
   message: string;
@@ -74,6 +76,8 @@ export interface Workload {
   system: Record<string, string>;
   ranks: number;
   roofs: { levels: Roof[]; work: Roof[] };
+  timeline: TimelineReport | null;
+  pc_samples: PcSamples | null;
   kernels: Kernel[];
 }
 

@@ -49,7 +49,7 @@ function UnitGrid({ kernel }: { kernel: Kernel }) {
 }
 
 function Diagram({ entry, kernel }: { entry: Entry; kernel: Kernel }) {
-  const { diagram } = usePage().index;
+  const { diagram } = usePage().workload;
   const core = readParts(diagram.core, kernel);
   const caches = readParts(diagram.caches, kernel);
   const [l2, ...beyond] = readParts(diagram.memory, kernel);

@@ -77,16 +77,17 @@ function HeatMap({ all }: { all: ChannelSeries[] }) {
   );
 }
 
-function useChannels({ id }: Entry): Pending<ChannelSeries[]> {
+/** With `only`, a metric's key, the answer may leave out the others. */
+function useChannels({ id }: Entry, only?: string): Pending<ChannelSeries[]> {
   const { source, workload, scope, norm } = usePage();
-  const question = workload.has_channels ? { ...scope, norm, entry: id } : undefined;
+  const question = workload.has_channels ? { ...scope, norm, entry: id, only } : undefined;
   const pending = useAnswer(source, "channels", question);
   return { ...pending, data: pending.data?.filter((series) => known(series).length > 0) };
 }
 
 /** The heat map of requests in small. */
 export function ChannelGrid({ entry }: { entry: Entry }) {
-  const requests = useChannels(entry).data?.find(({ key }) => key === REQUESTS);
+  const requests = useChannels(entry, REQUESTS).data?.find(({ key }) => key === REQUESTS);
   if (!requests) return null;
   return (
     <div class="channel-grid">

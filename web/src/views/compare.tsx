@@ -114,6 +114,7 @@ function Comparisons({ answers, others }: Props) {
             <Table
               columns={COLUMNS}
               rows={lists[i] ?? []}
+              long
               isSelected={({ id }) => id === open?.id}
               onSelect={select}
             />

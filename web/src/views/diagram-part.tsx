@@ -4,7 +4,7 @@ import { Value } from "../components/value";
 import { usePage } from "../context";
 import type { DiagramField, DiagramFields, DiagramPart } from "../data/answers";
 import type { Kernel, Metric } from "../data/report";
-import { brief, percent, withUnit } from "../format";
+import { brief, percent, sentence, withUnit } from "../format";
 import { stateUrl } from "../state";
 
 interface Reading {
@@ -27,7 +27,7 @@ export function readParts(parts: DiagramPart[], { metrics }: Kernel): Part[] {
     fields.flatMap(({ label, key }) => {
       const rows = metrics.filter((row) => row.key === key && row.missing !== "unsupported");
       const metric = rows.find(({ peak }) => peak !== null) ?? rows[0];
-      return metric ? [{ label, metric }] : [];
+      return metric ? [{ label: sentence(label), metric }] : [];
     });
   return parts.flatMap((part) => {
     const gauges = read(part.gauges);
@@ -39,7 +39,17 @@ export function readParts(parts: DiagramPart[], { metrics }: Kernel): Part[] {
     const box = group(part.box);
     if (gauges.length + box.counts.length + box.others.length === 0) return [];
     const leadsOn = part.out.counts.length > 0;
-    return [{ ...part, gauges, box, in: group(part.in), out: group(part.out), leadsOn }];
+    return [
+      {
+        ...part,
+        title: sentence(part.title),
+        gauges,
+        box,
+        in: group(part.in),
+        out: group(part.out),
+        leadsOn,
+      },
+    ];
   });
 }
 

@@ -6,7 +6,9 @@ import { Compare } from "./compare";
 import { Metrics } from "./metrics";
 import { Overview } from "./overview";
 import { Roofline } from "./roofline";
+import { Samples } from "./samples";
 import { System } from "./system";
+import { Timeline } from "./timeline";
 
 export interface View {
   id: string;
@@ -23,6 +25,8 @@ export function viewsOf({ index, workload }: Page): View[] {
     ["roofline", Roofline, hasCounters],
     ["metrics", Metrics, hasCounters],
     ["channels", Channels, workload.has_channels],
+    ["timeline", Timeline, workload.has_timeline],
+    ["samples", Samples, workload.has_samples],
     ["compare", Compare, index.workloads.length > 1],
     ["system", System, true],
   ];

@@ -1,5 +1,5 @@
 import { Awaiting } from "../components/awaiting";
-import { Bar } from "../components/bar";
+import { Share } from "../components/bar";
 import { KernelHeading } from "../components/kernel-heading";
 import { Notes } from "../components/notes";
 import { type Column, Table } from "../components/table";
@@ -7,7 +7,7 @@ import { Value } from "../components/value";
 import { useMeasured, usePage, type ViewProps } from "../context";
 import type { WorkloadIndex } from "../data/answers";
 import type { Metric } from "../data/report";
-import { percent, precise } from "../format";
+import { precise } from "../format";
 import { MetricName, MetricTables } from "./metric-tables";
 
 const spread = (title: string, field: "min" | "median" | "max"): Column<Metric> => ({
@@ -22,12 +22,7 @@ const PEAK_COLUMNS: Column<Metric>[] = [
   {
     title: "Of peak",
     kind: "number",
-    cell: ({ percent_of_peak }) => (
-      <span class="share">
-        <Bar percent={percent_of_peak} />
-        {percent(percent_of_peak)}
-      </span>
-    ),
+    cell: ({ percent_of_peak }) => <Share of={percent_of_peak} />,
   },
 ];
 
@@ -46,13 +41,14 @@ function columnsFor(rows: Metric[], layout: WorkloadIndex, dispatches: number): 
 
 export function Metrics(props: ViewProps) {
   const { workload } = usePage();
+  const told = props.selected.kernel.notes.map(({ message }) => message);
   return (
     <>
       <KernelHeading {...props} />
       <Awaiting pending={useMeasured(props.selected)}>
         {({ metrics, notes, dispatches }) => (
           <>
-            <Notes notes={notes} />
+            <Notes notes={notes.filter(({ message }) => !told.includes(message))} />
             <MetricTables rows={metrics} layout={workload}>
               {(rows) => <Table columns={columnsFor(rows, workload, dispatches)} rows={rows} />}
             </MetricTables>

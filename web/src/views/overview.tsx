@@ -1,4 +1,4 @@
-import { Bar } from "../components/bar";
+import { Share } from "../components/bar";
 import { Card } from "../components/card";
 import { KernelHeading } from "../components/kernel-heading";
 import { Limit } from "../components/limit";
@@ -6,7 +6,8 @@ import { Notes } from "../components/notes";
 import { type Column, Table } from "../components/table";
 import { type Entry, usePage, type ViewProps } from "../context";
 import type { Dispatch } from "../data/answers";
-import { duration, percent, someOf, whole } from "../format";
+import { duration, someOf, whole } from "../format";
+import { stateUrl } from "../state";
 import { VerdictCards } from "./verdict";
 
 const time = (title: string, field: "total" | "mean" | "median"): Column<Entry> => ({
@@ -38,22 +39,18 @@ const KERNEL_COLUMNS: Column<Entry>[] = [
   {
     title: "Share",
     kind: "number",
-    cell: ({ kernel }) => (
-      <span class="share">
-        <Bar percent={kernel.percent_of_time} />
-        {percent(kernel.percent_of_time)}
-      </span>
-    ),
+    cell: ({ kernel }) => <Share of={kernel.percent_of_time} />,
     order: ({ kernel }) => kernel.percent_of_time,
     optional: true,
   },
-  {
-    title: "Limit",
-    cell: ({ kernel, wording }) =>
-      kernel.verdict && wording && <Limit limit={kernel.verdict.limit} text={wording.summary} />,
-    order: ({ kernel }) => kernel.verdict?.limit,
-  },
 ];
+
+const LIMIT_COLUMN: Column<Entry> = {
+  title: "Limit",
+  cell: ({ kernel, wording }) =>
+    kernel.verdict && wording && <Limit limit={kernel.verdict.limit} text={wording.summary} />,
+  order: ({ kernel }) => kernel.verdict?.limit,
+};
 
 const integer = (title: string, field: "rank" | "gpu" | "grid" | "workgroup") =>
   ({
@@ -88,32 +85,40 @@ export function Overview(props: ViewProps) {
   const { answer, entries, selected } = props;
   const { source, state, set } = usePage();
   const { dispatches } = answer;
+  const [{ ranks, timeline }] = answer.report.workloads;
   const showAlone = ({ id }: Dispatch) => set({ dispatch: String(id) });
   return (
     <>
       <Notes notes={answer.notes} />
+      {timeline && (
+        <a class="card banner" href={stateUrl({ ...state, view: "timeline" })}>
+          <Limit limit={timeline.classification} text={timeline.title} />
+          {timeline.evidence}
+        </a>
+      )}
       <Card
         title="Top kernels"
         aside={someOf("longest", entries.length, answer.selected_entries, "kernel")}
       >
         <Table
-          columns={KERNEL_COLUMNS}
+          columns={selected.wording ? [...KERNEL_COLUMNS, LIMIT_COLUMN] : KERNEL_COLUMNS}
           rows={entries}
+          long
           sort={[state.sort, (sort) => set({ sort }, { replace: true })]}
           isSelected={(entry) => entry === selected}
           onSelect={({ id }) => set({ entry: id })}
         />
       </Card>
       <KernelHeading {...props} />
-      <Notes notes={selected.kernel.notes} />
       <VerdictCards entry={selected} />
       <Card
         title="Dispatches"
         aside={someOf("first", dispatches.length, answer.selected_dispatches, "dispatch")}
       >
         <Table
-          columns={dispatchColumns(answer.report.workloads[0].ranks > 1)}
+          columns={dispatchColumns(ranks > 1)}
           rows={dispatches}
+          long
           onSelect={source.live ? showAlone : undefined}
         />
       </Card>

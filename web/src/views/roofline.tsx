@@ -1,6 +1,7 @@
 import { Card } from "../components/card";
 import { KernelHeading } from "../components/kernel-heading";
 import { type Load, Loads } from "../components/loads";
+import { Notes } from "../components/notes";
 import { Select } from "../components/select";
 import { usePage, type ViewProps } from "../context";
 import type { Plot } from "../data/answers";
@@ -57,7 +58,10 @@ function Figure({ plots, selected }: { plots: [Plot, ...Plot[]]; selected: strin
           </button>
         ))}
       </div>
-      <RooflinePlot plot={plot} hidden={hidden} selected={selected} onSelect={select} />
+      <div class="plot-frame">
+        <RooflinePlot plot={plot} hidden={hidden} selected={selected} onSelect={select} />
+      </div>
+      {plot.series.length === 0 && <p class="muted">No listed kernel has a point to plot.</p>}
       <div class="legend">
         {plot.series.slice(0, LEGEND_ENTRIES).map(({ id, label }, i) => (
           <button key={i} aria-current={id === selected} onClick={() => select(id)}>
@@ -75,18 +79,19 @@ export function Roofline(props: ViewProps) {
   const { source, index, listing, baseline } = usePage();
   const question = baseline === undefined ? undefined : { ...listing, baseline };
   const comparison = useAnswer(source, "comparison", question);
-  const paired = comparison.data?.plots ?? [];
+  const paired = comparison.data?.plots.filter(({ series }) => series.length > 0) ?? [];
   const [plot, ...more] = paired.length > 0 ? paired : answer.plots;
   const place = selected.kernel.roofline;
   const loads = place ? loadsOf(place, answer.report.workloads[0].roofs) : [];
   const baselineName = baseline === undefined ? "" : (index.workloads[baseline]?.name ?? "");
   return (
     <>
+      {index.scope === "roofline" && <Notes notes={answer.notes} />}
       <KernelHeading {...props} />
       <div class={plot ? "with-plot" : "stack"} aria-busy={comparison.loading}>
         {plot && <Figure plots={[plot, ...more]} selected={selected.id} />}
         <Card title="Against the roofs">
-          {loads.length > 0 && <Loads loads={loads} />}
+          {loads.length > 0 && <Loads loads={loads} stacked />}
           {place?.remark && <p class="muted">{place.remark}</p>}
           {paired.length > 0 && (
             <p class="muted">

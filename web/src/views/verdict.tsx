@@ -54,7 +54,9 @@ function Steps({ verdict: { findings, collect }, wording }: Props) {
 
 export function VerdictCards({ entry: { kernel, wording } }: { entry: Entry }) {
   const { verdict } = kernel;
-  if (!verdict || !wording) return null;
+  if (!verdict || !wording) {
+    return <p class="muted">A verdict needs counters, which ridge profile collects.</p>;
+  }
   return (
     <div class="columns verdict">
       <Evidence verdict={verdict} wording={wording} />

@@ -1,0 +1,132 @@
+// A filter in the page means what its flag means on the command line.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import type { Page } from "playwright-core";
+import type { Report } from "../src/data/report";
+import {
+  analyzed,
+  assertShows,
+  BEFORE,
+  card,
+  choose,
+  column,
+  H100,
+  metric,
+  openLive,
+  openReport,
+  rowsOf,
+  settled,
+  show,
+  sure,
+  type,
+} from "./support";
+
+async function assertListsLike(page: Page, path: string, ...flags: string[]) {
+  const totals = await column(card(page, "Top kernels"), "Total");
+  const { kernels } = analyzed(path, ...flags);
+  assert.equal(totals.length, kernels.length);
+  for (const [i, text] of totals.entries()) assertShows(text, kernels[i]?.duration_ns?.total);
+}
+
+async function assertCountsLike(page: Page, path: string, ...flags: string[]) {
+  await show(page, "Metrics");
+  await page.getByLabel("Search metrics").fill("l2.requests");
+  await settled(page);
+  const { id, value, unit } = metric(sure(analyzed(path, ...flags).kernels[0]), "l2.requests");
+  const row = sure((await rowsOf(page.locator("main"))).find(({ Id }) => Id === id));
+  assertShows(row.Value, value);
+  assert.equal(row.Unit, unit);
+}
+
+async function exported(page: Page): Promise<Report> {
+  const download = page.waitForEvent("download");
+  await page.getByText("Export JSON").click();
+  return JSON.parse(readFileSync(await (await download).path(), "utf8")) as Report;
+}
+
+for (const [how, open] of [
+  ["served", openLive],
+  ["in a file", openReport],
+] as const) {
+  test(`GPU, kernel, top N, counts and export, ${how}`, async (t) => {
+    const page = await open(t, "-p", BEFORE);
+    await choose(page, "GPU or die", "1");
+    await assertListsLike(page, BEFORE, "--gpu-id", "1");
+    await choose(page, "Top", "5");
+    assert.equal((await rowsOf(card(page, "Top kernels"))).length, 5);
+    await type(page, "Kernels", "gelu | 2");
+    const flags = ["--gpu-id", "1", "-k", "gelu", "2"];
+    await assertListsLike(page, BEFORE, ...flags);
+
+    await choose(page, "Counts", "per_wave");
+    await assertCountsLike(page, BEFORE, ...flags, "-n", "per_wave");
+    const { normalization, workloads } = await exported(page);
+    assert.equal(normalization, "per_wave");
+    assert.deepEqual(workloads[0].kernels, analyzed(BEFORE, ...flags, "-n", "per_wave").kernels);
+
+    await type(page, "Kernels", "nothing");
+    assert.match(await page.getByRole("alert").innerText(), /No kernel matches 'nothing'/);
+    assert.equal(await page.getByPlaceholder(">100").count(), open === openLive ? 1 : 0);
+  });
+}
+
+test("dispatches are typed, clicked, or given on the command line", async (t) => {
+  const page = await openLive(t, "-p", BEFORE, "-d", "3-8");
+  await assertListsLike(page, BEFORE, "-d", "3-8");
+  await type(page, "Dispatches", "1, >44");
+  assert.deepEqual(await column(card(page, "Dispatches"), "Id"), ["1", "45", "46", "47"]);
+  await card(page, "Dispatches").getByText("46", { exact: true }).click();
+  await assertListsLike(await settled(page), BEFORE, "-d", "46");
+  await type(page, "Dispatches", "");
+  await assertListsLike(page, BEFORE);
+  await card(page, "Dispatches").locator("tr").last().scrollIntoViewIfNeeded();
+  await card(page, "Dispatches").getByText("47", { exact: true }).waitFor();
+  await type(page, "Dispatches", "seven");
+  assert.match(await page.getByRole("alert").innerText(), /not 'seven'/);
+});
+
+test("filters work on NVIDIA's data", async (t) => {
+  const page = await openLive(t, "-p", H100);
+  await type(page, "Kernels", "v*y");
+  await type(page, "Dispatches", "0");
+  await choose(page, "Counts", "per_second");
+  await assertCountsLike(page, H100, "-n", "per_second");
+});
+
+test("each group of a kernel has its own tables", async (t) => {
+  const page = await openLive(t, "-p", BEFORE, "--group-by", "gpu");
+  await page.getByLabel("Selected kernel").selectOption({ label: "rms_norm<float> (GPU 1)" });
+  await assertCountsLike(page, BEFORE, "-k", "rms", "--gpu-id", "1");
+  await page.getByLabel("Selected kernel").selectOption({ label: "rms_norm<float> (GPU 0)" });
+  await assertCountsLike(page, BEFORE, "-k", "rms", "--gpu-id", "0");
+});
+
+test("a file has every verdict, and says whose tables it lacks", async (t) => {
+  const page = await openReport(t, "-p", BEFORE, "--max-stat-num", "2");
+  await choose(page, "Top", "10");
+  await choose(page, "Selected kernel", "4");
+  await card(page, sure(analyzed(BEFORE, "-k", "4").kernels[0]?.verdict).title).waitFor();
+  await show(page, "Metrics");
+  assert.match(await page.getByRole("alert").innerText(), /longest kernels only/);
+});
+
+test("keys change the view, and the URL keeps it", async (t) => {
+  const page = await openLive(t, "-p", BEFORE);
+  await card(page, "Top kernels").getByRole("button", { name: "Kernel" }).press("Enter");
+  const names = await column(card(page, "Top kernels"), "Kernel");
+  assert.deepEqual(names, [...names].sort());
+  for (const key of ["j", "j", "j", "k", "n", "t", "4"]) {
+    await page.keyboard.press(key);
+    await settled(page);
+  }
+  await page.reload();
+  await page.getByLabel("Search metrics").waitFor();
+  await page.keyboard.press("/");
+  assert.equal(await page.locator(":focus").getAttribute("type"), "search");
+  await assertCountsLike(page, BEFORE, "-k", "2", "-n", "per_wave");
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), "dark");
+  await page.goBack();
+  assert.deepEqual(await column(card(page, "Top kernels"), "Kernel"), names);
+});

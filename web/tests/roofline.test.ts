@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import type { Page } from "playwright-core";
+import {
+  AFTER,
+  analyzed,
+  assertShows,
+  BEFORE,
+  choose,
+  H100,
+  metric,
+  openFile,
+  openLive,
+  ridge,
+  show,
+  sure,
+} from "./support";
+
+const pointOf = (page: Page, kernel: string, level: string, run = "current") =>
+  page.locator(`.series[aria-label^=${kernel}] .${run} [data-level=${level}]`);
+
+/** The value at a point's place on an axis, read from the ticks as a person would. */
+async function valueAt(page: Page, kernel: string, run?: string): Promise<number> {
+  const transform = await pointOf(page, kernel, "L1", run).getAttribute("transform");
+  const heightOf = (text: string | null) => parseFloat(sure(sure(text).split(" ")[1]));
+  const tick = async (text: string) =>
+    heightOf(
+      await page.locator(`.axes g:has(> .end:text-is("${text}"))`).getAttribute("transform"),
+    );
+  const [low, high] = [await tick("10 T"), await tick("100 T")];
+  return 1e4 * 10 ** ((heightOf(transform) - low) / (high - low));
+}
+
+async function assertPlaced(page: Page, path: string, kernel: string, run?: string) {
+  const { rate } = sure(analyzed(path, "-k", kernel).kernels[0]?.roofline?.work[0]);
+  assert(Math.abs((await valueAt(page, kernel, run)) / rate - 1) < 0.01);
+}
+
+test("points lie where the axes say, and answer to hover and click", async (t) => {
+  const page = await openLive(t, "-p", BEFORE);
+  await show(page, "Roofline");
+  await assertPlaced(page, BEFORE, "rope");
+  await pointOf(page, "rope", "L2").hover();
+  const [rate, intensity] = await page.getByRole("tooltip").locator("dd").allTextContents();
+  const kernel = sure(analyzed(BEFORE, "-k", "rope").kernels[0]);
+  const value = (key: string) => sure(metric(kernel, key).value);
+  assertShows(rate, value("vector.fp32_flops_rate"));
+  assertShows(intensity, value("vector.fp32_flops_rate") / value("l2.bandwidth"));
+  await pointOf(page, "rope", "L2").click();
+  assert.equal(await page.getByLabel("Selected kernel").inputValue(), String(kernel.index));
+
+  await page.getByRole("button", { name: "L2", exact: true }).click();
+  assert.equal(await page.locator("[data-level=L2]").count(), 0);
+  await choose(page, "Data type", "Matrix BF16");
+  assert.equal(await page.locator(".series").count(), 2);
+});
+
+test("arrows lead from the baseline for the kernels that moved", async (t) => {
+  const page = await openLive(t, "-p", BEFORE, "-p", AFTER);
+  await show(page, "Roofline");
+  await assertPlaced(page, BEFORE, "attention", "baseline");
+  await assertPlaced(page, AFTER, "attention");
+  assert.equal(await page.locator(".series:has(.move)").count(), 2);
+  await choose(page, "Baseline", "none");
+  assert.equal(await page.locator(".move").count(), 0);
+});
+
+test("--roofline-data-type writes a page of that roofline", async (t) => {
+  ridge("analyze", "-p", BEFORE, "--roofline-data-type", "FP32");
+  const page = await openFile(t, "roofline_synthetic-before_MI300X.html");
+  await assertPlaced(page, BEFORE, "gelu");
+  assert.doesNotMatch(sure(await page.locator(".plot").textContent()), /BF16/);
+});
+
+test("a copy has no point, and still gets its roofs", async (t) => {
+  ridge("analyze", "-p", H100, "--roofline-data-type", "FP32");
+  const page = await openFile(t, "roofline_vcopy_H100.html");
+  const roof = analyzed(H100).roofs.work.find(({ name }) => name === "Vector FP32");
+  assertShows(await page.locator(".roof tspan").last().textContent(), roof?.value);
+  assert.equal(await page.locator(".series").count(), 0);
+});

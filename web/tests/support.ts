@@ -1,0 +1,138 @@
+// Runs the real program, and opens its pages in one headless Chromium.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after, type TestContext } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium, type Locator, type Page } from "playwright-core";
+import type { Comparison, Kernel, Metric, Report, Workload } from "../src/data/report";
+
+const RIDGE = process.env.RIDGE_BINARY ?? resolve("../build/bin/ridge");
+export const BEFORE = resolve("../examples/workloads/synthetic-before");
+export const AFTER = resolve("../examples/workloads/synthetic-after");
+export const H100 = resolve("../examples/workloads/vcopy");
+export const SHARED = resolve("../../shared");
+export const WITH_SHARED = { skip: !existsSync(SHARED) && "../shared is absent" };
+
+export const scratch = mkdtempSync(join(tmpdir(), "ridge-web-"));
+const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
+// Starting a renderer takes longer than most tests, so they share one tab.
+const tab = await browser.newPage();
+tab.setDefaultTimeout(20_000);
+
+after(async () => {
+  await browser.close();
+  rmSync(scratch, { recursive: true });
+});
+
+export const ridge = (...args: string[]) =>
+  execFileSync(RIDGE, args, { cwd: scratch, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
+
+export const analyzed = (path: string, ...args: string[]): Workload =>
+  (JSON.parse(ridge("analyze", "-p", path, ...args, "--output-format", "json")) as Report)
+    .workloads[0];
+
+export const compared = (...args: string[]) =>
+  JSON.parse(ridge("compare", ...args, "--output-format", "json")) as Comparison;
+
+export function sure<T>(value: T | null | undefined): T {
+  assert(value != null);
+  return value;
+}
+
+export const metric = ({ metrics }: Kernel, key: string): Metric =>
+  sure(metrics.find((one) => one.key === key));
+
+/** The test fails if the page logs an error, or asks for anything that is not its own. */
+async function open(t: TestContext, url: string): Promise<Page> {
+  const own = url.startsWith("file:") ? url : `${new URL(url).origin}/`;
+  const faults: string[] = [];
+  tab.removeAllListeners();
+  tab.on("pageerror", (error) => faults.push(error.message));
+  tab.on("console", (message) => faults.push(message.text()));
+  tab.on("request", (request) => {
+    if (!request.url().startsWith(own)) faults.push(`a request for ${request.url()}`);
+  });
+  t.after(() => assert.deepEqual(faults, []));
+  await tab.setViewportSize({ width: 1360, height: 900 });
+  await tab.goto(url);
+  await tab.locator("main").waitFor();
+  return settled(tab);
+}
+
+export async function openLive(t: TestContext, ...args: string[]): Promise<Page> {
+  const server = spawn(RIDGE, ["analyze", "-q", "--random-port", ...args], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  t.after(() => server.kill());
+  for await (const url of createInterface(server.stdout)) return open(t, url);
+  throw new Error("the server printed no URL");
+}
+
+export const openFile = (t: TestContext, name: string) =>
+  open(t, pathToFileURL(join(scratch, name)).href);
+
+export function openReport(t: TestContext, ...args: string[]): Promise<Page> {
+  ridge("analyze", ...args, "--output-format", "html", "-o", "report.html");
+  return openFile(t, "report.html");
+}
+
+/** Waits until all that the page asked for is drawn. */
+export async function settled(page: Page): Promise<Page> {
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
+  return page;
+}
+
+export async function show(page: Page, view: string) {
+  const link = page.locator(".top nav a", { hasText: view });
+  await link.dispatchEvent("click");
+  await link.and(page.locator("[aria-current=true]")).waitFor();
+  await settled(page);
+}
+
+export async function choose(page: Page, label: string, value: string) {
+  await page.getByLabel(label, { exact: true }).selectOption(value);
+  await settled(page);
+}
+
+export async function type(page: Page, label: string, text: string) {
+  const input = page.locator(".filters").getByLabel(label);
+  await input.fill(text);
+  await input.press("Enter");
+  await settled(page);
+}
+
+export const card = (page: Page, title: string) => page.locator(`section[aria-label="${title}"]`);
+
+/** The texts of a table's cells, by the titles of their columns. */
+export const rowsOf = (holder: Locator) =>
+  holder.evaluate((element) => {
+    const titles = [...element.querySelectorAll("th")].map((cell) => cell.textContent);
+    return [...element.querySelectorAll("tbody tr")].map((row) =>
+      Object.fromEntries([...row.children].map((cell, i) => [titles[i] ?? "", cell.textContent])),
+    );
+  });
+
+export const column = async (holder: Locator, title: string) =>
+  (await rowsOf(holder)).map((row) => row[title]);
+
+/** In the JSON's scale: nanoseconds, and thousands of millions a second. */
+const SCALES: [RegExp, number][] = [
+  [/^(µs|k$|k |T\w+\/s)/, 1e3],
+  [/^(ms|M$|M |P\w+\/s)/, 1e6],
+  [/^(s$|G$|G )/, 1e9],
+];
+
+/** The text must be the number, rounded to the digits that it shows. */
+export function assertShows(text: string | null | undefined, expected: number | null | undefined) {
+  const [, digits = "", unit = ""] = /^([-+]?[\d,.]+)\s?(.*)/.exec(sure(text)) ?? [];
+  const scale = SCALES.find(([pattern]) => pattern.test(unit))?.[1] ?? 1;
+  const lastPlace = 10 ** -(digits.split(".")[1]?.length ?? 0);
+  const error = Math.abs(parseFloat(digits.replaceAll(",", "")) - sure(expected) / scale);
+  assert(error <= 0.5001 * lastPlace, `'${sure(text)}' is not ${sure(expected)}`);
+}

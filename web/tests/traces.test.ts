@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import type { Page } from "playwright-core";
+import {
+  analyzed,
+  assertShows,
+  card,
+  column,
+  openLive,
+  openReport,
+  rowsOf,
+  scratch,
+  SHARED,
+  show,
+  sure,
+  WITH_SHARED,
+} from "./support";
+
+async function checkTimeline(page: Page, path: string) {
+  const { title, gpus, busiest, calls } = sure(analyzed(path).timeline);
+  const gpu = sure(gpus[busiest]);
+  assert((await page.locator(".banner").innerText()).includes(title));
+  await show(page, "Timeline");
+  const kernels = card(page, title).locator(".loads b").first();
+  assertShows(await kernels.textContent(), gpu.steady.kernel_percent);
+  const bars = await page.locator("[data-lane=kernels] title").allTextContents();
+  const busy = gpu.kernel_bins.filter((percent) => percent > 0);
+  assert.equal(bars.length, busy.length);
+  for (const [i, text] of bars.entries()) assertShows(text, busy[i]);
+  for (const [i, gap] of gpu.gaps.entries()) {
+    assertShows((await column(card(page, "Longest gaps"), "Length"))[i], gap.duration_ns);
+  }
+  for (const call of calls.slice(0, 1)) {
+    assertShows((await column(card(page, "Host calls"), "Total"))[0], call.total_ns);
+  }
+}
+
+test("the timeline of kernels that fill a fifth of the time", async (t) => {
+  const path = join(scratch, "trace");
+  const launches = Array.from({ length: 50 }, (_, i) => {
+    const start = 1e9 + 50_000 * i;
+    return `KERNEL_DISPATCH,Agent 1,1,${i + 1},step,1024,${start},${start + 10_000}\n`;
+  });
+  mkdirSync(path);
+  writeFileSync(
+    join(path, "out_kernel_trace.csv"),
+    "Kind,Agent_Id,Queue_Id,Dispatch_Id,Kernel_Name,Grid_Size_X,Start_Timestamp,End_Timestamp\n" +
+      launches.join(""),
+  );
+  const page = await openLive(t, "-p", path);
+  assert.deepEqual(await page.locator(".top nav a").allTextContents(), [
+    "Overview",
+    "Timeline",
+    "System",
+  ]);
+  await checkTimeline(page, path);
+});
+
+test("a recorded timeline, from a file", WITH_SHARED, async (t) => {
+  const path = join(SHARED, "recordings/rocprofv3/matmul-trace-gfx1035");
+  await checkTimeline(await openReport(t, "-p", path), path);
+});
+
+test("PC samples", async (t) => {
+  const path = join(scratch, "out_pc_sampling_stochastic.csv");
+  const stall = "ROCPROFILER_PC_SAMPLING_INSTRUCTION_NOT_ISSUED_REASON_WAITCNT";
+  writeFileSync(
+    path,
+    "Sample_Timestamp,Dispatch_Id,Instruction,Instruction_Comment,Correlation_Id,Wave_Issued_Instruction,Stall_Reason\n" +
+      `1,1,s_waitcnt vmcnt(0),/private/a.hip:7,1,0,${stall}\n`.repeat(3) +
+      `1,1,s_endpgm,/private/a.hip:9,1,1,${stall}\n`,
+  );
+  const page = await openReport(t, "-p", path, "--anonymize");
+  await show(page, "Samples");
+  const rows = await rowsOf(page.locator("main .card").first());
+  assert.deepEqual(
+    rows.map((row) => [row.Instruction, row.Source, row.Share]),
+    [
+      ["s_waitcnt vmcnt(0)", "a.hip:7", "75.0%"],
+      ["s_endpgm", "a.hip:9", "25.0%"],
+    ],
+  );
+  assert.deepEqual(await card(page, "Why waves waited").locator("b").allTextContents(), [
+    "25.0%",
+    "75.0%",
+  ]);
+  assert.equal(await page.locator("[title*=private]").count(), 0);
+});
