@@ -57,6 +57,12 @@ std::vector<PrefixContent> read_outputs(const std::vector<ProcessOutput>& output
   return contents;
 }
 
+/// Without a kernel trace, sampled dispatches have no times, and nothing is wrong with the file.
+void drop_explained_note(Notes& notes) {
+  if (std::ranges::count(notes, "no_kernel_trace", &Note::code) == 0) return;
+  std::erase_if(notes, [](const Note& note) { return note.code == "no_times"; });
+}
+
 /// Counters and a trace that share a prefix but not a program would share a label too.
 std::string new_label(const RunGroup& group, std::set<std::string>& taken) {
   std::string label = join(group.prefixes, "+");
@@ -82,6 +88,7 @@ std::vector<Recording> read_rocprofv3(const std::vector<ProcessOutput>& outputs,
     Recording& recording =
         recordings.emplace_back(build_recording(std::move(device), std::move(group.runs)));
     recording.hand_picked_counters = !recording.passes.empty();
+    drop_explained_note(recording.notes);
     if (groups.size() > 1) recording.label = new_label(group, labels);
   }
   return recordings;

@@ -149,4 +149,4 @@ def test_recorded_samples_are_all_counted(ridge, shared, name):
         ] += 1
 
     assert counts(stored_tables(ridge, path)) == expected
-    assert "no_kernel_trace" in notes(ridge.workload(path))
+    assert set(notes(ridge.workload(path))) == {"no_kernel_trace"}
