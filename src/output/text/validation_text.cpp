@@ -1,0 +1,96 @@
+#include "output/text/validation_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/number_text.h"
+#include "base/text.h"
+#include "numerics/dump.h"
+#include "output/text/grid.h"
+#include "output/text/workload_text.h"
+
+namespace ridge {
+namespace {
+
+constexpr size_t kMostColumns = 100;
+constexpr std::string_view kIndent = "        ";
+
+std::string count_text(size_t count) { return with_decimals(static_cast<double>(count), 0); }
+
+void draw_setting(Page& page, const Validation& validation) {
+  const ValidationCheck* failure = validation.failure();
+  page.add(validation.name.empty() ? "Numerics: " : "Numerics of " + validation.name + ": ",
+           Style::kHeading);
+  page.line(failure != nullptr ? fmt::format("FAILED at the {} stage", failure->stage) : "PASSED",
+            failure != nullptr ? Style::kBad : Style::kGood);
+  std::string facts = "Architecture " + (validation.arch.empty() ? "not given" : validation.arch);
+  if (!validation.accumulator.empty()) facts += ", accumulator " + validation.accumulator;
+  if (validation.reduction) facts += ", reduction length " + count_text(*validation.reduction);
+  page.paragraph("  ", facts);
+
+  Grid grid({{"Tensor"}, {"Shape"}, {"Format"}, {"Scales"}});
+  for (const ValidatedTensor& tensor : validation.tensors) {
+    grid.add(tensor.role).add(tensor.shape.empty() ? "" : shape_text(tensor.shape));
+    grid.add(tensor.format, Style::kBold);
+    grid.add(tensor.scale_format.empty() ? "" : tensor.scale_format + " per " + tensor.granularity);
+  }
+  page.end_line();
+  grid.draw(page);
+}
+
+void draw_check(Page& page, const ValidationCheck& check) {
+  const std::string subject = fmt::format("{} of {}", check.stage, check.tensor);
+  if (check.failed > 0) {
+    page.paragraph("  FAIL  ",
+                   fmt::format("{}: {} of {} wrong. {}", subject, count_text(check.failed),
+                               count_text(check.checked), check.finding),
+                   Style::kBad);
+  } else {
+    page.add("  pass  ", Style::kGood);
+    page.line(fmt::format("{}: {} checked", subject, count_text(check.checked)));
+  }
+  if (check.relative_error && check.relative_tolerance) {
+    std::string errors =
+        fmt::format("RMS error {}% of the reference, against {}% allowed",
+                    brief(100 * *check.relative_error), brief(100 * *check.relative_tolerance));
+    if (check.worst_share) {
+      errors += fmt::format("; the worst is {} times its tolerance", brief(*check.worst_share));
+    }
+    page.paragraph(kIndent, errors + '.');
+  }
+  page.paragraph(kIndent, fmt::format("Tolerance: {}.", check.tolerance), Style::kDim);
+}
+
+void draw_stages_left_out(Page& page, const Validation& validation) {
+  std::vector<std::string> stages;
+  for (const char* stage : {"conversion", "scale", "math"}) {
+    if (std::ranges::count(validation.checks, stage, &ValidationCheck::stage) == 0) {
+      stages.emplace_back(stage);
+    }
+  }
+  if (!stages.empty()) page.line("  Not checked: " + join(stages, ", "), Style::kDim);
+}
+
+void draw_causes(Page& page, const Notes& causes) {
+  page.end_line();
+  if (causes.empty()) return page.line("None of the usual causes explains it.");
+  page.line(causes.size() == 1 ? "Cause" : "Causes that this data cannot tell apart", Style::kBold);
+  for (const Note& cause : causes) page.paragraph(fmt::format("  {}: ", cause.code), cause.message);
+}
+
+}  // namespace
+
+std::string validation_text(const Validation& validation, const Terminal& terminal) {
+  Page page({std::min(terminal.width, kMostColumns), terminal.color});
+  draw_setting(page, validation);
+  page.end_line();
+  for (const ValidationCheck& check : validation.checks) draw_check(page, check);
+  draw_stages_left_out(page, validation);
+  if (validation.failure() != nullptr) draw_causes(page, validation.causes);
+  if (!validation.notes.empty()) page.end_line();
+  draw_notes(page, validation.notes);
+  return page.text();
+}
+
+}  // namespace ridge
