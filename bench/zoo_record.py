@@ -12,10 +12,11 @@ REPEATS = 10
 # Pairs with several limits. The loop of `divergence` can be made longer.
 REPEATED_PAIRS = [
     "hidden_division",
+    "scattered_stores",
     "reread_table",
+    "zero_padding",
     "bank_conflicts",
     "divergence",
-    "modulo",
     "serial_loads",
     "few_workgroups",
 ]

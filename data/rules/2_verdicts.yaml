@@ -96,6 +96,16 @@ rules:
       No unit is more than {units.busiest:%} busy, and waves wait for {min(100, waves.waiting):%} of
       their time.
 
+  # Where every kind of instruction counts toward a unit, idle issue slots leave no other cause.
+  - name: instruction_latency
+    limit: latency
+    when: units.known and units.busiest < 60 and cus.busy >= 60 and cu.issue_utilization < 60
+    title: Limited by the latency of instructions
+    summary: latency of instructions
+    evidence: >-
+      Only {cu.issue_utilization} of the issue slots are used, though waves seldom wait for data. Each
+      instruction waits for the one before it.
+
   - name: no_unit_stands_out
     limit: undecided
     when: units.known and cus.busy >= 60 and waves.waiting <= 50
@@ -127,15 +137,15 @@ doubts:
     when: min(path.l1_part, 1 - path.l1_part) > 1 / 3
     confidence: medium
     because: the L1 and the LDS both load their one data path
-  - under: [latency]
+  - under: [latency, instruction_latency]
     when: units.busiest >= 30 and units.busiest < 50
     confidence: medium
     because: one unit is busy enough to share the blame
-  - under: [latency]
+  - under: [latency, instruction_latency]
     when: units.busiest >= 50
     confidence: low
     because: the busiest unit may be the true limit
-  - under: [latency]
+  - under: [latency, instruction_latency]
     when: units.unsupported > 0
     confidence: low
     because: a unit that this chip cannot count may be the true limit

@@ -232,7 +232,7 @@ rules:
     check: cu.utilization rises[ from {cu.utilization}]
 
   - name: occupancy.registers
-    under: [latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
+    under: [latency, instruction_latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
     when: >-
       occupancy.can_grow and units.busiest < 80
       and occupancy.workgroups_by_registers == occupancy.workgroups
@@ -247,7 +247,7 @@ rules:
     check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
 
   - name: occupancy.lds
-    under: [latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
+    under: [latency, instruction_latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
     when: >-
       occupancy.can_grow and units.busiest < 80
       and occupancy.workgroups_by_lds == occupancy.workgroups
@@ -262,7 +262,7 @@ rules:
     check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
 
   - name: occupancy.registers_and_lds
-    under: [latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
+    under: [latency, instruction_latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
     when: >-
       occupancy.can_grow and units.busiest < 80
       and occupancy.workgroups_by_lds == occupancy.workgroups
@@ -275,7 +275,7 @@ rules:
     check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
 
   - name: occupancy.small_grid
-    under: [latency]
+    under: [latency, instruction_latency]
     when: cus.workgroups_each >= 0.9 and cus.workgroups_each <= 0.5 * occupancy.workgroups
     remedy: Launch more workgroups, so that each CU has more waves to switch between.
     evidence: The grid gives each CU {cus.workgroups_each:workgroup}, and {occupancy.workgroups} would fit.
@@ -294,6 +294,14 @@ rules:
       {wave.barrier_wait_share} at barriers].
     saves: waves.waiting
     check: wave.dependency_wait_share falls from {wave.dependency_wait_share}
+
+  - name: latency.instruction_chains
+    under: [instruction_latency]
+    when: 1
+    remedy: Give each work-item several independent sums or chains, and interleave them.
+    evidence: Each scheduler has {wave.per_active_cu / $simds_per_cu:wave} to choose from.
+    saves: 100
+    check: cu.issue_utilization rises from {cu.issue_utilization}
 
   - name: latency.issue_stalls
     under: [latency]

@@ -64,6 +64,7 @@ class CompareCommand {
   std::optional<std::string> after_;
   std::vector<std::string> pairs_;
   std::optional<std::string> tolerance_;
+  std::optional<std::string> run_noise_;
   std::vector<std::string> blocks_;
   bool all_ = false;
   std::vector<std::string> expectations_;
@@ -87,6 +88,7 @@ void CompareCommand::add_to(CLI::App& command) {
   add("Comparison", "--pair", pairs_, "K=K", "Pair these kernels, each selected as by -k")
       ->allow_extra_args(false);
   add("Comparison", "--tolerance", tolerance_, "PCT", "The change that counts as none (3)");
+  add("Comparison", "--run-noise", run_noise_, "PCT", "How far runs of the same code differ (1)");
   add("Comparison", "-b,--block,--metric", blocks_, "B", "Tables side by side; ids are BEFORE's")
       ->delimiter(',');
   command.add_flag("--all", all_, "Every table side by side")->group("Comparison");
@@ -114,6 +116,7 @@ ComparisonRequest CompareCommand::request() const {
   std::ranges::transform(pairs_, std::back_inserter(request.pairs), parse_pair);
   for (const std::string& text : expectations_) request.expectations.emplace_back(text);
   if (tolerance_) request.tolerance_percent = parse_percent("--tolerance", *tolerance_);
+  if (run_noise_) request.run_noise_percent = parse_percent("--run-noise", *run_noise_);
   if (gate_) request.fail_if_slower_percent = parse_percent("--fail-if-slower", *gate_);
   return request;
 }

@@ -60,6 +60,8 @@ struct TimeChange {
   Speedup speedup;
   /// Of the slowest quarter or tenth of the launches, whichever changed less like the median.
   Speedup slow_launches;
+  /// The part of each interval's reach, as a logarithm, that no number of launches removes.
+  double least_reach = 0;
   Outcome outcome = Outcome::kInconclusive;
   /// Why it is inconclusive, as a sentence.
   std::string doubt;

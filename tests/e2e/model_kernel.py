@@ -139,6 +139,7 @@ class HopperKernel(Kernel):
             },
             "sm__cycles_elapsed": 100 * percent,
             "sm__cycles_active": self.busy * percent,
+            "sm__warps_active": self.busy * percent * self.waves_per_cu,
             "sm__inst_executed": 4 * self.issue * percent,
             "sm__inst_executed_pipe_xu": self.special * percent / 2,
             "sm__pipe_fma_cycles_active": 8 * self.vector * percent,

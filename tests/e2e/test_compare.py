@@ -242,8 +242,22 @@ def test_many_launches_are_quick_and_repeatable(ridge, runs):
     start = time.monotonic()
     pair = only_pair(ridge, *paths)
     assert time.monotonic() - start < 10
-    assert pair["interval"] == pytest.approx([1.5, 1.5], rel=0.005)
+    assert pair["interval"] == pytest.approx([1.5 / 1.01, 1.5 * 1.01], rel=0.005)
     assert only_pair(ridge, *paths) == pair
+
+
+def test_no_number_of_launches_beats_the_noise_between_runs(ridge, runs):
+    paths = runs(launches(count=1001, spread=0), launches(ns=103_500, count=1001, spread=0))
+    gate = ("--fail-if-slower", 3)
+    (ruling,) = compare(ridge, *paths, *gate, status=3)["rulings"]
+    assert "More launches would not settle it" in ruling["message"]
+    assert compare(ridge, *paths, *gate, "--run-noise", 0.2, status=1)["decision"] == "reject"
+    assert only_pair(ridge, *paths, "--run-noise", 6)["outcome"] == "inconclusive"
+
+
+def test_one_tick_of_the_timer_is_no_change(ridge, runs):
+    paths = runs(launches(ns=1056, spread=0), launches(ns=1088, spread=0))
+    assert only_pair(ridge, *paths)["outcome"] == "inconclusive"
 
 
 def test_names_cannot_act_on_the_terminal(ridge, runs):

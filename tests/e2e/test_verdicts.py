@@ -49,6 +49,12 @@ ROOTS = {
     "vector": ("vector", "vector", dict(vector=86, without=NO_MATRIX), dict(vector=84)),
     "underfilled": ("underfilled", "fill", dict(busy=59), dict(busy=61)),
     "latency": ("latency", "latency", dict(waiting=51), dict(waiting=49)),
+    "instruction_latency": (
+        "latency",
+        "of instructions",
+        dict(chip="sm_90", issue=59, waves_per_cu=4),
+        dict(issue=61),
+    ),
     "no_unit_stands_out": ("undecided", "seldom wait", dict(waiting=49), dict(waiting=51)),
     "undecided": ("undecided", "Too little", dict(without=NO_MATRIX), dict(without=())),
 }
@@ -78,6 +84,7 @@ FINDINGS = {
     "launch.few_workgroups": (dict(workgroups=270, busy=88), dict(workgroups=280)),
     "launch.tail": (dict(busy=79), dict(busy=81)),
     "latency.dependencies": (dict(waiting=41, waiting_to_issue=40), dict(waiting=39)),
+    "latency.instruction_chains": (dict(chip="sm_90", issue=25, waves_per_cu=4), dict(issue=61)),
     "latency.issue_stalls": (dict(waiting=39, waiting_to_issue=40), dict(waiting=41)),
     "occupancy.registers": (dict(vgprs=136, waves_per_cu=12), dict(vgprs=128)),
     "occupancy.lds": (dict(lds_bytes=16_896, waves_per_cu=12), dict(lds_bytes=16_384)),

@@ -15,6 +15,9 @@ namespace {
 
 using Random = std::mt19937_64;
 
+/// So long that the timer's tick does not count.
+constexpr double kUsualNs = 1e6;
+
 double normal(Random& random) { return std::normal_distribution()(random); }
 double uniform(Random& random) { return std::uniform_real_distribution()(random); }
 
@@ -52,9 +55,10 @@ double share_of_trials(const Both<Noise>& noise, const Both<size_t>& launches, d
   Random random(1);
   int count = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
-    const std::vector<double> before = run(noise.before, launches.before, 1000 * speedup, random);
-    const std::vector<double> after = run(noise.after, launches.after, 1000, random);
-    count += holds(compare_times(before, after, 3)) ? 1 : 0;
+    const std::vector<double> before =
+        run(noise.before, launches.before, kUsualNs * speedup, random);
+    const std::vector<double> after = run(noise.after, launches.after, kUsualNs, random);
+    count += holds(compare_times(before, after, 3, 0)) ? 1 : 0;
   }
   return static_cast<double>(count) / kTrials;
 }
@@ -120,8 +124,8 @@ TEST(Speedup, TheLaunchesAdvisedSettleMostComparisons) {
   const Noise loud{"loud", [](Random& r, size_t) { return std::exp(0.08 * normal(r)); }};
   Random random(1);
   const auto compare_runs = [&](size_t launches) {
-    const std::vector<double> before = run(loud, launches, 1000, random);
-    return compare_times(before, run(loud, launches, 1000, random), 3);
+    const std::vector<double> before = run(loud, launches, kUsualNs, random);
+    return compare_times(before, run(loud, launches, kUsualNs, random), 3, 0);
   };
   int advised = 0;
   int settled = 0;
@@ -137,10 +141,10 @@ TEST(Speedup, TheLaunchesAdvisedSettleMostComparisons) {
 
 TEST(Speedup, SwappingTheRunsInvertsIt) {
   Random random(1);
-  const std::vector<double> a = run(kSkewed, 12, 1500, random);
-  const std::vector<double> b = run(kOutliers, 31, 1000, random);
-  const Speedup forward = compare_times(a, b, 3).speedup;
-  const Speedup backward = compare_times(b, a, 3).speedup;
+  const std::vector<double> a = run(kSkewed, 12, 1.5 * kUsualNs, random);
+  const std::vector<double> b = run(kOutliers, 31, kUsualNs, random);
+  const Speedup forward = compare_times(a, b, 3, 0).speedup;
+  const Speedup backward = compare_times(b, a, 3, 0).speedup;
   EXPECT_NEAR(forward.value * backward.value, 1, 1e-12);
   EXPECT_NEAR(forward.low * backward.high, 1, 1e-12);
   EXPECT_NEAR(forward.high * backward.low, 1, 1e-12);

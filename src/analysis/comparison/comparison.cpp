@@ -120,9 +120,9 @@ Comparison compare(const WorkloadReport& before, const WorkloadReport& after,
   const MetricChanges metrics(comparison, request);
   for (KernelPair& pair : comparison.pairs) {
     pair.label = label_of(pair);
-    pair.time =
-        compare_times(pair.kernel.before->shapes.front().durations,
-                      pair.kernel.after->shapes.front().durations, request.tolerance_percent);
+    pair.time = compare_times(pair.kernel.before->shapes.front().durations,
+                              pair.kernel.after->shapes.front().durations,
+                              request.tolerance_percent, request.run_noise_percent);
     note_differences(pair, comparison.same_chip);
     metrics.fill(pair);
     if (!std::isnan(pair.time.speedup.value)) note_work(pair);

@@ -74,6 +74,8 @@ class Gate {
       if (const auto launches = launches_to_clear(time, bound_)) {
         why += fmt::format(" About {} launches in each run would settle it.",
                            brief(static_cast<double>(*launches)));
+      } else {
+        why += " More launches would not settle it; see --run-noise.";
       }
       return ruling(Answer::kInconclusive, why);
     }

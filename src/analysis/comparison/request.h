@@ -26,6 +26,8 @@ struct ComparisonRequest {
   /// Pairs two workloads' kernels whatever their names if each has only one.
   bool pair_sole_kernels = false;
   double tolerance_percent = 3;
+  /// How far two runs of the same code may differ. One step of a GPU's clock is nearly this much.
+  double run_noise_percent = 1;
 
   /// Keys of the metrics that are reported if they move, and of those that measure work.
   std::vector<std::string> watched;

@@ -21,6 +21,8 @@ constexpr auto kSlowQuantiles = std::to_array({0.75, 0.9});
 /// five.
 constexpr double kAdviceMargin = 2;
 constexpr double kMostLaunchesAdvised = 100'000;
+/// Medians are whole ticks of the GPU's timer, so equal kernels can differ by one.
+constexpr double kTimerTickNs = 32;
 
 /// The logarithm of a quantile, and how far its interval reaches to each side.
 struct LogQuantile {
@@ -81,21 +83,23 @@ class Sample {
   double warm_up_ = kAbsent;
 };
 
-/// The errors of the two runs are independent, so they add in quadrature. Each side does so apart,
-/// because timings are skewed.
-Speedup around(double value, const LogQuantile& before, const LogQuantile& after) {
-  return {value, value / std::exp(std::hypot(before.below, after.above)),
-          value * std::exp(std::hypot(before.above, after.below))};
+/// The errors within the two runs and that between them are independent, so they add in quadrature.
+/// Each side does so apart, because timings are skewed.
+Speedup around(double value, const LogQuantile& before, const LogQuantile& after, double between) {
+  return {value, value / std::exp(std::hypot(before.below, after.above, between)),
+          value * std::exp(std::hypot(before.above, after.below, between))};
 }
 
-Speedup speedup_of_slow_launches(const Sample& before, const Sample& after, double of_median) {
+Speedup speedup_of_slow_launches(const Sample& before, const Sample& after,
+                                 const TimeChange& time) {
+  const double of_median = time.speedup.value;
   Speedup furthest;
   double most = -HUGE_VAL;
   for (const double share : kSlowQuantiles) {
     if (!before.brackets(share) || !after.brackets(share)) continue;
     const Both<LogQuantile> quantile{before.quantile(share), after.quantile(share)};
     const Speedup speedup = around(std::exp(quantile.before.value - quantile.after.value),
-                                   quantile.before, quantile.after);
+                                   quantile.before, quantile.after, time.least_reach);
     const double distance = std::max(speedup.low / of_median, of_median / speedup.high);
     if (distance > most) {
       most = distance;
@@ -134,18 +138,19 @@ void settle(TimeChange& time, double band) {
   const double edge = speedup.value > 1 ? band : 1 / band;
   const bool is_within = speedup.value >= 1 / band && speedup.value <= band;
   time.launches_needed = launches_to_clear(time, is_within ? edge : 1);
-  time.doubt = time.launches_needed
-                   ? fmt::format(
-                         "The interval is too wide; about {} launches in each run would "
-                         "settle it.",
-                         brief(static_cast<double>(*time.launches_needed)))
-                   : "The change lies at the very edge of the tolerance.";
+  time.doubt =
+      time.launches_needed
+          ? fmt::format(
+                "The interval is too wide; about {} launches in each run would "
+                "settle it.",
+                brief(static_cast<double>(*time.launches_needed)))
+          : "It lies too near the edge of the tolerance to be told from the noise between runs.";
 }
 
 }  // namespace
 
 TimeChange compare_times(std::span<const double> before, std::span<const double> after,
-                         double tolerance_percent) {
+                         double tolerance_percent, double run_noise_percent) {
   const Both<Sample> sample{Sample(before), Sample(after)};
   TimeChange time{.timing = {sample.before.timing(), sample.after.timing()}};
   time.speedup.value = time.timing.before.median / time.timing.after.median;
@@ -160,9 +165,12 @@ TimeChange compare_times(std::span<const double> before, std::span<const double>
     time.doubt = fmt::format("Too few launches; an interval needs {} warm ones in each run.",
                              kLeastLaunches);
   } else {
-    time.speedup =
-        around(time.speedup.value, sample.before.quantile(0.5), sample.after.quantile(0.5));
-    time.slow_launches = speedup_of_slow_launches(sample.before, sample.after, time.speedup.value);
+    const double shorter = std::min(time.timing.before.median, time.timing.after.median);
+    time.least_reach =
+        std::hypot(std::log1p(run_noise_percent / 100), std::log1p(kTimerTickNs / shorter));
+    time.speedup = around(time.speedup.value, sample.before.quantile(0.5),
+                          sample.after.quantile(0.5), time.least_reach);
+    time.slow_launches = speedup_of_slow_launches(sample.before, sample.after, time);
     settle(time, 1 + tolerance_percent / 100);
   }
   return time;
@@ -173,13 +181,16 @@ std::optional<size_t> launches_to_clear(const TimeChange& time, double bound) {
   if (!speedup.has_interval()) return kLeastLaunches;
   const double reach =
       std::log(std::max(speedup.high / speedup.value, speedup.value / speedup.low));
-  // The interval shrinks as the root of the launches. That of unequal runs is as wide as that of
-  // two runs of their harmonic mean.
+  const auto from_launches = [&](double total) {
+    return total * total - time.least_reach * time.least_reach;
+  };
+  const double room = from_launches(std::log(speedup.value / bound));
+  // That part of the interval shrinks as the root of the launches. With unequal runs it is as wide
+  // as with two runs of their harmonic mean.
   const double launches = 2 / (1 / static_cast<double>(time.timing.before.launches) +
                                1 / static_cast<double>(time.timing.after.launches));
-  const double needed =
-      kAdviceMargin * launches * std::pow(reach / std::log(speedup.value / bound), 2);
-  if (!(needed <= kMostLaunchesAdvised)) return std::nullopt;
+  const double needed = kAdviceMargin * launches * from_launches(reach) / room;
+  if (room <= 0 || !(needed <= kMostLaunchesAdvised)) return std::nullopt;
   // It is a rough figure, and should look like one.
   return 10 * static_cast<size_t>(std::floor(needed / 10) + 1);
 }
