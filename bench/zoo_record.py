@@ -23,11 +23,11 @@ REPEATED_PAIRS = [
 COUNTED_LAUNCH = 5
 
 
-def record_with_ncu(zoo: Path, output: Path) -> None:
+def record_with_ncu(zoo: Path, mode: str, output: Path) -> None:
     """One warm launch of each kernel."""
     with NamedTemporaryFile("r") as log:
         flags = f"""--clock-control none --cache-control none --kernel-id :::{COUNTED_LAUNCH}
-            --metrics {",".join(METRICS)} --csv --page raw --print-units base"""
+            --metrics {",".join(METRICS)} --replay-mode {mode} --csv --page raw --print-units base"""
         command = ["ncu", *flags.split(), "--log-file", log.name]
         subprocess.run([*command, zoo, "-i", str(COUNTED_LAUNCH)], check=True)
         _units, *rows = csv.DictReader(line for line in log if line.startswith('"'))
@@ -53,8 +53,8 @@ def main() -> None:
     if options.only != "repeats":
         profile("rotated", "--iteration-multiplexing", "--", zoo)
         profile("replayed", "--replay", "kernel", "--", zoo)
-        for name in ("ncu", "ncu_again"):
-            record_with_ncu(zoo, options.recordings / f"{name}.csv")
+        for mode in ("kernel", "application"):
+            record_with_ncu(zoo, mode, options.recordings / f"ncu_{mode}.csv")
     if options.only != "zoo":
         for number in range(REPEATS):
             profile(f"repeat_{number}", "--", zoo, *REPEATED_PAIRS)

@@ -9,6 +9,8 @@ facts:
   fma_pipes_per_cu: 8  # A heavy and a light one in each sub-partition [peak]
   special_instructions_per_cycle: 0.5  # Warp instructions of one SM [peak] [measured]
 
+  fp8_accumulator: fp22  # 13 bits of mantissa; docs/numerics.md has the measurements
+
   vgprs_per_simd_lane: 512  # 65,536 registers in four sub-partitions of 32 lanes
   vgpr_granule: 8  # 256 registers for a warp
   lds_bytes_per_cu: 233472

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "output/text/comparison_tables.h"
 #include "output/text/grid.h"
+#include "output/text/timeline_summary.h"
 #include "output/text/workload_text.h"
 
 namespace ridge {
@@ -305,6 +306,10 @@ void write_comparison(const Comparison& comparison, const TextOptions& options, 
   const SideBySide tables(page, comparison, options.numbers);
   draw_runs(page, comparison);
   tables.draw_system(comparison.system);
+  const auto [before, after] = comparison.workload;
+  if (before->timeline && after->timeline && before->path != after->path) {
+    draw_timeline_change(page, *before->timeline, *after->timeline);
+  }
   if (comparison.pairs.empty()) {
     page.end_line();
     page.line("No kernel is paired, so nothing is compared.");
