@@ -23,7 +23,7 @@ REPEATED_PAIRS = [
 COUNTED_LAUNCH = 5
 
 
-def record_with_ncu(zoo: Path, mode: str, output: Path) -> None:
+def record_with_ncu(zoo: str, mode: str, output: Path) -> None:
     """One warm launch of each kernel."""
     with NamedTemporaryFile("r") as log:
         flags = f"""--clock-control none --cache-control none --kernel-id :::{COUNTED_LAUNCH}
@@ -41,7 +41,7 @@ def record_with_ncu(zoo: Path, mode: str, output: Path) -> None:
 
 def main() -> None:
     parser = make_parser(__doc__)
-    parser.add_argument("zoo", type=Path, help="the program built from gpu/zoo/zoo.cpp")
+    parser.add_argument("zoo", help="the program built from gpu/zoo/zoo.cpp, such as ./zoo")
     parser.add_argument("--only", choices=["zoo", "repeats"])
     options = parser.parse_args()
 
@@ -49,7 +49,7 @@ def main() -> None:
         command = [options.ridge, "profile", "-n", name, "-p", options.recordings / name]
         subprocess.run([*command, "--overwrite", *flags], stdout=subprocess.DEVNULL, check=True)
 
-    zoo = options.zoo.resolve()
+    zoo = options.zoo
     if options.only != "repeats":
         profile("rotated", "--iteration-multiplexing", "--", zoo)
         profile("replayed", "--replay", "kernel", "--", zoo)

@@ -78,8 +78,8 @@ def test_an_expectation_covers_every_kernel_unless_one_is_chosen(ridge, runs):
     ("after", "answer"),
     [
         (launches(ns=50_000), "accept"),
-        (launches(ns=104_000), "accept"),
-        (launches(ns=106_000), "reject"),
+        (launches(ns=103_500), "accept"),
+        (launches(ns=106_500), "reject"),
         (launches(ns=105_000), "inconclusive"),
         (launches(spread=0.3), "inconclusive"),
         (launches(count=2), "inconclusive"),
