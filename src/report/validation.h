@@ -22,6 +22,8 @@ struct ValidatedTensor {
   std::string scale_format;
   /// "tensor", "row", "column" or "block 1x32".
   std::string granularity;
+  /// Whether what it was converted from was given too.
+  bool has_source = false;
 };
 
 struct ValidationCheck {
