@@ -4,6 +4,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 
 # Two builds in one tree would overwrite each other's objects.
 LOCKED := flock $(CURDIR)
+WEB_TOOLS := web/node_modules/.package-lock.json
 
 .PHONY: build demo test bench lint format clean
 
@@ -17,7 +18,11 @@ build/build.ninja: scripts/install-packages
 demo: build
 	build/bin/ridge analyze -p examples/workloads/vcopy
 
-test:
+$(WEB_TOOLS): web/package-lock.json
+	scripts/install-packages build
+	cd web && npm ci --prefer-offline --loglevel=error
+
+test: $(WEB_TOOLS)
 	scripts/install-packages build test
 	scripts/install-ml-dtypes
 	$(LOCKED) cmake --preset $(PRESET) -DRIDGE_TESTS=ON
@@ -28,11 +33,11 @@ bench: build
 	scripts/install-packages bench
 	python3 bench/run.py
 
-lint:
+lint: $(WEB_TOOLS)
 	scripts/install-packages lint
 	scripts/lint
 
-format:
+format: $(WEB_TOOLS)
 	scripts/install-packages lint
 	scripts/lint --fix
 

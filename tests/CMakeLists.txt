@@ -17,3 +17,6 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=3
 
 add_test(NAME e2e COMMAND ${PYTEST} -q -n auto tests/e2e WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(e2e PROPERTIES ENVIRONMENT "RIDGE_BINARY=$<TARGET_FILE:ridge>")
+
+add_test(NAME browser COMMAND ${NPM} test --silent WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web)
+set_tests_properties(browser PROPERTIES ENVIRONMENT "RIDGE_BINARY=$<TARGET_FILE:ridge>" TIMEOUT 600)
