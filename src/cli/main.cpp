@@ -12,6 +12,7 @@
 #include "cli/doctor.h"
 #include "cli/explain.h"
 #include "cli/listings.h"
+#include "cli/numerics.h"
 #include "cli/profile.h"
 #include "cli/resources.h"
 #include "cli/trace.h"
@@ -56,6 +57,7 @@ Status run(int argc, char** argv) {
   add_compare_command(app);
   add_explain_command(app);
   add_resources_command(app);
+  add_numerics_command(app);
   add_doctor_command(app);
 
   try {
