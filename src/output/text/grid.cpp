@@ -36,9 +36,17 @@ std::vector<size_t> Grid::column_widths(size_t room) const {
   for (size_t i = 0; i < widths.size() && too_wide; ++i) {
     if (columns_[i].optional && widths[i] > 0) total -= std::exchange(widths[i], 0) + kGap;
   }
+  const auto most_cut = [&](size_t i) {
+    const bool is_elastic = columns_[i].align == Align::kElastic;
+    return is_elastic ? widths[i] - std::min(widths[i], kLeastElasticWidth) : 0;
+  };
+  size_t all_cuts = 0;
+  for (size_t i = 0; i < widths.size(); ++i) all_cuts += most_cut(i);
+  for (size_t i = 0; i < widths.size() && total > room + all_cuts; ++i) {
+    if (columns_[i].spare && widths[i] > 0) total -= std::exchange(widths[i], 0) + kGap;
+  }
   for (size_t i = 0; i < widths.size() && total > room; ++i) {
-    if (columns_[i].align != Align::kElastic || widths[i] <= kLeastElasticWidth) continue;
-    const size_t cut = std::min(total - room, widths[i] - kLeastElasticWidth);
+    const size_t cut = std::min(total - room, most_cut(i));
     widths[i] -= cut;
     total -= cut;
   }

@@ -24,6 +24,8 @@ class Grid {
     Align align = Align::kLeft;
     /// Left out, before anything is cut, if the table would not fit the page.
     bool optional = false;
+    /// Left out only if the table would not fit even with its cuts.
+    bool spare = false;
   };
 
   explicit Grid(std::vector<Column> columns) : columns_(std::move(columns)) {}

@@ -25,6 +25,7 @@ void draw_rows(Page& page, const WorkloadReport& workload, const KernelReport& k
     columns.push_back({std::string(heading), column == 0 ? Align::kElastic : align});
     columns.back().optional =
         options.columns.empty() && (heading == "Min" || heading == "Median" || heading == "Max");
+    columns.back().spare = options.columns.empty() && heading == "Peak";
   }
   if (options.descriptions) columns.push_back({"Description"});
 
