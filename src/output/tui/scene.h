@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "output/text/options.h"
+#include "output/tui/inquiry.h"
+
+namespace ridge {
+
+/// All that a view is drawn from.
+struct Scene {
+  Inquiry& inquiry;
+  Focus focus;
+  /// With the screen's width, and with colour, which the screen may leave out.
+  TextOptions options;
+  size_t height = 0;
+  std::string_view search;
+  /// The key of the metric that was last opened.
+  std::string_view metric;
+
+  const WorkloadReport& listing() const { return inquiry.listing(focus.workload); }
+  const KernelReport& entry() const { return inquiry.entry(focus); }
+  Page page() const { return Page(options.terminal); }
+};
+
+}  // namespace ridge

@@ -1,0 +1,32 @@
+#include "output/tui/tui.h"
+
+#include <optional>
+
+#include "output/tui/explorer.h"
+#include "output/tui/inquiry.h"
+#include "output/tui/screen.h"
+
+namespace ridge {
+
+void run_tui(const std::function<LoadedWorkloads()>& load, const Catalog& catalog,
+             const Query& start, const TextOptions& options) {
+  Screen::check();
+  const LoadedWorkloads workloads = load();
+  Inquiry inquiry(workloads, catalog, start);
+  Explorer explorer(inquiry, options);
+
+  const Screen screen(options.terminal.color);
+  Lines rows;
+  inquiry.on_long_wait = [&] { screen.show(rows, lines_of("Analysing…").front(), false); };
+  while (true) {
+    explorer.resize(screen.width(), screen.height());
+    rows = explorer.rows();
+    screen.show(rows, explorer.status(), explorer.is_typing());
+    // A key that is held down must not queue up analyses whose results nobody sees.
+    for (std::optional key = screen.wait_for_key(); key; key = screen.key_typed_ahead()) {
+      if (!explorer.press(*key)) return;
+    }
+  }
+}
+
+}  // namespace ridge
