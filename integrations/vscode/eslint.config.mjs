@@ -1,0 +1,3 @@
+import shared from "../../web/eslint.config.js";
+
+export default [{ ignores: ["out"] }, ...shared];
