@@ -32,8 +32,9 @@ rules:
     when: steady.repeats < 30 and (steady.launches < 2 or first(active.kernels, 0) <= 60)
     title: Too few launches to judge the host
     evidence: >-
-      [Kernels run for {if(steady.launches > 1, active.kernels, 0 / 0):%} of {active.span:ns}. ]Start-up
-      cannot be told from steady work with so few repeats; tune the kernels, or trace more iterations.
+      [Kernels run for {if(steady.launches > 1, active.kernels, 0 / 0):%} of {active.span:ns}.
+      ]Start-up cannot be told from steady work with so few repeats; tune the kernels, or trace more
+      iterations.
 
   - name: gpu_bound
     limit: gpu_bound
@@ -42,8 +43,8 @@ rules:
     evidence: &share >-
       Kernels run for {steady.kernels + collectives.share:%} of {steady.span:ns}[, or
       {if(steady.kernels + collectives.share - active.kernels >= 1, active.kernels, 0 / 0):%} of
-      {active.span:ns} with start-up and one-off pauses].[ Kernels other than collectives
-      run for {if(collectives.share >= 1, steady.kernels, 0 / 0):%} of {steady.span:ns}.]
+      {active.span:ns} with start-up, wind-down and pauses].[ Kernels other than collectives run for
+      {if(collectives.share >= 1, steady.kernels, 0 / 0):%} of {steady.span:ns}.]
     saves: &gaps 100 - steady.kernels
 
   - name: incomplete
@@ -51,8 +52,8 @@ rules:
     when: trace.recorded < 95
     title: Too incomplete a trace to judge the host
     evidence: >-
-      By their ids, it holds only {trace.recorded:%} of the launches, so the GPU may have been busy in
-      its gaps. Trace without a filter on kernels, and without pauses.
+      By their ids, it holds only {trace.recorded:%} of the launches, so the GPU may have been busy
+      in its gaps. Trace without a filter on kernels, and without pauses.
 
   - name: communication_bound
     limit: communication_bound
@@ -93,8 +94,8 @@ rules:
     when: launches.share >= 10 or launches.share == causes.largest
     remedy: "Launch less often: fuse or batch small kernels, or replay them as a graph."
     evidence: >-
-      Launch overhead takes {launches.share:%}: {launches.gaps:gap} of {launches.mean:ns} on average,
-      between kernels of {steady.mean_kernel:ns}.
+      Launch overhead takes {launches.share:%}: {launches.gaps:gap} of {launches.mean:ns} on
+      average, between kernels of {steady.mean_kernel:ns}.
 
   - name: synchronization
     under: *idle
@@ -116,8 +117,8 @@ rules:
     when: allocation.share >= 10 or allocation.share == causes.largest
     remedy: Allocate once outside the loop, or use a memory pool.
     evidence: >-
-      Allocating and freeing take {allocation.share:%}: {allocation.gaps:gap} of {allocation.mean:ns}
-      on average.
+      Allocating and freeing take {allocation.share:%}: {allocation.gaps:gap} of
+      {allocation.mean:ns} on average.
 
   - name: runtime
     under: *idle

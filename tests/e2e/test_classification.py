@@ -55,9 +55,15 @@ def stalls(program):
     program.launch("consumer", 20 * US, not_before=program.idle_from + MS)
 
 
+def launches_slowly(program):
+    program.LAUNCH = 500 * US
+    waits(program)
+
+
 FAULTS = {
     "launches": (tiny, "launches", "hipLaunchKernel"),
     "framework": (lambda p: (tiny(p), p.work(15 * US)), "launches", "hipLaunchKernel"),
+    "slow launches": (launches_slowly, "launches", "hipLaunchKernel"),
     "waits": (waits, "synchronization", "hipStreamSynchronize"),
     "reads back": (reads_back, "synchronization", "hipMemcpy"),
     "copies": (after(lambda p: p.copy(400 * US)), "copies", "hipMemcpy"),

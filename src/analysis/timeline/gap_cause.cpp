@@ -59,12 +59,11 @@ uint32_t GapCauses::thread_of(const Gap& gap) const {
 }
 
 GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) const {
-  const bool is_short = gap.length() <= most_launch_ns_;
   const bool is_copying = 2 * copies_.within(gap) >= gap.length();
   const uint32_t thread = thread_of(gap);
   if (thread == kNoRow) {
     if (is_copying) return {Cause::kCopies};
-    return {is_short ? Cause::kLaunches : Cause::kUntraced};
+    return {gap.length() <= most_launch_ns_ ? Cause::kLaunches : Cause::kUntraced};
   }
 
   // The host is to blame until it has launched the kernel, and the GPU from then on.
@@ -92,9 +91,9 @@ GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) const {
 
   if (is_copying) return shares.of(Cause::kCopies);
   const Cause largest = shares.largest();
-  if (largest == Cause::kAllocation || (!is_short && largest != Cause::kLaunches)) {
-    return shares.of(largest);
-  }
+  // Where the launch leads, both its call and its latency may take their time.
+  const int64_t usual = largest == Cause::kLaunches ? 2 * most_launch_ns_ : most_launch_ns_;
+  if (largest == Cause::kAllocation || gap.length() > usual) return shares.of(largest);
   // A host that has just waited cannot hide the cost of its next launch.
   return wait == kNoRow ? shares.of(Cause::kLaunches) : Diagnosis{Cause::kSynchronization, wait};
 }
