@@ -15,6 +15,7 @@
 #include "report/pc_samples.h"
 #include "report/roofline.h"
 #include "report/timeline.h"
+#include "report/validation.h"
 #include "report/verdict.h"
 #include "resources/binary.h"
 
@@ -184,6 +185,8 @@ struct WorkloadReport {
   Notes notes;
   std::optional<TimelineReport> timeline;
   std::optional<PcSampleReport> pc_samples;
+  /// Those that `ridge numerics` stored with it.
+  std::vector<Validation> validations;
 
   std::vector<QuantityInfo> quantities;
   std::vector<ReportBlock> blocks;

@@ -159,7 +159,8 @@ struct TimelineFinding {
 
 /// Whether the kernels are worth tuning yet.
 struct TimelineVerdict {
-  /// "gpu_bound", "mixed", "host_bound", "communication_bound" or "too_few_launches".
+  /// "gpu_bound", "mixed", "host_bound", "communication_bound", "incomplete" or
+  /// "too_few_launches".
   std::string classification;
   std::string title;
   std::string evidence;
@@ -168,7 +169,10 @@ struct TimelineVerdict {
   /// The weightiest first.
   std::vector<TimelineFinding> findings;
 
-  bool is_host_bound() const { return classification == "host_bound"; }
+  /// Whether something else must be put right before the kernels are worth tuning.
+  bool kernels_can_wait() const {
+    return classification == "host_bound" || classification == "communication_bound";
+  }
 };
 
 struct TimelineReport {

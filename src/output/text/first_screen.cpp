@@ -37,10 +37,6 @@ struct Budget {
 constexpr auto kBudgets = std::to_array<Budget>(
     {{kKernelsOnFirstScreen, 3, 6}, {5, 3, 4}, {4, 2, 4}, {3, 2, 3}, {3, 1, 2}, {1, 1, 0}});
 
-bool kernels_can_wait(const TimelineVerdict& verdict) {
-  return verdict.is_host_bound() || verdict.classification == "communication_bound";
-}
-
 std::vector<std::string> more_to_see(const WorkloadReport& workload) {
   std::vector<std::string> hints;
   if (workload.has_counters) hints = {"-k N for another kernel", "-b 2 or --all for tables"};
@@ -200,7 +196,7 @@ class FirstScreen {
     } else {
       page_.line("Next", Style::kBold);
     }
-    const bool is_early = workload_.timeline && kernels_can_wait(workload_.timeline->verdict);
+    const bool is_early = workload_.timeline && workload_.timeline->verdict.kernels_can_wait();
     size_t number = 0;
     if (lacks_counters) {
       page_.line(fmt::format("  {}. {} the counters that a verdict needs:", ++number,
