@@ -112,6 +112,18 @@ def test_a_slow_first_launch_does_not_outweigh_the_rest(machine):
     assert_measured(workload, "f", 25_600)
 
 
+def test_unequal_shares_of_two_sizes_come_as_near_their_mean_as_they_can(machine):
+    workload = machine.record("work 1 launch f 100 256 14 work 4 launch f 100 256 8")
+    assert_measured(workload, "f", 2.5 * 25_600)
+    assert "launches_unlike" not in workload.notes
+
+
+def test_says_when_the_counted_launches_are_not_typical(machine):
+    workload = machine.record("launch f 100 256 5 work 9 launch f 100 256 5")
+    assert_measured(workload, "f", 25_600)
+    assert "(f)" in workload.notes["launches_unlike"]
+
+
 def test_launches_that_differ_are_replayed_instead_of_rotated(machine):
     body = f"work 1 {many_kernels()} work 1 launch f 100 256 1"
     workload = machine.record(

@@ -148,7 +148,7 @@ Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasure
                     ? "Run more iterations, choose kernels with -k, or use --replay kernel."
                     : "Choose launches with -k and --dispatch.",
                 [](const Kernel& kernel) { return !kernel.is_complete(); });
-  coverage.note("launches_unlike", "Counters describe only some launches, as durations vary",
+  coverage.note("launches_unlike", "Counters stand for only some launches, as durations vary",
                 "Choose others with -k and --dispatch.", [](const Kernel& kernel) {
                   return kernel.described_time < kEnoughShare * kernel.complete_time;
                 });

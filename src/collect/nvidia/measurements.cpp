@@ -11,8 +11,8 @@
 namespace ridge::nvidia {
 namespace {
 
-/// Series count equally in a mean, so the launches that each stands for must be about as many.
-constexpr double kMostImbalance = 1.5;
+/// Nearer than this, the mean time of the series is as good as that of the launches.
+constexpr double kEnoughAgreement = 0.9;
 
 /// The times of the turns that have one.
 std::vector<double> times_of(const Series& series) {
@@ -60,40 +60,47 @@ void set_duration(const Turn& turn, const ShapeMeasurements& shape, Dispatch& di
   }
 }
 
-/// Keeps the series that stands for most time, and those that weigh as much in the mean as they do
-/// in the program. So a slow warm-up launch does not count as much as the thousand after it.
-void keep_balanced(std::vector<Series>& all, std::span<const double> durations) {
-  if (all.size() < 2) return;
-  const auto launches_like = [&](const Series& series) {
-    return static_cast<double>(std::ranges::count_if(
-        durations, [&](double duration) { return stands_for(series.duration, duration); }));
-  };
-  std::vector<double> weights;
-  std::vector<double> times;
-  for (const Series& series : all) {
-    const auto peers = std::ranges::count_if(all, [&](const Series& other) {
-      const auto [shorter, longer] = std::minmax(series.duration, other.duration);
-      return &other == &series || is_steady(shorter, longer);
-    });
-    weights.push_back(launches_like(series) / static_cast<double>(peers));
-    times.push_back(launches_like(series) * series.duration);
+/// The time of the launches that any of these series stands for.
+double time_like(std::span<const Series> all, std::span<const double> durations) {
+  double time = 0;
+  for (const double duration : durations) {
+    const auto describes = [&](const Series& one) { return stands_for(one.duration, duration); };
+    if (std::ranges::any_of(all, describes)) time += duration;
   }
-  const double main = weights[std::ranges::max_element(times) - times.begin()];
-  std::vector<Series> kept;
-  for (size_t i = 0; i < all.size(); ++i) {
-    if (weights[i] <= main * kMostImbalance && main <= weights[i] * kMostImbalance) {
-      kept.push_back(std::move(all[i]));
-    }
-  }
-  all = std::move(kept);
+  return time;
 }
 
-void add_up_times(ShapeMeasurements& shape, std::span<const double> durations) {
-  for (const double duration : durations) {
-    shape.total_time += duration;
-    const auto describes = [&](const Series& one) { return stands_for(one.duration, duration); };
-    if (std::ranges::any_of(shape.series, describes)) shape.described_time += duration;
+/// How near the mean of these series comes to the mean launch, judged by time: 1 at best.
+double agreement(std::span<const Series> all, const ShapeMeasurements& shape, double mean) {
+  double sum = 0;
+  for (const Series& series : all) sum += shape.undisturbed_time(series.duration);
+  const double ratio = sum / static_cast<double>(all.size()) / mean;
+  return std::min(ratio, 1 / ratio);
+}
+
+/// Series count equally in a mean, however many launches each stands for. So those are dropped that
+/// pull it away, as a slow warm-up does, but never the one that stands for most time.
+void keep_representative(ShapeMeasurements& shape, std::span<const double> durations, double mean) {
+  std::vector<Series>& kept = shape.series;
+  if (kept.size() < 2 || agreement(kept, shape, mean) >= kEnoughAgreement) return;
+  std::iter_swap(kept.begin(), std::ranges::max_element(kept, {}, [&](const Series& series) {
+                   return time_like({&series, 1}, durations);
+                 }));
+  for (size_t i = kept.size() - 1; i > 0; --i) {
+    std::vector<Series> fewer = kept;
+    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
+    if (agreement(fewer, shape, mean) > agreement(kept, shape, mean)) kept = std::move(fewer);
   }
+}
+
+void weigh(ShapeMeasurements& shape, std::span<const double> durations, bool keep_all) {
+  shape.total_time = static_cast<double>(exact_sum(durations));
+  if (durations.empty() || shape.series.empty() || std::isnan(shape.series.front().duration))
+    return;
+  const double mean = shape.total_time / static_cast<double>(durations.size());
+  if (!keep_all) keep_representative(shape, durations, mean);
+  shape.described_time = std::min(time_like(shape.series, durations),
+                                  shape.total_time * agreement(shape.series, shape, mean));
 }
 
 std::vector<std::vector<double>> durations_by_shape(const Execution& execution) {
@@ -107,6 +114,7 @@ std::vector<std::vector<double>> durations_by_shape(const Execution& execution) 
 }  // namespace
 
 double ShapeMeasurements::undisturbed_time(double counted) const {
+  if (std::isnan(counted)) return counted;
   // Narrower than stands_for: launches a tenth apart may share counters, but not their time.
   const double jitter = 1000 + 0.02 * counted;
   const auto first = std::ranges::lower_bound(undisturbed, counted - kCountingAddsNs - jitter);
@@ -143,8 +151,7 @@ std::vector<ShapeMeasurements> settle_measurements(Execution& execution, bool ke
   const std::vector<std::vector<double>> durations = durations_by_shape(execution);
   for (size_t i = 0; i < shapes.size(); ++i) {
     keep_fullest(shapes[i].series);
-    if (!keep_all) keep_balanced(shapes[i].series, durations[i]);
-    add_up_times(shapes[i], durations[i]);
+    weigh(shapes[i], durations[i], keep_all);
   }
   return shapes;
 }

@@ -26,7 +26,7 @@ std::vector<Row> rows_of(std::span<const ShapeMeasurements> shapes) {
     for (const Series& series : shape.series) {
       for (const Turn* turn : series.turns) {
         const double counted = turn->duration() > 0 ? turn->duration() : series.duration;
-        const double undisturbed = counted > 0 ? shape.undisturbed_time(counted) : kAbsent;
+        const double undisturbed = shape.undisturbed_time(counted);
         const bool only_overhead =
             counted >= undisturbed && counted <= undisturbed + kPureOverheadNs;
         rows.push_back({turn, only_overhead ? undisturbed : counted});
