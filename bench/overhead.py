@@ -79,9 +79,14 @@ class Bench:
         times = " | ".join(f"{outcome.seconds:.2f}" for outcome in (alone, ridge, ncu))
         return f"| {case.name} | {times} | {share:.3f} | {case.most} |"
 
-    def trace_cost(self, untraced: Outcome) -> str:
-        alone = step_ms(untraced)
-        traced = step_ms(self.record(["trace"], "traced", TRAIN))
+    def trace_cost(self) -> str:
+        """A step's time varies with the host's load, so each side gets its best of two runs."""
+        program: Command = [*TRAIN, "--steps", "500"]
+        pairs = [
+            (step_ms(self.run(program)), step_ms(self.record(["trace"], "traced", program)))
+            for _ in range(2)
+        ]
+        alone, traced = map(min, zip(*pairs, strict=True))
         return f"A step takes {alone} ms alone and {traced} ms traced ({traced / alone - 1:+.1%})."
 
 
@@ -111,7 +116,7 @@ def main() -> None:
         Case("iterative", jacobi, jacobi_alone, [], 0.05),
     ]
 
-    print(f"{bench.trace_cost(train_alone)}\n", flush=True)
+    print(f"{bench.trace_cost()}\n", flush=True)
     print("| Program | Alone (s) | Ridge (s) | ncu (s) | Ridge adds, of ncu's | Target |")
     print("|---|---|---|---|---|---|")
     for case in cases:

@@ -33,6 +33,18 @@ def test_the_example_recording_has_the_known_answer(ridge):
     assert workload.notes == {}
 
 
+def test_the_transformer_recording_has_the_known_answers(ridge):
+    tokens, width = 16 * 1024, 1024
+    workload = Workload(ridge, EXAMPLE.with_name("transformer"))
+    # The first was replayed and the second rotated. Tiles of 192 round a side up.
+    (projection,) = (name for name in workload.kernels if "192x192" in name)
+    flops = workload.value(projection, "matrix.bf16_flops")
+    assert flops == approx(2 * tokens * width * 3 * width, rel=0.02)
+    (conversion,) = (name for name in workload.kernels if "convert_dq" in name)
+    assert workload.kernels[conversion]["counted"]["method"] == "rotation"
+    assert workload.value(conversion, "memory.read_bytes") == approx(4 * tokens * width, rel=0.05)
+
+
 def test_writes_a_workload_and_shows_its_analysis(machine):
     result = machine.steps("launch _Z4copyPd 1000 256 1")
     assert result.returncode == 0, result.stderr

@@ -1,7 +1,8 @@
 """`ridge trace` on the stand-in NVIDIA GPU, and traces that it recorded on an H100."""
 
 import pytest
-from nvidia_profiling import CALL_NS, open_machine
+from nvidia_profiling import CALL_NS, Workload, open_machine
+from support import REPOSITORY
 
 
 @pytest.fixture
@@ -41,3 +42,19 @@ def test_counters_join_the_timeline_of_a_run_of_its_own(machine):
     assert workload.timeline["gpus"][0]["kernel_ns"] == 3 * 32 + 2 * 25_600 + 9 * 32
     assert workload.value("g", "wave.count") == 800
     assert machine.workload("-d", "5").value("f", "wave.count") == 9
+
+
+@pytest.mark.parametrize(
+    ("way", "launches", "classification"),
+    [("each", 40 * 128, "host_bound"), ("batched", 40, "gpu_bound")],
+)
+def test_only_the_program_that_waits_for_small_launches_is_host_bound(
+    ridge, way, launches, classification
+):
+    """examples/launches, traced on an H100."""
+    workload = Workload(ridge, REPOSITORY / f"tests/recordings/launches-{way}")
+    assert workload.kernels["increment(float*)"]["dispatches"] == launches
+    assert workload.timeline["classification"] == classification
+    if classification == "host_bound":
+        assert workload.timeline["findings"][0]["call"] == "cudaDeviceSynchronize"
+        assert workload.timeline["gpus"][0]["launch_latency_ns"]["launches"] > 5000
