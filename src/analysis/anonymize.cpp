@@ -40,7 +40,8 @@ class PathRemover {
  private:
   void clean(std::string& text) const {
     if (text.find('/') == std::string::npos) return;
-    const std::string shortened = replace_all(text, folder_, "/");
+    const bool spans_words = folder_.find_first_of(kWordEnds) != std::string::npos;
+    const std::string shortened = spans_words ? replace_all(text, folder_, "/") : text;
     text.clear();
     for (std::string_view rest = shortened; !rest.empty();) {
       const size_t end = std::min(rest.find_first_of(kWordEnds), rest.size());
@@ -53,12 +54,13 @@ class PathRemover {
     for (Note& note : notes) clean(note.message);
   }
 
-  static std::string_view without_folders(std::string_view word) {
+  std::string_view without_folders(std::string_view word) const {
     const size_t slash = word.rfind('/');
     if (slash == std::string_view::npos || word.size() == 1) return word;
     const std::string_view name = word.substr(slash + 1);
     if (has_extension(name)) return name;
-    return word.find_first_of("/.~") == 0 ? kLeftOut : word;
+    const bool is_own = (std::string(word) + '/').starts_with(folder_);
+    return is_own || word.find_first_of("/.~") == 0 ? kLeftOut : word;
   }
 
   std::string folder_;

@@ -195,6 +195,12 @@ def test_anonymize_leaves_nothing_private(ridge, tmp_path, form):
     assert "roofline.csv" in output("--anonymize")
 
 
+def test_anonymize_keeps_units_that_look_like_the_path(ridge, tmp_path):
+    write_workload(tmp_path / "B", [dispatch("5 GB/s", SQ_WAVES=4)])
+    (workload,) = ridge.json("-p", "B", "--anonymize", cwd=tmp_path)["workloads"]
+    assert workload["kernels"][0]["name"] == "5 GB/s"
+
+
 def test_anonymize_changes_no_number(ridge):
     plain, anonymous = ridge.workload(BEFORE), ridge.workload(BEFORE, "--anonymize")
     assert anonymous["kernels"] == plain["kernels"]

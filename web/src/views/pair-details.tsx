@@ -58,7 +58,10 @@ export function PairDetails({ open, sides }: { open: PairEntry; sides: PairEntry
   const questions = sides.map(({ workload, before, after }) => {
     return { ...scope, norm, baseline, workload, before, after };
   });
-  const pending = useAnswers(source, "sides", questions);
+  const hasTables = [baseline, ...sides.map(({ workload }) => workload)].every(
+    (i) => index.workloads[i]?.blocks.length,
+  );
+  const pending = useAnswers(source, "sides", hasTables ? questions : []);
 
   const { pair } = open;
   const moved = pair.moved.flatMap((key) => pair.watched.find((one) => one.key === key) ?? []);
@@ -86,9 +89,11 @@ export function PairDetails({ open, sides }: { open: PairEntry; sides: PairEntry
             changes: pairs.find(isOpen)?.metrics ?? [],
           }));
           return (
-            <MetricTables rows={tables[0]?.changes ?? []} layout={layout}>
-              {(rows) => <Table columns={columnsFor(layout, tables)} rows={rows} />}
-            </MetricTables>
+            hasTables && (
+              <MetricTables rows={tables[0]?.changes ?? []} layout={layout}>
+                {(rows) => <Table columns={columnsFor(layout, tables)} rows={rows} />}
+              </MetricTables>
+            )
           );
         }}
       </Awaiting>
