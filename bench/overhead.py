@@ -86,7 +86,7 @@ class Bench:
             (step_ms(self.run(program)), step_ms(self.record(["trace"], "traced", program)))
             for _ in range(2)
         ]
-        alone, traced = map(min, zip(*pairs, strict=True))
+        alone, traced = (min(times) for times in zip(*pairs, strict=True))
         return f"A step takes {alone} ms alone and {traced} ms traced ({traced / alone - 1:+.1%})."
 
 

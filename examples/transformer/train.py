@@ -4,7 +4,7 @@ import argparse
 import statistics
 import time
 
-import torch  # type: ignore[import-not-found]
+import torch  # type: ignore[import]
 
 BATCH, TOKENS, WIDTH, HEADS = 16, 1024, 1024, 16
 
