@@ -22,9 +22,9 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
 def ask(ridge: Path, *arguments: str | Path) -> Json:
     """A command's JSON. A comparison gives it whatever it decides."""
     command = [ridge, *arguments, "--output-format", "json"]
-    result = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
     if not result.stdout:
-        result.check_returncode()
+        raise SystemExit(result.stderr)
     answer: Json = json.loads(result.stdout)
     return answer
 

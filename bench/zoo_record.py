@@ -1,4 +1,4 @@
-"""Records the zoo on an NVIDIA GPU, with Ridge and with Nsight Compute, for the other zoo scripts."""
+"""Records the zoo on an NVIDIA GPU, with Ridge and with Nsight Compute."""
 
 import csv
 import subprocess
@@ -27,7 +27,8 @@ def record_with_ncu(zoo: str, mode: str, output: Path) -> None:
     """One warm launch of each kernel."""
     with NamedTemporaryFile("r") as log:
         flags = f"""--clock-control none --cache-control none --kernel-id :::{COUNTED_LAUNCH}
-            --metrics {",".join(METRICS)} --replay-mode {mode} --csv --page raw --print-units base"""
+            --metrics {",".join(METRICS)} --replay-mode {mode}
+            --csv --page raw --print-units base"""
         command = ["ncu", *flags.split(), "--log-file", log.name]
         subprocess.run([*command, zoo, "-i", str(COUNTED_LAUNCH)], check=True)
         _units, *rows = csv.DictReader(line for line in log if line.startswith('"'))

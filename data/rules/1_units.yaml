@@ -34,7 +34,7 @@ units:
     floor: first(l2.return_utilization, 100 * l2.bandwidth / peak.l2_bandwidth)
     detail: >-
       {l2.bandwidth}[, {l2.hit_rate} hits][, requests
-      {if(l2.request_load > l2.bandwidth_load, l2.request_load, 0 / 0):%}]
+      {if(l2.request_load > max(10, l2.bandwidth_load), l2.request_load, 0 / 0):%}]
   # Its bandwidth is a rate of lookups, and a scattered access can make several in one cycle.
   - name: l1
     label: L1 cache

@@ -45,7 +45,7 @@ rules:
     when: units.clear and load.l1 == units.busiest
     title: Limited by L1 lookups
     summary: L1 cache, {load.l1:%}
-    evidence: Its loads and stores take {load.l1:%} of the lookups that the L1 caches can make.
+    evidence: Its loads and stores take {load.l1:%} of what the L1 caches can serve.
 
   - name: lds_conflicts
     limit: lds

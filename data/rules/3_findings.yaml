@@ -174,7 +174,6 @@ rules:
       and l1.bytes + lds.bytes > 8 * memory.bytes and vector.flops < 32 * (l1.bytes + lds.bytes)
     remedy: If this is a matrix product, use matrix instructions or a library that does.
     evidence: It does {vector.flops_rate} on the vector ALUs, and the matrix cores are idle.
-    saves: 100
     relieves: [vector, lds, l1, l2, memory]
     check: matrix.utilization rises from 0%
 

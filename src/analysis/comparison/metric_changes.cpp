@@ -11,6 +11,8 @@ namespace {
 
 /// Counters differ by a few percent from run to run with no change to the kernel.
 constexpr double kLeastMove = 0.05;
+/// In GB/s. Traffic below this is a few stray lines, whose number means nothing.
+constexpr double kLeastBandwidth = 10;
 /// Of the roofs that a kernel is below, those that it barely uses say nothing.
 constexpr double kLeastPercentOfRoof = 1;
 /// Collection adds some microseconds of cycles. Below this they change the implied clock whenever
@@ -27,6 +29,12 @@ double size_of_move(const MetricChange& change) {
   if (!is_sound(before) || !is_sound(after) || change.difference == 0) return 0;
   const bool is_percent = change.quantity->dimension == Dimension::kPercent;
   return std::abs(change.difference) / (is_percent ? 100 : std::max(before.value, after.value));
+}
+
+bool is_stray_traffic(const MetricChange& change, const Both<Timing>& timing) {
+  return change.quantity->dimension == Dimension::kBytes &&
+         change.measurement.before.value < kLeastBandwidth * timing.before.median &&
+         change.measurement.after.value < kLeastBandwidth * timing.after.median;
 }
 
 /// Calls `visit` with each roof that the kernel has a rate under, and the rate's share of it.
@@ -157,8 +165,9 @@ std::vector<TableChange> MetricChanges::tables_of(const KernelPair& pair) const 
 void MetricChanges::fill(KernelPair& pair) const {
   pair.watched = changes_of(pair, request_.watched);
   std::ranges::copy_if(
-      pair.watched, std::back_inserter(pair.moved),
-      [](const MetricChange& change) { return size_of_move(change) >= kLeastMove; });
+      pair.watched, std::back_inserter(pair.moved), [&](const MetricChange& change) {
+        return size_of_move(change) >= kLeastMove && !is_stray_traffic(change, pair.time.timing);
+      });
   std::ranges::stable_sort(pair.moved, std::greater(), size_of_move);
   if (comparison_.same_chip) {
     pair.clock = clock_of(pair);

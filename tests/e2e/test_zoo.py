@@ -1,0 +1,131 @@
+"""The zoo's recordings on an H100, against what its source says, and against Nsight Compute."""
+
+import functools
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from comparing import compare
+from support import REPOSITORY, value
+
+RECORDINGS = REPOSITORY / "tests/recordings/zoo"
+PAIRS = tomllib.loads((REPOSITORY / "gpu/zoo/pairs.toml").read_text())
+STREAM = 8192**2
+
+
+@pytest.fixture(scope="module", params=["rotated", "replayed"])
+def kernels(ridge, request):
+    return {k["short_name"]: k for k in ridge.workload(RECORDINGS / request.param)["kernels"]}
+
+
+@pytest.fixture(scope="module")
+def bench(ridge):
+    @functools.cache
+    def run(script):
+        command = [sys.executable, "-B", REPOSITORY / "bench" / script, "--ridge", ridge.binary]
+        return subprocess.check_output(command, text=True)
+
+    return run
+
+
+def gain(kernels, name):
+    before, after = (
+        kernels[f"{name}_{side}"]["duration_ns"]["median"] for side in ("before", "after")
+    )
+    return before / after
+
+
+def bounds(kernel):
+    return {finding["rule"]: finding["max_speedup"] for finding in kernel["verdict"]["findings"]}
+
+
+def test_each_verdict_is_the_one_expected(kernels):
+    verdicts = {name: kernels[f"{name}_before"]["verdict"] for name in PAIRS}
+    assert len(kernels) == 2 * len(PAIRS)
+    assert {name: verdict["limit"] for name, verdict in verdicts.items()} == {
+        name: pair["limit"] for name, pair in PAIRS.items()
+    }
+    assert sum(verdict["confidence"] == "high" for verdict in verdicts.values()) >= len(PAIRS) / 2
+
+
+def test_what_helps_is_advised_first_or_second_and_keeps_to_its_bound(kernels):
+    tight = 0
+    helping = {name: pair["step"] for name, pair in PAIRS.items() if pair["helps"]}
+    for name, step in helping.items():
+        steps = bounds(kernels[f"{name}_before"])
+        assert step in list(steps)[:2], name
+        assert 1.1 < gain(kernels, name) <= (steps[step] or float("inf")), name
+        tight += steps[step] is not None and steps[step] <= 1.5 * gain(kernels, name)
+    assert tight > len(helping) / 2
+
+
+def test_what_does_not_help_is_promised_nothing(kernels):
+    for name, pair in PAIRS.items():
+        if not pair["helps"]:
+            assert gain(kernels, name) < 1.1, name
+            bound = bounds(kernels[f"{name}_before"]).get(pair["step"])
+            assert bound is None or gain(kernels, name) <= bound < 1.1, name
+
+
+@pytest.mark.parametrize(
+    ("kernel", "key", "known"),
+    [
+        ("wide_types_before", "memory.read_bytes", 3 * 4 * STREAM),
+        ("wide_types_after", "memory.read_bytes", 3 * STREAM),
+        ("hidden_division_before", "memory.write_bytes", 4 * STREAM),
+        ("one_field_before", "vmem.requested_bytes", 2 * 4 * STREAM / 2),
+        ("one_field_before", "l1.sector_use", 100 * (4 + 4) / (32 + 4)),
+        ("needless_fp64_before", "vector.fp64_flops", 2 * 96 * STREAM),
+        ("small_tiles_after", "vector.fp32_flops", 2 * 2048**3),
+        ("zero_padding_before", "matrix.fp16_flops", 4096 * 8 * 100 * 16 * 2 * 16**3),
+        ("divergence_before", "vector.active_lanes", 32 / 4),
+        ("bank_conflicts_before", "lds.instructions", 2 * STREAM / 32),
+        ("bank_conflicts_before", "lds.conflict_share", 100 * 31 / 33),
+    ],
+)
+def test_counts_that_the_source_gives(kernels, kernel, key, known):
+    assert value(kernels[kernel], key) == pytest.approx(known, rel=0.02)
+
+
+def test_counts_that_the_program_fixes_equal_nsight_computes(bench):
+    assert re.search(r"L1 bytes \| 1% \| (\d{3}) of \1 \| \1 of \1 \|", bench("zoo_agreement.py"))
+
+
+def test_repeats_pass_a_gate_that_a_planted_slowdown_fails(bench):
+    assert "| The same program | 90 | 90 | 0 | 0 |" in bench("zoo_repeats.py")
+    assert "| 10% more work | 10 | 0 | 0 | 10 |" in bench("zoo_repeats.py")
+
+
+def test_the_slowdown_is_found_where_it_was_planted_and_explained(ridge):
+    pairs = compare(ridge, RECORDINGS / "repeat_0", RECORDINGS / "slower")["pairs"]
+    assert len(pairs) == 16
+    for pair in pairs:
+        if re.search("divergence|zero_padding", pair["before"]):
+            assert (pair["outcome"], pair["moved"][0]) == ("slower", "work.flops"), pair["before"]
+        else:
+            assert pair["outcome"] == "unchanged", pair["before"]
+
+
+@pytest.mark.parametrize("script", ["zoo_verdicts.py", "zoo_agreement.py", "zoo_repeats.py"])
+def test_the_manual_has_todays_tables(bench, script):
+    manual = (REPOSITORY / "docs/zoo.md").read_text()
+    for part in bench(script).split("\n\n"):
+        assert part in manual
+
+
+@pytest.mark.skipif(
+    not (shutil.which("clang++-22") and Path("/usr/include/hip/hip_runtime.h").exists()),
+    reason="needs clang++-22 and libamdhip64-dev",
+)
+def test_the_zoo_compiles_as_hip():
+    # Debian's HIP headers predate this compiler, and expect it to define the size of a wave.
+    flags = """-x hip -std=c++17 -O1 -Wall -Wextra -Werror --offload-arch=gfx942 --rocm-path=/usr
+        -nogpulib -D__AMDGCN_WAVEFRONT_SIZE=64 --cuda-device-only -S -o -"""
+    command = ["clang++-22", *flags.split(), REPOSITORY / "gpu/zoo/zoo.cpp"]
+    assembly = subprocess.check_output(command, text=True)
+    assert "v_mfma_f32_16x16x16" in assembly
+    assert sorted(re.findall(r"\.amdhsa_kernel _ZN3zoo\d+(\w+?)_before", assembly)) == sorted(PAIRS)
