@@ -16,11 +16,12 @@ using Align = Grid::Align;
 
 /// Lets a table with two such headings fit 100 columns.
 constexpr size_t kMostNameWidth = 18;
+constexpr size_t kLeastWidthForNames = 100;
 /// "32.0x" reads better than "+3,100.0%".
 constexpr double kLeastPercentAsFactor = 900;
 
-/// The chips' models, or else the workloads' names, as long as these tell the runs apart.
-Both<std::string> column_names(const Comparison& comparison) {
+/// The chips' models, or else the workloads' names, as long as these tell the runs apart and fit.
+Both<std::string> column_names(const Comparison& comparison, size_t page_width) {
   const auto [before, after] = comparison.workload;
   const bool by_model = !before->device.model.empty() && !after->device.model.empty() &&
                         before->device.model != after->device.model;
@@ -28,7 +29,8 @@ Both<std::string> column_names(const Comparison& comparison) {
     return elide(printable(by_model ? workload.device.model : workload.name), kMostNameWidth);
   };
   const Both<std::string> cut{name_of(*before), name_of(*after)};
-  return cut.before == cut.after ? Both<std::string>{"Before", "After"} : cut;
+  const bool will_do = cut.before != cut.after && page_width >= kLeastWidthForNames;
+  return will_do ? cut : Both<std::string>{"Before", "After"};
 }
 
 std::string signed_text(double value, std::string_view unit) {
@@ -61,7 +63,7 @@ std::string share_text(double percent, const Roof* roof) {
 }  // namespace
 
 SideBySide::SideBySide(Page& page, const Comparison& comparison, const NumberFormat& numbers)
-    : page_(page), numbers_(numbers), names_(column_names(comparison)) {}
+    : page_(page), numbers_(numbers), names_(column_names(comparison, page.width())) {}
 
 void SideBySide::draw_brief(std::string heading, std::span<const MetricChange> changes) const {
   if (changes.empty()) return;
@@ -92,7 +94,7 @@ void SideBySide::draw_roofs(std::span<const RoofShare> roofs) const {
 }
 
 void SideBySide::draw_table(const TableChange& table) const {
-  Grid grid({{"Id"},
+  Grid grid({{.heading = "Id", .spare = true},
              {"Metric", Align::kElastic},
              {names_.before, Align::kRight},
              {names_.after, Align::kRight},

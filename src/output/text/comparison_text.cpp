@@ -71,7 +71,11 @@ Notes notes_of_both(const Notes& before, const Notes& after) {
 }
 
 void draw_runs(Page& page, const Comparison& comparison) {
-  Grid grid({{""}, {"", Align::kElastic}, {""}, {"", Align::kRight}, {"", Align::kRight}});
+  Grid grid({{""},
+             {"", Align::kElastic},
+             {""},
+             {.align = Align::kRight, .spare = true},
+             {"", Align::kRight}});
   const auto add = [&](std::string_view run, const WorkloadReport& workload) {
     const DeviceReport& device = workload.device;
     grid.add(run).add(workload.name, Style::kHeading);
@@ -107,7 +111,7 @@ void draw_pairs(Page& page, const Comparison& comparison, const TextOptions& opt
   const std::span<const KernelPair> pairs = at_most(options.listed_kernels, comparison.pairs);
   Grid grid({{"Kernel", Align::kElastic},
              {"Grid", Align::kRight},
-             {"Calls", Align::kRight},
+             {.heading = "Calls", .align = Align::kRight, .spare = true},
              {"Before", Align::kRight},
              {"After", Align::kRight},
              {"Speed-up", Align::kRight},
