@@ -5,8 +5,9 @@ export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 # Two builds in one tree would overwrite each other's objects.
 LOCKED := flock $(CURDIR)
 WEB_TOOLS := web/node_modules/.package-lock.json
+VSCODE_TOOLS := integrations/vscode/node_modules/.package-lock.json
 
-.PHONY: build demo test bench lint format clean
+.PHONY: build demo test bench vsix lint format clean
 
 build: build/build.ninja
 	$(LOCKED) cmake --build --preset release
@@ -18,9 +19,9 @@ build/build.ninja: scripts/install-packages
 demo: build
 	build/bin/ridge analyze -p examples/workloads/vcopy
 
-$(WEB_TOOLS): web/package-lock.json
+%/node_modules/.package-lock.json: %/package-lock.json
 	scripts/install-packages build
-	cd web && npm ci --prefer-offline --loglevel=error
+	cd $* && npm ci --prefer-offline --loglevel=error
 
 test: $(WEB_TOOLS)
 	scripts/install-packages build test
@@ -33,7 +34,10 @@ bench: build
 	scripts/install-packages bench
 	python3 bench/run.py
 
-lint: $(WEB_TOOLS)
+vsix: $(WEB_TOOLS) $(VSCODE_TOOLS)
+	npm --prefix integrations/vscode run --silent package
+
+lint: $(WEB_TOOLS) $(VSCODE_TOOLS)
 	scripts/install-packages lint
 	scripts/lint
 

@@ -19,4 +19,7 @@ add_test(NAME e2e COMMAND ${PYTEST} -q -n auto tests/e2e WORKING_DIRECTORY ${PRO
 set_tests_properties(e2e PROPERTIES ENVIRONMENT "RIDGE_BINARY=$<TARGET_FILE:ridge>")
 
 add_test(NAME browser COMMAND ${NPM} test --silent WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web)
-set_tests_properties(browser PROPERTIES ENVIRONMENT "RIDGE_BINARY=$<TARGET_FILE:ridge>" TIMEOUT 600)
+add_test(NAME vscode COMMAND ${NPM} test --silent
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/integrations/vscode)
+set_tests_properties(browser vscode PROPERTIES
+  ENVIRONMENT "RIDGE_BINARY=$<TARGET_FILE:ridge>" TIMEOUT 600)

@@ -19,6 +19,7 @@
 #include "output/text/first_screen.h"
 #include "output/text/metric_table.h"
 #include "output/text/report_text.h"
+#include "output/tui/tui.h"
 #include "resources/binary_file.h"
 
 namespace ridge {
@@ -64,7 +65,7 @@ class AnalyzeCommand {
   std::vector<std::string> paths;
 
  private:
-  bool is_text() const { return format_ == "stdout" || format_ == "txt"; }
+  bool is_text() const { return !tui_ && (format_ == "stdout" || format_ == "txt"); }
   bool is_data() const { return !is_text() && format_ != "svg"; }
   bool wants_roofline() const {
     return format_ == "svg" || !roofline_types_.empty() || !roofline_levels_.empty();
@@ -88,6 +89,7 @@ class AnalyzeCommand {
   bool all_ = false;
   bool list_stats_ = false;
   bool verify_ = false;
+  bool tui_ = false;
   std::string value_;
   std::vector<std::string> roofline_types_;
   std::vector<std::string> roofline_levels_;
@@ -178,6 +180,10 @@ void AnalyzeCommand::add_to(CLI::App& command) {
                    "Check that analysis can run here");
   command.add_flag("--cli")->group("");  // The terminal is the default.
   web_.add_to(command);
+  command.add_flag("--tui", tui_, "Explore in the terminal")
+      ->excludes("--gui", "--random-port", "--output-format", "--output-name", "--output",
+                 "--value")
+      ->group("Output");
   flags_.add_anonymize_flag(command);
   add_retired_analyze_flags(command);
 }
@@ -291,6 +297,9 @@ void AnalyzeCommand::run() const {
   const Query wanted = query();
   const std::vector<Job> jobs = find_all_jobs(paths);
   if (web_.wants_server()) web_.serve(jobs, flags_, wanted, catalog);
+  if (tui_) {
+    return run_tui([&] { return flags_.load(jobs, catalog); }, catalog, wanted, text_options());
+  }
   std::vector<fs::path> inputs(jobs.size());
   std::ranges::transform(jobs, inputs.begin(), &Job::path);
   std::optional<Report> report;

@@ -12,7 +12,6 @@ namespace {
 using Advice = std::pair<const char*, const char*>;
 
 constexpr auto kAnalyzeAdvice = std::to_array<Advice>({
-    {"--tui", "this version has no terminal UI; use --gui"},
     {"-g,--debug,--debug-single-metric,--dependency",
      "'ridge explain METRIC -p DIR' shows a metric's formula and the values that went in"},
     {"--view,--debug-table-view", "--output-format csv gives every block as a table"},
