@@ -21,6 +21,8 @@ facts:
   memory_channels: 32
   max_cus_per_xcd: 120
 
+  accumulators_since_rocm: 7.1.0  # Earlier releases of aqlprofile abort
+
   # Occupancy [compiler]
   max_waves_per_simd: 10
   vgprs_per_simd_lane: 256

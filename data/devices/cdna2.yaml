@@ -6,6 +6,7 @@ facts:
   max_waves_per_cu: 32  # [recorded]
   max_cus_per_xcd: 110  # [recorded]
 
+  accumulators_since_rocm: 6.2.0
   host_trap_sampling: 1  # rocprofiler-sdk's guide to PC sampling
 
   # Occupancy [compiler]

@@ -18,8 +18,10 @@
 namespace ridge {
 namespace {
 
+/// A date is a folder.
 bool is_launch_range(std::string_view word) {
-  return word.find_first_not_of("0123456789-:<>=, ") == std::string_view::npos;
+  return word.find_first_not_of("0123456789-:<>=, ") == std::string_view::npos &&
+         std::ranges::count(word, '-') <= std::ranges::count(word, ',') + 1;
 }
 
 std::vector<IdRange> parse_launches(const std::vector<std::string>& words) {

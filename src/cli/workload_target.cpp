@@ -1,7 +1,9 @@
 #include "cli/workload_target.h"
 
 #include "base/error.h"
+#include "base/staged_output.h"
 #include "base/text.h"
+#include "cli/destination.h"
 #include "cli/job_rank.h"
 #include "collect/workload_writer.h"
 #include "import/ridge_format.h"
@@ -25,6 +27,15 @@ std::string with_variables(std::string text) {
 }
 
 bool holds_something(const fs::path& folder) { return fs::exists(folder) && !fs::is_empty(folder); }
+
+/// Links, not moves, so that a failure loses nothing.
+void keep_other_files(const fs::path& folder, const fs::path& replacement) {
+  using enum fs::copy_options;
+  for (const fs::path& entry : fs::directory_iterator(folder)) {
+    const fs::path copy = replacement / entry.filename();
+    if (!fs::exists(copy)) fs::copy(entry, copy, recursive | copy_symlinks | create_hard_links);
+  }
+}
 
 }  // namespace
 
@@ -52,6 +63,9 @@ fs::path TargetChoice::folder_for(const Device& device) const {
 
 WorkloadTarget::WorkloadTarget(const TargetChoice& choice, const Device& device)
     : folder_(choice.folder_for(device)), draft_(folder_) {
+  if (lies_in(fs::current_path(), folder_)) {
+    throw UsageError("the working directory cannot become a workload; name a folder in it");
+  }
   const fs::path aside = folder_.native() + "-unfinished";
   if (choice.resume) {
     if (holds_something(aside)) draft_ = aside;
@@ -65,6 +79,7 @@ WorkloadTarget::WorkloadTarget(const TargetChoice& choice, const Device& device)
   check_workload_target(folder_, choice.overwrite);
   if (holds_something(folder_)) draft_ = aside;
   check_workload_target(draft_, choice.overwrite);
+  replaces_draft_ = holds_something(draft_);
 }
 
 std::optional<Recording> WorkloadTarget::earlier_result(const Device& device) const {
@@ -83,7 +98,12 @@ std::optional<Recording> WorkloadTarget::earlier_result(const Device& device) co
 
 const fs::path& WorkloadTarget::write(const Recording& recording, bool finished) {
   const fs::path& folder = finished ? folder_ : draft_;
-  write_workload(recording, folder, /*overwrite=*/true);
+  StagedOutput output(folder);
+  write_workload(recording, output.path(), /*overwrite=*/false);
+  // The user and the program may have put files beside this profile's own.
+  const bool draft_is_ours = !replaces_draft_ || !written_.empty();
+  if (draft_is_ours && fs::exists(draft_)) keep_other_files(draft_, output.path());
+  output.commit();
   if (folder != draft_) fs::remove_all(draft_);
   return written_ = folder;
 }

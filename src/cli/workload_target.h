@@ -41,6 +41,8 @@ class WorkloadTarget {
   /// Holds an unfinished profile: `folder_`, unless that holds another workload.
   fs::path draft_;
   bool resumes_ = false;
+  /// `draft_` holds what an earlier profile left.
+  bool replaces_draft_ = false;
   fs::path written_;
 };
 

@@ -39,10 +39,12 @@ Census::Census(const Recording& recording, const LaunchFilter& filter)
   std::vector<std::vector<Entry*>> wanted(shapes_.size());
   for (const Dispatch& dispatch : recording.dispatches) {
     const Shape& shape = recording.shapes[dispatch.shape];
-    const int64_t number = ++launches_so_far[{dispatch.process, shape.kernel}];
+    const uint32_t lane =
+        lanes.try_emplace({dispatch.process, shape.gpu}, lanes.size()).first->second;
+    const int64_t number = ++launches_so_far[{lane, shape.kernel}];
     Entry& entry = entries_.emplace_back(
         Entry{.shape = dispatch.shape,
-              .lane = lanes.try_emplace({dispatch.process, shape.gpu}, lanes.size()).first->second,
+              .lane = lane,
               .number = number,
               // A launch without a time is still to be counted.
               .ns = std::fmax(dispatch.duration, 1),
@@ -52,6 +54,7 @@ Census::Census(const Recording& recording, const LaunchFilter& filter)
     ++shapes_[dispatch.shape].launches;
     shapes_[dispatch.shape].ns += entry.ns;
     total_ns_ += entry.ns;
+    last_number_ = std::max(last_number_, number);
   }
   lanes_ = lanes.size();
   list_kernels(recording.shapes);
@@ -96,6 +99,14 @@ void Census::mark_typical(size_t shape, std::span<Entry* const> launches) {
   shapes_[shape].steady = stands_for(shape, all);
 }
 
+std::vector<Census::Subset> Census::subsets_in(const Pass& pass) const {
+  std::vector<Subset> subsets(shapes_.size());
+  for (const uint32_t dispatch : pass.dispatches) {
+    subsets[entries_[dispatch].shape].add(entries_[dispatch]);
+  }
+  return subsets;
+}
+
 bool Census::is_whole(size_t shape, const Subset& subset) const {
   return subset.launches > 0 && subset.launches == shapes_[shape].launches;
 }
@@ -114,9 +125,7 @@ void Census::drop_unwanted(Pass& pass) const {
 }
 
 void Census::drop_unrepresentative(Pass& pass) const {
-  std::vector<Subset> subsets(shapes_.size());
-  for (const uint32_t dispatch : pass.dispatches)
-    subsets[entries_[dispatch].shape].add(entries_[dispatch]);
+  const std::vector<Subset> subsets = subsets_in(pass);
   for (uint32_t& dispatch : pass.dispatches) {
     const Entry& entry = entries_[dispatch];
     const Subset& subset = subsets[entry.shape];

@@ -19,7 +19,7 @@ class Census {
     uint32_t shape = 0;
     /// Numbers the pairs of a process and a GPU.
     uint32_t lane = 0;
-    /// Among the launches of its kernel in its process, from 1.
+    /// Among the launches of its kernel in its lane, from 1.
     int64_t number = 0;
     double ns = 0;
     /// The user's filter takes it.
@@ -47,6 +47,8 @@ class Census {
 
   /// One for each dispatch.
   std::span<const Entry> entries() const { return entries_; }
+  /// The highest number of a wanted launch.
+  int64_t last_number() const { return last_number_; }
   size_t lanes() const { return lanes_; }
   size_t shapes() const { return shapes_.size(); }
   /// The time of a shape's wanted launches, and of all that are wanted.
@@ -56,6 +58,8 @@ class Census {
   /// The wanted shapes of each kernel that has any. Kernels and shapes are by time, shortest first.
   const std::vector<Kernel>& kernels() const { return kernels_; }
 
+  /// By shape.
+  std::vector<Subset> subsets_in(const Pass& pass) const;
   bool is_whole(size_t shape, const Subset& subset) const;
   /// Whether it is whole, or its typical launches took as long as the shape's do on average.
   bool stands_for(size_t shape, const Subset& subset) const;
@@ -81,6 +85,7 @@ class Census {
   std::vector<ShapeTimes> shapes_;
   std::vector<Kernel> kernels_;
   size_t lanes_ = 0;
+  int64_t last_number_ = 0;
   double total_ns_ = 0;
 };
 

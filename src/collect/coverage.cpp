@@ -30,14 +30,14 @@ Coverage::Coverage(const Census& census, size_t groups)
 }
 
 Coverage::Coverage(const Census& census, std::span<const CounterGroup> groups,
-                   const Recording& recording, const Chip& chip)
+                   const Recording& recording, const Chip& chip, Test enough)
     : Coverage(census, groups.size()) {
   for (const Pass& pass : recording.passes) {
+    const std::vector<Census::Subset> subsets = census.subsets_in(pass);
     for (size_t group = 0; group < groups.size(); ++group) {
       if (!absent_counters(groups[group], pass, chip).empty()) continue;
-      for (const uint32_t dispatch : pass.dispatches) {
-        if (const Census::Entry& entry = census.entries()[dispatch]; entry.wanted)
-          add(entry.shape, group);
+      for (size_t shape = 0; shape < subsets.size(); ++shape) {
+        if ((census.*enough)(shape, subsets[shape])) add(shape, group);
       }
     }
   }

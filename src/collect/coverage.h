@@ -21,9 +21,10 @@ class Coverage {
  public:
   /// With none met.
   Coverage(const Census& census, size_t groups);
-  /// Those that a recording's passes hold.
+  using Test = bool (Census::*)(size_t shape, const Census::Subset&) const;
+  /// Those for which the launches in one of the recording's passes are `enough`.
   Coverage(const Census& census, std::span<const CounterGroup> groups, const Recording& recording,
-           const Chip& chip);
+           const Chip& chip, Test enough = &Census::stands_for);
 
   void add(size_t shape, size_t group) { lacking_[shape].reset(group); }
   void complete(size_t shape) { lacking_[shape].reset(); }

@@ -1,6 +1,7 @@
 #include "collect/plan.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "collect/passes.h"
@@ -47,14 +48,15 @@ class Planner {
   CounterGroup counters_of(const Expression& formula) {
     std::set<std::string> names;
     if (chip_.supports(formula)) chip_.add_counters(formula, Chip::Alternatives::kPreferred, names);
-    CounterGroup counters;
+    bool lacks_some = false;
     for (const std::string& name : names) {
-      if (is_available_(name)) {
-        counters.push_back(name);
-      } else {
-        plan_.unavailable.emplace(event_of(name));
-      }
+      if (is_available_(name)) continue;
+      plan_.unavailable.emplace(event_of(name));
+      lacks_some = true;
     }
+    if (lacks_some) chip_.add_counters(formula, Chip::Alternatives::kAll, names);
+    CounterGroup counters;
+    std::ranges::copy_if(names, std::back_inserter(counters), is_available_);
     return counters;
   }
 

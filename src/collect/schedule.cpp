@@ -8,9 +8,9 @@
 namespace ridge {
 namespace {
 
-/// Counting is slow and its output large, so a run counts only the first launches of each kernel
-/// where those are enough.
-constexpr auto kLaunchLimits = std::to_array<int64_t>({256, 1024, IdRange().last});
+/// Counting is slow and its output large, so where it is enough a run counts only 16 stretches of
+/// 16 launches of each kernel, or 32 of 32. They are spread evenly, as a program's work may drift.
+constexpr auto kStretches = std::to_array<int64_t>({16, 32});
 
 /// In a loop of K launches a kernel meets every group only if the cycle's length is prime to K.
 constexpr size_t kLongestPadding = 4;
@@ -22,9 +22,19 @@ constexpr size_t kFewLaunches = 2'000;
 constexpr size_t kMostFilterNames = 16;
 constexpr size_t kLongestFilterName = 100;
 
-LaunchFilter limited(LaunchFilter filter, int64_t launches) {
-  if (filter.launches.empty()) filter.launches = {{1, launches}};
-  return filter;
+/// The filter thinned in each way that leaves out any launch, and then as it is.
+std::vector<LaunchFilter> from_thinnest(const LaunchFilter& filter, int64_t launches) {
+  std::vector<LaunchFilter> filters;
+  for (const int64_t length : kStretches) {
+    if (!filter.launches.empty() || launches <= length * length) break;
+    std::vector<IdRange>& ranges = filters.emplace_back(filter).launches;
+    for (int64_t stretch = 0; stretch < length; ++stretch) {
+      const int64_t before = stretch * launches / length;
+      ranges.push_back({before + 1, before + length});
+    }
+  }
+  filters.push_back(filter);
+  return filters;
 }
 
 std::vector<size_t> cycle_of(const std::vector<size_t>& groups, size_t length, size_t first = 0) {
@@ -87,11 +97,8 @@ std::optional<Round> Scheduler::best_rotation(const Coverage& coverage) const {
   std::optional<Round> best;
   std::pair least(true, coverage.deficit());
   for (const LaunchFilter& unlimited : filters_to_try(coverage)) {
-    size_t tried = 0;
-    for (const int64_t limit : kLaunchLimits) {
-      const LaunchFilter filter = limited(unlimited, limit);
+    for (const LaunchFilter& filter : from_thinnest(unlimited, census_.last_number())) {
       const Launches launches = launches_taken(filter);
-      if (std::exchange(tried, launches.size()) == launches.size()) break;
       const size_t starts = launches.size() <= kFewLaunches ? groups.size() : 1;
       for (size_t i = 0; i < (kLongestPadding + 1) * starts; ++i) {
         std::vector<size_t> cycle = cycle_of(groups, groups.size() + i / starts, i % starts);
@@ -129,11 +136,9 @@ std::optional<Scheduler::Rotation> Scheduler::rotation(const Coverage& coverage)
 
 Round Scheduler::replay(const Coverage& coverage, size_t group) const {
   const std::vector<size_t> needed = coverage.needed_shapes(goal_);
-  for (const int64_t limit : kLaunchLimits) {
-    Round round{{group}, limited(filter_, limit)};
-    const Launches launches = launches_taken(round.filter);
-    if (launches.size() == launches_taken(filter_).size()) break;
-    const Coverage after = play(coverage, round.cycle, launches);
+  for (LaunchFilter& filter : from_thinnest(filter_, census_.last_number())) {
+    Round round{{group}, std::move(filter)};
+    const Coverage after = forecast(coverage, round);
     if (std::ranges::none_of(needed, [&](size_t shape) { return after.lacking(shape)[group]; }))
       return round;
   }
@@ -146,8 +151,7 @@ Round blind_rotation(size_t groups, LaunchFilter filter) {
   constexpr auto kPrimes = std::to_array<size_t>({11, 13, 17, 19, 23, 67});
   std::vector<size_t> all(groups);
   std::iota(all.begin(), all.end(), 0);
-  return {cycle_of(all, *std::ranges::lower_bound(kPrimes, groups)),
-          limited(std::move(filter), kLaunchLimits[1])};
+  return {cycle_of(all, *std::ranges::lower_bound(kPrimes, groups)), std::move(filter)};
 }
 
 }  // namespace ridge

@@ -34,6 +34,10 @@ class Profile {
   Recording measure() && {
     collector_.check({plan_.groups, request_.replay, request_.filter, request_.timeline,
                       request_.sampling, request_.attachment});
+    if (knows_launches() && request_.timeline &&
+        (!recording_.timeline || recording_.timeline->calls.empty())) {
+      throw UsageError("--timeline belongs to a profile's first run, so --resume cannot add it");
+    }
     if (!knows_launches() && needs_trace()) trace();
     if (!plan_.groups.empty()) count();
     if (request_.sampling && !recording_.pc_samples && may_run()) sample();
@@ -136,7 +140,11 @@ class Profile {
   void count_as_scheduled() {
     const Census census(recording_, request_.filter);
     const Scheduler scheduler(census, recording_.shapes, request_.filter, goal());
-    const auto current = [&] { return Coverage(census, plan_.groups, recording_, chip_); };
+    const bool counts_all = request_.replay == Replay::kApplication;
+    const auto current = [&] {
+      return Coverage(census, plan_.groups, recording_, chip_,
+                      counts_all ? &Census::is_whole : &Census::stands_for);
+    };
     bool trusts_rotation = may_rotate();
     GroupSet replayed;
     for (size_t left = plan_.groups.size(); left > 0; --left) {
@@ -151,7 +159,6 @@ class Profile {
         trusts_rotation = coverage.deficit() - current().deficit() >= expected_gain / 2;
       } else {
         const size_t group = members(needed).front();
-        const bool counts_all = request_.replay == Replay::kApplication;
         count_round(
             counts_all ? Round{{group}, request_.filter} : scheduler.replay(coverage, group),
             std::min(needed.count(), left) - 1);
@@ -161,7 +168,13 @@ class Profile {
   }
 
   void count_round(const Round& round, size_t rounds_after) {
+    const bool is_partial = round.rotates() || round.filter.launches != request_.filter.launches;
     RunPlan plan{.filter = round.filter};
+    // The profiler numbers the launches of two kernels with one name apart, so the user's are
+    // picked from among all up to the last.
+    if (const auto& chosen = request_.filter.launches; !chosen.empty()) {
+      plan.filter.launches = {{1, std::ranges::max(chosen, {}, &IdRange::last).last}};
+    }
     for (const size_t group : round.cycle) plan.groups.push_back(plan_.groups[group]);
     std::vector<Run> runs = execute(std::move(plan), purpose_of(round), rounds_after);
     const bool counted = std::ranges::any_of(runs, has_counters);
@@ -173,7 +186,6 @@ class Profile {
           "tries it on known kernels");
     }
 
-    const bool is_partial = round.rotates() || round.filter.launches != request_.filter.launches;
     std::ranges::stable_sort(passes, std::greater(),
                              [](const Pass& pass) { return pass.counters.size(); });
     GroupSet returned;

@@ -94,6 +94,7 @@ def test_child_processes_are_kept_apart(bench):
         (("--path", "out"), "out"),
         (("-p", "out/"), "out"),
         (("-d", "run-1"), "run-1"),
+        (("-d", "2025-01-02"), "2025-01-02"),
         (("-n", "it", "-d", "1", "-d", "./7"), "7"),
         (("--output-directory", "%hostname%/%gpumodel%/%env{JOB}%"), "synthetic/MI210/job 9"),
     ],
@@ -216,6 +217,52 @@ def test_resume_adds_blocks_and_refuses_another_command(bench):
     assert "the same command" in fails(other, 2)
 
 
+def test_other_files_in_a_workload_outlast_its_runs(bench):
+    bench.program(
+        [launch()], "mkdir -p workloads/it/MI210/logs; touch workloads/it/MI210/logs/$RUN"
+    )
+    bench.profile(*ONE_PASS)
+    (bench.workload / "notes.txt").write_text("mine")
+    bench.profile(*ONE_PASS, "--resume")
+    assert (bench.workload / "notes.txt").read_text() == "mine"
+    assert sorted(path.name for path in (bench.workload / "logs").iterdir()) == ["1", "2"]
+
+
+def test_resume_counts_every_launch_on_request_and_refuses_what_it_cannot_add(bench):
+    bench.program([launch()] * 5)
+    assert bench.profile(*ONE_PASS, "-d", "2")["kernels"][0]["counted"]["method"] == "some_launches"
+    workload = bench.profile(*ONE_PASS, "--resume", "--replay", "application")
+    assert workload["kernels"][0]["counted"]["method"] == "every_launch"
+    assert "first run" in fails(bench.attempt(*ONE_PASS, "--resume", "--timeline"), 2)
+
+
+def test_launches_are_numbered_by_name_on_each_gpu(ridge, tmp_path):
+    bench = Bench(ridge, tmp_path, "MI210", gpus=2)
+    bench.program(
+        [
+            launch(gpu=gpu, vgprs=8 + n % 2 * 8, values={"TCC_HIT": n + gpu / 2})
+            for n in range(1, 6)
+            for gpu in (0, 1)
+        ]
+    )
+    hits = metric(bench.profile("-b", "l2.hits", "-d", "3")["kernels"][0], "l2.hits")
+    assert (hits["min"], hits["max"]) == (3, 3.5)
+
+
+def test_an_mi100_gets_no_accumulators_from_a_rocm_that_would_abort(ridge, tmp_path):
+    bench = Bench(ridge, tmp_path, "MI100", "7.0.2")
+    bench.program([launch()])
+    workload = bench.profile("-b", "wave.occupancy")
+    assert "SQ_LEVEL_WAVES_ACCUM" in notes(workload)["counters_undefined"]
+    assert value(workload["kernels"][0], "wave.occupancy") == 4
+
+
+def test_a_process_that_is_not_there_is_not_attached(ridge, tmp_path):
+    bench = Bench(ridge, tmp_path, "MI210", "7.1.0")
+    result = bench.run("trace", "-n", "it", "--attach-pid", 2**30)
+    assert "there is no process" in fails(result, 3)
+
+
 def test_a_counter_that_does_not_come_back_is_named_and_not_asked_for_again(bench):
     workload = bench.profile(*ONE_PASS, env={"STAND_IN_FAULT": "TCC_MISS"})
     assert "TCC_MISS" in notes(workload)["counters_undefined"]
@@ -274,7 +321,7 @@ def test_a_running_process_is_measured_in_one_attachment(ridge, tmp_path, rocm, 
     bench.launches([launch()] * 50)
     result = bench.run(
         *("profile", "-n", "it", "-b", "3.1.1", "4.1.1", "5.1.1", "--no-roof", "-VVV"),
-        *("--attach-pid", "4242", "--attach-duration-msec", "500"),
+        *("--attach-pid", os.getpid(), "--attach-duration-msec", "500"),
         env={"STAND_IN_ATTACHED": str(tmp_path / "launches.pickle")},
     )
     assert result.returncode == 0, result.stderr
@@ -336,6 +383,7 @@ def test_trace_records_a_timeline_in_one_run(bench):
         ("MI210", "7.0.2", ("--set", "verdict", "-b", "2"), "excludes"),
         ("MI210", "7.0.2", ("--attach-pid", "1"), "takes the place of a program"),
         ("MI210", "7.0.2", ("-d", "a", "b"), "given twice"),
+        ("MI210", "7.0.2", ("-p", "."), "working directory"),
         ("MI210", "7.0.2", ("--torch-trace",), "--timeline"),
         ("MI210", "7.0.2", ("--arch", "gfx942"), "--dry-run"),
     ],

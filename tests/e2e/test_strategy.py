@@ -115,13 +115,13 @@ def test_replay_gives_the_numbers_of_the_recording(ridge, tmp_path, workloads, n
     expected = ridge.kernel(with_passes_alike(workloads / name, tmp_path / "source"), "--all")
     found = bench.analysis("--all")["kernels"][0]
     assert found["counted"] == EVERY_LAUNCH
-    by_place = {(got["id"], got.get("channel")): got for got in found["metrics"]}
+    by_place = {(got["id"], got["key"]): got for got in found["metrics"]}
     known = [want for want in expected["metrics"] if want["missing"] != "not collected"]
     if model == "MI300X":  # Its recording has only the first XCD's channels.
         known = [want for want in known if ".channel_" not in want["key"]]
     assert len(known) > 500
     for want in known:
-        got = by_place[want["id"], want.get("channel")]
+        got = by_place[want["id"], want["key"]]
         assert got["value"] == pytest.approx(want["value"], rel=1e-9), want["key"]
 
 
@@ -257,11 +257,14 @@ def test_minor_kernels_cost_no_runs_and_are_named_as_incomplete(bench):
     assert_counts_are_right(workload, 1e-9)
 
 
-def test_only_the_first_launches_of_a_long_program_are_counted(bench):
-    bench.program([work("step", 50_000)] * 5000)
-    kernel = bench.profile(*VERDICT)["kernels"][0]
-    assert bench.runs[-1]["job"]["kernel_iteration_range"] == "[1-256]"
-    assert (kernel["dispatches"], value(kernel, "l2.hits")) == (5000, 50_000)
+@pytest.mark.parametrize("flags", [VERDICT, ("-b", "l2.hit_rate")])
+def test_a_long_program_is_counted_in_stretches_over_its_whole_run(bench, flags):
+    phases = [{"TCC_HIT": 300, "TCC_MISS": 100}, {"TCC_HIT": 0, "TCC_MISS": 400}]
+    bench.program([launch(values=values) for values in phases for _ in range(1500)])
+    kernel = bench.profile(*flags)["kernels"][0]
+    assert "kernel_iteration_range" in bench.runs[-1]["job"]
+    assert (len(bench.runs), kernel["dispatches"]) == (2, 3000)
+    assert value(kernel, "l2.hit_rate") == pytest.approx(37.5, abs=1)
 
 
 def test_rocm_6_replays(ridge, tmp_path):

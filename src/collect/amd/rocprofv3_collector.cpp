@@ -1,5 +1,8 @@
 #include "collect/amd/rocprofv3_collector.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <fstream>
 
@@ -15,6 +18,22 @@ namespace {
 constexpr Release kRotationRelease{7, 0};
 constexpr Release kStochasticRelease{7, 0};
 constexpr Release kAttachRelease{7, 1};
+
+/// The process itself reads the definitions and writes the results, and dies if it cannot.
+void require_shared_folder(int64_t pid, const fs::path& scratch) {
+  const fs::path process = fs::path("/proc") / std::to_string(pid);
+  struct stat status{};
+  if (stat(process.c_str(), &status) != 0) throw InputError("there is no process {}", pid);
+  if (status.st_uid != geteuid()) {
+    throw InputError("process {} is another user's; run Ridge as user {}", pid, status.st_uid);
+  }
+  if (!is_present(process / "root" / scratch.relative_path())) {
+    throw InputError(
+        "process {} cannot see {}. Run Ridge in its container, or set TMPDIR to a folder that both "
+        "have",
+        pid, scratch.parent_path().native());
+  }
+}
 
 void launch(const Command& command, const RunPlan& plan) {
   try {
@@ -92,6 +111,12 @@ const StockCounters& Rocprofv3Collector::stock() const {
   return stock_ ? *stock_ : stock_.emplace(rocm_.root, chip_);
 }
 
+bool Rocprofv3Collector::has_counter(std::string_view name) const {
+  return stock().can_read(name) &&
+         (!name.ends_with(kAccumulatorSuffix) ||
+          rocm_.release >= parse_release(chip_.with_words("{accumulators_since_rocm}")));
+}
+
 void Rocprofv3Collector::require_release(Release release, std::string_view feature) const {
   if (rocm_.release >= release) return;
   throw UsageError("{} needs ROCm {}.{} or later, and this is {}", feature, release.major,
@@ -134,6 +159,7 @@ std::vector<Run> Rocprofv3Collector::run(const Command& application, const RunPl
     throw InputError("cannot run {}: there is no such program", program);
 
   const ScratchFolder scratch;
+  if (plan.attachment) require_shared_folder(plan.attachment->pid, scratch.path());
   const auto xcds = static_cast<int64_t>(find_fact(device_.facts, "xcds").value_or(1));
   const SpeltGroups counters =
       plan.groups.empty() ? SpeltGroups() : stock().spell(plan.groups, xcds);

@@ -16,7 +16,7 @@ class Rocprofv3Collector : public Collector {
 
   const Device& device() const override { return device_; }
   Sharing sharing() const override;
-  bool has_counter(std::string_view name) const override { return stock().can_read(name); }
+  bool has_counter(std::string_view name) const override;
   void check(const RunPlan& plan) const override;
   std::vector<Run> run(const Command& application, const RunPlan& plan) override;
 

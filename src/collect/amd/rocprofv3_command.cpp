@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "collect/system_files.h"
+
 namespace ridge::amd {
 namespace {
 
@@ -86,8 +88,11 @@ Arguments attach_options(const Attachment& attachment, const Rocm& rocm) {
   Arguments options = {"--pid", std::to_string(attachment.pid)};
   if (attachment.duration_ms)
     append(options, {"--attach-duration-msec", std::to_string(*attachment.duration_ms)});
-  // From this release on, files are otherwise still being written when rocprofv3 returns.
-  if (rocm.release >= Release{7, 14}) options.emplace_back("--attach-sync-output");
+  // Releases that have this option otherwise return while files are still being written.
+  constexpr const char* kWaitForFiles = "--attach-sync-output";
+  if (rocm.release >= Release{7, 14} ||
+      read_if_present(rocm.rocprofv3).find(kWaitForFiles) != std::string::npos)
+    options.emplace_back(kWaitForFiles);
   return options;
 }
 

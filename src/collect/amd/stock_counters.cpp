@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <stdexcept>
 
 #include "base/error.h"
 #include "catalog/yaml.h"
@@ -84,8 +85,9 @@ class StockCounters::Speller {
   std::string event_for(std::string_view name) {
     if (std::string event = stock_.stock_event(name); !event.empty()) return event;
     const std::string counter(name);
-    return define(counter, {{"block", counter.substr(0, counter.find('_'))},
-                            {"event", stock_.chip_.extra_event(counter).value_or(0)}});
+    const std::optional<int64_t> number = stock_.chip_.extra_event(counter);
+    if (!number) throw std::logic_error(fmt::format("{} cannot be read", counter));
+    return define(counter, {{"block", counter.substr(0, counter.find('_'))}, {"event", *number}});
   }
 
   void add_channels(const std::string& event, std::vector<std::string>& names) {

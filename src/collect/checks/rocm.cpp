@@ -114,8 +114,8 @@ Check check_attach(const Rocm& rocm, const Needs& needs) {
   if (scope == "3") return refuse("attach", finding, "For --attach-pid, boot with it set to 0");
   if (!scope.empty() && scope != "0" && !has_capability(CAP_SYS_PTRACE)) {
     return refuse("attach", finding,
-                  "For --attach-pid, run as root (in a container, with --cap-add SYS_PTRACE), or "
-                  "run: sudo sysctl kernel.yama.ptrace_scope=0");
+                  "For --attach-pid, run both as root (in a container, with --cap-add SYS_PTRACE), "
+                  "or run: sudo sysctl kernel.yama.ptrace_scope=0");
   }
   return Check::passed("attach", "possible, to a program started with ROCP_TOOL_ATTACH=1");
 }

@@ -51,6 +51,7 @@ def read_definitions(release, arch):
 class Counters:
     def __init__(self, release, agent, unsupported):
         self.agent = agent
+        self.accumulates = agent["name"] != "gfx908" or release >= (7, 1)
         self.definitions = read_definitions(release, agent["name"])
         self.unsupported = unsupported
 
@@ -92,6 +93,8 @@ class Counters:
         )
         if any(count > SLOTS[block] for block, count in slots.items()) or len(accumulators) > 1:
             abort("error code 38: Request exceeds the capabilities of the hardware to collect")
+        if accumulators and not self.accumulates:
+            abort("GetAccumHiID is not implemented")
         if any(("SQ", event.removesuffix("_ACCUM")) in events for event in accumulators):
             abort("a level and its accumulator would both read as their sum")
         return {name: value for name, (_, _, value) in sources.items()}
@@ -125,8 +128,10 @@ class Turns:
             name, gpu = launch["name"], launch["gpu"]
             if not self.include.search(name) or self.exclude.search(name):
                 continue
-            launched[name] += 1
-            if self.numbers and launched[name] not in self.numbers:
+            # Each GPU, and each module with a kernel of this name, has an id of its own.
+            kernel = (name, gpu, launch["vgprs"])
+            launched[kernel] += 1
+            if self.numbers and launched[kernel] not in self.numbers:
                 continue
             group = self.groups[turns[gpu] // self.interval % len(self.groups)]
             turns[gpu] += 1
