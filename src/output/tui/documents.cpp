@@ -52,16 +52,25 @@ void draw_brief_notes(Page& page, const WorkloadReport& workload) {
   }
 }
 
+/// As on the first screen, what the timeline shows comes before the kernel.
+void append_verdict(Document& document, const Scene& scene, const KernelReport& kernel) {
+  if (const auto& timeline = scene.listing().timeline) {
+    Page page = scene.page();
+    draw_timeline_summary(page, *timeline, timeline->verdict.findings.size());
+    append(document, page.text());
+  }
+  append(document, verdict_text(scene.listing(), kernel, scene.options));
+}
+
 Lines verdict_preview(const Scene& scene, const KernelReport& kernel) {
-  Document document = document_of(verdict_text(scene.listing(), kernel, scene.options));
   Page notes = scene.page();
   if (!kernel.notes.empty()) {
     notes.line(fmt::format("! {} on this kernel's data", count_of(kernel.notes.size(), "note")),
                Style::kWarning);
   }
-  Lines lines = lines_of(notes.text());
-  std::ranges::move(document.body, std::back_inserter(lines));
-  return lines;
+  Document document = document_of(notes.text());
+  append_verdict(document, scene, kernel);
+  return document.body;
 }
 
 std::string change_since_baseline(const Scene& scene) {
@@ -123,16 +132,12 @@ Document kernels_document(const Scene& scene) {
 }
 
 Document verdict_document(const Scene& scene) {
-  const WorkloadReport& workload = scene.listing();
   const KernelReport& kernel = scene.entry();
   Document document = headed_by(kernel, scene);
-  Page start = scene.page();
-  draw_notes(start, own_notes(workload));
-  if (const auto& timeline = workload.timeline) {
-    draw_timeline_summary(start, *timeline, timeline->verdict.findings.size());
-  }
-  append(document, start.text());
-  append(document, verdict_text(workload, kernel, scene.options));
+  Page notes = scene.page();
+  draw_notes(notes, own_notes(scene.listing()));
+  append(document, notes.text());
+  append_verdict(document, scene, kernel);
 
   Page name = scene.page();
   name.end_line();

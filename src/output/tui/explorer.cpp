@@ -216,13 +216,11 @@ void Explorer::next_workload() {
     return;
   }
   const std::string label = inquiry_.entry(focus_).label();
-  const size_t next = (focus_.workload + 1) % inquiry_.workload_count();
-  if (focus_.baseline == next) focus_.baseline = focus_.workload;
-  focus_.workload = next;
-
+  focus_ = focus_.on_next_workload(inquiry_.workload_count());
+  const size_t next = focus_.workload;
   const auto kernels = std::span(inquiry_.listing(next).kernels).first(inquiry_.entry_count(next));
   const auto same = std::ranges::find(kernels, label, &KernelReport::label);
-  focus_.entry = same == kernels.end() ? 0 : static_cast<size_t>(same - kernels.begin());
+  if (same != kernels.end()) focus_.entry = static_cast<size_t>(same - kernels.begin());
   leave_empty_view();
 }
 
@@ -239,6 +237,11 @@ void Explorer::leave_empty_view() {
   if (obstacle.empty()) return;
   open(kKernelsView);
   message_ = obstacle;
+}
+
+void Explorer::think_ahead() {
+  inquiry_.prepare(focus_);
+  inquiry_.prepare(focus_.on_next_workload(inquiry_.workload_count()));
 }
 
 Lines Explorer::rows() {

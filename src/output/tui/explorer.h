@@ -20,6 +20,8 @@ class Explorer {
   void resize(size_t width, size_t height);
   /// False if the key quits.
   bool press(Key key);
+  /// Starts the slow analyses that the next key may need.
+  void think_ahead();
 
   /// All rows but the last.
   Lines rows();

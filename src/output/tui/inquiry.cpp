@@ -1,6 +1,7 @@
 #include "output/tui/inquiry.h"
 
 #include <algorithm>
+#include <chrono>
 #include <iterator>
 
 #include "analysis/explain.h"
@@ -11,9 +12,18 @@ namespace {
 
 /// Each has a verdict and a line, and --group-by dispatch can give millions.
 constexpr size_t kMostEntries = 5000;
-constexpr size_t kManyDispatches = 10'000;
+constexpr std::chrono::milliseconds kNoticeableWait(200);
+
+auto in_background(auto task) { return std::async(std::launch::async, std::move(task)); }
 
 }  // namespace
+
+Focus Focus::on_next_workload(size_t workloads) const {
+  const size_t next = (workload + 1) % workloads;
+  return {.workload = next,
+          .baseline = baseline == next ? workload : baseline,
+          .normalization = normalization};
+}
 
 Inquiry::Inquiry(const LoadedWorkloads& workloads, const Catalog& catalog, Query start)
     : workloads_(workloads), catalog_(catalog), start_(std::move(start)) {
@@ -25,8 +35,7 @@ Inquiry::Inquiry(const LoadedWorkloads& workloads, const Catalog& catalog, Query
   Query trial = start_;
   trial.measured_entries = 0;
   for (size_t i = 0; i < workloads.size(); ++i) {
-    const WorkloadReport report = workloads.analyze(i, trial);
-    outlines_.push_back({report.name, report.dispatch_count});
+    names_.push_back(workloads.analyze(i, trial).name);
   }
 }
 
@@ -41,8 +50,9 @@ Focus Inquiry::first_focus() const {
   return focus;
 }
 
-void Inquiry::expect(size_t dispatches) const {
-  if (dispatches >= kManyDispatches) on_long_wait();
+decltype(auto) Inquiry::await(auto&& future) const {
+  if (future.wait_for(kNoticeableWait) == std::future_status::timeout) on_long_wait();
+  return future.get();
 }
 
 Query Inquiry::without_tables() const {
@@ -59,15 +69,30 @@ Query Inquiry::query_for(const Focus& focus, const std::string& block) const {
   return query;
 }
 
-const WorkloadReport& Inquiry::listing(size_t workload) {
-  if (!listings_.contains(workload)) {
-    expect(outlines_[workload].dispatches);
-    Query query = without_tables();
-    query.with_verdict = true;
-    listings_.emplace(workload, workloads_.analyze(workload, query));
-  }
-  return listings_.at(workload);
+const std::shared_future<WorkloadReport>& Inquiry::start_listing(size_t workload) {
+  auto& listing = listings_[workload];
+  if (listing.valid()) return listing;
+  Query query = without_tables();
+  query.with_verdict = true;
+  return listing = in_background(
+             [&all = workloads_, workload, query] { return all.analyze(workload, query); });
 }
+
+const std::shared_future<Inquiry::Compared>& Inquiry::start_comparison(const Focus& focus) {
+  const Both<size_t> sides{focus.baseline.value(), focus.workload};
+  auto& compared = comparisons_[{sides.before, sides.after}];
+  if (compared.valid()) return compared;
+  return compared = in_background([&all = workloads_, sides, query = without_tables()] {
+           return all.compare(sides, query);
+         });
+}
+
+void Inquiry::prepare(const Focus& focus) {
+  start_listing(focus.workload);
+  if (focus.baseline) start_comparison(focus);
+}
+
+const WorkloadReport& Inquiry::listing(size_t workload) { return await(start_listing(workload)); }
 
 size_t Inquiry::entry_count(size_t workload) {
   return std::min(listing(workload).kernels.size(), start_.measured_entries);
@@ -88,11 +113,11 @@ bool Inquiry::is_part_of(const KernelReport& part, const KernelReport& entry) co
 
 WorkloadReport Inquiry::measure(const Focus& focus, Query query) {
   const KernelReport& wanted = entry(focus);
-  expect(wanted.dispatches);
   query.kernels = {std::to_string(wanted.index)};
   query.measured_entries = kNoLimit;
   if (wanted.dispatch_id) query.dispatches = {{*wanted.dispatch_id, *wanted.dispatch_id}};
-  WorkloadReport report = workloads_.analyze(focus.workload, query);
+  WorkloadReport report =
+      await(in_background([&] { return workloads_.analyze(focus.workload, query); }));
   std::erase_if(report.kernels, [&](const KernelReport& one) { return !is_part_of(one, wanted); });
   return report;
 }
@@ -119,13 +144,7 @@ Explanation Inquiry::explain(const Focus& focus, const std::string& key) {
 }
 
 const Comparison& Inquiry::comparison(const Focus& focus) {
-  const Both<size_t> sides{focus.baseline.value(), focus.workload};
-  auto& compared = comparisons_[{sides.before, sides.after}];
-  if (!compared) {
-    expect(outlines_[sides.before].dispatches + outlines_[sides.after].dispatches);
-    compared = workloads_.compare(sides, without_tables());
-  }
-  return compared->comparison;
+  return await(start_comparison(focus))->comparison;
 }
 
 std::vector<KernelPair> Inquiry::pairs_with(const KernelReport& entry,
@@ -145,10 +164,11 @@ const std::vector<KernelPair>& Inquiry::measured_pairs(const Focus& focus) {
   if (measured_pairs_ && measured_pairs_->focus == focus) return measured_pairs_->pairs;
   MeasuredPairs result{focus};
   if (const std::vector<KernelPair> pairs = pairs_of_entry(focus); !pairs.empty()) {
-    const auto [before, after] = pairs.front().kernel;
-    expect(before->dispatches + after->dispatches);
-    result.compared = workloads_.compare({*focus.baseline, focus.workload},
-                                         {before->index, after->index}, query_for(focus, ""));
+    const Both<const KernelReport*> kernel = pairs.front().kernel;
+    result.compared = await(in_background([&] {
+      return workloads_.compare({*focus.baseline, focus.workload},
+                                {kernel.before->index, kernel.after->index}, query_for(focus, ""));
+    }));
     result.pairs = pairs_with(entry(focus), result.compared->comparison);
   }
   return measured_pairs_.emplace(std::move(result)).pairs;

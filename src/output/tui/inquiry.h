@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <future>
 #include <map>
 #include <memory>
 #include <optional>
@@ -24,6 +25,8 @@ struct Focus {
   size_t normalization = 0;
 
   bool operator==(const Focus&) const = default;
+  /// At its first entry. If it is the baseline, the two change places.
+  Focus on_next_workload(size_t workloads) const;
 };
 
 /// Turns a focus into queries, and keeps the reports that the next key is likely to need.
@@ -33,12 +36,14 @@ class Inquiry {
   /// no sense for some workload. The workloads and the catalog must outlive it.
   Inquiry(const LoadedWorkloads& workloads, const Catalog& catalog, Query start);
 
-  /// Called before an analysis that may take long enough to notice.
+  /// Called, on the asking thread, when an answer is slow to come.
   std::function<void()> on_long_wait = [] {};
 
   size_t workload_count() const { return workloads_.size(); }
-  const std::string& name(size_t workload) const { return outlines_[workload].name; }
+  const std::string& name(size_t workload) const { return names_[workload]; }
   Focus first_focus() const;
+  /// Starts, in the background, the analyses of whole workloads that this focus may need.
+  void prepare(const Focus& focus);
 
   /// Its entries by time, the longest of them with verdicts, and its timeline and samples.
   const WorkloadReport& listing(size_t workload);
@@ -59,10 +64,8 @@ class Inquiry {
   Explanation explain(const Focus& focus, const std::string& key);
 
  private:
-  struct Outline {
-    std::string name;
-    size_t dispatches = 0;
-  };
+  using Compared = std::unique_ptr<const ComparedWorkloads>;
+
   struct Measured {
     Focus focus;
     std::string block;
@@ -70,7 +73,7 @@ class Inquiry {
   };
   struct MeasuredPairs {
     Focus focus;
-    std::unique_ptr<const ComparedWorkloads> compared;
+    Compared compared;
     std::vector<KernelPair> pairs;
   };
 
@@ -79,14 +82,17 @@ class Inquiry {
   WorkloadReport measure(const Focus& focus, Query query);
   bool is_part_of(const KernelReport& part, const KernelReport& entry) const;
   std::vector<KernelPair> pairs_with(const KernelReport& entry, const Comparison& all) const;
-  void expect(size_t dispatches) const;
+  const std::shared_future<WorkloadReport>& start_listing(size_t workload);
+  const std::shared_future<Compared>& start_comparison(const Focus& focus);
+  /// The future's value. Calls on_long_wait if that takes long enough to notice.
+  decltype(auto) await(auto&& future) const;
 
   const LoadedWorkloads& workloads_;
   const Catalog& catalog_;
   Query start_;
-  std::vector<Outline> outlines_;
-  std::map<size_t, WorkloadReport> listings_;
-  std::map<std::pair<size_t, size_t>, std::unique_ptr<const ComparedWorkloads>> comparisons_;
+  std::vector<std::string> names_;
+  std::map<size_t, std::shared_future<WorkloadReport>> listings_;
+  std::map<std::pair<size_t, size_t>, std::shared_future<Compared>> comparisons_;
   std::optional<Measured> measured_;
   std::optional<MeasuredPairs> measured_pairs_;
 };

@@ -22,6 +22,7 @@ void run_tui(const std::function<LoadedWorkloads()>& load, const Catalog& catalo
     explorer.resize(screen.width(), screen.height());
     rows = explorer.rows();
     screen.show(rows, explorer.status(), explorer.is_typing());
+    explorer.think_ahead();
     // A key that is held down must not queue up analyses whose results nobody sees.
     for (std::optional key = screen.wait_for_key(); key; key = screen.key_typed_ahead()) {
       if (!explorer.press(*key)) return;
