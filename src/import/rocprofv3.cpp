@@ -1,7 +1,9 @@
 #include "import/rocprofv3.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "base/parallel.h"
 #include "base/text.h"
@@ -42,6 +44,51 @@ Device device_used(const RunGroup& group) {
   return *candidates.front();
 }
 
+/// Each dispatch's id, GPU, start and duration, in order. Empty unless all have times.
+auto executions_in(const RawFile& file) {
+  std::vector<std::tuple<int64_t, int64_t, int64_t, double>> executions;
+  if (file.runs.empty() && !file.trace) return executions;
+  const Run& run = file.runs.empty() ? *file.trace : file.runs.front();
+  for (const SampleTable& table : run.tables) {
+    for (const auto& [process, dispatch] : table.samples) {
+      if (!has_times(dispatch)) return decltype(executions)();
+      executions.emplace_back(dispatch.id, run.shapes[dispatch.shape].gpu, dispatch.start,
+                              dispatch.duration);
+    }
+  }
+  std::ranges::sort(executions);
+  return executions;
+}
+
+/// Prefixes that differ only in a final number, as "HOST_PID" do, have the same.
+fs::path family_of(const ProcessOutput& output) {
+  const std::string& prefix = output.prefix();
+  return output.folder() / prefix.substr(0, prefix.find_last_not_of("0123456789") + 1);
+}
+
+/// rocprofv3 also writes its records when a forked child exits, so the child's files repeat what
+/// its parent had dispatched by then. A child cannot use the GPU that its parent opened.
+void drop_forked_children(const std::vector<ProcessOutput>& outputs,
+                          std::vector<PrefixContent>& contents) {
+  std::map<fs::path, std::vector<RawFile*>> families;
+  for (size_t i = 0; i < outputs.size(); ++i)
+    families[family_of(outputs[i])].push_back(&contents[i].content);
+  for (const auto& [family, files] : families) {
+    if (files.size() == 1) continue;
+    std::vector<decltype(executions_in({}))> executions;
+    for (const RawFile* file : files) executions.push_back(executions_in(*file));
+    for (size_t child = files.size(); child-- > 0;) {
+      const auto& own = executions[child];
+      const auto is_parent = [&](const auto& other) {
+        return &other != &own && std::ranges::includes(other, own);
+      };
+      if (own.empty() || std::ranges::none_of(executions, is_parent)) continue;
+      *files[child] = {};
+      executions[child].clear();
+    }
+  }
+}
+
 std::vector<PrefixContent> read_outputs(const std::vector<ProcessOutput>& outputs,
                                         const ReadMonitor::ShowProgress& show_progress) {
   uint64_t bytes = 0;
@@ -54,6 +101,7 @@ std::vector<PrefixContent> read_outputs(const std::vector<ProcessOutput>& output
     contents[i] = {outputs[i].prefix(), pass_folder_of(outputs[i].folder()),
                    outputs[i].read(context)};
   });
+  drop_forked_children(outputs, contents);
   return contents;
 }
 

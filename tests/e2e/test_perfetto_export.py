@@ -90,7 +90,7 @@ def slices_in(path):
 
 def test_it_reads_back_equal(ridge, tmp_path):
     for pid in [10, 11]:
-        write_json(tmp_path / "raw", replace(RUN, prefix=str(pid), pid=pid))
+        write_json(tmp_path / "raw", replace(RUN, prefix=str(pid), pid=pid, epoch=EPOCH + pid))
     path = export(ridge, tmp_path / "raw", tmp_path)
 
     assert timeline_of(ridge, path) == timeline_of(ridge, tmp_path / "raw")

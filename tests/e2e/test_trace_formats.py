@@ -102,6 +102,15 @@ def test_processes_that_ran_together_are_one_timeline(ridge, tmp_path, write):
     assert all(k.get("Call", k.get("Range"))["PID"] == k["PID"] for k in kernels)
 
 
+@pytest.mark.parametrize("write", [write_csv, write_json])
+def test_forked_children_do_not_repeat_their_parents_dispatches(ridge, tmp_path, write):
+    write(tmp_path, replace(RUN, prefix="host_77"))
+    expected = timeline_of(ridge, tmp_path)
+    for pid, events in [(5, EVENTS[:7]), (78, EVENTS)]:
+        write(tmp_path, replace(RUN, prefix=f"host_{pid}", pid=pid, events=events))
+    assert timeline_of(ridge, tmp_path) == expected
+
+
 def test_processes_of_a_merged_database_keep_their_calls(ridge, tmp_path):
     for pid, delay in [(10, 0), (11, 10)]:
         write_rocpd(tmp_path, replace(RUN, pid=pid, epoch=EPOCH + delay))
@@ -204,8 +213,8 @@ def test_each_trace_joins_the_counters_of_its_own_build(ridge, tmp_path):
 
 def test_a_trace_of_two_processes_joins_the_counters_of_both(ridge, tmp_path):
     for pid in [10, 11]:
-        write_csv(tmp_path, replace(RUN, prefix=str(pid), pid=pid))
-        write_counters(tmp_path, str(pid + 10), EPOCH + HOUR)
+        write_csv(tmp_path, replace(RUN, prefix=str(pid), pid=pid, epoch=EPOCH + pid))
+        write_counters(tmp_path, str(pid + 10), EPOCH + HOUR + pid)
     tables = stored_tables(ridge, tmp_path)
 
     assert len(tables["kernels"]) == 8
