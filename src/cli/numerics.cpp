@@ -100,11 +100,11 @@ void NumericsCommand::add_to(CLI::App& command) {
 
   group = "A GEMM's B";
   OperandRequest& b = request_.b;
-  auto* packed_b = add("--packed-b", b.codes, "T", "As for A")->needs(packed);
-  add("--format-b", b.format, "F", "(its file's, else A's)");
-  add("--source-b", b.source, "T", "")->needs(packed_b);
-  auto* scale_b = add("--scale-b", b.scale, "T", "")->needs(packed_b);
-  add("--granularity-b", b.granularity, "G", "")->needs(scale_b);
+  auto* packed_b = add("--packed-b", b.codes, "T", "The second input")->needs(packed);
+  add("--format-b", b.format, "F", "Its format (its file's, else A's)");
+  add("--source-b", b.source, "T", "As --source")->needs(packed_b);
+  auto* scale_b = add("--scale-b", b.scale, "T", "As --scale")->needs(packed_b);
+  add("--granularity-b", b.granularity, "G", "As --granularity")->needs(scale_b);
   add("--layout-b", request_.layout_b, "L", "kn for A @ B, nk for A @ B.T (by the shapes)")
       ->needs(packed_b);
 
@@ -117,8 +117,9 @@ void NumericsCommand::add_to(CLI::App& command) {
            add("--reference", request_.reference, "T", "What it should be (A times B in FP64)"),
            add("--accumulator", request_.accumulator, "F",
                "fp32, fp22-promoted, fp22, fp16 or bf16"),
-           add("--rtol", relative_tolerance_, "X", "Instead of the derived tolerance, allow"),
-           add("--atol", absolute_tolerance_, "X", "atol + rtol * |reference|"),
+           add("--rtol", relative_tolerance_, "X",
+               "Allow atol + rtol * |reference|, not the derived tolerance"),
+           add("--atol", absolute_tolerance_, "X", "See --rtol"),
        }) {
     option->needs(result);
   }

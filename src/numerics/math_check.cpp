@@ -92,6 +92,14 @@ class Diagnosis {
   Notes causes_;
 };
 
+/// Tells of a common factor, if that is nearly all of the error. A scale may have been left out.
+std::string factor_text(const Departure& departure) {
+  constexpr double kNearlyAll = 0.99;
+  const double excess = departure.error_products / departure.expected_squares;
+  if (!(excess * departure.error_products > kNearlyAll * departure.error_squares)) return "";
+  return fmt::format(" On the whole the result is {:.5g} times the reference.", 1 + excess);
+}
+
 ValidationCheck describe(const Operand& result, const Tolerance& tolerance,
                          const Departure& departure) {
   const Departure::Element& worst = departure.worst;
@@ -102,7 +110,8 @@ ValidationCheck describe(const Operand& result, const Tolerance& tolerance,
   if (std::isfinite(worst.share)) check.worst_share = worst.share;
   if (departure.wrong > 0) {
     check.finding = fmt::format("The worst is at {}: {:.7g}, for {:.7g}.",
-                                result.codes.place(worst.index), worst.stored, worst.expected);
+                                result.codes.place(worst.index), worst.stored, worst.expected) +
+                    factor_text(departure);
   }
   return check;
 }

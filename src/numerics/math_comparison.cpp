@@ -55,8 +55,9 @@ class BatchComparison {
     double expected_squares = 0;
     double error_squares = 0;
     double allowed_squares = 0;
+    double error_products = 0;
     double most = 0;
-#pragma omp simd reduction(+ : expected_squares, error_squares, allowed_squares) \
+#pragma omp simd reduction(+ : expected_squares, error_squares, allowed_squares, error_products) \
     reduction(max : most)
     for (size_t i = 0; i < size_; ++i) {
       const double value = line.saturate(value_[i]);
@@ -72,10 +73,12 @@ class BatchComparison {
       expected_squares += is_finite ? value * value : 0;
       error_squares += is_finite ? error * error : 0;
       allowed_squares += is_finite ? allowed * allowed : 0;
+      error_products += is_finite ? (batch_.stored[i] - value) * value : 0;
     }
     found.expected_squares = expected_squares;
     found.error_squares = error_squares;
     found.allowed_squares = allowed_squares;
+    found.error_products = error_products;
     return most;
   }
 
@@ -106,6 +109,7 @@ void Departure::add(const Departure& other) {
   expected_squares += other.expected_squares;
   error_squares += other.error_squares;
   allowed_squares += other.allowed_squares;
+  error_products += other.error_products;
   if (std::pair(other.worst.is_wrong, other.worst.share) > std::pair(worst.is_wrong, worst.share)) {
     worst = other.worst;
   }

@@ -27,6 +27,8 @@ struct Departure {
   double expected_squares = 0;
   double error_squares = 0;
   double allowed_squares = 0;
+  /// Of each error times the number expected.
+  double error_products = 0;
 
   void add(const Departure& other);
 };

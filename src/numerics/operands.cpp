@@ -92,9 +92,11 @@ class Opener {
       return request_.layout_b != "kn" && b.columns() == k;
     };
     all_.b = open_input("B", request_.b, "--format-b", [&](const Tensor& b) {
-      // FP4 is packed along K.
-      return is_nk(b) || (is_kn(b) && (b.format->bits() != 4 || b.packing != Packing::kStream ||
-                                       b.dump.format != nullptr));
+      // Bare FP4 is more likely packed along K than along N.
+      const bool is_packed_along_rows =
+          b.format->bits() == 4 && b.dump.format == nullptr &&
+          (b.packing == Packing::kStream || b.packing == Packing::kPaddedRows);
+      return is_nk(b) || (is_kn(b) && !is_packed_along_rows);
     });
     if (!is_gemm) return add_scales(*all_.b, request_.b, SummedAxis::kUnknown);
 
@@ -106,7 +108,9 @@ class Opener {
                                                    : fmt::format("{0}xN or Nx{0}", k),
                        b.dump.name, shape_text(b.shape));
     }
-    if (is_kn(b) && is_nk(b) && k > 1) {
+    const bool is_square = b.rows() == b.columns() || (!all_.b->source && b.format->bits() == 4 &&
+                                                       b.dump.shape == Extents{k / 2, k / 2});
+    if (is_square && request_.layout_b.empty() && k > 1) {
       throw UsageError("B is square; give --layout-b kn for A @ B, or --layout-b nk for A @ B.T");
     }
     all_.b_is_transposed = is_nk(b);

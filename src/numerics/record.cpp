@@ -26,6 +26,7 @@ void for_fields(Record& record, const Visit& visit) {
     visit("format", record.format);
     visit("scale_format", record.scale_format);
     visit("granularity", record.granularity);
+    visit("has_source", record.has_source);
   } else if constexpr (std::is_same_v<Type, ValidationCheck>) {
     visit("stage", record.stage);
     visit("tensor", record.tensor);
@@ -98,17 +99,13 @@ std::string text_of(const Json& json, int indent) {
 }
 
 bool supersedes(const Validation& newer, const Validation& older) {
-  const auto is_covered = [&](const ValidatedTensor& tensor) {
-    return tensor.shape.empty() ||
-           std::ranges::count(newer.tensors, tensor.role, &ValidatedTensor::role) > 0;
+  const auto is_covered = [&](const ValidatedTensor& old) {
+    return old.shape.empty() || std::ranges::any_of(newer.tensors, [&](const auto& tensor) {
+             return tensor.role == old.role && !tensor.shape.empty() &&
+                    tensor.has_source >= old.has_source;
+           });
   };
-  const auto is_repeated = [&](const ValidationCheck& old) {
-    return std::ranges::any_of(newer.checks, [&](const ValidationCheck& check) {
-      return check.failed > 0 || (check.stage == old.stage && check.tensor == old.tensor);
-    });
-  };
-  return newer.name == older.name && std::ranges::all_of(older.tensors, is_covered) &&
-         std::ranges::all_of(older.checks, is_repeated);
+  return newer.name == older.name && std::ranges::all_of(older.tensors, is_covered);
 }
 
 }  // namespace

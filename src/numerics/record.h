@@ -18,8 +18,8 @@ std::string validation_json(const Validation& validation);
 /// Those stored with a workload. Throws an InputError if their file is damaged.
 std::vector<Validation> read_validations(const fs::path& workload);
 
-/// It replaces a record of the same name only if it had all of that one's kinds of tensor and
-/// check, so that a lesser test cannot hide the failure of a fuller one.
+/// It replaces a record of the same name only if it had all the tensors and sources of that one,
+/// so that a lesser test cannot hide the failure of a fuller one.
 void store_validation(const fs::path& workload, const Validation& validation);
 
 }  // namespace ridge

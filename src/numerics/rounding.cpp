@@ -59,9 +59,13 @@ std::string_view to_string(Rounding rounding) {
 RoundedBatch::Counts RoundedBatch::judge(const FloatFormat& format, Rounding rounding) {
   Counts counts = mark(*this, NumberLine(format), rounding);
   if (counts.wrong == 0) return counts;
+  // E8M0's lowest binade is subnormal in FP32, and ml_dtypes rounds all of it up.
+  const double second = format.is_exponent_only() ? 2 * format.smallest_normal() : 0;
   for (size_t i = 0; i < size; ++i) {
     const bool is_special = !std::isfinite(stored[i]) || std::isnan(low[i] + high[i]);
-    if (is_special && is_right_special(format, stored[i], low[i], high[i])) {
+    const bool is_rounded_up = high[i] > second / 2 && high[i] < second && stored[i] == second;
+    if (wrong[i] > 0 &&
+        (is_rounded_up || (is_special && is_right_special(format, stored[i], low[i], high[i])))) {
       wrong[i] = 0;
       --counts.wrong;
     }

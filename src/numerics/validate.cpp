@@ -53,7 +53,7 @@ class Validator {
     if (check_conversions() && check_scales() && math) {
       const CheckedMath checked = check_math(*math);
       record_.accumulator = checked.accumulator->name;
-      if (!add(checked) && checked.causes.empty()) note_unknown_chip();
+      if (!add(checked) && checked.causes.empty()) note_assumed_accumulator(checked.check);
     }
     return std::move(record_);
   }
@@ -90,6 +90,7 @@ class Validator {
     }
     for (const Operand* operand : all_) {
       describe(operand->role, *operand->codes.format, operand->codes.shape);
+      record_.tensors.back().has_source = operand->source.has_value();
       if (const FloatFormat* format = operand->scales.format()) {
         record_.tensors.back().scale_format = format->name;
         record_.tensors.back().granularity = operand->scales.granularity();
@@ -161,7 +162,10 @@ class Validator {
     });
   }
 
-  void note_unknown_chip() {
+  void note_assumed_accumulator(const ValidationCheck& failure) {
+    constexpr double kMostErrorOfAccumulators = 0.1;
+    if (!(failure.relative_error < kMostErrorOfAccumulators)) return;
+
     const bool could_be_fp8 = input_formats_.empty()
                                   ? !chip_.accumulator.empty() || chip_.arch.empty()
                                   : has_fp8_inputs() && chip_.arch.empty();
