@@ -1,0 +1,46 @@
+#include "analysis/validations.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "numerics/record.h"
+
+namespace ridge {
+namespace {
+
+constexpr const char* kUnreadable = "numerics_unreadable";
+
+}  // namespace
+
+void add_validations(WorkloadReport& workload) {
+  Notes& notes = workload.notes;
+  try {
+    workload.validations = read_validations(workload.path);
+  } catch (const InputError& error) {
+    notes.insert(notes.begin(), {kUnreadable, fmt::format("{}.", error.what())});
+  }
+  for (const Validation& validation : workload.validations) {
+    // The first screen has room for only the first few notes.
+    if (validation.failure() != nullptr) {
+      notes.insert(notes.begin(), {"numerics_failed", validation.summary()});
+    } else {
+      notes.push_back({"numerics_passed", validation.summary()});
+    }
+  }
+}
+
+std::vector<Ruling> rule_on_validations(const WorkloadReport& after) {
+  std::vector<Ruling> rulings;
+  for (const Validation& validation : after.validations) {
+    rulings.push_back({"numerics",
+                       validation.failure() != nullptr ? Answer::kReject : Answer::kAccept,
+                       validation.summary()});
+  }
+  const auto unreadable = std::ranges::find(after.notes, kUnreadable, &Note::code);
+  if (unreadable != after.notes.end()) {
+    rulings.push_back({"numerics", Answer::kInconclusive, unreadable->message});
+  }
+  return rulings;
+}
+
+}  // namespace ridge
