@@ -49,7 +49,8 @@ double quotient_error(const Operand& operand) {
   return 0x1p-22 + std::ldexp(0.5, -operand.source->format->mantissa_bits);
 }
 
-Misses judge_batch(const Operand& operand, double error, size_t first, size_t size) {
+RIDGE_ALSO_AVX2 Misses judge_batch(const Operand& operand, double error, size_t first,
+                                   size_t size) {
   RoundedBatch batch;
   batch.size = size;
   Batch source;

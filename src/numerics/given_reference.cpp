@@ -53,14 +53,7 @@ class GivenReference : public Reference {
       Batch lean;
       tensor_.read(first, {value.data(), size});
       for_rows(first, size, [&](size_t row, size_t column, size_t offset, size_t length) {
-        const bool has_columns = !columns_.squares.empty();
-        for (size_t i = offset; i < offset + length; ++i, ++column) {
-          const double typical = rows_.squares[row] * (has_columns ? columns_.squares[column] : 1);
-          const double agreement =
-              std::max(rows_.signs[row], has_columns ? columns_.signs[column] : 0);
-          reach[i] = std::abs(value[i]) + kStray * typical;
-          lean[i] = std::copysign(reduction_ * agreement, value[i]);
-        }
+        estimate(row, column, {&value[offset], length}, &reach[offset], &lean[offset]);
       });
       use({first, size, value.data(), reach.data(), lean.data()});
     });
@@ -77,7 +70,19 @@ class GivenReference : public Reference {
     }
   }
 
-  void sum_row(size_t row, LineSums& columns) {
+  RIDGE_ALSO_AVX2 void estimate(size_t row, size_t left, std::span<const double> values,
+                                double* reach, double* lean) const {
+    const bool has_columns = !columns_.squares.empty();
+    const double stray = kStray * rows_.squares[row];
+    const double row_agreement = rows_.signs[row];
+    for (size_t i = 0; i < values.size(); ++i) {
+      const double agreement = has_columns ? columns_.signs[left + i] : 0;
+      reach[i] = std::abs(values[i]) + stray * (has_columns ? columns_.squares[left + i] : 1);
+      lean[i] = std::copysign(reduction_ * std::max(row_agreement, agreement), values[i]);
+    }
+  }
+
+  RIDGE_ALSO_AVX2 void sum_row(size_t row, LineSums& columns) {
     for (size_t left = 0; left < width_; left += kBatch) {
       const size_t size = std::min(kBatch, width_ - left);
       Batch squares;

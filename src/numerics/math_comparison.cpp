@@ -36,7 +36,7 @@ class BatchComparison {
   }
 
  private:
-  void set_range(const Tolerance& tolerance) {
+  RIDGE_ALSO_AVX2 void set_range(const Tolerance& tolerance) {
     Batch below;
     Batch above;
     tolerance.allow(expected_, below, above);
@@ -49,7 +49,7 @@ class BatchComparison {
   }
 
   /// Fills in the shares and the sums, and returns the largest share.
-  double measure(const Tolerance& tolerance, Departure& found) {
+  RIDGE_ALSO_AVX2 double measure(const Tolerance& tolerance, Departure& found) {
     const NumberLine line(*result_.codes.format);
     const double steps = tolerance.stated ? 0 : result_.rounding == Rounding::kNearest ? 0.5 : 1;
     double expected_squares = 0;

@@ -20,7 +20,9 @@ bool is_right_special(const FloatFormat& format, double stored, double low, doub
 
 /// Marks those outside the rounded range, and counts them and the ranges that are too far out.
 template <class Down, class Up>
-RoundedBatch::Counts mark(RoundedBatch& batch, const NumberLine line, Down down, Up up) {
+[[gnu::always_inline]] inline RoundedBatch::Counts mark_outside(RoundedBatch& batch,
+                                                                const NumberLine line, Down down,
+                                                                Up up) {
   const double limit = line.largest() + line.step(line.largest()) / 2;
   double wrong = 0;
   double out_of_range = 0;
@@ -37,16 +39,24 @@ RoundedBatch::Counts mark(RoundedBatch& batch, const NumberLine line, Down down,
   return {static_cast<size_t>(wrong), static_cast<size_t>(out_of_range)};
 }
 
-RoundedBatch::Counts mark(RoundedBatch& batch, const NumberLine line, Rounding rounding) {
+RIDGE_ALSO_AVX2 RoundedBatch::Counts mark(RoundedBatch& batch, const NumberLine line,
+                                          Rounding rounding) {
   const auto nearest = [line](double value) { return line.nearest(value); };
   const auto truncated = [line](double value) { return line.truncated(value); };
   const auto floor = [line](double value) {
     const double near = line.nearest(value);
     return near > value ? near - line.step(value) : near;
   };
-  if (rounding == Rounding::kNearest) return mark(batch, line, nearest, nearest);
-  if (rounding == Rounding::kTruncate) return mark(batch, line, truncated, truncated);
-  return mark(batch, line, floor, [floor](double value) { return -floor(-value); });
+  if (rounding == Rounding::kNearest) return mark_outside(batch, line, nearest, nearest);
+  if (rounding == Rounding::kTruncate) return mark_outside(batch, line, truncated, truncated);
+  return mark_outside(batch, line, floor, [floor](double value) { return -floor(-value); });
+}
+
+RIDGE_ALSO_AVX2 bool is_all_finite(const RoundedBatch& batch) {
+  double sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (size_t i = 0; i < batch.size; ++i) sum += batch.stored[i] + batch.low[i] + batch.high[i];
+  return std::isfinite(sum);
 }
 
 }  // namespace
@@ -58,14 +68,15 @@ std::string_view to_string(Rounding rounding) {
 
 RoundedBatch::Counts RoundedBatch::judge(const FloatFormat& format, Rounding rounding) {
   Counts counts = mark(*this, NumberLine(format), rounding);
-  if (counts.wrong == 0) return counts;
+  if (counts.wrong == 0 || (!format.is_exponent_only() && is_all_finite(*this))) return counts;
   // E8M0's lowest binade is subnormal in FP32, and ml_dtypes rounds all of it up.
   const double second = format.is_exponent_only() ? 2 * format.smallest_normal() : 0;
   for (size_t i = 0; i < size; ++i) {
     const bool is_special = !std::isfinite(stored[i]) || std::isnan(low[i] + high[i]);
     const bool is_rounded_up = high[i] > second / 2 && high[i] < second && stored[i] == second;
-    if (wrong[i] > 0 &&
-        (is_rounded_up || (is_special && is_right_special(format, stored[i], low[i], high[i])))) {
+    const bool is_excused =
+        is_rounded_up || (is_special && is_right_special(format, stored[i], low[i], high[i]));
+    if (is_excused && wrong[i] > 0) {
       wrong[i] = 0;
       --counts.wrong;
     }

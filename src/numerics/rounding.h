@@ -10,6 +10,13 @@
 
 #include "numerics/format.h"
 
+// For the hottest loops. AVX2 alone fuses no operations, so both versions give the same bits.
+#ifdef __x86_64__
+#define RIDGE_ALSO_AVX2 [[gnu::target_clones("avx2", "default")]]
+#else
+#define RIDGE_ALSO_AVX2
+#endif
+
 namespace ridge {
 
 enum class Rounding {
