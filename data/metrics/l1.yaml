@@ -152,11 +152,13 @@ l1.l2_requests_per_instruction:
     means scattered lanes.
   formula:
     amd: l1.l2_requests / address.instructions
-    # Sectors of global loads and stores. Bulk copies move many with one instruction, and are left out.
+    # Sectors of global loads and stores. Bulk copies move many with one instruction, and are left
+    # out.
     hopper: >-
       (l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_miss.sum
       + l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum)
-      / (l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum + l1tex__t_requests_pipe_lsu_mem_global_op_st.sum)
+      / (l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum
+      + l1tex__t_requests_pipe_lsu_mem_global_op_st.sum)
   wording:
     nvidia:
       about: >-

@@ -74,7 +74,8 @@ occupancy.workgroups:
   name: Workgroups per CU
   unit: workgroups
   kind: launch
-  about: Workgroups that fit on one CU at once. The row above that equals it is the limiting resource.
+  about: >-
+    Workgroups that fit on one CU at once. The row above that equals it is the limiting resource.
   formula: >-
     min(occupancy.workgroups_by_registers, occupancy.workgroups_by_lds,
     occupancy.workgroups_by_slots)

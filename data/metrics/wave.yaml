@@ -114,7 +114,8 @@ wave.issue_wait_share:
   formula:
     amd: first(100 * SQ_WAIT_INST_ANY / SQ_WAVE_CYCLES, WAVE_ISSUE_WAIT, WaveIssueWait)
     hopper: >-
-      100 * (smsp__warps_issue_stalled_not_selected.sum + smsp__warps_issue_stalled_math_pipe_throttle.sum
+      100 * (smsp__warps_issue_stalled_not_selected.sum
+      + smsp__warps_issue_stalled_math_pipe_throttle.sum
       + smsp__warps_issue_stalled_mio_throttle.sum + smsp__warps_issue_stalled_lg_throttle.sum
       + smsp__warps_issue_stalled_tex_throttle.sum + smsp__warps_issue_stalled_dispatch_stall.sum)
       / wave.cycles

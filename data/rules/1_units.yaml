@@ -19,7 +19,8 @@ terms:
   path.busy: l1.path_utilization * cycles.overhead
   path.l1_part: l1.data_utilization / l1.path_utilization
 
-# Loads are set against attainable roofs, and floors against data-sheet peaks, which no kernel passes.
+# Loads are set against attainable roofs, and floors against data-sheet peaks, which no kernel
+# passes.
 units:
   - name: memory
     label: memory

@@ -76,8 +76,8 @@ rules:
     title: Limited by the vector ALU
     summary: vector ALU, {load.vector:%}
     evidence: >-
-      The vector ALUs are busy for {vector.utilization * cycles.overhead:%} of the kernel's time[, and
-      instructions take {cu.issue_utilization * cycles.overhead:%} of the issue slots].
+      The vector ALUs are busy for {vector.utilization * cycles.overhead:%} of the kernel's time[,
+      and instructions take {cu.issue_utilization * cycles.overhead:%} of the issue slots].
 
   - name: underfilled
     limit: underfilled
@@ -103,8 +103,8 @@ rules:
     title: Limited by the latency of instructions
     summary: latency of instructions
     evidence: >-
-      Only {cu.issue_utilization} of the issue slots are used, though waves seldom wait for data. Each
-      instruction waits for the one before it.
+      Only {cu.issue_utilization} of the issue slots are used, though waves seldom wait for data.
+      Each instruction waits for the one before it.
 
   - name: no_unit_stands_out
     limit: undecided

@@ -3,7 +3,8 @@
 terms:
   # Waste spread over all CUs is a larger share of the time of those that are busy.
   busy_cu.factor: cycles.overhead * 100 / first(cus.busy, 100)
-  # The widest access is 16 bytes a lane, so even narrow requests of contiguous data stay below this.
+  # The widest access is 16 bytes a lane, so even narrow requests of contiguous data stay below
+  # this.
   access.contiguous_requests: 16 * $wave_size / first($sector_bytes, 64)
   access.scattered: l1.l2_requests_per_instruction > 1.25 * access.contiguous_requests
   # A shared value uses little of its one sector, so only accesses of many sectors are a fault.
@@ -110,7 +111,8 @@ rules:
   - name: memory.below_roof
     under: [memory]
     when: load.memory < 80
-    remedy: Keep more bytes in flight, with 16-byte loads and several independent loads per work-item.
+    remedy: >-
+      Keep more bytes in flight, with 16-byte loads and several independent loads per work-item.
     evidence: It reaches {load.memory:%} of the roof.
     relieves: [l2, l1, vector]
     check: memory.bandwidth rises from {memory.bandwidth}
@@ -151,8 +153,8 @@ rules:
     when: scratch.used and compiler.vgpr_spills == 0
     remedy: Index private arrays only by constants or move them to LDS, and inline the calls.
     evidence: >-
-      Each work-item has {launch.scratch_bytes} of scratch. The compiler counts no VGPR spills, so it
-      holds arrays or a stack.
+      Each work-item has {launch.scratch_bytes} of scratch. The compiler counts no VGPR spills, so
+      it holds arrays or a stack.
     relieves: [memory, l2, l1, vector]
     keeps: arithmetic.time
     check: launch.scratch_bytes falls to 0
@@ -180,7 +182,8 @@ rules:
   - name: matrix.starved
     under: [memory, l2_requests, l2, l1, lds, vector, latency]
     when: load.matrix >= 1 and load.matrix < 40
-    remedy: Feed the matrix cores with larger tiles, and load the next tile while they work on this one.
+    remedy: >-
+      Feed the matrix cores with larger tiles, and load the next tile while they work on this one.
     evidence: They are busy only {load.matrix:%} of the time.
     relieves: [memory, l2, l1, lds, vector]
     check: matrix.utilization rises from {matrix.utilization}
@@ -188,7 +191,9 @@ rules:
   - name: matrix.slow_instructions
     under: [matrix]
     when: matrix.efficiency < 80
-    remedy: Use the widest matrix instructions, such as wgmma in place of mma.sync, or a library that does.
+    remedy: >-
+      Use the widest matrix instructions, such as wgmma in place of mma.sync, or a library that
+      does.
     evidence: While busy, the matrix cores reach {matrix.efficiency} of their best rate.
     saves: 100
     relieves: [matrix, lds, vector]
@@ -209,11 +214,12 @@ rules:
       Issue fewer instructions: hoist index arithmetic, avoid division and needless FP64, and use
       packed or fast math.
     evidence: >-
-      The vector ALUs are {load.vector:%} busy[, with FP64 at
-      {if(vector.fp64_utilization > 50, vector.fp64_utilization, 0 / 0):%}][, with transcendentals and
-      conversions at {if(vector.special_utilization > 50, vector.special_utilization, 0 / 0):%}].
+      The vector ALUs are {load.vector:%} busy[, with FP64 at {if(vector.fp64_utilization > 50,
+      vector.fp64_utilization, 0 / 0):%}][, with transcendentals and conversions at
+      {if(vector.special_utilization > 50, vector.special_utilization, 0 / 0):%}].
     relieves: [vector]
-    check: the time falls[, as does vector.issued_instructions from {vector.issued_instructions:whole}]
+    check: >-
+      the time falls[, as does vector.issued_instructions from {vector.issued_instructions:whole}]
 
   - name: launch.few_workgroups
     when: cus.workgroups_each < 0.9 and gpu.duration >= 20000
@@ -224,7 +230,9 @@ rules:
 
   - name: launch.tail
     when: cus.workgroups_each >= 0.9 and cus.busy < 80 and gpu.duration >= 20000
-    remedy: Even out the workgroups' lengths, or make their number a multiple of what the GPU holds at once.
+    remedy: >-
+      Even out the workgroups' lengths, or make their number a multiple of what the GPU holds at
+      once.
     evidence: CUs stand idle for {100 - cus.busy:%} of the time, though there are enough workgroups.
     # A CU counts as busy with one straggling wave, so the idle time is not all that can be saved.
     saves: 100
@@ -269,7 +277,8 @@ rules:
     remedy: >-
       Use smaller tiles: {occupancy.next_registers} registers and {occupancy.next_lds_bytes} of LDS
       together would allow at least {occupancy.workgroups + 1:workgroup} per CU.
-    evidence: Each allows only {occupancy.workgroups} now ({occupancy.waves} of {$max_waves_per_cu} waves).
+    evidence: >-
+      Each allows only {occupancy.workgroups} now ({occupancy.waves} of {$max_waves_per_cu} waves).
     saves: occupancy.unused
     check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
 
@@ -277,7 +286,8 @@ rules:
     under: [latency, instruction_latency]
     when: cus.workgroups_each >= 0.9 and cus.workgroups_each <= 0.5 * occupancy.workgroups
     remedy: Launch more workgroups, so that each CU has more waves to switch between.
-    evidence: The grid gives each CU {cus.workgroups_each:workgroup}, and {occupancy.workgroups} would fit.
+    evidence: >-
+      The grid gives each CU {cus.workgroups_each:workgroup}, and {occupancy.workgroups} would fit.
     saves: occupancy.unused
     check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
 
