@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "analysis/analysis.h"
+#include "analysis/validations.h"
 
 namespace ridge {
 namespace {
@@ -75,6 +76,7 @@ std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, cons
       reports.push_back(std::move(analysis_for(recording.device)).finish(recording));
       reports.back().name = name;
       reports.back().path = job.path;
+      add_validations(reports.back());
     } catch (const UsageError& error) {
       if (!first_misfit) first_misfit = std::current_exception();
       left_out.push_back({"run_left_out", fmt::format("Left out {}: {}.", name, error.what())});

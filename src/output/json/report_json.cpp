@@ -6,6 +6,7 @@
 
 #include "base/number_text.h"
 #include "base/parallel.h"
+#include "numerics/record.h"
 #include "output/json/compiled_json.h"
 #include "output/json/json_text.h"
 #include "output/json/pc_samples_json.h"
@@ -139,6 +140,9 @@ Json workload_json(const WorkloadReport& workload) {
       {"roofs",
        {{"levels", roofs_json(workload.roofs.levels)}, {"work", roofs_json(workload.roofs.work)}}},
       {"has_counters", workload.has_counters},
+      {"numerics",
+       list_json(workload.validations,
+                 [](const Validation& one) { return Json::parse(validation_json(one)); })},
       {"timeline", workload.timeline ? timeline_json(*workload.timeline) : Json()},
       {"pc_samples", workload.pc_samples ? pc_samples_json(*workload.pc_samples) : Json()}};
 }
