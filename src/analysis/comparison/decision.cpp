@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/comparison/speedup.h"
+#include "analysis/validations.h"
 #include "base/number_text.h"
 #include "base/text.h"
 
@@ -118,8 +119,10 @@ void add_unmatched(const Comparison& comparison, std::vector<Ruling>& rulings) {
 }  // namespace
 
 std::optional<Decision> decide(const Comparison& comparison, const ComparisonRequest& request) {
-  if (!request.asks_for_decision()) return std::nullopt;
-  std::vector<Ruling> rulings;
+  std::vector<Ruling> rulings = rule_on_validations(*comparison.workload.after);
+  const auto accepts = [](const Ruling& ruling) { return ruling.answer == Answer::kAccept; };
+  // Wrong results are rejected even if no decision was asked for.
+  if (!request.asks_for_decision() && std::ranges::all_of(rulings, accepts)) return std::nullopt;
   if (request.check) rulings.push_back(rule_on_check(*request.check));
 
   const std::vector<const KernelPair*> subjects = subjects_of(comparison, request);
