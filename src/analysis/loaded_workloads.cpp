@@ -7,6 +7,7 @@
 #include "analysis/analysis.h"
 #include "analysis/anonymize.h"
 #include "analysis/comparison/comparison.h"
+#include "analysis/validations.h"
 #include "base/error.h"
 
 namespace ridge {
@@ -51,6 +52,7 @@ WorkloadReport LoadedWorkloads::analyze(size_t workload, const Query& query) con
   WorkloadReport report = std::move(analysis).finish(ranks.back());
   report.name = name;
   report.path = path;
+  add_validations(report);
   if (anonymous_) anonymize(report, workload + 1);
   return report;
 }
