@@ -35,6 +35,7 @@ await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
 
 const command = ["analyze", "-q", "--random-port", "-p", ...process.argv.slice(2)];
 const server = spawn("../build/bin/ridge", command, { stdio: ["ignore", "pipe", "inherit"] });
+process.on("exit", () => server.kill());
 server.on("exit", (status) => {
   if (status) process.exit(status);
 });
