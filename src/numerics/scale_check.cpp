@@ -64,13 +64,15 @@ Window recipe_window(const Operand& operand) {
   return {largest * (1 - std::ldexp(1, -bits)), largest * (1 + std::ldexp(1, -bits))};
 }
 
-/// Other scales than E8M0 may leave headroom, which costs nothing until all values are subnormal.
+/// Other scales than E8M0 may leave headroom, which costs little until ordinary values, a
+/// sixteenth of the largest, are subnormal.
 Window allowed_window(const Operand& operand) {
   const FloatFormat& format = *operand.codes.format;
   const Window recipe = recipe_window(operand);
   if (operand.scales.format()->is_exponent_only()) return recipe;
   const double rounds_to_largest = format.largest() + NumberLine(format).step(format.largest()) / 2;
-  return {format.smallest_normal(), std::max(recipe.high, rounds_to_largest)};
+  return {std::min(16 * format.smallest_normal(), format.largest() / 4),
+          std::max(recipe.high, rounds_to_largest)};
 }
 
 struct Misfits {
@@ -153,7 +155,10 @@ Checked check_scale_values(const Operand& operand) {
 Checked check_scale_range(const Operand& operand) {
   const Scales& scales = operand.scales;
   const std::vector<double> peaks = peaks_of(operand);
-  const Window window = allowed_window(operand);
+  // Reciprocals of the right scales can pass for scales with headroom.
+  const Window recipe = recipe_window(operand);
+  const bool look_inverted = find_misfits(scales.inverted(), peaks, recipe).count == 0;
+  const Window window = look_inverted ? recipe : allowed_window(operand);
   const Misfits misfits = find_misfits(scales, peaks, window);
   Checked result{{"scale", operand.role, scales.size(), misfits.count,
                   fmt::format("the largest |source| / scale from {:.4g} to under {:.4g}",
