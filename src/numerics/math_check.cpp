@@ -117,12 +117,13 @@ ValidationCheck describe(const Operand& result, const Tolerance& tolerance,
 }
 
 void note_range(const Operand& result, const Departure& departure, Notes& notes) {
-  if (departure.wrong > 0 || departure.out_of_range == 0) return;
+  if (departure.wrong > 0) return;
   const std::string_view format = result.codes.format->name;
-  if (departure.out_of_range == result.codes.size()) {
-    throw InputError("all of the reference is NaN or too large for {}, so it proves nothing",
+  if (departure.out_of_range == result.codes.size() || departure.expected_squares == 0) {
+    throw InputError("all of the reference is zero, NaN or too large for {}, so it proves nothing",
                      format);
   }
+  if (departure.out_of_range == 0) return;
   notes.push_back(
       {"out_of_range", fmt::format("The reference has {} that {} cannot hold: too large, or NaN.",
                                    count_of(departure.out_of_range, "number"), format)});

@@ -162,15 +162,18 @@ class Validator {
     });
   }
 
+  /// Whether the inputs and the chip, as far as they are known, could have had a narrow one.
+  bool may_have_narrow_accumulator() const {
+    if (input_formats_.empty()) return chip_.arch.empty() || !chip_.accumulator.empty();
+    return has_fp8_inputs() && chip_.arch.empty();
+  }
+
   void note_assumed_accumulator(const ValidationCheck& failure) {
     constexpr double kMostErrorOfAccumulators = 0.1;
-    if (!(failure.relative_error < kMostErrorOfAccumulators)) return;
-
-    const bool could_be_fp8 = input_formats_.empty()
-                                  ? !chip_.accumulator.empty() || chip_.arch.empty()
-                                  : has_fp8_inputs() && chip_.arch.empty();
-    const bool is_derived = !request_.relative_tolerance && !request_.absolute_tolerance;
-    if (!could_be_fp8 || !is_derived || !request_.accumulator.empty()) return;
+    const bool is_small = failure.worst_share && failure.relative_error < kMostErrorOfAccumulators;
+    const bool was_assumed = request_.accumulator.empty() && !request_.relative_tolerance &&
+                             !request_.absolute_tolerance;
+    if (!is_small || !was_assumed || !may_have_narrow_accumulator()) return;
     record_.notes.push_back({"accumulator_assumed",
                              "The accumulator was taken to be fp32. Some chips sum FP8 in fewer "
                              "bits: give --arch and --format, or --accumulator."});

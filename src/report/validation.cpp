@@ -10,7 +10,7 @@ namespace ridge {
 namespace {
 
 std::string tensor_text(const ValidatedTensor& tensor) {
-  const std::string text = tensor.role + ' ' + tensor.format;
+  std::string text = tensor.role + ' ' + tensor.format;
   if (tensor.scale_format.empty()) return text;
   return fmt::format("{} with {} scales per {}", text, tensor.scale_format, tensor.granularity);
 }

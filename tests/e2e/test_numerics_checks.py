@@ -268,8 +268,8 @@ def test_nan_never_passes_for_a_number(numerics):
         assert "[5, 7]" in numerics.record(**gemm.flags, result=result)["checks"][-1]["finding"]
     gemm.flags["packed"][0, 0] = 0x7F
     assert numerics.fault(**gemm.flags, result=gemm.run()) == ("conversion", None)
-    nans = np.full(4, np.nan)
-    assert "proves nothing" in numerics.refuses(3, result=nans, reference=nans, reduction=1)
+    for blank in (np.full(4, np.nan), np.zeros(4)):
+        assert "proves nothing" in numerics.refuses(3, result=blank, reference=blank, reduction=1)
 
 
 def test_a_given_reference(numerics):
@@ -306,6 +306,8 @@ def test_real_gemms_of_an_h100(numerics, case, output):
     assert numerics.passes(**slow, arch="sm_90")["accumulator"] == "fp22-promoted"
     numerics.passes(**fast, accumulator="fp22")
     assert numerics.fault(**slow, arch="gfx950") == ("math", None)
+
+    assert numerics.record(**slow)["notes"][0]["code"] == "accumulator_assumed"
 
     unstated = numerics.record(**fast, arch="sm_90")
     # Its 2,048 positive products lose several percent, which is not taken on trust.
