@@ -8,7 +8,8 @@ thresholds:
   start_up.launch_percent: 50
   # No shorter gap is set aside.
   pause.least_ns: 100000
-  # A gap is a one-off if it is over this many times as long as the gap of this rank.
+  # A gap is a one-off if it is over this many times as long as the gap of this rank, unless it
+  # recurs with the iterations.
   one_off.factor: 4
   one_off.rank: 4
   # What a framework, the runtime and the hardware may take between them to launch one kernel.
@@ -64,7 +65,8 @@ rules:
 
   - name: host_bound
     limit: host_bound
-    when: steady.kernels < 30
+    # Copying within GPUs is their own work.
+    when: steady.kernels + device_copies.share < 30
     title: "Host-bound: close the gaps before tuning kernels"
     evidence: *share
     saves: *gaps
@@ -97,6 +99,14 @@ rules:
       Launch overhead takes {launches.share:%}: {launches.gaps:gap} of {launches.mean:ns} on
       average, between kernels of {steady.mean_kernel:ns}.
 
+  - name: graphs
+    under: *idle
+    when: graphs.share >= 10 or graphs.share == causes.largest
+    remedy: Fuse or batch the graph's small kernels.
+    evidence: >-
+      Passing from one of its kernels to the next takes {graphs.share:%}: {graphs.gaps:gap} of
+      {graphs.mean:ns} on average, between kernels of {steady.mean_kernel:ns}.
+
   - name: synchronization
     under: *idle
     when: synchronization.share >= 10 or synchronization.share == causes.largest
@@ -111,6 +121,14 @@ rules:
     remedy: Keep data on the GPU, or copy from pinned memory on a second stream while kernels run.
     evidence: >-
       Waiting for copies takes {copies.share:%}: {copies.gaps:gap} of {copies.mean:ns} on average.
+
+  - name: device_copies
+    under: *idle
+    when: device_copies.share >= 10 or device_copies.share == causes.largest
+    remedy: "Copy and fill less GPU memory: work in place, swap pointers, or copy while kernels run."
+    evidence: >-
+      Fills and device-to-device copies take {device_copies.share:%}: {device_copies.gaps:gap} of
+      {device_copies.mean:ns} on average.
 
   - name: allocation
     under: *idle

@@ -142,13 +142,56 @@ def test_what_happens_once_is_no_alarm(ridge, tmp_path, before, between, behind,
     assert timeline["gpus"][0]["gaps"][0]["set_aside"] == reason
 
 
-def test_a_pause_that_recurs_counts(ridge, tmp_path):
-    def step(program):
-        loop(sound, 10, program).synchronize()
+def pausing(*iterations):
+    program = Program()
+    for count in iterations:
+        loop(sound, count, program).synchronize()
         program.work(100 * MS)
+    return program
 
-    timeline = timeline_of(ridge, loop(step, 5), tmp_path)
+
+@pytest.mark.parametrize("steps", [3, 4, 5])
+def test_a_pause_that_recurs_counts(ridge, tmp_path, steps):
+    timeline = timeline_of(ridge, pausing(*[10] * steps), tmp_path)
     assert (timeline["classification"], timeline["findings"][0]["rule"]) == ("host_bound", "host")
+    assert f"{steps - 1} gaps of 100 ms" in timeline["findings"][0]["evidence"]
+
+
+@pytest.mark.parametrize(
+    ("iterations", "one_offs"), [((20, 20), 1), ((5, 40, 7, 20), 3), ((5, 3, 20, 20), 1)]
+)
+def test_a_pause_out_of_step_is_a_one_off(ridge, tmp_path, iterations, one_offs):
+    (gpu,) = timeline_of(ridge, pausing(*iterations), tmp_path)["gpus"]
+    assert [gap["set_aside"] for gap in gpu["gaps"]].count("one_off") == one_offs
+
+
+def test_copies_within_the_gpu_are_not_blamed_on_the_host(ridge, tmp_path):
+    table = loop(after(lambda p: p.copy(400 * US))).write(tmp_path) / "out_memory_copy_trace.csv"
+    within = {"Direction": "MEMORY_COPY_DEVICE_TO_DEVICE", "Source_Agent_Id": "Agent 1"}
+    write_table(table, [row | within for row in read_rows(table)])
+    timeline = ridge.workload(tmp_path)["timeline"]
+    assert timeline["classification"] == "mixed"
+    assert [finding["rule"] for finding in timeline["findings"]] == ["device_copies"]
+
+
+def test_a_graph_is_not_told_to_become_one(ridge, tmp_path):
+    def replay(program):
+        program.call("hipGraphLaunch", 10 * US)
+        for _ in range(50):
+            program.work(4 * US)
+            call = len(program.calls) - 1
+            program.kernels.append(Kernel("node", program.now, program.now + US, call=call))
+
+    (finding,) = timeline_of(ridge, loop(replay, 10), tmp_path)["findings"]
+    assert (finding["rule"], finding["call"]) == ("graphs", "hipGraphLaunch")
+    assert "490 gaps of 3 us" in finding["evidence"]
+
+
+def test_calls_of_a_library_alone_do_not_show_what_the_host_did(ridge, tmp_path):
+    program = loop(after(prepares))
+    program.calls = [call._replace(name="ncclCommCount") for call in program.calls[:1]]
+    timeline = timeline_of(ridge, program, tmp_path)
+    assert [finding["rule"] for finding in timeline["findings"]] == ["untraced"]
 
 
 def test_a_long_launch_bound_phase_is_not_start_up(ridge, tmp_path):

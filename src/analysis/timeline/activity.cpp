@@ -2,21 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <limits>
 
 #include "base/largest.h"
 #include "base/statistics.h"
+#include "base/text.h"
+#include "model/copy_kind.h"
 
 namespace ridge {
 namespace {
 
 constexpr size_t kMostStreams = 16;
 constexpr int64_t kLongAgo = std::numeric_limits<int64_t>::min();
-
-/// In the order of Timeline::CopyKind.
-constexpr auto kCopyKinds = std::to_array<std::string_view>(
-    {"host_to_device", "device_to_host", "device_to_device", "host_to_host", "fill", "other"});
 
 Period active_span(const GpuOperations& operations) {
   return {operations.all.front().start, std::ranges::max(operations.all, {}, &Operation::end).end};
@@ -82,21 +79,20 @@ void measure_streams(const GpuOperations& operations, const Period& span, GpuTim
 }
 
 std::vector<CopyReport> measure_copies(const GpuOperations& operations) {
-  std::vector<CopyReport> kinds;
-  for (const std::string_view kind : kCopyKinds) {
-    kinds.push_back({.kind = std::string(kind), .bytes = 0});
-  }
+  std::map<Timeline::CopyKind, CopyReport> by_kind;
   for (const Operation& operation : operations.all) {
     if (!operation.is_copy) continue;
     const Timeline::Copy& copy = operations.timeline().copies[operation.index];
-    CopyReport& kind = kinds[static_cast<size_t>(copy.kind)];
+    CopyReport& kind = by_kind.try_emplace(copy.kind, CopyReport{.bytes = 0}).first->second;
     ++kind.copies;
     kind.total_ns += operation.length();
     kind.bytes += copy.bytes == kUnknown ? kAbsent : static_cast<double>(copy.bytes);
   }
-  std::erase_if(kinds, [](const CopyReport& kind) { return kind.copies == 0; });
-  for (CopyReport& kind : kinds) {
+  std::vector<CopyReport> kinds;
+  for (auto& [id, kind] : by_kind) {
+    kind.kind = to_lower(copy_kind_name(id));
     if (kind.total_ns > 0) kind.gb_per_second = kind.bytes / static_cast<double>(kind.total_ns);
+    kinds.push_back(std::move(kind));
   }
   return kinds;
 }
@@ -123,8 +119,7 @@ void measure_delays(const GpuOperations& operations, GpuTimeline& report) {
   report.queued = summarize(waits);
 }
 
-BusyTime measure_busy_time(const GpuOperations& operations, const Period& span,
-                           GpuTimeline& report) {
+void measure_busy_time(const GpuOperations& operations, const Period& span, GpuTimeline& report) {
   BusyTime kernels;
   BusyTime copies;
   for (const Operation& operation : operations.all) {
@@ -137,12 +132,11 @@ BusyTime measure_busy_time(const GpuOperations& operations, const Period& span,
   report.busy_percent = percent_of(report.busy_ns, span.length());
   report.kernel_bins = kernels.bins(span);
   report.copy_bins = copies.bins(span);
-  return copies;
 }
 
 }  // namespace
 
-BusyTime measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report) {
+void measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report) {
   const Period span = active_span(operations);
   report.start = span.start - origin;
   report.span_ns = span.length();
@@ -150,7 +144,7 @@ BusyTime measure_activity(const GpuOperations& operations, int64_t origin, GpuTi
   report.copies = measure_copies(operations);
   measure_streams(operations, span, report);
   measure_delays(operations, report);
-  return measure_busy_time(operations, span, report);
+  measure_busy_time(operations, span, report);
 }
 
 }  // namespace ridge

@@ -6,7 +6,7 @@
 namespace ridge {
 
 /// Sets the active span, counted from `origin`, the busy times, overlaps and bins, the
-/// streams, the copies and the launch delays. Returns when copies ran.
-BusyTime measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report);
+/// streams, the copies and the launch delays.
+void measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report);
 
 }  // namespace ridge

@@ -53,16 +53,35 @@ class Shares {
 
 }  // namespace
 
+GapCauses::GapCauses(const GpuOperations& operations, const HostCalls& calls,
+                     int64_t most_launch_ns)
+    : operations_(operations), calls_(calls), most_launch_ns_(most_launch_ns) {
+  using enum Timeline::CopyKind;
+  for (const Operation& operation : operations.all) {
+    if (!operation.is_copy) continue;
+    copies_.add(operation);
+    const Timeline::CopyKind kind = operations.timeline().copies[operation.index].kind;
+    if (kind == kDeviceToDevice || kind == kFill) device_copies_.add(operation);
+  }
+}
+
+std::optional<Cause> GapCauses::copying_in(const Gap& gap) const {
+  const int64_t copying = copies_.within(gap);
+  if (2 * copying < gap.length()) return std::nullopt;
+  return 2 * device_copies_.within(gap) > copying ? Cause::kDeviceCopies : Cause::kCopies;
+}
+
 uint32_t GapCauses::thread_of(const Gap& gap) const {
+  if (calls_.main_thread() == kNoRow) return kNoRow;
   const Timeline::Span* launch = operations_.call_of(*gap.before);
   return launch == nullptr ? calls_.main_thread() : launch->thread;
 }
 
 GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) const {
-  const bool is_copying = 2 * copies_.within(gap) >= gap.length();
+  const std::optional<Cause> copying = copying_in(gap);
   const uint32_t thread = thread_of(gap);
   if (thread == kNoRow) {
-    if (is_copying) return {Cause::kCopies};
+    if (copying) return {*copying};
     return {gap.length() <= most_launch_ns_ ? Cause::kLaunches : Cause::kUntraced};
   }
 
@@ -89,7 +108,11 @@ GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) const {
   }
   shares.add(Cause::kHost, outside_calls);
 
-  if (is_copying) return shares.of(Cause::kCopies);
+  if (copying) return {*copying, shares.of(Cause::kCopies).call};
+  if (launch != nullptr && launch == operations_.call_of(*gap.after) &&
+      gap.length() <= most_launch_ns_) {
+    return {Cause::kGraphs, launch->name};
+  }
   const Cause largest = shares.largest();
   // Where the launch leads, both its call and its latency may take their time.
   const int64_t usual = largest == Cause::kLaunches ? 2 * most_launch_ns_ : most_launch_ns_;

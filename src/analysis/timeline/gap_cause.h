@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "analysis/timeline/host_calls.h"
@@ -11,8 +12,10 @@ namespace ridge {
 
 enum class Cause : uint8_t {
   kLaunches,
+  kGraphs,
   kSynchronization,
   kCopies,
+  kDeviceCopies,
   kAllocation,
   kRuntime,
   kHost,
@@ -21,9 +24,9 @@ enum class Cause : uint8_t {
 };
 
 /// In the order of Cause.
-inline constexpr auto kCauseNames =
-    std::to_array<std::string_view>({"launches", "synchronization", "copies", "allocation",
-                                     "runtime", "host", "dependency", "untraced"});
+inline constexpr auto kCauseNames = std::to_array<std::string_view>(
+    {"launches", "graphs", "synchronization", "copies", "device_copies", "allocation", "runtime",
+     "host", "dependency", "untraced"});
 
 /// Says why a GPU had no kernel to run, from what the launching thread did meanwhile.
 class GapCauses {
@@ -34,20 +37,23 @@ class GapCauses {
     uint32_t call = kNoRow;
   };
 
-  /// All must outlive it.
-  GapCauses(const GpuOperations& operations, const BusyTime& copies, const HostCalls& calls,
-            int64_t most_launch_ns)
-      : operations_(operations), copies_(copies), calls_(calls), most_launch_ns_(most_launch_ns) {}
+  /// Both must outlive it.
+  GapCauses(const GpuOperations& operations, const HostCalls& calls, int64_t most_launch_ns);
 
   Diagnosis diagnose(const Gap& gap) const;
-  /// The thread that launched the kernel which ends a gap, or else the main one, or kNoRow.
+  /// The thread that launched the kernel which ends a gap, or else the main one. kNoRow if the
+  /// runtime was not traced.
   uint32_t thread_of(const Gap& gap) const;
 
  private:
+  std::optional<Cause> copying_in(const Gap& gap) const;
+
   const GpuOperations& operations_;
-  const BusyTime& copies_;
   const HostCalls& calls_;
   int64_t most_launch_ns_;
+  BusyTime copies_;
+  /// Those of them that the host's memory has no part in.
+  BusyTime device_copies_;
 };
 
 }  // namespace ridge

@@ -96,11 +96,11 @@ void add_host_side(const Gap& gap, uint32_t thread, const Timeline& timeline, co
 
 }  // namespace
 
-void measure_gaps(const GpuOperations& operations, const BusyTime& copies, const HostSide& host,
+void measure_gaps(const GpuOperations& operations, const HostSide& host,
                   const Definitions& definitions, GpuTimeline& report) {
   const Thresholds thresholds(definitions.timeline);
   const SteadyState state(operations, thresholds);
-  const GapCauses causes(operations, copies, host.calls, thresholds.most_launch_ns);
+  const GapCauses causes(operations, host.calls, thresholds.most_launch_ns);
   report.steady = measure_steady_span(operations, state, causes);
   report.steady.causes.push_back(
       exposed_collectives(operations, state.window(), definitions.counters.collectives));

@@ -17,7 +17,7 @@ struct HostSide {
 };
 
 /// Sets the steady span and the longest gaps, whose kernels get their full names.
-void measure_gaps(const GpuOperations& operations, const BusyTime& copies, const HostSide& host,
+void measure_gaps(const GpuOperations& operations, const HostSide& host,
                   const Definitions& definitions, GpuTimeline& report);
 
 }  // namespace ridge

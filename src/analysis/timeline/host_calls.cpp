@@ -25,6 +25,10 @@ CallKind kind_of(const std::string& function, const TimelineDefinitions& definit
   return CallKind::kOther;
 }
 
+bool drives_gpu(std::optional<CallKind> kind) {
+  return kind && kind != CallKind::kAllocation && kind != CallKind::kOther;
+}
+
 /// Sorts the calls, and leaves of each what no earlier one covers.
 void keep_outermost(std::vector<HostCalls::Call>& calls) {
   tbb::parallel_sort(calls, [](const HostCalls::Call& a, const HostCalls::Call& b) {
@@ -48,9 +52,6 @@ HostCalls::HostCalls(const Timeline& timeline, const TimelineDefinitions& defini
   std::vector<size_t> counts(by_thread_.size());
   for (const Timeline::Span& call : timeline.calls) ++counts[call.thread];
   for (size_t i = 0; i < counts.size(); ++i) by_thread_[i].reserve(counts[i]);
-  if (!timeline.calls.empty()) {
-    main_thread_ = static_cast<uint32_t>(std::ranges::max_element(counts) - counts.begin());
-  }
 
   std::vector<std::optional<CallKind>> kinds(timeline.names.size());
   for (const Timeline::Span& call : timeline.calls) {
@@ -59,6 +60,11 @@ HostCalls::HostCalls(const Timeline& timeline, const TimelineDefinitions& defini
     by_thread_[call.thread].push_back({{call.start, call.end}, call.name, *kind});
   }
   for (std::vector<Call>& calls : by_thread_) keep_outermost(calls);
+
+  // With only a library's calls, such as RCCL's, time in the runtime would pass for the program's.
+  if (std::ranges::any_of(kinds, drives_gpu)) {
+    main_thread_ = static_cast<uint32_t>(std::ranges::max_element(counts) - counts.begin());
+  }
 }
 
 }  // namespace ridge

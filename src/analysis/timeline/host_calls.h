@@ -35,7 +35,7 @@ class HostCalls {
   std::span<const Call> within(uint32_t thread, const Period& window) const {
     return parts_within(by_thread_[thread], window);
   }
-  /// The thread with the most calls, or kNoRow if the trace has none.
+  /// The thread with the most calls, or kNoRow if the runtime's calls were not traced.
   uint32_t main_thread() const { return main_thread_; }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <ranges>
+#include <set>
 #include <span>
 
 #include "base/statistics.h"
@@ -37,11 +38,26 @@ uint32_t top_kernel(const GpuOperations& operations) {
   return top;
 }
 
+/// Those that are one of three at equal distances.
+std::set<int64_t> evenly_spaced(const std::vector<int64_t>& places) {
+  std::set<int64_t> result;
+  for (const int64_t first : places) {
+    for (const int64_t second : places) {
+      const int64_t third = 2 * second - first;
+      if (first < second && std::ranges::count(places, third) > 0) {
+        result.insert({first, second, third});
+      }
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 SteadyState::SteadyState(const GpuOperations& operations, const Thresholds& thresholds)
     : operations_(operations),
       least_pause_(thresholds.least_pause_ns),
+      top_(top_kernel(operations)),
       first_launch_(operations.recording->shapes.kernels().size()) {
   for (const Operation& kernel : operations.all | std::views::filter(is_kernel)) {
     const Operation*& first = first_launch_[operations.name_of(kernel)];
@@ -49,6 +65,10 @@ SteadyState::SteadyState(const GpuOperations& operations, const Thresholds& thre
   }
   find_window(thresholds);
   find_one_offs(thresholds);
+}
+
+bool SteadyState::is_top(const Operation& operation) const {
+  return is_kernel(operation) && operations_.name_of(operation) == top_;
 }
 
 void SteadyState::find_window(const Thresholds& thresholds) {
@@ -59,9 +79,7 @@ void SteadyState::find_window(const Thresholds& thresholds) {
     return percent_of(work.time, whole.time) <= thresholds.start_up_time_percent &&
            percent_of(work.launches, whole.launches) <= thresholds.start_up_launch_percent;
   };
-  const auto is_top = [&, top = top_kernel(operations_)](const Operation& operation) {
-    return is_kernel(operation) && operations_.name_of(operation) == top;
-  };
+  const auto is_top = std::bind_front(&SteadyState::is_top, this);
   auto first = std::ranges::find_if(all, is_top);
   auto last = std::find_if(all.rbegin(), all.rend(), is_top).base();
   if (!is_slight({all.begin(), first})) first = std::ranges::find_if(all, is_kernel);
@@ -75,14 +93,38 @@ void SteadyState::find_window(const Thresholds& thresholds) {
   }
 }
 
-void SteadyState::find_one_offs(const Thresholds& thresholds) {
-  std::vector<int64_t> longest(thresholds.one_off_rank);
+std::vector<Gap> SteadyState::find_outliers(const Thresholds& thresholds) const {
+  // Gaps of no length fill the ranks that a short trace leaves empty.
+  std::vector<Gap> longest(thresholds.one_off_rank);
   operations_.for_each_gap([&](const Gap& gap) {
-    if (gap.length() <= longest.back() || !set_aside(gap).empty()) return;
-    longest.back() = gap.length();
-    std::ranges::sort(longest, std::greater());
+    if (gap.length() <= longest.back().length() || !set_aside(gap).empty()) return;
+    longest.back() = gap;
+    std::ranges::sort(longest, std::greater(), &Gap::length);
   });
-  longest_usual_gap_ = longest.back() * thresholds.one_off_factor;
+  const int64_t usual = longest.back().length() * thresholds.one_off_factor;
+  std::erase_if(longest, [&](const Gap& gap) {
+    return gap.length() <= usual || gap.length() < least_pause_;
+  });
+  return longest;
+}
+
+/// A trace of three or four iterations has too few pauses between them to tell them by their rank.
+/// But each iteration launches the top kernel equally often.
+void SteadyState::find_one_offs(const Thresholds& thresholds) {
+  const std::vector<Gap> outliers = find_outliers(thresholds);
+  if (outliers.empty()) return;
+  const std::vector<Operation>& all = operations_.all;
+  const auto top_launches_before = [&](const Operation* end) {
+    return std::count_if(all.data(), end, std::bind_front(&SteadyState::is_top, this));
+  };
+  std::vector<int64_t> places;
+  for (const Gap& gap : outliers) places.push_back(top_launches_before(gap.before));
+  places.push_back(top_launches_before(all.data() + all.size()));
+
+  const std::set<int64_t> recurring = evenly_spaced(places);
+  for (size_t i = 0; i < outliers.size(); ++i) {
+    if (!recurring.contains(places[i])) one_offs_.push_back(outliers[i].before);
+  }
 }
 
 std::string_view SteadyState::set_aside(const Gap& gap) const {
@@ -90,7 +132,7 @@ std::string_view SteadyState::set_aside(const Gap& gap) const {
   if (gap.start >= window_.end) return "wind_down";
   if (gap.length() < least_pause_) return "";
   if (first_launch_[operations_.name_of(*gap.before)] == gap.before) return "first_launch";
-  return gap.length() > longest_usual_gap_ ? "one_off" : "";
+  return std::ranges::count(one_offs_, gap.before) > 0 ? "one_off" : "";
 }
 
 }  // namespace ridge

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <limits>
 #include <string_view>
 #include <vector>
 
@@ -10,7 +9,8 @@
 namespace ridge {
 
 /// Tells the gaps that a longer run would have more of from those that a program pays once:
-/// start-up, loading or compiling a kernel, and a few pauses far longer than all the others.
+/// start-up, loading or compiling a kernel, and a few pauses far longer than all the others
+/// that do not keep step with the work.
 class SteadyState {
  public:
   SteadyState(const GpuOperations& operations, const Thresholds& thresholds);
@@ -25,17 +25,22 @@ class SteadyState {
   std::string_view set_aside(const Gap& gap) const;
 
  private:
+  bool is_top(const Operation& operation) const;
   void find_window(const Thresholds& thresholds);
+  std::vector<Gap> find_outliers(const Thresholds& thresholds) const;
   void find_one_offs(const Thresholds& thresholds);
 
   const GpuOperations& operations_;
   int64_t least_pause_;
+  /// The name of the kernel with the most time.
+  uint32_t top_;
   /// By kernel name.
   std::vector<const Operation*> first_launch_;
   Period window_;
   size_t launches_ = 0;
   size_t repeats_ = 0;
-  int64_t longest_usual_gap_ = std::numeric_limits<int64_t>::max();
+  /// The kernels that end them.
+  std::vector<const Operation*> one_offs_;
 };
 
 }  // namespace ridge

@@ -77,8 +77,8 @@ DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
   parallel_for(report_.gpus.size() - first, [&](size_t i) {
     GpuTimeline& gpu = report_.gpus[first + i];
     const GpuOperations operations = std::move(gpus.at(gpu.gpu));
-    const BusyTime copies = measure_activity(operations, host.origin, gpu);
-    measure_gaps(operations, copies, host, definitions, gpu);
+    measure_activity(operations, host.origin, gpu);
+    measure_gaps(operations, host, definitions, gpu);
   });
   add_calls(timeline, host.calls);
   DispatchMarkers innermost = host.markers.of_dispatches(recording.dispatches.size());
