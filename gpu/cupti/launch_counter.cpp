@@ -90,8 +90,8 @@ void LaunchCounter::enter_launch(CUpti_CallbackId id, const CUpti_CallbackData& 
         start_counting(call.context, *choice, context, state);
       }
     });
+    if (!went_well) ++context.failures;
     if (!went_well && state.sole_gate) {
-      ++context.failures;
       if (context.counter) context.counter->abandon();
       if (state.sole_trace_gate) job_.file.guard(Tracer::resume);
       state.sole_trace_gate = {};

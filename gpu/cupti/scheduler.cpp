@@ -43,7 +43,9 @@ Scheduler::Scheduler(Method method, Tracer& tracer)
 
 std::optional<Scheduler::Choice> Scheduler::choose(const Launch& launch) {
   const std::scoped_lock lock(mutex_);
-  Kernel& kernel = kernels_[launch.kernel];
+  // What the user chose by number is not subject to any bound.
+  Kernel unbounded;
+  Kernel& kernel = method_ == Method::kReplayEach ? unbounded : kernels_[launch.kernel];
   Site* site = site_of(launch, kernel);
   if (site == nullptr) return std::nullopt;
   ++launches_;

@@ -188,3 +188,8 @@ def test_launches_are_chosen_by_their_numbers(machine):
     workload = machine.record(steps, options=("--dispatch", "3", "--dispatch", "7"))
     assert replays(machine) == 2
     assert_measured(workload, "f", 5 * 25_600)
+
+
+def test_every_chosen_launch_is_counted_however_many(machine):
+    machine.record("launch f 1 32 50", options=("--dispatch", "1-40"))
+    assert replays(machine) == 40

@@ -141,7 +141,7 @@ Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasure
   if (!plan.filter.launches.empty()) return coverage.notes();
 
   coverage.note("launches_unsteady", "Launches differ too much to share counters",
-                "--replay kernel counts each launch on its own.",
+                "--replay kernel takes all from one launch.",
                 [](const Kernel& kernel) { return kernel.unsteady && !kernel.is_complete(); });
   coverage.note("counters_missing", "Counters are missing",
                 plan.replay == Replay::kAuto || plan.replay == Replay::kRotation
