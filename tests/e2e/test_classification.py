@@ -187,9 +187,17 @@ def test_a_graph_is_not_told_to_become_one(ridge, tmp_path):
     assert "490 gaps of 3 us" in finding["evidence"]
 
 
-def test_calls_of_a_library_alone_do_not_show_what_the_host_did(ridge, tmp_path):
+@pytest.mark.parametrize(
+    "recorded",
+    [
+        lambda calls: calls[:6],
+        lambda calls: [call._replace(name="ncclAllReduce") for call in calls],
+    ],
+    ids=["cut short", "of a library alone"],
+)
+def test_calls_that_are_missing_are_not_the_hosts_own_code(ridge, tmp_path, recorded):
     program = loop(after(prepares))
-    program.calls = [call._replace(name="ncclCommCount") for call in program.calls[:1]]
+    program.calls = recorded(program.calls)
     timeline = timeline_of(ridge, program, tmp_path)
     assert [finding["rule"] for finding in timeline["findings"]] == ["untraced"]
 

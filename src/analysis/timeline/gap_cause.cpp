@@ -106,7 +106,8 @@ GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) const {
       wait = call.name;
     }
   }
-  shares.add(Cause::kHost, outside_calls);
+  // A trace that lacks the launch may lack other calls too.
+  shares.add(launch == nullptr ? Cause::kUntraced : Cause::kHost, outside_calls);
 
   if (copying) return {*copying, shares.of(Cause::kCopies).call};
   if (launch != nullptr && launch == operations_.call_of(*gap.after) &&
