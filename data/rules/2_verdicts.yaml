@@ -4,6 +4,9 @@ terms:
   units.known: units.unmeasured == 0 and units.unsupported <= 1
   # A unit near saturation is the limit whatever the unmeasured ones do.
   units.clear: units.busiest >= 60 and (units.known or units.busiest >= 85)
+  # Saturated matrix cores keep the LDS as busy with their operands, and easing it gains nothing.
+  lds.feeds_matrix: >-
+    first(load.lds == units.busiest and load.matrix >= max(85, load.lds - 5), 0)
 
 rules:
   - name: too_short
@@ -58,14 +61,14 @@ rules:
 
   - name: lds
     limit: lds
-    when: units.clear and load.lds == units.busiest
+    when: units.clear and load.lds == units.busiest and lds.feeds_matrix == 0
     title: Limited by LDS bandwidth
     summary: LDS, {load.lds:%}
     evidence: The LDS is busy for {load.lds:%} of the kernel's time.
 
   - name: matrix
     limit: matrix
-    when: units.clear and load.matrix == units.busiest
+    when: units.clear and (load.matrix == units.busiest or lds.feeds_matrix)
     title: Limited by the matrix cores
     summary: matrix cores, {load.matrix:%}
     evidence: The matrix cores are busy for {load.matrix:%} of the kernel's time.

@@ -11,7 +11,13 @@ terms:
   access.wasteful: >-
     l1.sector_use <= 55 and l1.lookups_per_instruction > 5
     and max(load.memory, max(load.l2, load.l1)) * busy_cu.factor >= 10
-  access.atomic: first(l2.atomics > 0.25 * l2.requests and l2.atomics > wave.count, 0)
+  # Atomics that pass by the L1 are bulk reductions of tiles, which the workgroup has summed already.
+  access.by_lanes: first(l1.bytes > 0.5 * $sector_bytes * l2.atomics, 1)
+  access.atomic: >-
+    first(l2.atomics > 0.25 * l2.requests and l2.atomics > wave.count and access.by_lanes, 0)
+  # Bulk copies to the LDS draw on the L2 and pass by the L1.
+  cache.bytes: max(l1.bytes, first(l2.bytes, 0))
+  cache.l1_is_limit: first(load.l1 == units.busiest, 0)
   # What memory must still move once no byte is wasted. The L2 may keep that much between launches.
   memory.needed_bytes: min(memory.bytes, vmem.requested_bytes)
   memory.needed_time: >-
@@ -22,7 +28,7 @@ terms:
   # By Little's law, a rate rises at most as the number of waves in flight.
   occupancy.unused: 100 - 100 * first(wave.per_active_cu, 0) / $max_waves_per_cu
   # A stack that only a rare path uses costs nothing.
-  scratch.used: launch.scratch_bytes > 0 and first(vmem.scratch_bytes > 0.05 * l1.bytes, 1)
+  scratch.used: launch.scratch_bytes > 0 and first(vmem.scratch_bytes > 0.05 * cache.bytes, 1)
   lanes.idle_share: 1 - vector.active_lanes / $wave_size
   cus.workgroups_each: launch.workgroups / $compute_units
   # Far fewer waves than fit mean that something else holds them back, such as unrecorded LDS.
@@ -131,10 +137,14 @@ rules:
     under: [l2_requests, l2, l1]
     when: 1
     remedy: Hold reused data in LDS or registers, and use wider loads.
-    evidence: The L1 looks up {l1.bytes}[, while memory moves {memory.bytes}].
+    evidence: >-
+      [The L1 looks up {if(cache.l1_is_limit, l1.bytes, 0 / 0):bytes}][The L2 serves
+      {if(cache.l1_is_limit, 0 / 0, l2.bytes):bytes}][, while memory moves {memory.bytes}].
     relieves: [l2, l1, vector]
     keeps: arithmetic.time
-    check: l1.bytes falls from {l1.bytes}
+    check: >-
+      [l1.bytes falls from {if(cache.l1_is_limit, l1.bytes, 0 / 0):bytes}][l2.bytes falls from
+      {if(cache.l1_is_limit, 0 / 0, l2.bytes):bytes}]
 
   - name: registers.spills
     when: scratch.used and first(compiler.vgpr_spills, 1) > 0
@@ -322,7 +332,9 @@ rules:
     check: wave.issue_wait_share falls from {wave.issue_wait_share}
 
   - name: clock.lowered
-    when: gpu.clock < 0.9 * $clock_mhz and gpu.duration >= 20000
+    # Matrix work lowers a healthy GPU's clock: an H100 runs cuBLAS at 79% to 89% of its highest.
+    when: >-
+      gpu.clock < if(first(load.matrix, 0) >= 10, 0.75, 0.9) * $clock_mhz and gpu.duration >= 20000
     remedy: Check the GPU's power cap, temperature and performance level.
     evidence: It ran at {gpu.clock} of {$clock_mhz:MHz}, which heavy load alone can cause.
     saves: 100 - 100 * gpu.clock / $clock_mhz
