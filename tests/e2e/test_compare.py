@@ -12,6 +12,7 @@ from synthetic import dispatch, write_workload
 MI210 = {"gpu_model": "MI210", "gpu_arch": "gfx90a", "cu_per_gpu": 104, "se_per_gpu": 8}
 MI210 |= {"num_xcd": 1, "total_l2_chan": 32, "num_hbm_channels": 32, "max_sclk": 1700}
 MI210 |= {"max_mclk": 1600, "sqc_per_gpu": 56}
+NO_OTHER_READS = {"TCC_EA0_RDREQ_32B_sum": 0, "TCC_BUBBLE_sum": 0}
 
 
 def by_key(metrics):
@@ -110,6 +111,34 @@ def speedups_by_grid(result):
         tuple(p["kernels"][run]["launch"]["grid"] for run in ("before", "after")): p["speedup"]
         for p in result["pairs"]
     }
+
+
+def test_batched_launches_are_judged_by_all_their_work(ridge):
+    each, batched = (REPOSITORY / f"tests/recordings/launches-{way}" for way in ("each", "batched"))
+    comparison = compare(ridge, each, batched, "--fail-if-slower", "3")
+    (pair,) = comparison["pairs"]
+    total = {run: workload["total_ns"] for run, workload in comparison["workloads"].items()}
+    assert pair["outcome"] == "faster" and "launches_regrouped" in notes(pair)
+    assert pair["speedup"] == pytest.approx(total["before"] / total["after"], rel=0.02)
+    assert compare(ridge, batched, each, "--fail-if-slower", "3", status=1)["decision"] == "reject"
+    assert f"{pair['speedup']:.2f}x in all" in ridge.ok("compare", each, batched)
+
+
+@pytest.mark.parametrize(
+    ("count", "grid", "reads", "speedup"),
+    [
+        pytest.param(40, 2**19, 10**6, 1, id="split"),
+        pytest.param(40, 2**19, 2 * 10**6, 2, id="coarser-for-a-fixed-time"),
+        pytest.param(30, 2**19, 10**6, 2, id="fewer-work-items"),
+        pytest.param(40, 2**20, 2 * 10**6, 2, id="more-iterations"),
+    ],
+)
+def test_only_the_same_work_counts_as_regrouped(ridge, runs, count, grid, reads, speedup):
+    before = launches(count=20, Grid_Size=2**20, TCC_EA0_RDREQ_sum=2 * 10**6, **NO_OTHER_READS)
+    after = launches(
+        ns=50_000, count=count, Grid_Size=grid, TCC_EA0_RDREQ_sum=reads, **NO_OTHER_READS
+    )
+    assert only_pair(ridge, *runs(before, after))["speedup"] == pytest.approx(speedup, rel=1e-3)
 
 
 def test_another_mix_of_shapes_is_no_speedup(ridge, runs):

@@ -172,7 +172,7 @@ void MetricChanges::fill(KernelPair& pair) const {
   if (comparison_.same_chip) {
     pair.clock = clock_of(pair);
   } else {
-    pair.work = changes_of(pair, request_.work);
+    pair.work = work_of(pair);
     std::erase_if(pair.work, [](const MetricChange& change) {
       const auto& [before, after] = change.measurement;
       return before.missing == Missing::kUnsupported || after.missing == Missing::kUnsupported;

@@ -90,15 +90,15 @@ Speedup around(double value, const LogQuantile& before, const LogQuantile& after
           value * std::exp(std::hypot(before.above, after.below, between))};
 }
 
-Speedup speedup_of_slow_launches(const Sample& before, const Sample& after,
-                                 const TimeChange& time) {
+Speedup speedup_of_slow_launches(const Sample& before, const Sample& after, const TimeChange& time,
+                                 double batch) {
   const double of_median = time.speedup.value;
   Speedup furthest;
   double most = -HUGE_VAL;
   for (const double share : kSlowQuantiles) {
     if (!before.brackets(share) || !after.brackets(share)) continue;
     const Both<LogQuantile> quantile{before.quantile(share), after.quantile(share)};
-    const Speedup speedup = around(std::exp(quantile.before.value - quantile.after.value),
+    const Speedup speedup = around(batch * std::exp(quantile.before.value - quantile.after.value),
                                    quantile.before, quantile.after, time.least_reach);
     const double distance = std::max(speedup.low / of_median, of_median / speedup.high);
     if (distance > most) {
@@ -150,10 +150,10 @@ void settle(TimeChange& time, double band) {
 }  // namespace
 
 TimeChange compare_times(std::span<const double> before, std::span<const double> after,
-                         double tolerance_percent, double run_noise_percent) {
+                         double tolerance_percent, double run_noise_percent, double batch) {
   const Both<Sample> sample{Sample(before), Sample(after)};
   TimeChange time{.timing = {sample.before.timing(), sample.after.timing()}};
-  time.speedup.value = time.timing.before.median / time.timing.after.median;
+  time.speedup.value = batch * time.timing.before.median / time.timing.after.median;
 
   const size_t fewest = std::min(sample.before.size(), sample.after.size());
   if (fewest == 0) {
@@ -170,7 +170,7 @@ TimeChange compare_times(std::span<const double> before, std::span<const double>
         std::hypot(std::log1p(run_noise_percent / 100), std::log1p(kTimerTickNs / shorter));
     time.speedup = around(time.speedup.value, sample.before.quantile(0.5),
                           sample.after.quantile(0.5), time.least_reach);
-    time.slow_launches = speedup_of_slow_launches(sample.before, sample.after, time);
+    time.slow_launches = speedup_of_slow_launches(sample.before, sample.after, time, batch);
     settle(time, 1 + tolerance_percent / 100);
   }
   return time;

@@ -51,6 +51,12 @@ std::string grid_text(const KernelReport& kernel) {
   return std::to_string(kernel.shapes.front().launch.grid);
 }
 
+std::string speedup_text(const KernelPair& pair) {
+  if (std::isnan(pair.time.speedup.value)) return "";
+  const bool is_regrouped = std::ranges::count(pair.notes, "launches_regrouped", &Note::code) > 0;
+  return ratio_text(pair.time.speedup.value) + (is_regrouped ? "x in all" : "x");
+}
+
 bool has_changed_launch(const KernelPair& pair) {
   return std::ranges::count(pair.notes, "launch_changed", &Note::code) > 0;
 }
@@ -126,7 +132,7 @@ void draw_pairs(Page& page, const Comparison& comparison, const TextOptions& opt
                  : fmt::format("{}, {}", before->dispatches, after->dispatches));
     grid.add(options.numbers.duration(pair.time.timing.before.median));
     grid.add(options.numbers.duration(pair.time.timing.after.median));
-    grid.add(std::isnan(speedup.value) ? "" : ratio_text(speedup.value) + 'x',
+    grid.add(speedup_text(pair),
              pair.time.outcome == Outcome::kInconclusive ? Style::kDim : Style::kBold);
     grid.add(speedup.has_interval() ? ratio_text(speedup.low) + '-' + ratio_text(speedup.high)
                                     : "");
