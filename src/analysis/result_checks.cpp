@@ -12,8 +12,8 @@ namespace ridge {
 namespace {
 
 constexpr double kRounding = 1 + 1e-9;
-/// Counters of different passes commonly differ by this much.
-constexpr double kNoiseBetweenPasses = 1.05;
+/// Counters of different passes differ by up to this much, as a short kernel's time does.
+constexpr double kNoiseBetweenPasses = 1.1;
 constexpr double kClockTolerance = 1.02;
 constexpr double kDisagreement = 1.25;
 /// Collection adds some microseconds of cycles, which cannot matter to a kernel this long.
@@ -61,7 +61,7 @@ void ResultChecks::check_ceilings(KernelReport& kernel) const {
     Measurement& measurement = kernel.measurements[i];
     const double excess =
         quantity.ceiling ? measurement.value / kernel.measurements[*quantity.ceiling].value : 0;
-    measurement.impossible |= excess > kRounding;
+    measurement.impossible |= excess > (i == clock_ ? kClockTolerance : kRounding);
     if (!measurement.impossible || i == clock_ || quantity.info.key.empty()) continue;
     auto& keys = excess > kRounding && excess <= kNoiseBetweenPasses ? noisy : faulty;
     if (std::ranges::count(keys, quantity.info.key) == 0) keys.push_back(quantity.info.key);

@@ -9,8 +9,8 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from comparing import compare
-from support import REPOSITORY, value
+from comparing import compare, only_pair
+from support import REPOSITORY, notes, value
 
 RECORDINGS = REPOSITORY / "tests/recordings/zoo"
 PAIRS = tomllib.loads((REPOSITORY / "gpu/zoo/pairs.toml").read_text())
@@ -69,6 +69,50 @@ def test_what_does_not_help_is_promised_nothing(kernels):
             assert gain(kernels, name) < 1.1, name
             bound = bounds(kernels[f"{name}_before"]).get(pair["step"])
             assert bound is None or gain(kernels, name) <= bound < 1.1, name
+
+
+def test_a_clock_a_hair_above_the_highest_is_possible(ridge):
+    pair = only_pair(
+        ridge, RECORDINGS / "rotated", "--pair", "small_tiles_before=small_tiles_after"
+    )
+    assert 1980 < pair["clock"]["mhz"]["before"] < pair["clock"]["mhz"]["after"] < 1990
+
+
+def test_a_replay_whose_passes_took_unlike_times_is_marked_as_noise(ridge):
+    kernel = ridge.kernel(
+        RECORDINGS / "replayed", "-k", "column_sums_after", "-b", "cu.utilization"
+    )
+    assert value(kernel, "cu.utilization") > 105
+    assert "cu.utilization" in notes(kernel)["noise_between_passes"]
+
+
+@pytest.fixture(scope="module")
+def transformer(ridge):
+    """The one kernel whose name has this part."""
+    kernels = ridge.workload(REPOSITORY / "examples/workloads/transformer")["kernels"]
+
+    def find(part):
+        (kernel,) = (kernel for kernel in kernels if part in kernel["name"])
+        return kernel
+
+    return find
+
+
+def test_a_product_near_the_matrix_roof_is_not_blamed_on_its_operands(transformer):
+    verdict = transformer("128x192_64x5")["verdict"]
+    assert verdict["units"]["lds"] > verdict["units"]["matrix"] > 89
+    assert verdict["limit"] == "matrix"
+
+
+def test_the_usual_clock_under_matrix_work_is_no_fault(transformer):
+    assert list(bounds(transformer("128x192_64x5"))) == ["matrix.work"]
+    assert next(iter(bounds(transformer("flash_fprop")))) == "matrix.starved"
+
+
+def test_bulk_copies_get_no_advice_on_the_l1_that_they_pass_by(transformer):
+    assert not {"memory.atomics", "registers.spills"} & set(bounds(transformer("flash_bprop")))
+    (finding,) = transformer("128x64_64x8")["verdict"]["findings"]
+    assert finding["check"].startswith("l2.bytes falls from 3")
 
 
 @pytest.mark.parametrize(
