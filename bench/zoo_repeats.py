@@ -23,8 +23,8 @@ def main() -> None:
     options = make_parser(__doc__).parse_args()
 
     def gate(before: Path, after: Path, *flags: str) -> Json:
-        arguments = (before, after, "--fail-if-slower", GATE_PERCENT, *flags)
-        return ask(options.ridge, "compare", *arguments)
+        limit = ("--fail-if-slower", GATE_PERCENT)
+        return ask(options.ridge, "compare", before, after, *limit, *flags)
 
     repeats = sorted(options.recordings.glob("repeat_*"))
     same = [gate(before, after) for before, after in itertools.permutations(repeats, 2)]
