@@ -1,11 +1,12 @@
 """Times `ridge numerics` on synthetic tensors that pass, and prints a Markdown table."""
 
+import os
 import random
 from array import array
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from timing import best_of
+from timing import run_once
 
 RIDGE = Path(__file__).resolve().parents[1] / "build/bin/ridge"
 ROWS, COLUMNS = 12_500, 8_000
@@ -63,13 +64,19 @@ def gemm_cases(folder: Path) -> dict[str, list[str]]:
     return {"4096-cubed GEMM": gemm, "4096-cubed GEMM, narrow accumulator": [*gemm, "--arch=sm_90"]}
 
 
+def cpu_of_children() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def main() -> None:
     random.seed(1)
-    print("| Check | Seconds | Peak MiB |\n|---|---|---|")
+    print("| Check | Seconds | CPU seconds | Peak MiB |\n|---|---|---|---|")
     with TemporaryDirectory() as folder:
         for name, flags in (elementwise_cases(Path(folder)) | gemm_cases(Path(folder))).items():
-            cost = best_of(2, [RIDGE, "numerics", *flags])
-            print(f"| {name} | {cost.seconds:.2f} | {cost.peak_mib:.0f} |", flush=True)
+            start = cpu_of_children()
+            cost = run_once([RIDGE, "numerics", *flags])
+            cpu = cpu_of_children() - start
+            print(f"| {name} | {cost.seconds:.2f} | {cpu:.2f} | {cost.peak_mib:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

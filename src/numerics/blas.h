@@ -10,8 +10,13 @@ struct Product {
   bool b_is_transposed = false;
 };
 
+/// These run on the caller's thread, and several threads may call them.
+struct Blas {
+  void (*add_fp64)(const Product& product, const double* a, const double* b, double* c);
+  void (*add_fp32)(const Product& product, const float* a, const float* b, float* c);
+};
+
 }  // namespace ridge
 
-/// The module's one entry. It runs on the caller's thread, and several threads may call it.
-extern "C" void ridge_add_product(const ridge::Product& product, const double* a, const double* b,
-                                  double* c);
+/// The module's one entry.
+extern "C" const ridge::Blas ridge_blas;

@@ -1,5 +1,7 @@
 #include <dlfcn.h>
 
+#include <limits>
+
 #include "base/error.h"
 #include "base/file.h"
 #include "base/process.h"
@@ -9,22 +11,20 @@
 namespace ridge {
 namespace {
 
-using AddProduct = decltype(&ridge_add_product);
-
 /// A part is a square of the result: large enough that decoding costs little beside the BLAS.
 constexpr size_t kTile = kBatch;
 /// The running sums are looked at after each slab of so many products.
 constexpr size_t kSlab = 256;
 
-AddProduct load_blas() {
+Blas load_blas() {
   const fs::path path =
       executable_path().parent_path().parent_path() / "lib/ridge/libridge_blas.so";
   void* module = dlopen(path.c_str(), RTLD_NOW);
-  void* entry = module == nullptr ? nullptr : dlsym(module, "ridge_add_product");
+  void* entry = module == nullptr ? nullptr : dlsym(module, "ridge_blas");
   if (entry == nullptr) {
     throw InputError("cannot load the BLAS: {}. --reference needs none", dlerror());
   }
-  return reinterpret_cast<AddProduct>(entry);
+  return *static_cast<const Blas*>(entry);
 }
 
 struct Span {
@@ -48,11 +48,27 @@ void dequantise(const Operand& operand, Span rows, Span columns, std::vector<dou
   }
 }
 
-template <class Function>
-const double* mapped(const std::vector<double>& from, std::vector<double>& to, Function function) {
-  to.resize(from.size());
-  std::ranges::transform(from, to.begin(), function);
-  return to.data();
+/// FP32 is enough for what only sets the tolerance, and twice as fast. Returns the unit of
+/// `squares`, which keeps them within its range.
+double square_all(const std::vector<double>& values, std::vector<float>& squares) {
+  const size_t count = values.size();
+  double most = std::numeric_limits<float>::min();
+#pragma omp simd reduction(max : most)
+  for (size_t i = 0; i < count; ++i) most = std::abs(values[i]) > most ? std::abs(values[i]) : most;
+  const double unit = most * most;
+  squares.resize(count);
+  std::ranges::transform(values, squares.begin(), [per_unit = 1 / unit](double value) {
+    return static_cast<float>(value * value * per_unit);
+  });
+  return unit;
+}
+
+const float* signs_of(const std::vector<double>& values, std::vector<float>& signs) {
+  signs.resize(values.size());
+  std::ranges::transform(values, signs.begin(), [](double value) {
+    return static_cast<float>(value == 0 ? 0 : std::copysign(1.0, value));
+  });
+  return signs.data();
 }
 
 /// For each element of a tile, sums over its products.
@@ -62,7 +78,7 @@ struct Sums {
   std::vector<double> value;
   std::vector<double> peak;
   std::vector<double> squares;
-  std::vector<double> signs;
+  std::vector<float> signs;
 };
 
 class GemmReference : public Reference {
@@ -83,14 +99,16 @@ class GemmReference : public Reference {
     const Span columns = piece_of(n_, part % across_, kTile);
     const Sums sums = sum_tile(rows, columns);
     Batch reach;
+    Batch lean;
     for (size_t row = 0; row < rows.size; ++row) {
       const size_t start = row * columns.size;
       // Within a slab, and in another order, a sum strays by about the norm of its products.
       for (size_t i = 0; i < columns.size; ++i) {
         reach[i] = sums.peak[start + i] + std::sqrt(sums.squares[start + i]);
+        lean[i] = sums.signs[start + i];
       }
       use({(rows.first + row) * n_ + columns.first, columns.size, &sums.value[start], reach.data(),
-           &sums.signs[start]});
+           lean.data()});
     }
   }
 
@@ -108,33 +126,34 @@ class GemmReference : public Reference {
 
  private:
   Sums sum_tile(Span rows, Span columns) const {
-    const auto square = [](double value) { return value * value; };
-    const auto sign = [](double value) { return value == 0 ? 0 : std::copysign(1.0, value); };
     const bool is_transposed = gemm_.b_is_transposed;
     Sums sums(rows.size * columns.size);
     std::vector<double> a;
     std::vector<double> b;
-    std::vector<double> of_a;
-    std::vector<double> of_b;
+    std::vector<float> of_a;
+    std::vector<float> of_b;
+    std::vector<float> squares(sums.value.size());
     for (size_t slab = 0; slab < divide_up(k_, kSlab); ++slab) {
       const Span depth = piece_of(k_, slab, kSlab);
       dequantise(gemm_.a, rows, depth, a);
       dequantise(gemm_.b, is_transposed ? columns : depth, is_transposed ? depth : columns, b);
       const Product product{static_cast<int>(rows.size), static_cast<int>(columns.size),
                             static_cast<int>(depth.size), is_transposed};
-      add_product_(product, a.data(), b.data(), sums.value.data());
-      for (size_t i = 0; i < sums.peak.size(); ++i) {
+      blas_.add_fp64(product, a.data(), b.data(), sums.value.data());
+      const double unit = square_all(a, of_a) * square_all(b, of_b);
+      blas_.add_fp32(product, of_a.data(), of_b.data(), squares.data());
+      for (size_t i = 0; i < squares.size(); ++i) {
         sums.peak[i] = std::max(sums.peak[i], std::abs(sums.value[i]));
+        sums.squares[i] += unit * squares[i];
+        squares[i] = 0;
       }
-      add_product_(product, mapped(a, of_a, square), mapped(b, of_b, square), sums.squares.data());
-      if (with_lean_) {
-        add_product_(product, mapped(a, of_a, sign), mapped(b, of_b, sign), sums.signs.data());
-      }
+      if (with_lean_)
+        blas_.add_fp32(product, signs_of(a, of_a), signs_of(b, of_b), sums.signs.data());
     }
     return sums;
   }
 
-  AddProduct add_product_ = load_blas();
+  Blas blas_ = load_blas();
   Gemm gemm_;
   bool with_lean_;
   size_t m_;

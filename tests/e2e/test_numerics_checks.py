@@ -212,6 +212,19 @@ def test_sums_that_cancel_or_never_vary_pass(numerics):
     numerics.passes(packed=a, packed_b=b, result=result)
 
 
+@pytest.mark.parametrize("size", [1e-15, 1e15])
+def test_the_tolerance_does_not_depend_on_the_size_of_the_numbers(numerics, size):
+    def tolerance(a, b):
+        result = np.cumsum(a[:, None] * b, -1, np.float32)[..., -1]
+        return numerics.passes(packed=a, packed_b=b, result=result)["checks"][0][
+            "relative_tolerance"
+        ]
+
+    a, b = sample("normal", (16, 300), 1), sample("normal", (20, 300), 2)
+    scaled = tolerance(a * np.float32(size), b * np.float32(size))
+    assert scaled == pytest.approx(tolerance(a, b), rel=0.01)
+
+
 def test_b_may_be_k_by_n(numerics):
     gemm = Gemm("uneven", (24, 40, 64), E2M1, "mx")
     turned = {name: gemm.flags[name].T for name in ("packed_b", "scale_b")}
