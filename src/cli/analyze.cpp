@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "base/error.h"
-#include "base/number_text.h"
 #include "cli/compare.h"
 #include "cli/convert.h"
 #include "cli/destination.h"
@@ -16,6 +15,7 @@
 #include "output/csv/report_csv.h"
 #include "output/json/report_json.h"
 #include "output/svg/roofline_svg.h"
+#include "output/text/bare_value.h"
 #include "output/text/first_screen.h"
 #include "output/text/metric_table.h"
 #include "output/text/report_text.h"
@@ -29,32 +29,6 @@ void warn_of_notes(const Report& report) {
   for (const WorkloadReport& workload : report.workloads) {
     for (const Note& note : workload.notes) warn(note.message);
   }
-}
-
-/// The one number that a report holds.
-std::string bare_value(const Report& report, const std::string& key, const NumberFormat& numbers) {
-  if (report.workloads.size() > 1) {
-    throw UsageError("--value needs one workload, and {} were found", report.workloads.size());
-  }
-  const WorkloadReport& workload = report.workloads.front();
-  if (workload.kernels.size() > 1) {
-    throw UsageError("--value needs one kernel, and {} are selected; add -k, as in -k 0 for {}",
-                     workload.kernels.size(), workload.kernels.front().short_name);
-  }
-  const std::vector<const ReportRow*> rows = workload.rows();
-  if (rows.size() != 1) {
-    throw UsageError("--value needs one metric, and {} has {}", key, rows.size());
-  }
-  const QuantityInfo& quantity = workload.quantities[rows.front()->quantity];
-  const Measurement& measurement = workload.kernels.front().measurements[rows.front()->quantity];
-  if (!measurement.has_value()) {
-    throw InputError(
-        "{} has no single value: {}{}", key, value_text(measurement, quantity.dimension, numbers),
-        quantity.lacks.empty() ? "" : "; the workload lacks " + list_some(quantity.lacks));
-  }
-  std::string text;
-  append_exact(text, numbers.scaled(measurement.value, quantity.dimension));
-  return text + '\n';
 }
 
 class AnalyzeCommand {
@@ -74,12 +48,15 @@ class AnalyzeCommand {
     return is_text() && blocks_.empty() && value_.empty() && !all_ && !list_stats_ &&
            !wants_roofline();
   }
+  void add_content_flags(CLI::App& command);
+  void add_output_flags(CLI::App& command);
   fs::path output_path() const;
   TextOptions text_options() const;
   Query query() const;
   void list(const Catalog& catalog) const;
   void convert() const;
   void write(const Report& report, File& out) const;
+  void write_report(const std::vector<Job>& jobs, const Query& query, const Catalog& catalog) const;
 
   QueryFlags flags_;
   ListingFlags listings_;
@@ -106,6 +83,23 @@ class AnalyzeCommand {
 void AnalyzeCommand::add_to(CLI::App& command) {
   command.add_option("-p,--path", paths, "Workloads, folders that hold some, or rocprofv3's files")
       ->type_name("DIR");
+  add_content_flags(command);
+  listings_.add_to(command);
+  flags_.add_to(command);
+  add_output_flags(command);
+  command.add_flag("--verify-deps,--debug-verify-deps", verify_,
+                   "Check that analysis can run here");
+  command.add_flag("--cli")->group("");  // The terminal is the default.
+  web_.add_to(command);
+  command.add_flag("--tui", tui_, "Explore in the terminal")
+      ->excludes("--gui", "--random-port", "--output-format", "--output-name", "--output",
+                 "--value")
+      ->group("Output");
+  flags_.add_anonymize_flag(command);
+  add_retired_analyze_flags(command);
+}
+
+void AnalyzeCommand::add_content_flags(CLI::App& command) {
   auto* blocks =
       command
           .add_option("-b,--block,--metric", blocks_,
@@ -140,9 +134,9 @@ void AnalyzeCommand::add_to(CLI::App& command) {
                   "Order them by count (default) or offset")
       ->type_name("KEY")
       ->transform(CLI::IsMember({"count", "offset"}, CLI::ignore_case).description(""));
-  listings_.add_to(command);
-  flags_.add_to(command);
+}
 
+void AnalyzeCommand::add_output_flags(CLI::App& command) {
   command
       .add_option("--output-format", format_,
                   "txt (default), json, csv, html, svg, perfetto, or workload to convert")
@@ -151,7 +145,7 @@ void AnalyzeCommand::add_to(CLI::App& command) {
                       {"stdout", "txt", "json", "csv", "html", "svg", "perfetto", "workload", "db"},
                       CLI::ignore_case)
                       .description(""))
-      ->excludes(value)
+      ->excludes("--value")
       ->group("Output");
   auto* name =
       command
@@ -175,17 +169,6 @@ void AnalyzeCommand::add_to(CLI::App& command) {
       ->type_name("NAME")
       ->check(CLI::IsMember({"Description"}, CLI::ignore_case).description(""))
       ->group("Output");
-
-  command.add_flag("--verify-deps,--debug-verify-deps", verify_,
-                   "Check that analysis can run here");
-  command.add_flag("--cli")->group("");  // The terminal is the default.
-  web_.add_to(command);
-  command.add_flag("--tui", tui_, "Explore in the terminal")
-      ->excludes("--gui", "--random-port", "--output-format", "--output-name", "--output",
-                 "--value")
-      ->group("Output");
-  flags_.add_anonymize_flag(command);
-  add_retired_analyze_flags(command);
 }
 
 fs::path AnalyzeCommand::output_path() const {
@@ -213,8 +196,9 @@ Query AnalyzeCommand::query() const {
   Query query = flags_.query();
   query.blocks = value_.empty() ? blocks_ : std::vector{value_};
   if (wants_roofline()) query.blocks.emplace_back("roof");
-  if (!binaries_.empty())
+  if (!binaries_.empty()) {
     query.binaries = std::make_shared<std::vector<Binary>>(read_binaries(binaries_));
+  }
   query.roofline_types = roofline_types_;
   query.roofline_levels = roofline_levels_;
   query.with_verdict = wants_first_screen() || format_ == "json";
@@ -276,6 +260,27 @@ void AnalyzeCommand::write(const Report& report, File& out) const {
   }
 }
 
+void AnalyzeCommand::write_report(const std::vector<Job>& jobs, const Query& query,
+                                  const Catalog& catalog) const {
+  std::vector<fs::path> inputs(jobs.size());
+  std::ranges::transform(jobs, inputs.begin(), &Job::path);
+  inputs.insert(inputs.end(), binaries_.begin(), binaries_.end());
+  std::optional<Report> report;
+  write_to(output_path(), inputs, [&](File& out) {
+    if (format_ == "html") {
+      write_html(jobs, flags_, query, catalog, out);
+    } else if (paths.size() > 1 && is_text() && value_.empty() && !list_stats_) {
+      write_comparisons(jobs, flags_, query, catalog, text_options(), out);
+    } else {
+      write(report.emplace(flags_.analyze(jobs, query, catalog)), out);
+    }
+  });
+  if (is_text() && !roofline_types_.empty()) {
+    if (!report) report = flags_.analyze(jobs, query, catalog);
+    write_roofline_page(*report, query, output_path(), inputs);
+  }
+}
+
 void AnalyzeCommand::run() const {
   if (format_ == "db") {
     throw UsageError("this version writes no database; use --output-format csv or json");
@@ -300,23 +305,7 @@ void AnalyzeCommand::run() const {
   if (tui_) {
     return run_tui([&] { return flags_.load(jobs, catalog); }, catalog, wanted, text_options());
   }
-  std::vector<fs::path> inputs(jobs.size());
-  std::ranges::transform(jobs, inputs.begin(), &Job::path);
-  std::optional<Report> report;
-  inputs.insert(inputs.end(), binaries_.begin(), binaries_.end());
-  write_to(output_path(), inputs, [&](File& out) {
-    if (format_ == "html") {
-      write_html(jobs, flags_, wanted, catalog, out);
-    } else if (paths.size() > 1 && is_text() && value_.empty() && !list_stats_) {
-      write_comparisons(jobs, flags_, wanted, catalog, text_options(), out);
-    } else {
-      write(report.emplace(flags_.analyze(jobs, wanted, catalog)), out);
-    }
-  });
-  if (is_text() && !roofline_types_.empty()) {
-    if (!report) report = flags_.analyze(jobs, wanted, catalog);
-    write_roofline_page(*report, wanted, output_path(), inputs);
-  }
+  write_report(jobs, wanted, catalog);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "analysis/analysis.h"
+#include "analysis/selection.h"
 
 namespace ridge {
 namespace {
@@ -70,7 +71,7 @@ TEST(Catalog, DescribesEveryMetric) {
 TEST(Catalog, SetsNameOnlyMetrics) {
   for (const auto& [name, keys] : catalog().definitions().sets) {
     for (const std::string& key : keys) {
-      EXPECT_NE(catalog().chip("gfx942").find_metric(key), nullptr) << name << ": " << key;
+      EXPECT_NO_THROW(select_metrics(catalog().chip("gfx942"), {.blocks = {key}})) << name;
     }
   }
 }

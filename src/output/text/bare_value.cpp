@@ -1,0 +1,34 @@
+#include "output/text/bare_value.h"
+
+#include "base/error.h"
+#include "base/number_text.h"
+#include "output/text/metric_table.h"
+
+namespace ridge {
+
+std::string bare_value(const Report& report, const std::string& key, const NumberFormat& numbers) {
+  if (report.workloads.size() > 1) {
+    throw UsageError("--value needs one workload, and {} were found", report.workloads.size());
+  }
+  const WorkloadReport& workload = report.workloads.front();
+  if (workload.kernels.size() > 1) {
+    throw UsageError("--value needs one kernel, and {} are selected; add -k, as in -k 0 for {}",
+                     workload.kernels.size(), workload.kernels.front().short_name);
+  }
+  const std::vector<const ReportRow*> rows = workload.rows();
+  if (rows.size() != 1) {
+    throw UsageError("--value needs one metric, and {} has {}", key, rows.size());
+  }
+  const QuantityInfo& quantity = workload.quantities[rows.front()->quantity];
+  const Measurement& measurement = workload.kernels.front().measurements[rows.front()->quantity];
+  if (!measurement.has_value()) {
+    throw InputError(
+        "{} has no single value: {}{}", key, value_text(measurement, quantity.dimension, numbers),
+        quantity.lacks.empty() ? "" : "; the workload lacks " + list_some(quantity.lacks));
+  }
+  std::string text;
+  append_exact(text, numbers.scaled(measurement.value, quantity.dimension));
+  return text + '\n';
+}
+
+}  // namespace ridge
