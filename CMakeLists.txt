@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Ridge VERSION 0.1.0 DESCRIPTION "GPU kernel profiler" LANGUAGES CXX)
 
 option(RIDGE_TESTS "Configure the tests" OFF)
+option(RIDGE_UNITY "Compile each folder as one unit" ON)
 option(RIDGE_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -7,6 +7,19 @@ target_compile_options(ridge_options INTERFACE
 # -O3 costs much build time and pays only in the loops that ridge_hot_sources marks.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+# Most of the time of a fresh build would go to the same headers and templates, file after file.
+# The price is that names private to the files of one folder must differ.
+function(ridge_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${RIDGE_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # ridge_library(NAME [PUBLIC ...] [PRIVATE ...] [EXCEPT ...]) makes the static library ridge_NAME
 # of the sources in and below this folder, except those named.
 function(ridge_library name)
@@ -15,6 +28,7 @@ function(ridge_library name)
   list(REMOVE_ITEM sources ${arg_EXCEPT})
   add_library(ridge_${name} STATIC ${sources})
   target_link_libraries(ridge_${name} PUBLIC ridge_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  ridge_unity(ridge_${name})
 endfunction()
 
 # Marks sources whose loops must be vectorised. No flag here changes a computed value.

@@ -5,6 +5,7 @@ find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 # Building blocks only. All else is tested through the real program, in e2e/.
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
+ridge_unity(unit_tests)
 target_link_libraries(unit_tests PRIVATE ridge_analysis ridge_collect GTest::gtest_main rapidcheck)
 target_compile_options(unit_tests PRIVATE -O0)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -18,6 +18,7 @@ message(STATUS "NVIDIA collector: built (CUDA headers in ${RIDGE_CUDA_INCLUDE_DI
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ridge_cupti MODULE ${sources})
+ridge_unity(ridge_cupti)
 target_include_directories(ridge_cupti PRIVATE ..)
 target_include_directories(ridge_cupti SYSTEM PRIVATE
   ${RIDGE_CUDA_INCLUDE_DIR} ${RIDGE_CUPTI_INCLUDE_DIR})

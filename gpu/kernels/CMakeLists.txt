@@ -55,7 +55,9 @@ add_custom_command(OUTPUT built_images.cpp
   VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS host/*.cpp)
-add_executable(ridge-kernels ${sources} built_images.cpp)
+add_executable(ridge-kernels ${sources})
+ridge_unity(ridge-kernels)
+target_sources(ridge-kernels PRIVATE built_images.cpp)
 target_include_directories(ridge-kernels PRIVATE ..)
 target_link_libraries(ridge-kernels PRIVATE ridge_collect)
 target_link_options(ridge-kernels PRIVATE LINKER:--as-needed)

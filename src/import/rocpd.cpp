@@ -38,7 +38,7 @@ constexpr const char* kDocumentedView =
     "ORDER BY guid, dispatch_id";
 
 /// What one process's rows refer to, by id.
-struct Process {
+struct ProcessTables {
   std::unordered_map<int64_t, RawFileBuilder::CounterSlot> counters;
   std::unordered_map<int64_t, KernelSymbol> kernels;
   std::unordered_map<int64_t, RawDispatch> dispatch_of_event;
@@ -125,18 +125,18 @@ class RocpdReader {
     const auto for_each_row = [&](const char* sql, const auto& add) {
       for (Rows rows = database_.query(sql); rows.next();) {
         Cells cells(rows);
-        Process& process = processes_[std::string(cells.text())];
+        ProcessTables& process = processes_[std::string(cells.text())];
         const int64_t id = cells.integer();
         add(process, id, cells);
       }
     };
-    for_each_row(kCounters, [&](Process& process, int64_t id, Cells& cells) {
+    for_each_row(kCounters, [&](ProcessTables& process, int64_t id, Cells& cells) {
       process.counters.emplace(id, builder_.counter(cells.text()));
     });
-    for_each_row(kKernelSymbols, [](Process& process, int64_t id, Cells& cells) {
+    for_each_row(kKernelSymbols, [](ProcessTables& process, int64_t id, Cells& cells) {
       process.kernels.emplace(id, cells.kernel());
     });
-    for_each_row(kDispatches, [](Process& process, int64_t event, Cells& cells) {
+    for_each_row(kDispatches, [](ProcessTables& process, int64_t event, Cells& cells) {
       if (event != kUnknown) process.dispatch_of_event.emplace(event, cells.dispatch());
     });
   }
@@ -146,7 +146,7 @@ class RocpdReader {
     for (bool more = next(rows); more;) {
       const std::string guid(rows.text(0));
       const std::optional<int64_t> event = rows.integer(1);
-      const Process& process = processes_[guid];
+      const ProcessTables& process = processes_[guid];
       const auto found = process.dispatch_of_event.find(event.value_or(kUnknown));
       if (found == process.dispatch_of_event.end()) {
         ++stray_values_;
@@ -170,7 +170,7 @@ class RocpdReader {
   std::string name_;
   ReadMonitor& monitor_;
   RawFileBuilder builder_;
-  StringMap<Process> processes_;
+  StringMap<ProcessTables> processes_;
   uint64_t bytes_read_before_ = database_.bytes_read();
   size_t rows_read_ = 0;
   size_t stray_values_ = 0;

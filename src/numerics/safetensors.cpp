@@ -9,12 +9,10 @@
 namespace ridge {
 namespace {
 
-using Json = nlohmann::json;
-
 /// The format's own limit.
 constexpr uint64_t kLargestHeader = 100'000'000;
 
-const Json& choose_tensor(const Json& header, const std::string& name) {
+const nlohmann::json& choose_tensor(const nlohmann::json& header, const std::string& name) {
   std::vector<std::string> names;
   for (const auto& item : header.items()) {
     if (item.key() != "__metadata__") names.push_back(item.key());
@@ -52,15 +50,15 @@ Dump read_safetensors(std::string_view file, const std::string& name) {
   const auto header_size = reader.read<uint64_t>();
   if (header_size > kLargestHeader) throw InputError("it does not start as safetensors do");
   try {
-    const Json header = Json::parse(reader.take(header_size));
-    const Json& tensor = choose_tensor(header, name);
+    const nlohmann::json header = nlohmann::json::parse(reader.take(header_size));
+    const nlohmann::json& tensor = choose_tensor(header, name);
     const auto [begin, end] = tensor.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
     Dump dump{.shape = tensor.at("shape").get<Extents>(),
               .bytes = part_of(file.substr(reader.position()), begin, end - begin)};
     set_type(dump, tensor.at("dtype").get<std::string>());
     dump.check_size();
     return dump;
-  } catch (const Json::exception&) {
+  } catch (const nlohmann::json::exception&) {
     throw InputError("its header is damaged");
   }
 }

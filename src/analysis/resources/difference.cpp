@@ -8,7 +8,7 @@ namespace ridge {
 namespace {
 
 /// A symbol has several builds if source files compiled it differently.
-struct Builds {
+struct BuildPair {
   std::vector<const KernelResources*> before;
   std::vector<const KernelResources*> after;
 };
@@ -41,11 +41,11 @@ ResourceOutcome judge(const KernelResources& before, const KernelResources& afte
   return better ? ResourceOutcome::kBetter : ResourceOutcome::kChanged;
 }
 
-void add_changes(Builds& builds, ResourceDifference& difference) {
+void add_changes(BuildPair& builds, ResourceDifference& difference) {
   const auto less = [](const auto* a, const auto* b) { return figures(*a) < figures(*b); };
   std::ranges::sort(builds.before, less);
   std::ranges::sort(builds.after, less);
-  Builds left;
+  BuildPair left;
   std::ranges::set_difference(builds.before, builds.after, std::back_inserter(left.before), less);
   std::ranges::set_difference(builds.after, builds.before, std::back_inserter(left.after), less);
   difference.unchanged += builds.after.size() - left.after.size();
@@ -66,8 +66,8 @@ void add_changes(Builds& builds, ResourceDifference& difference) {
 
 ResourceDifference compare_resources(const ResourceReport& before, const ResourceReport& after) {
   const bool any_target = before.targets.size() == 1 && after.targets.size() == 1;
-  std::map<std::pair<std::string_view, std::string_view>, Builds> by_key;
-  const auto builds_of = [&](const KernelResources& kernel) -> Builds& {
+  std::map<std::pair<std::string_view, std::string_view>, BuildPair> by_key;
+  const auto builds_of = [&](const KernelResources& kernel) -> BuildPair& {
     const std::string_view target = kernel.compiled.target;
     return by_key[{kernel.compiled.symbol, any_target ? "" : target}];
   };

@@ -22,6 +22,8 @@ constexpr size_t kMaxSmallFileCells = size_t{1} << 20;
 constexpr std::string_view kSeparators = ",;\t|";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
+}  // namespace
+
 /// Text with the padding that RowSplitter and plain_count need.
 class PaddedText {
  public:
@@ -45,8 +47,6 @@ class PaddedText {
   std::unique_ptr<char[]> storage_;
   size_t size_ = 0;
 };
-
-}  // namespace
 
 struct CsvReader::Chunk {
   PaddedText text;

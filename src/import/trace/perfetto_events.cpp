@@ -275,13 +275,13 @@ class PacketReader {
 
 /// Reads the whole packets at the start of `data`, and returns their length.
 size_t read_whole_packets(std::string_view data, PacketReader& reader) {
-  pbf_message<perfetto::Trace> trace(data.data(), data.size());
+  pbf_message<TraceFile> trace(data.data(), data.size());
   while (true) {
     const size_t done = data.size() - trace.length();
     data_view packet;
     try {
       if (!trace.next()) return done;
-      if (trace.tag_and_type() != bytes(perfetto::Trace::kPacket))
+      if (trace.tag_and_type() != bytes(TraceFile::kPacket))
         throw protozero::invalid_tag_exception();
       packet = trace.get_view();
     } catch (const protozero::end_of_buffer_exception&) {

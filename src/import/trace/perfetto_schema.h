@@ -6,7 +6,7 @@
 /// The numbers of those fields of Perfetto's perfetto_trace.proto that Ridge reads or writes.
 namespace ridge::perfetto {
 
-enum class Trace : uint32_t { kPacket = 1 };
+enum class TraceFile : uint32_t { kPacket = 1 };
 
 enum class Packet : uint32_t {
   kTimestamp = 8,

@@ -23,7 +23,7 @@ Json line_json(const SourceLineReport& line) {
   return with_count({{"source", line.source}}, line.count);
 }
 
-Json kernel_json(const SampledKernel& kernel) {
+Json sampled_kernel_json(const SampledKernel& kernel) {
   Json json = with_count({{"index", or_null(kernel.index)},
                           {"name", or_null(kernel.name)},
                           {"short_name", or_null(kernel.short_name)}},
@@ -43,7 +43,7 @@ Json pc_samples_json(const PcSampleReport& samples) {
   return {{"method", samples.method},
           {"samples", samples.samples},
           {"stall_reasons", std::move(reasons)},
-          {"kernels", list_json(samples.kernels, kernel_json)}};
+          {"kernels", list_json(samples.kernels, sampled_kernel_json)}};
 }
 
 }  // namespace ridge

@@ -61,7 +61,7 @@ Json copy_json(const CopyReport& copy) {
           {"gb_per_second", copy.gb_per_second}};
 }
 
-Json gpu_json(const GpuTimeline& gpu) {
+Json gpu_timeline_json(const GpuTimeline& gpu) {
   return {{"gpu", gpu.gpu},
           {"rank", or_null(gpu.rank)},
           {"start_ns", gpu.start},
@@ -124,7 +124,7 @@ Json timeline_json(const TimelineReport& timeline) {
           {"max_speedup", verdict.max_speedup},
           {"findings", list_json(verdict.findings, finding_json)},
           {"busiest", timeline.busiest},
-          {"gpus", list_json(timeline.gpus, gpu_json)},
+          {"gpus", list_json(timeline.gpus, gpu_timeline_json)},
           {"call_count", timeline.call_count},
           {"calls", list_json(timeline.calls, call_json)},
           {"marker_count", timeline.marker_count},

@@ -15,8 +15,8 @@ constexpr uint32_t kSequenceId = 1;
 
 void PacketWriter::add_packet(uint32_t flags, const auto& fill) {
   {
-    pbf_builder<Trace> trace(unwritten_);
-    pbf_builder<Packet> packet(trace, Trace::kPacket);
+    pbf_builder<TraceFile> trace(unwritten_);
+    pbf_builder<Packet> packet(trace, TraceFile::kPacket);
     packet.add_uint32(Packet::kSequenceId, kSequenceId);
     packet.add_uint32(Packet::kSequenceFlags, flags);
     fill(packet);

@@ -39,14 +39,14 @@ constexpr std::string_view kGrey = "#b4bcc5";
 /// Kernels past these are plotted in grey, and are in the legend only if they have no points.
 constexpr size_t kMostColored = 30;
 
-constexpr double kLeft = kPictureMargin;
-constexpr double kRight = kPictureWidth - kPictureMargin;
+constexpr double kTextLeft = kPictureMargin;
+constexpr double kTextRight = kPictureWidth - kPictureMargin;
 constexpr double kRowHeight = 20;
 constexpr size_t kTitleColumns = 80;
 constexpr size_t kNameColumns = 46;
 constexpr size_t kNoteColumns = 185;
 // Where the legend's columns are.
-constexpr double kNameLeft = kLeft + 50;
+constexpr double kNameLeft = kTextLeft + 50;
 constexpr double kWorkLeft = kNameLeft + 314;
 constexpr double kWorkRateLeft = kWorkLeft + 100;
 constexpr double kWorkRateWidth = 136;
@@ -88,9 +88,9 @@ class Legend {
   Legend(Svg& svg, const Roofs& roofs)
       : svg_(svg),
         roofs_(roofs),
-        level_width_(std::min(
-            kMostLevelWidth,
-            (kRight - kLevelsLeft) / std::max(static_cast<double>(roofs.levels.size()), 1.0))) {}
+        level_width_(std::min(kMostLevelWidth,
+                              (kTextRight - kLevelsLeft) /
+                                  std::max(static_cast<double>(roofs.levels.size()), 1.0))) {}
 
   double draw(std::span<const Series> series, double top) {
     double y = draw_headings(top);
@@ -123,17 +123,17 @@ class Legend {
         svg_.text(right, y + 27, "small dim end", source_text(roof));
       }
     }
-    svg_.line(kLeft, y + 33, kRight, y + 33, "leader");
+    svg_.line(kTextLeft, y + 33, kTextRight, y + 33, "leader");
     return y + 29;
   }
 
   void draw_row(const Series& series, double y) {
     const RooflinePlace& place = *series.kernel->roofline;
     if (series.work != nullptr) {
-      svg_.add(R"(<rect x="{}" y="{}" width="10" height="10" rx="2" fill="{}"/>)", kLeft, y - 9,
+      svg_.add(R"(<rect x="{}" y="{}" width="10" height="10" rx="2" fill="{}"/>)", kTextLeft, y - 9,
                series.color);
     }
-    svg_.text(kLeft + 14, y, "small", series.tag);
+    svg_.text(kTextLeft + 14, y, "small", series.tag);
     svg_.text(kNameLeft, y, "name", name_text(*series.kernel));
     if (place.work.empty()) {
       svg_.text(kWorkLeft, y, "small dim", "no point");
@@ -148,7 +148,7 @@ class Legend {
                 rate_text(traffic.bandwidth, roofs_.levels[traffic.level]),
                 traffic.percent_of_roof);
     }
-    svg_.line(kLeft, y + 6, kRight, y + 6, "grid");
+    svg_.line(kTextLeft, y + 6, kTextRight, y + 6, "grid");
   }
 
   /// Over a bar whose full length is the roof.
@@ -204,16 +204,16 @@ double draw_footnotes(Svg& svg, const std::vector<std::string>& notes, double to
   for (const std::string& note : notes) page.paragraph("", note);
   double y = top + 4;
   for (const std::string_view line : split(page.text(), '\n')) {
-    if (!line.empty()) svg.text(kLeft, y += 15, "small dim", line);
+    if (!line.empty()) svg.text(kTextLeft, y += 15, "small dim", line);
   }
   return y;
 }
 
 double draw_workload(Svg& svg, const WorkloadReport& workload, double top) {
   const std::vector<Series> series = series_of(workload);
-  svg.text(kLeft, top + 16, "title",
+  svg.text(kTextLeft, top + 16, "title",
            "Roofline of " + elide(printable(workload.name), kTitleColumns));
-  svg.text(kLeft, top + 36, "dim",
+  svg.text(kTextLeft, top + 36, "dim",
            fmt::format("{}, {}", trim(workload.device.model + ' ' + workload.device.arch),
                        count_of(workload.dispatch_count, "dispatch")));
   double y = draw_roofline_figure(svg, workload.roofs, series, top + 52);

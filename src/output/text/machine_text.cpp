@@ -12,7 +12,6 @@ namespace ridge {
 namespace {
 
 using Align = Grid::Align;
-using Outcome = Check::Outcome;
 
 struct Spec {
   std::string_view column;
@@ -103,9 +102,9 @@ void draw_gpus(Page& page, const std::vector<GpuReport>& gpus) {
   grid.draw(page, 0);
 }
 
-std::pair<std::string_view, Style> mark_of(Outcome outcome) {
-  if (outcome == Outcome::kPassed) return {"ok", Style::kGood};
-  if (outcome == Outcome::kWarning) return {"warning", Style::kWarning};
+std::pair<std::string_view, Style> mark_of(Check::Outcome outcome) {
+  if (outcome == Check::Outcome::kPassed) return {"ok", Style::kGood};
+  if (outcome == Check::Outcome::kWarning) return {"warning", Style::kWarning};
   return {"FAILED", Style::kBad};
 }
 
@@ -135,7 +134,8 @@ std::string checks_text(const std::vector<Check>& checks, const Terminal& termin
     const auto [mark, style] = mark_of(check.outcome);
     const std::string lead = fmt::format("{:{}}{:{}}  ", mark, kMarkWidth,
                                          replace_all(check.name, "_", " "), name_width);
-    page.paragraph(lead, check.finding, check.outcome == Outcome::kPassed ? Style::kPlain : style);
+    page.paragraph(lead, check.finding,
+                   check.outcome == Check::Outcome::kPassed ? Style::kPlain : style);
     if (!check.remedy.empty()) page.paragraph(std::string(lead.size(), ' '), check.remedy);
   }
   if (count_failures(checks) == 0) {

@@ -13,8 +13,8 @@
 namespace ridge {
 namespace {
 
-constexpr int kIndent = 2;
-constexpr int kMostWidth = 124;
+constexpr int kChartIndent = 2;
+constexpr int kMostChartWidth = 124;
 /// From a box's edge to its text, and from an arrow to its text.
 constexpr int kInset = 2;
 constexpr int kColumnGap = 4;
@@ -295,7 +295,7 @@ void draw_memory_chart(Page& page, const WorkloadReport& workload, const KernelR
                        const ReportTable& table, const TextOptions& options) {
   const ChartParts& parts = memory_chart_parts();
   PartReader reader(workload, kernel, table, options.numbers);
-  Canvas canvas(std::min(static_cast<int>(page.width()) - kIndent, kMostWidth));
+  Canvas canvas(std::min(static_cast<int>(page.width()) - kChartIndent, kMostChartWidth));
 
   int y = draw_chain(canvas, reader.read(parts.core), 0);
   const std::vector<Part> caches = reader.read(parts.caches);
@@ -305,7 +305,7 @@ void draw_memory_chart(Page& page, const WorkloadReport& workload, const KernelR
 
   page.end_line();
   page.line(table.id + ' ' + table.title, Style::kBold);
-  canvas.draw(page, kIndent);
+  canvas.draw(page, kChartIndent);
   if (!reader.unread().rows.empty()) {
     draw_metric_table(page, workload, kernel, reader.unread(), options);
   }

@@ -18,8 +18,8 @@ namespace {
 
 using Align = Grid::Align;
 
-constexpr int kIndent = 2;
-constexpr int kMostWidth = 96;
+constexpr int kPlotIndent = 2;
+constexpr int kMostPlotWidth = 96;
 constexpr int kRows = 16;
 /// Of the vertical axis, after the longest tick: "100 T".
 constexpr int kAxisColumn = 6;
@@ -285,8 +285,8 @@ void draw_roofline(Page& page, const Roofs& roofs, const RooflinePlace& place) {
   page.line(plotted ? "4 Roofline of " + roofs.work[plotted->work].name : "4 Roofline",
             Style::kBold);
   if (plotted != nullptr) {
-    const int width = std::min(static_cast<int>(page.width()) - kIndent, kMostWidth);
-    Picture(roofs, *plotted, width).canvas().draw(page, kIndent);
+    const int width = std::min(static_cast<int>(page.width()) - kPlotIndent, kMostPlotWidth);
+    Picture(roofs, *plotted, width).canvas().draw(page, kPlotIndent);
   }
   if (const std::vector<Rate> rates = rates_of(roofs, place); !rates.empty()) {
     (has_room ? draw_rate_table : draw_rate_sentences)(page, rates);

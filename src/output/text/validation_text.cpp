@@ -13,8 +13,8 @@
 namespace ridge {
 namespace {
 
-constexpr size_t kMostColumns = 100;
-constexpr std::string_view kIndent = "        ";
+constexpr size_t kMostRecordColumns = 100;
+constexpr std::string_view kDetailIndent = "        ";
 
 std::string count_text(size_t count) { return with_decimals(static_cast<double>(count), 0); }
 
@@ -57,9 +57,9 @@ void draw_check(Page& page, const ValidationCheck& check) {
     if (check.worst_share) {
       errors += fmt::format("; the worst is {} times its tolerance", brief(*check.worst_share));
     }
-    page.paragraph(kIndent, errors + '.');
+    page.paragraph(kDetailIndent, errors + '.');
   }
-  page.paragraph(kIndent, fmt::format("Tolerance: {}.", check.tolerance), Style::kDim);
+  page.paragraph(kDetailIndent, fmt::format("Tolerance: {}.", check.tolerance), Style::kDim);
 }
 
 void draw_stages_left_out(Page& page, const Validation& validation) {
@@ -82,7 +82,7 @@ void draw_causes(Page& page, const Notes& causes) {
 }  // namespace
 
 std::string validation_text(const Validation& validation, const Terminal& terminal) {
-  Page page({std::min(terminal.width, kMostColumns), terminal.color});
+  Page page({std::min(terminal.width, kMostRecordColumns), terminal.color});
   draw_setting(page, validation);
   page.end_line();
   for (const ValidationCheck& check : validation.checks) draw_check(page, check);
