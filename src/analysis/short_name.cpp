@@ -66,10 +66,23 @@ std::string telling_arguments(std::string_view arguments, size_t room) {
   return '<' + kept + "…>";
 }
 
+/// Compilers name a lambda after its source file, whose folders say nothing and may be private.
+std::string without_source_folders(std::string name) {
+  constexpr std::string_view kBeforePath = " at ";
+  for (size_t at = name.find(kBeforePath); at != std::string::npos;
+       at = name.find(kBeforePath, at + 1)) {
+    const size_t path = at + kBeforePath.size();
+    const size_t slash = name.rfind('/', name.find_first_of(":>", path));
+    if (slash != std::string::npos && slash >= path) name.erase(path, slash + 1 - path);
+  }
+  return name;
+}
+
 }  // namespace
 
 std::string short_kernel_name(std::string_view name) {
-  const std::string full = replace_all(demangled(trim(name)), "(anonymous namespace)::", "");
+  const std::string full =
+      without_source_folders(replace_all(demangled(trim(name)), "(anonymous namespace)::", ""));
   std::string_view head = trim(std::string_view(full).substr(0, start_of_final(full, '(', ')')));
   const std::string arguments = compact(head.substr(start_of_final(head, '<', '>')));
   head = head.substr(0, start_of_final(head, '<', '>'));

@@ -10,6 +10,7 @@
 #include "import/rocprof_compute.h"
 #include "import/rocprofv3.h"
 #include "import/sysinfo.h"
+#include "numerics/record.h"
 
 namespace ridge {
 namespace {
@@ -24,7 +25,8 @@ bool could_be_input(const fs::path& file) {
   const std::string name = file.filename();
   return is_rocprof_compute_file(file) || is_rocprofv3_file(file) || name.starts_with("SQ") ||
          name.ends_with(".zst") || name.ends_with("agent_info.csv") || name == kSysinfoFile ||
-         name == kRoofsFile || name == kManifestFile || name == "timestamps.csv";
+         name == kRoofsFile || name == kManifestFile || name == kValidationFile ||
+         name == "timestamps.csv";
 }
 
 }  // namespace

@@ -63,7 +63,8 @@ void write_html(const std::vector<Job>& jobs, const QueryFlags& flags, const Que
 void write_roofline_page(const Report& report, const Query& query, const fs::path& beside,
                          std::span<const fs::path> inputs) {
   const std::string name = replace_all(report.workloads.front().name, "/", "_");
-  const fs::path path = beside.parent_path() / ("roofline_" + name + ".html");
+  const fs::path path =
+      (fs::is_regular_file(beside) ? beside.parent_path() : "") / ("roofline_" + name + ".html");
   try {
     write_to(path, inputs, [&](File& out) { write_html_roofline(report, query, out); });
     warn("the interactive roofline is in " + path.native());

@@ -127,6 +127,22 @@ void diagnose(const Operand& operand, Checked& result) {
   }
 }
 
+/// Finite numbers that became NaN or infinite.
+Misses find_overflows(const Operand& operand) {
+  return count_misses(operand.codes.size(), false, [&](size_t first, size_t size) {
+    Batch codes;
+    Batch source;
+    operand.codes.read(first, {codes.data(), size});
+    operand.source->read(first, {source.data(), size});
+    Misses found;
+    for (size_t i = 0; i < size; ++i) {
+      if (!std::isfinite(codes[i]) && std::isfinite(source[i]))
+        found.add({.wrong = 1, .first = first + i});
+    }
+    return found;
+  });
+}
+
 }  // namespace
 
 Checked check_conversion(const Operand& operand) {
@@ -136,7 +152,13 @@ Checked check_conversion(const Operand& operand) {
   if (misses.wrong > 0) {
     result.check.finding = miss_text(operand, misses.first);
     diagnose(operand, result);
-  } else if (misses.out_of_range > 0 && operand.scales.format() == nullptr) {
+  } else if (misses.out_of_range > 0 && operand.scales.format() != nullptr) {
+    // A bare cast may overflow so, but a quantiser has scales in order not to.
+    const Misses overflows = find_overflows(operand);
+    result.check.failed = overflows.wrong;
+    if (overflows.wrong > 0)
+      result.check.finding = miss_text(operand, overflows.first) + " Clamp before converting.";
+  } else if (misses.out_of_range > 0) {
     result.notes.push_back(
         {"out_of_range",
          fmt::format("The source of {} has {} that {} cannot hold: too large, or NaN.",

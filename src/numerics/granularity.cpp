@@ -67,6 +67,15 @@ std::vector<ScaleBlock> candidates(const Tensor& tensor, const Tensor& scales, S
   return blocks;
 }
 
+/// Such scales would also fit blocks of an odd shape. For a square tensor they are those of
+/// columns.
+bool are_transposed_mx(const Tensor& tensor, const Tensor& scales) {
+  const auto grid = grid_of(tensor, kMxBlock);
+  return scales.format->is_exponent_only() && tensor.rows() != tensor.columns() &&
+         !is_vector(scales) && grid.front() != grid.back() && scales.rows() == grid.back() &&
+         scales.columns() == grid.front();
+}
+
 }  // namespace
 
 ScaleBlock find_scale_block(const Tensor& tensor, const Tensor& scales, std::string_view stated,
@@ -77,6 +86,12 @@ ScaleBlock find_scale_block(const Tensor& tensor, const Tensor& scales, std::str
     throw InputError("{} has {} scales, but {} elements need {} at the granularity '{}'",
                      scales.dump.name, shape_text(scales.shape), shape_text(tensor.shape),
                      shape_text(grid_of(tensor, block)), stated);
+  }
+  if (are_transposed_mx(tensor, scales)) {
+    throw InputError(
+        "{} has {} scales, which look like those of MX transposed; transpose them, or give "
+        "--granularity",
+        scales.dump.name, shape_text(scales.shape));
   }
   for (const ScaleBlock block : candidates(tensor, scales, summed)) {
     if (fits(tensor, scales, block)) return block;

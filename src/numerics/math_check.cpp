@@ -123,6 +123,12 @@ void note_range(const Operand& result, const Departure& departure, Notes& notes)
     throw InputError("all of the reference is zero, NaN or too large for {}, so it proves nothing",
                      format);
   }
+  if (departure.allowed_squares >= departure.expected_squares) {
+    throw InputError(
+        "the reference is so small for {} and the tolerance that zeros would pass, so it proves "
+        "nothing",
+        format);
+  }
   if (departure.out_of_range == 0) return;
   notes.push_back(
       {"out_of_range", fmt::format("The reference has {} that {} cannot hold: too large, or NaN.",

@@ -83,18 +83,19 @@ struct Misfits {
 };
 
 Misfits find_misfits(const Scales& scales, const std::vector<double>& peaks, Window window) {
-  // Kernels keep scales from falling below some floor. Blocks may lie under it, but not all.
+  // Kernels keep scales from falling below some floor. It is one only if larger scales fit.
   double floor = kInfinity;
-  bool any_fits = false;
+  double largest_fitting = 0;
   for (size_t block = 0; block < peaks.size(); ++block) {
-    floor = std::min(floor, scales.of_block(block));
-    any_fits = any_fits || window.holds(peaks[block] / scales.of_block(block));
+    const double scale = scales.of_block(block);
+    floor = std::min(floor, scale);
+    if (window.holds(peaks[block] / scale)) largest_fitting = std::max(largest_fitting, scale);
   }
   Misfits misfits;
   for (size_t block = 0; block < peaks.size(); ++block) {
     const double scale = scales.of_block(block);
     const double peak = peaks[block] / scale;
-    const bool is_under_floor = any_fits && scale == floor && peak < window.low;
+    const bool is_under_floor = floor < largest_fitting && scale == floor && peak < window.low;
     if (peaks[block] > 0 && !window.holds(peak) && !is_under_floor) misfits.add(block);
   }
   return misfits;
@@ -109,7 +110,13 @@ Notes find_causes(const Operand& operand, const std::vector<double>& peaks) {
         cause == Cause::kScaleAxis ? peaks_of(changed) : std::vector<double>();
     const auto& its_peaks = cause == Cause::kScaleAxis ? turned_peaks : peaks;
     if (find_misfits(changed.scales, its_peaks, recipe_window(changed)).count == 0) {
-      add_cause(causes, cause, fmt::format("with {} in {}", change, operand.role));
+      // The codes have passed already, so only the scales can be another encoding's.
+      const FloatFormat& other = *changed.codes.format;
+      add_cause(causes, cause,
+                cause == Cause::kOtherEncoding
+                    ? fmt::format("if the scales of {} were made for {}, whose largest value is {}",
+                                  operand.role, other.name, other.largest())
+                    : fmt::format("with {} in {}", change, operand.role));
     }
   }
   return causes;

@@ -36,8 +36,8 @@ struct GapReport {
 
 /// The gaps of the steady span that have one cause.
 struct CauseReport {
-  /// "launches", "synchronization", "copies", "allocation", "runtime", "host", "dependency",
-  /// "untraced", or "collectives": their launches, and the time in which they ran alone.
+  /// One of those in docs/timelines.md. For "collectives", the gaps are their launches, and the
+  /// time that in which they ran alone.
   std::string name;
   size_t gaps = 0;
   int64_t total_ns = 0;

@@ -71,6 +71,42 @@ def test_other_correct_recipes_pass(numerics):
     numerics.passes(**clipped, static_scales=True)
 
 
+def test_a_quantiser_that_forgets_to_clamp_fails(numerics):
+    source = sample("normal", (64, 256))
+    right = Quantised(source, E4M3, "mx")
+    quotients = source / right.per_element(right.scales)
+    codes = np.where(np.abs(quotients) > 470, 0x7F, E4M3.encode(quotients)).astype(np.uint8)
+    assert numerics.fault(source=source, **right.flags() | {"packed": codes}) == (
+        "conversion",
+        None,
+    )
+
+
+def test_one_scale_copied_to_every_block_fails(numerics):
+    source = sample("normal", (64, 256)) * np.geomspace(1, 1e-3, 64, dtype=np.float32)[:, None]
+    right = Quantised(source, E2M1, "mx")
+    same = np.full_like(right.scales, right.scales.max())
+    codes = E2M1.pack(E2M1.encode(source / right.per_element(same)))
+    flags = {"packed": codes, "format": E2M1.name, "scale": right.stored(same)}
+    assert numerics.fault(source=source, **flags) == ("scale", None)
+
+
+def test_what_proves_nothing_or_is_ambiguous_is_refused(ridge, tmp_path):
+    def refusal(*flags, **tensors):
+        for name, tensor in tensors.items():
+            np.save(tmp_path / name, tensor)
+            flags += (f"--{name}", tmp_path / f"{name}.npy")
+        return ridge.fails(3, "numerics", *flags)
+
+    source = sample("normal", (64, 256))
+    mx = Quantised(source, E2M1, "mx").flags()
+    assert "transposed" in refusal(
+        "--format", "mxfp4", source=source, packed=mx["packed"], scale=mx["scale"].T
+    )
+    loose = ("--rtol", "0", "--atol", "100", "--format", E4M3.name)
+    assert "proves nothing" in refusal(*loose, result=0 * source, reference=source)
+
+
 def test_faults_of_conversion(numerics, source):
     def fault(format, packed):
         return numerics.fault(source=source, packed=packed, format=format.name)

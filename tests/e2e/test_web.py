@@ -178,7 +178,8 @@ def test_unwritable_roofline_page_costs_no_result(ridge, tmp_path):
 @pytest.mark.parametrize("form", ["txt", "json", "csv", "svg", "html"])
 def test_anonymize_leaves_nothing_private(ridge, tmp_path, form):
     folder = tmp_path / "private home" / "private-run"
-    launches = [dispatch("apply<(lambda at /private/src/main.cpp:7:3)>", SQ_WAVES=4)] * 2
+    folders = ("/private/src", "/home/private/My Project", "/home/private" + "/deep" * 20)
+    launches = [dispatch(f"k<(lambda at {f}/main.cpp:7:3)>", SQ_WAVES=4) for f in folders] * 2
     fields = {"hostname": "private-7", "command": "./app --private", "library": "/private/lib"}
     write_workload(folder, launches, workload_name="private", **fields)
     write_table(folder / "SQ_LEVEL_WAVES.csv", complete_rows(launches[:1]))

@@ -66,7 +66,7 @@ export function fileSource(packed: Record<string, string>): Source {
   }
 
   async function exported({ norm, ...filters }: Parameters): Promise<Report> {
-    const { report, entries } = await kernels(filters);
+    const { report, entries } = await kernels({ ...filters, top: Infinity });
     const withTables = async (kernel: Kernel, i: number) => {
       const question = { ...filters, norm, entry: entries[i]?.id };
       if (!offers("tables", question)) return kernel;
