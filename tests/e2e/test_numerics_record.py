@@ -83,3 +83,9 @@ def test_a_damaged_record_is_no_pass(ridge, numerics, after, text):
     assert "numerics_unreadable" in notes(ridge.workload(after))
     assert decision(ridge, BEFORE, after) == (3, "inconclusive")
     assert "delete it" in numerics.refuses(3, **RIGHT, path=after)
+
+
+def test_a_report_does_not_replace_the_record(ridge, numerics, after):
+    numerics.passes(**RIGHT, path=after)
+    output = ("--output-format", "json", "-o", after / "MI300X/numerics.json")
+    assert "part of the input" in ridge.fails(2, "analyze", "-p", after, *output)
