@@ -123,7 +123,7 @@ std::optional<Formula> Chip::choose_formula(const MetricDefinition& metric,
 
 void Chip::word(Metric& metric) const {
   const MetricDefinition& definition = *metric.definition;
-  const auto text = [&](auto part, const std::string& usual) -> const std::string& {
+  const auto text = [&](auto part, std::string_view usual) -> std::string_view {
     for (const Family* family : lineage_) {
       const auto found = definition.wording.find(family->name);
       if (found == definition.wording.end()) continue;
@@ -131,7 +131,7 @@ void Chip::word(Metric& metric) const {
     }
     return usual;
   };
-  metric.name = with_words(text(&Wording::name, definition.name));
+  metric.name = with_words(std::string(text(&Wording::name, definition.name)));
   metric.about = in_own_terms(text(&Wording::about, definition.about));
   metric.caveat = in_own_terms(text(&Wording::caveat, definition.caveat));
 }

@@ -14,7 +14,7 @@ const std::vector<SlotPool> kPools = {{{"SQ", "SQC"}, 8}, {{"TCC"}, 4}, {{"TA"},
 
 std::string any_counter() {
   const auto block = *rc::gen::element<std::string>("SQ", "SQC", "TCC", "TA");
-  const std::string event = block + '_' + std::to_string(*rc::gen::inRange(0, 24));
+  std::string event = block + '_' + std::to_string(*rc::gen::inRange(0, 24));
   const bool is_special = *rc::gen::inRange(0, 8) == 7;
   if (!is_special || block == "TA") return event;
   return event + (block == "TCC" ? "[]" : "_ACCUM");
