@@ -104,6 +104,4 @@ void run_to_success(const Command& command) {
   }
 }
 
-std::filesystem::path executable_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
-
 }  // namespace ridge

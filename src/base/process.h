@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -23,8 +22,5 @@ struct Command {
 ///
 /// Ctrl-C and SIGTERM end the command and then throw, so that the caller can clean up after it.
 void run_to_success(const Command& command);
-
-/// The running executable, with links resolved.
-std::filesystem::path executable_path();
 
 }  // namespace ridge

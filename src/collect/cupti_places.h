@@ -5,14 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "base/process.h"
+#include "base/installation.h"
 
 namespace ridge::nvidia {
 
 /// Where the library that is injected into a profiled program belongs.
-inline std::filesystem::path collector_library() {
-  return executable_path().parent_path().parent_path() / "lib/ridge/libridge_cupti.so";
-}
+inline std::filesystem::path collector_library() { return installed_file("libridge_cupti.so"); }
 
 /// The names under which to try loading a library of the CUDA toolkit, for the injected collector
 /// and for the check of it. The bare name comes first because it also finds a copy that the program

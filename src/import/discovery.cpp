@@ -128,6 +128,19 @@ void leave_out_unjoined_traces(std::vector<Recording>& recordings) {
   if (recordings.size() == 1) recordings.front().label.clear();
 }
 
+/// rocprof-compute's guides write "vcopy/MI200" for the folder "vcopy/MI210".
+std::optional<fs::path> only_model_of_series(const fs::path& path) {
+  const fs::path folder = path.has_filename() ? path : path.parent_path();
+  const std::string series = folder.filename();
+  if ((series != "MI200" && series != "MI300") || !fs::is_directory(folder.parent_path()))
+    return std::nullopt;
+  std::vector<fs::path> models = list_folder(folder.parent_path());
+  std::erase_if(models, [&](const fs::path& model) {
+    return !model.filename().native().starts_with(series.substr(0, 3));
+  });
+  return models.size() == 1 ? std::optional(models.front()) : std::nullopt;
+}
+
 }  // namespace
 
 bool is_workload(const fs::path& folder) {
@@ -137,8 +150,9 @@ bool is_workload(const fs::path& folder) {
 
 fs::path locate_input(const fs::path& path) {
   fs::path found = fs::exists(path) ? path : "workloads" / path;
-  if (path.empty() || !fs::exists(found)) throw InputError("'{}' does not exist", path.native());
-  return found;
+  if (!path.empty() && fs::exists(found)) return found;
+  if (std::optional<fs::path> model = only_model_of_series(path)) return *std::move(model);
+  throw InputError("'{}' does not exist", path.native());
 }
 
 std::vector<Job> find_jobs(const fs::path& path) {

@@ -36,7 +36,8 @@ struct Job {
   std::vector<Source> sources;
 };
 
-/// The path itself if it exists, else the same below ./workloads, else an InputError.
+/// The path itself if it exists, else the same below ./workloads, else the one model of the series
+/// that it names. Throws an InputError if there is none.
 fs::path locate_input(const fs::path& path);
 
 /// The jobs at or below a path. Reads no counters. Throws an InputError if there are none.

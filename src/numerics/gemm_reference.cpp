@@ -1,10 +1,8 @@
-#include <dlfcn.h>
-
 #include <limits>
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/process.h"
+#include "base/installation.h"
 #include "numerics/blas.h"
 #include "numerics/reference.h"
 
@@ -17,14 +15,8 @@ constexpr size_t kTile = kBatch;
 constexpr size_t kSlab = 256;
 
 Blas load_blas() {
-  const fs::path path =
-      executable_path().parent_path().parent_path() / "lib/ridge/libridge_blas.so";
-  void* module = dlopen(path.c_str(), RTLD_NOW);
-  void* entry = module == nullptr ? nullptr : dlsym(module, "ridge_blas");
-  if (entry == nullptr) {
-    throw InputError("cannot load the BLAS: {}. --reference needs none", dlerror());
-  }
-  return *static_cast<const Blas*>(entry);
+  return *static_cast<const Blas*>(
+      module_symbol("libridge_blas.so", "ridge_blas", "--reference needs no BLAS"));
 }
 
 struct Span {

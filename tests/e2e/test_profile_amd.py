@@ -45,6 +45,14 @@ def test_a_profile_writes_a_workload_shows_its_first_screen_and_cleans_up(bench)
     assert bench.attempt(*ONE_PASS, "--overwrite", "-q").stderr == ""
 
 
+def test_the_series_names_the_folder_of_its_one_model(bench):
+    bench.profile(*ONE_PASS)
+    assert bench.run("analyze", "-p", "workloads/it/MI200/").returncode == 0
+    assert "does not exist" in fails(bench.run("analyze", "-p", "workloads/it/MI300/"), 3)
+    (bench.workload.parent / "MI250X").mkdir()
+    assert "does not exist" in fails(bench.run("analyze", "-p", "workloads/it/MI200/"), 3)
+
+
 def test_times_and_dynamic_lds_come_from_the_run_without_counters(bench):
     slow = bench.launches([launch(ns=900_000, lds=4096)], "slow")
     bench.program([launch(ns=100_000, lds=4096)], f'[ "$RUN" -gt 1 ] && {slow} && exit')

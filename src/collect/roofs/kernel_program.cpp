@@ -1,6 +1,7 @@
 #include "collect/roofs/kernel_program.h"
 
 #include "base/error.h"
+#include "base/installation.h"
 #include "base/text.h"
 #include "collect/roofs/protocol.h"
 
@@ -22,7 +23,7 @@ double number_in(std::string_view field) {
 }  // namespace
 
 fs::path kernel_program() {
-  fs::path program = executable_path().parent_path().parent_path() / "lib/ridge/ridge-kernels";
+  fs::path program = installed_file("ridge-kernels");
   if (!fs::exists(program)) {
     throw InputError(
         "this build has no GPU kernels ({} is missing). Install clang-22 and lld-22, or ROCm, and "

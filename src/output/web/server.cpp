@@ -1,14 +1,12 @@
 #include "output/web/server.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <random>
 #include <system_error>
 
 #include "base/error.h"
-#include "base/process.h"
+#include "base/installation.h"
 #include "base/text.h"
 #include "output/web/page.h"
 
@@ -18,13 +16,8 @@ namespace {
 constexpr std::string_view kApiPath = "/api/";
 
 std::unique_ptr<HttpListener> load_listener() {
-  const fs::path path =
-      executable_path().parent_path().parent_path() / "lib/ridge/libridge_http.so";
-  void* module = dlopen(path.c_str(), RTLD_NOW);
-  void* create = module == nullptr ? nullptr : dlsym(module, "ridge_new_http_listener");
-  if (create == nullptr) {
-    throw InputError("cannot load the server: {}. --output-format html needs none", dlerror());
-  }
+  void* create = module_symbol("libridge_http.so", "ridge_new_http_listener",
+                               "--output-format html needs no server");
   return std::unique_ptr<HttpListener>(
       reinterpret_cast<decltype(&ridge_new_http_listener)>(create)());
 }
