@@ -29,9 +29,7 @@ void Census::Subset::add(const Entry& entry) {
 
 Census::Census(const Recording& recording, const LaunchFilter& filter)
     : shapes_(recording.shapes.size()) {
-  std::vector<bool> takes_kernel;
-  for (const std::string& name : recording.shapes.kernels())
-    takes_kernel.push_back(filter.takes_kernel(name));
+  const std::vector<bool> takes_kernel = filter.takes_kernels(recording.shapes.kernels());
 
   std::map<std::pair<uint32_t, int64_t>, uint32_t> lanes;
   std::map<std::pair<uint32_t, uint32_t>, int64_t> launches_so_far;

@@ -25,6 +25,13 @@ struct LaunchFilter {
            std::ranges::none_of(excluded, is_part);
   }
 
+  /// For each of these names, so that a loop over launches need search none.
+  std::vector<bool> takes_kernels(const std::vector<std::string>& names) const {
+    std::vector<bool> taken(names.size());
+    for (size_t i = 0; i < names.size(); ++i) taken[i] = takes_kernel(names[i]);
+    return taken;
+  }
+
   bool takes_launch(int64_t number) const {
     return launches.empty() ||
            std::ranges::any_of(launches, [&](const IdRange& r) { return r.contains(number); });

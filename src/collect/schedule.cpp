@@ -50,9 +50,7 @@ Scheduler::Scheduler(const Census& census, const Shapes& shapes, const LaunchFil
     : census_(census), shapes_(shapes), filter_(filter), goal_(goal) {}
 
 Scheduler::Launches Scheduler::launches_taken(const LaunchFilter& filter) const {
-  std::vector<bool> takes_kernel;
-  for (const std::string& name : shapes_.kernels())
-    takes_kernel.push_back(filter.takes_kernel(name));
+  const std::vector<bool> takes_kernel = filter.takes_kernels(shapes_.kernels());
   Launches launches;
   for (const Census::Entry& entry : census_.entries()) {
     if (takes_kernel[shapes_[entry.shape].kernel] && filter.takes_launch(entry.number))

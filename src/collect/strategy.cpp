@@ -71,6 +71,11 @@ class Profile {
     return wants_all ? 1 : kUsualGoal;
   }
 
+  /// Once, since later runs add counters and no launches.
+  const Census& take_census() {
+    return census_ ? *census_ : census_.emplace(recording_, request_.filter);
+  }
+
   bool may_run() {
     postponed_ = request_.one_run && runs_ > 0;
     return !postponed_;
@@ -138,7 +143,7 @@ class Profile {
 
   /// Plans anew after each run, from what really came back. No plan takes more runs than replay.
   void count_as_scheduled() {
-    const Census census(recording_, request_.filter);
+    const Census& census = take_census();
     const Scheduler scheduler(census, recording_.shapes, request_.filter, goal());
     const bool counts_all = request_.replay == Replay::kApplication;
     const auto current = [&] {
@@ -179,7 +184,7 @@ class Profile {
     std::vector<Run> runs = execute(std::move(plan), purpose_of(round), rounds_after);
     const bool counted = std::ranges::any_of(runs, has_counters);
     std::vector<Pass> passes = absorb(std::move(runs));
-    const Census census(recording_, request_.filter);
+    const Census& census = take_census();
     if (!counted && census.total_time() > 0) {
       throw InputError(
           "the profiler timed the kernels, and returned no counters. 'ridge doctor --self-test' "
@@ -248,6 +253,7 @@ class Profile {
   const Observer& observer_;
   CounterPlan plan_;
   Recording recording_;
+  std::optional<Census> census_;
   size_t runs_ = 0;
   /// A run was wanted that only a later call can make.
   bool postponed_ = false;

@@ -127,17 +127,18 @@ void diagnose(const Operand& operand, Checked& result) {
   }
 }
 
-/// Finite numbers that became NaN or infinite.
-Misses find_overflows(const Operand& operand) {
-  return count_misses(operand.codes.size(), false, [&](size_t first, size_t size) {
-    Batch codes;
-    Batch source;
-    operand.codes.read(first, {codes.data(), size});
-    operand.source->read(first, {source.data(), size});
+/// Codes that are NaN or infinite. With a source, only those whose source is not.
+Misses find_specials(const Tensor& codes, const Tensor* source) {
+  return count_misses(codes.size(), false, [&](size_t first, size_t size) {
+    Batch values;
+    Batch origins;
+    codes.read(first, {values.data(), size});
+    if (source != nullptr) source->read(first, {origins.data(), size});
     Misses found;
     for (size_t i = 0; i < size; ++i) {
-      if (!std::isfinite(codes[i]) && std::isfinite(source[i]))
+      if (!std::isfinite(values[i]) && (source == nullptr || std::isfinite(origins[i]))) {
         found.add({.wrong = 1, .first = first + i});
+      }
     }
     return found;
   });
@@ -154,7 +155,7 @@ Checked check_conversion(const Operand& operand) {
     diagnose(operand, result);
   } else if (misses.out_of_range > 0 && operand.scales.format() != nullptr) {
     // A bare cast may overflow so, but a quantiser has scales in order not to.
-    const Misses overflows = find_overflows(operand);
+    const Misses overflows = find_specials(operand.codes, &*operand.source);
     result.check.failed = overflows.wrong;
     if (overflows.wrong > 0)
       result.check.finding = miss_text(operand, overflows.first) + " Clamp before converting.";
@@ -180,15 +181,7 @@ std::optional<Checked> object_to_encoding(const Operand& operand) {
 
 std::optional<Checked> object_to_specials(const Operand& operand) {
   const Tensor& codes = operand.codes;
-  const Misses misses = count_misses(codes.size(), false, [&](size_t first, size_t size) {
-    Batch values;
-    codes.read(first, {values.data(), size});
-    Misses found;
-    for (size_t i = 0; i < size; ++i) {
-      if (!std::isfinite(values[i])) found.add({.wrong = 1, .first = first + i});
-    }
-    return found;
-  });
+  const Misses misses = find_specials(codes, nullptr);
   if (misses.wrong == 0) return std::nullopt;
   std::string finding = fmt::format("The first is at {}.", codes.place(misses.first));
   if (codes.format->specials == Specials::kNegativeZeroIsNan) {
