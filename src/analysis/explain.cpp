@@ -22,6 +22,8 @@ void add_formulas(const Chip& chip, const std::string& name, const Formula& form
   });
 }
 
+}  // namespace
+
 std::vector<std::string> ids_of(const Chip& chip, const Metric& metric) {
   std::vector<std::string> ids;
   chip.for_each_row([&](const Row& row) {
@@ -29,8 +31,6 @@ std::vector<std::string> ids_of(const Chip& chip, const Metric& metric) {
   });
   return ids;
 }
-
-}  // namespace
 
 const Metric* find_named_metric(const Chip& chip, std::string_view name) {
   const std::string wanted = to_lower(name);

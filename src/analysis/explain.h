@@ -1,7 +1,9 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "catalog/chip.h"
 #include "report/explanation.h"
@@ -10,6 +12,9 @@ namespace ridge {
 
 /// The metric that a key, a row's id or a title means on a chip, or null.
 const Metric* find_named_metric(const Chip& chip, std::string_view name);
+
+/// The ids of the rows that show a metric.
+std::vector<std::string> ids_of(const Chip& chip, const Metric& metric);
 
 /// Explains a metric on those of the chips that support it.
 Explanation explain_metric(std::string_view key, std::span<const Chip* const> chips);

@@ -1,8 +1,6 @@
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <exception>
 #include <filesystem>
-#include <memory>
 #include <new>
 
 #include "base/error.h"
@@ -11,7 +9,9 @@
 #include "cli/destination.h"
 #include "cli/doctor.h"
 #include "cli/explain.h"
+#include "cli/invocation.h"
 #include "cli/listings.h"
+#include "cli/manual.h"
 #include "cli/numerics.h"
 #include "cli/profile.h"
 #include "cli/resources.h"
@@ -20,35 +20,17 @@
 namespace ridge {
 namespace {
 
-/// Leaves the lists of flags that exclude each other to the error that mixing them gives.
-class BriefHelp : public CLI::Formatter {
- public:
-  BriefHelp() { column_width(34); }
-
-  std::string make_option_opts(const CLI::Option* option) const override {
-    const std::string text = Formatter::make_option_opts(option);
-    return text.substr(0, std::min(text.find(" Needs:"), text.find(" Excludes:")));
-  }
-};
-
-/// Takes the program to profile off the end of the command line. The parser must not see it: a list
-/// such as "-b 5 7" would swallow the "--", and "[a,b]" would be split in two.
-std::vector<std::string> take_application(int& argc, char** argv) {
-  const std::vector<std::string> words(argv, argv + argc);
-  if (argc < 2 || (words[1] != "profile" && words[1] != "trace")) return {};
-  const auto mark = std::ranges::find(words, "--");
-  if (mark == words.end()) return {};
-  argc = static_cast<int>(mark - words.begin());
-  return {mark + 1, words.end()};
-}
+constexpr const char* kProgramFooter =
+    "'ridge COMMAND --help' lists a command's flags.\n"
+    "Exit status: 0 done, 1 a check or hypothesis failed, 2 wrong usage, 3 the input could not be "
+    "read or measured.";
 
 Status run(int argc, char** argv) {
   const std::vector<std::string> application = take_application(argc, argv);
   CLI::App app("Ridge says what limits a GPU kernel, what to change, and whether it helped.",
                "ridge");
-  app.set_version_flag("-v,--version", "ridge " RIDGE_VERSION);
+  app.set_help_flag("-h,--help", "Print this help");
   app.require_subcommand(0, 1);
-  app.formatter(std::make_shared<BriefHelp>());
   ListingFlags listings;
   listings.add_to(app);
   add_profile_command(app, application);
@@ -59,18 +41,24 @@ Status run(int argc, char** argv) {
   add_resources_command(app);
   add_numerics_command(app);
   add_doctor_command(app);
+  add_general_flags(app);
+  add_manual_commands(app);
+  app.footer(kProgramFooter);  // Commands that are added later would inherit it.
 
   try {
     app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    app.exit(request);
+  } catch (const CLI::CallForHelp&) {
+    print(help_of(app));
+    return Status::kDone;
+  } catch (const CLI::CallForVersion& version) {
+    print(fmt::format("{}\n", version.what()));
     return Status::kDone;
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}. See --help", error.what());
   }
   if (!app.get_subcommands().empty()) return Status::kDone;
   if (!listings.given()) {
-    std::fputs(app.help().c_str(), stderr);
+    std::fputs(help_of(app).c_str(), stderr);
     return Status::kUsage;
   }
   listings.print_for_machine(Catalog());

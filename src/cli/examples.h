@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ridge {
+
+/// The command lines that end the help of a command, or of "ridge" itself.
+std::vector<std::string> examples_of(std::string_view command);
+
+}  // namespace ridge

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "report/outline.h"
+
+namespace CLI {
+class App;
+}
+
+namespace ridge {
+
+/// A command and those below it, without what is hidden.
+CommandOutline outline_of(const CLI::App& command);
+
+}  // namespace ridge
