@@ -21,9 +21,15 @@ add_subdirectory(src)
 add_subdirectory(gpu)
 add_subdirectory(bench)
 
+# Never in bin: only those who put this folder on PATH get Ridge in place of ROCm's program.
+set(compat ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/compat)
+file(MAKE_DIRECTORY ${compat})
+file(CREATE_LINK ../../../bin/ridge ${compat}/rocprof-compute SYMBOLIC)
+
 if(RIDGE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
 
 include(cmake/Install.cmake)
+include(cmake/Package.cmake)
