@@ -1,4 +1,8 @@
 ridge_library(base
   PUBLIC fmt::fmt
-  PRIVATE PkgConfig::isal PkgConfig::utf8proc PkgConfig::zstd TBB::tbb ${CMAKE_DL_LIBS})
+  PRIVATE PkgConfig::isal PkgConfig::utf8proc PkgConfig::zstd TBB::tbb ${CMAKE_DL_LIBS}
+  EXCEPT boost_json.cpp)
 ridge_hot_sources(statistics.cpp)
+
+add_library(ridge_boost_json STATIC boost_json.cpp)
+target_link_libraries(ridge_boost_json PUBLIC Boost::headers PRIVATE ridge_options)

@@ -1,10 +1,17 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 namespace ridge {
 
-/// All of data/ as one JSON object, by file name. embed_data.cpp writes its definition.
-extern const std::string_view kBuiltinData;
+struct DataFile {
+  /// Its path in data/.
+  std::string_view name;
+  std::string_view json;
+};
+
+/// All of data/. embed_data.cpp writes the definition.
+std::span<const DataFile> builtin_data();
 
 }  // namespace ridge

@@ -1,11 +1,11 @@
 // Build tool. Usage: embed_data OUTPUT.cpp DATA_FOLDER FILE...
-// Writes the definition of kBuiltinData: one JSON object that maps each file's name to its content.
+// Writes the definition of builtin_data().
 
 #include <fmt/core.h>
 
 #include <exception>
-#include <nlohmann/json.hpp>
 #include <span>
+#include <string>
 
 #include "catalog/yaml.h"
 
@@ -13,14 +13,16 @@ int main(int argc, char** argv) {
   using namespace ridge;
   try {
     const std::span arguments(argv, static_cast<size_t>(argc));
-    nlohmann::ordered_json data;
+    std::string source =
+        "#include \"catalog/builtin_data.h\"\n"
+        "using namespace std::literals;\n"
+        "constexpr ridge::DataFile kFiles[] = {\n";
     for (const char* name : arguments.subspan(3)) {
-      data[name] = read_yaml(fs::path(arguments[2]) / name);
+      source += fmt::format("{{\"{}\", R\"ridge({})ridge\"sv}},\n", name,
+                            yaml_as_json(fs::path(arguments[2]) / name));
     }
-    write_file(arguments[1], fmt::format("#include \"catalog/builtin_data.h\"\n"
-                                         "const std::string_view ridge::kBuiltinData = "
-                                         "R\"ridge({})ridge\";\n",
-                                         data.dump()));
+    source += "};\nstd::span<const ridge::DataFile> ridge::builtin_data() { return kFiles; }\n";
+    write_file(arguments[1], source);
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

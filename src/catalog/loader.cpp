@@ -1,6 +1,8 @@
 #include "catalog/loader.h"
 
 #include <algorithm>
+#include <boost/json/monotonic_resource.hpp>
+#include <boost/json/parse.hpp>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -11,7 +13,13 @@
 namespace ridge {
 namespace {
 
-using Json = Node::Json;
+/// Parsing data/ is a fixed cost of every command, so its nodes are not allocated one by one.
+Node::Json parse_data(std::string_view json) {
+  boost::json::parse_options options;
+  options.max_depth = kMaxYamlDepth + 1;
+  return boost::json::parse(
+      json, boost::json::make_shared_resource<boost::json::monotonic_resource>(), options);
+}
 
 Model read_model(const Node& node) {
   node.allow({"name", "aliases", "chip_ids", "facts"});
@@ -219,9 +227,9 @@ TimelineDefinitions read_timeline(const Node& file) {
 }  // namespace
 
 Definitions load_builtin_definitions() {
-  const Json files = Json::parse(kBuiltinData);
   Definitions definitions;
-  for (const auto& [name, content] : files.items()) {
+  for (const auto& [name, json] : builtin_data()) {
+    const Node::Json content = parse_data(json);
     const Node file(content, name);
     if (name.starts_with("devices/")) {
       definitions.families.push_back(read_family(file));
@@ -250,7 +258,7 @@ Definitions load_builtin_definitions() {
 }
 
 void load_user_definitions(const fs::path& path, Definitions& definitions) {
-  const Json content = read_yaml(path);
+  const Node::Json content = parse_data(yaml_as_json(path));
   const Node file(content, path.native());
   file.allow({"metrics", "panels", "terms", "rules"});
   read_metrics(file["metrics"], definitions);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/json/value.hpp>
 #include <functional>
 #include <initializer_list>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +16,7 @@ namespace ridge {
 /// A place in a YAML file, which can say where it is when its content is wrong.
 class Node {
  public:
-  using Json = nlohmann::ordered_json;
+  using Json = boost::json::value;
 
   Node(const Json& json, std::string_view name, const Node* parent = nullptr)
       : json_(json), name_(name), parent_(parent) {}
@@ -39,13 +39,13 @@ class Node {
 
   Node operator[](std::string_view field) const {
     static const Json kNothing;
-    const auto found = json_.find(field);
-    return {found == json_.end() ? kNothing : *found, field, this};
+    const Json* found = json_.is_object() ? json_.get_object().if_contains(field) : nullptr;
+    return {found == nullptr ? kNothing : *found, field, this};
   }
 
   std::string text() const {
     if (!is_text()) fail(is_absent() ? "is required" : "must be text");
-    return std::string(trim(json_.get_ref<const std::string&>()));
+    return std::string(trim(json_.get_string()));
   }
 
   std::string optional_text() const { return is_absent() ? "" : text(); }
@@ -67,16 +67,15 @@ class Node {
   void each_field(const std::function<void(const Node&)>& visit) const {
     if (is_absent()) return;
     if (!json_.is_object()) fail("must be a map");
-    for (auto field = json_.begin(); field != json_.end(); ++field) {
-      visit(Node(*field, field.key(), this));
-    }
+    for (const auto& [name, content] : json_.get_object()) visit(Node(content, name, this));
   }
 
   template <class Read>
   auto list(Read read) const {
-    if (!is_absent() && !json_.is_array()) fail("must be a list");
     std::vector<std::invoke_result_t<Read, const Node&>> items;
-    for (const Json& item : json_) {
+    if (is_absent()) return items;
+    if (!json_.is_array()) fail("must be a list");
+    for (const Json& item : json_.get_array()) {
       const std::string position = std::to_string(items.size() + 1);
       items.push_back(std::invoke(read, Node(item, position, this)));
     }

@@ -11,14 +11,10 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// Aliases let a short file expand without end.
-constexpr size_t kMaxNodes = 200'000;
-constexpr int kMaxDepth = 32;
-
-Json to_json(const YAML::Node& node, int depth, size_t& nodes) {
-  if (++nodes > kMaxNodes || depth > kMaxDepth) {
+Json to_json(const YAML::Node& node, size_t depth, size_t& nodes) {
+  if (++nodes > kMaxYamlNodes || depth > kMaxYamlDepth) {
     throw YAML::Exception(node.Mark(), fmt::format("more than {} values or {} levels of nesting",
-                                                   kMaxNodes, kMaxDepth));
+                                                   kMaxYamlNodes, kMaxYamlDepth));
   }
   Json json;
   if (node.IsScalar()) {
@@ -40,10 +36,11 @@ Json to_json(const YAML::Node& node, int depth, size_t& nodes) {
 
 }  // namespace
 
-Json read_yaml(const fs::path& path) {
+std::string yaml_as_json(const fs::path& path) {
   try {
     size_t nodes = 0;
-    return to_json(YAML::Load(read_file(path)), 0, nodes);
+    const Json json = to_json(YAML::Load(read_file(path)), 0, nodes);
+    return json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
   } catch (const YAML::Exception& error) {
     throw InputError("{}, line {}: {}", path.native(), error.mark.line + 1, error.msg);
   }

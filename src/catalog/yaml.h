@@ -1,13 +1,17 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <string>
 
 #include "base/file.h"
 
 namespace ridge {
 
-/// A YAML file as JSON in which every scalar is a string. The build converts data/ with this too,
-/// because parsing YAML at start-up would take longer than analysing a small workload.
-nlohmann::ordered_json read_yaml(const fs::path& path);
+/// Aliases let a short file nest, and expand, without end.
+inline constexpr size_t kMaxYamlDepth = 32;
+inline constexpr size_t kMaxYamlNodes = 200'000;
+
+/// A YAML file as JSON text in which every scalar is a string. The build converts data/ with this
+/// too, because parsing YAML at start-up would take longer than analysing a small workload.
+std::string yaml_as_json(const fs::path& path);
 
 }  // namespace ridge

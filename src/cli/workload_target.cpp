@@ -99,7 +99,7 @@ std::optional<Recording> WorkloadTarget::earlier_result(const Device& device) co
 const fs::path& WorkloadTarget::write(const Recording& recording, bool finished) {
   const fs::path& folder = finished ? folder_ : draft_;
   StagedOutput output(folder);
-  write_workload(recording, output.path(), /*overwrite=*/false);
+  write_workload_files(recording, output.path());
   // The user and the program may have put files beside this profile's own.
   const bool draft_is_ours = !replaces_draft_ || !written_.empty();
   if (draft_is_ours && fs::exists(draft_)) keep_other_files(draft_, output.path());

@@ -154,19 +154,22 @@ void check_workload_target(const fs::path& folder, bool overwrite) {
   }
 }
 
+void write_workload_files(const Recording& recording, const fs::path& folder) {
+  fs::create_directory(folder);
+  write_device(recording.device, folder);
+  write_dispatches(recording, folder / kDispatchesFile);
+  for (size_t i = 0; i < recording.passes.size(); ++i) {
+    write_pass(recording.passes[i], folder / pass_file_name(i));
+  }
+  if (recording.timeline) write_timeline(*recording.timeline, folder);
+  if (recording.pc_samples) write_pc_samples(*recording.pc_samples, folder / kPcSamplesFile);
+  write_file(folder / kManifestFile, manifest_text(recording));
+}
+
 void write_workload(const Recording& recording, const fs::path& folder, bool overwrite) {
   check_workload_target(folder, overwrite);
   StagedOutput output(folder);
-  const fs::path stage = output.path();
-  fs::create_directory(stage);
-  write_device(recording.device, stage);
-  write_dispatches(recording, stage / kDispatchesFile);
-  for (size_t i = 0; i < recording.passes.size(); ++i) {
-    write_pass(recording.passes[i], stage / pass_file_name(i));
-  }
-  if (recording.timeline) write_timeline(*recording.timeline, stage);
-  if (recording.pc_samples) write_pc_samples(*recording.pc_samples, stage / kPcSamplesFile);
-  write_file(stage / kManifestFile, manifest_text(recording));
+  write_workload_files(recording, output.path());
   output.commit();
 }
 

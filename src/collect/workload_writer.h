@@ -9,7 +9,10 @@ namespace ridge {
 /// or, with `overwrite`, a workload. Other content is never replaced.
 void check_workload_target(const fs::path& folder, bool overwrite);
 
-/// Writes a workload in Ridge's format (docs/formats.md), whole or not at all.
+/// Makes a new folder with the files of Ridge's format (docs/formats.md).
+void write_workload_files(const Recording& recording, const fs::path& folder);
+
+/// The same, after checking the target, and whole or not at all.
 void write_workload(const Recording& recording, const fs::path& folder, bool overwrite);
 
 }  // namespace ridge

@@ -128,7 +128,7 @@ class StockCounters::Speller {
 
 StockCounters::StockCounters(const fs::path& rocm_root, const Chip& chip) : chip_(chip) {
   const fs::path file = find_stock_file(rocm_root);
-  document_ = std::make_unique<Json>(read_yaml(file));
+  document_ = std::make_unique<Json>(Json::parse(yaml_as_json(file)));
   try {
     for (const std::string& name : events_in(*document_, chip.arch())) {
       // With two spellings, the older is the chip's own.
