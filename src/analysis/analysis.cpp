@@ -164,14 +164,21 @@ WorkloadReport Analysis::finish(const Recording& last) && {
       kernel.measurements.resize(tallies_.size());
       if (query_.with_inputs) kernel.inputs.resize(tallies_.size());
     }
+    if (query_.with_overall && !kernels.empty()) {
+      report_.overall.emplace().measurements.resize(tallies_.size());
+    }
   };
   const auto hand_over = [&](size_t quantity) {
     // Taken out, so that the sums of all quantities are never in memory together.
-    const Tally tally = std::move(tallies_[quantity]);
+    Tally tally = std::move(tallies_[quantity]);
     const std::vector<Measurement> measurements = tally.finish(entries);
     for (size_t i = 0; i < kernels.size(); ++i) {
       kernels[i].measurements[quantity] = measurements[i];
       if (query_.with_inputs) kernels[i].inputs[quantity] = tally.input_means(entries[i]);
+    }
+    if (report_.overall) {
+      const size_t pool = tally.pool(entries);
+      report_.overall->measurements[quantity] = tally.finish({&pool, 1}).front();
     }
     tally.describe(report_.quantities[quantity]);
   };

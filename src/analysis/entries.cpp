@@ -153,8 +153,8 @@ std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMar
     // Which kernels -k selects is known only at the end, so each entry brings enough.
     const size_t listed = query_.kernels.empty() ? listed_.size() : report.dispatches - 1;
     if (listed < query_.listed_dispatches) {
-      listed_.push_back(
-          {dispatch.id, slot.entry, shape.gpu, recording.rank, shape.launch, dispatch.duration});
+      listed_.push_back({dispatch.id, slot.entry, shape.gpu, recording.rank, shape.launch,
+                         dispatch.start, dispatch.duration});
     }
   }
   return entry_of_dispatch;

@@ -58,6 +58,8 @@ struct Query {
   bool every_block = false;
   /// With every_block: also the tables that have a row for each L2 channel.
   bool every_channel = false;
+  /// A row brings the rest of its table.
+  bool whole_tables = false;
   Normalization normalization = kNormalizations.front();
 
   /// How many of the longest entries to measure. The others are only listed.
@@ -66,6 +68,8 @@ struct Query {
   bool with_verdict = false;
   /// Also report what went into each quantity.
   bool with_inputs = false;
+  /// Also measure the dispatches of all those entries together.
+  bool with_overall = false;
 
   /// The program and libraries that were profiled, or null.
   std::shared_ptr<const std::vector<Binary>> binaries;

@@ -42,6 +42,15 @@ class Selector {
     }
   }
 
+  void complete_tables() {
+    const auto is_selected = [&](const Row& row) { return rows_.contains(&row); };
+    for (const Block& block : chip_.blocks()) {
+      for (const Table& table : block.tables) {
+        if (std::ranges::any_of(table.rows, is_selected)) add_table(table);
+      }
+    }
+  }
+
   Selection finish() && {
     for (const Block& block : chip_.blocks()) {
       SelectedBlock selected{&block, blocks_.contains(&block)};
@@ -165,6 +174,7 @@ Selection select_metrics(const Chip& chip, const Query& query) {
   Selector selector(chip);
   if (query.every_block) selector.add_every_block(query.every_channel);
   for (const std::string& word : query.blocks) selector.add(word);
+  if (query.whole_tables) selector.complete_tables();
   return std::move(selector).finish();
 }
 

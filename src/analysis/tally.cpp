@@ -133,6 +133,24 @@ void Tally::add_spread(Entry& entry, std::span<double> results) const {
   }
 }
 
+size_t Tally::pool(std::span<const size_t> entries) {
+  const size_t inputs = inputs_.size();
+  const size_t pool = std::max(entries_.size(), std::ranges::max(entries) + 1);
+  entries_.resize(pool + 1);
+  sums_.resize(entries_.size() * inputs);
+  Measurement& pooled = entries_[pool].measurement;
+  for (const size_t entry : entries) {
+    const Measurement& part = entries_[entry].measurement;
+    pooled.dispatches += part.dispatches;
+    pooled.min = std::fmin(pooled.min, part.min);
+    pooled.max = std::fmax(pooled.max, part.max);
+    if (entries.size() == 1) pooled.median = part.median;
+    entries_[pool].damaged |= entries_[entry].damaged;
+    for (size_t i = 0; i < inputs; ++i) sums_[pool * inputs + i] += sums_[entry * inputs + i];
+  }
+  return pool;
+}
+
 double Tally::mean(size_t entry, size_t input) const {
   if (entry >= entries_.size() || entries_[entry].measurement.dispatches == 0) return kAbsent;
   return static_cast<double>(sums_[entry * inputs_.size() + input] /

@@ -37,6 +37,9 @@ class Tally {
   /// One measurement for each of these entries.
   std::vector<Measurement> finish(std::span<const size_t> entries) const;
 
+  /// Makes an entry that has the dispatches of all these, and returns it. Add nothing afterwards.
+  size_t pool(std::span<const size_t> entries);
+
   std::vector<InputValue> input_means(size_t entry) const;
   /// Sets what binding found: the facts used, or what is lacking.
   void describe(QuantityInfo& info) const;

@@ -178,6 +178,15 @@ struct TimelineDefinitions {
   std::vector<RuleDefinition> rules;
 };
 
+/// Metric keys, by the names under which ROCm Optiq looks for them.
+struct OptiqNames {
+  using Keys = std::map<std::string, std::string>;
+
+  Keys memory_chart;
+  Keys ceilings;
+  Keys roofline;
+};
+
 struct Definitions {
   std::vector<Family> families;
   std::vector<MetricDefinition> metrics;
@@ -190,6 +199,7 @@ struct Definitions {
   RooflineDefinitions roofline;
   RuleDefinitions rules;
   TimelineDefinitions timeline;
+  OptiqNames optiq;
   /// What each reason for a stall in PC samples means.
   std::map<std::string, std::string> stall_reasons;
 };

@@ -224,6 +224,16 @@ TimelineDefinitions read_timeline(const Node& file) {
   return timeline;
 }
 
+OptiqNames read_optiq(const Node& file) {
+  file.allow({"memory_chart", "ceilings", "roofline"});
+  const auto read_keys = [&](const char* part) {
+    OptiqNames::Keys keys;
+    file[part].each_field([&](const Node& key) { keys[key.name()] = key.text(); });
+    return keys;
+  };
+  return {read_keys("memory_chart"), read_keys("ceilings"), read_keys("roofline")};
+}
+
 }  // namespace
 
 Definitions load_builtin_definitions() {
@@ -244,6 +254,8 @@ Definitions load_builtin_definitions() {
       definitions.roofline = {file["levels"].list(read_roof), file["work"].list(read_roof)};
     } else if (name == "timeline.yaml") {
       definitions.timeline = read_timeline(file);
+    } else if (name == "optiq.yaml") {
+      definitions.optiq = read_optiq(file);
     } else if (name == "stall_reasons.yaml") {
       file.each_field([&](const Node& r) { definitions.stall_reasons[r.name()] = r.text(); });
     } else if (name == "sets.yaml") {

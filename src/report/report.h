@@ -160,6 +160,8 @@ struct DispatchReport {
   int64_t gpu = 0;
   std::optional<int64_t> rank;
   Launch launch;
+  /// In nanoseconds.
+  int64_t start = kUnknown;
   double duration = kAbsent;
 };
 
@@ -194,6 +196,9 @@ struct WorkloadReport {
   Roofs roofs;
   /// By total time.
   std::vector<KernelReport> kernels;
+  /// If the query asked: only the measurements, as if all measured kernels were one. Its rates and
+  /// shares describe the run; its counts and launch properties describe nothing.
+  std::optional<KernelReport> overall;
   /// The first of those that pass the filters, as many as the query asked for.
   std::vector<DispatchReport> dispatches;
 
