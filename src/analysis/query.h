@@ -52,6 +52,8 @@ struct Query {
   std::vector<IdRange> dispatches;
   std::vector<int64_t> gpus;
   Grouping group_by;
+  /// Selectors as in `kernels`, each with the short name that its kernels are to have.
+  std::vector<std::pair<std::string, std::string>> nicknames;
 
   /// Ids, aliases, hardware units, sets, metric keys, globs of keys, or counter names.
   std::vector<std::string> blocks;

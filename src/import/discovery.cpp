@@ -180,6 +180,15 @@ std::vector<Job> find_jobs(const fs::path& path) {
   return jobs;
 }
 
+Device Source::device() const {
+  Notes told_on_reading;
+  if (layout != Layout::kRocprofv3) return read_device(folder, told_on_reading);
+  const auto no_counters = [](const Device&) { return [](std::string_view) { return false; }; };
+  std::vector<Recording> recordings = read({.choose_counters = no_counters});
+  if (recordings.empty()) throw InputError("{} holds no dispatches", folder.native());
+  return std::move(recordings.front().device);
+}
+
 std::vector<Recording> Source::read(const ReadOptions& options) const {
   std::vector<Recording> recordings;
   switch (layout) {

@@ -25,6 +25,8 @@ struct Source {
 
   /// One recording, unless these are raw files of unrelated runs.
   std::vector<Recording> read(const ReadOptions& options) const;
+  /// That of the first recording. Only raw files have to be read whole for it.
+  Device device() const;
 };
 
 /// One profile of one program: a source, or one for each rank.
@@ -34,6 +36,8 @@ struct Job {
   /// The folder that holds it, or all its ranks.
   fs::path path;
   std::vector<Source> sources;
+  /// Which of a command's paths led to it, from 0.
+  size_t path_index = 0;
 };
 
 /// The path itself if it exists, else the same below ./workloads, else the one model of the series
