@@ -41,34 +41,35 @@ void QueryFlags::add_to(CLI::App& command) {
     return command.add_option(names, value, help)->type_name(type)->group(group);
   };
   const auto one_of = [](const std::vector<std::string>& words) {
-    return CLI::IsMember(words, CLI::ignore_case).description("");
+    return CLI::IsMember(words, CLI::ignore_case);
   };
   std::vector<std::string> normalizations;
   normalizations.reserve(kNormalizations.size());
   for (const Normalization& one : kNormalizations) normalizations.emplace_back(one.name);
 
-  add("Filters", "-k,--kernel", kernels_, "K",
-      "Kernels: a place by time from 0, a part of a name, or a glob");
-  add("Filters", "-d,--dispatch", dispatches_, "ID", "Dispatch ids: 7, 3-9, '>7' or '<7'")
+  add("Filters", "-k,--kernel", kernels_, "KERNEL",
+      "Only these kernels: a rank by time (0 is the longest), a part of a name, or a glob");
+  add("Filters", "-d,--dispatch", dispatches_, "ID", "Only these dispatches: 7, 3-9, '>7' or '<7'")
       ->delimiter(',');
-  add("Filters", "--gpu-id", gpus_, "ID", "GPUs, as the dispatch list numbers them")
+  add("Filters", "--gpu-id", gpus_, "ID", "Only these GPUs, as the dispatch list numbers them")
       ->delimiter(',');
   add("Filters", "--group-by", group_by_, "WHAT",
       "Split kernels by shape, dispatch, gpu, rank or marker")
       ->delimiter(',')
       ->transform(one_of({"kernel", "shape", "dispatch", "gpu", "rank", "marker"}));
   add("Filters", "--max-stat-num,--max-kernel-num", listed_kernels_, "N",
-      "How many kernels and dispatches to show (text: 10)")
+      "How many kernels and dispatches to show (default in text: 10)")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
 
   add("Numbers", "-n,--normal-unit", normalization_, "UNIT",
-      "Counts per_kernel (default), per_wave, per_cycle or per_second")
+      "Give counts per_kernel (default), per_wave, per_cycle or per_second")
       ->transform(one_of(normalizations));
-  add("Numbers", "-t,--time-unit", time_unit_, "UNIT", "ns, us, ms or s")
+  add("Numbers", "-t,--time-unit", time_unit_, "UNIT", "Give times in ns, us, ms or s")
       ->transform(one_of({"ns", "us", "ms", "s"}));
-  add("Numbers", "--decimal", decimals_, "N", "Decimal places in tables (2)")
+  add("Numbers", "--decimal", decimals_, "N", "Decimal places in tables (default 2)")
       ->check(CLI::Range(0, 17).description(""));
-  add("Numbers", "--specs-correction", corrections_, "K:V,..", "Override fields of sysinfo.csv")
+  add("Numbers", "--specs-correction", corrections_, "NAME:VALUE",
+      "Override fields of the workload's sysinfo.csv")
       ->delimiter(',');
   add("Numbers", "--device", roof_device_, "N", "The row of roofline.csv to take roofs from");
   add("Numbers", "--catalog", catalog_files_, "FILE",
