@@ -1,0 +1,158 @@
+"""Runs the commands of a document as a reader would type them."""
+
+import fcntl
+import os
+import re
+import shutil
+import signal
+import subprocess
+import tempfile
+import urllib.request
+from dataclasses import dataclass
+from pathlib import Path
+
+from amd_profiling import launch
+from support import REPOSITORY
+from terminal import Terminal
+
+SH_BLOCK = re.compile(r"^( *)```sh\n(.*?)^\1```$", re.M | re.S)
+# A command goes on after a backslash, a pipe or an operator, and over indented lines.
+COMMAND = re.compile(r"^[^#\s](?:.*(?:\\|\||&&)\n|.*\n(?=[ \t]+\S|done\b|fi\b|\}))*.*", re.M)
+INSTALLS = re.compile(r"(sudo )?(make|cmake|apt|apt-get|dpkg|tar|git clone)\b")
+STATUS = re.compile(r"#.*\bexits (?:with )?(\d+)")
+
+# Each command has a shell of its own, which leaves its folder and variables for the next.
+SCRIPT = """
+set -ao pipefail
+. "$0"
+trap '{{ declare -px; printf "cd %q\\n" "$PWD"; }} > "$0"' EXIT
+{command}
+"""
+
+
+def blocks_of(path):
+    """The commands of each `sh` block of a Markdown file."""
+    return [
+        COMMAND.findall(re.sub(f"(?m)^{indent}", "", text))
+        for indent, text in SH_BLOCK.findall(Path(path).read_text())
+    ]
+
+
+def commands_of(path):
+    """All but those that build or install."""
+    return [line for block in blocks_of(path) for line in block if not INSTALLS.match(line)]
+
+
+def events_in(kernel):
+    events = {name.removesuffix("_sum"): n for name, n in kernel.counters(kernel.ns).items()}
+    cycles = events["GRBM_GUI_ACTIVE"]
+    return events | {
+        "GRBM_COUNT": cycles,
+        "SQ_BUSY_CYCLES": 4 * cycles,
+        "SQ_LEVEL_WAVES_ACCUM": 4 * events["SQ_WAVE_CYCLES"],
+    }
+
+
+def launches_of(kernels, times=30):
+    """Launches with the counters of `kernels`, which maps names to model_kernel.Kernel."""
+    return [
+        launch(
+            name,
+            round(kernel.ns),
+            grid=256 * kernel.workgroups,
+            values=events_in(kernel),
+            others=0,
+            vgprs=kernel.vgprs,
+            lds=kernel.lds_bytes,
+        )
+        for name, kernel in kernels.items()
+    ] * times
+
+
+@dataclass
+class Outcome:
+    """Of a server, `stdout` is its page, and of the terminal UI its first screen."""
+
+    stdout: str
+    stderr: str = ""
+
+
+class Shell:
+    """A prompt in `folder`, on the machine of an amd_profiling.Bench, with `examples` at hand.
+
+    Stand-ins for other tools go in `bin`.
+    """
+
+    def __init__(self, bench):
+        self.bench = bench
+        self.folder = bench.folder / "home"
+        self.bin = bench.folder / "bin"
+        self.state = bench.folder / "shell-state"
+        self.folder.mkdir()
+        self.bin.mkdir()
+        self.state.write_text(f"cd '{self.folder}'\n")
+        shutil.copytree(REPOSITORY / "examples", self.folder / "examples")
+        programs = bench.ridge.binary.parent
+        path = f"{self.bin}:{programs}:{programs.parent}/lib/ridge/compat:{os.environ['PATH']}"
+        self.env = bench.env | {"PATH": path, "HOME": str(self.folder), "COLUMNS": "100"}
+
+    def program(self, path, launches):
+        """Writes a program that makes these launches, whatever its arguments."""
+        file = self.folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(f"#!/bin/sh\n{self.bench.launches(launches, file.name)}\n")
+        file.chmod(0o755)
+
+    def type(self, command):
+        """The command must succeed, unless its comment says, for example, "exits 1"."""
+        words = ["bash", "-c", SCRIPT.format(command=command), str(self.state)]
+        flags = command.split(" #")[0].split()
+        if "--tui" in flags:
+            return self.first_screen(words)
+        if "--gui" in flags or "--random-port" in flags:
+            return self.served_page(words)
+        result = subprocess.run(
+            words,
+            env=os.environ | self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+        )
+        expected = int(match[1]) if (match := STATUS.search(command)) else 0
+        assert result.returncode == expected, f"{command}\n{result.stdout}{result.stderr}"
+        return Outcome(result.stdout, result.stderr)
+
+    def type_all(self, commands):
+        """The outcome of each command, by its text."""
+        assert commands
+        return {command: self.type(command) for command in commands}
+
+    def served_page(self, words):
+        # Documents name fixed ports, and tests run side by side.
+        with open(Path(tempfile.gettempdir(), f"ridge-test-ports-{os.getuid()}"), "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+            environment = os.environ | self.env
+            with subprocess.Popen(words, env=environment, process_group=0, **pipes) as server:
+                url = server.stdout.readline().strip()
+                assert url, server.stderr.read()
+                try:
+                    assert url.startswith("http://127.0.0.1:"), url
+                    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+                    with direct.open(url, timeout=60) as page:
+                        return Outcome(page.read().decode())
+                finally:
+                    os.killpg(server.pid, signal.SIGINT)
+                    server.communicate()
+
+    def first_screen(self, words):
+        with tempfile.TemporaryDirectory() as folder:
+            terminal = Terminal(Path(folder), words, size=(100, 30), env=self.env)
+            try:
+                screen = terminal.wait_for("q quit")
+                terminal.press("q", until="status 0, modes kept")
+            finally:
+                terminal.close()
+        return Outcome(screen)
