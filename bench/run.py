@@ -1,4 +1,4 @@
-"""Times `ridge analyze` on synthetic workloads, in each layout and through each interface.
+"""Times the commands that read a workload on synthetic ones, in each layout.
 
 Files are read from the page cache where they fit it, and results go to /dev/null. The sizes are
 3 dispatches (small), a layout's full size with 5, 50 and 500 kernels (few-kernels, large,
@@ -13,23 +13,16 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from inputs import LAYOUTS, SIZES, Case, Inputs, files_in, make_case
+from interfaces import INTERFACES
 from timing import Cost, best_of, run_peer
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 BUILD = REPOSITORY / "build"
 
-INTERFACES: dict[str, list[str]] = {
-    "default": [],
-    "block": ["-b", "2"],
-    "all": ["--all"],
-    "json": ["--all", "--output-format", "json"],
-    "csv": ["--all", "--output-format", "csv"],
-}
-
-# The interfaces for which rocprof-compute has an equal. It needs minutes for a large input.
-PEER_FLAGS: dict[str, list[str]] = {"block": ["-b", "2"], "all": []}
+# rocprof-compute needs minutes for a large input.
 PEER_SIZES = ["small", "large"]
 
 SCALING_STEPS = [("tenth", "large"), ("few-kernels", "large"), ("large", "many-kernels")]
@@ -53,13 +46,16 @@ def measure(case: Case, folder: Path, options: argparse.Namespace) -> Iterator[R
     gzipped = [path for path in files if path.suffix == ".gz"]
     gunzip = best_of(options.runs, ["gzip", "-dc", *gzipped]) if gzipped else None
     with_peer = options.peer and case.layout.peer_reads_it and case.size in PEER_SIZES
-    for interface in options.interfaces:
-        command = [options.programs / "ridge", "analyze", "-p", folder, *INTERFACES[interface]]
-        ridge = best_of(options.runs, command)
+    for interface in (INTERFACES[name] for name in options.interfaces):
+        if not interface.fits(case.layout, options.database):
+            continue
+        with TemporaryDirectory(dir=folder.parent) as scratch:
+            arguments = interface.arguments(folder, Path(scratch) / "output", options.database)
+            ridge = best_of(options.runs, [options.programs / "ridge", *arguments])
         peer = None
-        if with_peer and interface in PEER_FLAGS:
-            peer = run_peer(options.peer, folder, PEER_FLAGS[interface], options.peer_timeout)
-        yield Result(case, interface, file_bytes, ridge, md5sum, gunzip, peer)
+        if with_peer and interface.peer_flags is not None:
+            peer = run_peer(options.peer, folder, interface.peer_flags, options.peer_timeout)
+        yield Result(case, interface.name, file_bytes, ridge, md5sum, gunzip, peer)
 
 
 def print_table(columns: dict[str, int], rows: Iterable[list[str]]) -> None:
@@ -88,7 +84,7 @@ def dispatch_count(case: Case) -> str:
     return f"{case.ranks} x {case.dispatches:,}" if case.ranks else f"{case.dispatches:,}"
 
 
-CASE_COLUMNS = {"Layout": -14, "Dispatches": 10, "Kernels": 7, "Interface": -9}
+CASE_COLUMNS = {"Layout": -14, "Dispatches": 10, "Kernels": 7, "Interface": -10}
 
 
 def case_cells(result: Result) -> list[str]:
@@ -186,6 +182,7 @@ def parse_options() -> argparse.Namespace:
     add("--runs", type=positive, default=3, help="report the best of this many (%(default)s)")
     add("--peer", type=shlex.split, metavar="COMMAND", help="rocprof-compute, to run once beside")
     add("--peer-timeout", type=positive, default=600, metavar="SECONDS", help="(%(default)s)")
+    add("--database", metavar="URL", help="a server for `import`, which leaves its workloads there")
     add("--scratch", type=Path, default=BUILD / "bench/inputs", help="where inputs are written")
     add("--keep", action="store_true", help="leave the inputs there, for later runs to use")
     add("--generate-only", action="store_true", help="leave them there and print their paths")

@@ -216,10 +216,8 @@ Query AnalyzeCommand::query() const {
 
 void AnalyzeCommand::list(const Catalog& catalog) const {
   if (!listings_.arch().empty() || paths.empty()) return listings_.print_for_machine(catalog);
-  Query nothing = flags_.query();
-  nothing.measured_entries = 0;
-  const Report report = flags_.analyze({find_all_jobs(paths).front()}, nothing, catalog);
-  listings_.print_for(report.workloads.front(), catalog);
+  const Device recorded = find_all_jobs(paths).front().sources.front().device();
+  listings_.print_for(check_device(recorded, catalog, flags_.query()));
 }
 
 void AnalyzeCommand::convert() const {

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "analysis/device_check.h"
 #include "analysis/explain.h"
 #include "analysis/selection.h"
 #include "base/error.h"
@@ -54,18 +55,18 @@ struct ExplainCommand {
   Explanation from_workload(const Catalog& catalog) const {
     const std::vector<Job> jobs = find_all_jobs(paths);
     Query query = flags.query();
-    query.measured_entries = 0;
-    const Report listed = flags.analyze(jobs, query, catalog);
-    if (listed.workloads.size() > 1) {
-      throw UsageError("-p must name one workload, and {} were found", listed.workloads.size());
-    }
-    const std::vector chips = {&catalog.chip(listed.workloads.front().device.arch)};
+    const std::vector chips = {
+        &check_device(jobs.front().sources.front().device(), catalog, query).chip};
     Explanation explanation = explain_metric(key_named(name, chips), chips);
 
     query.blocks = {explanation.quantity.key};
     query.measured_entries = flags.text_options().listed_kernels;
     query.with_inputs = true;
-    const WorkloadReport workload = flags.analyze(jobs, query, catalog).workloads.front();
+    const Report report = flags.analyze(jobs, query, catalog);
+    if (report.workloads.size() > 1) {
+      throw UsageError("-p must name one workload, and {} were found", report.workloads.size());
+    }
+    const WorkloadReport& workload = report.workloads.front();
     for (const Note& note : workload.notes) warn(note.message);
     add_evaluations(workload, explanation);
     return explanation;

@@ -36,9 +36,9 @@ void ListingFlags::print_for_machine(const Catalog& catalog) const {
   print(specs_text(report, Terminal::of_standard_output()));
 }
 
-void ListingFlags::print_for(const WorkloadReport& workload, const Catalog& catalog) const {
-  if (!specs_) return print_for(catalog.chip(workload.device.arch));
-  print(specs_text(workload.device, workload.notes, Terminal::of_standard_output()));
+void ListingFlags::print_for(const CheckedDevice& device) const {
+  if (!specs_) return print_for(device.chip);
+  print(specs_text(device.report(), device.notes, Terminal::of_standard_output()));
 }
 
 void ListingFlags::print_for(const Chip& chip) const {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "analysis/device_check.h"
 #include "catalog/catalog.h"
-#include "report/report.h"
 
 namespace CLI {
 class App;
@@ -23,7 +23,7 @@ class ListingFlags {
   std::string arch() const { return metrics_.value_or(blocks_.value_or("")); }
   /// For the architecture named, or else for this machine's GPU.
   void print_for_machine(const Catalog& catalog) const;
-  void print_for(const WorkloadReport& workload, const Catalog& catalog) const;
+  void print_for(const CheckedDevice& device) const;
 
  private:
   void print_for(const Chip& chip) const;
