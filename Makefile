@@ -7,7 +7,7 @@ LOCKED := flock $(CURDIR)
 WEB_TOOLS := web/node_modules/.package-lock.json
 VSCODE_TOOLS := integrations/vscode/node_modules/.package-lock.json
 
-.PHONY: build demo test bench vsix lint format clean
+.PHONY: build demo test bench package reference vsix lint format clean
 
 build: build/build.ninja
 	$(LOCKED) cmake --build --preset release
@@ -33,6 +33,14 @@ test: $(WEB_TOOLS)
 bench: build
 	scripts/install-packages bench
 	python3 bench/run.py
+
+package: build
+	scripts/install-packages package
+	$(LOCKED) cpack --config build/CPackConfig.cmake -B build/packages
+
+reference: build
+	build/bin/ridge reference commands > docs/reference/commands.md
+	build/bin/ridge reference metrics > docs/reference/metrics.md
 
 vsix: $(WEB_TOOLS) $(VSCODE_TOOLS)
 	npm --prefix integrations/vscode run --silent package

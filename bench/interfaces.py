@@ -36,7 +36,9 @@ INTERFACES = {
         Interface("all", f"{ANALYZE} --all", peer_flags=()),
         Interface("json", f"{ANALYZE} --all --output-format json"),
         Interface("csv", f"{ANALYZE} --all --output-format csv"),
-        Interface("dispatches", f"{ANALYZE} -b 2 --group-by dispatch --output-format csv", "counters"),
+        Interface(
+            "dispatches", f"{ANALYZE} -b 2 --group-by dispatch --output-format csv", "counters"
+        ),
         Interface("stats", f"{ANALYZE} --list-stats"),
         Interface("specs", f"{ANALYZE} --specs"),
         Interface("svg", f"{EXPORT} svg", "counters"),

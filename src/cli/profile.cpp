@@ -74,7 +74,9 @@ class ProfileCommand {
 
 void ProfileCommand::add_to(CLI::App& command) {
   recording_.add_to(command);
-  command.add_flag("--resume", recording_.target.resume, "Add what that workload lacks")
+  command
+      .add_flag("--resume", recording_.target.resume,
+                "Continue an unfinished profile of the same command")
       ->excludes("--attach-pid");
   metrics_.add_to(command);
   command.add_flag("--timeline", timeline_, "Also record copies, runtime calls and markers")
@@ -85,14 +87,14 @@ void ProfileCommand::add_to(CLI::App& command) {
   add_launch_flags(command);
 
   listings_.add_to(command);
-  command.add_flag("--list-sets", list_sets_, "List the sets of --set");
+  command.add_flag("--list-sets", list_sets_, "List the sets of metrics that --set takes");
   auto* dry_run =
       command.add_flag("--dry-run", dry_run_, "Print the counters of each pass, and run nothing");
   command.add_option("--arch", arch_, "Plan, or list sets, for this chip, on any machine")
       ->type_name("ARCH");
   command.add_option("--output-format", format_, "The plan as txt (default) or json")
       ->type_name("FORMAT")
-      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case).description(""))
+      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case))
       ->needs(dry_run);
   add_retired_profile_flags(command);
 }
@@ -110,7 +112,7 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
   command
       .add_option_function<std::vector<std::string>>(
           "-d", [this](const auto& words) { take_d_values(words); },
-          "--dispatch with numbers, else --output-directory")
+          "Means --dispatch with numbers, and otherwise --output-directory")
       ->type_name("N|DIR")
       ->group(group);
   command.add_flag("--count-collectives", count_collectives_, "Count RCCL and NCCL kernels too")
@@ -119,9 +121,12 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
   const std::map<std::string, Replay> replays = {
       {"auto", Replay::kAuto}, {"application", Replay::kApplication}, {"kernel", Replay::kKernel}};
   auto* replay =
-      command.add_option("--replay", replay_, "auto (default), application, or on NVIDIA kernel")
+      command
+          .add_option(
+              "--replay", replay_,
+              "What to repeat for more counters: auto (default), application, or on NVIDIA kernel")
           ->type_name("HOW")
-          ->transform(CLI::CheckedTransformer(replays, CLI::ignore_case).description(""))
+          ->transform(CLI::CheckedTransformer(replays, CLI::ignore_case))
           ->group(group);
   const auto rotate = [this](const CLI::results_t& policy) {
     replay_ = Replay::kRotation;
@@ -141,7 +146,7 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
       .add_option("--join-type", join_by_,
                   "Match the launches of runs by grid (default), or by kernel alone")
       ->type_name("BY")
-      ->transform(CLI::CheckedTransformer(joins, CLI::ignore_case).description(""))
+      ->transform(CLI::CheckedTransformer(joins, CLI::ignore_case))
       ->group(group);
 }
 
