@@ -83,26 +83,32 @@ void CompareCommand::add_to(CLI::App& command) {
   command.add_option("BEFORE", before_, "The workload before the change")
       ->type_name("")
       ->required();
-  command.add_option("AFTER", after_, "The one after it; leave it out to --pair kernels of BEFORE")
+  command
+      .add_option("AFTER", after_,
+                  "The workload after it. Without one, --pair compares kernels of BEFORE")
       ->type_name("");
-  add("Comparison", "--pair", pairs_, "K=K", "Pair these kernels, each selected as by -k")
+  add("Comparison", "--pair", pairs_, "OLD=NEW",
+      "Compare these two kernels, each selected as by -k")
       ->allow_extra_args(false);
-  add("Comparison", "--tolerance", tolerance_, "PCT", "The change that counts as none (3)");
-  add("Comparison", "--run-noise", run_noise_, "PCT", "How far runs of the same code differ (1)");
-  add("Comparison", "-b,--block,--metric", blocks_, "B", "Tables side by side; ids are BEFORE's")
+  add("Comparison", "--tolerance", tolerance_, "PCT",
+      "A change in time up to this counts as none (default 3)");
+  add("Comparison", "--run-noise", run_noise_, "PCT",
+      "How far two runs of the same code differ in time (default 1)");
+  add("Comparison", "-b,--block,--metric", blocks_, "BLOCK",
+      "Show these tables side by side; ids are those of BEFORE's chip")
       ->delimiter(',');
-  command.add_flag("--all", all_, "Every table side by side")->group("Comparison");
+  command.add_flag("--all", all_, "Show every table side by side")->group("Comparison");
 
-  const char* decision = "Decision (status 0 accept, 1 reject, 3 inconclusive)";
+  const char* decision = "Decision (exit status 0 accept, 1 reject, 3 inconclusive)";
   add(decision, "--check", check_, "COMMAND", "A shell command that tests correctness, run first");
   add(decision, "--expect", expectations_, "TEST",
-      "Such as 'lds.conflict_share<5' or 'speedup>1.1'")
+      "Accept only if this holds, such as 'lds.conflict_share<5' or 'speedup>1.1'")
       ->allow_extra_args(false);
   add(decision, "--fail-if-slower", gate_, "PCT", "Reject if a kernel takes this much longer");
 
   flags_.add_to(command);
   add("Output", "--output-format", format_, "FORMAT", "txt (default) or json")
-      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case).description(""));
+      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case));
   add("Output", "-o,--output", output_file_, "PATH", "Write to this file");
 }
 

@@ -23,7 +23,7 @@ Candidates metric_keys(const Catalog& catalog) {
 
 Candidates roof_names(const std::vector<RoofDefinition>& roofs) {
   Candidates names;
-  for (const RoofDefinition& roof : roofs) names.emplace(roof.name, "");
+  for (const RoofDefinition& roof : roofs) names.emplace(roof.aliases.front(), "");
   return names;
 }
 

@@ -16,7 +16,7 @@ namespace ridge {
 namespace {
 
 struct DoctorCommand {
-  std::string format = "text";
+  std::string format;
   bool self_test = false;
 
   void run() const {
@@ -37,10 +37,11 @@ struct DoctorCommand {
 void add_doctor_command(CLI::App& app) {
   const auto command = std::make_shared<DoctorCommand>();
   CLI::App* parser = app.add_subcommand("doctor", "Check that this machine can profile");
-  parser->add_option("--output-format", command->format, "text (the default) or json")
+  parser->add_option("--output-format", command->format, "txt (default) or json")
       ->type_name("FORMAT")
-      ->check(CLI::IsMember({"text", "json"}).description(""));
-  parser->add_flag("--self-test", command->self_test, "Also profile kernels with known counts");
+      ->transform(CLI::IsMember({"text", "txt", "json"}, CLI::ignore_case));
+  parser->add_flag("--self-test", command->self_test,
+                   "Also profile kernels whose counts are known, and check the results");
   parser->callback([command] { command->run(); });
 }
 

@@ -27,21 +27,25 @@ std::map<std::string, std::string> offered_sets(const Catalog& catalog) {
 
 void MetricFlags::add_to(CLI::App& command) {
   const std::string group = "What to measure (by default, every block and the roofs)";
-  auto* blocks =
-      command.add_option("-b,--block", blocks_, "Only these blocks, units (TCC) or metrics")
-          ->type_name("B")
-          ->delimiter(',')
+  auto* blocks = command
+                     .add_option("-b,--block", blocks_,
+                                 "Only these blocks (2, lds), hardware units (TCC) or metrics")
+                     ->type_name("BLOCK")
+                     ->delimiter(',')
+                     ->group(group);
+  auto* set =
+      command
+          .add_option("--set", set_, "Only this set of metrics, such as verdict; see --list-sets")
+          ->type_name("SET")
+          ->excludes(blocks)
           ->group(group);
-  auto* set = command.add_option("--set", set_, "Only this set: verdict, or one of --list-sets")
-                  ->type_name("NAME")
-                  ->excludes(blocks)
-                  ->group(group);
   auto* no_roof =
       command.add_flag("--no-roof", no_roof_, "Do not run the roofline benchmarks")->group(group);
   auto* roof_only = command.add_flag("--roof-only", roof_only_, "Only what the roofline needs")
                         ->excludes(blocks, set, no_roof)
                         ->group(group);
-  command.add_flag("--bench-only", bench_only_, "Only run the benchmarks, with no program")
+  command
+      .add_flag("--bench-only", bench_only_, "Only run the roofline benchmarks, with no program")
       ->excludes(blocks, set, no_roof, roof_only)
       ->group(group);
   command.add_flag("--pc-sampling", pc_sampling_, "Add a run that samples program counters")
@@ -49,12 +53,12 @@ void MetricFlags::add_to(CLI::App& command) {
   command
       .add_option("--pc-sampling-method", sampling_method_,
                   "stochastic (default from MI300 on) or host_trap")
-      ->type_name("M")
-      ->transform(CLI::IsMember({"stochastic", "host_trap"}, CLI::ignore_case).description(""))
+      ->type_name("METHOD")
+      ->transform(CLI::IsMember({"stochastic", "host_trap"}, CLI::ignore_case))
       ->group(group);
   command
       .add_option("--pc-sampling-interval", sampling_interval_,
-                  "Cycles, or for host_trap microseconds")
+                  "Time between samples: cycles if stochastic, microseconds for host_trap")
       ->type_name("N")
       ->check(CLI::PositiveNumber.description(""))
       ->group(group);

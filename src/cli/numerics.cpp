@@ -16,20 +16,12 @@ namespace ridge {
 namespace {
 
 constexpr const char* kFooter =
-    "A tensor T is FILE.npy, FILE.safetensors:NAME, or raw data as FILE:FORMAT:SHAPE "
+    "A TENSOR is FILE.npy, FILE.safetensors:NAME, or raw data as FILE:FORMAT:SHAPE "
     "(x.bin:fp32:128x64).\n"
-    "Formats: fp8-e4m3 and fp8-e5m2 (with -ocp, -fnuz or --arch), fp6-e2m3, fp6-e3m2, fp4-e2m1,\n"
-    "e8m0, fp16, bf16, fp32, fp64. Status 1 means that a check failed.";
+    "Formats: fp8-e4m3 and fp8-e5m2 (with -ocp, -fnuz or --arch), fp6-e2m3, fp6-e3m2, fp4-e2m1, "
+    "e8m0, fp16, bf16, fp32, fp64.\nExit status 1 means that a check failed.";
 
-std::string one_of(std::string_view flag, const std::string& text,
-                   const std::vector<std::string>& choices) {
-  std::string word = to_lower(text);
-  if (word.empty() || std::ranges::count(choices, word) > 0) return word;
-  throw UsageError("{} takes one of {}, not '{}'", flag, join(choices, ", "), text);
-}
-
-Rounding parse_rounding(std::string_view flag, const std::string& text) {
-  const std::string word = one_of(flag, text, {"nearest", "truncate", "stochastic"});
+Rounding rounding_named(std::string_view word) {
   if (word == "truncate") return Rounding::kTruncate;
   return word == "stochastic" ? Rounding::kStochastic : Rounding::kNearest;
 }
@@ -83,53 +75,70 @@ void NumericsCommand::add_to(CLI::App& command) {
         ->group(group)
         ->check(refuse_empty);
   };
+  const auto one_of = [](const std::vector<std::string>& words) {
+    return CLI::IsMember(words, CLI::ignore_case);
+  };
+  const CLI::Validator roundings = one_of({"nearest", "truncate", "stochastic"});
   group = "Conversion and scales, of a tensor or of a GEMM's A";
   OperandRequest& a = request_.a;
-  auto* packed = add("--packed", a.codes, "T", "The low-precision tensor");
-  add("--format", a.format, "F", "Its format");
+  auto* packed = add("--packed", a.codes, "TENSOR", "The low-precision tensor");
+  add("--format", a.format, "FORMAT", "Its format");
   add("--arch", request_.arch, "ARCH", "The chip, which settles FP8's encoding and accumulator");
-  add("--source", a.source, "T", "What it was converted from")->needs(packed);
-  auto* scale = add("--scale", a.scale, "T", "Scales, or a number: source = packed * scale");
+  add("--source", a.source, "TENSOR", "What it was converted from")->needs(packed);
+  auto* scale = add("--scale", a.scale, "TENSOR", "Scales, or a number: source = packed * scale");
   scale->needs(packed);
-  add("--granularity", a.granularity, "G", "tensor, row, column, mx or a block (by the shapes)")
+  add("--granularity", a.granularity, "HOW",
+      "What one scale covers: tensor, row, column, mx or a block such as 128x128 (default: what "
+      "the "
+      "shapes imply)")
       ->needs(scale);
-  add("--scale-format", request_.scale_format, "F", "Of scales dumped as bits (e8m0)");
-  add("--rounding", rounding_, "R", "nearest (default), truncate or stochastic");
-  command.add_flag("--static-scales", request_.static_scales, "Scales need not suit this data")
+  add("--scale-format", request_.scale_format, "FORMAT",
+      "The format of scales that were dumped as bits (default e8m0)");
+  add("--rounding", rounding_, "HOW",
+      "How the conversion rounds: nearest (default), truncate or stochastic")
+      ->transform(roundings);
+  command
+      .add_flag("--static-scales", request_.static_scales,
+                "The scales were fixed beforehand, so they need not suit this data")
       ->group(group);
 
   group = "A GEMM's B";
   OperandRequest& b = request_.b;
-  auto* packed_b = add("--packed-b", b.codes, "T", "The second input")->needs(packed);
-  add("--format-b", b.format, "F", "Its format (its file's, else A's)");
-  add("--source-b", b.source, "T", "As --source")->needs(packed_b);
-  auto* scale_b = add("--scale-b", b.scale, "T", "As --scale")->needs(packed_b);
-  add("--granularity-b", b.granularity, "G", "As --granularity")->needs(scale_b);
-  add("--layout-b", request_.layout_b, "L", "kn for A @ B, nk for A @ B.T (by the shapes)")
+  auto* packed_b = add("--packed-b", b.codes, "TENSOR", "The second input")->needs(packed);
+  add("--format-b", b.format, "FORMAT", "Its format (default: its file's, else A's)");
+  add("--source-b", b.source, "TENSOR", "As --source")->needs(packed_b);
+  auto* scale_b = add("--scale-b", b.scale, "TENSOR", "As --scale")->needs(packed_b);
+  add("--granularity-b", b.granularity, "HOW", "As --granularity")->needs(scale_b);
+  add("--layout-b", request_.layout_b, "LAYOUT",
+      "kn for A @ B, nk for A @ B.T (default: what the shapes imply)")
+      ->transform(one_of({"kn", "nk"}))
       ->needs(packed_b);
 
   group = "Math";
-  auto* result = add("--result", request_.result.codes, "T", "The kernel's output");
+  auto* result = add("--result", request_.result.codes, "TENSOR", "The kernel's output");
   for (CLI::Option* option : {
-           add("--result-format", request_.result.format, "F", "Its format (its file's)"),
-           add("--result-scale", request_.result.scale, "T", "Its scales"),
-           add("--result-rounding", result_rounding_, "R", "As --rounding"),
-           add("--reference", request_.reference, "T", "What it should be (A times B in FP64)"),
-           add("--accumulator", request_.accumulator, "F",
-               "fp32, fp22-promoted, fp22, fp16 or bf16"),
+           add("--result-format", request_.result.format, "FORMAT",
+               "Its format (default: its file's)"),
+           add("--result-scale", request_.result.scale, "TENSOR", "Its scales"),
+           add("--result-rounding", result_rounding_, "HOW", "As --rounding")->transform(roundings),
+           add("--reference", request_.reference, "TENSOR",
+               "What it should be (default: A times B in FP64)"),
+           add("--accumulator", request_.accumulator, "FORMAT",
+               "What the kernel sums in: fp32, fp22-promoted, fp22, fp16 or bf16"),
            add("--rtol", relative_tolerance_, "X",
                "Allow atol + rtol * |reference|, not the derived tolerance"),
-           add("--atol", absolute_tolerance_, "X", "See --rtol"),
+           add("--atol", absolute_tolerance_, "X", "The absolute part of that tolerance"),
        }) {
     option->needs(result);
   }
-  add("--reduction", reduction_, "K", "Terms in each sum of a given reference")
+  add("--reduction", reduction_, "N", "How many terms each sum of a given --reference has")
       ->needs("--reference");
 
   group = "Output";
   add("-p,--path", workload_, "DIR", "Also store the record with this workload");
   add("-n,--name", request_.name, "NAME", "A label, to store several records");
-  add("--output-format", format_, "FORMAT", "txt (default) or json");
+  add("--output-format", format_, "FORMAT", "txt (default) or json")
+      ->transform(one_of({"stdout", "txt", "json"}));
   add("-o,--output", output_file_, "PATH", "Write the record to this file");
   command.footer(kFooter);
 }
@@ -142,9 +151,8 @@ ValidationRequest NumericsCommand::request() const {
   if (!request.result.codes.empty() && request.reference.empty() && request.b.codes.empty()) {
     throw UsageError("--result needs a --reference, or a GEMM's inputs as --packed and --packed-b");
   }
-  request.layout_b = one_of("--layout-b", request.layout_b, {"kn", "nk"});
-  request.rounding = parse_rounding("--rounding", rounding_);
-  request.result_rounding = parse_rounding("--result-rounding", result_rounding_);
+  request.rounding = rounding_named(rounding_);
+  request.result_rounding = rounding_named(result_rounding_);
   request.relative_tolerance = parse_tolerance("--rtol", relative_tolerance_);
   request.absolute_tolerance = parse_tolerance("--atol", absolute_tolerance_);
   if (!reduction_.empty()) {
@@ -170,7 +178,6 @@ std::vector<fs::path> NumericsCommand::inputs() const {
 
 void NumericsCommand::run() const {
   const ValidationRequest wanted = request();
-  const std::string format = one_of("--output-format", format_, {"txt", "json", "stdout"});
   const std::string extension = to_lower(fs::path(output_file_).extension().native());
   if (extension == ".npy" || extension == ".safetensors") {
     throw UsageError("--output is where the record goes; the kernel's output is --result");
@@ -181,10 +188,10 @@ void NumericsCommand::run() const {
   const Validation validation = validate(wanted);
   if (!workload_.empty()) store_validation(kept.back(), validation);
   Terminal terminal = output_file_.empty() ? Terminal::of_standard_output() : Terminal();
-  if (format == "txt") terminal.color = false;
+  if (format_ == "txt") terminal.color = false;
   write_to(output_file_, kept, [&](File& out) {
-    out.write(format == "json" ? validation_json(validation) + '\n'
-                               : validation_text(validation, terminal));
+    out.write(format_ == "json" ? validation_json(validation) + '\n'
+                                : validation_text(validation, terminal));
   });
   if (const ValidationCheck* failure = validation.failure()) {
     throw Error(Status::kCheckFailed,

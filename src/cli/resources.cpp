@@ -47,29 +47,30 @@ void ResourcesCommand::add_to(CLI::App& command) {
       ->required();
   command.add_option("AFTER", after_, "A second one, to show what changed")->type_name("");
 
-  add("Filters", "-k,--kernel", query_.kernels, "K", "Kernels: a part of a name, or a glob")
+  add("Filters", "-k,--kernel", query_.kernels, "KERNEL",
+      "Only kernels whose name holds this text, or matches this glob")
       ->allow_extra_args(false);
-  add("Filters", "--arch", query_.targets, "ARCH", "Targets: gfx942, or gfx90a:xnack-")
+  add("Filters", "--arch", query_.targets, "ARCH", "Only this target: gfx942, or gfx90a:xnack-")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform([](const std::string& text) { return to_lower(text); });
-  command.add_flag("--all", all_, "List every kernel (text lists the worst 20)")->group("Filters");
+  command.add_flag("--all", all_, "List every kernel, not only the worst 20")->group("Filters");
 
   add("What if", "--workgroup-size", query_.what_if.workgroup_size, "N",
-      "Work-items in a workgroup (the launch bounds, else the best)")
+      "Work-items in a workgroup (default: the launch bounds, else the best size)")
       ->check(CLI::Range(int64_t{1}, kLargestWorkgroup).description(""));
   add("What if", "--dynamic-lds", query_.what_if.dynamic_lds, "BYTES",
       "LDS that the launch adds to each workgroup")
       ->check(CLI::Range(int64_t{0}, kMostDynamicLds).description(""));
 
-  const char* gates = "Gates (status 1; of two files, they check the second)";
+  const char* gates = "Gates (exit status 1; given two files, they check the second)";
   command.add_flag("--fail-on-spill", fail_on_spill_, "Fail if a kernel spills any register")
       ->group(gates);
   command.add_flag("--fail-on-scratch", fail_on_scratch_, "Fail if a kernel uses scratch memory")
       ->group(gates);
 
   add("Output", "--output-format", format_, "FORMAT", "txt (default) or json")
-      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case).description(""));
+      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case));
   add("Output", "-o,--output", output_file_, "PATH", "Write to this file");
 }
 

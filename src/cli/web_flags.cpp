@@ -29,12 +29,14 @@ Query first_view(const QueryFlags& flags, Query query) {
 
 void WebFlags::add_to(CLI::App& command) {
   auto* gui =
-      command.add_option("--gui", port_, "Explore in a browser, served on this port (8050)")
+      command
+          .add_option("--gui", port_, "Explore in a browser, served on this port (default 8050)")
           ->type_name("[PORT]")
           ->expected(0, 1)
           ->default_str(std::to_string(kDefaultPort))
           ->check(CLI::Range(1, kHighestPort).description(""));
-  auto* random = command.add_flag("--random-port", random_port_, "Likewise, on any free port");
+  auto* random = command.add_flag("--random-port", random_port_,
+                                  "Explore in a browser, served on any free port");
   for (CLI::Option* option : {gui, random}) {
     option->group("Output");
     for (const char* other : {"--output-format", "--output-name", "--output", "--value"}) {

@@ -17,6 +17,12 @@ std::string formula_code(const std::optional<Formula>& formula) {
   return formula ? fmt::format("`{}`", replace_all(trim(formula->text), "\n", " ")) : "";
 }
 
+std::string id_list(const Chip& chip, const Metric& metric) {
+  std::vector<std::string> ids = ids_of(chip, metric);
+  for (std::string& id : ids) id += metric.per_channel ? ".N" : "";
+  return join(ids, ", ");
+}
+
 /// One item for each different thing that `describe` says of a metric on these chips.
 std::string items_by_chip(std::string_view label, const Chips& chips,
                           const std::function<std::string(const Chip&)>& describe) {
@@ -44,7 +50,7 @@ std::string metric_entry(const MetricDefinition& definition, const Chips& chips)
   const auto formula = [&](const Chip& chip) { return formula_code(chip.metric(key).formula); };
   const auto peak = [&](const Chip& chip) { return formula_code(chip.metric(key).peak); };
   const auto caveat = [&](const Chip& chip) { return markdown_text(chip.metric(key).caveat); };
-  const auto ids = [&](const Chip& chip) { return join(ids_of(chip, chip.metric(key)), ", "); };
+  const auto ids = [&](const Chip& chip) { return id_list(chip, chip.metric(key)); };
   return fmt::format("\n### `{}`\n\n**{}.** {}\n\n", key, markdown_text(title),
                      markdown_text(first.about)) +
          items_by_chip("Formula", chips, formula) + items_by_chip("Peak", chips, peak) +
@@ -58,6 +64,7 @@ std::vector<const Family*> listed_families(const Catalog& catalog) {
     const std::vector<std::string>& own = family.architectures;
     if (!own.empty() && own.front() != kUnknownArch) families.push_back(&family);
   }
+  std::ranges::sort(families, {}, [](const Family* one) { return one->architectures.front(); });
   return families;
 }
 
@@ -96,7 +103,8 @@ std::string metric_reference(const Catalog& catalog) {
   }
   return fmt::format(
       "{}`ridge explain KEY` shows one metric, with its counters. `-b` takes keys and ids.\n"
-      "A metric exists on the chips that have a [formula](../catalog.md#formulas) for it.\n\n"
+      "A metric exists on the chips that have a [formula](../catalog.md#formulas) for it.\n"
+      "In an id, N is the number of an L2 channel.\n\n"
       "{}\n{}\n{}",
       reference_heading("Metric reference"), chip_table, join(contents, ",\n"), body);
 }
