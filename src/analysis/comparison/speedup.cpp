@@ -167,7 +167,7 @@ TimeChange compare_times(std::span<const double> before, std::span<const double>
   } else {
     const double shorter = std::min(time.timing.before.median, time.timing.after.median);
     time.least_reach =
-        std::hypot(std::log1p(run_noise_percent / 100), std::log1p(kTimerTickNs / shorter));
+        std::hypot(std::log1p(run_noise_percent / 100), std::log1p(kTimerTickNs / shorter), 0.0);
     time.speedup = around(time.speedup.value, sample.before.quantile(0.5),
                           sample.after.quantile(0.5), time.least_reach);
     time.slow_launches = speedup_of_slow_launches(sample.before, sample.after, time, batch);

@@ -67,7 +67,8 @@ class Occupancy {
     return std::ranges::none_of(taken_, [&](const auto& spot) {
       const auto [x, y] = spot;
       const double along = std::clamp((x - strip.x) * cos + (y - strip.y) * sin, 0.0, strip.length);
-      return std::hypot(strip.x + along * cos - x, strip.y + along * sin - y) < kLineHeight - 1;
+      return std::hypot(strip.x + along * cos - x, strip.y + along * sin - y, 0.0) <
+             kLineHeight - 1;
     });
   }
 
@@ -150,7 +151,7 @@ class Figure {
 
     const double across = x(line.to.x) - x(line.from.x);
     const double down = y(line.to.y) - y(line.from.y);
-    const Occupancy::Strip whole{x(line.from.x), y(line.from.y), std::hypot(across, down),
+    const Occupancy::Strip whole{x(line.from.x), y(line.from.y), std::hypot(across, down, 0.0),
                                  std::atan2(down, across)};
     const auto strip_at = [&](int steps) {
       const auto [at_x, at_y] = whole.at(steps * kLineHeight);
