@@ -33,10 +33,17 @@ class LoadedWorkloads {
     ShowJobProgress show_progress;
   };
 
+  struct Workload {
+    std::string name;
+    std::string path;
+    std::vector<Recording> ranks;
+  };
+
   /// Reads every counter. Throws an InputError if the jobs hold no workload.
   LoadedWorkloads(const std::vector<Job>& jobs, const Catalog& catalog, const Options& options);
 
   size_t size() const { return workloads_.size(); }
+  const Workload& operator[](size_t workload) const { return workloads_.at(workload); }
   const Catalog& catalog() const { return catalog_; }
   /// What Query::gpus can choose from, in order.
   std::vector<int64_t> gpus(size_t workload) const;
@@ -52,12 +59,6 @@ class LoadedWorkloads {
                                                    Query asked) const;
 
  private:
-  struct Workload {
-    std::string name;
-    std::string path;
-    std::vector<Recording> ranks;
-  };
-
   void load(const Job& job, const ShowJobProgress& show_progress);
   std::unique_ptr<const ComparedWorkloads> carry_out(
       const ComparisonPlan& plan, Both<size_t> workloads,

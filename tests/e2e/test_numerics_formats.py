@@ -30,9 +30,9 @@ def numerics(ridge, tmp_path):
 
 @pytest.fixture(scope="session")
 def cases(tmp_path_factory):
-    python = REPOSITORY / "build/ml_dtypes/bin/python"
+    python = REPOSITORY / "build/conda/ml_dtypes/bin/python"
     if not python.exists():
-        pytest.skip("ml_dtypes is absent: scripts/install-ml-dtypes needs micromamba or conda")
+        pytest.skip("ml_dtypes is absent: make test needs micromamba or conda to install it")
     folder = tmp_path_factory.mktemp("ml_dtypes")
     subprocess.run([python, Path(__file__).with_name("ml_dtypes_cases.py"), folder], check=True)
     return lambda name, kind: folder / f"{name}.{kind}.npy"

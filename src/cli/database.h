@@ -1,0 +1,11 @@
+#pragma once
+
+namespace CLI {
+class App;
+}
+
+namespace ridge {
+
+void add_database_command(CLI::App& app);
+
+}  // namespace ridge

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/loaded_workloads.h"
+#include "base/file.h"
+
+namespace ridge {
+
+/// A workload's files in Ridge's format, whatever layout it was read from.
+struct WorkloadArchive {
+  struct Entry {
+    /// Relative to the workload's folder.
+    std::string path;
+    std::string content;
+  };
+
+  /// In the order of their paths' bytes.
+  std::vector<Entry> entries;
+
+  static WorkloadArchive of(const LoadedWorkloads::Workload& workload);
+
+  /// Equal for the same recording, wherever it lay.
+  std::string digest() const;
+  /// Creates `folder`.
+  void write(const fs::path& folder) const;
+};
+
+/// 16 hexadecimal digits that stand for `text`. Tells accidents apart, not forgeries.
+std::string fingerprint(std::string_view text);
+
+/// Whether a relative path names something visible below its folder. What a server sends is
+/// checked with this before it becomes a path.
+bool stays_below(std::string_view path);
+
+/// Whether a folder holds only what an archive of several ranks unpacks to.
+bool holds_only_ranks(const fs::path& folder);
+
+}  // namespace ridge

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "store/server.h"
+
+namespace ridge {
+
+struct MongoField {
+  std::string_view name;
+  /// Null, a whole number, any other number, or text.
+  std::variant<std::monostate, int64_t, double, std::string_view> value;
+};
+
+using MongoDocument = std::vector<MongoField>;
+
+struct MongoCollection {
+  std::string database;
+  std::string name;
+};
+
+/// What Ridge needs of libmongoc, which lives in a module. Every failure is an Error of one line.
+class MongoConnection {
+ public:
+  virtual ~MongoConnection() = default;
+
+  /// Runs a command, and returns its reply. Both are JSON.
+  virtual std::string run(const std::string& database, const std::string& command) = 0;
+  virtual std::vector<std::string> collections(const std::string& database) = 0;
+
+  /// `fill` adds the fields of each of `count` documents.
+  virtual void insert(const MongoCollection& collection, size_t count,
+                      const std::function<void(size_t, MongoDocument&)>& fill) = 0;
+  /// In the order in which they were stored. Fields of any other type are left out.
+  virtual void scan(const MongoCollection& collection,
+                    const std::function<void(const MongoDocument&)>& visit) = 0;
+};
+
+}  // namespace ridge
+
+/// What the module exports. The caller owns the result.
+extern "C" ridge::MongoConnection* ridge_connect_to_mongo(const ridge::DatabaseServer& server);

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+#include "store/mongo/connection.h"
+#include "store/store.h"
+
+namespace ridge {
+
+// rocprof-compute 3.3 stores each CSV file of a workload as a collection, and each row as a
+// document with its number in "index".
+
+/// Documents for one collection.
+struct DocumentSource {
+  std::string collection;
+  size_t count = 0;
+  /// Adds the fields of one. They are valid while the source and the workload live.
+  std::function<void(size_t, MongoDocument&)> fill;
+};
+
+/// A workload of any layout, as the files that rocprof-compute's dashboard reads. Several sources
+/// may have the same collection.
+std::vector<DocumentSource> document_sources(const ImportRequest& request);
+
+/// The way back: writes a collection as a CSV file.
+void write_collection(MongoConnection& connection, const MongoCollection& collection,
+                      const fs::path& file);
+
+}  // namespace ridge

@@ -1,0 +1,188 @@
+#include "store/mongo/mongo_store.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/text.h"
+#include "store/archive.h"
+#include "store/mongo/connection.h"
+#include "store/mongo/documents.h"
+#include "store/mongo/lease.h"
+
+namespace ridge {
+namespace {
+
+constexpr std::string_view kDatabasePrefix = "rocprofiler-compute_";
+constexpr std::string_view kOmniperfPrefix = "omniperf_";
+constexpr size_t kMaxDatabaseName = 63;
+
+constexpr const char* kNamesCollection = "names";
+/// Ridge's addition to a workload's entry there.
+constexpr const char* kDigestField = "ridge_digest";
+
+/// Starts the name of a collection that is still being filled.
+constexpr std::string_view kUnfinishedPrefix = "ridge_unfinished_";
+/// About 8 MB of a thousand counters.
+constexpr size_t kDocumentsPerBatch = 256;
+
+std::string database_name(const ImportRequest& request) {
+  const Device& device = request.workload().ranks.front().device;
+  std::string name =
+      request.name.empty() ? std::string(device.detail("workload_name")) : request.name;
+  if (name.empty()) name = split(request.workload_name(), '/').front();
+  const std::string model =
+      device.model.empty() ? device.arch : replace_all(device.model, " ", "-");
+  std::string database = fmt::format("{}{}_{}_{}", kDatabasePrefix, request.team, name, model);
+  // The dashboard pastes the name into its queries.
+  const auto is_safe = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
+  if (database.size() > kMaxDatabaseName || !std::ranges::all_of(database, is_safe)) {
+    throw UsageError(
+        "'{}' cannot name a database: that takes at most {} letters, digits, - and _. Choose "
+        "another --name or --team",
+        database, kMaxDatabaseName);
+  }
+  return database;
+}
+
+std::string_view text_of(const MongoDocument& document, std::string_view name) {
+  const auto field = std::ranges::find(document, name, &MongoField::name);
+  const auto* text =
+      field == document.end() ? nullptr : std::get_if<std::string_view>(&field->value);
+  return text != nullptr ? *text : "";
+}
+
+class MongoStore final : public Store {
+ public:
+  explicit MongoStore(const DatabaseServer& server) {
+    const auto connect = reinterpret_cast<decltype(&ridge_connect_to_mongo)>(module_symbol(
+        "libridge_mongo.so", "ridge_connect_to_mongo", "MongoDB needs it, and libmongoc"));
+    connection_.reset(connect(server));
+  }
+
+  ImportOutcome add(const ImportRequest& request) override {
+    if (request.workload().ranks.front().passes.empty()) {
+      throw InputError("{} has no counters, which are all that MongoDB keeps; use PostgreSQL",
+                       request.workload().path);
+    }
+    const std::string database = database_name(request);
+    const std::string digest = WorkloadArchive::of(request.workload()).digest();
+    const std::vector<DocumentSource> sources = document_sources(request);
+
+    WorkloadLease lease(*connection_, database);
+    const std::map<std::string, std::string> listed = listed_digests();
+    if (const auto found = listed.find(database); found != listed.end()) {
+      if (found->second == digest) return {{database}, false};
+      if (!request.overwrite) {
+        throw UsageError("{} already holds a workload; choose another --name, or add --overwrite",
+                         database);
+      }
+    }
+    drop_collections(database, /*unfinished=*/true);
+    for (const DocumentSource& source : sources) insert_unfinished(database, source, lease);
+    lease.renew();
+    publish(database, digest);
+    return {{database}, true};
+  }
+
+  std::vector<StoredImport> list(const ImportFilter& filter) override {
+    if (filter.id) throw UsageError("MongoDB keeps one import of each workload, with no --id");
+    const std::string team = filter.team.empty() ? "" : filter.team + '_';
+    std::vector<StoredImport> imports;
+    for (const auto& [name, digest] : listed_digests()) {
+      // No entry can make --remove drop another kind of database.
+      const bool is_of_team = name.starts_with(std::string(kDatabasePrefix) + team) ||
+                              name.starts_with(std::string(kOmniperfPrefix) + team);
+      if (is_of_team && (filter.workload.empty() || filter.workload == name)) {
+        imports.push_back({name});
+      }
+    }
+    return imports;
+  }
+
+  void remove(const std::vector<StoredImport>& imports) override {
+    for (const StoredImport& stored : imports) {
+      const WorkloadLease lease(*connection_, stored.workload);
+      unlist(stored.workload);
+      run_command(*connection_, stored.workload, {{"dropDatabase", 1}});
+    }
+  }
+
+  void write_files(const StoredImport& stored, const fs::path& folder) override {
+    const std::string& database = stored.workload;
+    const std::map<std::string, std::string> before = listed_digests();
+    fs::create_directory(folder);
+    for (const std::string& name : connection_->collections(database)) {
+      if (name.starts_with(kUnfinishedPrefix)) continue;
+      if (!stays_below(name) || name.find('/') != std::string::npos) {
+        throw InputError("{} holds the unsafe name '{}'", database, name);
+      }
+      write_collection(*connection_, {database, name}, folder / (name + ".csv"));
+    }
+    // A reader may lack the right to take a lease.
+    const std::map<std::string, std::string> after = listed_digests();
+    if (!before.contains(database) || !after.contains(database) ||
+        before.at(database) != after.at(database)) {
+      throw InputError("{} changed during its export; try again", database);
+    }
+  }
+
+ private:
+  /// By database. What rocprof-compute imported has an empty digest.
+  std::map<std::string, std::string> listed_digests() {
+    std::map<std::string, std::string> digests;
+    connection_->scan({kNamesDatabase, kNamesCollection}, [&](const MongoDocument& entry) {
+      digests.emplace(text_of(entry, "name"), text_of(entry, kDigestField));
+    });
+    return digests;
+  }
+
+  void unlist(const std::string& database) {
+    const MongoCommand entries = {{"q", {{"name", database}}}, {"limit", 0}};
+    run_command(*connection_, kNamesDatabase,
+                {{"delete", kNamesCollection}, {"deletes", MongoCommand::array({entries})}});
+  }
+
+  void drop_collections(const std::string& database, bool unfinished) {
+    for (const std::string& name : connection_->collections(database)) {
+      if (name.starts_with(kUnfinishedPrefix) != unfinished) continue;
+      run_command(*connection_, database, {{"drop", name}});
+    }
+  }
+
+  void insert_unfinished(const std::string& database, const DocumentSource& source,
+                         WorkloadLease& lease) {
+    const MongoCollection collection{database, std::string(kUnfinishedPrefix) + source.collection};
+    for (size_t first = 0; first < source.count; first += kDocumentsPerBatch) {
+      lease.renew();
+      connection_->insert(
+          collection, std::min(kDocumentsPerBatch, source.count - first),
+          [&](size_t i, MongoDocument& document) { source.fill(first + i, document); });
+    }
+  }
+
+  /// The dashboard offers only listed workloads, so it is unlisted while its collections change.
+  void publish(const std::string& database, const std::string& digest) {
+    unlist(database);
+    drop_collections(database, /*unfinished=*/false);
+    for (const std::string& name : connection_->collections(database)) {
+      run_command(*connection_, "admin",
+                  {{"renameCollection", database + '.' + name},
+                   {"to", database + '.' + name.substr(kUnfinishedPrefix.size())}});
+    }
+    const MongoCommand entry = {{"name", database}, {kDigestField, digest}};
+    run_command(*connection_, kNamesDatabase,
+                {{"insert", kNamesCollection}, {"documents", MongoCommand::array({entry})}});
+  }
+
+  std::unique_ptr<MongoConnection> connection_;
+};
+
+}  // namespace
+
+std::unique_ptr<Store> open_mongo_store(const DatabaseServer& server) {
+  return std::make_unique<MongoStore>(server);
+}
+
+}  // namespace ridge

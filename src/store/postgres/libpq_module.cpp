@@ -1,0 +1,130 @@
+#include <libpq-fe.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "base/error.h"
+#include "store/postgres/connection.h"
+
+namespace ridge {
+namespace {
+
+using ConnectionHandle = std::unique_ptr<PGconn, decltype(&PQfinish)>;
+using ResultHandle = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+/// libpq tells of each address that it tried, and adds hints. The last attempt got furthest.
+std::string_view last_complaint(const PGconn* connection) {
+  std::string_view text = PQerrorMessage(connection);
+  if (const size_t last = text.rfind("\nconnection to server"); last != std::string_view::npos) {
+    text.remove_prefix(last + 1);
+  }
+  return text.substr(0, text.find('\n'));
+}
+
+/// libpq's own message would repeat the URL.
+void check_url(const std::string& url) {
+  PQconninfoOption* options = PQconninfoParse(url.c_str(), nullptr);
+  if (options == nullptr) {
+    throw UsageError(
+        "the URL is not of the form postgresql://USER@HOST:PORT/DATABASE?OPTION=VALUE, or has an "
+        "unknown option");
+  }
+  PQconninfoFree(options);
+}
+
+ConnectionHandle try_to_connect(const DatabaseServer& server, const std::string& password) {
+  const std::string patience = std::to_string(kConnectSeconds);
+  // The URL overrides what comes before it. Empty values are ignored.
+  const std::vector<std::pair<const char*, const char*>> settings = {
+      {"application_name", "ridge"},
+      {"connect_timeout", patience.c_str()},
+      // A host that vanishes is noticed within a minute, not after hours.
+      {"keepalives_idle", "15"},
+      {"keepalives_interval", "5"},
+      {"tcp_user_timeout", "60000"},
+      {"dbname", server.url.c_str()},
+      {"client_encoding", "UTF8"},
+      {"user", server.user.c_str()},
+      {"password", password.c_str()},
+      {nullptr, nullptr}};
+  std::vector<const char*> keywords;
+  std::vector<const char*> values;
+  for (const auto& [keyword, value] : settings) {
+    keywords.push_back(keyword);
+    values.push_back(value);
+  }
+  return {PQconnectdbParams(keywords.data(), values.data(), /*expand_dbname=*/1), PQfinish};
+}
+
+ConnectionHandle connect_or_throw(const DatabaseServer& server) {
+  check_url(server.url);
+  ConnectionHandle connection = try_to_connect(server, server.password);
+  if (PQconnectionNeedsPassword(connection.get()) != 0) {
+    connection = try_to_connect(server, server.ask_password());
+  }
+  if (PQstatus(connection.get()) != CONNECTION_OK) {
+    throw InputError("PostgreSQL: {}", last_complaint(connection.get()));
+  }
+  PQsetNoticeProcessor(connection.get(), [](void*, const char*) {}, nullptr);
+  return connection;
+}
+
+class LibpqConnection final : public PostgresConnection {
+ public:
+  explicit LibpqConnection(const DatabaseServer& server) : connection_(connect_or_throw(server)) {}
+
+  void run(const std::string& sql) override { checked(PQexec(connection_.get(), sql.c_str())); }
+
+  Rows query(const std::string& sql, const std::vector<std::string>& parameters,
+             Format results) override {
+    std::vector<const char*> values(parameters.size());
+    std::ranges::transform(parameters, values.begin(), &std::string::c_str);
+    const ResultHandle result =
+        checked(PQexecParams(connection_.get(), sql.c_str(), static_cast<int>(values.size()),
+                             nullptr, values.data(), nullptr, nullptr, static_cast<int>(results)));
+    Rows rows(PQntuples(result.get()));
+    for (int row = 0; row < std::ssize(rows); ++row) {
+      for (int column = 0; column < PQnfields(result.get()); ++column) {
+        rows[row].emplace_back(PQgetvalue(result.get(), row, column),
+                               PQgetlength(result.get(), row, column));
+      }
+    }
+    return rows;
+  }
+
+  void copy(std::string_view bytes) override {
+    if (PQputCopyData(connection_.get(), bytes.data(), static_cast<int>(bytes.size())) != 1) fail();
+  }
+
+  void end_copy() override {
+    if (PQputCopyEnd(connection_.get(), nullptr) != 1) fail();
+    while (PGresult* result = PQgetResult(connection_.get())) checked(result);
+  }
+
+ private:
+  [[noreturn]] void fail(const PGresult* result = nullptr) const {
+    const char* cause = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    throw InputError("PostgreSQL at {}, port {}: {}", PQhost(connection_.get()),
+                     PQport(connection_.get()),
+                     cause != nullptr ? cause : last_complaint(connection_.get()));
+  }
+
+  ResultHandle checked(PGresult* unowned) const {
+    ResultHandle result(unowned, PQclear);
+    const ExecStatusType status = PQresultStatus(unowned);
+    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK && status != PGRES_COPY_IN) {
+      fail(unowned);
+    }
+    return result;
+  }
+
+  ConnectionHandle connection_;
+};
+
+}  // namespace
+}  // namespace ridge
+
+ridge::PostgresConnection* ridge_connect_to_postgres(const ridge::DatabaseServer& server) {
+  return new ridge::LibpqConnection(server);
+}

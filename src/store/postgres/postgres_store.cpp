@@ -1,0 +1,166 @@
+#include "store/postgres/postgres_store.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/installation.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "store/archive.h"
+#include "store/postgres/connection.h"
+#include "store/postgres/copy_writer.h"
+#include "store/postgres/metric_tables.h"
+#include "store/postgres/result_tables.h"
+#include "store/postgres/schema.h"
+
+namespace ridge {
+namespace {
+
+/// Files are stored in parts, so that their size has no limit and the server needs little memory.
+constexpr size_t kFilePartBytes = size_t{4} << 20;
+
+constexpr const char* kListImports = R"(
+  select workload, id, team, to_char(imported_at at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'),
+    imported_by, coalesce(model, arch), kernels, dispatches
+  from ridge.imports join ridge.summaries on import_id = id
+  where $1 in ('', team) and $2 in ('', workload) and $3 in ('', id::text)
+  order by team, workload, id)";
+
+constexpr const char* kClaimImport = R"(
+  insert into ridge.imports (team_key, workload_key, digest, team, workload, ridge_version)
+  values ($1, $2, $3, $4, $5, $6) on conflict do nothing returning id)";
+
+constexpr const char* kFindImport =
+    "select id from ridge.imports where (team_key, workload_key, digest) = ($1, $2, $3)";
+
+int64_t integer_in(const std::string& cell) { return to_integer(cell).value_or(0); }
+
+std::vector<WorkloadReport> analyze_in_every_normalization(const ImportRequest& request) {
+  std::vector<WorkloadReport> reports(kNormalizations.size());
+  parallel_for(reports.size(), [&](size_t i) {
+    const Query query{
+        .every_block = true, .normalization = kNormalizations[i], .with_verdict = i == 0};
+    reports[i] = request.loaded.analyze(request.index, query);
+  });
+  return reports;
+}
+
+class PostgresStore final : public Store {
+ public:
+  explicit PostgresStore(const DatabaseServer& server) {
+    const auto connect = reinterpret_cast<decltype(&ridge_connect_to_postgres)>(module_symbol(
+        "libridge_postgres.so", "ridge_connect_to_postgres", "PostgreSQL needs it, and libpq"));
+    connection_.reset(connect(server));
+    // After waiting for another import, a statement must see what that one committed.
+    connection_->run("set default_transaction_isolation = 'read committed'");
+  }
+
+  ImportOutcome add(const ImportRequest& request) override {
+    ensure_schema(*connection_);
+    const WorkloadArchive archive = WorkloadArchive::of(request.workload());
+    const std::string team = printable(request.team);
+    const std::string name = printable(request.workload_name());
+    const std::vector identity = {fingerprint(team), fingerprint(name), archive.digest()};
+    std::vector row = identity;
+    row.insert(row.end(), {team, name, RIDGE_VERSION});
+
+    connection_->run("begin");
+    PostgresConnection::Rows ids = connection_->query(kClaimImport, row);
+    const bool is_new = !ids.empty();
+    if (is_new) {
+      fill_import(integer_in(ids[0][0]), archive, request);
+    } else {
+      ids = connection_->query(kFindImport, identity);
+    }
+    const std::vector<StoredImport> stored = list({.id = ids.empty() ? 0 : integer_in(ids[0][0])});
+    if (stored.empty()) throw InputError("{} was removed during its import; try again", name);
+    connection_->run("commit");
+    return {stored.front(), is_new};
+  }
+
+  std::vector<StoredImport> list(const ImportFilter& filter) override {
+    std::vector<StoredImport> imports;
+    if (!has_schema(*connection_)) return imports;
+    const std::vector wanted = {printable(filter.team), printable(filter.workload),
+                                filter.id ? std::to_string(*filter.id) : ""};
+    for (const std::vector<std::string>& row : connection_->query(kListImports, wanted)) {
+      imports.push_back(
+          {row[0], StoredImport::Details{integer_in(row[1]), row[2], row[3], row[4], row[5],
+                                         integer_in(row[6]), integer_in(row[7])}});
+    }
+    return imports;
+  }
+
+  void remove(const std::vector<StoredImport>& imports) override {
+    std::vector<std::string> ids(imports.size());
+    std::ranges::transform(imports, ids.begin(), id_text);
+    connection_->query("delete from ridge.imports where id = any($1)",
+                       {'{' + join(ids, ",") + '}'});
+  }
+
+  void write_files(const StoredImport& stored, const fs::path& folder) override {
+    connection_->run("begin isolation level repeatable read, read only");
+    const auto digests =
+        connection_->query("select digest from ridge.imports where id = $1", {id_text(stored)});
+    const WorkloadArchive archive = fetch_archive(stored);
+    connection_->run("commit");
+    if (digests.empty()) throw InputError("{} was removed during its export", stored.label());
+    if (archive.digest() != digests[0][0]) {
+      throw InputError("the files of {} are not those that were imported", stored.label());
+    }
+    archive.write(folder);
+  }
+
+ private:
+  static std::string id_text(const StoredImport& stored) {
+    return std::to_string(stored.details->id);
+  }
+
+  void fill_import(int64_t id, const WorkloadArchive& archive, const ImportRequest& request) {
+    const std::vector<WorkloadReport> reports = analyze_in_every_normalization(request);
+    copy_results(*connection_, id, reports.front());
+    copy_metrics(*connection_, id, reports);
+
+    CopyWriter files(*connection_, id, "files", "path, part, content");
+    for (const auto& [path, content] : archive.entries) {
+      for (size_t part = 0; part <= content.size() / kFilePartBytes; ++part) {
+        const auto bytes = std::string_view(content).substr(part * kFilePartBytes, kFilePartBytes);
+        files.row(path, part, CopyWriter::Bytes{bytes});
+      }
+    }
+    files.finish();
+  }
+
+  WorkloadArchive fetch_archive(const StoredImport& stored) {
+    connection_->query(
+        "declare parts cursor for "
+        "select path, content from ridge.files where import_id = $1 order by path, part",
+        {id_text(stored)});
+    WorkloadArchive archive;
+    while (true) {
+      const auto rows =
+          connection_->query("fetch 8 from parts", {}, PostgresConnection::Format::kBinary);
+      if (rows.empty()) return archive;
+      for (const std::vector<std::string>& row : rows) {
+        const std::string& path = row[0];
+        if (!stays_below(path)) {
+          throw InputError("{} holds the unsafe path '{}'", stored.label(), path);
+        }
+        if (archive.entries.empty() || archive.entries.back().path != path) {
+          archive.entries.push_back({path});
+        }
+        archive.entries.back().content += row[1];
+      }
+    }
+  }
+
+  std::unique_ptr<PostgresConnection> connection_;
+};
+
+}  // namespace
+
+std::unique_ptr<Store> open_postgres_store(const DatabaseServer& server) {
+  return std::make_unique<PostgresStore>(server);
+}
+
+}  // namespace ridge

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "store/store.h"
+
+namespace ridge {
+
+/// Keeps every import of a workload: its files, and the results that the dashboard shows.
+std::unique_ptr<Store> open_postgres_store(const DatabaseServer& server);
+
+}  // namespace ridge

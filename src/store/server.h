@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace ridge {
+
+/// How long a server has to answer a new connection.
+inline constexpr int kConnectSeconds = 5;
+
+/// Where a store is, and who asks. None of it may be shown: options in a URL can be secret too.
+struct DatabaseServer {
+  enum class Kind { kPostgres, kMongo };
+
+  Kind kind = Kind::kPostgres;
+  /// Without the password that follows the user.
+  std::string url;
+  /// Replaces the URL's, unless empty.
+  std::string user;
+  std::string password;
+  /// Called if a password is needed and there is none.
+  std::function<std::string()> ask_password;
+
+  /// These throw a UsageError that repeats nothing of their arguments.
+  static DatabaseServer at_url(std::string_view url);
+  /// What rocprof-compute means by -H and -P. An empty port is its default.
+  static DatabaseServer at_host(std::string_view host, std::string_view port);
+};
+
+}  // namespace ridge

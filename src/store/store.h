@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/loaded_workloads.h"
+#include "base/file.h"
+#include "store/server.h"
+
+namespace ridge {
+
+/// One state of a workload in a store.
+struct StoredImport {
+  /// What only PostgreSQL keeps.
+  struct Details {
+    int64_t id = 0;
+    std::string team;
+    /// ISO 8601, in UTC.
+    std::string imported_at;
+    std::string imported_by;
+    std::string gpu;
+    int64_t kernels = 0;
+    int64_t dispatches = 0;
+  };
+
+  /// As --export and --remove take it.
+  std::string workload;
+  std::optional<Details> details;
+
+  /// "import 7 of vcopy/MI300X (team asw)".
+  std::string label() const;
+};
+
+/// What is left empty matches any.
+struct ImportFilter {
+  std::string team;
+  std::string workload;
+  std::optional<int64_t> id;
+};
+
+/// A workload on its way into a store.
+struct ImportRequest {
+  const LoadedWorkloads& loaded;
+  size_t index = 0;
+  std::string team;
+  /// The user's choice, or empty.
+  std::string name;
+  bool overwrite = false;
+
+  const LoadedWorkloads::Workload& workload() const { return loaded[index]; }
+  /// The user's choice, else what its folder says: "vcopy/MI300X".
+  std::string workload_name() const;
+};
+
+struct ImportOutcome {
+  StoredImport stored;
+  /// False if the store already had this very recording.
+  bool is_new = false;
+};
+
+/// A team's database of workloads. Every failure is an Error.
+class Store {
+ public:
+  static std::unique_ptr<Store> open(const DatabaseServer& server);
+
+  virtual ~Store() = default;
+
+  /// Readers see all of it or none.
+  virtual ImportOutcome add(const ImportRequest& request) = 0;
+  /// By team and workload, and then the oldest first.
+  virtual std::vector<StoredImport> list(const ImportFilter& filter) = 0;
+  /// These take what list() gave.
+  virtual void remove(const std::vector<StoredImport>& imports) = 0;
+  /// Creates `folder`.
+  virtual void write_files(const StoredImport& stored, const fs::path& folder) = 0;
+};
+
+}  // namespace ridge
