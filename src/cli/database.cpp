@@ -28,7 +28,8 @@ std::string prompt_for_password() {
   return typed;
 }
 
-/// No message here repeats a word that could be a misplaced password or URL.
+/// No message may repeat a word that could be a misplaced password or URL. The parser's would, so
+/// values are taken as text and checked here.
 class DatabaseCommand {
  public:
   void add_to(CLI::App& command);
@@ -97,7 +98,7 @@ void DatabaseCommand::add_workload_flags(CLI::App& command) {
       ->type_name("DIR")
       ->needs("--export");
   command.add_option("--output-format", format_, "List as txt (default) or json")
-      ->type_name("FORMAT")
+      ->type_name("FORMAT:{txt,json}")
       ->needs("--list");
   command.add_flag("--overwrite", overwrite_, "Replace a workload in a folder, or in MongoDB");
 }

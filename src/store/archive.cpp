@@ -28,9 +28,10 @@ fs::path free_rank_folder(const fs::path& parent, int64_t rank) {
 }
 
 void write_ranks(const std::vector<Recording>& ranks, const fs::path& folder) {
-  if (ranks.size() == 1) return write_workload(ranks.front(), folder, /*overwrite=*/false);
+  if (ranks.size() == 1) return write_workload_files(ranks.front(), folder);
+  fs::create_directory(folder);
   for (const Recording& rank : ranks) {
-    write_workload(rank, free_rank_folder(folder, rank.rank.value_or(0)), /*overwrite=*/false);
+    write_workload_files(rank, free_rank_folder(folder, rank.rank.value_or(0)));
   }
 }
 
