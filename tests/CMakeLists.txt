@@ -22,5 +22,8 @@ set_tests_properties(e2e PROPERTIES ENVIRONMENT "RIDGE_BINARY=$<TARGET_FILE:ridg
 add_test(NAME browser COMMAND ${NPM} test --silent WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web)
 add_test(NAME vscode COMMAND ${NPM} test --silent
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/integrations/vscode)
+# That the committed dashboard is what data/panels gives. e2e/ runs its queries.
+add_test(NAME grafana COMMAND ${NPM} test --silent
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/integrations/grafana)
 set_tests_properties(browser vscode PROPERTIES
   ENVIRONMENT "RIDGE_BINARY=$<TARGET_FILE:ridge>" TIMEOUT 600)
