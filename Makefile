@@ -1,5 +1,6 @@
 # Shortcuts over the CMake presets. Each target installs the packages that it lacks.
 PRESET ?= release
+FUZZ_SECONDS ?= 600
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 
 # Two builds in one tree would overwrite each other's objects.
@@ -7,7 +8,7 @@ LOCKED := flock $(CURDIR)
 WEB_TOOLS := web/node_modules/.package-lock.json
 VSCODE_TOOLS := integrations/vscode/node_modules/.package-lock.json
 
-.PHONY: build demo test bench package reference vsix lint format clean
+.PHONY: build demo test fuzz bench package reference vsix lint format clean
 
 build: build/build.ninja
 	$(LOCKED) cmake --build --preset release
@@ -29,6 +30,12 @@ test: $(WEB_TOOLS)
 	$(LOCKED) cmake --preset $(PRESET) -DRIDGE_TESTS=ON
 	$(LOCKED) cmake --build --preset $(PRESET) --target all unit_tests generate_workload
 	ctest --preset $(PRESET)
+
+fuzz: build
+	scripts/install-packages test fuzz
+	$(LOCKED) cmake --preset fuzz
+	$(LOCKED) cmake --build --preset fuzz
+	tests/fuzz/run $(FUZZ_SECONDS)
 
 bench: build
 	scripts/install-packages bench
