@@ -6,6 +6,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 # Two builds in one tree would overwrite each other's objects.
 LOCKED := flock $(CURDIR)
 WEB_TOOLS := web/node_modules/.package-lock.json
+GRAFANA_TOOLS := integrations/grafana/node_modules/.package-lock.json
 VSCODE_TOOLS := integrations/vscode/node_modules/.package-lock.json
 
 .PHONY: build demo test fuzz bench package reference vsix lint format clean
@@ -24,9 +25,9 @@ demo: build
 	scripts/install-packages build
 	cd $* && npm ci --prefer-offline --loglevel=error
 
-test: $(WEB_TOOLS)
+test: $(WEB_TOOLS) $(GRAFANA_TOOLS)
 	scripts/install-packages build test
-	scripts/install-ml-dtypes
+	scripts/install-conda-packages docker-compose 'ml_dtypes>=0.5' mongodb
 	$(LOCKED) cmake --preset $(PRESET) -DRIDGE_TESTS=ON
 	$(LOCKED) cmake --build --preset $(PRESET) --target all unit_tests generate_workload
 	ctest --preset $(PRESET)
@@ -52,7 +53,7 @@ reference: build
 vsix: $(WEB_TOOLS) $(VSCODE_TOOLS)
 	npm --prefix integrations/vscode run --silent package
 
-lint: $(WEB_TOOLS) $(VSCODE_TOOLS)
+lint: $(WEB_TOOLS) $(GRAFANA_TOOLS) $(VSCODE_TOOLS)
 	scripts/install-packages lint
 	scripts/lint
 
