@@ -1,0 +1,49 @@
+#include "cli/export_database.h"
+
+#include <random>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/destination.h"
+#include "output/sql/analysis_database.h"
+
+namespace ridge {
+namespace {
+
+void check_database_path(const fs::path& path) {
+  if (fs::exists(path) && !fs::is_regular_file(path)) {
+    throw UsageError("a database must be a file, and {} is none; use --output-name NAME",
+                     path.native());
+  }
+  // The next reader would apply the log of the old database to the new one.
+  for (const char* suffix : {"-wal", "-journal"}) {
+    const fs::path log = fs::weakly_canonical(path) += suffix;
+    if (fs::exists(log)) {
+      throw UsageError("{} shows that {} is in use; close it there, or choose another name",
+                       log.filename().native(), path.native());
+    }
+  }
+}
+
+}  // namespace
+
+void export_database(const std::vector<Job>& jobs, const QueryFlags& flags, Query query,
+                     const Catalog& catalog, fs::path path, std::span<const fs::path> inputs) {
+  if (path.empty()) path = fmt::format("rocprof_compute_{:08x}.db", std::random_device()());
+  check_database_path(path);
+  query.whole_tables = true;
+  query.with_overall = true;
+  query.listed_dispatches = kNoLimit;
+
+  write_to(path, inputs, [&](const File& staged) {
+    const Report report = flags.analyze(jobs, query, catalog);
+    SqliteFile file(staged.name(), path);
+    write_analysis_database(report, catalog.definitions().optiq, "ridge " RIDGE_VERSION, file);
+    for (const WorkloadReport& workload : report.workloads) {
+      for (const Note& note : workload.notes) warn(note.message);
+    }
+  });
+  print(printable(path.native()) + '\n');
+}
+
+}  // namespace ridge

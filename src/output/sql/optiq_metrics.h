@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "catalog/definitions.h"
+#include "report/report.h"
+
+namespace ridge {
+
+/// One number of a row, which Optiq shows in the column of that name.
+struct OptiqValue {
+  enum class Part : uint8_t { kValue, kMin, kMedian, kMax, kPeak, kPercentOfPeak };
+
+  std::string name;
+  const ReportRow* row = nullptr;
+  Part part = Part::kValue;
+
+  double number_in(const Cell& cell) const;
+};
+
+/// A line of one of Optiq's tables: a row of the report, or all the rows of one channel.
+struct OptiqMetric {
+  /// "12.1.3". Optiq takes a metric's place in its table for the last part.
+  std::string id;
+  std::string name;
+  /// Empty where the values are those of several metrics.
+  std::string key;
+  std::string unit;
+  std::string description;
+  std::string block_title;
+  std::string table_title;
+  /// Whether Optiq shows it for the workload as a whole.
+  bool is_in_summary = false;
+  std::vector<OptiqValue> values;
+};
+
+/// The workload's tables must be whole. The result points into it.
+std::vector<OptiqMetric> optiq_metrics(const WorkloadReport& workload, const OptiqNames& names);
+
+}  // namespace ridge
