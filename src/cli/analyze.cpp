@@ -8,6 +8,7 @@
 #include "cli/content_flags.h"
 #include "cli/convert.h"
 #include "cli/destination.h"
+#include "cli/export_database.h"
 #include "cli/export_trace.h"
 #include "cli/invocation.h"
 #include "cli/listings.h"
@@ -169,8 +170,9 @@ void AnalyzeCommand::write_report(const std::vector<Job>& jobs, const Query& que
                                   const Catalog& catalog) const {
   std::vector<fs::path> inputs = content_.binaries();
   for (const Job& job : jobs) inputs.push_back(job.path);
-  if (output_.format() == OutputFormat::kDatabase)
-    throw UsageError("this version writes no database");
+  if (output_.format() == OutputFormat::kDatabase) {
+    return export_database(jobs, flags_, query, catalog, output_.path(), inputs);
+  }
 
   const bool compares =
       paths_.size() > 1 && (shows(TextView::kFirstScreen) || shows(TextView::kTables));
