@@ -10,18 +10,18 @@ from inputs import Layout
 @dataclass(frozen=True)
 class Interface:
     name: str
-    # The words INPUT, OUTPUT and DATABASE stand for a workload, a scratch path and a server's URL.
+    # The words INPUT and OUTPUT stand for a workload and a scratch path.
     command: str
     needs: Literal["counters", "timeline"] | None = None
     # Those of rocprof-compute's `analyze`, where it has an equal.
     peer_flags: tuple[str, ...] | None = None
 
-    def fits(self, layout: Layout, database: str | None) -> bool:
+    def fits(self, layout: Layout) -> bool:
         holds = "timeline" if layout.name.startswith("trace") else "counters"
-        return self.needs in (None, holds) and bool(database or "DATABASE" not in self.command)
+        return self.needs in (None, holds)
 
-    def arguments(self, workload: Path, output: Path, database: str | None) -> list[str]:
-        values = {"INPUT": str(workload), "OUTPUT": str(output), "DATABASE": str(database)}
+    def arguments(self, workload: Path, output: Path) -> list[str]:
+        values = {"INPUT": str(workload), "OUTPUT": str(output)}
         return [values.get(word, word) for word in self.command.split()]
 
 
@@ -48,6 +48,5 @@ INTERFACES = {
         Interface("workload", f"{EXPORT} workload --overwrite"),
         Interface("compare", "compare INPUT INPUT"),
         Interface("explain", "explain memory.bandwidth -p INPUT", "counters"),
-        Interface("import", "database --import --url DATABASE -t bench -w INPUT"),
     ]
 }

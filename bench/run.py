@@ -47,10 +47,10 @@ def measure(case: Case, folder: Path, options: argparse.Namespace) -> Iterator[R
     gunzip = best_of(options.runs, ["gzip", "-dc", *gzipped]) if gzipped else None
     with_peer = options.peer and case.layout.peer_reads_it and case.size in PEER_SIZES
     for interface in (INTERFACES[name] for name in options.interfaces):
-        if not interface.fits(case.layout, options.database):
+        if not interface.fits(case.layout):
             continue
         with TemporaryDirectory(dir=folder.parent) as scratch:
-            arguments = interface.arguments(folder, Path(scratch) / "output", options.database)
+            arguments = interface.arguments(folder, Path(scratch) / "output")
             ridge = best_of(options.runs, [options.programs / "ridge", *arguments])
         peer = None
         if with_peer and interface.peer_flags is not None:
@@ -182,7 +182,6 @@ def parse_options() -> argparse.Namespace:
     add("--runs", type=positive, default=3, help="report the best of this many (%(default)s)")
     add("--peer", type=shlex.split, metavar="COMMAND", help="rocprof-compute, to run once beside")
     add("--peer-timeout", type=positive, default=600, metavar="SECONDS", help="(%(default)s)")
-    add("--database", metavar="URL", help="a server for `import`, which leaves its workloads there")
     add("--scratch", type=Path, default=BUILD / "bench/inputs", help="where inputs are written")
     add("--keep", action="store_true", help="leave the inputs there, for later runs to use")
     add("--generate-only", action="store_true", help="leave them there and print their paths")
