@@ -1,6 +1,6 @@
 # The default component is Ridge itself. "libraries" is what it links, which Debian's package leaves
 # to the system.
-set(modules ridge_blas ridge_http)
+set(modules ridge_blas ridge_http ridge_mongo ridge_postgres)
 
 # The installed tree runs wherever it is moved: every library but the C and C++ runtimes travels
 # with it. Those stay the host's, which the GPU driver in a profiled program needs too.
@@ -37,6 +37,7 @@ install(DIRECTORY docs DESTINATION share/ridge)
 # A file without an extension is a program that someone has built there.
 install(DIRECTORY examples DESTINATION share/ridge
   FILES_MATCHING PATTERN "*.*" PATTERN __pycache__ EXCLUDE)
+# Of the hidden files, .env holds passwords.
 install(DIRECTORY integrations DESTINATION share/ridge
-  PATTERN vscode EXCLUDE PATTERN node_modules EXCLUDE PATTERN __pycache__ EXCLUDE)
+  REGEX "/(vscode|node_modules|__pycache__|\\.[^/]*)$" EXCLUDE)
 install(FILES integrations/vscode/README.md DESTINATION share/ridge/integrations/vscode)

@@ -24,6 +24,9 @@ constexpr auto kExamples = std::to_array<std::pair<std::string_view, std::string
     {"resources", "ridge resources ./app --fail-on-spill"},
     {"resources", "ridge resources ./app ./app.new"},
     {"numerics", "ridge numerics --source x.npy --packed q.npy --format fp8-e4m3 --arch gfx942"},
+    {"database",
+     "ridge database postgresql://ridge@HOST/ridge --import -t asw -w workloads/before"},
+    {"database", "ridge database postgresql://ridge@HOST/ridge --export -w before/MI300X -o copy"},
 });
 
 }  // namespace

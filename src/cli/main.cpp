@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "cli/analyze.h"
 #include "cli/compare.h"
+#include "cli/database.h"
 #include "cli/destination.h"
 #include "cli/doctor.h"
 #include "cli/explain.h"
@@ -40,6 +41,7 @@ Status run(int argc, char** argv) {
   add_explain_command(app);
   add_resources_command(app);
   add_numerics_command(app);
+  add_database_command(app);
   add_doctor_command(app);
   add_general_flags(app);
   add_manual_commands(app);
@@ -54,7 +56,7 @@ Status run(int argc, char** argv) {
     print(fmt::format("{}\n", version.what()));
     return Status::kDone;
   } catch (const CLI::ParseError& error) {
-    throw UsageError("{}. See --help", error.what());
+    fail_usage(app, error.what());
   }
   if (!app.get_subcommands().empty()) return Status::kDone;
   if (!listings.given()) {

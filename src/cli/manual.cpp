@@ -1,18 +1,38 @@
 #include "cli/manual.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
+#include "base/error.h"
 #include "cli/completion.h"
 #include "cli/destination.h"
 #include "cli/outline.h"
 #include "output/manual/manual.h"
 
 namespace ridge {
+namespace {
+
+const CLI::App& last_parsed(const CLI::App& app) {
+  const std::vector<CLI::App*> parsed = app.get_subcommands();
+  return parsed.empty() ? app : last_parsed(*parsed.front());
+}
+
+}  // namespace
 
 std::string help_of(const CLI::App& app) {
-  const std::vector<CLI::App*> parsed = app.get_subcommands();
-  if (!parsed.empty()) return help_of(*parsed.front());
-  return help_text(outline_of(app), Terminal::of_standard_output());
+  return help_text(outline_of(last_parsed(app)), Terminal::of_standard_output());
+}
+
+void fail_usage(const CLI::App& app, std::string_view refusal) {
+  const CLI::App& parsed = last_parsed(app);
+  const CommandOutline command = outline_of(parsed);
+  const std::vector<std::string> left = parsed.remaining();
+  if (!command.commands.empty() && !left.empty() && !left.front().starts_with('-')) {
+    std::vector<std::string> names(command.commands.size());
+    std::ranges::transform(command.commands, names.begin(), &CommandOutline::name);
+    throw UsageError("'{}' is none of the commands: {}", left.front(), join(names, ", "));
+  }
+  throw UsageError("{}. See '{} --help'", refusal, command.full_name);
 }
 
 void add_manual_commands(CLI::App& app) {

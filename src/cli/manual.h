@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace CLI {
 class App;
@@ -10,6 +11,9 @@ namespace ridge {
 
 /// The help of the last command that `app` has parsed, or its own.
 std::string help_of(const CLI::App& app);
+
+/// Throws the UsageError for a command line that `app` has refused.
+[[noreturn]] void fail_usage(const CLI::App& app, std::string_view refusal);
 
 /// Adds the hidden commands by which the build gets the manual, and shells their completions.
 void add_manual_commands(CLI::App& app);
