@@ -6,6 +6,7 @@
 #include <map>
 
 #include "catalog/catalog.h"
+#include "cli/metric_sets.h"
 
 namespace ridge {
 namespace {
@@ -32,7 +33,7 @@ Candidates catalog_words(std::string_view value, bool begun) {
   const Catalog catalog;
   const Definitions& definitions = catalog.definitions();
   if (value == "METRIC") return metric_keys(catalog);
-  if (value == "SET") return {definitions.set_titles.begin(), definitions.set_titles.end()};
+  if (value == "SET") return offered_sets(catalog);
   if (value == "TYPE") return roof_names(definitions.roofline.work);
   if (value == "LEVEL") return roof_names(definitions.roofline.levels);
   Candidates words;

@@ -6,22 +6,14 @@
 #include "analysis/needs.h"
 #include "analysis/selection.h"
 #include "base/error.h"
+#include "cli/metric_sets.h"
 
 namespace ridge {
 namespace {
 
-/// No list in data/ could keep up with the rules, so this set is whatever they use.
-constexpr const char* kVerdictSet = "verdict";
-
 constexpr int64_t kUsualSamplingCycles = 1 << 20;
 constexpr int64_t kFewestSamplingCycles = 1 << 16;
 constexpr int64_t kUsualTrapMicroseconds = 512;
-
-std::map<std::string, std::string> offered_sets(const Catalog& catalog) {
-  std::map<std::string, std::string> sets = catalog.definitions().set_titles;
-  sets[kVerdictSet] = "What the first screen needs";
-  return sets;
-}
 
 }  // namespace
 

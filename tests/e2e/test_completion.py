@@ -33,7 +33,7 @@ def offered(ridge, line):
         ("explain --arch gfx942 lds.conflict_s", ["lds.conflict_share"]),
         ("compare before ", []),
         ("profile --replay ", ["application", "auto", "kernel"]),
-        ("profile --set mem", ["mem_thruput"]),
+        ("profile --set v", ["verdict"]),
         ("profile -n x -- ./app --", []),
         ("--list-metrics gfx95", ["gfx950"]),
     ],

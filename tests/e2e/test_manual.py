@@ -35,6 +35,11 @@ def test_help_shows_values_and_hides_the_parser(helps):
         assert not re.search(r":\{|\bINT\b|\bFLOAT\b|Excludes|--save-dfs|^  complete ", text)
 
 
+def test_wrong_usage_says_where_to_look(ridge):
+    assert "'analyse' is none of the commands: profile, " in ridge.fails(2, "analyse", "-p", "x")
+    assert "--nope. See 'ridge analyze --help'" in ridge.fails(2, "analyze", "--nope")
+
+
 def test_help_fits_a_narrow_terminal(ridge):
     text = ridge.ok("numerics", "--help", env={"COLUMNS": "80"})
     assert max(map(len, text.splitlines())) <= 80
