@@ -53,8 +53,8 @@ void SqliteFile::execute(const char* sql) {
 
 SqliteTable::SqliteTable(SqliteFile& file, std::string_view name,
                          const std::vector<std::string>& columns)
-    // FAIL spares SQLite the means to undo half a statement.
     : file_(file),
+      // With FAIL, SQLite need not prepare to undo half a statement.
       insert_(fmt::format("INSERT OR FAIL INTO {} ({}) VALUES ", name, join(columns, ","))),
       columns_(columns.size()),
       full_batch_(prepare(kRowsPerInsert)) {}
