@@ -1,0 +1,110 @@
+"""The skill for coding agents: every command in it runs, and every name in it exists."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+from amd_profiling import Bench
+from documented_commands import Shell, commands_of, launches_of
+from low_precision import E4M3_FNUZ, sample
+from model_kernel import Kernel
+from support import REPOSITORY
+
+SKILL = REPOSITORY / "integrations/skill/SKILL.md"
+SCALE = Kernel(ns=2e5, memory=85)
+CONFLICTED = {"gemm": Kernel(ns=2e6, lds=90, conflicts=75, memory=10), "scale": SCALE}
+PADDED = {"gemm": Kernel(ns=1e6, lds=46, conflicts=2, memory=20), "scale": SCALE}
+
+
+def step(words):
+    (command,) = (command for command in commands_of(SKILL) if words in command)
+    return command
+
+
+def objects(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def write_check(shell, status):
+    (shell.folder / "check").write_text(f"#!/bin/sh\nexit {status}\n")
+    (shell.folder / "check").chmod(0o755)
+
+
+@pytest.fixture(scope="module")
+def shell(ridge, tmp_path_factory):
+    shell = Shell(Bench(ridge, tmp_path_factory.mktemp("skill")))
+    source = sample("normal", (8, 64))
+    np.save(shell.folder / "x.npy", source)
+    np.save(shell.folder / "q.npy", E4M3_FNUZ.encode(source))
+    write_check(shell, 0)
+    return shell
+
+
+@pytest.fixture(scope="module")
+def printed(shell):
+    """The output of each command, for an agent that pads an LDS tile in step 3."""
+    shell.program("app", launches_of(CONFLICTED, times=10))
+    outputs = {}
+    for command in commands_of(SKILL):
+        if "-n trial" in command:
+            shell.program("app", launches_of(PADDED, times=10))
+        outputs[command] = shell.type(command).stdout
+    return outputs
+
+
+def test_the_loop_finds_the_fault_and_accepts_its_cure(printed):
+    _, timeline, gemm, scale = objects(printed[step("verdict}")])
+    assert timeline["classification"] == "gpu_bound"
+    assert (gemm["verdict"]["limit"], scale["verdict"]["limit"]) == ("lds", "memory")
+    assert "lds.conflict_share" in gemm["verdict"]["findings"][0]["check"]
+    conflicts = {"key": "lds.conflict_share", "value": 75, "unit": "%"}
+    assert conflicts in objects(printed[step("'lds.*'")])
+    assert objects(printed[step("numerics")])[0]["passed"]
+    comparison, pair = objects(printed[step("--check")])
+    assert comparison["decision"] == "accept"
+    assert (pair["speedup"], pair["limit"]) == (pytest.approx(2), ["lds", "latency"])
+
+
+@pytest.mark.usefixtures("printed")
+def test_wrong_results_reject_a_faster_kernel(shell):
+    write_check(shell, 1)
+    outcome = shell.type(step("--check") + "  # exits 1")
+    write_check(shell, 0)
+    assert objects(outcome.stdout)[0]["decision"] == "reject"
+
+
+def test_every_field_in_a_filter_exists(shell, printed):
+    """jq gives null for a field that is not there, so each is looked for in the whole JSON."""
+    filtered = [re.fullmatch(r"(.*?)\|\s+jq -c '(.*)'", text, re.S) for text in printed]
+    filtered = [match.groups() for match in filtered if match]
+    assert len(filtered) == sum("jq" in command for command in printed) > 0
+    for command, program in filtered:
+        whole = shell.type(command).stdout
+        for field in set(re.findall(r"[a-z_]+", program)) - {"select", "null"}:
+            assert f'"{field}":' in whole, f"{field} in {command}"
+
+
+def test_every_word_in_the_text_is_one_that_ridge_uses(ridge, shell, printed):
+    prose = re.sub(r"(?s)```.*?```", "", SKILL.read_text())
+    words = set(re.findall(r"`([a-z_]+)`", prose)) - {"gemm"}
+    rules = "".join(path.read_text() for path in (REPOSITORY / "data/rules").iterdir())
+    known = {
+        *re.findall(r'"(\w+)"', "".join(printed.values())),
+        *re.findall(r'"(\w+)":', json.dumps(ridge.kernel(shell.folder / "workloads/base"))),
+        *re.findall(r"limit: (\w+)", rules),
+        *re.findall(r"`(\w+)`", (REPOSITORY / "docs/timelines.md").read_text()),
+        *("reject", "inconclusive"),
+    }
+    assert words
+    assert words - known == set()
+
+
+def test_the_front_matter_follows_the_agent_skills_format():
+    _, front, body = SKILL.read_text().split("---\n", 2)
+    fields = dict(line.split(": ") for line in front.splitlines())
+    assert set(fields) == {"name", "description", "compatibility"}
+    assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", fields["name"])
+    assert 0 < len(fields["description"]) <= 1024
+    assert len(fields["compatibility"]) <= 500
+    assert len(body.splitlines()) < 500
