@@ -187,7 +187,7 @@ KernelNames Entries::rank_kernels() const {
   std::ranges::stable_sort(by_time, std::greater(), &Kernel::total);
   std::vector<std::string_view> names;
   for (const Kernel* kernel : by_time) names.emplace_back(kernel->name);
-  return {names, query_.kernels};
+  return {names, query_};
 }
 
 void Entries::describe(Entry& entry, const KernelNames& names, double total_ns) const {

@@ -4,11 +4,36 @@
 #include "analysis/short_name.h"
 
 namespace ridge {
+namespace {
 
-KernelNames::KernelNames(const std::vector<std::string_view>& by_time,
-                         const std::vector<std::string>& selectors)
-    : short_names_(distinct_short_names(by_time)),
-      selected_(select_kernels(selectors, by_time, short_names_)) {
+/// A kernel takes the first nickname that fits it. One that fits none may be for another workload.
+std::vector<std::string> names_to_show(const std::vector<std::string_view>& by_time,
+                                       const Query& query) {
+  std::vector<std::string> short_names = distinct_short_names(by_time);
+  if (query.nicknames.empty()) return short_names;
+  std::vector<const std::string*> nicknames(by_time.size());
+  for (const auto& [selector, nickname] : query.nicknames) {
+    std::vector<bool> fits(by_time.size());
+    select_by_name(selector, by_time, short_names, fits);
+    for (size_t i = 0; i < fits.size(); ++i) {
+      if (fits[i] && nicknames[i] == nullptr) nicknames[i] = &nickname;
+    }
+  }
+  StringMap<size_t> uses;
+  std::vector<std::string> names;
+  for (size_t i = 0; i < by_time.size(); ++i) {
+    std::string name = nicknames[i] != nullptr ? *nicknames[i] : short_kernel_name(by_time[i]);
+    if (const size_t use = ++uses[name]; use > 1) name += '~' + std::to_string(use);
+    names.push_back(std::move(name));
+  }
+  return names;
+}
+
+}  // namespace
+
+KernelNames::KernelNames(const std::vector<std::string_view>& by_time, const Query& query)
+    : short_names_(names_to_show(by_time, query)),
+      selected_(select_kernels(query.kernels, by_time, short_names_)) {
   for (const std::string_view name : by_time) places_.emplace(name, places_.size());
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/query.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -14,8 +15,7 @@ namespace ridge {
 class KernelNames {
  public:
   /// Throws a UsageError for a selector that selects nothing.
-  KernelNames(const std::vector<std::string_view>& by_time,
-              const std::vector<std::string>& selectors);
+  KernelNames(const std::vector<std::string_view>& by_time, const Query& query);
 
   /// Nothing for a kernel that has no dispatch.
   std::optional<size_t> place_of(std::string_view name) const;

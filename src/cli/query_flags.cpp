@@ -7,6 +7,7 @@
 #include "analysis/job_analysis.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/nicknames.h"
 #include "cli/progress.h"
 #include "import/sysinfo.h"
 
@@ -33,12 +34,25 @@ std::pair<std::string, std::string> parse_correction(std::string_view text) {
   return {name, value};
 }
 
+int64_t parse_gpu(std::string_view text) {
+  const std::optional<int64_t> id = to_integer(text);
+  if (!id) throw UsageError("--gpu-id takes numbers, not '{}'", text);
+  return *id;
+}
+
 }  // namespace
 
 void QueryFlags::add_to(CLI::App& command) {
   const auto add = [&](const char* group, const char* names, auto& value, const char* type,
                        const char* help) {
     return command.add_option(names, value, help)->type_name(type)->group(group);
+  };
+  const auto add_filter = [&](const char* names, Uses& uses, const char* type, const char* help) {
+    const auto keep = [&uses](const std::vector<std::string>& values) { uses.push_back(values); };
+    return command.add_option_function<std::vector<std::string>>(names, keep, help)
+        ->trigger_on_parse()
+        ->type_name(type)
+        ->group("Filters");
   };
   const auto one_of = [](const std::vector<std::string>& words) {
     return CLI::IsMember(words, CLI::ignore_case);
@@ -47,12 +61,14 @@ void QueryFlags::add_to(CLI::App& command) {
   normalizations.reserve(kNormalizations.size());
   for (const Normalization& one : kNormalizations) normalizations.emplace_back(one.name);
 
-  add("Filters", "-k,--kernel", kernels_, "KERNEL",
-      "Only these kernels: a rank by time (0 is the longest), a part of a name, or a glob");
-  add("Filters", "-d,--dispatch", dispatches_, "ID", "Only these dispatches: 7, 3-9, '>7' or '<7'")
+  add_filter("-k,--kernel", kernels_, "KERNEL",
+             "Only these kernels: a rank by time (0 is the longest), a part of a name, or a glob");
+  add_filter("-d,--dispatch", dispatches_, "ID", "Only these dispatches: 7, 3-9, '>7' or '<7'")
       ->delimiter(',');
-  add("Filters", "--gpu-id", gpus_, "ID", "Only these GPUs, as the dispatch list numbers them")
+  add_filter("--gpu-id", gpus_, "ID", "Only these GPUs, as the dispatch list numbers them")
       ->delimiter(',');
+  add("Filters", "--nickname", nicknames_, "NAME=KERNEL",
+      "Call the kernels that this part of a name, or glob, selects NAME");
   add("Filters", "--group-by", group_by_, "WHAT",
       "Split kernels by shape, dispatch, gpu, rank or marker")
       ->delimiter(',')
@@ -85,21 +101,39 @@ void QueryFlags::add_anonymize_flag(CLI::App& command) {
       ->group("Output");
 }
 
+bool QueryFlags::is_per_path(const Uses& uses) const {
+  if (paths_ == nullptr || paths_->size() < 2 || uses.size() < 2) return false;
+  if (uses.size() == paths_->size()) return true;
+  throw UsageError("a filter is given {} for {}; give it once for all, or once for each",
+                   count_of(uses.size(), "time"), count_of(paths_->size(), "path"));
+}
+
+void QueryFlags::set_filters(Query& query, std::optional<size_t> path) const {
+  const auto set = [&](auto& filter, const Uses& uses, const auto& parse) {
+    if (is_per_path(uses) != path.has_value()) return;
+    for (const auto& values : path ? std::span(uses).subspan(*path, 1) : std::span(uses)) {
+      std::ranges::transform(values, std::back_inserter(filter), parse);
+    }
+  };
+  set(query.kernels, kernels_, std::identity());
+  set(query.dispatches, dispatches_, parse_id_range);
+  set(query.gpus, gpus_, parse_gpu);
+}
+
 Query QueryFlags::query() const {
   const auto groups_by = [&](std::string_view what) {
     return std::ranges::count(group_by_, what) > 0;
   };
   Query query{
-      .kernels = kernels_,
-      .gpus = gpus_,
       .group_by = {.shape = groups_by("shape"),
                    .dispatch = groups_by("dispatch"),
                    .gpu = groups_by("gpu"),
                    .rank = groups_by("rank"),
                    .marker = groups_by("marker")},
+      .nicknames = read_nicknames(nicknames_),
       .normalization = *std::ranges::find(kNormalizations, normalization_, &Normalization::name),
       .roof_device = roof_device_};
-  std::ranges::transform(dispatches_, std::back_inserter(query.dispatches), parse_id_range);
+  set_filters(query, std::nullopt);
   std::ranges::transform(corrections_, std::back_inserter(query.corrections), parse_correction);
   return query;
 }
@@ -119,9 +153,10 @@ Report QueryFlags::analyze(const std::vector<Job>& jobs, const Query& query,
   };
   Report report{.normalization = std::string(query.normalization.name)};
   for (const Job& job : jobs) {
+    Query own = query;
+    set_filters(own, job.path_index);
     try {
-      std::ranges::move(analyze_job(job, query, catalog, show),
-                        std::back_inserter(report.workloads));
+      std::ranges::move(analyze_job(job, own, catalog, show), std::back_inserter(report.workloads));
     } catch (const Error& error) {
       if (jobs.size() == 1) throw;
       throw Error(error.status(), fmt::format("in {}: {}", job.path.native(), error.what()));
@@ -139,6 +174,9 @@ Report QueryFlags::analyze(const std::vector<Job>& jobs, const Query& query,
 }
 
 LoadedWorkloads QueryFlags::load(const std::vector<Job>& jobs, const Catalog& catalog) const {
+  if (is_per_path(kernels_) || is_per_path(dispatches_) || is_per_path(gpus_)) {
+    throw UsageError("an interactive view has one filter for all paths; pair kernels inside it");
+  }
   Progress progress;
   const ShowJobProgress show = std::bind_front(&Progress::show, &progress);
   return {jobs, catalog, {anonymous_, quiet_ ? ShowJobProgress() : show}};
@@ -146,8 +184,11 @@ LoadedWorkloads QueryFlags::load(const std::vector<Job>& jobs, const Catalog& ca
 
 std::vector<Job> find_all_jobs(const std::vector<std::string>& paths) {
   std::vector<Job> jobs;
-  for (const std::string& path : paths) {
-    std::ranges::move(find_jobs(path), std::back_inserter(jobs));
+  for (size_t i = 0; i < paths.size(); ++i) {
+    for (Job& job : find_jobs(paths[i])) {
+      job.path_index = i;
+      jobs.push_back(std::move(job));
+    }
   }
   return jobs;
 }

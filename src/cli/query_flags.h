@@ -23,6 +23,9 @@ class QueryFlags {
  public:
   void add_to(CLI::App& command);
   void add_anonymize_flag(CLI::App& command);
+  /// Lets -k, -d and --gpu-id be given once for each of the command's paths, in their order.
+  /// query() then leaves that filter out, and analyze() gives each job its own.
+  void allow_filters_per_path(const std::vector<std::string>& paths) { paths_ = &paths; }
 
   /// Throws a UsageError for a value that makes no sense.
   Query query() const;
@@ -40,9 +43,18 @@ class QueryFlags {
   bool limits_kernels() const { return listed_kernels_.has_value(); }
 
  private:
-  std::vector<std::string> kernels_;
-  std::vector<std::string> dispatches_;
-  std::vector<int64_t> gpus_;
+  /// The values of each use of a flag.
+  using Uses = std::vector<std::vector<std::string>>;
+
+  bool is_per_path(const Uses& uses) const;
+  /// Sets the filters that hold for all paths, or with `path` those that are its own.
+  void set_filters(Query& query, std::optional<size_t> path) const;
+
+  const std::vector<std::string>* paths_ = nullptr;
+  Uses kernels_;
+  Uses dispatches_;
+  Uses gpus_;
+  std::vector<std::string> nicknames_;
   std::vector<std::string> group_by_;
   std::string normalization_{kNormalizations.front().name};
   std::vector<std::string> corrections_;

@@ -101,6 +101,14 @@ std::string function_name(Kernel kernel) {
   return name.find("…") == std::string::npos ? name : full_name(kernel);
 }
 
+/// A lambda's name changes as code is added before it, so users name such kernels themselves.
+std::string nickname_or_full_name(Kernel kernel) {
+  const std::string& shown = kernel->front()->short_name;
+  const bool is_nickname =
+      shown.find('~') == std::string::npos && shown != short_kernel_name(full_name(kernel));
+  return is_nickname ? shown : full_name(kernel);
+}
+
 /// A kernel and its counterpart, either of which may be null.
 struct Match {
   Both<Kernel> kernel;
@@ -132,7 +140,8 @@ std::vector<Match> match_kernels(const Both<Run>& runs, const ComparisonRequest&
   // The rest would only be paired with themselves.
   if (is_one_workload && !matches.empty()) return matches;
 
-  for (const auto name_of : {full_name, name_without_spelling, function_name}) {
+  for (const auto name_of :
+       {nickname_or_full_name, full_name, name_without_spelling, function_name}) {
     for (const Both<Kernel>& kernel : take_unique_matches(left, name_of)) {
       matches.push_back({kernel});
     }
@@ -208,7 +217,8 @@ void pair_kernels(const ComparisonRequest& request, Comparison& comparison) {
   std::ranges::stable_sort(comparison.unmatched, std::greater(),
                            [](const UnmatchedKernel& one) { return total_time(one.kernel); });
   // What the user picked matters, however small.
-  if (request.kernels.empty()) mark_minor(comparison);
+  const bool is_alone = comparison.pairs.size() == 1 && comparison.unmatched.empty();
+  if (request.kernels.empty() && !is_alone) mark_minor(comparison);
 }
 
 }  // namespace ridge
