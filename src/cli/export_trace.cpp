@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "analysis/analysis.h"
 #include "analysis/job_analysis.h"
 #include "base/error.h"
@@ -20,6 +23,12 @@ Query query_of(const QueryFlags& flags, const std::vector<std::string>& blocks) 
   return query;
 }
 
+bool has_times(const Recording& recording) {
+  return std::ranges::any_of(recording.dispatches, [](const Dispatch& dispatch) {
+    return dispatch.start != kUnknown && !std::isnan(dispatch.duration);
+  });
+}
+
 Recording read_only_timeline(const std::vector<Job>& jobs, const QueryFlags& flags) {
   const Job& job = jobs.front();
   // Ranks may come from machines whose clocks have nothing in common.
@@ -32,9 +41,13 @@ Recording read_only_timeline(const std::vector<Job>& jobs, const QueryFlags& fla
     if (!flags.quiet()) progress.show(job.name, done);
   };
   std::vector<Recording> recordings = job.sources.front().read({.show_progress = show});
-  std::erase_if(recordings, [](const Recording& recording) { return !recording.timeline; });
+  const bool is_traced = std::ranges::any_of(
+      recordings, [](const Recording& one) { return one.timeline.has_value(); });
+  std::erase_if(recordings,
+                [&](const Recording& one) { return is_traced ? !one.timeline : !has_times(one); });
   if (recordings.empty()) {
-    throw InputError("{} has no timeline; record one with ridge trace", job.path.native());
+    throw InputError("{} has no times to draw; record a timeline with ridge trace",
+                     job.path.native());
   }
   if (recordings.size() > 1) {
     throw UsageError("{} holds {} traces; name the file of one with -p", job.path.native(),
@@ -50,10 +63,14 @@ void export_trace(const std::vector<Job>& jobs, const QueryFlags& flags,
   if (path.empty() && isatty(STDOUT_FILENO) != 0) {
     throw UsageError("a Perfetto trace is not text; add --output-name NAME");
   }
-  const Query query = query_of(flags, blocks);
+  Query query = query_of(flags, blocks);
   const Catalog catalog = flags.catalog();
   write_to(path, {&jobs.front().path, 1}, [&](File& out) {
     const Recording recording = read_only_timeline(jobs, flags);
+    if (blocks.empty() && recording.hand_picked_counters)
+      query.blocks.emplace_back(kCountersBlockAlias);
+    if (!recording.timeline)
+      warn("this run was not traced, so the gaps between its kernels are the profiler's");
     WorkloadReport report = analyze(recording, query, catalog);
     if (!report.kernels.empty() && !report.kernels.front().group.empty()) {
       throw UsageError("a Perfetto trace has each kernel's metrics whole; leave out --group-by");

@@ -22,7 +22,7 @@ from traced_run import (
 )
 from wire_format import decode
 
-BEGIN, END = 1, 2
+BEGIN, END, COUNTER = 1, 2, 4
 NAMES, ARGUMENT_NAMES, STRINGS = 2, 3, 29
 
 
@@ -77,6 +77,8 @@ def slices_in(path):
     for time, event in sorted(events, key=lambda timed: timed[0]):
         (track,) = event[11]
         assert track in tracks
+        if event[9] == [COUNTER]:
+            continue
         if event[9] == [END]:
             open_slices[track].pop().end = time
             continue
@@ -144,10 +146,46 @@ def test_slices_keep_their_ends_however_they_overlap(ridge, tmp_path):
     )
 
 
+def graphs_in(path):
+    """The steps of each counter track, by the counter's name."""
+    packets = [decode(packet) for packet in decode(path.read_bytes())[1]]
+    tracks = [decode(track) for packet in packets for track in packet[60]]
+    names = {track[1][0]: track[2][0].decode().split()[-1] for track in tracks if track[8]}
+    graphs = defaultdict(list)
+    for packet in packets:
+        for event in map(decode, packet[11]):
+            if event[9] == [COUNTER]:
+                graphs[names[event[11][0]]].append((packet[8][0], *struct.unpack("<d", *event[44])))
+    return graphs
+
+
+def test_each_dispatch_of_a_counting_run_has_its_own_counters(ridge, tmp_path):
+    rows = [dispatch(SQ_WAVES=4, TCC_HIT_sum=9, SQ_INSTS=1), dispatch(SQ_WAVES=6, SQ_INSTS=1)]
+    folder = write_workload(tmp_path / "counters", rows)
+    path = export(ridge, folder, tmp_path, "-b", "SQ_WAVES", "TCC_HIT")
+    first, second = (s for s in slices_in(path) if s.name == "kernel")
+
+    assert first.arguments["counters"] == {"SQ_WAVES": 4, "TCC_HIT_sum": 9}
+    assert second.arguments["counters"] == {"SQ_WAVES": 6}
+    assert graphs_in(path) == {
+        "SQ_WAVES": [(first.start, 4), (first.end, 0), (second.start, 6), (second.end, 0)]
+    }
+    assert "no dispatches" in ridge.fails(3, "analyze", "-p", path)
+
+
+def test_counters_that_the_user_picked_come_unasked(ridge, tmp_path):
+    write_json(tmp_path / "raw")
+    write_counters(tmp_path / "raw", "counted", EPOCH + HOUR)
+    path = export(ridge, tmp_path / "raw", tmp_path)
+    counted = [s.arguments.get("counters") for s in slices_in(path) if s.name == SCALE]
+    assert counted == [{"SQ_WAVES": 64}, None]
+    assert not graphs_in(path)
+
+
 def test_it_needs_one_timeline(ridge, tmp_path):
     options = ["--output-format", "perfetto", "-o", tmp_path / "out.pftrace"]
-    counters = write_workload(tmp_path / "counters", [dispatch(SQ_WAVES=4)])
-    assert "no timeline" in ridge.fails(3, "analyze", "-p", counters, *options)
+    counters = write_workload(tmp_path / "counters", [dispatch(ns=0, SQ_WAVES=4)])
+    assert "no times" in ridge.fails(3, "analyze", "-p", counters, *options)
 
     for prefix in ["one", "other"]:
         write_json(tmp_path / "two", replace(RUN, prefix=prefix))

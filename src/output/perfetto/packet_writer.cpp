@@ -62,6 +62,13 @@ uint64_t PacketWriter::add_track(uint64_t process_track, std::string_view name) 
   });
 }
 
+uint64_t PacketWriter::add_counter_track(uint64_t process_track, std::string_view name) {
+  return describe_track(process_track, [&](pbf_builder<Track>& track) {
+    track.add_string(Track::kName, name.data(), name.size());
+    track.add_message(Track::kCounter, "", 0);
+  });
+}
+
 void PacketWriter::add_event(EventType type, uint64_t track, int64_t time, const Fields& fields) {
   std::string bytes = fields.bytes_;
   pbf_builder<Event> event(bytes);
@@ -113,6 +120,11 @@ Fields& Fields::flow_from_here(uint64_t flow) {
 
 Fields& Fields::flow_to_here(uint64_t flow) {
   pbf_builder<Event>(bytes_).add_fixed64(Event::kTerminatingFlow, flow);
+  return *this;
+}
+
+Fields& Fields::counter_value(double value) {
+  pbf_builder<Event>(bytes_).add_double(Event::kCounterValue, value);
   return *this;
 }
 

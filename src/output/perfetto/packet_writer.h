@@ -23,6 +23,7 @@ class PacketWriter {
     Fields& name(std::string_view category, std::string_view name);
     Fields& flow_from_here(uint64_t flow);
     Fields& flow_to_here(uint64_t flow);
+    Fields& counter_value(double value);
 
     // Arguments, which the viewer lists. A negative count is unknown, and is left out.
     Fields& count(std::string_view name, int64_t value);
@@ -48,6 +49,7 @@ class PacketWriter {
   uint64_t add_process(int64_t pid, std::string_view name);
   uint64_t add_thread(uint64_t process_track, int64_t pid, int64_t tid);
   uint64_t add_track(uint64_t process_track, std::string_view name);
+  uint64_t add_counter_track(uint64_t process_track, std::string_view name);
 
   void add_event(perfetto::EventType type, uint64_t track, int64_t time, const Fields& fields);
   void finish();

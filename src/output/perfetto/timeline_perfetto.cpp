@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "base/text.h"
 #include "model/copy_kind.h"
+#include "output/perfetto/dispatch_counters.h"
 #include "output/perfetto/lanes.h"
 #include "output/perfetto/packet_writer.h"
 
@@ -38,11 +40,31 @@ std::map<std::string, double> metric_values(const WorkloadReport& report,
   return values;
 }
 
+/// A stream for each process and GPU, since a counting run has one kernel at a time on each.
+Timeline timeline_of_dispatches(const Recording& recording) {
+  Timeline timeline;
+  std::map<Timeline::Stream, uint32_t> streams;
+  for (uint32_t i = 0; i < recording.dispatches.size(); ++i) {
+    const Dispatch& dispatch = recording.dispatches[i];
+    if (dispatch.start == kUnknown || std::isnan(dispatch.duration)) continue;
+    const Timeline::Stream stream{dispatch.process + 1, recording.shapes[dispatch.shape].gpu};
+    const auto [place, added] = streams.try_emplace(stream, static_cast<uint32_t>(streams.size()));
+    if (added) timeline.streams.push_back(stream);
+    timeline.kernels.push_back({i, place->second});
+  }
+  return timeline;
+}
+
 /// Arguments have rocprofv3's names, so that queries written for its traces work on these too.
 class TimelineWriter {
  public:
-  TimelineWriter(const Recording& recording, const WorkloadReport& report, File& out)
-      : recording_(recording), timeline_(*recording.timeline), report_(report), packets_(out) {}
+  TimelineWriter(const Recording& recording, const Timeline& timeline, const WorkloadReport& report,
+                 File& out)
+      : recording_(recording),
+        timeline_(timeline),
+        report_(report),
+        counters_(recording, report),
+        packets_(out) {}
 
   void write() && {
     describe_kernels();
@@ -50,6 +72,7 @@ class TimelineWriter {
     write_spans(timeline_.ranges);
     write_spans(timeline_.calls);
     write_kernels();
+    write_counter_graphs();
     write_copies();
     write_device();
     packets_.finish();
@@ -185,7 +208,8 @@ class TimelineWriter {
       const Dispatch& dispatch = recording_.dispatches[kernel.dispatch];
       const std::string& name = recording_.shapes.kernel_name(dispatch.shape);
       const Launch& launch = recording_.shapes[dispatch.shape].launch;
-      fields.name(perfetto::kKernelCategory, name)
+      fields
+          .name(recording_.timeline ? perfetto::kKernelCategory : perfetto::kCountedCategory, name)
           .count("agent", gpu)
           .count("dispatch_id", dispatch.id)
           .count("corr_id", kernel.call == kNoRow ? range_id(kernel.range) : call_id(kernel.call))
@@ -199,7 +223,37 @@ class TimelineWriter {
       if (kernel.call != kNoRow) fields.flow_to_here(kernel_flow(index));
       const auto analysis = analysis_of_kernel_.find(name);
       if (analysis != analysis_of_kernel_.end()) fields.add(analysis->second);
+      fields.numbers("counters", counters_.of(kernel.dispatch));
     });
+  }
+
+  /// A graph stands at a dispatch's count while that runs, and at 0 between. So it would show a
+  /// dispatch that was not counted as 0, and a counter that lacks some gets none.
+  void write_counter_graphs() {
+    std::map<std::pair<uint32_t, std::string>, uint64_t> tracks;
+    if (counters_.complete().empty()) return;
+    std::vector<Timeline::Kernel> in_order = timeline_.kernels;
+    // A fall must come before the rise at the same moment.
+    std::ranges::stable_sort(in_order, {}, [&](const Timeline::Kernel& kernel) {
+      return recording_.dispatches[kernel.dispatch].start;
+    });
+    for (const Timeline::Kernel& kernel : in_order) {
+      const Dispatch& dispatch = recording_.dispatches[kernel.dispatch];
+      const Timeline::Stream& stream = timeline_.streams[kernel.stream];
+      for (const auto& [counter, value] : counters_.of(kernel.dispatch)) {
+        if (!counters_.complete().contains(counter)) continue;
+        const auto [track, added] = tracks.try_emplace({kernel.stream, counter});
+        if (added) {
+          track->second = packets_.add_counter_track(
+              process_track(stream.pid), fmt::format("{}: {}", stream_name(stream), counter));
+        }
+        const int64_t end = dispatch.start + static_cast<int64_t>(dispatch.duration);
+        for (const auto& [time, level] : {std::pair(dispatch.start, value), {end, 0.0}}) {
+          packets_.add_event(EventType::kCounter, track->second, time,
+                             Fields(packets_).counter_value(level));
+        }
+      }
+    }
   }
 
   void write_copies() {
@@ -237,6 +291,7 @@ class TimelineWriter {
   const Recording& recording_;
   const Timeline& timeline_;
   const WorkloadReport& report_;
+  DispatchCounters counters_;
   PacketWriter packets_;
   StringMap<Fields> analysis_of_kernel_;
   std::vector<Flow> flows_;
@@ -246,7 +301,9 @@ class TimelineWriter {
 }  // namespace
 
 void write_perfetto(const Recording& recording, const WorkloadReport& report, File& out) {
-  TimelineWriter(recording, report, out).write();
+  if (recording.timeline)
+    return TimelineWriter(recording, *recording.timeline, report, out).write();
+  TimelineWriter(recording, timeline_of_dispatches(recording), report, out).write();
 }
 
 }  // namespace ridge

@@ -6,8 +6,9 @@
 
 namespace ridge {
 
-/// Writes the timeline, which the recording must have, for Perfetto's viewer. Each dispatch of a
-/// kernel in the report carries that kernel's verdict and the values of its metrics.
+/// Writes the timeline for Perfetto's viewer, or without one the dispatches that have times. Each
+/// dispatch of a kernel in the report carries that kernel's verdict and metrics. Every dispatch
+/// carries its own values of the report's counters.
 void write_perfetto(const Recording& recording, const WorkloadReport& report, File& out);
 
 }  // namespace ridge
