@@ -175,8 +175,12 @@ memory.remote_reads:
   unit: requests
   kind: count
   about: Read requests addressed to the host or another GPU.
-  caveat: A difference of two counters, so a small value may be noise between passes.
-  formula: max(memory.reads - memory.dram_reads, 0)
+  caveat: &difference >-
+    A difference of two counters, so a small value may be noise between passes. Up to a tenth of the
+    requests below 0 is taken for that, and reads as 0.
+  formula: >-
+    if(memory.dram_reads > 1.1 * memory.reads, memory.reads - memory.dram_reads,
+    max(memory.reads - memory.dram_reads, 0))
 
 memory.writes:
   name: Write and Atomic
@@ -238,8 +242,10 @@ memory.remote_writes:
   unit: requests
   kind: count
   about: Write and atomic requests addressed to the host or another GPU.
-  caveat: A difference of two counters, so a small value may be noise between passes.
-  formula: max(memory.writes - memory.dram_writes, 0)
+  caveat: *difference
+  formula: >-
+    if(memory.dram_writes > 1.1 * memory.writes, memory.writes - memory.dram_writes,
+    max(memory.writes - memory.dram_writes, 0))
 
 memory.atomics:
   name: Atomic
@@ -262,12 +268,16 @@ memory.dram_read_share:
   unit: "%"
   about: Share of read requests addressed to this GPU's own memory.
   formula: 100 * memory.dram_reads / memory.reads
+  wording: &partitions
+    cdna3:
+      caveat: In a partitioned GPU, another partition's memory counts as its own, not as remote.
 
 memory.remote_read_share:
   name: Remote Read Traffic
   unit: "%"
   about: Share of read requests addressed to the host or another GPU.
   formula: 100 * memory.remote_reads / memory.reads
+  wording: *partitions
 
 memory.uncached_read_share:
   name: Uncached Read Traffic
@@ -282,12 +292,14 @@ memory.dram_write_share:
   unit: "%"
   about: Share of write and atomic requests addressed to this GPU's own memory.
   formula: 100 * memory.dram_writes / memory.writes
+  wording: *partitions
 
 memory.remote_write_share:
   name: Remote Write and Atomic Traffic
   unit: "%"
   about: Share of write and atomic requests addressed to the host or another GPU.
   formula: 100 * memory.remote_writes / memory.writes
+  wording: *partitions
 
 memory.atomic_share:
   name: Atomic Traffic

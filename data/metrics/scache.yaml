@@ -70,7 +70,8 @@ scache.latency:
   unit: cycles
   about: Mean time for which a scalar cache request was in flight.
   formula:
-    cdna: SQC_DCACHE_INFLIGHT_LEVEL_ACCUM / scache.requests
+    cdna: >-
+      SQC_DCACHE_INFLIGHT_LEVEL_ACCUM / if(SQC_DCACHE_INFLIGHT_LEVEL_ACCUM > 0, scache.requests, 0)
 
 scache.reads:
   name: Read Req (Total)

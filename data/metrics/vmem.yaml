@@ -60,7 +60,8 @@ vmem.latency:
   unit: cycles
   about: Mean time for which a vector memory instruction was in flight.
   formula:
-    cdna2: SQ_INST_LEVEL_VMEM_ACCUM / vmem.issued_instructions
+    cdna2: >-
+      SQ_INST_LEVEL_VMEM_ACCUM / if(SQ_INST_LEVEL_VMEM_ACCUM > 0, vmem.issued_instructions, 0)
 
 vmem.global_instructions:
   name: Global/Generic Instructions

@@ -138,6 +138,24 @@ void note_unlisted_chip(const Device& device, const Chip& chip, Notes& notes) {
   }
 }
 
+void note_partition(const Device& device, Notes& notes) {
+  const std::string compute = to_upper(device.detail("compute_partition"));
+  const std::string memory = to_upper(device.detail("memory_partition"));
+  std::vector<std::string> modes;
+  std::string caveats;
+  if (compute.ends_with("PX") && compute != "SPX") {
+    modes.push_back(compute);
+    caveats += " Other partitions may take some of the memory's peak.";
+  }
+  if (memory.starts_with("NPS") && memory != "NPS1") {
+    modes.push_back(memory);
+    caveats += " Requests to another partition's memory count as HBM traffic, not as remote.";
+  }
+  if (modes.empty()) return;
+  notes.push_back(
+      {"partitioned", fmt::format("The GPU is partitioned ({}).{}", join(modes, ", "), caveats)});
+}
+
 }  // namespace
 
 std::optional<double> CheckedDevice::fact(std::string_view name) const {
@@ -166,6 +184,7 @@ CheckedDevice check_device(Device recorded, const Catalog& catalog, const Query&
   }
   Notes notes;
   note_unlisted_chip(recorded, *chip, notes);
+  note_partition(recorded, notes);
   const ModelMatch model = match_model(recorded, *chip);
   if (!model.name.empty()) recorded.model = model.name;
   Repairer(recorded, model, query, notes).repair();

@@ -1,0 +1,51 @@
+"""Counts that look like a result and are none."""
+
+import pytest
+from support import metric, notes, value
+from synthetic import dispatch, write_workload
+
+LATENCIES = {
+    "vmem.latency": ("SQ_INST_LEVEL_VMEM_ACCUM", "SQ_INSTS_VMEM"),
+    "smem.latency": ("SQ_INST_LEVEL_SMEM_ACCUM", "SQ_INSTS_SMEM"),
+    "lds.latency": ("SQ_INST_LEVEL_LDS_ACCUM", "SQ_INSTS_LDS"),
+    "icache.latency": ("SQ_IFETCH_LEVEL_ACCUM", "SQ_IFETCH"),
+    "scache.latency": ("SQC_DCACHE_INFLIGHT_LEVEL_ACCUM", "SQC_DCACHE_REQ"),
+}
+
+
+def test_an_accumulator_that_stays_zero_is_dead(ridge, tmp_path):
+    write_workload(tmp_path, [dispatch(GRBM_GUI_ACTIVE=1_600_000, SQ_LEVEL_WAVES_ACCUM=0)])
+    workload = ridge.workload(tmp_path, "-b", "wave.occupancy")
+    assert "SQ_LEVEL_WAVES_ACCUM" in notes(workload)["dead_counters"]
+    assert metric(workload["kernels"][0], "wave.occupancy")["missing"] == "damaged"
+
+
+@pytest.mark.parametrize("key", LATENCIES)
+def test_no_latency_is_zero(ridge, tmp_path, key):
+    level, requests = LATENCIES[key]
+    rows = [dispatch(name, **{level: n, requests: 10}) for name, n in [("live", 800), ("dead", 0)]]
+    live, dead = ridge.workload(write_workload(tmp_path, rows), "-b", key)["kernels"]
+    assert (value(live, key), metric(dead, key)["missing"]) == (80, "undefined")
+
+
+@pytest.mark.parametrize(("key", "counter"), [("reads", "RDREQ"), ("writes", "WRREQ")])
+@pytest.mark.parametrize(("local", "remote"), [(600, 400), (1050, 0), (3000, None)])
+def test_only_noise_is_rounded_to_no_remote_traffic(ridge, tmp_path, key, counter, local, remote):
+    counts = {f"TCC_EA0_{counter}_sum": 1000, f"TCC_EA0_{counter}_DRAM_sum": local}
+    kernel = ridge.kernel(write_workload(tmp_path, [dispatch(**counts)]), "-b", "memory.remote_*")
+    assert value(kernel, f"memory.remote_{key}") == remote
+    assert ("impossible_values" in notes(kernel)) == (remote is None)
+
+
+def test_a_partition_cannot_tell_its_own_memory_from_its_neighbours(ridge, tmp_path):
+    def note_in(compute, memory):
+        modes = {"compute_partition": compute, "memory_partition": memory}
+        folder = write_workload(tmp_path / f"{compute}-{memory}", [dispatch(SQ_WAVES=1)], **modes)
+        return notes(ridge.workload(folder, "-b", "17")).get("partitioned")
+
+    assert note_in("SPX", "NPS1") is None
+    assert "remote" not in note_in("CPX", "NPS1")
+    assert "not as remote" in note_in("QPX", "NPS4")
+    explain = ("explain", "memory.remote_read_share", "--arch")
+    assert "partition" in ridge.ok(*explain, "gfx942")
+    assert "partition" not in ridge.ok(*explain, "gfx90a")
