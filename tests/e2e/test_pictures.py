@@ -159,10 +159,12 @@ def test_rows_and_columns_stay_a_table(ridge, gemm, arguments):
 def test_coordinates_are_work_over_bytes_and_time(ridge, gemm):
     text = roofline(ridge, gemm)
     assert table_rows(text, "Matrix BF16") == [
-        ["20.5 TFLOP/s", "512 TFLOP/s", "measured", "4.0%", "25x"],
+        ["20.5 TFLOP/s", "512 TFLOP/s", "measured", "4.0%", "25x", "1.31 PFLOP/s"],
         [*map(str, GEMM_INTENSITY.values()), "FLOP/byte"],
     ]
-    assert table_rows(text, "HBM") == [["1.02 TB/s", "4.10 TB/s", "measured", "25.0%", "4x"]]
+    assert table_rows(text, "HBM") == [
+        ["1.02 TB/s", "4.10 TB/s", "measured", "25.0%", "4x", "5.32 TB/s"]
+    ]
     # 304 CUs, each with 128 bytes a cycle at 2.1 GHz.
     assert table_rows(text, "L1")[0][:4] == ["5.12 TB/s", "81.7 TB/s", "data sheet", "6.3%"]
 
@@ -185,7 +187,9 @@ def test_terminal_points_lie_at_their_intensities(ridge, gemm, columns):
 def test_a_copy_shows_bandwidths_and_no_plot(ridge, tmp_path):
     workload = with_roofs(tmp_path, [dispatch("copy", **COPY)])
     text = roofline(ridge, workload)
-    assert table_rows(text, "L2") == [["2.56 TB/s", "20.5 TB/s", "measured", "12.5%", "8x"]]
+    assert table_rows(text, "L2") == [
+        ["2.56 TB/s", "20.5 TB/s", "measured", "12.5%", "8x", "34.4 TB/s"]
+    ]
     assert "judge it by its bandwidths" in text
     assert "┬" not in text
 

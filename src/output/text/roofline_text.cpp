@@ -221,7 +221,8 @@ void draw_rate_table(Page& page, const std::vector<Rate>& rates) {
              {"Roof", Align::kRight},
              {"Source"},
              {"Of roof", Align::kRight},
-             {"Headroom", Align::kRight, true}});
+             {"Headroom", Align::kRight, true},
+             {"Data sheet", Align::kRight, true}});
   for (const Rate& rate : rates) {
     const Roof& roof = *rate.roof;
     grid.add(rate.name).add(rate_text(rate.value, roof), Style::kBold);
@@ -232,6 +233,7 @@ void draw_rate_table(Page& page, const std::vector<Rate>& rates) {
       grid.add("not known", Style::kDim).add("").add("");
     }
     grid.add(rate.headroom());
+    grid.add(roof.measured && roof.data_sheet > 0 ? rate_text(roof.data_sheet, roof) : "");
   }
   grid.draw(page);
 }
