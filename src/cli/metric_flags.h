@@ -29,6 +29,8 @@ class MetricFlags {
     kRequired,
   };
   Roofs roofs(const Chip& chip) const;
+  /// Whether the user left it to Ridge what to count.
+  bool is_default() const { return selectors().empty(); }
   bool bench_only() const { return bench_only_; }
 
   /// For --list-sets.

@@ -8,6 +8,7 @@
 #include "cli/destination.h"
 #include "cli/listings.h"
 #include "cli/metric_flags.h"
+#include "cli/nicknames.h"
 #include "cli/recording_flags.h"
 #include "cli/retired_flags.h"
 #include "collect/checks.h"
@@ -83,7 +84,7 @@ void ProfileCommand::add_to(CLI::App& command) {
       ->excludes("--attach-pid");
   command.add_option("--device", roof_device_, "The GPU for the roofline benchmarks (default 0)")
       ->type_name("N")
-      ->check(CLI::NonNegativeNumber.description(""));
+      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
   add_launch_flags(command);
 
   listings_.add_to(command);
@@ -126,7 +127,8 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
               "--replay", replay_,
               "What to repeat for more counters: auto (default), application, or on NVIDIA kernel")
           ->type_name("HOW")
-          ->transform(CLI::CheckedTransformer(replays, CLI::ignore_case))
+          ->transform(CLI::Transformer(replays))
+          ->transform(CLI::IsMember(replays, CLI::ignore_case))
           ->group(group);
   const auto rotate = [this](const CLI::results_t& policy) {
     replay_ = Replay::kRotation;
@@ -146,7 +148,8 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
       .add_option("--join-type", join_by_,
                   "Match the launches of runs by grid (default), or by kernel alone")
       ->type_name("BY")
-      ->transform(CLI::CheckedTransformer(joins, CLI::ignore_case))
+      ->transform(CLI::Transformer(joins))
+      ->transform(CLI::IsMember(joins, CLI::ignore_case))
       ->group(group);
 }
 
@@ -211,7 +214,8 @@ void ProfileCommand::add_roofs(const Machine& machine, const Chip& chip,
 }
 
 Request ProfileCommand::request(const Catalog& catalog, const Chip& chip) const {
-  LaunchFilter filter{.kernels = kernels_, .launches = parse_launches(launches_)};
+  LaunchFilter filter{.kernels = without_nicknames(kernels_),
+                      .launches = parse_launches(launches_)};
   if (!count_collectives_) filter.excluded = catalog.definitions().counters.collectives;
   return {.formulas = metrics_.formulas(catalog, chip),
           .filter = std::move(filter),
@@ -239,7 +243,13 @@ void ProfileCommand::run() const {
   Request wanted = request(catalog, chip);
   WorkloadTarget target(recording_.target, device);
   Recording start = target.earlier_result(device).value_or(Recording{.device = device});
-  add_roofs(machine, chip, start);
+  if (machine.vendor == Vendor::kAmd && chip.counter_slots().empty() && metrics_.is_default()) {
+    warn(
+        fmt::format("Ridge collects no counters on a {}, so this profile is a trace", chip.arch()));
+    wanted = {.timeline = !recording_.attachment(), .sampling = wanted.sampling};
+  } else {
+    add_roofs(machine, chip, start);
+  }
   recording_.record(*collector, chip, std::move(wanted), std::move(start), target);
 }
 

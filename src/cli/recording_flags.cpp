@@ -38,7 +38,10 @@ class RunClock {
 }  // namespace
 
 void RecordingFlags::add_to(CLI::App& command) {
-  command.add_option("-n,--name", target.name, "Write the workload to workloads/NAME/MODEL")
+  if (has_program()) target.name = fs::path(application_.arguments.front()).filename();
+  command
+      .add_option("-n,--name", target.name,
+                  "Write the workload to workloads/NAME/MODEL (default: the program's name)")
       ->type_name("NAME");
   command
       .add_option("-p,--path,--output-directory", target.folder,
@@ -51,7 +54,7 @@ void RecordingFlags::add_to(CLI::App& command) {
           ->check(CLI::PositiveNumber.description(""));
   command
       .add_option("--attach-duration-msec", attach_duration_ms_,
-                  "Detach after so long, not on Enter")
+                  "Detach after this many milliseconds, instead of on Enter")
       ->type_name("MS")
       ->check(CLI::PositiveNumber.description(""))
       ->needs(attach);
@@ -61,8 +64,8 @@ void RecordingFlags::add_to(CLI::App& command) {
 }
 
 void RecordingFlags::check() const {
-  target.check();
   if (!has_program()) throw UsageError("name the program after --, as in -n NAME -- APP ARGS");
+  target.check();
   if (attach_pid_ && !application_.arguments.empty())
     throw UsageError("--attach-pid takes the place of a program; leave one out");
 }

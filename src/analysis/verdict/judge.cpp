@@ -36,7 +36,10 @@ double run_speedup(double kernel_speedup, double percent_of_time) {
 
 }  // namespace
 
-Judge::Judge(const CheckedDevice& device, Quantities& quantities) : formulas_(device, quantities) {
+Judge::Judge(const CheckedDevice& device, Quantities& quantities)
+    : formulas_(device, quantities),
+      can_collect_(!device.chip.counter_slots().empty() || device.chip.belongs_to("nvidia") ||
+                   device.device.arch == kUnknownArch) {
   const RuleDefinitions& definitions = device.chip.definitions().rules;
   for (const UnitDefinition& unit : definitions.units) {
     units_.push_back({&unit, device.chip.in_own_terms(unit.label), formulas_.quantity(unit.metric),
@@ -217,7 +220,8 @@ Verdict Judge::judge(const KernelReport& kernel, double disagreement) const {
     const Missing missing = kernel.measurements[essential.second].missing;
     return missing == Missing::kNotCollected || missing == Missing::kDamaged;
   };
-  if (verdict.limit == "undecided" && std::ranges::any_of(essentials_, is_lacking)) {
+  const bool wants_counters = verdict.limit == "undecided" || kernel.counting.counted == 0;
+  if (can_collect_ && wants_counters && std::ranges::any_of(essentials_, is_lacking)) {
     // The next workload is judged on its own, so it also needs those that this one has.
     for (const auto& [key, quantity] : essentials_) {
       if (kernel.measurements[quantity].missing != Missing::kUnsupported) {

@@ -75,6 +75,8 @@ class Judge {
   std::vector<std::pair<std::string, RuleText>> facts_;
   /// The metrics without which there may be no verdict, with their quantities.
   std::vector<std::pair<std::string, size_t>> essentials_;
+  /// Whether `ridge profile` could collect them on this chip.
+  bool can_collect_;
 };
 
 }  // namespace ridge

@@ -185,8 +185,11 @@ class FirstScreen {
   }
 
   void draw_steps(const Verdict& verdict) {
-    const bool lacks_counters = !workload_.has_counters || !verdict.to_collect.empty();
-    if (verdict.findings.empty() && !lacks_counters) return;
+    const bool lacks_counters = !verdict.to_collect.empty();
+    const bool is_early = workload_.timeline && workload_.timeline->verdict.kernels_can_wait();
+    // What a trace alone shows of a kernel is slight beside an idle GPU.
+    const bool is_slight = is_early && !workload_.has_counters;
+    if ((verdict.findings.empty() || is_slight) && !lacks_counters) return;
     page_.end_line();
     const bool has_bound = std::ranges::any_of(
         verdict.findings, [](const Finding& f) { return f.max_speedup <= kUsefulBound; });
@@ -196,15 +199,13 @@ class FirstScreen {
     } else {
       page_.line("Next", Style::kBold);
     }
-    const bool is_early = workload_.timeline && workload_.timeline->verdict.kernels_can_wait();
     size_t number = 0;
     if (lacks_counters) {
       page_.line(fmt::format("  {}. {} the counters that a verdict needs:", ++number,
                              is_early ? "After the steps above, collect" : "Collect"));
       page_.command("     ", collect_command(workload_, verdict));
     }
-    // What a trace alone shows of a kernel is slight beside an idle GPU.
-    if (is_early && !workload_.has_counters) return;
+    if (is_slight) return;
     for (const Finding& finding : verdict.findings) {
       if (number >= budget_.steps) {
         const auto left = static_cast<size_t>(std::to_address(verdict.findings.end()) - &finding);

@@ -18,7 +18,8 @@ using Align = Grid::Align;
 std::string device_text(const DeviceReport& device) {
   std::string facts = device.arch == kUnknownArch ? "unknown GPU" : device.arch;
   if (device.compute_units) facts += fmt::format(", {} CUs", *device.compute_units);
-  return device.model.empty() ? facts : fmt::format("{} ({})", device.model, facts);
+  const bool has_model = !device.model.empty() && device.model != device.arch;
+  return has_model ? fmt::format("{} ({})", device.model, facts) : facts;
 }
 
 std::string time_text(double nanoseconds, const NumberFormat& numbers) {
