@@ -31,10 +31,11 @@ trap '{{ declare -px; printf "cd %q\\n" "$PWD"; }} > "$0"' EXIT
 
 
 def blocks_of(path):
-    """The commands of each `sh` block of a Markdown file."""
+    """The commands of each `sh` block of a Markdown file, unless it is marked as for a real GPU."""
     return [
         COMMAND.findall(re.sub(f"(?m)^{indent}", "", text))
         for indent, text in SH_BLOCK.findall(Path(path).read_text())
+        if not text.lstrip().startswith("# On a GPU")
     ]
 
 
