@@ -82,8 +82,8 @@ void AnalysisTables::add(const WorkloadReport& workload, std::string_view normal
   const std::vector<OptiqMetric> metrics = optiq_metrics(workload, names_);
   if (metrics.empty()) {
     throw UsageError(
-        "the database holds only metrics, and none of {} is selected; use --output-format json "
-        "for timelines and PC samples",
+        "the database holds only metrics, and {} has none that -b selects; use --output-format "
+        "json for timelines and PC samples",
         workload.name);
   }
   const DeviceReport& device = workload.device;
