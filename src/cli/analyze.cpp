@@ -80,6 +80,7 @@ void AnalyzeCommand::add_to(CLI::App& command) {
   content_.add_to(command);
   listings_.add_to(command);
   flags_.add_to(command);
+  flags_.allow_filters_per_path(paths_);
   output_.add_to(command);
   command.add_flag("--verify-deps,--debug-verify-deps", verify_,
                    "Check that analysis can run here");
