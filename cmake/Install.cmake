@@ -17,7 +17,8 @@ install(DIRECTORY ${compat} DESTINATION lib/ridge)
 
 install(FILES packaging/completions/ridge.bash
   DESTINATION share/bash-completion/completions RENAME ridge)
-install(FILES packaging/completions/ridge.zsh DESTINATION share/zsh/vendor-completions RENAME _ridge)
+install(FILES packaging/completions/ridge.zsh
+  DESTINATION share/zsh/vendor-completions RENAME _ridge)
 install(FILES packaging/completions/ridge.fish DESTINATION share/fish/vendor_completions.d)
 
 install(DIRECTORY DESTINATION share/man/man1)

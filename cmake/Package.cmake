@@ -12,6 +12,8 @@ set(CPACK_VERBATIM_VARIABLES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Ridge divides a GEMM among the cores itself, and apt would choose the BLIS that uses OpenMP.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libblis4-serial | libblis4")
 
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/packaging/Generator.cmake)
 set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/packaging/Notices.cmake)

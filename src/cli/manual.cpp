@@ -12,19 +12,19 @@
 namespace ridge {
 namespace {
 
-const CLI::App& last_parsed(const CLI::App& app) {
-  const std::vector<CLI::App*> parsed = app.get_subcommands();
-  return parsed.empty() ? app : last_parsed(*parsed.front());
+const CLI::App* last_parsed(const CLI::App* app) {
+  const std::vector<CLI::App*> parsed = app->get_subcommands();
+  return parsed.empty() ? app : last_parsed(parsed.front());
 }
 
 }  // namespace
 
 std::string help_of(const CLI::App& app) {
-  return help_text(outline_of(last_parsed(app)), Terminal::of_standard_output());
+  return help_text(outline_of(*last_parsed(&app)), Terminal::of_standard_output());
 }
 
 void fail_usage(const CLI::App& app, std::string_view refusal) {
-  const CLI::App& parsed = last_parsed(app);
+  const CLI::App& parsed = *last_parsed(&app);
   const CommandOutline command = outline_of(parsed);
   const std::vector<std::string> left = parsed.remaining();
   if (!command.commands.empty() && !left.empty() && !left.front().starts_with('-')) {

@@ -43,7 +43,7 @@ def test_words_offered(ridge, line, words):
 
 
 def test_every_format_flag_offers_its_choices(ridge):
-    for command in ("analyze", "compare", "profile", "resources", "numerics", "doctor"):
+    for command in ("analyze", "compare", "profile", "resources", "numerics", "database", "doctor"):
         assert "json" in offered(ridge, f"{command} --output-format "), command
 
 

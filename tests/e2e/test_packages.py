@@ -59,6 +59,7 @@ def check_files(prefix, build):
         "doc/ridge/third-party/preact.txt",
         "doc/ridge/third-party/libcli11-dev.txt",
         "ridge/examples/vcopy/vcopy.cpp",
+        "ridge/integrations/grafana/dashboards/ridge.json",
     ]:
         assert (share / name).stat().st_size > 0, name
     assert not list(share.rglob("node_modules"))
@@ -83,7 +84,7 @@ def test_debian_package(ridge, tmp_path):
 
     assert not list(prefix.glob("lib/ridge/*.so.*"))
     depends = output_of("dpkg-deb", "--field", package, "Depends")
-    for name in ("libc6", "libzstd1", "libblis", "libcpp-httplib"):
+    for name in ("libc6", "libzstd1", "libblis", "libcpp-httplib", "libpq5", "libmongoc"):
         assert name in depends
 
 
