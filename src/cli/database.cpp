@@ -199,7 +199,7 @@ void DatabaseCommand::import_workloads() const {
     }
     for (size_t i = 0; i < loaded.size(); ++i) {
       const auto [stored, is_new] =
-          store->add({loaded, i, team_.empty() ? kDefaultTeam : team_, name_, overwrite_});
+          store->add({job, loaded, i, team_.empty() ? kDefaultTeam : team_, name_, overwrite_});
       print(fmt::format("{} {}.\n", is_new ? "Stored" : "Already stored as",
                         printable(stored.label())));
     }

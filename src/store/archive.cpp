@@ -3,12 +3,15 @@
 #include <isa-l/crc64.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.h"
 #include "base/staged_output.h"
 #include "base/text.h"
 #include "collect/workload_writer.h"
 #include "import/ridge_format.h"
+#include "import/ridge_traces.h"
+#include "import/sysinfo.h"
 #include "numerics/record.h"
 
 namespace ridge {
@@ -19,43 +22,52 @@ constexpr std::string_view kRankPrefix = "rank_";
 constexpr int kMaxRankDigits = 5;
 
 /// A rank may have several recordings. Leading zeros give each a folder that reads as that rank.
-fs::path free_rank_folder(const fs::path& parent, int64_t rank) {
+std::string new_rank_folder(int64_t rank, std::set<std::string>& taken) {
   for (int width = 1; width <= kMaxRankDigits; ++width) {
-    fs::path folder = parent / fmt::format("{}{:0{}}", kRankPrefix, rank, width);
-    if (!fs::exists(folder)) return folder;
+    std::string folder = fmt::format("{}{:0{}}", kRankPrefix, rank, width);
+    if (taken.insert(folder).second) return folder;
   }
   throw InputError("rank {} holds too many separate runs; import its folder alone", rank);
 }
 
-void write_ranks(const std::vector<Recording>& ranks, const fs::path& folder) {
-  if (ranks.size() == 1) return write_workload_files(ranks.front(), folder);
-  fs::create_directory(folder);
-  for (const Recording& rank : ranks) {
-    write_workload_files(rank, free_rank_folder(folder, rank.rank.value_or(0)));
+/// All that its folder may hold in Ridge's format. What the user keeps beside them stays private.
+std::vector<std::string> file_names(const Recording& recording) {
+  std::vector<std::string> names(kTimelineFiles.begin(), kTimelineFiles.end());
+  for (const std::string_view name :
+       {kManifestFile, kSysinfoFile, kRoofsFile, kDispatchesFile, kPcSamplesFile}) {
+    names.emplace_back(name);
   }
+  for (size_t i = 0; i < recording.passes.size(); ++i) names.push_back(pass_file_name(i));
+  return names;
 }
 
-std::string whole_content(const fs::path& path) {
-  std::string content(fs::file_size(path), '\0');
-  content.resize(File::open(path).read(content));
-  return content;
+void add_if_present(const fs::path& file, const fs::path& place, WorkloadArchive& archive) {
+  if (!fs::is_regular_file(file)) return;
+  std::string content(fs::file_size(file), '\0');
+  content.resize(File::open(file).read(content));
+  archive.entries.push_back({place / file.filename(), std::move(content)});
 }
 
 }  // namespace
 
-WorkloadArchive WorkloadArchive::of(const LoadedWorkloads::Workload& workload) {
-  // It is never committed, and so disappears.
-  const StagedOutput scratch(fs::temp_directory_path() / "workload");
-  write_ranks(workload.ranks, scratch.path());
-
+WorkloadArchive WorkloadArchive::of(const Job& job, const std::vector<Recording>& ranks) {
+  // Each such source gave one of the ranks. Its files are taken as they are, which is much quicker.
+  const bool is_ours = std::ranges::all_of(
+      job.sources, [](const Source& source) { return source.layout == Source::Layout::kRidge; });
   WorkloadArchive archive;
-  for (const fs::path& file : fs::recursive_directory_iterator(scratch.path())) {
-    if (!fs::is_regular_file(file)) continue;
-    archive.entries.push_back({file.lexically_relative(scratch.path()), whole_content(file)});
+  std::set<std::string> places;
+  for (size_t i = 0; i < ranks.size(); ++i) {
+    // It is never committed, and so disappears.
+    std::optional<StagedOutput> scratch;
+    const fs::path folder = is_ours ? job.sources[i].folder
+                                    : scratch.emplace(fs::temp_directory_path() / "rank").path();
+    if (scratch) write_workload_files(ranks[i], folder);
+    const fs::path place =
+        ranks.size() > 1 ? new_rank_folder(ranks[i].rank.value_or(0), places) : "";
+    for (const std::string& name : file_names(ranks[i]))
+      add_if_present(folder / name, place, archive);
   }
-  if (const fs::path file = fs::path(workload.path) / kValidationFile; fs::is_regular_file(file)) {
-    archive.entries.push_back({std::string(kValidationFile), read_file(file)});
-  }
+  add_if_present(job.path / kValidationFile, "", archive);
   std::ranges::sort(archive.entries, {}, &Entry::path);
   return archive;
 }

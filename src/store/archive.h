@@ -4,8 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/loaded_workloads.h"
 #include "base/file.h"
+#include "import/discovery.h"
+#include "model/recording.h"
 
 namespace ridge {
 
@@ -20,7 +21,8 @@ struct WorkloadArchive {
   /// In the order of their paths' bytes.
   std::vector<Entry> entries;
 
-  static WorkloadArchive of(const LoadedWorkloads::Workload& workload);
+  /// `ranks` are those of one workload of the job.
+  static WorkloadArchive of(const Job& job, const std::vector<Recording>& ranks);
 
   /// Equal for the same recording, wherever it lay.
   std::string digest() const;

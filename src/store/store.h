@@ -43,6 +43,8 @@ struct ImportFilter {
 
 /// A workload on its way into a store.
 struct ImportRequest {
+  const Job& job;
+  /// Those of the job, and which of them it is.
   const LoadedWorkloads& loaded;
   size_t index = 0;
   std::string team;

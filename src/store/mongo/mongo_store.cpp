@@ -1,6 +1,8 @@
 #include "store/mongo/mongo_store.h"
 
 #include <algorithm>
+#include <cctype>
+#include <cstdlib>
 #include <map>
 
 #include "base/error.h"
@@ -56,6 +58,8 @@ std::string_view text_of(const MongoDocument& document, std::string_view name) {
 class MongoStore final : public Store {
  public:
   explicit MongoStore(const DatabaseServer& server) {
+    // As it loads, libmongoc would make a file in /dev/shm, and warn where it cannot.
+    setenv("MONGOC_DISABLE_SHM", "1", 0);
     const auto connect = reinterpret_cast<decltype(&ridge_connect_to_mongo)>(module_symbol(
         "libridge_mongo.so", "ridge_connect_to_mongo", "MongoDB needs it, and libmongoc"));
     connection_.reset(connect(server));
@@ -67,7 +71,7 @@ class MongoStore final : public Store {
                        request.workload().path);
     }
     const std::string database = database_name(request);
-    const std::string digest = WorkloadArchive::of(request.workload()).digest();
+    const std::string digest = WorkloadArchive::of(request.job, request.workload().ranks).digest();
     const std::vector<DocumentSource> sources = document_sources(request);
 
     WorkloadLease lease(*connection_, database);

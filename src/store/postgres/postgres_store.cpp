@@ -57,7 +57,7 @@ class PostgresStore final : public Store {
 
   ImportOutcome add(const ImportRequest& request) override {
     ensure_schema(*connection_);
-    const WorkloadArchive archive = WorkloadArchive::of(request.workload());
+    const WorkloadArchive archive = WorkloadArchive::of(request.job, request.workload().ranks);
     const std::string team = printable(request.team);
     const std::string name = printable(request.workload_name());
     const std::vector identity = {fingerprint(team), fingerprint(name), archive.digest()};
@@ -65,14 +65,11 @@ class PostgresStore final : public Store {
     row.insert(row.end(), {team, name, RIDGE_VERSION});
 
     connection_->run("begin");
-    PostgresConnection::Rows ids = connection_->query(kClaimImport, row);
-    const bool is_new = !ids.empty();
-    if (is_new) {
-      fill_import(integer_in(ids[0][0]), archive, request);
-    } else {
-      ids = connection_->query(kFindImport, identity);
-    }
-    const std::vector<StoredImport> stored = list({.id = ids.empty() ? 0 : integer_in(ids[0][0])});
+    // Looking first keeps a repeat from using up an id.
+    const bool is_new = !find_id(identity) && !connection_->query(kClaimImport, row).empty();
+    const int64_t id = find_id(identity).value_or(0);
+    if (is_new) fill_import(id, archive, request);
+    const std::vector<StoredImport> stored = list({.id = id});
     if (stored.empty()) throw InputError("{} was removed during its import; try again", name);
     connection_->run("commit");
     return {stored.front(), is_new};
@@ -114,6 +111,11 @@ class PostgresStore final : public Store {
  private:
   static std::string id_text(const StoredImport& stored) {
     return std::to_string(stored.details->id);
+  }
+
+  std::optional<int64_t> find_id(const std::vector<std::string>& identity) {
+    const PostgresConnection::Rows ids = connection_->query(kFindImport, identity);
+    return ids.empty() ? std::nullopt : to_integer(ids[0][0]);
   }
 
   void fill_import(int64_t id, const WorkloadArchive& archive, const ImportRequest& request) {
