@@ -50,7 +50,7 @@ units:
     floor: lds.utilization
     detail: >-
       [useful {lds.busy * (1 - lds.conflict_share / 100):%},
-      conflicts {lds.busy * lds.conflict_share / 100:%}][, L1 and shuffles
+      conflicts {lds.busy * lds.conflict_share / 100:%}][, L1, shuffles and more
       {if(load.lds >= lds.busy + 1, load.lds - lds.busy, 0 / 0):%}]
   # Where one scheduler issues every kind of instruction, a mix fills its slots before any pipe.
   - name: vector
@@ -64,9 +64,16 @@ units:
     metric: matrix.utilization
     load: matrix.utilization * cycles.overhead
     floor: matrix.utilization
-    detail: "{if(matrix.utilization > 0, matrix.flops_rate, 0 / 0):GFLOP/s}"
+    detail: "{if(matrix.flops_rate > 0, matrix.flops_rate, 0 / 0):GFLOP/s}"
 
-essentials: [cu.utilization, wave.dependency_wait_share, wave.issue_wait_share, lds.conflict_share]
+essentials:
+  - cu.utilization
+  - wave.dependency_wait_share
+  - wave.issue_wait_share
+  - lds.conflict_share
+  - l2.request_utilization
+  - l2.return_utilization
+  - l1.path_utilization
 
 facts:
   Waves: >-

@@ -18,8 +18,11 @@ terms:
   # Bulk copies to the LDS draw on the L2 and pass by the L1.
   cache.bytes: max(l1.bytes, first(l2.bytes, 0))
   cache.l1_is_limit: first(load.l1 == units.busiest, 0)
-  # What memory must still move once no byte is wasted. The L2 may keep that much between launches.
-  memory.needed_bytes: min(memory.bytes, vmem.requested_bytes)
+  # What memory must still move once no byte is wasted. Lanes may ask for the same data again, and
+  # the caches can then serve it, so of the reads only the part that they use is sure to stay.
+  memory.needed_bytes: >-
+    min(memory.read_bytes * l1.sector_use / 100 + memory.write_bytes, vmem.requested_bytes)
+  # The L2 may keep that much between launches.
   memory.needed_time: >-
     if(memory.needed_bytes > 1024 * $l2_kib, 100 * memory.needed_bytes / gpu.duration
     / memory.top_rate, 0)
@@ -182,7 +185,7 @@ rules:
     # Multiply-adds on data that each workgroup rereads, as in a matrix product. Registers hold too
     # few operands for a product to do 32 operations on each byte that it loads.
     when: >-
-      load.matrix == 0 and vector.flops > 0.5 * $wave_size * vector.issued
+      load.matrix < 1 and vector.flops > 0.5 * $wave_size * vector.issued
       and l1.bytes + lds.bytes > 8 * memory.bytes and vector.flops < 32 * (l1.bytes + lds.bytes)
     remedy: If this is a matrix product, use matrix instructions or a library that does.
     evidence: It does {vector.flops_rate} on the vector ALUs, and the matrix cores are idle.

@@ -64,12 +64,17 @@ bool CounterCatalog::has(const char* counter) const {
   return RIDGE_CUPTI_SYMBOL(cuptiProfilerHostGetMetricProperties)(&query) == CUPTI_SUCCESS;
 }
 
-CounterConfig CounterCatalog::configure(CounterNames names) const {
+CounterConfig CounterCatalog::configure(std::vector<CounterNames> stages) const {
   // A host object never forgets a counter that it was given.
   const Host host = open_host();
-  auto add = RIDGE_PARAMS(CUpti_Profiler_Host_ConfigAddMetrics_Params, .pHostObject = host.get(),
-                          .ppMetricNames = names.data(), .numMetrics = names.size());
-  RIDGE_CUPTI(cuptiProfilerHostConfigAddMetrics, &add);
+  CounterNames names;
+  for (CounterNames& stage : stages) {
+    if (stage.empty()) continue;
+    auto add = RIDGE_PARAMS(CUpti_Profiler_Host_ConfigAddMetrics_Params, .pHostObject = host.get(),
+                            .ppMetricNames = stage.data(), .numMetrics = stage.size());
+    RIDGE_CUPTI(cuptiProfilerHostConfigAddMetrics, &add);
+    names.insert(names.end(), stage.begin(), stage.end());
+  }
   auto size =
       RIDGE_PARAMS(CUpti_Profiler_Host_GetConfigImageSize_Params, .pHostObject = host.get());
   RIDGE_CUPTI(cuptiProfilerHostGetConfigImageSize, &size);

@@ -30,7 +30,8 @@ class CounterCatalog {
   explicit CounterCatalog(CUcontext context);
 
   bool has(const char* counter) const;
-  CounterConfig configure(CounterNames names) const;
+  /// Each stage gets passes of its own, in this order. Within one, CUPTI chooses the passes.
+  CounterConfig configure(std::vector<CounterNames> stages) const;
   /// The values of one launch in a counter data image: NaN for those that it lacks.
   std::vector<double> evaluate(std::span<const uint8_t> data, size_t launch,
                                CounterNames names) const;

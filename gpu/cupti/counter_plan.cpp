@@ -1,6 +1,7 @@
 #include "cupti/counter_plan.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,45 @@ CounterNames joined(CounterNames names, const CounterNames& more) {
     if (!contains(names, name)) names.push_back(name);
   }
   return names;
+}
+
+/// These vary between executions of one launch, and are divided by or added to each other. They
+/// fit one pass of an H100.
+constexpr auto kFromOneExecution = std::to_array<std::string_view>({
+    protocol::kTimeCounter,
+    "sm__cycles_elapsed.sum",
+    "sm__cycles_active.sum",
+    "sm__warps_active.sum",
+    "lts__cycles_elapsed.sum",
+    "dram__bytes_read.sum",
+    "dram__bytes_write.sum",
+    // CUPTI adds up each total of sectors from hits and misses.
+    "l1tex__t_sectors_lookup_hit.sum",
+    "l1tex__t_sectors_lookup_miss.sum",
+    "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
+    "l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_miss.sum",
+    "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
+});
+
+/// A replay's first pass finds the caches emptied by the saving of memory, and can take a tenth
+/// longer than the rest, so what varies comes after the others. Patched code runs last.
+CounterConfig configure_replay(const CounterCatalog& catalog, CounterNames names) {
+  CounterNames others;
+  CounterNames varying;
+  CounterNames patching;
+  for (const char* name : names) {
+    if (std::ranges::count(kFromOneExecution, name) > 0) {
+      varying.push_back(name);
+    } else if (std::string_view(name).find("_sass_") != std::string_view::npos) {
+      patching.push_back(name);
+    } else {
+      others.push_back(name);
+    }
+  }
+  CounterConfig config = catalog.configure({others, varying, patching});
+  // Values are read in this order, which has the time first.
+  config.names = std::move(names);
+  return config;
 }
 
 /// Which counters can share a pass is known to CUPTI alone, so it is found by trial.
@@ -56,7 +96,7 @@ class Packer {
 
  private:
   std::optional<CounterConfig> in_one_pass(CounterNames names) const {
-    CounterConfig config = catalog_.configure(std::move(names));
+    CounterConfig config = catalog_.configure({std::move(names)});
     return config.passes == 1 ? std::optional(std::move(config)) : std::nullopt;
   }
 
@@ -82,7 +122,7 @@ CounterPlan::CounterPlan(CUcontext context, const protocol::Request& request, Re
     all = joined(std::move(all), group);
   }
   std::erase(groups_, CounterNames());
-  whole_ = catalog_.configure(std::move(all));
+  whole_ = configure_replay(catalog_, std::move(all));
   record(protocol::kEveryPass, whole_);
 }
 

@@ -12,8 +12,8 @@ namespace ridge {
 namespace {
 
 constexpr double kRounding = 1 + 1e-9;
-/// Counters of different passes differ by up to this much, as a short kernel's time does.
-constexpr double kNoiseBetweenPasses = 1.1;
+/// Counters of different passes commonly differ by this much.
+constexpr double kNoiseBetweenPasses = 1.05;
 constexpr double kClockTolerance = 1.02;
 constexpr double kDisagreement = 1.25;
 /// Collection adds some microseconds of cycles, which cannot matter to a kernel this long.

@@ -44,6 +44,13 @@ def test_a_repeated_kernel_is_replayed_once_and_has_its_undisturbed_time(machine
     assert "replay_overhead" not in workload.notes
 
 
+def test_a_slow_first_pass_of_a_replay_enters_no_ratio(machine):
+    workload = machine.record("launch f 100 256 1", STAND_IN_FIRST_PASS_NS="9000")
+    assert workload.value("f", "gpu.duration") == 25_600 + COUNTING_NS
+    assert workload.value("f", "gpu.clock") == approx(1980)
+    assert workload.value("f", "cu.utilization") == approx(100 * 25_600 / (25_600 + COUNTING_NS))
+
+
 def test_says_when_a_short_kernel_has_no_undisturbed_launch(machine):
     workload = machine.record("launch short 1 32 1 launch long 1000 256 1")
     assert workload.kernels["short"]["duration_ns"]["total"] == 32 + COUNTING_NS

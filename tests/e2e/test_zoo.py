@@ -75,14 +75,27 @@ def test_a_clock_a_hair_above_the_highest_is_possible(ridge):
     pair = only_pair(
         ridge, RECORDINGS / "rotated", "--pair", "small_tiles_before=small_tiles_after"
     )
-    assert 1980 < pair["clock"]["mhz"]["before"] < pair["clock"]["mhz"]["after"] < 1990
+    assert 1980 < pair["clock"]["mhz"]["after"] < 1990
 
 
-def test_a_replay_whose_passes_took_unlike_times_is_marked_as_noise(ridge):
-    kernel = ridge.kernel(
-        RECORDINGS / "replayed", "-k", "column_sums_after", "-b", "cu.utilization"
+def test_no_share_passes_its_limit(kernels):
+    """The clock of a short kernel does, since its cycles include the start of the counters."""
+    marked = {m["key"] for k in kernels.values() for m in k["metrics"] if m.get("impossible")}
+    assert marked == {"gpu.clock"}
+
+
+def test_a_replay_and_a_rotation_agree_on_a_kernel_whose_first_pass_is_slow(ridge):
+    replayed, rotated = (
+        ridge.kernel(RECORDINGS / way, "-k", "column_sums_after") for way in ("replayed", "rotated")
     )
-    assert value(kernel, "cu.utilization") > 105
+    for key in ("cu.utilization", "wave.occupancy_share", "gpu.clock"):
+        assert value(replayed, key) == pytest.approx(value(rotated, key), rel=0.02), key
+
+
+def test_terms_from_unlike_passes_are_marked_as_noise(ridge):
+    """The repeats were recorded with the passes that CUPTI chooses."""
+    kernel = ridge.kernel(RECORDINGS / "repeat_4", "-k", "scattered_stores_before")
+    assert value(kernel, "cu.utilization") > 100
     assert "cu.utilization" in notes(kernel)["noise_between_passes"]
 
 

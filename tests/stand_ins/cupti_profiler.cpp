@@ -22,9 +22,16 @@
 
 using Counters = std::set<std::string, std::less<>>;
 
+/// Each call that adds counters gets passes of its own.
+struct Config {
+  Counters counters;
+  Counters of_first_pass;
+  size_t passes = 0;
+};
+
 // NOLINTNEXTLINE(readability-identifier-naming): CUPTI's name.
 struct CUpti_Profiler_Host_Object {
-  Counters counters;
+  Config config;
 };
 
 namespace {
@@ -36,7 +43,7 @@ constexpr double kCyclesPerNs = 1.98 * 132;
 
 struct Range {
   stand_in::Launch launch;
-  Counters counters;
+  Config config;
   bool traced = false;
   bool cold = false;
 };
@@ -49,7 +56,7 @@ struct Session {
   bool replays = false;
   size_t capacity = 0;
   uint8_t* data = nullptr;
-  std::optional<Counters> config;
+  std::optional<Config> config;
   bool has_patched = false;
   bool is_doomed = false;
   /// Until its first launch, counted or not. A new session empties the L2.
@@ -59,7 +66,7 @@ struct Session {
   std::vector<Range> unflushed;
 };
 
-std::vector<Counters> configs;
+std::vector<Config> configs;
 std::optional<Session> session;
 std::vector<Range> ranges;
 
@@ -91,12 +98,31 @@ size_t passes_of(const Counters& counters) {
          (patching > 0 ? 1 : 0);
 }
 
+/// Of counters that need several passes, CUPTI 13.0 puts these in the first, and the elapsed cycles
+/// in a later one.
+Counters first_pass_of(Counters counters) {
+  if (passes_of(counters) == 1) return counters;
+  std::erase_if(counters, [](const std::string& name) {
+    return name != kTime && name != "sm__cycles_active.sum";
+  });
+  return counters;
+}
+
+/// How long the kernel ran in the pass that has this counter.
+double running_ns(std::string_view counter, const Range& range) {
+  const char* delay = std::getenv("STAND_IN_FIRST_PASS_NS");
+  const bool delayed = delay != nullptr && range.config.of_first_pass.contains(counter);
+  return static_cast<double>(range.launch.units()) + (delayed ? std::stod(delay) : 0);
+}
+
 double value_of(std::string_view counter, const Range& range) {
-  if (!range.counters.contains(counter)) return std::nan("");
+  if (!range.config.counters.contains(counter)) return std::nan("");
   const auto units = static_cast<double>(range.launch.units());
   const int warps = range.launch.blocks * range.launch.threads / 32;
-  if (counter == kTime) return units + stand_in::kCountingNs;
-  if (counter == "sm__cycles_elapsed.sum") return (units + stand_in::kCountingNs) * kCyclesPerNs;
+  const double time = running_ns(counter, range);
+  if (counter == kTime) return time + stand_in::kCountingNs;
+  if (counter == "sm__cycles_elapsed.sum") return (time + stand_in::kCountingNs) * kCyclesPerNs;
+  if (counter == "sm__cycles_active.sum") return time * kCyclesPerNs;
   if (counter == "dram__bytes_read.sum") return units * stand_in::kBytesPerUnit;
   if (counter == "dram__bytes_write.sum") return range.cold ? units : 0;
   if (counter == "sm__warps_launched.sum") return warps;
@@ -123,7 +149,7 @@ void stand_in::count(const Launch& launch, bool traced) {
   if (!session) return;
   const bool cold = std::exchange(session->cold, false) && !session->replays;
   if (!session->counting) return;
-  require(session->replays || (session->in_pass && passes_of(session->config.value()) == 1));
+  require(session->replays || (session->in_pass && session->config.value().passes == 1));
   session->unflushed.push_back(
       {launch, session->config.value(), traced && !session->replays, cold});
   if (session->replays) flush();
@@ -151,19 +177,21 @@ CUptiResult cuptiProfilerHostGetMetricProperties(
 }
 
 CUptiResult cuptiProfilerHostConfigAddMetrics(CUpti_Profiler_Host_ConfigAddMetrics_Params* p) {
-  for (size_t i = 0; i < p->numMetrics; ++i) {
-    if (!is_known(p->ppMetricNames[i])) return CUPTI_ERROR_INVALID_PARAMETER;
-    p->pHostObject->counters.emplace(p->ppMetricNames[i]);
-  }
+  const Counters added(p->ppMetricNames, p->ppMetricNames + p->numMetrics);
+  if (!std::ranges::all_of(added, is_known)) return CUPTI_ERROR_INVALID_PARAMETER;
+  Config& config = p->pHostObject->config;
+  if (config.passes == 0) config.of_first_pass = first_pass_of(added);
+  config.counters.insert(added.begin(), added.end());
+  config.passes += passes_of(added);
   return CUPTI_SUCCESS;
 }
 
 SUCCEEDS(cuptiProfilerHostGetConfigImageSize(CUpti_Profiler_Host_GetConfigImageSize_Params* p),
          p->configImageSize = sizeof(Image))
 SUCCEEDS(cuptiProfilerHostGetConfigImage(CUpti_Profiler_Host_GetConfigImage_Params* p),
-         write_image(p->pConfigImage, configs.size()), configs.push_back(p->pHostObject->counters))
+         write_image(p->pConfigImage, configs.size()), configs.push_back(p->pHostObject->config))
 SUCCEEDS(cuptiProfilerHostGetNumOfPasses(CUpti_Profiler_Host_GetNumOfPasses_Params* p),
-         p->numOfPasses = passes_of(configs.at(read_image(p->pConfigImage))))
+         p->numOfPasses = configs.at(read_image(p->pConfigImage)).passes)
 
 CUptiResult cuptiProfilerHostEvaluateToGpuValues(
     CUpti_Profiler_Host_EvaluateToGpuValues_Params* p) {
@@ -204,7 +232,7 @@ CUptiResult cuptiProfilerSetConfig(CUpti_Profiler_SetConfig_Params* p) {
   require(!session->config && !session->in_pass);
   session->config = configs.at(read_image(p->pConfig));
   session->is_doomed |= session->has_patched;
-  session->has_patched |= std::ranges::any_of(*session->config, patches_code);
+  session->has_patched |= std::ranges::any_of(session->config->counters, patches_code);
   return CUPTI_SUCCESS;
 }
 
