@@ -46,7 +46,10 @@ void check(CUptiResult result, const char* function) {
 
 void check(CUresult result, const char* function) {
   if (result == CUDA_SUCCESS) return;
-  throw Failure(std::string(function) + " gave CUDA error " + std::to_string(result));
+  const char* text = nullptr;
+  RIDGE_DRIVER_SYMBOL(cuGetErrorString)(result, &text);
+  throw Failure(std::string(function) + " gave CUDA error " + std::to_string(result) +
+                (text == nullptr ? "" : std::string(" (") + text + ')'));
 }
 
 }  // namespace ridge::nvidia
