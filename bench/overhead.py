@@ -5,7 +5,7 @@ It needs nvcc, ncu and PyTorch. The table is Markdown.
 """
 
 import argparse
-import csv
+import json
 import re
 import subprocess
 import sys
@@ -59,20 +59,18 @@ class Bench:
     def record(self, verb: Sequence[str], name: str, program: Command) -> Outcome:
         return self.run([self.ridge, *verb, "-n", name, "--overwrite", "--", *program])
 
-    def counters_of(self, name: str) -> list[str]:
-        """The columns of a workload's passes that NVIDIA names: unit__counter.rollup."""
-        counters: set[str] = set()
-        for table in (self.folder / "workloads" / name).glob("*/pass_*.csv.zst"):
-            header = next(csv.reader(self.run(["zstd", "-dc", table]).output.splitlines()))
-            counters.update(column for column in header if "__" in column)
-        return sorted(counters)
+    def counters(self) -> list[str]:
+        """Those of a default profile, to which the collector adds the time."""
+        plan = self.run([self.ridge, "profile", "--dry-run", "--output-format", "json"])
+        groups = json.loads(plan.output)["passes"]
+        return sorted({"gpu__time_duration.sum"}.union(*groups))
 
     def compare(self, case: Case) -> str:
         alone = case.alone
         ridge = self.record(["profile", "--no-roof"], case.name, case.program)
         if ridge.output.splitlines()[0] != alone.output.splitlines()[0]:
             sys.exit(f"{case.name} gave another result under Ridge")
-        metrics = ["--metrics", ",".join(self.counters_of(case.name))]
+        metrics = ["--metrics", ",".join(self.counters())]
         log = ["--csv", "--page", "raw", "--print-units", "base", "--log-file", f"{case.name}.csv"]
         ncu = self.run([*NCU, *case.ncu_flags, *metrics, *log, *case.program])
         share = (ridge.seconds - alone.seconds) / (ncu.seconds - alone.seconds)
