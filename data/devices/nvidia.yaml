@@ -8,19 +8,31 @@ facts:
   # A channel stands for 128 bits of the memory bus, at two transfers a cycle.
   memory_bytes_per_cycle: 32
   fp8_encoding: OCP
+# The first entry that fits is taken, so a phrase stands before the words in it.
 vocabulary:
   a CU: an SM
   CU: SM
   CUs: SMs
+  Compute Units: SMs
+  Compute units: SMs
+  SIMDs: Sub-partitions
   an LDS: a shared memory
   the LDS tiles: the tiles in shared memory
   the LDS: shared memory
   The LDS: Shared memory
+  Local Data Share (LDS): Shared memory
+  LDS size: Shared memory
+  LDS banks: Shared memory banks
   LDS: shared memory
   wave: warp
+  Wave: Warp
   waves: warps
   Waves: Warps
+  wavefront: warp
+  Wavefront: Warp
+  Wavefronts: Warps
   workgroup: block
+  Workgroup: Block
   workgroups: blocks
   Workgroups: Blocks
   work-item: thread
@@ -28,6 +40,22 @@ vocabulary:
   Work-items: Threads
   matrix cores: tensor cores
   matrix instructions: tensor instructions
+  Matrix: Tensor
+  MFMA: Tensor
+  VALU: Vector
+  VMEM: Load/Store
+  VGPRs: Registers
+  vector registers: registers
+  Vector registers: Registers
   scratch: local memory
+  Scratch: Local memory
+  Private memory: Local memory
+  vL1D: L1
+  vector L1: L1
+  Vector L1: L1
+  Instruction buffer: Warp schedulers
+  Fabric: DRAM
+  HBM: DRAM
+  Memory channels: Memory channels  # Unlike the L2's, below
   channel: slice
   channels: slices

@@ -164,6 +164,7 @@ l1.l2_requests_per_instruction:
       about: >-
         Sectors that one global load or store took to the L2. Contiguous accesses need at most 16,
         and more means scattered lanes.
+      caveat: Scattered loads that hit in the L1 do not show. See l1.sector_use.
 
 l1.accesses:
   name: Total Req

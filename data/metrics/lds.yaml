@@ -28,6 +28,7 @@ lds.active_cycles:
     hopper: >-
       l1tex__data_pipe_lsu_wavefronts_mem_shared.sum
       - l1tex__data_pipe_lsu_wavefronts_mem_shared_op_misc.sum
+  wording: {nvidia: {name: Busy Cycles}}
 
 lds.conflict_cycles:
   name: Bank Conflict

@@ -83,6 +83,11 @@ wave.dependency_wait_share:
     amd: first(100 * SQ_WAIT_ANY / SQ_WAVE_CYCLES, WAVE_DEP_WAIT, WaveDepWait)
     # All other stalls, such as stores that drain at the end. Counting each would take three passes.
     hopper: max(0, 100 - wave.executing_share - wave.issue_wait_share)
+  wording:
+    nvidia:
+      about: >-
+        Share of a wave's life that is neither executing nor waiting to issue. Mostly it waits for
+        memory, the LDS or a barrier, but waits for instructions and at its end count too.
 
 wave.memory_wait_share:
   name: Memory Wait Share
@@ -130,6 +135,9 @@ wave.executing_share:
     rdna: unsupported
     # Issuing, or within an instruction's fixed latency.
     hopper: 100 * (sm__inst_executed.sum + smsp__warps_issue_stalled_wait.sum) / wave.cycles
+  wording:
+    nvidia:
+      about: Share of a wave's life spent issuing an instruction, or within its fixed latency.
 
 # OccupancyPercent is a share of 32 waves per CU, whatever the chip.
 wave.occupancy:

@@ -18,7 +18,7 @@ ReportRow lay_out_row(const Row& row, std::optional<int> channel,
 ReportTable lay_out_table(const SelectedTable& selected, int channels,
                           const Normalization& normalization, Quantities& quantities) {
   const TableDefinition& definition = *selected.table->definition;
-  ReportTable table{selected.table->id, definition.title, definition.per_channel};
+  ReportTable table{selected.table->id, selected.table->title, definition.per_channel};
   const auto add_rows = [&](std::optional<int> channel) {
     for (const Row* row : selected.rows) {
       table.rows.push_back(lay_out_row(*row, channel, normalization, quantities));
@@ -40,7 +40,8 @@ std::vector<ReportBlock> lay_out(const Selection& selection, const Contents& con
   std::vector<ReportBlock> blocks;
   for (const SelectedBlock& selected : selection.blocks) {
     const PanelDefinition& panel = *selected.block->definition;
-    ReportBlock block{std::to_string(panel.id), panel.alias, panel.title, selected.is_whole};
+    ReportBlock block{std::to_string(panel.id), panel.alias, selected.block->title,
+                      selected.is_whole};
     for (const SelectedTable& table : selected.tables) {
       block.tables.push_back(lay_out_table(table, contents.channels, normalization, quantities));
       if (block.tables.back().rows.empty()) block.tables.pop_back();

@@ -6,7 +6,7 @@ QuantityInfo describe(const Metric& metric) {
   const MetricDefinition& definition = *metric.definition;
   return {.key = definition.key,
           .name = metric.name,
-          .unit = std::string(definition.unit.label),
+          .unit = metric.unit,
           .dimension = definition.unit.dimension,
           .about = metric.about,
           .caveat = metric.caveat};
@@ -47,7 +47,7 @@ size_t Quantities::find_or_add(const Metric& metric, const Normalization& normal
   if (normalized) {
     quantity.expression = {.op = Op::kDivide,
                            .operands = {quantity.expression, parse_formula(normalization.divisor)}};
-    quantity.info.unit += normalization.unit_suffix;
+    quantity.info.unit += chip_.in_own_terms(normalization.unit_suffix);
   } else if (metric.ceiling) {
     quantity.ceiling = formula(*metric.ceiling);
   }

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "catalog/metric_graph.h"
-#include "catalog/vocabulary.h"
 
 namespace ridge {
 
@@ -49,7 +48,11 @@ std::string Chip::with_words(std::string text) const {
 }
 
 std::string Chip::in_own_terms(std::string_view text) const {
-  return translate(text, lineage_.back()->vocabulary);
+  return translate(text, vocabulary());
+}
+
+std::string Chip::title(std::string_view written) const {
+  return with_words(translate_title(written, vocabulary()));
 }
 
 const Metric* Chip::find_metric(std::string_view key) const {
@@ -131,7 +134,8 @@ void Chip::word(Metric& metric) const {
     }
     return usual;
   };
-  metric.name = with_words(std::string(text(&Wording::name, definition.name)));
+  metric.name = title(text(&Wording::name, definition.name));
+  metric.unit = in_own_terms(definition.unit.label);
   metric.about = in_own_terms(text(&Wording::about, definition.about));
   metric.caveat = in_own_terms(text(&Wording::caveat, definition.caveat));
 }
@@ -167,10 +171,12 @@ void Chip::add_block(const PanelDefinition& panel) {
   if (std::ranges::any_of(blocks_, [&](const Block& b) { return b.definition->id == panel.id; })) {
     throw InputError("{}: the block {} exists already", panel.source, panel.id);
   }
-  Block block{.definition = &panel};
+  Block block{.title = title(panel.title), .definition = &panel};
   for (const TableDefinition& definition : panel.tables) {
     if (!shows(definition.families)) continue;
-    Table table{.id = fmt::format("{}.{}", panel.id, definition.id), .definition = &definition};
+    Table table{.id = fmt::format("{}.{}", panel.id, definition.id),
+                .title = title(definition.title),
+                .definition = &definition};
     for (const RowDefinition& row : definition.rows) {
       const Metric* metric = &metric_of_panel(panel, row.metric);
       const auto& peak = row.peak.empty() ? metric->peak : metric_of_panel(panel, row.peak).formula;
@@ -180,8 +186,7 @@ void Chip::add_block(const PanelDefinition& panel) {
       }
       table.rows.push_back(
           {definition.per_channel ? table.id : fmt::format("{}.{}", table.id, table.rows.size()),
-           row.name.empty() ? metric->name : with_words(row.name), metric,
-           peak ? &*peak : nullptr});
+           row.name.empty() ? metric->name : title(row.name), metric, peak ? &*peak : nullptr});
     }
     if (!table.rows.empty()) block.tables.push_back(std::move(table));
   }

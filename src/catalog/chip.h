@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "catalog/definitions.h"
 #include "formula/expression.h"
+#include "model/vocabulary.h"
 
 namespace ridge {
 
@@ -23,6 +24,7 @@ struct Formula {
 struct Metric {
   const MetricDefinition* definition = nullptr;
   std::string name;
+  std::string unit;
   std::string about;
   std::string caveat;
   std::optional<Formula> formula;
@@ -48,11 +50,13 @@ struct Row {
 struct Table {
   /// "12.1".
   std::string id;
+  std::string title;
   const TableDefinition* definition = nullptr;
   std::vector<Row> rows;
 };
 
 struct Block {
+  std::string title;
   const PanelDefinition* definition = nullptr;
   std::vector<Table> tables;
 };
@@ -79,6 +83,7 @@ class Chip {
   std::optional<int64_t> extra_event(const std::string& counter) const;
   /// Replaces each {fact} in a title by the chip's word for it.
   std::string with_words(std::string text) const;
+  Vocabulary vocabulary() const { return lineage_.back()->vocabulary; }
   /// Prose in the terms of the chip's vendor.
   std::string in_own_terms(std::string_view text) const;
 
@@ -113,6 +118,7 @@ class Chip {
  private:
   std::optional<Formula> choose_formula(const MetricDefinition& metric,
                                         const ByFamily& texts) const;
+  std::string title(std::string_view written) const;
   void word(Metric& metric) const;
   void add_metric(const MetricDefinition& definition);
   bool shows(const FamilyFilter& filter) const;

@@ -171,6 +171,8 @@ struct DeviceReport {
   std::optional<int64_t> compute_units;
   /// Everything known of the GPU and the run, after repairs.
   std::vector<std::pair<std::string, std::string>> fields;
+  /// The vendor's words, for the labels that a front end adds. See model/vocabulary.h.
+  std::vector<std::pair<std::string, std::string>> vocabulary;
 };
 
 struct WorkloadReport {

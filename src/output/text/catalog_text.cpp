@@ -49,15 +49,14 @@ void draw_evaluation(Page& page, const Explanation& explanation,
 std::string metrics_text(const Chip& chip, const Terminal& terminal) {
   Page page(terminal);
   for (const Block& block : chip.blocks()) {
-    page.line(fmt::format("{} {}", block.definition->id, block.definition->title), Style::kHeading);
+    page.line(fmt::format("{} {}", block.definition->id, block.title), Style::kHeading);
     for (const Table& table : block.tables) {
-      page.pad(2).line(table.id + ' ' + table.definition->title, Style::kBold);
+      page.pad(2).line(table.id + ' ' + table.title, Style::kBold);
       Grid grid({{""}, {"", Align::kElastic}, {""}, {""}});
       for (const Row& row : table.rows) {
         grid.add(table.definition->per_channel ? row.id + ".N" : row.id).add(row.name);
         grid.add(row.metric->key());
-        grid.add(row.metric->supported ? row.metric->definition->unit.label : "unsupported",
-                 Style::kDim);
+        grid.add(row.metric->supported ? row.metric->unit : "unsupported", Style::kDim);
       }
       grid.draw(page, 4);
     }
@@ -71,7 +70,7 @@ std::string blocks_text(const Chip& chip, const Terminal& terminal) {
     const PanelDefinition& panel = *block.definition;
     grid.add(std::to_string(panel.id))
         .add(panel.alias)
-        .add(panel.title)
+        .add(block.title)
         .add(join(panel.units, " "));
   }
   Page page(terminal);

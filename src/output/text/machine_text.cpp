@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "model/vocabulary.h"
 #include "output/text/grid.h"
 
 namespace ridge {
@@ -74,7 +75,8 @@ void draw_specs(Page& page, const DeviceReport& device, const Notes& notes) {
   for (const Spec& spec : kSpecs) {
     const std::string_view value = field(device, spec.column);
     if (value.empty()) continue;
-    grid.add(spec.title).add(trim(fmt::format("{} {}", value, spec.unit)));
+    grid.add(translate(spec.title, device.vocabulary));
+    grid.add(trim(fmt::format("{} {}", value, spec.unit)));
     grid.add(spec.column, Style::kDim);
   }
   grid.draw(page, 0);

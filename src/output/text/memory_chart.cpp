@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "model/vocabulary.h"
 #include "output/text/canvas.h"
 #include "output/text/memory_chart_parts.h"
 #include "output/text/metric_table.h"
@@ -22,7 +23,7 @@ constexpr int kColumnGap = 4;
 constexpr int kRailWidth = 2;
 
 struct Reading {
-  std::string_view label;
+  std::string label;
   std::string value;
   Style style = Style::kPlain;
 
@@ -65,8 +66,8 @@ class PartReader {
   std::vector<Part> read(const std::vector<ChartPart>& parts) {
     std::vector<Part> result;
     for (const ChartPart& part : parts) {
-      Part& one = result.emplace_back(std::string(part.title), read(part.in), read(part.box),
-                                      read(part.out));
+      Part& one =
+          result.emplace_back(own(part.title), read(part.in), read(part.box), read(part.out));
       if (!one.box.unit.empty()) one.title += " (" + one.box.unit + ')';
     }
     // A chip need not have every part.
@@ -77,6 +78,10 @@ class PartReader {
   const ReportTable& unread() const { return unread_; }
 
  private:
+  std::string own(std::string_view label) const {
+    return translate_title(label, workload_.device.vocabulary);
+  }
+
   Readings read(const ChartFields& fields) {
     Readings readings;
     for (const ChartField& field : fields.counts) {
@@ -92,7 +97,8 @@ class PartReader {
       readings.all.push_back(reading(field, *row));
       const Measurement& measurement = kernel_.measurements[row->quantity];
       const std::string_view unit = unit_text(workload_.quantities[row->quantity], numbers_);
-      if ((measurement.has_value() || measurement.is_range()) && unit != to_lower(field.label)) {
+      if ((measurement.has_value() || measurement.is_range()) &&
+          unit != to_lower(own(field.label))) {
         readings.all.back().value.append(" ").append(unit);
       }
     }
@@ -112,7 +118,7 @@ class PartReader {
   Reading reading(const ChartField& field, const ReportRow& row) const {
     const Measurement& measurement = kernel_.measurements[row.quantity];
     const Dimension dimension = workload_.quantities[row.quantity].dimension;
-    return {field.label, value_text(measurement, dimension, format_for(measurement)),
+    return {own(field.label), value_text(measurement, dimension, format_for(measurement)),
             value_style(measurement)};
   }
 

@@ -45,14 +45,14 @@ void drop_unlisted(std::vector<SampledKernel>& sampled, const WorkloadReport& wo
 
 Json diagram_json(const Chip& chip) {
   const auto field_json = [&](const ChartField& field) {
-    return Json{{"label", chip.in_own_terms(field.label)}, {"key", field.key}};
+    return Json{{"label", translate_title(field.label, chip.vocabulary())}, {"key", field.key}};
   };
   const auto group_json = [&](const ChartFields& fields) {
     return Json{{"counts", list_json(fields.counts, field_json)},
                 {"others", list_json(fields.others, field_json)}};
   };
   const auto part_json = [&](const ChartPart& part) {
-    return Json{{"title", chip.in_own_terms(part.title)},
+    return Json{{"title", translate_title(part.title, chip.vocabulary())},
                 {"block", part.block},
                 {"in", group_json(part.in)},
                 {"box", group_json(part.box)},

@@ -1,4 +1,4 @@
-#include "catalog/vocabulary.h"
+#include "model/vocabulary.h"
 
 #include <algorithm>
 #include <cctype>
@@ -14,10 +14,7 @@ bool is_in_word(std::string_view text, size_t place) {
   return is_letter(place) || (place < text.size() && text[place] == '.' && is_letter(place + 1));
 }
 
-}  // namespace
-
-std::string translate(std::string_view text,
-                      std::span<const std::pair<std::string, std::string>> vocabulary) {
+std::string replace_terms(std::string_view text, Vocabulary vocabulary, bool is_title) {
   if (vocabulary.empty()) return std::string(text);
   std::string result;
   while (!text.empty()) {
@@ -25,10 +22,11 @@ std::string translate(std::string_view text,
       return text.starts_with(term.first) && !is_in_word(text, term.first.size());
     });
     if (entry != vocabulary.end()) {
-      const size_t start = result.size();
-      const bool starts_sentence = result.ends_with(". ");
-      result += entry->second;
-      if (starts_sentence) result[start] = static_cast<char>(std::toupper(result[start]));
+      for (const char letter : entry->second) {
+        const bool capital =
+            is_title ? result.empty() || result.ends_with(' ') : result.ends_with(". ");
+        result += capital ? static_cast<char>(std::toupper(letter)) : letter;
+      }
       text.remove_prefix(entry->first.size());
       continue;
     }
@@ -38,6 +36,16 @@ std::string translate(std::string_view text,
     text.remove_prefix(std::min(length + 1, text.size()));
   }
   return result;
+}
+
+}  // namespace
+
+std::string translate(std::string_view text, Vocabulary vocabulary) {
+  return replace_terms(text, vocabulary, /*is_title=*/false);
+}
+
+std::string translate_title(std::string_view title, Vocabulary vocabulary) {
+  return replace_terms(title, vocabulary, /*is_title=*/true);
 }
 
 }  // namespace ridge
