@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/outliers.h"
 #include "base/number_text.h"
 #include "base/statistics.h"
 
@@ -30,6 +31,7 @@ constexpr auto kSummaries = std::to_array<std::pair<std::string_view, std::strin
     {"noise_between_passes",
      "Some values, marked !, pass their limit through noise between passes"},
     {"slow_first_launch", "A slow first launch weighs on totals and ratios"},
+    {"outliers", "A few launches lie far from the others, and weigh on totals and ratios"},
     {"above_roof", "Some rates pass their roof, so the roof is too low"},
     {"partly_counted", "Not every launch shape was counted, so metrics cover only some launches"},
 });
@@ -123,6 +125,7 @@ void ResultChecks::check(KernelReport& kernel, const Disagreement& disagreement)
   check_ceilings(kernel);
   check_coverage(kernel);
   check_first_launch(kernel);
+  note_outliers(kernel.measurements[clock_], kernel);
 }
 
 Notes ResultChecks::summarize(std::span<const KernelReport> kernels) {
