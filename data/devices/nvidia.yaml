@@ -54,7 +54,9 @@ vocabulary:
   vector L1: L1
   Vector L1: L1
   Instruction buffer: Warp schedulers
-  Fabric: DRAM
+  L2-Fabric: L2-DRAM
+  L2 - Fabric: L2-DRAM
+  Fabric: Memory controllers
   HBM: DRAM
   Memory channels: Memory channels  # Unlike the L2's, below
   channel: slice
