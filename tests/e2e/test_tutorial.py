@@ -1,0 +1,50 @@
+"""The tutorial's commands, on its recordings, give the output and quote the code that it shows."""
+
+import re
+
+from amd_profiling import Bench
+from documented_commands import COMMAND, Shell
+from support import REPOSITORY
+
+SOFTMAX = REPOSITORY / "examples/softmax"
+BLOCKS = re.findall(
+    r"^```(\w+)\n(.*?)^```$", (REPOSITORY / "docs/tutorial.md").read_text(), re.M | re.S
+)
+
+
+def test_each_excerpt_is_of_the_command_before_it(ridge, tmp_path):
+    shell = Shell(Bench(ridge, tmp_path))
+    output, excerpts = "", 0
+    for language, text in BLOCKS:
+        if language == "sh" and not text.startswith("# On a GPU"):
+            output = "".join(shell.type(command).stdout for command in COMMAND.findall(text))
+        elif language == "text":
+            for part in re.split(r"(?m)^\.\.\.\n", text):
+                assert part in output, output
+                output = output.partition(part)[2]
+            excerpts += 1
+    assert excerpts >= 6
+
+
+def test_the_code_is_quoted_from_the_examples():
+    sources = "".join(path.read_text() for path in SOFTMAX.glob("*.cpp"))
+    quotes = [text for language, text in BLOCKS if language == "cpp"]
+    assert quotes
+    for quote in quotes:
+        assert quote in sources
+
+
+def test_coalescing_keeps_to_its_bound_in_a_kernel_that_reads_its_data_again(ridge):
+    before, after = (ridge.kernel(SOFTMAX / "recordings" / name) for name in ("v1", "v2"))
+    step = before["verdict"]["findings"][0]
+    assert step["rule"] == "memory.strided_access"
+    assert before["duration_ns"]["median"] / after["duration_ns"]["median"] < step["max_speedup"]
+
+
+def test_an_nvidia_report_has_none_of_amds_words(ridge):
+    """Block 1 lists columns of sysinfo.csv, and the roofline keeps the names of its roofs."""
+    blocks = ["0", "2", "3", "7", "10", "11", "12", "16", "17"]
+    text = ridge.ok("analyze", "-p", SOFTMAX / "recordings/v2", "-b", *blocks, "-n", "per_wave")
+    assert "Warps per Active SM" in text
+    amd = r"\b(CUs?|LDS|MFMA|VALU|VMEM|VGPRs|vL1D|Fabric|[Ww]ave\w*|[Ww]orkgroups?|work-items)\b"
+    assert re.findall(amd, text) == []
