@@ -7,7 +7,7 @@ import tarfile
 import amd_machine
 import pytest
 from amd_machine import NODES, doctor, write, write_machine
-from support import read_rows
+from support import notes, read_rows
 
 TOPOLOGY = [
     "gpu_arch",
@@ -137,7 +137,7 @@ def test_real_cpx_partition_is_an_eighth_of_what_rocminfo_shows(ridge, shared, t
     assert len(gpus) == len(list((tmp_path / NODES).iterdir())) - 2
     for gpu in gpus:
         assert {column: gpu["specs"][column] for column in expected} == expected
-        assert [note["code"] for note in gpu["notes"]] == ["clock_assumed"]
+        assert [note["code"] for note in gpu["notes"]] == ["partitioned", "clock_assumed"]
 
 
 def test_uuids_are_spelt_as_rocminfo_spells_them(ridge, shared, tmp_path):
@@ -176,7 +176,7 @@ def test_each_partition_has_its_own_share(ridge, tmp_path, model, modes, devices
         specs = gpu["specs"]
         assert [specs[column] for column in columns] == expected.split()
         assert (specs["compute_partition"], specs["memory_partition"]) == (compute, memory)
-        assert (gpu["model"], gpu["notes"]) == (model, [])
+        assert (gpu["model"], list(notes(gpu))) == (model, ["partitioned"])
 
     (tmp_path / "sys/class/drm/renderD128/device/current_compute_partition").unlink()
     assert first_gpu(ridge, env)["specs"]["compute_partition"] == compute
