@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -60,6 +62,9 @@ void File::write(std::string_view bytes) {
 
 void File::flush() {
   if (std::fflush(handle_.get()) != 0) fail("write", name_);
+  // NFS tells of a full disk or quota only when a descriptor is closed.
+  const int copy = dup(fileno(handle_.get()));
+  if (copy >= 0 && close(copy) != 0) fail("write", name_);
 }
 
 std::string read_file(const fs::path& path) {

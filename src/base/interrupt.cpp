@@ -27,4 +27,11 @@ void stop_if_interrupted() {
   if (interrupted) throw Error(Status::kInterrupted, "interrupted");
 }
 
+void survive_failed_writes() {
+  for (const int signal : {SIGPIPE, SIGXFSZ}) {
+    // Unlike SIG_IGN, a handler is not passed on to the program that is profiled.
+    if (std::signal(signal, [](int) {}) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
 }  // namespace ridge

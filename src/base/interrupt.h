@@ -20,4 +20,8 @@ class DeferredInterrupts {
 
 void stop_if_interrupted();
 
+/// Makes a write to a closed pipe, or past the limit on a file's size, fail as any other does. By
+/// default it ends the program without a word, and leaves unfinished output behind.
+void survive_failed_writes();
+
 }  // namespace ridge

@@ -19,9 +19,19 @@ class StagedOutput {
   void commit();
 
  private:
+  void remove_empty_new_folders() const;
+
   DeferredInterrupts interrupts_;
   fs::path target_;
   fs::path stage_;
+  /// The innermost folder above the target that was there before.
+  fs::path existing_;
 };
+
+/// Throws an InputError if a StagedOutput could not be made, so that no long work is done in vain.
+void check_writable(const fs::path& target);
+
+/// A message with the paths of staged files changed to those of their targets.
+std::string without_stages(std::string message);
 
 }  // namespace ridge

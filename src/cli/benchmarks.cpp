@@ -1,5 +1,7 @@
 #include "cli/benchmarks.h"
 
+#include <list>
+
 #include "base/error.h"
 #include "base/staged_output.h"
 #include "cli/destination.h"
@@ -14,6 +16,7 @@ namespace {
 
 void check_folder(const fs::path& folder, const Device& gpu, bool overwrite) {
   check_workload_target(folder, overwrite || !fs::exists(folder / kRoofsFile));
+  check_writable(folder / kRoofsFile);
   if (!fs::exists(folder / kSysinfoFile)) return;
   Notes ignored;
   if (read_device(folder, ignored).kind() != gpu.kind()) {
@@ -26,12 +29,13 @@ void check_folder(const fs::path& folder, const Device& gpu, bool overwrite) {
 void write_roofs(const Device& gpu, const fs::path& folder) {
   const ScratchFolder scratch;
   write_device(gpu, scratch.path());
+  std::list<StagedOutput> outputs;
   for (const std::string_view name : {kSysinfoFile, kRoofsFile}) {
     if (name == kSysinfoFile && fs::exists(folder / name)) continue;
-    StagedOutput output(folder / name);
-    fs::copy_file(scratch.path() / name, output.path());
-    output.commit();
+    // The first has made any folders, and so must be the last to go.
+    write_file(outputs.emplace_front(folder / name).path(), read_file(scratch.path() / name));
   }
+  for (StagedOutput& output : outputs) output.commit();
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ void print(std::string_view text) {
 }
 
 void warn(std::string_view message) {
-  std::fputs(("ridge: " + printable(message) + '\n').c_str(), stderr);
+  std::fputs(("ridge: " + without_stages(printable(message)) + '\n').c_str(), stderr);
 }
 
 }  // namespace ridge

@@ -66,6 +66,7 @@ WorkloadTarget::WorkloadTarget(const TargetChoice& choice, const Device& device)
   if (lies_in(fs::current_path(), folder_)) {
     throw UsageError("the working directory cannot become a workload; name a folder in it");
   }
+  check_writable(folder_);
   const fs::path aside = folder_.native() + "-unfinished";
   if (choice.resume) {
     if (holds_something(aside)) draft_ = aside;
