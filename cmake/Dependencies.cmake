@@ -8,6 +8,8 @@ find_package(SQLite3 REQUIRED)
 find_package(TBB 2021 REQUIRED)
 find_package(yaml-cpp 0.7 REQUIRED)
 
+find_library(IBERTY iberty REQUIRED)
+
 set(BLA_VENDOR FLAME CACHE STRING "The BLAS; BLIS is a third of OpenBLAS's size")
 find_package(BLAS REQUIRED)
 

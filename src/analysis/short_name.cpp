@@ -67,15 +67,17 @@ std::string telling_arguments(std::string_view arguments, size_t room) {
 }
 
 /// Compilers name a lambda after its source file, whose folders say nothing and may be private.
-std::string without_source_folders(std::string name) {
+std::string without_source_folders(std::string_view name) {
   constexpr std::string_view kBeforePath = " at ";
-  for (size_t at = name.find(kBeforePath); at != std::string::npos;
-       at = name.find(kBeforePath, at + 1)) {
-    const size_t path = at + kBeforePath.size();
-    const size_t slash = name.rfind('/', name.find_first_of(":>", path));
-    if (slash != std::string::npos && slash >= path) name.erase(path, slash + 1 - path);
+  std::string result;
+  for (size_t at = name.find(kBeforePath); at != std::string::npos; at = name.find(kBeforePath)) {
+    result += name.substr(0, at + kBeforePath.size());
+    name.remove_prefix(at + kBeforePath.size());
+    const std::string_view path = name.substr(0, name.find_first_of(":>"));
+    result += path.substr(path.rfind('/') + 1);
+    name.remove_prefix(path.size());
   }
-  return name;
+  return result.append(name);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 ridge_library(base
   PUBLIC fmt::fmt
   PRIVATE PkgConfig::isal PkgConfig::utf8proc PkgConfig::zstd TBB::tbb ${CMAKE_DL_LIBS}
+          ${IBERTY}
   EXCEPT boost_json.cpp)
 ridge_hot_sources(statistics.cpp)
 

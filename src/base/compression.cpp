@@ -12,6 +12,9 @@ namespace {
 
 constexpr size_t kInputBytes = size_t{64} << 10;
 constexpr int kZstdLevel = 3;
+/// Tables that repeat the longest names of kernels in every row stay under half of this ratio.
+constexpr uint64_t kMaxExpansion = 10'000;
+constexpr uint64_t kBytesAtAnyExpansion = uint64_t{64} << 20;
 
 class PlainSource final : public ByteSource {
  public:
@@ -36,6 +39,7 @@ class CompressedSource : public ByteSource {
       inside_frame_ = !step.frame_ended;
       if (exhausted && step.produced == 0) break;
     }
+    check_expansion(buffer.size() - room.size());
     return buffer.size() - room.size();
   }
 
@@ -54,6 +58,14 @@ class CompressedSource : public ByteSource {
   virtual Step decompress(std::span<char> input, std::span<char> output) = 0;
 
  private:
+  void check_expansion(size_t produced) {
+    produced_ += produced;
+    if (produced_ <= kBytesAtAnyExpansion + kMaxExpansion * (position() - input_.size())) return;
+    throw InputError("{} unpacks to more than {} times its size; if that is right, unpack it first",
+                     file().name(), kMaxExpansion);
+  }
+
+  uint64_t produced_ = 0;
   std::vector<char> storage_ = std::vector<char>(kInputBytes);
   std::span<char> input_;
   bool inside_frame_ = false;

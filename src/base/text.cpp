@@ -1,8 +1,10 @@
 #include "base/text.h"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 #include <utf8proc.h>
+
+#define HAVE_DECL_BASENAME 1  // Or libiberty declares it again, in conflict with <cstring>.
+#include <libiberty/demangle.h>
 
 #include <algorithm>
 #include <cctype>
@@ -10,7 +12,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
-#include <memory>
+#include <stdexcept>
 
 namespace ridge {
 namespace {
@@ -123,14 +125,23 @@ std::string_view environment(const char* name) {
 std::string demangled(std::string_view name) {
   // Without this test a C kernel called "f" would become "float".
   if (!name.starts_with("_Z")) return std::string(name);
-  // GCC 12's demangler lacks the 16-bit floats, so decimal types, which no GPU has, stand in.
-  const std::string symbol = replace_all(replace_all(name, "DF16_", "Dd"), "DF16b", "De");
-  const std::unique_ptr<char, void (*)(void*)> result(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  if (!result) return std::string(name);
-  if (symbol.size() == name.size()) return result.get();
-  return replace_all(replace_all(result.get(), "decimal64", "_Float16"), "decimal128",
-                     "std::bfloat16_t");
+  // Back-references let a short symbol double in length again and again. Only this form of the
+  // demangler can be stopped, and it holds no memory.
+  const auto append = [](const char* part, size_t size, void* text) {
+    constexpr size_t kLongest = size_t{1} << 20;
+    if (static_cast<std::string*>(text)->append(part, size).size() > kLongest) {
+      throw std::length_error("a demangled name");
+    }
+  };
+  std::string symbol(name);
+  std::string result;
+  try {
+    const bool is_valid =
+        cplus_demangle_v3_callback(symbol.c_str(), DMGL_PARAMS, append, &result) != 0;
+    return is_valid ? result : symbol;
+  } catch (const std::length_error&) {
+    return symbol;
+  }
 }
 
 bool natural_less(const std::string& a, const std::string& b) {

@@ -1,46 +1,140 @@
 #include "catalog/yaml.h"
 
-#include <yaml-cpp/yaml.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
 
+#include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace ridge {
 namespace {
 
-using Json = nlohmann::ordered_json;
+constexpr size_t kMaxYamlFileBytes = size_t{4} << 20;
+constexpr size_t kMaxYamlTextBytes = size_t{16} << 20;
 
-Json to_json(const YAML::Node& node, size_t depth, size_t& nodes) {
-  if (++nodes > kMaxYamlNodes || depth > kMaxYamlDepth) {
-    throw YAML::Exception(node.Mark(), fmt::format("more than {} values or {} levels of nesting",
-                                                   kMaxYamlNodes, kMaxYamlDepth));
+/// Writes JSON as the parser goes, so that a limit stops it before any tree has been built.
+class JsonWriter final : public YAML::EventHandler {
+ public:
+  std::string text() && { return text_.empty() ? "null" : std::move(text_); }
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    begin(mark, anchor, "null");
+    end();
   }
-  Json json;
-  if (node.IsScalar()) {
-    json = node.Scalar();
-  } else if (node.IsSequence()) {
-    json = Json::array();
-    for (const auto& item : node) json.push_back(to_json(item, depth + 1, nodes));
-  } else if (node.IsMap()) {
-    json = Json::object();
-    for (const auto& entry : node) {
-      const auto key = entry.first.as<std::string>();
-      if (!json.emplace(key, to_json(entry.second, depth + 1, nodes)).second) {
-        throw YAML::Exception(entry.first.Mark(), fmt::format("'{}' is given twice", key));
-      }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                const std::string& value) override {
+    using Json = nlohmann::json;
+    begin(mark, anchor, Json(value).dump(-1, ' ', false, Json::error_handler_t::replace));
+    end();
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) throw YAML::Exception(mark, "an alias names what it is part of");
+    const Extent& original = found->second;
+    begin(mark, YAML::NullAnchor, text_.substr(original.start, original.bytes), original.nodes,
+          original.height);
+    end();
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    begin(mark, anchor, "[");
+  }
+
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    begin(mark, anchor, "{");
+  }
+
+  void OnSequenceEnd() override { end("]"); }
+  void OnMapEnd() override { end("}"); }
+
+ private:
+  /// What an alias repeats.
+  struct Extent {
+    size_t start = 0;
+    size_t bytes = 0;
+    size_t nodes = 0;
+    size_t height = 0;
+  };
+
+  struct OpenNode {
+    YAML::anchor_t anchor;
+    size_t start;
+    size_t nodes_before;
+    size_t height;
+    /// In a map, keys and values count alike.
+    size_t children = 0;
+    std::set<std::string> keys;
+  };
+
+  void begin(const YAML::Mark& mark, YAML::anchor_t anchor, const std::string& json,
+             size_t nodes = 1, size_t height = 0) {
+    const bool is_key = !open_.empty() && add_child(open_.back(), mark, json);
+    if (nodes_ + nodes > kMaxYamlNodes || open_.size() + height > kMaxYamlDepth ||
+        text_.size() + json.size() > kMaxYamlTextBytes) {
+      throw YAML::Exception(
+          mark, fmt::format("more than {} values, {} levels of nesting or {} MiB of text",
+                            kMaxYamlNodes, kMaxYamlDepth, kMaxYamlTextBytes >> 20));
     }
+    open_.push_back({anchor, text_.size(), nodes_, height});
+    text_ += json;
+    nodes_ += is_key ? 0 : nodes;
   }
-  return json;
-}
+
+  /// Returns whether the child is a key.
+  bool add_child(OpenNode& parent, const YAML::Mark& mark, const std::string& json) {
+    const bool is_map = text_[parent.start] == '{';
+    const bool is_key = is_map && parent.children % 2 == 0;
+    if (parent.children++ > 0) text_ += is_map && !is_key ? ':' : ',';
+    if (is_key && !json.starts_with('"')) throw YAML::Exception(mark, "a key must be text");
+    if (is_key && !parent.keys.insert(json).second) {
+      const std::string key = elide(json.substr(1, json.size() - 2), 60);
+      throw YAML::Exception(mark, fmt::format("'{}' is given twice", key));
+    }
+    return is_key;
+  }
+
+  void end(std::string_view bracket = "") {
+    text_ += bracket;
+    const OpenNode node = std::move(open_.back());
+    open_.pop_back();
+    if (!open_.empty()) open_.back().height = std::max(open_.back().height, node.height + 1);
+    if (node.anchor == YAML::NullAnchor) return;
+    anchors_[node.anchor] = {node.start, text_.size() - node.start,
+                             std::max<size_t>(nodes_ - node.nodes_before, 1), node.height};
+  }
+
+  std::string text_;
+  size_t nodes_ = 0;
+  std::vector<OpenNode> open_;
+  std::map<YAML::anchor_t, Extent> anchors_;
+};
 
 }  // namespace
 
 std::string yaml_as_json(const fs::path& path) {
+  const std::string content = read_file(path);
+  if (content.size() > kMaxYamlFileBytes) {
+    throw InputError("{} is larger than {} MiB", path.native(), kMaxYamlFileBytes >> 20);
+  }
   try {
-    size_t nodes = 0;
-    const Json json = to_json(YAML::Load(read_file(path)), 0, nodes);
-    return json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+    std::istringstream stream(content);
+    JsonWriter writer;
+    YAML::Parser(stream).HandleNextDocument(writer);
+    return std::move(writer).text();
   } catch (const YAML::Exception& error) {
     throw InputError("{}, line {}: {}", path.native(), error.mark.line + 1, error.msg);
   }

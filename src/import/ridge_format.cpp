@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/parallel.h"
+#include "base/small_json.h"
 #include "import/counter_file.h"
 #include "import/dispatch_columns.h"
 #include "import/ridge_traces.h"
@@ -13,15 +15,13 @@
 namespace ridge {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr std::string_view kFormatName = "ridge-workload";
-constexpr int kFormatVersion = 1;
+constexpr uint64_t kFormatVersion = 1;
 
 struct PassEntry {
   std::string name;
   size_t rows = 0;
-  std::vector<std::string> damaged_counters;
+  std::set<std::string> damaged_counters;
 };
 
 struct Manifest {
@@ -32,27 +32,30 @@ struct Manifest {
 };
 
 Manifest read_manifest(const fs::path& path, Recording& recording) {
+  using Json = nlohmann::json;
+  const auto count = [](const Json& object, const char* key) { return json_count(object.at(key)); };
   try {
-    const Json json = Json::parse(read_file(path));
-    if (const int version = json.at("version"); version != kFormatVersion) {
+    const Json json = Json::parse(small_json(read_file(path), path.native()));
+    if (const uint64_t version = count(json, "version"); version != kFormatVersion) {
       throw InputError("{} has format version {}, and this Ridge reads version {}; use a newer one",
                        path.native(), version, kFormatVersion);
     }
-    if (!json.at("rank").is_null()) recording.rank = json.at("rank").get<int64_t>();
+    if (!json.at("rank").is_null()) recording.rank = static_cast<int64_t>(count(json, "rank"));
     recording.hand_picked_counters = json.at("hand_picked_counters");
     for (const Json& note : json.at("notes")) {
       recording.notes.push_back({note.at("code"), note.at("message")});
     }
-    Manifest manifest{.dispatches = json.at("dispatches")};
+    Manifest manifest{.dispatches = count(json, "dispatches")};
     for (const Json& pass : json.at("passes")) {
-      manifest.passes.push_back({pass.at("name"), pass.at("rows"), pass.at("damaged_counters")});
+      manifest.passes.push_back(
+          {pass.at("name"), count(pass, "rows"), pass.at("damaged_counters")});
     }
     if (const Json size = json.value("timeline", Json()); !size.is_null()) {
-      manifest.timeline = {size.at("kernels"), size.at("copies"), size.at("calls"),
-                           size.at("ranges")};
+      manifest.timeline = {count(size, "kernels"), count(size, "copies"), count(size, "calls"),
+                           count(size, "ranges")};
     }
     if (const Json samples = json.value("pc_samples", Json()); !samples.is_null()) {
-      manifest.pc_samples = samples.get<int64_t>();
+      manifest.pc_samples = static_cast<int64_t>(json_count(samples));
     }
     return manifest;
   } catch (const Json::exception& error) {
@@ -84,7 +87,7 @@ Pass to_pass(SampleTable table, const PassEntry& entry, const fs::path& path, si
     pass.durations.push_back(sample.dispatch.duration);
   }
   for (Counter& counter : pass.counters) {
-    counter.damaged = std::ranges::count(entry.damaged_counters, counter.name) > 0;
+    counter.damaged = entry.damaged_counters.contains(counter.name);
   }
   return pass;
 }
@@ -94,6 +97,7 @@ Pass to_pass(SampleTable table, const PassEntry& entry, const fs::path& path, si
 std::string pass_file_name(size_t pass) { return fmt::format("pass_{}.csv.zst", pass); }
 
 std::string manifest_text(const Recording& recording) {
+  using Json = nlohmann::ordered_json;
   Json json = {{"format", kFormatName},
                {"version", kFormatVersion},
                {"rank", recording.rank ? Json(*recording.rank) : Json()},

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/small_json.h"
 #include "base/text.h"
 #include "import/rocpd_cells.h"
 #include "import/trace/trace_rocpd.h"
@@ -110,7 +111,8 @@ class RocpdReader {
       const int64_t number = cells.integer();
       const std::string_view arch = cells.text();
       const std::string_view product = cells.text();
-      const auto more = nlohmann::json::parse(cells.text(), nullptr, /*allow_exceptions=*/false);
+      const auto more = nlohmann::json::parse(small_json(cells.text(), name_), nullptr,
+                                              /*allow_exceptions=*/false);
       const auto property = [&](std::string_view name) -> std::string {
         if (name == "name") return std::string(arch);
         if (name == "product_name") return std::string(product);

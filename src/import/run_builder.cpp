@@ -14,6 +14,8 @@ namespace {
 
 /// Keeps memory in bounds when every dispatch has another set of counters.
 constexpr size_t kMaxColumnsInAllTables = size_t{1} << 20;
+/// Each is compared with all before it. A full profile has about 20.
+constexpr size_t kMaxPassesInFile = 4096;
 
 std::string_view without_descriptor_suffix(std::string_view kernel) {
   for (const std::string_view suffix : {" [clone .kd]", " (.kd)", ".kd"}) {
@@ -34,17 +36,23 @@ auto launch_of(const Sample& sample) {
 
 /// Passes that follow one another in a file fall into one table if they have the same counters, as
 /// they often do once the unneeded ones are dropped. A launch's nth sample goes to the nth table.
-void split_repeated_launches(SampleTable table, std::vector<SampleTable>& tables) {
+void split_repeated_launches(SampleTable table, std::vector<SampleTable>& tables,
+                             const std::string& file) {
   std::map<decltype(launch_of(Sample())), size_t> seen;
   std::vector<size_t> repeat_of_row;
   repeat_of_row.reserve(table.samples.size());
   for (const Sample& sample : table.samples) repeat_of_row.push_back(seen[launch_of(sample)]++);
-  if (seen.size() == table.samples.size()) {
+  const size_t first = tables.size();
+  const size_t parts = std::ranges::max(repeat_of_row) + 1;
+  if (first + parts > kMaxPassesInFile) {
+    throw InputError("{} has more than {} passes: sets of counters, or repeats of one dispatch id",
+                     file, kMaxPassesInFile);
+  }
+  if (parts == 1) {
     tables.push_back(std::move(table));
     return;
   }
-  const size_t first = tables.size();
-  tables.resize(first + std::ranges::max(repeat_of_row) + 1);
+  tables.resize(first + parts);
   for (size_t row = 0; row < table.samples.size(); ++row) {
     SampleTable& part = tables[first + repeat_of_row[row]];
     part.samples.push_back(table.samples[row]);
@@ -83,6 +91,22 @@ std::vector<Run> sort_into_runs(std::vector<SampleTable> tables) {
     runs[at].tables.push_back(std::move(table));
   }
   return runs;
+}
+
+/// Those of `all` that the run has, to which its samples then refer.
+Shapes keep_own_shapes(Run& run, const Shapes& all) {
+  Shapes own;
+  std::vector<uint32_t> own_index(all.size(), kNoRow);
+  for (SampleTable& table : run.tables) {
+    for (Sample& sample : table.samples) {
+      uint32_t& shape = sample.dispatch.shape;
+      if (own_index[shape] == kNoRow) {
+        own_index[shape] = own.intern(all.kernel_name(shape), all[shape].gpu, all[shape].launch);
+      }
+      shape = own_index[shape];
+    }
+  }
+  return own;
 }
 
 }  // namespace
@@ -222,11 +246,12 @@ std::vector<Run> RunBuilder::finish() && {
   store_pending();
   reunite_scattered_samples();
   std::vector<SampleTable> tables;
-  for (SampleTable& table : tables_) split_repeated_launches(std::move(table), tables);
+  for (SampleTable& table : tables_) split_repeated_launches(std::move(table), tables, name_);
   std::vector<Run> runs = sort_into_runs(std::move(tables));
   for (Run& run : runs) {
     run.name = name_;
-    run.shapes = shapes_;
+    // A copy of all shapes for each run could be far larger than the file.
+    run.shapes = &run == runs.data() ? shapes_ : keep_own_shapes(run, shapes_);
   }
   if (!contradicted_.empty()) {
     std::vector<std::string> names;

@@ -85,6 +85,8 @@ Extents parse_shape(std::string_view text) {
 
 size_t element_count(const Extents& shape) {
   constexpr size_t kMostElements = size_t{1} << 48;
+  constexpr size_t kMostAxes = 64;
+  if (shape.size() > kMostAxes) throw InputError("it has more than {} axes", kMostAxes);
   size_t count = 1;
   for (const size_t extent : shape) {
     if (extent == 0) throw InputError("it has no elements: its shape is {}", shape_text(shape));

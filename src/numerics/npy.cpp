@@ -13,7 +13,8 @@ namespace ridge {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
-constexpr size_t kMostAxes = 64;
+/// NumPy itself reads no more than 10,000 bytes.
+constexpr size_t kLongestNpyHeader = size_t{1} << 16;
 
 /// What follows `key` in the header, which is a Python dictionary.
 std::string_view value_of(std::string_view header, std::string_view key) {
@@ -28,7 +29,7 @@ Extents read_shape(std::string_view value) {
     std::string_view list = trim(value.substr(1, end - 1));
     if (list.ends_with(',')) list.remove_suffix(1);
     Extents shape = parse_shape(list);
-    if (shape.empty() == list.empty() && shape.size() <= kMostAxes) return shape;
+    if (shape.empty() == list.empty()) return shape;
   }
   throw InputError("the shape in its header is damaged");
 }
@@ -108,6 +109,9 @@ Dump read_npy(std::string_view file) {
   const bool is_first_version = reader.take(2).front() == 1;
   const std::string_view header =
       reader.take(is_first_version ? reader.read<uint16_t>() : reader.read<uint32_t>());
+  if (header.size() > kLongestNpyHeader) {
+    throw InputError("its header is longer than {} KiB", kLongestNpyHeader >> 10);
+  }
 
   Dump dump{.shape = read_shape(value_of(header, "shape")),
             .bytes = file.substr(reader.position())};

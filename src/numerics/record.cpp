@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/small_json.h"
 #include "base/staged_output.h"
 
 namespace ridge {
@@ -70,15 +71,19 @@ Json written(const T& value) {
 }
 
 template <class T>
-void read(const Json& json, T& value) {
-  if constexpr (std::is_arithmetic_v<T>) {
+void read(const nlohmann::json& json, T& value) {
+  if constexpr (std::is_same_v<T, size_t>) {
+    value = json_count(json);
+  } else if constexpr (std::is_arithmetic_v<T>) {
     json.get_to(value);
   } else if constexpr (std::is_same_v<T, std::string>) {
     if (!json.is_null()) json.get_to(value);
   } else if constexpr (requires { value.has_value(); }) {
-    if (!json.is_null()) json.get_to(value.emplace());
+    if (!json.is_null()) read(json, value.emplace());
   } else if constexpr (std::ranges::range<T>) {
-    for (const Json& item : json.get_ref<const Json::array_t&>()) read(item, value.emplace_back());
+    for (const auto& item : json.get_ref<const nlohmann::json::array_t&>()) {
+      read(item, value.emplace_back());
+    }
   } else {
     for_fields(value, [&](const char* key, auto& field) { read(json.at(key), field); });
   }
@@ -119,11 +124,7 @@ std::vector<Validation> read_validations(const fs::path& workload) {
   std::vector<Validation> validations;
   if (!fs::exists(path)) return validations;
   try {
-    // Deep nesting would exhaust the stack when a value is copied.
-    const Json json = Json::parse(read_file(path), [](int depth, auto, const Json&) {
-      constexpr int kMostDepth = 8;
-      return depth <= kMostDepth;
-    });
+    const auto json = nlohmann::json::parse(small_json(read_file(path), path.native()));
     if (json.at("schema") == kSchema) read(json.at("records"), validations);
   } catch (const Json::exception&) {
     validations.clear();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/small_json.h"
 #include "base/text.h"
 #include "resources/bytes.h"
 
@@ -35,7 +36,8 @@ void set_type(Dump& dump, const std::string& type) {
     dump.item_bits = bits;
     if (type == fmt::format("U{}", bits) || type == fmt::format("I{}", bits)) return;
   }
-  throw InputError("it holds neither floating-point numbers nor their bits, but '{}'", type);
+  throw InputError("it holds neither floating-point numbers nor their bits, but '{}'",
+                   elide(printable(type), 20));
 }
 
 }  // namespace
@@ -50,11 +52,13 @@ Dump read_safetensors(std::string_view file, const std::string& name) {
   const auto header_size = reader.read<uint64_t>();
   if (header_size > kLargestHeader) throw InputError("it does not start as safetensors do");
   try {
-    const nlohmann::json header = nlohmann::json::parse(reader.take(header_size));
+    const nlohmann::json header =
+        nlohmann::json::parse(small_json(reader.take(header_size), "its header"));
     const nlohmann::json& tensor = choose_tensor(header, name);
-    const auto [begin, end] = tensor.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
-    Dump dump{.shape = tensor.at("shape").get<Extents>(),
-              .bytes = part_of(file.substr(reader.position()), begin, end - begin)};
+    const uint64_t begin = json_count(tensor.at("data_offsets").at(0));
+    const uint64_t end = json_count(tensor.at("data_offsets").at(1));
+    Dump dump{.bytes = part_of(file.substr(reader.position()), begin, end - begin)};
+    for (const auto& extent : tensor.at("shape")) dump.shape.push_back(json_count(extent));
     set_type(dump, tensor.at("dtype").get<std::string>());
     dump.check_size();
     return dump;

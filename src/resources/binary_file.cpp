@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <new>
 
 #include "base/parallel.h"
 #include "resources/bundle.h"
@@ -132,6 +133,8 @@ Binary read_binary(const fs::path& path) {
     return binary;
   } catch (const InputError& error) {
     throw InputError("cannot read {}: {}", path.native(), error.what());
+  } catch (const std::bad_alloc&) {
+    throw InputError("cannot read {}: unpacked, it needs more memory than there is", path.native());
   }
 }
 

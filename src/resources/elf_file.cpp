@@ -32,11 +32,26 @@ Elf_Data* data_of(Elf* elf, size_t section) {
 }
 
 /// Unlike elf_strptr, this never inflates a table that claims to be compressed.
-std::string_view string_at(Bytes table, uint64_t offset) {
-  const size_t end = table.find('\0', offset);
-  if (end == Bytes::npos) throw InputError("it is damaged: a name lies outside its table");
-  return table.substr(offset, end - offset);
-}
+class NameReader {
+ public:
+  explicit NameReader(size_t file_bytes) : left_(kMaxNameBytesPerByte * file_bytes) {}
+
+  std::string_view at(Bytes table, uint64_t offset) {
+    const size_t end = table.find('\0', offset);
+    if (end == Bytes::npos) throw InputError("it is damaged: a name lies outside its table");
+    if (end - offset > left_) {
+      throw InputError("its names add up to more than {} times its size", kMaxNameBytesPerByte);
+    }
+    left_ -= end - offset;
+    return table.substr(offset, end - offset);
+  }
+
+ private:
+  /// A few names may share their text. If all shared a long one, the work would be quadratic.
+  static constexpr size_t kMaxNameBytesPerByte = 16;
+
+  size_t left_;
+};
 
 }  // namespace
 
@@ -59,7 +74,7 @@ std::vector<Bytes> archive_members(Bytes archive) {
   return members;
 }
 
-ElfFile::ElfFile(Bytes bytes) : elf_(open_elf(bytes)) {
+ElfFile::ElfFile(Bytes bytes) : elf_(open_elf(bytes)), size_(bytes.size()) {
   GElf_Ehdr header;
   checked(gelf_getehdr(elf_.get(), &header));
   machine_ = header.e_machine;
@@ -82,9 +97,10 @@ void ElfFile::read_sections(Bytes bytes) {
   };
   const Bytes name_table = content(header_of(elf_.get(), names));
   SpaceCheck space(bytes);
+  NameReader name(size_);
   for (size_t i = 0; i < count; ++i) {
     const GElf_Shdr header = header_of(elf_.get(), i);
-    sections_.push_back({string_at(name_table, header.sh_name), header.sh_type, header.sh_addr,
+    sections_.push_back({name.at(name_table, header.sh_name), header.sh_type, header.sh_addr,
                          space.claim(content(header))});
   }
 }
@@ -110,6 +126,7 @@ std::vector<ElfFile::Note> ElfFile::notes() const {
 }
 
 void ElfFile::for_each_symbol(const std::function<void(const Symbol&)>& visit) const {
+  NameReader name(size_);
   for (size_t i = 0; i < sections_.size(); ++i) {
     if (sections_[i].type != SHT_SYMTAB && sections_[i].type != SHT_DYNSYM) continue;
     const size_t names = header_of(elf_.get(), i).sh_link;
@@ -117,7 +134,7 @@ void ElfFile::for_each_symbol(const std::function<void(const Symbol&)>& visit) c
     Elf_Data* data = data_of(elf_.get(), i);
     GElf_Sym symbol;
     for (int index = 0; gelf_getsym(data, index, &symbol) != nullptr; ++index) {
-      visit({string_at(name_table, symbol.st_name), symbol.st_value, symbol.st_shndx});
+      visit({name.at(name_table, symbol.st_name), symbol.st_value, symbol.st_shndx});
     }
   }
 }

@@ -58,6 +58,7 @@ class ElfFile {
   void read_sections(Bytes bytes);
 
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
+  size_t size_;
   uint16_t machine_ = 0;
   uint32_t flags_ = 0;
   std::vector<Section> sections_;

@@ -12,6 +12,8 @@ using Json = nlohmann::json;
 
 /// Real notes are five deep. The parser recurses, so there must be a limit.
 constexpr int kMaxDepth = 16;
+/// Each kernel gets a copy.
+constexpr size_t kLongestTarget = 256;
 constexpr uint64_t kMaxCount = std::numeric_limits<uint32_t>::max();
 
 struct CountField {
@@ -49,7 +51,7 @@ class MetadataHandler final : public Json::json_sax_t {
   bool string(std::string& text) override {
     if (depth_ == kTop && section_ == "amdhsa.target") metadata_.target = text;
     if (in_field(".symbol", kKernel)) kernel_.symbol = text;
-    return true;
+    return metadata_.target.size() <= kLongestTarget;
   }
 
   bool boolean(bool value) override {

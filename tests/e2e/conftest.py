@@ -1,6 +1,7 @@
 """Fixtures for tests that run the real program."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,12 @@ def ridge(tmp_path_factory):
     # Roofs measured on a stand-in must not reach the user's cache.
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
     return Ridge(Path(os.environ.get("RIDGE_BINARY", REPOSITORY / "build/bin/ridge")))
+
+
+@pytest.fixture(scope="session")
+def is_sanitized(ridge):
+    """Sanitizers reserve terabytes of addresses, so such a program cannot start under a cap."""
+    return re.search(rb"__[at]san_init", ridge.binary.read_bytes()) is not None
 
 
 @pytest.fixture(scope="session")

@@ -412,7 +412,10 @@ def test_a_name_that_is_no_architecture_is_refused(ridge, tmp_path, arch):
     assert arch in ridge.fails(3, "analyze", "-p", tmp_path)
 
 
-def test_work_that_cannot_fit_is_refused_with_a_filter_that_fits(ridge, tmp_path):
+def test_work_that_cannot_fit_is_refused_with_a_filter_that_fits(ridge, is_sanitized, tmp_path):
+    if is_sanitized:
+        pytest.skip("a sanitizer cannot run under a memory cap")
+
     def limit_memory():
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
         resource.setrlimit(resource.RLIMIT_DATA, (64 << 20, 64 << 20))

@@ -1,12 +1,15 @@
 #include "analysis/timeline/timeline_analysis.h"
 
+#include <cmath>
 #include <limits>
 
 #include "analysis/timeline/activity.h"
 #include "analysis/timeline/classification.h"
 #include "analysis/timeline/gaps.h"
+#include "base/error.h"
 #include "base/largest.h"
 #include "base/parallel.h"
+#include "import/trace/interval.h"
 
 namespace ridge {
 namespace {
@@ -49,6 +52,30 @@ void shorten_names(const KernelNames& names, TimelineReport& report) {
 
 }  // namespace
 
+/// Below this limit no sum of times overflows, and nor does four times any span.
+void TimelineAnalysis::check_times(const Recording& recording) {
+  constexpr int kMostYears = 64;
+  constexpr double kMostNs = kMostYears * 365 * 86400e9;
+  const Timeline& timeline = *recording.timeline;
+  Interval work;
+  for (const Timeline::Kernel& kernel : timeline.kernels) {
+    const Dispatch& dispatch = recording.dispatches[kernel.dispatch];
+    work.include({dispatch.start, dispatch.start + std::llround(dispatch.duration)});
+    total_ns_ += dispatch.duration;
+  }
+  for (const Timeline::Copy& copy : timeline.copies) work.include({copy.start, copy.end});
+  const auto add_lengths = [&](const auto& events) {
+    for (const auto& event : events) total_ns_ += static_cast<double>(event.end - event.start);
+  };
+  add_lengths(timeline.copies);
+  add_lengths(timeline.calls);
+  add_lengths(timeline.ranges);
+  if (total_ns_ > kMostNs || static_cast<double>(work.last - work.first) > kMostNs) {
+    throw InputError("the trace is damaged: its times span or add up to more than {} years",
+                     kMostYears);
+  }
+}
+
 void TimelineAnalysis::add_calls(const Timeline& timeline, const HostCalls& calls) {
   std::vector<uint32_t> index_of_name(timeline.names.size(), kNoRow);
   for (const std::vector<HostCalls::Call>& thread : calls.by_thread()) {
@@ -64,6 +91,7 @@ void TimelineAnalysis::add_calls(const Timeline& timeline, const HostCalls& call
 
 DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
   if (!recording.timeline) return {};
+  check_times(recording);
   const Timeline& timeline = *recording.timeline;
   const Definitions& definitions = device_.chip.definitions();
   std::map<int64_t, GpuOperations> gpus = operations_by_gpu(recording);

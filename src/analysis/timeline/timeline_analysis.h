@@ -24,6 +24,7 @@ class TimelineAnalysis {
   std::optional<TimelineReport> finish(const KernelNames& names) &&;
 
  private:
+  void check_times(const Recording& recording);
   void add_calls(const Timeline& timeline, const HostCalls& calls);
 
   const Query& query_;
@@ -31,6 +32,8 @@ class TimelineAnalysis {
   TimelineReport report_;
   /// For each of the report's GPUs, the percentage of its rank's launches that the trace holds.
   std::vector<double> recorded_;
+  /// The lengths of all events of all ranks.
+  double total_ns_ = 0;
   Names call_names_;
   MarkerTimes marker_times_;
 };

@@ -18,6 +18,7 @@ namespace {
 constexpr size_t kChunkBytes = size_t{256} << 10;
 constexpr size_t kMaxRowBytes = size_t{16} << 20;
 constexpr size_t kMaxLinesAboveHeader = 30;
+constexpr size_t kMaxSmallFileColumns = 1024;
 constexpr size_t kMaxSmallFileCells = size_t{1} << 20;
 constexpr std::string_view kSeparators = ",;\t|";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
@@ -181,6 +182,9 @@ Notes CsvReader::read(const std::function<Store(Block&)>& parse) {
 }
 
 std::vector<std::vector<std::string>> CsvReader::read_small() {
+  if (header_.size() > kMaxSmallFileColumns) {
+    throw InputError("{} has more than {} columns", path_.native(), kMaxSmallFileColumns);
+  }
   std::vector<std::vector<std::string>> rows;
   const Notes notes = read([&](Block& block) -> Store {
     std::vector<std::vector<std::string>> parsed;

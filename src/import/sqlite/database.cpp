@@ -8,6 +8,11 @@
 namespace ridge {
 namespace {
 
+constexpr int kLongestCell = 16 << 20;
+/// Reading through rocpd's views takes a few steps of SQLite's machine for each byte of the file.
+constexpr int64_t kMaxStepsPerByte = 256;
+constexpr int kStepsPerCheck = 100'000;
+
 /// Read-only is not enough: SQLite would still make an index file for a write-ahead log.
 std::string immutable_uri(const fs::path& path) {
   std::string uri = "file:";
@@ -41,6 +46,7 @@ Database::Database(fs::path path) : path_(std::move(path)), handle_(nullptr, sql
   if (status != SQLITE_OK) fail();
 
   // As SQLite advises for files from elsewhere.
+  set_limits();
   query("PRAGMA trusted_schema = OFF").next();
   query("PRAGMA cell_size_check = ON").next();
 
@@ -54,8 +60,22 @@ Database::Database(fs::path path) : path_(std::move(path)), handle_(nullptr, sql
   }
 }
 
+/// A view is a program, which could make any amount of rows or text of a small file.
+void Database::set_limits() {
+  sqlite3_limit(handle_.get(), SQLITE_LIMIT_LENGTH, kLongestCell);
+  *steps_left_ = kMaxStepsPerByte * static_cast<int64_t>(fs::file_size(path_));
+  const auto is_spent = [](void* left) {
+    return static_cast<int>((*static_cast<int64_t*>(left) -= kStepsPerCheck) < 0);
+  };
+  sqlite3_progress_handler(handle_.get(), kStepsPerCheck, is_spent, steps_left_.get());
+}
+
 void Database::fail() const {
   const int status = sqlite3_errcode(handle_.get());
+  if (status == SQLITE_INTERRUPT) {
+    throw InputError("{} has a view that takes more than {} steps for each byte of the file",
+                     path_.native(), kMaxStepsPerByte);
+  }
   const bool is_damaged = status == SQLITE_CORRUPT || status == SQLITE_NOTADB;
   throw InputError("{} {}: {}", path_.native(),
                    is_damaged ? "is damaged or cut short" : "cannot be read",

@@ -47,11 +47,14 @@ class Database {
   uint64_t bytes_read() const;
 
  private:
+  void set_limits();
   [[noreturn]] void fail() const;
 
   fs::path path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
   uint64_t page_bytes_ = 0;
+  /// On the heap, since SQLite keeps its address.
+  std::unique_ptr<int64_t> steps_left_ = std::make_unique<int64_t>();
 };
 
 }  // namespace ridge

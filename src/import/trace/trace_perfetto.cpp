@@ -145,7 +145,7 @@ class PerfettoTraceReader {
     for (const auto& argument : event.arguments) {
       has_counters_ |= std::holds_alternative<double>(argument.value);
       // The release that added this argument also began to count queues from 0.
-      if (argument.role == kAgentType && queue != kUnknown) ++queue;
+      if (argument.role == kAgentType && queue != kUnknown && queue < INT64_MAX) ++queue;
     }
     has_dispatch_ids_ &= numbers_[kDispatch] != kUnknown;
     const bool is_timed = at.start >= 0 && at.end >= 0;

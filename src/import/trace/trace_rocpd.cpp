@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/parallel.h"
+#include "base/small_json.h"
 #include "import/rocpd_cells.h"
 #include "import/trace/trace.h"
 
@@ -46,7 +47,8 @@ constexpr auto kDomains = std::to_array<std::string_view>({"HIP_", "HSA_", "RCCL
 
 /// A marker's text, or `fallback`.
 std::string message_in(std::string_view extdata, std::string_view fallback) {
-  const auto json = nlohmann::json::parse(extdata, nullptr, /*allow_exceptions=*/false);
+  const auto json =
+      nlohmann::json::parse(small_json(extdata, "a marker"), nullptr, /*allow_exceptions=*/false);
   const auto message = json.find("message");
   return message != json.end() && message->is_string() ? message->get<std::string>()
                                                        : std::string(fallback);
