@@ -11,7 +11,8 @@
 #include "numerics/format.h"
 
 // For the hottest loops. AVX2 alone fuses no operations, so both versions give the same bits.
-#ifdef __x86_64__
+// Clang omits inline functions that only clones call, and ThreadSanitizer cannot load clones.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define RIDGE_ALSO_AVX2 [[gnu::target_clones("avx2", "default")]]
 #else
 #define RIDGE_ALSO_AVX2

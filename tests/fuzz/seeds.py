@@ -1,0 +1,187 @@
+"""Usage: seeds.py RIDGE FOLDER. Writes each fuzzer's first inputs, with the tests' generators."""
+
+import hashlib
+import re
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
+
+import hip_kernels
+import low_precision
+import numpy as np
+import synthetic
+import test_pc_sample_formats as sampled
+import test_raw_formats as counted
+import traced_run
+from support import REPOSITORY, Ridge
+
+ridge = Ridge(Path(sys.argv[1]).resolve())
+scratch = tempfile.TemporaryDirectory()
+
+
+def new_folder():
+    return Path(tempfile.mkdtemp(dir=scratch.name))
+
+
+def written(write, *arguments, **options):
+    folder = new_folder()
+    write(folder, *arguments, **options)
+    return folder
+
+
+def packed(folder):
+    """As as_folder in harness.h unpacks it."""
+
+    def content(file):
+        if file.suffix != ".zst":
+            return file.read_bytes()
+        return subprocess.run(["zstd", "-dc", file], capture_output=True, check=True).stdout
+
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    return b"".join(f"\n==> {f.relative_to(folder)} <==\n".encode() + content(f) for f in files)
+
+
+def converted(path, format):
+    target = new_folder() / "converted"
+    ridge.ok("analyze", "-p", path, "--output-format", format, "--output", target)
+    return target
+
+
+def launches(**counters):
+    return [synthetic.dispatch(name, SQ_WAVES=64, **counters) for name in ("a<1, 2>", "b", "b")]
+
+
+def write_old_workload(folder):
+    synthetic.write_sysinfo(folder)
+    synthetic.write_table(folder / "roofline.csv", [{"device": 0, "HBMBw": 4e3, "FP32Flops": 1e5}])
+    for name, counters in {
+        "pmc_perf_0.csv": {"TCC_HIT[0]": 3, "TCC_HIT[1]": 5_000_000_000},
+        "pmc_perf_1.csv": {"GRBM_GUI_ACTIVE": 900, "SQ_INSTS_VALU": 70},
+        "SQ_LEVEL_WAVES.csv": {"SQ_LEVEL_WAVES": 0, "SQ_ACCUM_PREV_HIRES": 700},
+        "timestamps.csv": {},
+    }.items():
+        synthetic.write_table(folder / name, synthetic.complete_rows(launches(**counters)))
+
+
+def write_ranks(folder):
+    for rank in ("0", "1"):
+        synthetic.write_workload(folder / rank, launches(TCC_HIT_sum=3))
+
+
+def write_pass_folders(folder):
+    for name in ("pmc_1", "pmc_2"):
+        (folder / name).mkdir()
+        counted.write_csv(folder / name)
+    traced_run.write_csv(folder)
+
+
+def csv():
+    passes = [launches(TCC_HIT_sum=3, GRBM_GUI_ACTIVE=900), launches(TCC_MISS_sum=1)]
+    folders = [
+        written(synthetic.write_workload, passes[0]),
+        written(synthetic.write_passes, passes),
+        written(traced_run.write_csv),
+        written(sampled.sampled_csv),
+        written(write_old_workload),
+    ]
+    folders += [converted(folder, "workload") for folder in folders]
+    folders += [
+        written(synthetic.write_passes, passes, ".csv.gz"),
+        written(traced_run.write_csv, release=6),
+        written(sampled.sampled_csv, "host_trap"),
+        *map(written, [counted.write_csv, write_ranks, write_pass_folders]),
+        REPOSITORY / "examples/workloads/vcopy/H100",
+    ]
+    for text in map(packed, folders):
+        yield text
+        if b".gz" not in text and b"manifest" not in text:
+            yield re.sub(rb"(?<!<==)\n(?!==>)", b"\r\n", text.replace(b",", b";"))
+
+
+def json():
+    for path in [
+        counted.write_json(new_folder()),
+        traced_run.write_json(new_folder()),
+        traced_run.save_json(new_folder() / "t.json", traced_run.json_process(), indent=1),
+        *written(sampled.sampled_json).glob("*.json"),
+        *written(sampled.sampled_json, "host_trap").glob("*.json"),
+    ]:
+        yield path.read_bytes()
+        yield path.read_bytes().replace(b", ", b",").replace(b": ", b":")
+
+
+def perfetto():
+    trace = traced_run.write_perfetto(new_folder())
+    yield trace.read_bytes()
+    yield traced_run.write_perfetto(new_folder(), more_arguments={"SQ_WAVES": 1.0}).read_bytes()
+    # Ridge's own traces intern their texts, and describe the GPU.
+    yield converted(written(traced_run.write_csv), "perfetto").read_bytes()
+
+
+def formula():
+    for file in (REPOSITORY / "data").rglob("*.yaml"):
+        yield from re.findall(rb"(?m)^ +(?:formula|when|cdna): (.+)$", file.read_bytes())
+
+
+def code_object():
+    folder = new_folder()
+    source = hip_kernels.kernel("first", vgprs=50, lds=64) + hip_kernels.with_array("second")
+    hip_kernels.code_object(folder / "k.co", source)
+    hip_kernels.compile_hip(folder / "host.o", source)
+    hip_kernels.compile_hip(folder / "packed.o", source, "--offload-compress")
+    hip_kernels.run("llvm-ar-22", "rc", folder / "k.a", folder / "packed.o", folder / "k.co")
+    yield from (file.read_bytes() for file in folder.iterdir() if file.suffix != ".hip")
+
+    image = (folder / "k.co").read_bytes()
+    entries = [("host-x86_64", b""), ("hipv4-amdgcn-amd-amdhsa--gfx942", image)]
+    plain = hip_kernels.bundle([*entries, ("hip-amdgcn-amd-amdhsa--gfx950", b"BC\xc0\xde")])
+    yield plain
+    for version in (1, 2, 3):
+        yield from (hip_kernels.compressed(plain, version, method) for method in ("zlib", "zstd"))
+    place = struct.pack("<IQQ24xQQ", 1, 64 + len(image), 24, 64, len(image))
+    yield b"\x10\xff\x10\xad" + place + image
+
+
+def request(folder=None, **flags):
+    """Arrays are saved as .npy. Other values name a format, or a file that `folder` has."""
+    folder = folder or new_folder()
+    words = low_precision.Numerics(ridge, folder).arguments(**flags)[1:]
+    lines = [
+        f"{flag[2:]} {Path(value).name}\n" for flag, value in zip(*[iter(words)] * 2, strict=True)
+    ]
+    (folder / "request").write_text("".join(lines))
+    return packed(folder)
+
+
+def tensor():
+    source = low_precision.sample("normal", (2, 64))
+    for format in low_precision.NARROW_FORMATS:
+        for granularity in ("tensor", "row", "mx", (1, 16)):
+            a = low_precision.Quantised(source, format, granularity)
+            yield request(source=source, **a.flags())
+            yield request(
+                **a.flags(), **a.flags("_b"), result=np.float32(a.values() @ a.values().T)
+            )
+    yield request(
+        result=np.asfortranarray(source.reshape(2, 4, 16)), reference=source.astype(">f8")
+    )
+    yield request(result=source.astype(np.float16), reference=source)
+
+    codes = low_precision.E2M1.pack(low_precision.E2M1.encode(source))
+    tensors = {"x": ("F32", source.shape, source), "q": ("F4", source.shape, codes)}
+    folder = low_precision.write_safetensors(new_folder() / "t.safetensors", **tensors).parent
+    yield request(folder, source="t.safetensors:x", packed="t.safetensors:q")
+    folder = written(lambda folder: codes.tofile(folder / "q.bin"))
+    yield request(folder, source=source, packed="q.bin:fp4:2x64")
+
+
+for seeds in (csv, json, perfetto, formula, code_object, tensor):
+    corpus = Path(sys.argv[2]) / seeds.__name__
+    corpus.mkdir(parents=True, exist_ok=True)
+    for seed in seeds():
+        (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+scratch.cleanup()
