@@ -145,7 +145,9 @@ Recording read_ridge_workload(const fs::path& folder, const ReadOptions& options
   std::vector<fs::path> all_files = files;
   for (const std::string_view file : kTimelineFiles) all_files.push_back(folder / file);
   ReadMonitor monitor(total_size(all_files), options.show_progress);
-  const ReadContext context{options.filter_for(recording.device), monitor};
+  // Hand-picked counters are all shown, as they are from the raw files.
+  const ReadOptions& wanted = recording.hand_picked_counters ? ReadOptions() : options;
+  const ReadContext context{wanted.filter_for(recording.device), monitor};
 
   recording.passes.resize(manifest.passes.size());
   parallel_for(files.size(), [&](size_t i) {
