@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "analysis/launched_body.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -80,12 +81,23 @@ std::string without_source_folders(std::string_view name) {
   return result.append(name);
 }
 
+std::string with_arguments_that_fit(std::string_view function, const std::string& arguments) {
+  constexpr size_t kPunctuation = 4;
+  const size_t room = kMaxWidth - std::min(kMaxWidth, function.size() + kPunctuation);
+  const bool fits = arguments.empty() || function.size() + arguments.size() <= kMaxWidth;
+  return elide(std::string(function) + (fits ? arguments : telling_arguments(arguments, room)),
+               kMaxWidth);
+}
+
 }  // namespace
 
 std::string short_kernel_name(std::string_view name) {
   const std::string full =
       without_source_folders(replace_all(demangled(trim(name)), "(anonymous namespace)::", ""));
   std::string_view head = trim(std::string_view(full).substr(0, start_of_final(full, '(', ')')));
+  if (const auto body = launched_body(head)) {
+    return with_arguments_that_fit(body->name, compact(body->arguments));
+  }
   const std::string arguments = compact(head.substr(start_of_final(head, '<', '>')));
   head = head.substr(0, start_of_final(head, '<', '>'));
 
@@ -94,13 +106,7 @@ std::string short_kernel_name(std::string_view name) {
   const std::string_view before = head.substr(0, head.size() - function.size());
   const bool is_cpp =
       !function.empty() && (before.empty() || before.ends_with("::") || before == "void ");
-  if (!is_cpp) return elide(full, kMaxWidth);
-
-  constexpr size_t kPunctuation = 4;
-  const size_t room = kMaxWidth - std::min(kMaxWidth, function.size() + kPunctuation);
-  const bool fits = arguments.empty() || function.size() + arguments.size() <= kMaxWidth;
-  return elide(std::string(function) + (fits ? arguments : telling_arguments(arguments, room)),
-               kMaxWidth);
+  return is_cpp ? with_arguments_that_fit(function, arguments) : elide(full, kMaxWidth);
 }
 
 std::vector<std::string> distinct_short_names(const std::vector<std::string_view>& names) {
