@@ -10,14 +10,13 @@
 namespace ridge {
 namespace {
 
-/// CLI11 appends a validator's words to the name of the type: "FORMAT:{txt,json}", or for a map
-/// "HOW:value in {auto->0,kernel->1} OR {0,1}".
+/// CLI11 appends a validator's words to the name of the type: "FORMAT:{txt,json}".
 void read_type_name(std::string_view type, OptionOutline& option) {
   const size_t open = type.find('{');
   option.value = type.substr(0, open == std::string_view::npos ? open : type.rfind(':', open));
   if (open == std::string_view::npos) return;
   for (const std::string_view word : split(type.substr(open + 1, type.find('}') - open - 1), ',')) {
-    option.choices.emplace_back(word.substr(0, word.find("->")));
+    option.choices.emplace_back(word);
   }
 }
 

@@ -60,6 +60,7 @@ def check_files(prefix, build):
         "doc/ridge/third-party/libcli11-dev.txt",
         "ridge/examples/vcopy/vcopy.cpp",
         "ridge/integrations/grafana/dashboards/ridge.json",
+        "ridge/integrations/skill/SKILL.md",
     ]:
         assert (share / name).stat().st_size > 0, name
     assert not list(share.rglob("node_modules"))
