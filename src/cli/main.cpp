@@ -4,6 +4,7 @@
 #include <new>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "cli/analyze.h"
 #include "cli/compare.h"
 #include "cli/database.h"
@@ -68,6 +69,7 @@ Status run(int argc, char** argv) {
 }
 
 Status run_and_report(int argc, char** argv) {
+  survive_failed_writes();
   try {
     return run(argc, argv);
   } catch (const Error& error) {
