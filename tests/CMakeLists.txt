@@ -10,6 +10,7 @@ target_link_libraries(unit_tests PRIVATE ridge_analysis ridge_collect GTest::gte
 target_compile_options(unit_tests PRIVATE -O0)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+add_subdirectory(fuzz)
 add_subdirectory(stand_ins)
 add_subdirectory(stand_ins/hip)
 
