@@ -156,6 +156,17 @@ void note_partition(const Device& device, Notes& notes) {
       {"partitioned", fmt::format("The GPU is partitioned ({}).{}", join(modes, ", "), caveats)});
 }
 
+/// Within these bounds every count that is derived from them fits an integer.
+void refuse_impossible_facts(const Device& device) {
+  constexpr double kLeast = 1e-3;
+  constexpr double kMost = 1e10;
+  for (const auto& [name, value] : device.facts) {
+    if (!fact_in_column(name) || (value >= kLeast && value <= kMost)) continue;
+    throw InputError("{} gives {} for {}, which no GPU has; correct it with --specs-correction",
+                     device.source, value, column_of_fact(name));
+  }
+}
+
 }  // namespace
 
 std::optional<double> CheckedDevice::fact(std::string_view name) const {
@@ -183,6 +194,7 @@ CheckedDevice check_device(Device recorded, const Catalog& catalog, const Query&
     throw InputError("{} names the architecture '{}', which is no GPU that Ridge knows of",
                      recorded.source, recorded.arch);
   }
+  refuse_impossible_facts(recorded);
   Notes notes;
   note_unlisted_chip(recorded, *chip, notes);
   note_partition(recorded, notes);
