@@ -5,11 +5,13 @@
 #include <map>
 
 #include "base/compression.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "import/counter_file.h"
 #include "import/raw_json.h"
 #include "import/rocpd.h"
 #include "import/run_merging.h"
+#include "import/sqlite/database.h"
 #include "import/trace/trace.h"
 #include "import/trace/trace_csv.h"
 #include "import/trace/trace_perfetto.h"
@@ -78,6 +80,13 @@ void take_what_is_lacking(RawFile& to, RawFile from) {
 
 bool is_sample_table(const fs::path& file) { return ending_of(file).starts_with("pc_sampling"); }
 
+void refuse_analysis_database(const fs::path& file) {
+  if (!Database(file).can_query("SELECT 1 FROM compute_workload")) return;
+  throw InputError(
+      "{} is an analysis database, which is output; name the workload that it was made from",
+      file.native());
+}
+
 }  // namespace
 
 bool is_rocprofv3_file(const fs::path& file) { return !ending_of(file).empty(); }
@@ -94,6 +103,7 @@ ProcessOutput ProcessOutput::around(const fs::path& file) {
   ProcessOutput output;
   output.named_ = file;
   output.add(file);
+  if (!output.database_.empty()) refuse_analysis_database(file);
   if (!ending_of(file).ends_with(".csv")) return output;
   for (const std::string_view ending : kEndings) {
     if (!ending.ends_with(".csv")) continue;
