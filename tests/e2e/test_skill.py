@@ -10,6 +10,7 @@ from documented_commands import Shell, commands_of, launches_of
 from low_precision import E4M3_FNUZ, sample
 from model_kernel import Kernel
 from support import REPOSITORY
+from synthetic import dispatch, write_workload
 
 SKILL = REPOSITORY / "integrations/skill/SKILL.md"
 SCALE = Kernel(ns=2e5, memory=85)
@@ -24,6 +25,10 @@ def step(words):
 
 def objects(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def by_key(text):
+    return {metric["key"]: metric for metric in objects(text)}
 
 
 def write_check(shell, status):
@@ -58,11 +63,13 @@ def test_the_loop_finds_the_fault_and_accepts_its_cure(printed):
     assert timeline["classification"] == "gpu_bound"
     assert (gemm["verdict"]["limit"], scale["verdict"]["limit"]) == ("lds", "memory")
     assert "lds.conflict_share" in gemm["verdict"]["findings"][0]["check"]
-    conflicts = {"key": "lds.conflict_share", "value": 75, "unit": "%"}
-    assert conflicts in objects(printed[step("'lds.*'")])
+    metrics = by_key(printed[step("'lds.*'")])
+    assert metrics["lds.conflict_share"]["value"] == 75
+    assert metrics["lds.violations"]["missing"] == "not collected"
     assert objects(printed[step("numerics")])[0]["passed"]
     comparison, pair = objects(printed[step("--check")])
     assert comparison["decision"] == "accept"
+    assert comparison["total_ns"] == pytest.approx([22e6, 12e6], rel=0.02)
     assert (pair["speedup"], pair["limit"]) == (pytest.approx(2), ["lds", "latency"])
 
 
@@ -74,6 +81,19 @@ def test_wrong_results_reject_a_faster_kernel(shell):
     assert objects(outcome.stdout)[0]["decision"] == "reject"
 
 
+@pytest.mark.usefixtures("printed")
+def test_too_few_launches_are_inconclusive(shell):
+    command = step("--check").replace("-k gemm", "-k gemm -d 0-5")
+    assert objects(shell.type(command + "  # exits 3").stdout)[0]["decision"] == "inconclusive"
+
+
+def test_the_filter_for_metrics_shows_that_one_is_impossible(shell):
+    faulty = dispatch("gemm", SQ_LDS_BANK_CONFLICT=30, SQ_LDS_IDX_ACTIVE=10)
+    write_workload(shell.folder / "faulty", [faulty])
+    outcome = shell.type(step("'lds.*'").replace("workloads/base", "faulty"))
+    assert by_key(outcome.stdout)["lds.conflict_share"]["impossible"]
+
+
 def test_every_field_in_a_filter_exists(shell, printed):
     """jq gives null for a field that is not there, so each is looked for in the whole JSON."""
     filtered = [re.fullmatch(r"(.*?)\|\s+jq -c '(.*)'", text, re.S) for text in printed]
@@ -81,7 +101,7 @@ def test_every_field_in_a_filter_exists(shell, printed):
     assert len(filtered) == sum("jq" in command for command in printed) > 0
     for command, program in filtered:
         whole = shell.type(command).stdout
-        for field in set(re.findall(r"[a-z_]+", program)) - {"select", "null"}:
+        for field in set(re.findall(r"[a-z_]+", program)) - {"impossible"}:  # Only where true.
             assert f'"{field}":' in whole, f"{field} in {command}"
 
 
