@@ -34,6 +34,7 @@ void export_database(const std::vector<Job>& jobs, const QueryFlags& flags, Quer
   query.whole_tables = true;
   query.with_overall = true;
   query.listed_dispatches = kNoLimit;
+  query.samples_by_offset = true;
 
   write_to(path, inputs, [&](const File& staged) {
     const Report report = flags.analyze(jobs, query, catalog);

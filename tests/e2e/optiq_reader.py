@@ -13,6 +13,20 @@ class Table:
     titles: list = field(default_factory=list)
 
 
+@dataclass
+class Instruction:
+    offset: int | None
+    text: str | None
+    comment: str | None
+    total: int
+    issued: int | None
+    stalled: int | None
+    # Samples by the number of the reason.
+    stalls: dict = field(default_factory=dict)
+    # A file and a line for each depth of inlining.
+    places: list = field(default_factory=list)
+
+
 def open_database(path):
     database = sqlite3.connect(path)
     assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
@@ -23,6 +37,11 @@ def open_database(path):
     database.execute("CREATE INDEX IF NOT EXISTS a ON compute_dispatch (kernel_uuid)")
     database.execute("CREATE INDEX IF NOT EXISTS b ON compute_workload_metric_value (metric_uuid)")
     return database
+
+
+def export_workloads(ridge, path, *arguments):
+    assert ridge.ok("analyze", *arguments, "--output-format", "db", "-o", path) == f"{path}\n"
+    return read_workloads(path)
 
 
 def read_workloads(path):
@@ -109,3 +128,50 @@ class Kernel:
         )
         (row,) = cursor
         return dict(zip((column[0] for column in cursor.description), row, strict=True))
+
+    def rows_by_instruction(self, columns, joins="", order=""):
+        """Optiq gives up on a kernel's code at the first query that has no answer."""
+        rows = self.workload.database.execute(
+            f"SELECT isa.id, {columns} FROM code_objects code "
+            f"JOIN isa_lines isa ON isa.code_object_id = code.id {joins} "
+            f"WHERE code.kernel_id = ? {order}",
+            [self.number],
+        ).fetchall()
+        assert rows, joins
+        return rows
+
+    def code(self):
+        """Optiq looks for instructions only if the kernel has a source file."""
+        query = "SELECT id, file_path FROM source_files WHERE kernel_id = ?"
+        files = dict(self.workload.database.execute(query, [self.number]))
+        if not files:
+            return []
+        states = "JOIN pc_sampling_states_per_line state ON state.isa_line = isa.id "
+        code = {
+            number: Instruction(*fields)
+            for number, *fields in self.rows_by_instruction(
+                "code_object_offset, instruction, comment, "
+                "total_count, issued_count, stalled_count",
+                states,
+                "ORDER BY isa.id",
+            )
+        }
+        self.rows_by_instruction(
+            "dependency_isa_line_id",
+            "JOIN isa_line_to_isa_line_junction ON dependent_isa_line_id = isa.id",
+        )
+        for number, reason, count in self.rows_by_instruction(
+            "stall_reason_id, count",
+            states + "JOIN pc_sampling_stall_reason ON pc_sampling_states_per_line_id = state.id",
+        ):
+            if count is not None:
+                code[number].stalls[reason] = count
+        for number, depth, file, line in self.rows_by_instruction(
+            "depth, source_file_id, line_number",
+            "JOIN isa_line_to_source_line_junction ON isa_line_id = isa.id "
+            "JOIN source_lines line ON line.id = source_line_id",
+            "ORDER BY depth",
+        ):
+            assert depth == len(code[number].places)
+            code[number].places.append((files[file], line))
+        return list(code.values())

@@ -5,10 +5,11 @@ import re
 import resource
 import signal
 import sqlite3
+from functools import partial
 
 import pytest
 from model_kernel import Kernel
-from optiq_reader import read_workloads
+from optiq_reader import export_workloads, read_workloads
 from support import REPOSITORY, metric, read_rows, value
 from synthetic import dispatch, write_table, write_workload
 
@@ -27,12 +28,7 @@ FIELDS = {
 
 @pytest.fixture
 def export(ridge, tmp_path):
-    def run(*arguments):
-        path = tmp_path / "out.db"
-        assert ridge.ok("analyze", *arguments, "--output-format", "db", "-o", path) == f"{path}\n"
-        return read_workloads(path)
-
-    return run
+    return partial(export_workloads, ridge, tmp_path / "out.db")
 
 
 @pytest.fixture
@@ -143,10 +139,41 @@ def test_the_roofline_is_a_rate_and_intensities_under_the_measured_ceilings(expo
     assert "HBM" not in workload.configuration["data_sheet_ceilings"]
 
 
-def test_every_ceiling_and_column_of_the_roofline_is_filled(export, workloads):
-    (workload,) = export("-p", workloads / "vcopy-mi350")
-    names = (REPOSITORY / "data/optiq.yaml").read_text()
-    assert set(workload.ceilings) | {"I64Ops"} == set(re.findall(r"(\w+): roof\.", names))
+def test_each_ceiling_is_the_measurement_of_its_own_name(export, tmp_path):
+    names = ["HBMBw", "L2Bw", "L1Bw", "LDSBw", "I32Ops", "I64Ops", "MFMAI8Ops"]
+    names += [f"FP{bits}Flops" for bits in (16, 32, 64)]
+    names += [f"MFMA{kind}Flops" for kind in ("F4", "F8", "F16", "BF16", "F32", "F64")]
+    measured = {name: 4000 + place for place, name in enumerate(names)}
+    folder = write_workload(
+        tmp_path / "run", [lookups("a", 900, 1, 1)], gpu_arch="gfx950", gpu_model="MI350"
+    )
+    write_table(folder / "roofline.csv", [{"device": 0} | measured])
+    (workload,) = export("-p", folder)
+    assert workload.ceilings == measured
+
+
+def test_each_intensity_is_the_work_over_the_bytes_of_its_own_level(ridge, export):
+    (workload,) = export("-p", BEFORE)
+    point, kernel = workload.kernels[0].roofline(), ridge.kernel(BEFORE)
+    for column, level in {"hbm": "memory", "l2": "l2", "l1": "l1", "lds": "lds"}.items():
+        bandwidth = point["total_flops"] / point[f"{column}_cache_data"]
+        assert bandwidth == pytest.approx(value(kernel, f"{level}.bandwidth"))
+
+
+def test_the_chart_says_the_unit_that_optiq_leaves_out_or_mistakes(export):
+    (workload,) = export("-p", BEFORE, "-b", "3", "-n", "per_wave")
+    tooltips = dict(workload.rows("name, description", "compute_metric_definition"))
+    assert tooltips["VL1 Stall"].startswith("In %. Share of")
+    assert tooltips["L2 Rd"].startswith("In requests/wave. ")
+
+
+def test_workloads_of_one_name_can_be_told_apart(export, tmp_path):
+    old, new, other = (
+        write_workload(tmp_path / path, [lookups("a", 900, 1, 1)])
+        for path in ("old/run", "new/run", "other")
+    )
+    names = [workload.name for workload in export("-p", old, new, other, old)]
+    assert names == [f"1: {old}", f"2: {new}", "other", f"4: {old}"]
 
 
 def lookups(name, ns, hits, misses):
@@ -233,6 +260,8 @@ def test_a_dispatch_without_a_time_does_not_shorten_its_kernel(export, tmp_path)
 def test_a_trace_gives_times_alone(export):
     (workload,) = export("-p", REPOSITORY / "tests/recordings/launches-each")
     assert all(time > 0 for kernel in workload.kernels for time in kernel.times)
+    assert workload.kernels[0].roofline()["total_flops"] is None
+    assert workload.kernels[0].code() == []
 
 
 def test_names_stay_text(export, tmp_path):
@@ -271,7 +300,7 @@ def limit_file_size():
     ("status", "flags", "options", "message"),
     [
         (2, ["-b", "2.1.999"], {}, "no block, table or metric"),
-        (2, ["-b", "0"], {}, "holds only metrics"),
+        (2, ["-b", "0"], {}, "needs metrics"),
         (3, [], {"preexec_fn": limit_file_size}, "cannot write"),
     ],
 )
@@ -298,6 +327,13 @@ def test_it_does_not_replace_a_database_that_optiq_has_open(ridge, export, tmp_p
     assert "is in use" in ridge.fails(2, *command)
     workload.database.close()
     assert export("-p", AFTER)[0].name != workload.name
+
+
+def test_it_is_not_taken_for_a_workload(ridge, export, tmp_path):
+    export("-p", BEFORE)
+    path = tmp_path / "out.db"
+    for command in (["analyze", "-p", path], ["compare", BEFORE, path]):
+        assert "out.db is an analysis database, which is output" in ridge.fails(3, *command)
 
 
 def test_the_documented_query_runs(export, tmp_path):

@@ -7,14 +7,17 @@
 #include "base/text.h"
 #include "output/sql/analysis_schema.h"
 #include "output/sql/optiq_metrics.h"
+#include "output/sql/sample_tables.h"
 #include "output/sql/workload_details.h"
 
 namespace ridge {
 namespace {
 
-/// Escaped, because Optiq and the sqlite3 shell show text as it is.
-SqliteValue sqlite_text(std::string_view text) {
-  return text.empty() ? SqliteValue() : printable(text);
+/// Optiq's lists show nothing else of a workload, so namesakes go by their number and path.
+std::string distinct_name(const WorkloadReport& workload, int64_t number, const Report& report) {
+  const bool is_unique =
+      std::ranges::count(report.workloads, workload.name, &WorkloadReport::name) == 1;
+  return is_unique ? workload.name : fmt::format("{}: {}", number, workload.path);
 }
 
 SqliteValue sqlite_remark(const Measurement& measurement) {
@@ -33,7 +36,7 @@ class AnalysisTables {
  public:
   AnalysisTables(SqliteFile& file, const OptiqNames& names) : file_(file), names_(names) {}
 
-  void add(const WorkloadReport& workload, std::string_view normalization);
+  void add(const WorkloadReport& workload, const Report& report);
   void finish();
 
  private:
@@ -76,19 +79,22 @@ class AnalysisTables {
       file_,
       "compute_dispatch",
       {"kernel_uuid", "dispatch_id", "gpu_id", "start_timestamp", "end_timestamp", "rank"}};
+  SampleTables samples_{file_};
 };
 
-void AnalysisTables::add(const WorkloadReport& workload, std::string_view normalization) {
+void AnalysisTables::add(const WorkloadReport& workload, const Report& report) {
   const std::vector<OptiqMetric> metrics = optiq_metrics(workload, names_);
+  // Optiq would fail to load the whole file.
   if (metrics.empty()) {
     throw UsageError(
-        "the database holds only metrics, and {} has none that -b selects; use --output-format "
-        "json for timelines and PC samples",
+        "a database needs metrics, and {} has none that -b selects; leave out -b, or use "
+        "--output-format json",
         workload.name);
   }
   const DeviceReport& device = workload.device;
-  const WorkloadDetails details = workload_details(workload, normalization, names_);
-  workloads_.add({++workload_id_, sqlite_text(workload.name),
+  const WorkloadDetails details = workload_details(workload, report.normalization, names_);
+  ++workload_id_;
+  workloads_.add({workload_id_, sqlite_text(distinct_name(workload, workload_id_, report)),
                   sqlite_text(device.model.empty() ? device.arch : device.model), details.system,
                   details.ceilings, details.configuration});
   add_definitions(workload, metrics);
@@ -101,6 +107,7 @@ void AnalysisTables::add(const WorkloadReport& workload, std::string_view normal
     add_roofline_point(workload, kernel);
   }
   add_dispatches(workload, first_kernel);
+  samples_.add(workload, workload_id_, first_kernel);
   first_metric_ += std::ssize(metrics);
 }
 
@@ -170,7 +177,7 @@ void AnalysisTables::add_dispatches(const WorkloadReport& workload, int64_t firs
                      dispatch.gpu == kUnknown ? SqliteValue() : dispatch.gpu,
                      is_timed ? start : SqliteValue(),
                      is_timed ? start + std::lround(dispatch.duration) : SqliteValue(),
-                     dispatch.rank ? *dispatch.rank : SqliteValue()});
+                     sqlite_integer(dispatch.rank)});
   }
 }
 
@@ -179,6 +186,7 @@ void AnalysisTables::finish() {
                              &kernel_values_, &roofline_, &dispatches_}) {
     table->finish();
   }
+  samples_.finish();
 }
 
 }  // namespace
@@ -187,13 +195,13 @@ void write_analysis_database(const Report& report, const OptiqNames& names,
                              std::string_view program, SqliteFile& file) {
   file.execute("BEGIN");
   file.execute(kAnalysisSchema);
+  file.execute(kSampleSchema);
   SqliteTable metadata(file, "compute_metadata", {"compute_version", "schema_version"});
   metadata.add({std::string(program), kAnalysisSchemaVersion});
   metadata.finish();
 
   AnalysisTables tables(file, names);
-  for (const WorkloadReport& workload : report.workloads)
-    tables.add(workload, report.normalization);
+  for (const WorkloadReport& workload : report.workloads) tables.add(workload, report);
   tables.finish();
   file.execute("COMMIT");
 }

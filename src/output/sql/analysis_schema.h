@@ -67,4 +67,44 @@ JOIN compute_metric_definition m USING (metric_uuid)
 JOIN compute_workload w ON w.workload_id = v.workload_id;
 )sql";
 
+// The names are those in the queries of Optiq's code view.
+inline constexpr const char* kSampleSchema = R"sql(
+CREATE TABLE code_objects (
+  id INTEGER PRIMARY KEY, kernel_id INTEGER REFERENCES compute_kernel, uri TEXT,
+  content_checksum TEXT, workload_id INTEGER REFERENCES compute_workload, kernel_name TEXT,
+  method TEXT);
+
+CREATE TABLE isa_lines (
+  id INTEGER PRIMARY KEY, code_object_id INTEGER REFERENCES code_objects,
+  code_object_offset INTEGER, instruction_type_id INTEGER, instruction TEXT, comment TEXT);
+
+-- Optiq asks for no order, and through this gets that of the program.
+CREATE INDEX isa_lines_of_code_object ON isa_lines (code_object_id);
+
+CREATE TABLE isa_line_to_isa_line_junction (
+  dependent_isa_line_id INTEGER REFERENCES isa_lines,
+  dependency_isa_line_id INTEGER REFERENCES isa_lines);
+
+CREATE TABLE source_files (
+  id INTEGER PRIMARY KEY, kernel_id INTEGER REFERENCES compute_kernel, file_path TEXT,
+  content_checksum TEXT);
+
+CREATE TABLE source_lines (
+  id INTEGER PRIMARY KEY, source_file_id INTEGER REFERENCES source_files, line_number INTEGER,
+  content TEXT);
+
+CREATE TABLE isa_line_to_source_line_junction (
+  isa_line_id INTEGER REFERENCES isa_lines, source_line_id INTEGER REFERENCES source_lines,
+  depth INTEGER, PRIMARY KEY (isa_line_id, depth)) WITHOUT ROWID;
+
+CREATE TABLE pc_sampling_states_per_line (
+  id INTEGER PRIMARY KEY, isa_line INTEGER REFERENCES isa_lines, dispatch_id INTEGER,
+  active_threads_percent REAL, wave_occupancy_percent REAL, issued_count INTEGER,
+  stalled_count INTEGER, total_count INTEGER);
+
+CREATE TABLE pc_sampling_stall_reason (
+  pc_sampling_states_per_line_id INTEGER REFERENCES pc_sampling_states_per_line,
+  stall_reason_id INTEGER, count INTEGER, reason TEXT);
+)sql";
+
 }  // namespace ridge

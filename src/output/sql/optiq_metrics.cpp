@@ -62,8 +62,12 @@ void fit_to_memory_chart(std::vector<OptiqMetric>& metrics, const OptiqNames& na
     const auto found = std::ranges::find(metrics, key, &OptiqMetric::key);
     if (found != metrics.end()) found->name = name;
   }
-  // Of several values the chart would show any one.
-  for (OptiqMetric& metric : metrics) metric.values = {{"Value", metric.values.front().row}};
+  for (OptiqMetric& metric : metrics) {
+    // Of several values the chart would show any one.
+    metric.values = {{"Value", metric.values.front().row}};
+    // The chart has its own units, whatever -n is, and two are wrong. Its tooltip shows this.
+    metric.description.insert(0, fmt::format("In {}. ", metric.unit));
+  }
 }
 
 }  // namespace

@@ -31,6 +31,14 @@ std::string repeated_list(const std::string& item, size_t count) {
 
 }  // namespace
 
+SqliteValue sqlite_text(std::string_view text) {
+  return text.empty() ? SqliteValue() : printable(text);
+}
+
+SqliteValue sqlite_integer(std::optional<int64_t> number) {
+  return number ? *number : SqliteValue();
+}
+
 SqliteFile::SqliteFile(const fs::path& path, std::string shown_as)
     : shown_as_(std::move(shown_as)), handle_(nullptr, sqlite3_close) {
   sqlite3* handle = nullptr;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,6 +20,10 @@ namespace ridge {
 
 /// The default is NULL, and so is kAbsent.
 using SqliteValue = std::variant<std::monostate, int64_t, double, std::string>;
+
+/// NULL if empty. Escaped, because Optiq and the sqlite3 shell show text as it is.
+SqliteValue sqlite_text(std::string_view text);
+SqliteValue sqlite_integer(std::optional<int64_t> number);
 
 /// A new SQLite database, with neither a journal nor locks: it must be out of sight until it is
 /// complete. Every failure is an InputError.
