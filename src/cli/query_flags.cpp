@@ -48,7 +48,10 @@ void QueryFlags::add_to(CLI::App& command) {
     return command.add_option(names, value, help)->type_name(type)->group(group);
   };
   const auto add_filter = [&](const char* names, Uses& uses, const char* type, const char* help) {
-    const auto keep = [&uses](const std::vector<std::string>& values) { uses.push_back(values); };
+    const auto keep = [&uses, &command](const std::vector<std::string>& values) {
+      const CLI::Option* paths = command.get_option_no_throw("--path");
+      uses.push_back({paths == nullptr ? 0 : paths->count(), values});
+    };
     return command.add_option_function<std::vector<std::string>>(names, keep, help)
         ->trigger_on_parse()
         ->type_name(type)
@@ -103,16 +106,26 @@ void QueryFlags::add_anonymize_flag(CLI::App& command) {
 
 bool QueryFlags::is_per_path(const Uses& uses) const {
   if (paths_ == nullptr || paths_->size() < 2 || uses.size() < 2) return false;
-  if (uses.size() == paths_->size()) return true;
-  throw UsageError("a filter is given {} for {}; give it once for all, or once for each",
+  const auto steps_are = [&](size_t paths) {
+    return std::ranges::adjacent_find(uses, [&](const Use& one, const Use& next) {
+             return next.paths_before != one.paths_before + paths;
+           }) == uses.end();
+  };
+  const auto has_name = [](const Use& use) {
+    return std::ranges::any_of(use.values, [](const auto& value) { return !to_integer(value); });
+  };
+  // In a row, numbers go to the paths in turn, as in rocprof-compute. Names mean the same in all.
+  if (steps_are(0) && &uses == &kernels_ && std::ranges::any_of(uses, has_name)) return false;
+  if (uses.size() == paths_->size() && (steps_are(0) || steps_are(1))) return true;
+  throw UsageError("a filter is given {} for {}; give it once for all, or once after each",
                    count_of(uses.size(), "time"), count_of(paths_->size(), "path"));
 }
 
 void QueryFlags::set_filters(Query& query, std::optional<size_t> path) const {
   const auto set = [&](auto& filter, const Uses& uses, const auto& parse) {
     if (is_per_path(uses) != path.has_value()) return;
-    for (const auto& values : path ? std::span(uses).subspan(*path, 1) : std::span(uses)) {
-      std::ranges::transform(values, std::back_inserter(filter), parse);
+    for (const Use& use : path ? std::span(uses).subspan(*path, 1) : std::span(uses)) {
+      std::ranges::transform(use.values, std::back_inserter(filter), parse);
     }
   };
   set(query.kernels, kernels_, std::identity());

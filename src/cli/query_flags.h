@@ -43,8 +43,12 @@ class QueryFlags {
   bool limits_kernels() const { return listed_kernels_.has_value(); }
 
  private:
-  /// The values of each use of a flag.
-  using Uses = std::vector<std::vector<std::string>>;
+  /// One appearance of a flag on the command line.
+  struct Use {
+    size_t paths_before = 0;
+    std::vector<std::string> values;
+  };
+  using Uses = std::vector<Use>;
 
   bool is_per_path(const Uses& uses) const;
   /// Sets the filters that hold for all paths, or with `path` those that are its own.

@@ -48,8 +48,19 @@ def test_with_one_path_a_repeated_filter_adds_up(ridge, run):
     ]
 
 
+def test_names_in_a_row_hold_for_every_path(ridge, run):
+    both = [("naive", 103.5), ("tiled", 203.5)]
+    names = ("-k", "naive", "-k", "tiled")
+    assert selected(ridge, "-p", run, "-p", run, *names) == [both] * 2
+    assert selected(ridge, *names, "-p", run, run, run) == [both] * 3
+    assert "→" not in ridge.ok("analyze", "-p", run, "-p", run, *names)
+    each = ("-p", run, "-k", "naive", "-p", run, "-k", "tiled")
+    assert selected(ridge, *each) == [both[:1], both[1:]]
+
+
 def test_filters_that_cannot_be_shared_out_are_refused(ridge, run):
     two = ("analyze", "-p", run, "-k", "1", "-p", run, "-k", "2")
     assert "2 times for 3 paths" in ridge.fails(2, *two, "-p", run)
+    assert "once after each" in ridge.fails(2, *two, "-k", "0", "-p", run)
     assert "one filter for all" in ridge.fails(2, *two, "--output-format", "html")
     assert "'x'" in ridge.fails(2, "analyze", "-p", run, "--gpu-id", "x")
