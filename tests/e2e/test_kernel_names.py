@@ -88,6 +88,14 @@ def test_kernels_with_one_nickname_are_compared(ridge, tmp_path):
     assert [(pair["before"], pair["after"]) for pair in pairs] == [(STEP, moved), ("fill", "fill")]
 
 
+def test_a_nickname_of_several_kernels_pairs_none_by_their_times(ridge, tmp_path):
+    names = ["fill_a", "fill_b"]
+    runs = workload_of(tmp_path / "a", *names), workload_of(tmp_path / "b", *reversed(names))
+    flags = ("--nickname", "set-up=fill_*", "--output-format", "json")
+    pairs = json.loads(ridge.ok("compare", *runs, *flags))["pairs"]
+    assert sorted((pair["before"], pair["after"]) for pair in pairs) == [(n, n) for n in names]
+
+
 def test_a_file_of_nicknames_serves_profile_too(ridge, tmp_path):
     bench = Bench(ridge, tmp_path)
     bench.program([launch(STEP), launch(NORM, ns=200_000)])

@@ -101,12 +101,13 @@ std::string function_name(Kernel kernel) {
   return name.find("…") == std::string::npos ? name : full_name(kernel);
 }
 
-/// A lambda's name changes as code is added before it, so users name such kernels themselves.
+/// A lambda's name changes as code is added before it, so users name such kernels themselves. The
+/// "~2" of a shared name is a place by time, which must pair nothing.
 std::string nickname_or_full_name(Kernel kernel) {
-  const std::string& shown = kernel->front()->short_name;
-  const bool is_nickname =
-      shown.find('~') == std::string::npos && shown != short_kernel_name(full_name(kernel));
-  return is_nickname ? shown : full_name(kernel);
+  std::string shown = kernel->front()->short_name;
+  const size_t mark = shown.rfind('~');
+  if (mark != std::string::npos && to_integer(shown.substr(mark + 1))) shown.resize(mark);
+  return shown == short_kernel_name(full_name(kernel)) ? full_name(kernel) : shown;
 }
 
 /// A kernel and its counterpart, either of which may be null.
