@@ -18,10 +18,17 @@ terms:
   # Bulk copies to the LDS draw on the L2 and pass by the L1.
   cache.bytes: max(l1.bytes, first(l2.bytes, 0))
   cache.l1_is_limit: first(load.l1 == units.busiest, 0)
-  # What memory must still move once no byte is wasted. Lanes may ask for the same data again, and
-  # the caches can then serve it, so of the reads only the part that they use is sure to stay.
+  # What memory must still move once no byte is wasted. The counters do not say which accesses waste
+  # the bytes, so those that reach memory are taken to be the worst: they have all the waste, down
+  # to one word in a sector. Memory may also move neighbouring sectors that no access touched.
+  access.wasted_bytes: vmem.requested_bytes * (100 / l1.sector_use - 1)
+  access.least_use: min(l1.sector_use / 100, 4 / $sector_bytes)
+  memory.least_reads: access.least_use * min(memory.read_bytes, l2.bytes)
+  # The L2 merges the stores to a sector, so each request counts, up to the bytes that were written.
+  memory.least_writes: min(memory.write_bytes, access.least_use * $sector_bytes * l2.writes)
   memory.needed_bytes: >-
-    min(memory.read_bytes * l1.sector_use / 100 + memory.write_bytes, vmem.requested_bytes)
+    min(vmem.requested_bytes, max(min(memory.bytes, l2.bytes) - access.wasted_bytes,
+    memory.least_reads + memory.least_writes))
   # The L2 may keep that much between launches.
   memory.needed_time: >-
     if(memory.needed_bytes > 1024 * $l2_kib, 100 * memory.needed_bytes / gpu.duration

@@ -292,19 +292,33 @@ def test_options_for_tables_leave_the_verdict_alone(judge, options):
         ("occupancy.registers", dict(vgprs=136, waves_per_cu=12), 32 / 12),
         # Half of the instructions are multiply-adds, which packed would take half as long.
         ("cache.traffic", dict(l2=90, vector=80, multiply_adds=50), 5),
-        # Memory must still deliver a quarter of what the L1 looks up.
-        (
-            "memory.strided_access",
-            dict(
-                chip="sm_90", memory=90, l1=8, vector=1, sectors_per_instruction=16, sector_use=25
-            ),
-            H100_MEMORY / (0.08 * 132 * 128 * 1.98 / 4),
-        ),
         ("matrix.slow_instructions", dict(chip="sm_90", matrix=80, matrix_efficiency=50), 2.5),
     ],
 )
 def test_bound(judge, rule, loads, bound):
     assert findings(judge(**loads))[rule]["max_speedup"] == pytest.approx(bound, rel=1e-4)
+
+
+@pytest.mark.parametrize("table_bytes", [0, 16])
+@pytest.mark.parametrize(("access", "moved"), [("read", 32), ("read", 64), ("write", 32)])
+def test_coalescing_leaves_only_the_field_that_is_used(ridge, tmp_path, access, moved, table_bytes):
+    """Each lane takes a float of a wide record, and reads a table that stays in the L1."""
+    lanes, ns = 40_000_000, 1e6
+    lookups = "l1tex__t_{}_pipe_lsu_mem_global_op_{}.sum"
+    (row,) = HopperKernel(ns=ns, l1=8, vector=1).dispatches()
+    row |= {
+        "dram__bytes_read.sum": 0,
+        f"dram__bytes_{access}.sum": moved * lanes,
+        "lts__t_sectors_srcunit_tex.sum": lanes,
+        "lts__t_requests_srcunit_tex_op_write.sum": lanes // 4 if access == "write" else 0,
+        "smsp__sass_data_bytes_mem_global.sum": (4 + table_bytes) * lanes,
+        lookups.format("sectors", "ld"): table_bytes * lanes // 32,
+        lookups.format("requests", "ld"): lanes // 16,
+    }
+    row[lookups.format("sectors", "ld" if access == "read" else "st")] += lanes
+    step = findings(ridge.kernel(write_workload(tmp_path, [row], **H100))["verdict"])
+    least_ns = 4 * lanes / H100_MEMORY
+    assert step["memory.strided_access"]["max_speedup"] == pytest.approx(ns / least_ns, rel=1e-4)
 
 
 def test_memory_is_no_floor_behind_a_cache_of_unknown_rate(ridge, tmp_path):
