@@ -176,10 +176,10 @@ memory.remote_reads:
   kind: count
   about: Read requests addressed to the host or another GPU.
   caveat: &difference >-
-    A difference of two counters, so a small value may be noise between passes. Up to a tenth of the
-    requests below 0 is taken for that, and reads as 0.
+    A difference of two counters, so a small value may be noise between passes. Up to a quarter of
+    the requests below 0 is taken for that, and reads as 0.
   formula: >-
-    if(memory.dram_reads > 1.1 * memory.reads, memory.reads - memory.dram_reads,
+    if(memory.dram_reads > 1.25 * memory.reads, memory.reads - memory.dram_reads,
     max(memory.reads - memory.dram_reads, 0))
 
 memory.writes:
@@ -244,7 +244,7 @@ memory.remote_writes:
   about: Write and atomic requests addressed to the host or another GPU.
   caveat: *difference
   formula: >-
-    if(memory.dram_writes > 1.1 * memory.writes, memory.writes - memory.dram_writes,
+    if(memory.dram_writes > 1.25 * memory.writes, memory.writes - memory.dram_writes,
     max(memory.writes - memory.dram_writes, 0))
 
 memory.atomics:

@@ -29,12 +29,19 @@ def test_no_latency_is_zero(ridge, tmp_path, key):
 
 
 @pytest.mark.parametrize(("key", "counter"), [("reads", "RDREQ"), ("writes", "WRREQ")])
-@pytest.mark.parametrize(("local", "remote"), [(600, 400), (1050, 0), (3000, None)])
+@pytest.mark.parametrize(("local", "remote"), [(600, 400), (1200, 0), (3000, None)])
 def test_only_noise_is_rounded_to_no_remote_traffic(ridge, tmp_path, key, counter, local, remote):
     counts = {f"TCC_EA0_{counter}_sum": 1000, f"TCC_EA0_{counter}_DRAM_sum": local}
     kernel = ridge.kernel(write_workload(tmp_path, [dispatch(**counts)]), "-b", "memory.remote_*")
     assert value(kernel, f"memory.remote_{key}") == remote
     assert ("impossible_values" in notes(kernel)) == (remote is None)
+
+
+def test_one_noisy_launch_does_not_condemn_the_remote_traffic_of_sixty(ridge, workloads):
+    """The local reads of one launch are 112.5% of all its reads, which another pass counted."""
+    kernel = ridge.kernel(workloads / "gemm-bf16-mi325x", "-k", "micro_tk", "-b", "memory.remote_*")
+    assert "impossible_values" not in notes(kernel)
+    assert 0 < value(kernel, "memory.remote_read_share") < 1
 
 
 def test_a_partition_cannot_tell_its_own_memory_from_its_neighbours(ridge, tmp_path):
