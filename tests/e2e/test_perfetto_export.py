@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import pytest
-from synthetic import dispatch, write_workload
+from synthetic import complete_rows, dispatch, write_table, write_workload
 from test_trace_formats import HOUR, write_counters
 from traced_run import (
     EPOCH,
@@ -171,6 +171,17 @@ def test_each_dispatch_of_a_counting_run_has_its_own_counters(ridge, tmp_path):
         "SQ_WAVES": [(first.start, 4), (first.end, 0), (second.start, 6), (second.end, 0)]
     }
     assert "no dispatches" in ridge.fails(3, "analyze", "-p", path)
+
+
+def test_a_graph_does_not_fall_while_the_next_kernel_runs(ridge, tmp_path):
+    launches = [dispatch(SQ_WAVES=4), dispatch(SQ_WAVES=6)]
+    folder = write_workload(tmp_path / "counters", launches)
+    first, second = complete_rows(launches)
+    first["End_Timestamp"] = second["Start_Timestamp"] + 1000
+    write_table(folder / "pmc_perf.csv", [first, second])
+    steps = graphs_in(export(ridge, folder, tmp_path, "-b", "SQ_WAVES"))["SQ_WAVES"]
+    in_time = sorted(steps, key=lambda step: step[0])
+    assert [level for _, level in in_time] == [4, 0, 6, 0]
 
 
 def test_counters_that_the_user_picked_come_unasked(ridge, tmp_path):

@@ -230,16 +230,24 @@ class TimelineWriter {
   /// A graph stands at a dispatch's count while that runs, and at 0 between. So it would show a
   /// dispatch that was not counted as 0, and a counter that lacks some gets none.
   void write_counter_graphs() {
-    std::map<std::pair<uint32_t, std::string>, uint64_t> tracks;
     if (counters_.complete().empty()) return;
-    std::vector<Timeline::Kernel> in_order = timeline_.kernels;
-    // A fall must come before the rise at the same moment.
-    std::ranges::stable_sort(in_order, {}, [&](const Timeline::Kernel& kernel) {
+    std::map<std::pair<uint32_t, std::string>, uint64_t> tracks;
+    const auto start_of = [&](const Timeline::Kernel& kernel) {
       return recording_.dispatches[kernel.dispatch].start;
+    };
+    std::vector<Timeline::Kernel> in_order = timeline_.kernels;
+    std::ranges::stable_sort(in_order, {}, [&](const Timeline::Kernel& kernel) {
+      return std::pair(kernel.stream, start_of(kernel));
     });
-    for (const Timeline::Kernel& kernel : in_order) {
+    for (size_t i = 0; i < in_order.size(); ++i) {
+      const Timeline::Kernel& kernel = in_order[i];
       const Dispatch& dispatch = recording_.dispatches[kernel.dispatch];
       const Timeline::Stream& stream = timeline_.streams[kernel.stream];
+      int64_t end = dispatch.start + static_cast<int64_t>(dispatch.duration);
+      // Recorded times can overlap, and a fall after the next rise would hide that count.
+      if (i + 1 < in_order.size() && in_order[i + 1].stream == kernel.stream) {
+        end = std::min(end, start_of(in_order[i + 1]));
+      }
       for (const auto& [counter, value] : counters_.of(kernel.dispatch)) {
         if (!counters_.complete().contains(counter)) continue;
         const auto [track, added] = tracks.try_emplace({kernel.stream, counter});
@@ -247,7 +255,6 @@ class TimelineWriter {
           track->second = packets_.add_counter_track(
               process_track(stream.pid), fmt::format("{}: {}", stream_name(stream), counter));
         }
-        const int64_t end = dispatch.start + static_cast<int64_t>(dispatch.duration);
         for (const auto& [time, level] : {std::pair(dispatch.start, value), {end, 0.0}}) {
           packets_.add_event(EventType::kCounter, track->second, time,
                              Fields(packets_).counter_value(level));
