@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <ranges>
 
 #include "base/text.h"
 
@@ -82,12 +83,22 @@ void anonymize(TimelineReport& timeline, const PathRemover& remove_paths) {
   }
 }
 
+/// Inlined code has a chain of places: "/src/a.h:3 -> /src/b.hip:4".
+void keep_file_names(std::string& source) {
+  constexpr std::string_view kLink = " -> ";
+  std::vector<std::string> places;
+  for (const auto part : std::views::split(source, kLink)) {
+    const std::string_view place(part.begin(), part.end());
+    places.emplace_back(place.substr(place.rfind('/') + 1));
+  }
+  source = join(places, kLink);
+}
+
 void anonymize(PcSampleReport& samples, const PathRemover& remove_paths) {
-  const auto keep_file_name = [](std::string& source) { source.erase(0, source.rfind('/') + 1); };
   for (SampledKernel& kernel : samples.kernels) {
     remove_paths(kernel.name, kernel.short_name);
-    for (InstructionReport& instruction : kernel.instructions) keep_file_name(instruction.source);
-    for (SourceLineReport& line : kernel.lines) keep_file_name(line.source);
+    for (InstructionReport& instruction : kernel.instructions) keep_file_names(instruction.source);
+    for (SourceLineReport& line : kernel.lines) keep_file_names(line.source);
   }
 }
 

@@ -140,7 +140,7 @@ def test_samples_of_no_one_entry_are_kept_apart(export, tmp_path, flags, kernels
 def test_an_anonymous_file_has_no_folder_of_a_source(export, tmp_path):
     folder = write_sampled_run(tmp_path / "run", "a", [(1, "/secret/a.h:3 -> /secret/b.hip:4")])
     (workload,) = export("-p", folder, "--anonymize")
-    assert workload.kernels[0].code()[0].places[-1] == ("b.hip", 4)
+    assert workload.kernels[0].code()[0].places == [("a.h", 3), ("b.hip", 4)]
     assert b"secret" not in (tmp_path / "out.db").read_bytes()
 
 
