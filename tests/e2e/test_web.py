@@ -161,6 +161,11 @@ def test_file_holds_what_the_server_answers(ridge, server):
         assert answers[url] == server.ask(url)
 
 
+def test_file_carries_the_notice_of_the_library_in_it(ridge):
+    page = ridge.ok("analyze", "-p", BEFORE, "--output-format", "html")
+    assert re.search(r"(?s)includes Preact.*Copyright \(c\).*Permission is hereby granted", page)
+
+
 def test_roofline_page_goes_beside_the_output(ridge, tmp_path):
     result = ridge.run("analyze", "-p", BEFORE, "-R", "FP32", "-o", "out/a.txt", cwd=tmp_path)
     page = "out/roofline_synthetic-before_MI300X.html"
