@@ -61,6 +61,10 @@ std::vector<std::string> MetricFlags::selectors() const {
   return set_.empty() ? blocks_ : std::vector{set_};
 }
 
+std::string MetricFlags::selection() const {
+  return set_ == kVerdictSet ? "" : join(selectors(), " ");
+}
+
 bool MetricFlags::names_block(const Chip& chip, std::string_view alias) const {
   return select_metrics(chip, {.blocks = blocks_}).has_block(alias);
 }

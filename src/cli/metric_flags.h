@@ -31,6 +31,8 @@ class MetricFlags {
   Roofs roofs(const Chip& chip) const;
   /// Whether the user left it to Ridge what to count.
   bool is_default() const { return selectors().empty(); }
+  /// What `analyze -b` takes to show the metrics chosen. Empty if the first screen is their use.
+  std::string selection() const;
   bool bench_only() const { return bench_only_; }
 
   /// For --list-sets.

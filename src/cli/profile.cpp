@@ -39,6 +39,15 @@ std::vector<IdRange> parse_launches(const std::vector<std::string>& words) {
   return ranges;
 }
 
+/// Lets the first screen point to what was collected, unless --resume has made that a mixture.
+void record_selection(const std::string& selection, bool resumes, Device& device) {
+  constexpr std::string_view kColumn = "selection";
+  if (!resumes && !selection.empty()) device.details.emplace_back(kColumn, selection);
+  std::erase_if(device.details, [&](const auto& detail) {
+    return detail.first == kColumn && detail.second != selection;
+  });
+}
+
 class ProfileCommand {
  public:
   explicit ProfileCommand(std::span<const std::string> application) : recording_(application) {}
@@ -242,7 +251,10 @@ void ProfileCommand::run() const {
   const Chip& chip = catalog.chip(device.arch);
   Request wanted = request(catalog, chip);
   WorkloadTarget target(recording_.target, device);
-  Recording start = target.earlier_result(device).value_or(Recording{.device = device});
+  std::optional<Recording> earlier = target.earlier_result(device);
+  const bool resumes = earlier.has_value();
+  Recording start = std::move(earlier).value_or(Recording{.device = device});
+  record_selection(metrics_.selection(), resumes, start.device);
   if (machine.vendor == Vendor::kAmd && chip.counter_slots().empty() && metrics_.is_default()) {
     warn(
         fmt::format("Ridge collects no counters on a {}, so this profile is a trace", chip.arch()));

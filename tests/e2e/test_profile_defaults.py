@@ -1,4 +1,4 @@
-"""What `profile` does when it is told no name, or knows no counters of the GPU."""
+"""What `profile` does when it is told no name or few metrics, or knows no counters of the GPU."""
 
 import pytest
 from amd_machine import MODELS, Model
@@ -25,3 +25,19 @@ def test_a_gpu_without_known_counters_is_traced(ridge, tmp_path, monkeypatch, ar
     assert "this profile is a trace" in result.stderr
     assert "GPU-BOUND" in result.stdout and "ridge profile" not in result.stdout
     assert bench.analysis()["kernels"][0]["duration_ns"]["median"] == 100_000
+
+
+@pytest.mark.parametrize(
+    ("flags", "hint"),
+    [
+        (["--set", "mem_thruput"], "-b mem_thruput for what was collected"),
+        (["-b", "12.1", "l2.*"], "-b 12.1 'l2.*' for what was collected"),
+        (["--set", "verdict"], "-b 2 or --all"),
+    ],
+)
+def test_the_first_screen_points_to_what_was_collected(ridge, tmp_path, flags, hint):
+    bench = Bench(ridge, tmp_path)
+    bench.program([launch()] * 40)
+    assert hint in bench.attempt(*flags).stdout
+    assert hint in ridge.ok("analyze", "-p", bench.workload)
+    assert "-b 2 or --all" in bench.attempt("-b", "wave.count", "--resume").stdout

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cmath>
 #include <memory>
 #include <span>
@@ -37,9 +38,27 @@ struct Budget {
 constexpr auto kBudgets = std::to_array<Budget>(
     {{kKernelsOnFirstScreen, 3, 6}, {5, 3, 4}, {4, 2, 4}, {3, 2, 3}, {3, 1, 2}, {1, 1, 0}});
 
+/// A recorded selection is someone else's text, so it is offered for pasting only if it is plain.
+std::string tables_hint(const DeviceReport& device) {
+  constexpr size_t kLongestSelection = 50;
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == ' ' || c == '.' || c == '_' || c == '*';
+  };
+  for (const auto& [name, value] : device.fields) {
+    if (name != "selection") continue;
+    if (value.size() > kLongestSelection || !std::ranges::all_of(value, is_plain)) break;
+    std::string hint = "-b";
+    for (const std::string_view word : split(value, ' ')) {
+      hint += fmt::format(" {0}{1}{0}", word.find('*') == std::string_view::npos ? "" : "'", word);
+    }
+    return hint + " for what was collected";
+  }
+  return "-b 2 or --all for tables";
+}
+
 std::vector<std::string> more_to_see(const WorkloadReport& workload) {
   std::vector<std::string> hints;
-  if (workload.has_counters) hints = {"-k N for another kernel", "-b 2 or --all for tables"};
+  if (workload.has_counters) hints = {"-k N for another kernel", tables_hint(workload.device)};
   if (workload.timeline) hints.emplace_back("-b timeline");
   if (workload.pc_samples) hints.emplace_back("-b 21 for all samples");
   if (workload.timeline && !workload.timeline->markers.empty()) {
