@@ -8,10 +8,10 @@ import pytest
 from amd_machine import write_program
 from documented_commands import Shell, commands_of, launches_of
 from example_model import BEFORE
-from hip_kernels import bundle, code_object, kernel, run
-from low_precision import E4M3_FNUZ, sample
+from low_precision import E2M1, E4M3, E4M3_FNUZ, Quantised, sample, write_safetensors
 from stand_in_hip import Gpus
 from support import REPOSITORY
+from synthetic import dispatch, write_workload
 
 PAGES = ["analyzing", "exploring", "kernel-names", "migrating", "profiling", "roofline", "tui"]
 # Two ranks, however many are asked for.
@@ -31,33 +31,15 @@ def shell(ridge, tmp_path):
     write_program(shell.bin / "ssh", '#!/bin/sh\nshift 2\nexec "$@"')
     (shell.folder / "build").symlink_to(ridge.binary.parents[1])
     for example, names in {
-        "synthetic-before": ["DIR", "before", "job/0", "job/1"],
-        "synthetic-after": ["after", "workloads/after"],
+        "synthetic-before": ["DIR", "BEFORE", "base", "before", "job/0", "job/1"],
+        "synthetic-after": ["AFTER", "after", "tuned", "workloads/after"],
     }.items():
         for name in names:
             shutil.copytree(shell.folder / "examples/workloads" / example, shell.folder / name)
     return shell
 
 
-def compile_app(shell):
-    """Turns ./app into a binary that holds a kernel's code and makes the same launches."""
-    work = shell.bench.folder
-    script = (shell.folder / "app").rename(work / "app.sh")
-    code_object(work / "kernel.co", kernel("attention_forward", vgprs=128))
-    image = (work / "kernel.co").read_bytes()
-    (work / "bundle").write_bytes(bundle([("hipv4-amdgcn-amd-amdhsa--gfx942", image)]))
-    (work / "app.c").write_text(
-        f'#include <unistd.h>\nint main() {{ return execl("{script}", "app", NULL); }}\n'
-    )
-    run("cc", work / "app.c", "-o", work / "host")
-    run("objcopy", f"--add-section=.hip_fatbin={work}/bundle", work / "host", shell.folder / "app")
-
-
 def test_readme(shell):
-    compile_app(shell)
-    source = sample("normal", (8, 64))
-    np.save(shell.folder / "x.npy", source)
-    np.save(shell.folder / "q.npy", E4M3_FNUZ.encode(source))
     outcomes = shell.type_all(commands_of(REPOSITORY / "README.md"))
     assert any("LIMITED BY LDS BANK CONFLICTS" in one.stdout for one in outcomes.values())
 
@@ -68,3 +50,29 @@ def test_manual(shell, page):
     shutil.copytree(shell.folder / "before", shell.folder / "workloads/app")
     commands = commands_of(REPOSITORY / f"docs/{page}.md")
     shell.type_all([command for command in commands if re.search(r"\bridge \w", command)])
+
+
+def test_comparing(shell):
+    write_workload(shell.folder / "RUN", [dispatch("naive", 400_000), dispatch("tiled")] * 10)
+    write_program(shell.bin / "pytest", "#!/bin/sh\n")
+    outcomes = shell.type_all(commands_of(REPOSITORY / "docs/comparing.md"))
+    assert "Decision: ACCEPT" in list(outcomes.values())[-1].stdout
+
+
+def test_numerics(shell):
+    source = sample("normal", (8, 64))
+    mx = Quantised(source, E2M1, "mx").flags()
+    a, b = (Quantised(sample("normal", (rows, 64), rows), E4M3, "row") for rows in (8, 16))
+    product = a.values().astype(np.float64) @ b.values().T
+    arrays = {"x": source, "q": E4M3_FNUZ.encode(source), "q4": mx["packed"], "s": mx["scale"]}
+    for name, array in (arrays | {"out": product.astype(np.float32), "ref": product}).items():
+        np.save(shell.folder / f"{name}.npy", array)
+    floats = {"a_scale": a.scales, "b_scale": b.scales, "out": product}
+    write_safetensors(
+        shell.folder / "d.safetensors",
+        **{name: ("F8_E4M3", one.codes.shape, one.codes) for name, one in {"a": a, "b": b}.items()},
+        **{name: ("F32", one.shape, one.astype(np.float32)) for name, one in floats.items()},
+    )
+    shutil.copytree(shell.folder / "before", shell.folder / "workloads/gemm")
+    shell.type_all(commands_of(REPOSITORY / "docs/numerics.md"))
+    assert list(shell.folder.glob("workloads/gemm/**/numerics.json"))
