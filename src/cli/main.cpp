@@ -18,6 +18,7 @@
 #include "cli/profile.h"
 #include "cli/resources.h"
 #include "cli/trace.h"
+#include "store/server.h"
 
 namespace ridge {
 namespace {
@@ -70,17 +71,20 @@ Status run(int argc, char** argv) {
 
 Status run_and_report(int argc, char** argv) {
   survive_failed_writes();
+  const auto report = [&](const std::string& message) {
+    warn(without_secret_urls(message, std::span(argv, argc)));
+  };
   try {
     return run(argc, argv);
   } catch (const Error& error) {
-    warn(error.what());
+    report(error.what());
     return error.status();
   } catch (const std::filesystem::filesystem_error& error) {
-    warn(fmt::format("{}: {}", error.path1().native(), error.code().message()));
+    report(fmt::format("{}: {}", error.path1().native(), error.code().message()));
   } catch (const std::bad_alloc&) {
-    warn("out of memory; select less with -b or -k");
+    report("out of memory; select less with -b or -k");
   } catch (const std::exception& error) {
-    warn(fmt::format("internal error: {}", error.what()));
+    report(fmt::format("internal error: {}", error.what()));
   }
   return Status::kBadInput;
 }

@@ -17,6 +17,11 @@ const CLI::App* last_parsed(const CLI::App* app) {
   return parsed.empty() ? app : last_parsed(parsed.front());
 }
 
+/// Without a value that is joined to it.
+std::string flag_name(const std::string& word) {
+  return word.substr(0, word.starts_with("--") ? word.find('=') : 2);
+}
+
 }  // namespace
 
 std::string help_of(const CLI::App& app) {
@@ -31,6 +36,12 @@ void fail_usage(const CLI::App& app, std::string_view refusal) {
     std::vector<std::string> names(command.commands.size());
     std::ranges::transform(command.commands, names.begin(), &CommandOutline::name);
     throw UsageError("'{}' is none of the commands: {}", left.front(), join(names, ", "));
+  }
+  // The parser would repeat every word outside a command, and one could be a database's password.
+  if (const std::vector<std::string> strays = app.remaining(); !strays.empty()) {
+    const std::string& first = strays.front();
+    throw UsageError("{} must follow a command that takes it. See '{} --help'",
+                     first.starts_with('-') ? flag_name(first) : first, command.full_name);
   }
   throw UsageError("{}. See '{} --help'", refusal, command.full_name);
 }

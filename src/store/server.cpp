@@ -28,6 +28,17 @@ std::string percent_decoded(std::string_view text) {
   return decoded.append(text);
 }
 
+/// With "@HOST" forgotten, the password stands where the port does, and libpq would name it.
+void check_ports(std::string_view hosts) {
+  for (std::string_view host : split(hosts.substr(0, hosts.find_first_of("/?")), ',')) {
+    host.remove_prefix(host.rfind(']') + 1);
+    const size_t colon = host.find(':');
+    if (host.find_first_not_of(":0123456789", colon) != std::string_view::npos) {
+      throw UsageError("the URL lacks @HOST, or its port is not a number");
+    }
+  }
+}
+
 }  // namespace
 
 // The client libraries would take the tail of a badly escaped password for a host, and then name
@@ -39,7 +50,10 @@ DatabaseServer DatabaseServer::at_url(std::string_view url) {
       std::string(url)};
   const size_t start = scheme_end + 3;
   const size_t at = url.rfind('@');
-  if (at == std::string_view::npos) return server;
+  if (at == std::string_view::npos) {
+    check_ports(url.substr(start));
+    return server;
+  }
   if (url.find_first_of("/?", start) < at) {
     throw UsageError(
         "write / as %2F and ? as %3F in a URL's password, and @ as %40 after its host");
@@ -61,6 +75,15 @@ DatabaseServer DatabaseServer::at_host(std::string_view host, std::string_view p
   const std::string name =
       is_ipv6 && !host.starts_with('[') ? fmt::format("[{}]", host) : std::string(host);
   return {Kind::kMongo, fmt::format("mongodb://{}:{}/?authSource=admin", name, number)};
+}
+
+std::string without_secret_urls(std::string message, std::span<char* const> words) {
+  for (const std::string_view word : words) {
+    const std::string_view url = word.substr(std::min(word.find("://"), word.size()));
+    if (url.find_first_of("@=") != std::string_view::npos)
+      message = replace_all(message, url, "://...");
+  }
+  return message;
 }
 
 }  // namespace ridge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -27,5 +28,9 @@ struct DatabaseServer {
   /// What rocprof-compute means by -H and -P. An empty port is its default.
   static DatabaseServer at_host(std::string_view host, std::string_view port);
 };
+
+/// A message without any URL among `words` that could hold a password. A slip of the hand can give
+/// the server's URL to any command or flag, whose error would repeat it.
+std::string without_secret_urls(std::string message, std::span<char* const> words);
 
 }  // namespace ridge
