@@ -7,13 +7,25 @@
 #include "cli/progress.h"
 #include "collect/workload_writer.h"
 #include "import/discovery.h"
+#include "store/archive.h"
 
 namespace ridge {
 namespace {
 
 struct Task {
+  const Job* job;
   const Source* source;
   fs::path target;
+
+  /// Runs that add up in one job must still do so afterwards. Others become workloads of their own.
+  fs::path folder_of(size_t run, const std::string& label) const {
+    if (job->sources.size() == 1) return label.empty() ? target : target / label;
+    const auto beside = [&](const fs::path& rank) {
+      return rank.parent_path() / rank_folder_of_run(rank.filename(), run);
+    };
+    const bool is_rank_folder = source->folder.parent_path() == job->path;
+    return is_rank_folder ? beside(target) : beside(target.parent_path()) / target.filename();
+  }
 };
 
 }  // namespace
@@ -32,28 +44,28 @@ void convert_workloads(const fs::path& input, const fs::path& output, bool overw
     for (const Source& source : job.sources) {
       if (sources++ % share.ranks != share.rank) continue;
       const fs::path below = fs::is_directory(root) ? source.folder.lexically_relative(root) : ".";
-      tasks.push_back({&source, below == "." ? output : output / below});
+      tasks.push_back({&job, &source, below == "." ? output : output / below});
       if (source.layout != Source::Layout::kRocprofv3) {
         check_workload_target(tasks.back().target, overwrite);
       }
     }
   }
 
-  for (const auto& [source, target] : tasks) {
+  for (const Task& task : tasks) {
     std::vector<Recording> recordings;
     {
       Progress progress;
-      const auto show = [&, &folder = source->folder](double done) {
-        if (!quiet) progress.show(folder.native(), done);
+      const auto show = [&](double done) {
+        if (!quiet) progress.show(task.source->folder.native(), done);
       };
-      recordings = source->read({.show_progress = show});
+      recordings = task.source->read({.show_progress = show});
     }
     if (recordings.empty() && jobs.size() == 1) {
       throw InputError("{} holds no dispatches", root.native());
     }
-    for (const Recording& recording : recordings) {
-      const fs::path folder = recording.label.empty() ? target : target / recording.label;
-      write_workload(recording, folder, overwrite);
+    for (size_t run = 0; run < recordings.size(); ++run) {
+      const fs::path folder = task.folder_of(run, recordings[run].label);
+      write_workload(recordings[run], folder, overwrite);
       print(printable(folder.native()) + '\n');
     }
   }

@@ -3,7 +3,7 @@
 #include <isa-l/crc64.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "base/error.h"
 #include "base/staged_output.h"
@@ -19,16 +19,7 @@ namespace {
 
 constexpr std::string_view kRankPrefix = "rank_";
 /// A folder with a longer number is not taken for a rank.
-constexpr int kMaxRankDigits = 5;
-
-/// A rank may have several recordings. Leading zeros give each a folder that reads as that rank.
-std::string new_rank_folder(int64_t rank, std::set<std::string>& taken) {
-  for (int width = 1; width <= kMaxRankDigits; ++width) {
-    std::string folder = fmt::format("{}{:0{}}", kRankPrefix, rank, width);
-    if (taken.insert(folder).second) return folder;
-  }
-  throw InputError("rank {} holds too many separate runs; import its folder alone", rank);
-}
+constexpr size_t kMaxRankDigits = 5;
 
 /// All that its folder may hold in Ridge's format. What the user keeps beside them stays private.
 std::vector<std::string> file_names(const Recording& recording) {
@@ -55,15 +46,17 @@ WorkloadArchive WorkloadArchive::of(const Job& job, const std::vector<Recording>
   const bool is_ours = std::ranges::all_of(
       job.sources, [](const Source& source) { return source.layout == Source::Layout::kRidge; });
   WorkloadArchive archive;
-  std::set<std::string> places;
+  std::map<int64_t, size_t> runs_of_rank;
   for (size_t i = 0; i < ranks.size(); ++i) {
     // It is never committed, and so disappears.
     std::optional<StagedOutput> scratch;
     const fs::path folder = is_ours ? job.sources[i].folder
                                     : scratch.emplace(fs::temp_directory_path() / "rank").path();
     if (scratch) write_workload_files(ranks[i], folder);
+    const int64_t rank = ranks[i].rank.value_or(0);
+    const std::string rank_folder = fmt::format("{}{}", kRankPrefix, rank);
     const fs::path place =
-        ranks.size() > 1 ? new_rank_folder(ranks[i].rank.value_or(0), places) : "";
+        ranks.size() > 1 ? rank_folder_of_run(rank_folder, runs_of_rank[rank]++) : "";
     for (const std::string& name : file_names(ranks[i]))
       add_if_present(folder / name, place, archive);
   }
@@ -96,6 +89,15 @@ std::string fingerprint(std::string_view text) {
 bool stays_below(std::string_view path) {
   const auto is_visible = [](std::string_view part) { return !part.empty() && part[0] != '.'; };
   return !path.empty() && std::ranges::all_of(split(path, '/'), is_visible);
+}
+
+std::string rank_folder_of_run(std::string rank_folder, size_t run) {
+  const size_t number = rank_folder.find_last_not_of("0123456789") + 1;
+  if (rank_folder.size() - number + run > kMaxRankDigits) {
+    throw InputError("rank {} holds too many separate runs; name its folder alone",
+                     rank_folder.substr(number));
+  }
+  return rank_folder.insert(number, run, '0');
 }
 
 bool holds_only_ranks(const fs::path& folder) {

@@ -10,7 +10,7 @@
 
 namespace ridge {
 
-/// A workload's files in Ridge's format, whatever layout it was read from.
+/// A workload's files, in memory.
 struct WorkloadArchive {
   struct Entry {
     /// Relative to the workload's folder.
@@ -21,7 +21,7 @@ struct WorkloadArchive {
   /// In the order of their paths' bytes.
   std::vector<Entry> entries;
 
-  /// `ranks` are those of one workload of the job.
+  /// In Ridge's format, whatever layout was read. `ranks` are those of one workload of the job.
   static WorkloadArchive of(const Job& job, const std::vector<Recording>& ranks);
 
   /// Equal for the same recording, wherever it lay.
@@ -36,6 +36,10 @@ std::string fingerprint(std::string_view text);
 /// Whether a relative path names something visible below its folder. What a server sends is
 /// checked with this before it becomes a path.
 bool stays_below(std::string_view path);
+
+/// A rank may hold several runs, and a folder of Ridge's format only one. Leading zeros give each
+/// run a folder that reads as that rank: "rank_3", "rank_03", "rank_003".
+std::string rank_folder_of_run(std::string rank_folder, size_t run);
 
 /// Whether a folder holds only what an archive of several ranks unpacks to.
 bool holds_only_ranks(const fs::path& folder);
