@@ -44,6 +44,7 @@ class DatabaseCommand {
   std::vector<StoredImport> named_imports(Store& store) const;
   LoadedWorkloads load(const Job& job, const Catalog& catalog) const;
   fs::path export_folder(const StoredImport& stored) const;
+  void check_export_folder(const fs::path& folder) const;
 
   void import_workloads() const;
   void list_imports() const;
@@ -138,8 +139,9 @@ void DatabaseCommand::check_words(const CLI::App& command) const {
     throw UsageError("choose one of --import, --list, --export and --remove");
   }
   if (!list_ && workload_.empty() && id_.empty()) throw UsageError("say which workload, with -w");
-  // An unset shell variable must not widen what is removed.
-  for (const char* flag : {"--id", "--team", "--workload"}) {
+  // An unset shell variable must not change what is removed or replaced, or on which server.
+  for (const char* flag :
+       {"URL", "--host", "--port", "--id", "--team", "--workload", "--name", "--output"}) {
     if (command.count(flag) > 0 && command[flag]->results().front().empty()) {
       throw UsageError("the value of {} is empty", flag);
     }
@@ -216,20 +218,27 @@ fs::path DatabaseCommand::export_folder(const StoredImport& stored) const {
   if (output_.empty() && !stays_below(stored.workload)) {
     throw UsageError("'{}' cannot name a folder; choose one with -o", stored.workload);
   }
-  fs::path folder = output_.empty() ? fs::path("workloads") / stored.workload : fs::path(output_);
+  return output_.empty() ? fs::path("workloads") / stored.workload : fs::path(output_);
+}
+
+void DatabaseCommand::check_export_folder(const fs::path& folder) const {
   if (lies_in(fs::current_path(), folder)) {
     throw UsageError("the working directory cannot become a workload; name a folder in it");
   }
   if (!overwrite_ || !holds_only_ranks(folder)) check_workload_target(folder, overwrite_);
-  return folder;
+  check_writable(folder);
 }
 
 void DatabaseCommand::export_workload() const {
   const std::unique_ptr<Store> store = Store::open(server());
   const StoredImport latest = named_imports(*store).back();
   const fs::path folder = export_folder(latest);
+  check_export_folder(folder);
+  // Staging defers Ctrl-C, so it must not wait for the server.
+  const WorkloadArchive archive = store->fetch(latest);
   StagedOutput output(folder);
-  store->write_files(latest, output.path());
+  archive.write(output.path());
+  check_export_folder(folder);  // Something may have been put there meanwhile.
   output.commit();
   print(printable(fmt::format("Exported {} to {}.", latest.label(), folder.native())) + '\n');
 }

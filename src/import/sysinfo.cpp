@@ -64,12 +64,16 @@ std::optional<std::string_view> field_in(const std::array<Field, N>& fields,
   return found == fields.end() ? std::nullopt : std::optional(found->name);
 }
 
-void read_sysinfo(const fs::path& path, Device& device) {
+/// The one place for a note in rocprof-compute's layout. An export from MongoDB fills it.
+constexpr std::string_view kNoteColumn = "ridge_note";
+
+void read_sysinfo(const fs::path& path, Device& device, Notes& notes) {
   CsvReader reader(path, {kArch.columns[0], kArch.columns[1]});
   const std::vector<std::string> row = reader.read_small().front();
   for (size_t i = 0; i < row.size(); ++i) {
     const std::string& column = reader.header()[i];
-    if (column.empty()) continue;
+    if (column == kNoteColumn && !row[i].empty()) notes.push_back({"partial_copy", row[i]});
+    if (column.empty() || column == kNoteColumn) continue;
     const auto number =
         fact_in_column(column) ? cell_number(row[i], reader.separator()) : std::nullopt;
     set_sysinfo_field(device, column, number ? fmt::format("{}", *number) : row[i]);
@@ -171,7 +175,7 @@ Device read_device(const fs::path& folder, Notes& notes) {
                      sysinfo.native());
   }
   Device device{.source = std::string(kSysinfoFile)};
-  read_sysinfo(sysinfo, device);
+  read_sysinfo(sysinfo, device, notes);
   try {
     if (fs::exists(folder / kRoofsFile)) device.roofs = read_roofs(folder / kRoofsFile);
   } catch (const InputError& error) {

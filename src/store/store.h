@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/loaded_workloads.h"
-#include "base/file.h"
+#include "store/archive.h"
 #include "store/server.h"
 
 namespace ridge {
@@ -76,8 +76,7 @@ class Store {
   virtual std::vector<StoredImport> list(const ImportFilter& filter) = 0;
   /// These take what list() gave.
   virtual void remove(const std::vector<StoredImport>& imports) = 0;
-  /// Creates `folder`.
-  virtual void write_files(const StoredImport& stored, const fs::path& folder) = 0;
+  virtual WorkloadArchive fetch(const StoredImport& stored) = 0;
 };
 
 }  // namespace ridge

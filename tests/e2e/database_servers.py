@@ -78,10 +78,13 @@ class Database:
     def add(self, workload, *arguments):
         return self.ok("--import", "-w", workload, *arguments)
 
-    def start_adding(self, workload, *arguments):
-        words = (self.ridge.binary, "database", *self.address, "-i", "-w", workload, *arguments)
+    def start(self, *arguments):
+        words = (self.ridge.binary, "database", *self.address, *arguments)
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         return subprocess.Popen(list(map(str, words)), env={**os.environ, **self.env}, **streams)
+
+    def start_adding(self, workload, *arguments):
+        return self.start("-i", "-w", workload, *arguments)
 
     def add_at_once(self, argument_lists):
         """What each import printed."""

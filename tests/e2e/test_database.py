@@ -4,9 +4,10 @@ import os
 import pty
 import re
 import shutil
+import signal
 import socket
 import subprocess
-from contextlib import closing
+from contextlib import closing, contextmanager
 from urllib.parse import quote
 
 import pytest
@@ -93,13 +94,16 @@ def test_ranks_stay_one_workload(ridge, store, tmp_path):
     store.ok("--export", "-w", "copy", "-o", tmp_path / "copy", "--overwrite")
 
 
-def test_a_rank_of_several_runs_stays_one_rank(ridge, store, tmp_path):
-    for number, path in enumerate(["0/11", "0/12", "1/13"]):
-        rows = long_rows(
-            [dispatch(f"k{number}", ns=9000 - number, SQ_WAVES=4)], start=(number + 1) * 10**15
-        )
-        write_table(tmp_path / f"job/{path}_counter_collection.csv", rows)
-    assert_exports_the_same(ridge, store, tmp_path / "job", tmp_path / "copy")
+@pytest.mark.parametrize("rank_folder", ["{}", "run_rank{}/host"])
+def test_a_rank_of_several_runs_stays_in_its_job(ridge, store, tmp_path, rank_folder):
+    job = tmp_path / "job"
+    for run, rank in enumerate([0, 0, 1]):
+        launches = [dispatch(f"k{run}", ns=9000 - run, SQ_WAVES=4)]
+        file = job / rank_folder.format(rank) / f"1{run}_counter_collection.csv"
+        write_table(file, long_rows(launches, start=(run + 1) * 10**15))
+    assert_exports_the_same(ridge, store, job, tmp_path / "copy")
+    ridge.ok("analyze", "-p", job, "--output-format", "workload", "-o", tmp_path / "converted")
+    assert analysis(ridge, tmp_path / "converted") == analysis(ridge, job)
 
 
 def test_validations_travel_and_other_files_do_not(store, tmp_path):
@@ -156,7 +160,6 @@ def test_remove_takes_only_what_is_named(store):
     assert "several teams" in store.fails(2, "--remove", "-w", "x")
     assert "no workload x%" in store.fails(3, "--remove", "-w", "x%")
     assert "no import 3 of x" in store.fails(3, "--remove", "-w", "x", "--id", 3)
-    assert "empty" in store.fails(2, "--remove", "-w", "x2", "--id", "")
     assert "which workload" in store.fails(2, "--remove", "-t", "a")
 
     removed = store.ok("--remove", "-w", "x", "-t", "a")
@@ -165,6 +168,56 @@ def test_remove_takes_only_what_is_named(store):
     store.ok("--remove", "--id", 3)
     store.ok("--remove", "-w", "x")
     assert {table for table, rows in row_counts(store).items() if rows} == {"schema_version"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--remove -w x",
+        "--remove -w x -H",
+        "--remove -w x -t",
+        "--remove -w x --id",
+        "--import -w x --overwrite -n",
+        "--export -w x --overwrite -o",
+    ],
+)
+def test_an_unset_shell_variable_is_not_taken_for_the_default(ridge, server, words):
+    env = {**server.env, "RIDGE_DATABASE": server.address[0]}
+    assert "is empty" in ridge.fails(2, "database", *words.split(), "", env=env)
+
+
+@contextmanager
+def stalled_export(store, folder):
+    """An export that has passed its checks, and waits for its files until the block ends."""
+    store.add(VCOPY, "-n", "x")
+    with closing(store.connect()) as blocker:
+        rows_of(blocker, "lock table ridge.files")
+        exporter = store.start("--export", "-w", "x", "-o", folder)
+        wait_until(lambda: store.sql("select pid from pg_locks where not granted"))
+        yield exporter
+
+
+def test_an_export_spares_what_appears_in_its_folder_meanwhile(store, tmp_path):
+    with stalled_export(store, tmp_path) as exporter:
+        (tmp_path / "notes.txt").write_text("mine")
+    assert "not a workload" in exporter.communicate()[0]
+    assert list(tmp_path.iterdir()) == [tmp_path / "notes.txt"]
+
+
+def test_an_export_that_waits_can_be_stopped(store, tmp_path):
+    with stalled_export(store, tmp_path / "copy") as exporter:
+        exporter.terminate()
+        exporter.communicate(timeout=30)
+    assert exporter.returncode == -signal.SIGTERM and not list(tmp_path.iterdir())
+
+
+def test_a_server_that_falls_silent_after_login_is_given_up(ridge, store):
+    store.add(VCOPY)
+    url = f"{store.address[0]}?tcp_user_timeout=500"
+    with closing(store.connect()) as blocker:
+        rows_of(blocker, "lock table ridge.imports")
+        (line,) = ridge.fails(3, "database", url, "--list", env=store.env).splitlines()
+    assert "no answer for 500 ms" in line and f"port {store.port}" in line
 
 
 def test_an_export_replaces_only_a_workload_and_only_if_told(store, tmp_path):
@@ -285,6 +338,7 @@ def test_the_prompt_does_not_show_the_password(ridge, store):
         (2, "mysql://ridge:hush@{}", "must start with"),
         (2, "postgresql://{0} postgresql://ridge:hush@{0}", "more than one URL"),
         (2, "-t postgresql://ridge:hush@{}", "lacks its value"),
+        (2, "postgresql://127.0.0.1:hush/ridge", "lacks @HOST"),
         (2, "-H ridge:hush@{}", "bare host"),
         (2, "-H 127.0.0.1 -P hush", "port"),
     ],
@@ -293,6 +347,28 @@ def test_no_error_shows_a_password(ridge, server, status, words, cause):
     arguments = words.format(f"127.0.0.1:{server.port}").split()
     (line,) = ridge.fails(status, "database", "--list", *arguments).splitlines()
     assert cause in line and "hush" not in line
+
+
+@pytest.mark.parametrize(
+    ("status", "words", "cause"),
+    [
+        (2, "databse {} -p hush", "'databse' is none of the commands"),
+        (2, "{} --list", "'postgresql://...' is none of the commands"),
+        (2, "{} database --list", "postgresql://... must follow a command"),
+        (2, "--import {} -p hush", "--import must follow a command"),
+        (2, "-p hush database --list", "-p must follow a command"),
+        (2, "-phush database --list", "-p must follow a command"),
+        (2, "--password=hush database --list", "--password must follow a command"),
+        (2, "database --list={}", "--list = postgresql://..."),
+        (2, "analyze {}", "not expected: postgresql://..."),
+        (3, "analyze -p {}", "'postgresql://...' does not exist"),
+    ],
+)
+def test_no_slip_of_the_hand_shows_a_password(ridge, status, words, cause):
+    for server in ("ridge:hush@127.0.0.1:{}", "127.0.0.1:{}?password=hush"):
+        url = f"postgresql://{server.format(free_port())}"
+        message = ridge.fails(status, *words.format(url).split())
+        assert cause in message and "hush" not in message
 
 
 def test_a_dead_or_silent_server_gives_one_line(ridge):

@@ -1,10 +1,11 @@
 """`ridge database` on a real MongoDB server, against the layout of rocprof-compute 3.3."""
 
 import datetime
+import shutil
 
 import pytest
 from database_servers import EXAMPLES, HOSTILE_NAMES, PASSWORD, mongo_server, wait_until
-from support import REPOSITORY, read_rows, value
+from support import REPOSITORY, notes, read_rows, value
 from synthetic import IDENTITY, dispatch, write_passes, write_workload
 
 LEVELS = [
@@ -102,6 +103,32 @@ def test_newer_layouts_get_the_old_collections(ridge, store, tmp_path):
     assert value(ridge.kernel(tmp_path / "copy"), "lds.latency") == 10
 
 
+def test_an_export_tells_what_it_lacks(ridge, store, tmp_path):
+    def notes_of_copy(source):
+        database = store.add(source, "-n", source.name).split()[1].rstrip(".")
+        store.ok("--export", "-w", database, "-o", tmp_path / f"{source.name}-copy")
+        return notes(ridge.workload(tmp_path / f"{source.name}-copy"))
+
+    assert "partial_copy" not in notes_of_copy(workload_of(tmp_path / "plain", 1))
+    for rank in (0, 1):
+        passes = [[dispatch(ns=1000, SQ_WAVES=1)], [dispatch(ns=9000, SQ_INSTS_LDS=1)]]
+        write_passes(tmp_path / f"job/{rank}", passes)
+    note = notes_of_copy(tmp_path / "job")["partial_copy"]
+    assert "lacks the division into ranks, each pass's own times and counts, so" in note
+    assert note in notes_of_copy(tmp_path / "job-copy")["partial_copy"]
+    assert "synthetic" in notes_of_copy(EXAMPLES / "synthetic-before")["partial_copy"].lower()
+
+
+def test_the_commands_of_rocprof_computes_manual_work(ridge, store, workloads, tmp_path):
+    """As typed there, but for the server and the user."""
+    shutil.copytree(workloads / "vcopy-mi200", tmp_path / "workloads/vcopy/mi200")
+    store.ok("--import", "-t", "asw", "-w", "workloads/vcopy/mi200/", cwd=tmp_path)
+    (name,) = listed(store)
+    words = ["--host", "127.0.0.1", "--port", store.port, "--username", "ridge", "-VV", "-q"]
+    ridge.ok("database", "-r", *words, "--password", PASSWORD, "--workload", name)
+    assert listed(store) == []
+
+
 def test_ranks_share_no_dispatch_id(store, tmp_path):
     for rank in (0, 1):
         workload_of(tmp_path / f"job/{rank}", 10 + rank, 20 + rank)
@@ -133,6 +160,20 @@ def test_a_workload_is_replaced_only_if_told(store, tmp_path):
     store.add(new, "-n", "app", "--overwrite")
     assert column(store, named("app"), "SQ_WAVES") == [3]
     assert listed(store) == [named("app")]
+
+
+def test_workloads_of_one_import_do_not_replace_each_other(store, tmp_path):
+    for waves in (1, 2):
+        workload_of(tmp_path / f"try{waves}", waves, workload_name="app")
+    importer = store.start_adding(tmp_path, "--overwrite")
+    assert f"try2 would replace {named('app')}" in importer.communicate()[0]
+    assert importer.returncode == 2 and column(store, named("app"), "SQ_WAVES") == [1]
+
+
+def test_an_import_of_rocprof_compute_that_is_not_yet_listed_is_spared(store, tmp_path):
+    store.client[named("app")].pmc_perf.insert_one({"SQ_WAVES": 7})
+    assert "--overwrite" in store.fails(2, "--import", "-w", workload_of(tmp_path / "app", 1))
+    assert column(store, named("app"), "SQ_WAVES") == [7]
 
 
 def test_only_workloads_can_be_removed(store):

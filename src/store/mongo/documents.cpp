@@ -11,6 +11,7 @@
 #include "base/number_text.h"
 #include "base/text.h"
 #include "import/sysinfo.h"
+#include "store/mongo/losses.h"
 
 namespace ridge {
 namespace {
@@ -18,6 +19,8 @@ namespace {
 constexpr std::string_view kIndexField = "index";
 /// What every accumulator is called, in the collection named after its level.
 constexpr std::string_view kLevelSumField = "SQ_ACCUM_PREV_HIRES";
+/// read_device() gives this column of sysinfo.csv as a note.
+constexpr std::string_view kNoteField = "ridge_note";
 
 MongoField number_field(std::string_view name, double value) {
   if (!std::isfinite(value)) return {name};
@@ -68,6 +71,9 @@ DocumentSource system_source(const ImportRequest& request) {
     if (!roofs.levels.empty() && roofs.levels.front().data_sheet > 0) {
       row.emplace_back("hbm_bw", exact_text(roofs.levels.front().data_sheet));
     }
+  }
+  if (std::string note = note_on_losses(request.workload()); !note.empty()) {
+    row.emplace_back(kNoteField, std::move(note));
   }
   return source_of_row(kSysinfoFile, 0, std::move(row));
 }
@@ -206,8 +212,7 @@ std::vector<DocumentSource> document_sources(const ImportRequest& request) {
   return sources;
 }
 
-void write_collection(MongoConnection& connection, const MongoCollection& collection,
-                      const fs::path& file) {
+std::string collection_text(MongoConnection& connection, const MongoCollection& collection) {
   // Documents need not have the same fields, so the header takes a scan of its own.
   StringMap<size_t> columns;
   CsvText header;
@@ -218,8 +223,7 @@ void write_collection(MongoConnection& connection, const MongoCollection& collec
       header.cell(field.name);
     }
   });
-  File out = File::create(file);
-  out.write(header.text() + '\n');
+  std::string text = header.text() + '\n';
   connection.scan(collection, [&](const MongoDocument& document) {
     MongoDocument cells(columns.size());
     for (const MongoField& field : document) {
@@ -230,9 +234,9 @@ void write_collection(MongoConnection& connection, const MongoCollection& collec
     CsvText row;
     for (const MongoField& cell : cells) add_cell(row, cell);
     row.end_row();
-    out.write(row.text());
+    text += row.text();
   });
-  out.flush();
+  return text;
 }
 
 }  // namespace ridge

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "base/file.h"
 #include "store/mongo/connection.h"
 #include "store/store.h"
 
@@ -26,8 +25,7 @@ struct DocumentSource {
 /// may have the same collection.
 std::vector<DocumentSource> document_sources(const ImportRequest& request);
 
-/// The way back: writes a collection as a CSV file.
-void write_collection(MongoConnection& connection, const MongoCollection& collection,
-                      const fs::path& file);
+/// The way back: a collection as the text of a CSV file.
+std::string collection_text(MongoConnection& connection, const MongoCollection& collection);
 
 }  // namespace ridge

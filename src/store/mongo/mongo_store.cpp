@@ -4,11 +4,11 @@
 #include <cctype>
 #include <cstdlib>
 #include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/text.h"
-#include "store/archive.h"
 #include "store/mongo/connection.h"
 #include "store/mongo/documents.h"
 #include "store/mongo/lease.h"
@@ -71,17 +71,20 @@ class MongoStore final : public Store {
                        request.workload().path);
     }
     const std::string database = database_name(request);
+    if (!added_.insert(database).second) {
+      throw UsageError("{} would replace {}, which this command stored; import it with a --name",
+                       request.workload().path, database);
+    }
     const std::string digest = WorkloadArchive::of(request.job, request.workload().ranks).digest();
     const std::vector<DocumentSource> sources = document_sources(request);
 
     WorkloadLease lease(*connection_, database);
     const std::map<std::string, std::string> listed = listed_digests();
-    if (const auto found = listed.find(database); found != listed.end()) {
-      if (found->second == digest) return {{database}, false};
-      if (!request.overwrite) {
-        throw UsageError("{} already holds a workload; choose another --name, or add --overwrite",
-                         database);
-      }
+    const auto found = listed.find(database);
+    if (found != listed.end() && found->second == digest) return {{database}, false};
+    if (!request.overwrite && (found != listed.end() || holds_others_work(database))) {
+      throw UsageError("{} already holds a workload; choose another --name, or add --overwrite",
+                       database);
     }
     drop_collections(database, /*unfinished=*/true);
     for (const DocumentSource& source : sources) insert_unfinished(database, source, lease);
@@ -113,23 +116,25 @@ class MongoStore final : public Store {
     }
   }
 
-  void write_files(const StoredImport& stored, const fs::path& folder) override {
+  WorkloadArchive fetch(const StoredImport& stored) override {
     const std::string& database = stored.workload;
     const std::map<std::string, std::string> before = listed_digests();
-    fs::create_directory(folder);
+    WorkloadArchive archive;
     for (const std::string& name : connection_->collections(database)) {
       if (name.starts_with(kUnfinishedPrefix)) continue;
       if (!stays_below(name) || name.find('/') != std::string::npos) {
         throw InputError("{} holds the unsafe name '{}'", database, name);
       }
-      write_collection(*connection_, {database, name}, folder / (name + ".csv"));
+      archive.entries.push_back({name + ".csv", collection_text(*connection_, {database, name})});
     }
+    std::ranges::sort(archive.entries, {}, &WorkloadArchive::Entry::path);
     // A reader may lack the right to take a lease.
     const std::map<std::string, std::string> after = listed_digests();
     if (!before.contains(database) || !after.contains(database) ||
         before.at(database) != after.at(database)) {
       throw InputError("{} changed during its export; try again", database);
     }
+    return archive;
   }
 
  private:
@@ -140,6 +145,15 @@ class MongoStore final : public Store {
       digests.emplace(text_of(entry, "name"), text_of(entry, kDigestField));
     });
     return digests;
+  }
+
+  /// rocprof-compute lists a workload last, so one that it is importing is not yet listed. Unlike
+  /// what a killed Ridge leaves, it has no unfinished collection.
+  bool holds_others_work(const std::string& database) {
+    const std::vector<std::string> names = connection_->collections(database);
+    return !names.empty() && std::ranges::none_of(names, [](const std::string& name) {
+      return name.starts_with(kUnfinishedPrefix);
+    });
   }
 
   void unlist(const std::string& database) {
@@ -181,6 +195,8 @@ class MongoStore final : public Store {
   }
 
   std::unique_ptr<MongoConnection> connection_;
+  /// Workloads of one folder may have the same name, and --overwrite does not mean each other.
+  std::set<std::string> added_;
 };
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include "base/installation.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "store/archive.h"
 #include "store/postgres/connection.h"
 #include "store/postgres/copy_writer.h"
 #include "store/postgres/metric_tables.h"
@@ -64,14 +63,11 @@ class PostgresStore final : public Store {
     std::vector row = identity;
     row.insert(row.end(), {team, name, RIDGE_VERSION});
 
-    connection_->run("begin");
-    // Looking first keeps a repeat from using up an id.
-    const bool is_new = !find_id(identity) && !connection_->query(kClaimImport, row).empty();
-    const int64_t id = find_id(identity).value_or(0);
-    if (is_new) fill_import(id, archive, request);
-    const std::vector<StoredImport> stored = list({.id = id});
+    // Looking first saves a repeat the analysis, and keeps it from using up an id.
+    const bool is_new =
+        !find_id(identity) && insert(row, archive, analyze_in_every_normalization(request));
+    const std::vector<StoredImport> stored = list({.id = find_id(identity).value_or(0)});
     if (stored.empty()) throw InputError("{} was removed during its import; try again", name);
-    connection_->run("commit");
     return {stored.front(), is_new};
   }
 
@@ -95,17 +91,17 @@ class PostgresStore final : public Store {
                        {'{' + join(ids, ",") + '}'});
   }
 
-  void write_files(const StoredImport& stored, const fs::path& folder) override {
+  WorkloadArchive fetch(const StoredImport& stored) override {
     connection_->run("begin isolation level repeatable read, read only");
     const auto digests =
         connection_->query("select digest from ridge.imports where id = $1", {id_text(stored)});
-    const WorkloadArchive archive = fetch_archive(stored);
+    WorkloadArchive archive = fetch_files(stored);
     connection_->run("commit");
     if (digests.empty()) throw InputError("{} was removed during its export", stored.label());
     if (archive.digest() != digests[0][0]) {
       throw InputError("the files of {} are not those that were imported", stored.label());
     }
-    archive.write(folder);
+    return archive;
   }
 
  private:
@@ -118,11 +114,22 @@ class PostgresStore final : public Store {
     return ids.empty() ? std::nullopt : to_integer(ids[0][0]);
   }
 
-  void fill_import(int64_t id, const WorkloadArchive& archive, const ImportRequest& request) {
-    const std::vector<WorkloadReport> reports = analyze_in_every_normalization(request);
-    copy_results(*connection_, id, reports.front());
-    copy_metrics(*connection_, id, reports);
+  /// False if another program has stored the same meanwhile.
+  bool insert(const std::vector<std::string>& row, const WorkloadArchive& archive,
+              const std::vector<WorkloadReport>& reports) {
+    connection_->run("begin");
+    const PostgresConnection::Rows ids = connection_->query(kClaimImport, row);
+    if (!ids.empty()) {
+      const int64_t id = integer_in(ids[0][0]);
+      copy_results(*connection_, id, reports.front());
+      copy_metrics(*connection_, id, reports);
+      copy_files(id, archive);
+    }
+    connection_->run("commit");
+    return !ids.empty();
+  }
 
+  void copy_files(int64_t id, const WorkloadArchive& archive) {
     CopyWriter files(*connection_, id, "files", "path, part, content");
     for (const auto& [path, content] : archive.entries) {
       for (size_t part = 0; part <= content.size() / kFilePartBytes; ++part) {
@@ -133,7 +140,7 @@ class PostgresStore final : public Store {
     files.finish();
   }
 
-  WorkloadArchive fetch_archive(const StoredImport& stored) {
+  WorkloadArchive fetch_files(const StoredImport& stored) {
     connection_->query(
         "declare parts cursor for "
         "select path, content from ridge.files where import_id = $1 order by path, part",
