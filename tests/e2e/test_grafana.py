@@ -38,26 +38,38 @@ def expand(sql, values):
     return sql
 
 
-def view(store, **picks):
-    """The rows of each panel by its title. A variable takes its first choice, or the first whose
-    text starts as `picks` says."""
+def choose(store, picks, before=None):
+    """The variables' values. As in Grafana, each keeps that of `before` while it is on offer,
+    and else takes its first choice. `picks` gives the start of a choice's text."""
     values = {}
     with closing(store.connect("grafana")) as connection:
         for variable in BOARD["templating"]["list"]:
             if variable["type"] != "query":
                 continue
+            name = variable["name"]
             choices = rows_of(connection, expand(variable["query"], values))
-            assert len({choice["__text"] for choice in choices}) == len(choices)
-            start = picks.get(variable["name"], "")
-            fitting = [
-                choice["__value"] for choice in choices if choice["__text"].startswith(start)
-            ]
-            assert fitting or not start, (variable["name"], choices)
-            values[variable["name"]] = fitting[0] if fitting else ""
+            offer = dict(cells(choices, "__text", "__value"))
+            assert len(offer) == len(choices)
+            if name in picks:
+                values[name] = next(offer[text] for text in offer if text.startswith(picks[name]))
+            elif before and before[name] in offer.values():
+                values[name] = before[name]
+            else:
+                values[name] = next(iter(offer.values()), "")
+    return values
+
+
+def panels_for(store, values):
+    """The rows of each panel by its title."""
+    with closing(store.connect("grafana")) as connection:
         return {
             p["title"]: rows_of(connection, expand(p["targets"][0]["rawSql"], values))
             for p in PANELS
         }
+
+
+def view(store, **picks):
+    return panels_for(store, choose(store, picks))
 
 
 def cells(rows, *columns):
@@ -191,6 +203,56 @@ def test_the_baseline_and_the_history_follow_a_kernel_by_name(ridge, store):
     assert history == [times(old), times(new)]
     assert cells(panels["Verdicts"], "Limit") == [(k["verdict"]["limit"],) for k in (new, old)]
     assert cells(panels["Verdict"], "Median time") == [times(new)[:1], times(old)[:1]]
+
+
+def test_the_baseline_is_the_import_before_whatever_was_chosen_earlier(store, tmp_path):
+    ids = {}
+    for name, ns in [("a", 1000), ("b", 2000), ("a", 3000), ("a", 4000)]:
+        source = write_workload(tmp_path / f"{name}{ns}", [dispatch(ns=ns, SQ_WAVES=1)])
+        ids[ns] = store.add(source, "-t", "steps", "-n", name).split()[2]
+    values = None
+    for picks, medians in [
+        ({"team": "steps"}, [4000, 3000]),
+        ({"import": f"#{ids[3000]},"}, [3000, 1000]),
+        ({"import": f"#{ids[1000]},"}, [1000]),
+        ({"workload": "b"}, [2000]),
+    ]:
+        values = choose(store, picks, values)
+        verdicts = panels_for(store, values)["Verdict"]
+        assert cells(verdicts, "Import", "Median time") == [(int(ids[ns]), ns) for ns in medians]
+
+
+def test_a_history_tells_gpus_apart_and_an_impossible_baseline_is_marked(store, tmp_path):
+    for model, busy in [("MI300X", 10**12), ("MI325X", 1)]:
+        counters = {"SQ_BUSY_CU_CYCLES": busy, "GRBM_GUI_ACTIVE": 8 * 200_000}
+        source = write_workload(tmp_path / model, [dispatch(**counters)], gpu_model=model)
+        store.add(source, "-t", "chips", "-n", "app")
+    panels = view(store, team="chips")
+    assert cells(panels["Time of a dispatch"], "GPU") == [("MI300X",), ("MI325X",)]
+    for title in ("Verdict", "Verdicts"):
+        assert cells(panels[title], "GPU") == [("MI325X",), ("MI300X",)]
+    marked = [row for row in metric_rows(panels) if row["Remark"] == "baseline impossible"]
+    assert marked and all(row["Baseline"] > 100 > row["Value"] for row in marked)
+
+
+def test_transformations_and_overrides_name_columns_that_exist(store):
+    columns = {title: set(rows[0]) for title, rows in view(store, team="examples").items() if rows}
+    splits = [
+        (p["title"], t["options"]["fields"]) for p in PANELS for t in p.get("transformations", [])
+    ]
+    assert splits and all(set(fields) <= columns[title] for title, fields in splits)
+    (table,) = (p for p in PANELS if p["title"] == "Top kernels")
+    units = {
+        column: setting["value"]
+        for override in table["fieldConfig"]["overrides"]
+        for setting in override["properties"]
+        for column in set().union(*columns.values())
+        if setting["id"] == "unit" and re.search(override["matcher"]["options"][1:-1], column)
+    }
+    assert units == {
+        **dict.fromkeys(["Total", "Median time", "Shortest time", "Longest time"], "ns"),
+        **dict.fromkeys(["Share", "% of peak", "% of roof"], "percent"),
+    }
 
 
 def test_a_baseline_may_be_another_kernel_on_another_chip(ridge, store):

@@ -22,9 +22,9 @@ function addOverview(board: DashboardBuilder) {
   board
     .withPanel(tablePanel("Workload", queries.summary).height(4))
     .withPanel(tablePanel("Top kernels", queries.topKernels))
-    .withPanel(tablePanel("Verdict", queries.verdict).height(5))
-    .withPanel(tablePanel("What to change", queries.findings).span(15).height(6))
-    .withPanel(tablePanel("Notes on the data", queries.notes).span(9).height(6))
+    .withPanel(tablePanel("Verdict", queries.verdict).height(7))
+    .withPanel(tablePanel("What to change", queries.findings).span(15))
+    .withPanel(tablePanel("Notes on the data", queries.notes).span(9))
     .withRow(new RowBuilder("The kernel across imports"))
     .withPanel(timesPanel("Time of a dispatch", queries.timeHistory).span(12))
     .withPanel(tablePanel("Verdicts", queries.verdictHistory).span(12))

@@ -19,9 +19,11 @@ const GAUGE: TableCellOptions = {
   type: TableCellDisplayMode.Gauge,
   mode: BarGaugeDisplayMode.Basic,
 };
+// Later releases of Grafana move this option to its new place themselves.
+const WRAPPED: TableCellOptions = { type: TableCellDisplayMode.Auto, wrapText: true };
 const TIMES = "/^(Total|(Median|Shortest|Longest) time)$/";
 const SHARES = "/^(Share|% of (peak|roof))$/";
-const SENTENCES = "/^(Evidence|Remedy|Note|Metric)$/";
+const SENTENCES = "/^(Verdict|Evidence|Remedy|Note|Metric)$/";
 
 export const tablePanel = (title: string, sql: string) =>
   new table.PanelBuilder()
@@ -34,7 +36,10 @@ export const tablePanel = (title: string, sql: string) =>
     .minWidth(70)
     .inspect(true)
     .overrideByRegexp(TIMES, [{ id: "unit", value: "ns" }])
-    .overrideByRegexp(SENTENCES, [{ id: "custom.minWidth", value: 260 }])
+    .overrideByRegexp(SENTENCES, [
+      { id: "custom.minWidth", value: 260 },
+      { id: "custom.cellOptions", value: WRAPPED },
+    ])
     .overrideByRegexp(SHARES, [
       { id: "unit", value: "percent" },
       { id: "min", value: 0 },
@@ -43,11 +48,13 @@ export const tablePanel = (title: string, sql: string) =>
       { id: "custom.cellOptions", value: GAUGE },
     ]);
 
+/** Each GPU has lines of its own, so that a change of chip does not look like a speed-up. */
 export const timesPanel = (title: string, sql: string) =>
   new timeseries.PanelBuilder()
     .title(title)
     .datasource(DATA_SOURCE)
     .withTarget(query(sql))
+    .withTransformation({ id: "partitionByValues", options: { fields: ["GPU"] } })
     .height(8)
     .unit("ns")
     .min(0)

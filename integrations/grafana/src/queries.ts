@@ -4,10 +4,11 @@ import { OF_BASELINE, OF_BASELINE_IMPORT, OF_IMPORT, OF_KERNEL, OF_WORKLOAD } fr
 // These only select. Every number in them was worked out by the import.
 
 const TIMES = `median_ns as "Median time", min_ns as "Shortest time", max_ns as "Longest time"`;
+const GPU = `coalesce(model, arch) as "GPU"`;
 const VERDICT = `verdict as "Limit", confidence as "Confidence"`;
 
 export const summary = `
-  select coalesce(model, arch) as "GPU", ranks as "Ranks", kernels as "Kernels",
+  select ${GPU}, ranks as "Ranks", kernels as "Kernels",
     dispatches as "Dispatches", total_ns as "Total", gpu_busy_percent as "GPU busy, %",
     timeline_verdict as "Timeline", imported_by as "Imported by"
   from ridge.summaries join ridge.imports on id = import_id where ${OF_IMPORT}`;
@@ -17,10 +18,13 @@ export const topKernels = `
     ${TIMES}, percent_of_time as "Share", ${VERDICT}, name as "Full name"
   from ridge.kernels where ${OF_IMPORT} order by kernel`;
 
+const KERNELS = `
+  ridge.kernels join (select import_id, arch, model from ridge.summaries) as s using (import_id)`;
+
 const verdictOf = (role: string, condition: string) => `
-  select '${role}' as "Of", short_name as "Kernel", ${TIMES}, verdict_title as "Verdict",
-    confidence as "Confidence", evidence as "Evidence"
-  from ridge.kernels where ${condition}`;
+  select '${role}' as "Of", import_id as "Import", ${GPU}, short_name as "Kernel", ${TIMES},
+    verdict_title as "Verdict", confidence as "Confidence", evidence as "Evidence"
+  from ${KERNELS} where ${condition}`;
 
 export const verdict = `
   ${verdictOf("Selected", OF_KERNEL)} union all ${verdictOf("Baseline", OF_BASELINE)}
@@ -35,16 +39,16 @@ export const notes = `
   where (${OF_IMPORT} and kernel is null) or (${OF_KERNEL}) order by position`;
 
 const HISTORY = `
-  ridge.imports join ridge.kernels on import_id = id
+  ${KERNELS} join ridge.imports on import_id = id
   where ${OF_WORKLOAD} and kernel_key = ${text("kernel")}`;
 
 export const timeHistory = `
-  select imported_at as "time", ${TIMES} from ${HISTORY} and $__timeFilter(imported_at)
-  order by imported_at`;
+  select imported_at as "time", ${GPU}, ${TIMES}
+  from ${HISTORY} and $__timeFilter(imported_at) order by imported_at`;
 
 export const verdictHistory = `
-  select id as "Import", imported_at as "Imported", median_ns as "Median time", ${VERDICT},
-    verdict_title as "Verdict"
+  select id as "Import", imported_at as "Imported", ${GPU}, dispatches as "Calls",
+    median_ns as "Median time", ${VERDICT}, verdict_title as "Verdict"
   from ${HISTORY} order by id desc`;
 
 export const rooflinePlot = `
@@ -71,10 +75,12 @@ export function metrics(tableId: string) {
   const rows = `ridge.metrics where normalization = ${text("normalization")}`;
   return `
     with baseline as materialized (
-      select distinct on (key) key, value from ${rows} and ${OF_BASELINE} order by key, position)
+      select distinct on (key) key, value, impossible
+      from ${rows} and ${OF_BASELINE} order by key, position)
     select id as "Id", name as "Metric", m.value as "Value", baseline.value as "Baseline",
       unit as "Unit", min as "Min", max as "Max", peak as "Peak", percent_of_peak as "% of peak",
-      coalesce(missing, case when impossible then 'impossible' end) as "Remark"
+      nullif(concat_ws('; ', missing, case when m.impossible then 'impossible' end,
+        case when baseline.impossible then 'baseline impossible' end), '') as "Remark"
     from (select * from ${rows} and ${OF_KERNEL} and table_id = '${tableId}') as m
     left join baseline using (key)
     order by position`;

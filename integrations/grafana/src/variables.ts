@@ -9,7 +9,11 @@ import { compact, DATA_SOURCE, id, POSTGRES, text } from "./sql";
 /** Conditions for what the variables select. */
 export const OF_WORKLOAD = `team_key = ${text("team")} and workload_key = ${text("workload")}`;
 export const OF_IMPORT = `import_id = ${id("import")}`;
-export const OF_BASELINE_IMPORT = `import_id = ${id("baseline")}`;
+// Grafana keeps a choice while it is on offer. So the default baseline is a rule and not an id,
+// which would stay when the import or the workload changed.
+export const OF_BASELINE_IMPORT = `import_id = coalesce(
+  nullif(${id("baseline")}, 0),
+  (select max(id) from ridge.imports where ${OF_WORKLOAD} and id < ${id("import")}))`;
 export const OF_KERNEL = ofKernel(OF_IMPORT, text("kernel"));
 export const OF_BASELINE = ofKernel(
   OF_BASELINE_IMPORT,
@@ -76,9 +80,13 @@ export const variables = () => [
   choice(
     "baseline",
     "Baseline",
-    `select concat(workload, ' ', ${IMPORT_TEXT}) as __text, id::text as __value from ridge.imports
-     where team_key = ${text("team")}
-     order by workload_key <> ${text("workload")}, id >= ${id("import")}, id desc`,
+    `select __text, id::text as __value from (
+       select 0 as place, 0 as id, 'The import before' as __text
+       union all
+       select case workload_key when ${text("workload")} then 1 else 2 end, id,
+         concat(workload, ' ', ${IMPORT_TEXT})
+       from ridge.imports where team_key = ${text("team")}
+     ) as choices order by place, id desc`,
   ),
   choice(
     "baseline_kernel",
