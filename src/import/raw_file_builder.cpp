@@ -85,8 +85,8 @@ int64_t RawFileBuilder::gpu_number(int64_t agent) const {
 }
 
 void RawFileBuilder::refuse_undescribed(std::string_view kind) const {
-  throw InputError("{} is damaged: a record names a {} that has not been described", path_.native(),
-                   kind);
+  throw InputError("{} is damaged or reordered: a record names a {} that has not been described",
+                   path_.native(), kind);
 }
 
 void RawFileBuilder::report_progress(uint64_t file_bytes) {

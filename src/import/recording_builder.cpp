@@ -261,7 +261,7 @@ class Joiner {
 
   void note_time_faults() {
     const auto& [duration, file] = time_faults_.begin()->second;
-    std::string_view cause = "absent, or rounded as by a spreadsheet";
+    std::string_view cause = "absent, or rounded or grouped as by a spreadsheet";
     if (duration == 0) cause = "equal at start and end";
     if (duration < 0) cause = "earlier at the end than at the start";
     recording_.notes.push_back(
