@@ -18,6 +18,25 @@ def ridge(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def sanitizer_reports(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sanitizers")
+    for name in ["ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"]:
+        # The usual status of 1 is also that of a check that failed.
+        os.environ[name] = f"log_path={folder}/report:exitcode=66:{os.environ.get(name, '')}"
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_sanitizer_report(sanitizer_reports):
+    """A server or a profiled program may have a fault that no test would see in its status."""
+    yield
+    reports = {path: path.read_text(errors="replace") for path in sanitizer_reports.iterdir()}
+    for path in reports:
+        path.unlink()
+    assert not reports, "\n".join(reports.values())
+
+
+@pytest.fixture(scope="session")
 def is_sanitized(ridge):
     """Sanitizers reserve terabytes of addresses, so such a program cannot start under a cap."""
     return re.search(rb"__[at]san_init", ridge.binary.read_bytes()) is not None

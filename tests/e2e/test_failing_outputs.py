@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import traced_run
 from amd_profiling import Bench, launch
+from database_servers import postgres_server
 from hip_kernels import code_object, kernel
 from stand_in_hip import Gpus
 from support import REPOSITORY
@@ -136,6 +137,18 @@ def test_a_validation_that_cannot_be_stored(attempt, tmp_path):
     tmp_path.chmod(0o555)
     assert attempt(NUMERICS, "-p", tmp_path).endswith(".json: Permission denied")
     assert contents(tmp_path) == before
+
+
+def test_the_team_database(ridge, attempt, tmp_path):
+    with postgres_server(ridge) as store, open("/dev/full", "wb") as full:
+        store.add(REPOSITORY / "examples/workloads/vcopy", "-n", "it")
+        command = f"database {store.address[0]}"
+        assert "No space left" in attempt(f"{command} --list", env=store.env, stdout=full)
+        export = f"{command} --export -w it -o {tmp_path}/out"
+        assert "File too large" in attempt(export, env=store.env, **full_after(20))
+        tmp_path.chmod(0o555)
+        assert attempt(export, env=store.env).endswith("/out: Permission denied")
+    assert contents(tmp_path) == {}
 
 
 def machine_in(bench):
