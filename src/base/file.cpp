@@ -55,6 +55,7 @@ size_t File::read(std::span<char> buffer) {
 
 void File::write(std::string_view bytes) {
   stop_if_interrupted();
+  if (bytes.empty()) return;  // Its address may be null, which fwrite does not allow.
   if (std::fwrite(bytes.data(), 1, bytes.size(), handle_.get()) != bytes.size()) {
     fail("write", name_);
   }
