@@ -123,10 +123,11 @@ std::vector<Validation> read_validations(const fs::path& workload) {
   const fs::path path = workload / kValidationFile;
   std::vector<Validation> validations;
   if (!fs::exists(path)) return validations;
+  const std::string text = read_file(path);
   try {
-    const auto json = nlohmann::json::parse(small_json(read_file(path), path.native()));
+    const auto json = nlohmann::json::parse(small_json(text, path.native()));
     if (json.at("schema") == kSchema) read(json.at("records"), validations);
-  } catch (const Json::exception&) {
+  } catch (const std::exception&) {
     validations.clear();
   }
   const auto has_checks = [](const Validation& one) { return !one.checks.empty(); };
