@@ -38,12 +38,22 @@ std::string host_name() { return read_if_present(system_path("/proc/sys/kernel/h
 
 size_t hash_of(std::string_view text) { return std::hash<std::string_view>()(text); }
 
+/// A build with debugging information may be too large to read whole.
+size_t hash_of_file(const fs::path& path) {
+  constexpr size_t kMixer = 31;
+  File file = File::open(path);
+  std::array<char, 16384> part{};
+  size_t hash = 0;
+  while (const size_t size = file.read(part)) hash = hash * kMixer + hash_of({part.data(), size});
+  return hash;
+}
+
 std::string key_of(const Device& device, int64_t number) {
   std::string key;
   const auto add = [&](std::string_view name, const auto& value) {
     key += fmt::format("# {}: {}\n", name, value);
   };
-  add("kernels", hash_of(read_file(kernel_program())));
+  add("kernels", hash_of_file(kernel_program()));
   add("host", host_name());
   add("nvidia_driver", read_if_present(system_path("/sys/module/nvidia/version")));
   add("arch", device.arch);
