@@ -3,6 +3,9 @@ target_include_directories(ridge_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(ridge_options INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers
   $<$<BOOL:${RIDGE_WERROR}>:-Werror>)
+# Some compilers set their own level, and the sanitizers do not see into the checked functions.
+target_compile_options(ridge_options INTERFACE
+  "$<$<CONFIG:Release>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
 
 # -O3 costs much build time and pays only in the loops that ridge_hot_sources marks.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
