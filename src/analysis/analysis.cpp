@@ -13,6 +13,7 @@
 #include "analysis/slice.h"
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/ranges.h"
 
 namespace ridge {
 
@@ -54,7 +55,7 @@ void Analysis::start(const Recording& recording, const CounterIndex& counters) {
     if (counters.find(name) == nullptr && counters.find(name, 0) == nullptr) {
       throw UsageError("'{}' is no block or metric, nor a counter of this workload", name);
     }
-    if (std::ranges::count(contents.counters, name) == 0) contents.counters.emplace_back(name);
+    if (!contains(contents.counters, name)) contents.counters.emplace_back(name);
   }
   report_.blocks = lay_out(selection_, contents, query_.normalization, quantities_);
   for (const Quantity& quantity : quantities_.all()) {
@@ -76,7 +77,7 @@ void Analysis::check_same_gpu(const Recording& recording) const {
 /// Ranks mostly share their faults, so each kind is told once.
 void Analysis::add_notes(const Notes& notes, const Recording& recording) {
   for (const Note& note : notes) {
-    if (recordings_ > 0 && std::ranges::count(report_.notes, note.code, &Note::code) > 0) continue;
+    if (recordings_ > 0 && contains(report_.notes, note.code, &Note::code)) continue;
     report_.notes.push_back(note);
     if (recording.rank) {
       report_.notes.back().message.insert(0, fmt::format("Rank {}: ", *recording.rank));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ranges.h"
 #include "import/sysinfo.h"
 
 namespace ridge {
@@ -80,7 +81,7 @@ class Expander {
   bool failed() const { return unsupported_ || !lacks_.empty(); }
 
   Term lack(std::string_view name) {
-    if (std::ranges::count(lacks_, name) == 0) lacks_.emplace_back(name);
+    if (!contains(lacks_, name)) lacks_.emplace_back(name);
     return {};
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/quantities.h"
+#include "base/ranges.h"
 
 namespace ridge {
 namespace {
@@ -13,7 +14,7 @@ using Formulas = decltype(Explanation::Definition::formulas);
 
 void add_formulas(const Chip& chip, const std::string& name, const Formula& formula,
                   Formulas& formulas) {
-  if (std::ranges::count(formulas, name, &Formulas::value_type::first) > 0) return;
+  if (contains(formulas, name, &Formulas::value_type::first)) return;
   formulas.emplace_back(name, formula.text);
   formula.expression.walk([&](const Expression& part) {
     if (part.op != Op::kMetric) return;

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <vector>
 
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -85,10 +86,10 @@ std::optional<std::string_view> first_of_user(const Pieces& types, int depth = 0
   for (const std::string_view type : types) {
     const Pieces scopes = scopes_of(type);
     const std::string_view word = leading_word(scopes.front());
-    if (std::ranges::count(kLibraries, std::string(word) + "::") > 0) {
+    if (contains(kLibraries, std::string(word) + "::")) {
       if (auto inner = first_of_user(template_arguments(scopes.back()), depth + 1)) return inner;
     } else if (!word.empty() && std::isdigit(static_cast<unsigned char>(word.front())) == 0 &&
-               (scopes.size() > 1 || std::ranges::count(kTypeWords, word) == 0)) {
+               (scopes.size() > 1 || !contains(kTypeWords, word))) {
       return type;
     }
   }

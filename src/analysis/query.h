@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/id_range.h"
+#include "base/ranges.h"
 
 namespace ridge {
 
@@ -87,7 +88,7 @@ struct Query {
   size_t sampled_rows = kNoLimit;
   bool samples_by_offset = false;
 
-  bool selects_gpu(int64_t gpu) const { return gpus.empty() || std::ranges::count(gpus, gpu) > 0; }
+  bool selects_gpu(int64_t gpu) const { return gpus.empty() || contains(gpus, gpu); }
 };
 
 }  // namespace ridge

@@ -7,6 +7,7 @@
 
 #include "analysis/outliers.h"
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/statistics.h"
 
 namespace ridge {
@@ -66,7 +67,7 @@ void ResultChecks::check_ceilings(KernelReport& kernel) const {
     measurement.impossible |= excess > (i == clock_ ? kClockTolerance : kRounding);
     if (!measurement.impossible || i == clock_ || quantity.info.key.empty()) continue;
     auto& keys = excess > kRounding && excess <= kNoiseBetweenPasses ? noisy : faulty;
-    if (std::ranges::count(keys, quantity.info.key) == 0) keys.push_back(quantity.info.key);
+    if (!contains(keys, quantity.info.key)) keys.push_back(quantity.info.key);
   }
   if (!faulty.empty()) {
     kernel.notes.push_back(
@@ -133,7 +134,7 @@ Notes ResultChecks::summarize(std::span<const KernelReport> kernels) {
   for (const auto& [code, summary] : kSummaries) {
     std::vector<std::string> names;
     for (const KernelReport& kernel : kernels) {
-      if (std::ranges::count(kernel.notes, code, &Note::code) > 0) names.push_back(kernel.label());
+      if (contains(kernel.notes, code, &Note::code)) names.push_back(kernel.label());
     }
     if (names.empty()) continue;
     notes.push_back({std::string(code), fmt::format("{}: {}.", summary, list_some(names, 2))});

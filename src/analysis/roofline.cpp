@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/number_text.h"
+#include "base/ranges.h"
 
 namespace ridge {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 constexpr double kPercentAboveAnyRoof = 110;
 
 bool answers_to(const RoofDefinition& definition, const std::string& name) {
-  return to_upper(name) == "ALL" || std::ranges::count(definition.aliases, to_upper(name)) > 0;
+  return to_upper(name) == "ALL" || contains(definition.aliases, to_upper(name));
 }
 
 /// Whether its leading work, if any, is further from its roof than some level is from its own.
@@ -72,7 +73,7 @@ std::vector<RooflineAnalysis::Line> RooflineAnalysis::choose(
     if (!chip.metric(definition.rate).supported || !chip.metric(definition.roof).supported) {
       continue;
     }
-    if (std::ranges::count(known, definition.aliases.front()) == 0) {
+    if (!contains(known, definition.aliases.front())) {
       known.push_back(definition.aliases.front());
     }
     const auto means_it = [&](const std::string& name) { return answers_to(definition, name); };

@@ -1,7 +1,7 @@
 #include "analysis/sample_analysis.h"
 
 #include "base/error.h"
-#include "base/largest.h"
+#include "base/ranges.h"
 #include "base/statistics.h"
 #include "base/text.h"
 

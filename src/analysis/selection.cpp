@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/ranges.h"
 
 namespace ridge {
 namespace {
@@ -121,7 +122,7 @@ class Selector {
     bool found = false;
     for (const Block& block : chip_.blocks()) {
       const bool is_alias = block.definition->alias == to_lower(name);
-      if (is_alias || std::ranges::count(block.definition->units, to_upper(name)) > 0) {
+      if (is_alias || contains(block.definition->units, to_upper(name))) {
         add_block(block, is_alias);
         found = true;
       }
@@ -138,8 +139,7 @@ class Selector {
           (metric.supported && fnmatch(pattern.c_str(), metric.key().c_str(), 0) == 0);
       if (!wanted) continue;
       found = true;
-      if (!add_first_row(metric) && !metric.per_channel &&
-          std::ranges::count(result_.metrics, &metric) == 0) {
+      if (!add_first_row(metric) && !metric.per_channel && !contains(result_.metrics, &metric)) {
         result_.metrics.push_back(&metric);
       }
     }

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "catalog/loader.h"
 
 namespace ridge {
@@ -25,7 +26,7 @@ Catalog::Catalog(const std::vector<fs::path>& user_files)
 
 void Catalog::check_family_names() const {
   const auto check = [&](const std::string& source, const std::string& family) {
-    if (!family.empty() && std::ranges::count(definitions_.families, family, &Family::name) == 0) {
+    if (!family.empty() && !contains(definitions_.families, family, &Family::name)) {
       throw InputError("{}: there is no family {}", source, family);
     }
   };
@@ -58,7 +59,7 @@ std::vector<const Family*> Catalog::lineage_of(const Family& family) const {
 
 std::vector<const Family*> Catalog::find_lineage(const std::string& arch) const {
   for (const Family& family : definitions_.families) {
-    if (std::ranges::count(family.architectures, arch) > 0) return lineage_of(family);
+    if (contains(family.architectures, arch)) return lineage_of(family);
   }
   std::vector<const Family*> deepest;
   for (const Family& family : definitions_.families) {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "catalog/metric_graph.h"
 
 namespace ridge {
@@ -17,12 +18,10 @@ Chip::Chip(std::string arch, std::vector<const Family*> lineage, const Definitio
   std::ranges::sort(blocks_, {}, [](const Block& block) { return block.definition->id; });
 }
 
-bool Chip::is_listed() const {
-  return std::ranges::count(lineage_.front()->architectures, arch_) > 0;
-}
+bool Chip::is_listed() const { return contains(lineage_.front()->architectures, arch_); }
 
 bool Chip::belongs_to(std::string_view family) const {
-  return std::ranges::count(lineage_, family, &Family::name) > 0;
+  return contains(lineage_, family, &Family::name);
 }
 
 const std::vector<SlotPool>& Chip::counter_slots() const {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -14,7 +15,7 @@ using Models = std::vector<const Model*>;
 bool is_named(const Model& model, const std::string& recorded) {
   // The last word, because rocprofv3 says "AMD Instinct MI250X".
   const std::string name = to_upper(recorded.substr(recorded.rfind(' ') + 1));
-  return name == model.name || std::ranges::count(model.aliases, name) > 0;
+  return name == model.name || contains(model.aliases, name);
 }
 
 /// The models that the device could be. Each clue narrows them, unless it would leave none.
@@ -28,7 +29,7 @@ Models possible_models(const Device& device, const Chip& chip) {
     any_clue = true;
   };
   const auto chip_id = static_cast<int64_t>(find_fact(device.facts, "chip_id").value_or(0));
-  narrow([&](const Model* model) { return std::ranges::count(model->chip_ids, chip_id) > 0; });
+  narrow([&](const Model* model) { return contains(model->chip_ids, chip_id); });
   narrow([&](const Model* model) { return is_named(*model, device.model); });
   narrow([&](const Model* model) {
     return find_fact(model->facts, "compute_units") == find_fact(device.facts, "compute_units");

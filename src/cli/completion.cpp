@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/ranges.h"
 #include "catalog/catalog.h"
 #include "cli/metric_sets.h"
 
@@ -97,7 +98,7 @@ class LineReader {
   /// Null unless it takes a value.
   const OptionOutline* find_flag(std::string_view flag) const {
     for (const OptionOutline* option : options()) {
-      if (std::ranges::count(option->flags, flag) > 0 && !option->value.empty()) return option;
+      if (contains(option->flags, flag) && !option->value.empty()) return option;
     }
     return nullptr;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/device_check.h"
+#include "base/ranges.h"
 
 namespace ridge {
 namespace {
@@ -24,7 +25,7 @@ MachineReport report_amd(const amd::Discovery& found, const Catalog& catalog) {
   };
   for (const amd::Gpu& gpu : found.visible) add(gpu, report.gpus.size());
   for (const amd::Gpu& gpu : found.gpus) {
-    if (std::ranges::count(found.visible, gpu.node, &amd::Gpu::node) == 0) add(gpu, std::nullopt);
+    if (!contains(found.visible, gpu.node, &amd::Gpu::node)) add(gpu, std::nullopt);
   }
   return report;
 }

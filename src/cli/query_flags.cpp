@@ -6,6 +6,7 @@
 #include "analysis/anonymize.h"
 #include "analysis/job_analysis.h"
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "cli/nicknames.h"
 #include "cli/progress.h"
@@ -134,9 +135,7 @@ void QueryFlags::set_filters(Query& query, std::optional<size_t> path) const {
 }
 
 Query QueryFlags::query() const {
-  const auto groups_by = [&](std::string_view what) {
-    return std::ranges::count(group_by_, what) > 0;
-  };
+  const auto groups_by = [&](std::string_view what) { return contains(group_by_, what); };
   Query query{
       .group_by = {.shape = groups_by("shape"),
                    .dispatch = groups_by("dispatch"),

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "base/error.h"
+#include "base/ranges.h"
 
 namespace ridge {
 namespace {
@@ -97,7 +98,7 @@ class Hardware {
   size_t pool_of(const std::string& name) const {
     const std::string block = name.substr(0, name.find('_'));
     for (size_t pool = 0; pool < pools(); ++pool) {
-      if (std::ranges::count(pools_[pool].blocks, block) > 0) return pool;
+      if (contains(pools_[pool].blocks, block)) return pool;
     }
     throw std::logic_error(fmt::format("no counter slots are known for {}", name));
   }

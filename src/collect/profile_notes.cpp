@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "collect/coverage.h"
 
 namespace ridge {
@@ -52,8 +53,7 @@ void note_collectives(const LaunchFilter& filter, Recording& recording) {
 
 void restate_profile_notes(const ProfileState& state, const Chip& chip, Recording& recording) {
   std::erase_if(recording.notes, [](const Note& note) {
-    return std::ranges::count(std::array{kUnfinished, kIncomplete, kCollectives, kUndefined},
-                              note.code) > 0;
+    return contains(std::array{kUnfinished, kIncomplete, kCollectives, kUndefined}, note.code);
   });
   if (const auto& names = state.plan.unavailable; !names.empty()) {
     recording.notes.push_back({kUndefined, fmt::format("The profiler has no counter {}.",
@@ -70,7 +70,7 @@ void restate_profile_notes(const ProfileState& state, const Chip& chip, Recordin
 }
 
 bool is_unfinished(const Recording& recording) {
-  return std::ranges::count(recording.notes, kUnfinished, &Note::code) > 0;
+  return contains(recording.notes, kUnfinished, &Note::code);
 }
 
 void require_wanted_launches(const Recording& recording, const LaunchFilter& filter) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "collect/profile_notes.h"
 #include "collect/schedule.h"
 
@@ -233,7 +234,7 @@ class Profile {
 
   void add_notes(Notes notes) {
     for (Note& note : notes) {
-      if (std::ranges::count(recording_.notes, note.code, &Note::code) == 0)
+      if (!contains(recording_.notes, note.code, &Note::code))
         recording_.notes.push_back(std::move(note));
     }
   }

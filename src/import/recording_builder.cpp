@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/statistics.h"
 #include "import/run_merging.h"
 
@@ -71,9 +72,9 @@ class Joiner {
 
   /// One fault often spoils every file. It is told once.
   void add_note(Note note, const std::string& file) {
-    if (std::ranges::count(recording_.notes, note.code, &Note::code) == 0) {
+    if (!contains(recording_.notes, note.code, &Note::code)) {
       recording_.notes.push_back(std::move(note));
-    } else if (auto& files = more_files_with_note_[note.code]; !std::ranges::count(files, file)) {
+    } else if (auto& files = more_files_with_note_[note.code]; !contains(files, file)) {
       files.push_back(file);
     }
   }

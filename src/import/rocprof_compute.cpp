@@ -6,6 +6,7 @@
 
 #include "base/compression.h"
 #include "base/parallel.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/counter_file.h"
 #include "import/recording_builder.h"
@@ -104,7 +105,7 @@ void note_missing_levels(const fs::path& folder, const Layout& layout, Notes& no
   std::vector<std::string> missing;
   for (const std::string_view level : kUsualLevels) {
     const bool planned = !fs::exists(plans) || fs::exists(plans / fmt::format("{}.txt", level));
-    if (planned && std::ranges::count(layout.files, level, level_of) == 0) {
+    if (planned && !contains(layout.files, level, level_of)) {
       missing.push_back(fmt::format("{}.csv", level));
     }
   }

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/parallel.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/counter_file.h"
 #include "import/recording_builder.h"
@@ -107,7 +108,7 @@ std::vector<PrefixContent> read_outputs(const std::vector<ProcessOutput>& output
 
 /// Without a kernel trace, sampled dispatches have no times, and nothing is wrong with the file.
 void drop_explained_note(Notes& notes) {
-  if (std::ranges::count(notes, "no_kernel_trace", &Note::code) == 0) return;
+  if (!contains(notes, "no_kernel_trace", &Note::code)) return;
   std::erase_if(notes, [](const Note& note) { return note.code == "no_times"; });
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/compression.h"
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/counter_file.h"
 #include "import/raw_json.h"
@@ -131,7 +132,7 @@ void ProcessOutput::add(const fs::path& file) {
   } else if (ending == kCounterTable ||
              (ending.empty() && !(fs::is_regular_file(file) && is_trace_table(file)))) {
     set_once(counter_table_);
-  } else if (std::ranges::count(trace_tables_, ending, ending_of) == 0) {
+  } else if (!contains(trace_tables_, ending, ending_of)) {
     trace_tables_.push_back(file);
   }
 }

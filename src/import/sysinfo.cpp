@@ -5,6 +5,7 @@
 
 #include "base/csv_text.h"
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/csv/cell.h"
 #include "import/csv/reader.h"
@@ -20,7 +21,7 @@ struct Field {
 
   bool is_in(std::string_view column) const {
     const std::string wanted = to_lower(column);
-    return !wanted.empty() && (wanted == name || std::ranges::count(columns, wanted) > 0);
+    return !wanted.empty() && (wanted == name || contains(columns, wanted));
   }
 };
 
@@ -119,7 +120,7 @@ std::string roofs_text(const std::vector<MeasuredRoofs>& devices) {
   std::vector<std::string> columns = {"HBMBw"};
   for (const MeasuredRoofs& roofs : devices) {
     for (const auto& [name, rate] : roofs.rates) {
-      if (std::ranges::count(columns, name) == 0) columns.push_back(name);
+      if (!contains(columns, name)) columns.push_back(name);
     }
   }
   CsvText csv;

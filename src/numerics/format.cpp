@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -33,7 +34,7 @@ constexpr auto kFormats = std::to_array<FloatFormat>({
 
 const FloatFormat* find_format(std::string_view name) {
   const auto* found = std::ranges::find_if(kFormats, [&](const FloatFormat& format) {
-    return format.name == name || std::ranges::count(split(format.aliases, ' '), name) > 0;
+    return format.name == name || contains(split(format.aliases, ' '), name);
   });
   return found == kFormats.end() ? nullptr : found;
 }

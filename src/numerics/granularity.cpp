@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -18,7 +19,7 @@ ScaleBlock parse_block(const Tensor& tensor, std::string_view text) {
   if (word == "column") return {tensor.rows(), 1};
   if (word == "mx" || word == "block") return kMxBlock;
   const Extents sides = parse_shape(word);
-  if (sides.empty() || sides.size() > 2 || std::ranges::count(sides, 0) > 0) {
+  if (sides.empty() || sides.size() > 2 || contains(sides, 0)) {
     throw UsageError(
         "a granularity is tensor, row, column, mx, or a block such as 128 or "
         "128x128, not '{}'",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/ranges.h"
 #include "base/small_json.h"
 #include "base/text.h"
 #include "resources/bytes.h"
@@ -20,7 +21,7 @@ const nlohmann::json& choose_tensor(const nlohmann::json& header, const std::str
   }
   if (names.empty()) throw InputError("it holds no tensor");
   if (name.empty() && names.size() == 1) return header.at(names.front());
-  if (std::ranges::count(names, name) > 0) return header.at(name);
+  if (contains(names, name)) return header.at(name);
   throw UsageError("name one of its tensors, as in FILE:NAME; it has {}", list_some(names, 12));
 }
 

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "base/number_text.h"
+#include "base/ranges.h"
 
 namespace ridge {
 namespace {
@@ -50,7 +51,7 @@ void add_line(std::vector<RoofLine>& lines, const Roof& roof) {
   if (same == lines.end()) {
     lines.push_back({{&roof}});
     std::ranges::stable_sort(lines, {}, [](const RoofLine& line) { return line.roof().value; });
-  } else if (std::ranges::count(same->roofs, &roof) == 0) {
+  } else if (!contains(same->roofs, &roof)) {
     same->roofs.push_back(&roof);
   }
 }

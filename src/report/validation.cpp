@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -40,7 +41,7 @@ std::string Validation::summary() const {
   } else {
     std::vector<std::string> stages;
     for (const ValidationCheck& check : checks) {
-      if (std::ranges::count(stages, check.stage) == 0) stages.push_back(check.stage);
+      if (!contains(stages, check.stage)) stages.push_back(check.stage);
     }
     outcome = fmt::format("passed ({})", join(stages, ", "));
   }

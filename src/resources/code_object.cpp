@@ -6,6 +6,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "base/ranges.h"
 #include "resources/metadata.h"
 
 namespace ridge {
@@ -106,7 +107,7 @@ void read_code_object(const ElfFile& elf, Binary& binary) {
   }
   if (binary.kernels.size() - kernels_before < symbols.descriptor_count()) {
     binary.unread.push_back({target_of({}, elf), "kernels that have no metadata"});
-  } else if (std::ranges::count(notes, kVersion2NoteOwner, &ElfFile::Note::owner) > 0) {
+  } else if (contains(notes, kVersion2NoteOwner, &ElfFile::Note::owner)) {
     binary.unread.push_back({target_of({}, elf), "code objects of version 2, from before ROCm 4"});
   }
 }

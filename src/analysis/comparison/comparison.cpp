@@ -11,6 +11,7 @@
 #include "analysis/comparison/shape_pairing.h"
 #include "analysis/comparison/speedup.h"
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -168,7 +169,7 @@ Comparison compare(const WorkloadReport& before, const WorkloadReport& after,
     metrics.fill(pair);
     if (batch == 1 && !std::isnan(pair.time.speedup.value)) note_work(pair);
   }
-  if (std::ranges::count(before.blocks, "sysinfo", &ReportBlock::alias) > 0) {
+  if (contains(before.blocks, "sysinfo", &ReportBlock::alias)) {
     comparison.system = system_side_by_side(before.device, after.device);
   }
   comparison.decision = decide(comparison, request);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -113,7 +114,7 @@ Expectation::Expectation(std::string_view text) : text_(trim(text)) {
 Program::Value Expectation::compile(const Expression& expression) {
   if (expression.op == Op::kNumber) return program_.constant(expression.number);
   if (expression.op == Op::kMetric || expression.op == Op::kCounter) {
-    if (std::ranges::count(names_, expression.name) == 0) names_.push_back(expression.name);
+    if (!contains(names_, expression.name)) names_.push_back(expression.name);
     return program_.input(
         static_cast<size_t>(std::ranges::find(names_, expression.name) - names_.begin()));
   }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/resources/registers.h"
+#include "base/ranges.h"
 
 namespace ridge {
 namespace {
@@ -21,7 +22,7 @@ int64_t evaluate(const BoundFormula& formula, const Launch& launch) {
 }
 
 bool has(const std::vector<Limiter>& limiters, Limiter limiter) {
-  return std::ranges::count(limiters, limiter) > 0;
+  return contains(limiters, limiter);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "base/largest.h"
+#include "base/ranges.h"
 #include "base/statistics.h"
 #include "base/text.h"
 #include "model/copy_kind.h"

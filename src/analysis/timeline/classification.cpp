@@ -6,6 +6,7 @@
 #include "analysis/timeline/collectives.h"
 #include "analysis/timeline/gap_cause.h"
 #include "analysis/verdict/rule_formulas.h"
+#include "base/ranges.h"
 #include "base/statistics.h"
 
 namespace ridge {
@@ -71,7 +72,7 @@ TimelineVerdict classify(const GpuTimeline& gpu, double recorded_percent,
     if (percent_left > 0) verdict.max_speedup = 100 / percent_left;
   }
   for (const RuleDefinition& rule : rules) {
-    if (std::ranges::count(rule.under, root.name) == 0 || !holds(rule)) continue;
+    if (!contains(rule.under, root.name) || !holds(rule)) continue;
     verdict.findings.push_back({rule.name, fill(rule.evidence), fill(rule.remedy),
                                 find_cause(gpu.steady, rule.name).call});
   }

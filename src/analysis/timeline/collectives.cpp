@@ -1,4 +1,5 @@
 #include "analysis/timeline/collectives.h"
+#include "base/ranges.h"
 
 namespace ridge {
 
@@ -10,7 +11,7 @@ CauseReport exposed_collectives(const GpuOperations& operations, const Period& w
         name_parts, [&](const std::string& part) { return name.find(part) != std::string::npos; }));
   }
   CauseReport report{std::string(kCollectivesCause)};
-  if (std::ranges::count(is_collective, true) == 0) return report;
+  if (!contains(is_collective, true)) return report;
 
   BusyTime collectives;
   BusyTime others;

@@ -5,7 +5,7 @@
 #include "analysis/timeline/collectives.h"
 #include "analysis/timeline/gap_cause.h"
 #include "analysis/timeline/steady_state.h"
-#include "base/largest.h"
+#include "base/ranges.h"
 #include "base/statistics.h"
 
 namespace ridge {

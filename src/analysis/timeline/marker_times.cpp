@@ -6,7 +6,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "base/largest.h"
+#include "base/ranges.h"
 
 namespace ridge {
 namespace {

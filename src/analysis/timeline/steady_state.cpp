@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "base/ranges.h"
 #include "base/statistics.h"
 
 namespace ridge {
@@ -44,7 +45,7 @@ std::set<int64_t> evenly_spaced(const std::vector<int64_t>& places) {
   for (const int64_t first : places) {
     for (const int64_t second : places) {
       const int64_t third = 2 * second - first;
-      if (first < second && std::ranges::count(places, third) > 0) {
+      if (first < second && contains(places, third)) {
         result.insert({first, second, third});
       }
     }
@@ -132,7 +133,7 @@ std::string_view SteadyState::set_aside(const Gap& gap) const {
   if (gap.start >= window_.end) return "wind_down";
   if (gap.length() < least_pause_) return "";
   if (first_launch_[operations_.name_of(*gap.before)] == gap.before) return "first_launch";
-  return std::ranges::count(one_offs_, gap.before) > 0 ? "one_off" : "";
+  return contains(one_offs_, gap.before) ? "one_off" : "";
 }
 
 }  // namespace ridge

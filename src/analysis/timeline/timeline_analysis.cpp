@@ -7,8 +7,8 @@
 #include "analysis/timeline/classification.h"
 #include "analysis/timeline/gaps.h"
 #include "base/error.h"
-#include "base/largest.h"
 #include "base/parallel.h"
+#include "base/ranges.h"
 #include "import/trace/interval.h"
 
 namespace ridge {

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/error.h"
+#include "base/ranges.h"
 
 namespace ridge {
 namespace {
@@ -75,7 +76,7 @@ void Judge::check_names(const RuleDefinition& definition) const {
                                [&](const Rule& rule) { return rule.definition->name == name; });
   };
   if (is_rule(definition.name)) throw InputError("this rule exists already");
-  if (!definition.limit.empty() && std::ranges::count(kLimits, definition.limit) == 0) {
+  if (!definition.limit.empty() && !contains(kLimits, definition.limit)) {
     throw InputError("its limit must be one of {}", join({kLimits.begin(), kLimits.end()}, ", "));
   }
   if (!definition.limit.empty() && !definition.under.empty()) {
@@ -139,7 +140,7 @@ double Judge::bound(const Rule& rule, const RuleValues& values) const {
   double percent_left = rule.saves ? std::fmax(100 - rule.saves->evaluate(values), 0) : 0;
   if (rule.keeps) percent_left = std::fmax(percent_left, rule.keeps->evaluate(values));
   for (const Unit& unit : units_) {
-    if (std::ranges::count(relieved, unit.definition->name) > 0) continue;
+    if (contains(relieved, unit.definition->name)) continue;
     percent_left = std::fmax(percent_left, unit.floor.evaluate(values));
   }
   return percent_left > 0 ? std::max(1.0, 100 / percent_left) : kAbsent;

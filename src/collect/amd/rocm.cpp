@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "collect/system_files.h"
 
@@ -138,7 +139,7 @@ std::string_view requested_rocprofv3() {
   constexpr auto kBackEnds =
       std::to_array<std::string_view>({"rocprof", "rocprofv2", "rocprofv3", "rocprofiler-sdk"});
   const std::string_view name = environment("ROCPROF");
-  return std::ranges::count(kBackEnds, name) > 0 ? "" : name;
+  return contains(kBackEnds, name) ? "" : name;
 }
 
 Rocm find_rocm() {

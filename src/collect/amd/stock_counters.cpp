@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "catalog/yaml.h"
 
 namespace ridge::amd {
@@ -29,8 +30,7 @@ std::vector<std::string> events_in(const Json& document, const std::string& arch
   if (document.contains(kRoot)) {
     for (const Json& counter : document.at(kRoot).at("counters")) {
       for (const Json& definition : counter.at("definitions")) {
-        if (definition.contains("event") &&
-            std::ranges::count(definition.at("architectures"), Json(arch)) > 0) {
+        if (definition.contains("event") && contains(definition.at("architectures"), Json(arch))) {
           names.push_back(counter.at("name"));
         }
       }
@@ -40,7 +40,7 @@ std::vector<std::string> events_in(const Json& document, const std::string& arch
   for (const auto& [name, counter] : document.items()) {
     if (name == "schema-version") continue;
     for (const auto& [architectures, definition] : counter.at("architectures").items()) {
-      if (definition.contains("event") && std::ranges::count(split(architectures, '/'), arch) > 0)
+      if (definition.contains("event") && contains(split(architectures, '/'), arch))
         names.push_back(name);
     }
   }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge::amd {
@@ -58,7 +59,7 @@ std::vector<size_t> choose(const std::vector<size_t>& offered, const Uuids& all,
   size_t position = 0;
   for (const std::string_view entry : split(list, ',')) {
     const auto index = static_cast<size_t>(runtime.index_of(entry, uuids).value_or(-1));
-    const bool is_repeat = index < offered.size() && std::ranges::count(chosen, offered[index]) > 0;
+    const bool is_repeat = index < offered.size() && contains(chosen, offered[index]);
     if (index >= offered.size() || (is_repeat && runtime.stops_at_repeat)) {
       setting.dropped = list.substr(position);
       break;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge::amd {
@@ -15,7 +16,7 @@ std::vector<std::string> distinct(const std::vector<Gpu>& gpus, const Describe& 
   std::vector<std::string> texts;
   for (const Gpu& gpu : gpus) {
     std::string text = describe(gpu.device);
-    if (std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
+    if (!contains(texts, text)) texts.push_back(std::move(text));
   }
   return texts;
 }

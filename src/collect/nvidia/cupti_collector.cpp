@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/ranges.h"
 #include "collect/cupti_places.h"
 #include "collect/nvidia/coverage.h"
 #include "collect/nvidia/gaps.h"
@@ -30,7 +31,7 @@ bool has_pass(std::span<const ProcessLog> logs, int32_t pass) {
 /// Every execution tends to have the same faults, which are told once.
 void append(Notes& notes, Notes more) {
   for (Note& note : more) {
-    if (std::ranges::count(notes, note.code, &Note::code) == 0) notes.push_back(std::move(note));
+    if (!contains(notes, note.code, &Note::code)) notes.push_back(std::move(note));
   }
 }
 

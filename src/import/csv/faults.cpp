@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/csv/cell.h"
 
@@ -13,7 +14,7 @@ namespace {
 constexpr size_t kColumnsNamed = 6;
 
 void remember(std::vector<std::string>& columns, std::string_view column) {
-  if (columns.size() < kColumnsNamed && std::ranges::count(columns, column) == 0) {
+  if (columns.size() < kColumnsNamed && !contains(columns, column)) {
     columns.emplace_back(column);
   }
 }

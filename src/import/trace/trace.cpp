@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/run_merging.h"
 
@@ -54,7 +55,7 @@ class SpanIndex {
 void link_to_outer_calls(Timeline& timeline) {
   std::vector<bool> is_hsa;
   for (const std::string& name : timeline.names.all()) is_hsa.push_back(name.starts_with("hsa_"));
-  if (std::ranges::count(is_hsa, true) == 0) return;
+  if (!contains(is_hsa, true)) return;
 
   const std::vector<Timeline::Span>& calls = timeline.calls;
   const auto place = [&](uint32_t call) {

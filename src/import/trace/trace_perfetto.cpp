@@ -6,6 +6,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/dispatch_columns.h"
 #include "import/run_merging.h"
@@ -133,7 +134,7 @@ class PerfettoTraceReader {
       trace_.add(TracedCopy{at, copy_kind_named(event.name), numbers_[kSource],
                             numbers_[kDestination], numbers_[kStream], numbers_[kQueue],
                             numbers_[kBytes]});
-    } else if (std::ranges::count(kSpanCategories, event.category) > 0) {
+    } else if (contains(kSpanCategories, event.category)) {
       trace_.add(TracedSpan{at, numbers_[kThread], event.category, event.name});
     } else if (event.category == perfetto::kDeviceCategory) {
       add_device(event);

@@ -7,6 +7,7 @@
 #include <ranges>
 #include <vector>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "output/roofline_plot.h"
 #include "output/text/workload_text.h"
@@ -84,7 +85,7 @@ class Figure {
       : svg_(svg), roofs_(roofs), plot_(roofs, work, kClearance), top_(top) {
     for (const WorkRate* one : work) {
       const std::string_view operation = operation_text(roofs.work[one->work]);
-      if (std::ranges::count(operations_, operation) == 0) operations_.push_back(operation);
+      if (!contains(operations_, operation)) operations_.push_back(operation);
     }
   }
 

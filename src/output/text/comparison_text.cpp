@@ -7,6 +7,7 @@
 #include <map>
 
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "output/text/comparison_tables.h"
 #include "output/text/grid.h"
@@ -25,11 +26,6 @@ constexpr size_t kMostRoofs = 4;
 constexpr size_t kMostRulings = 8;
 /// A clock that changed by less than this is not worth a line.
 constexpr double kLeastClockChange = 0.01;
-
-template <class T>
-std::span<const T> at_most(size_t count, const std::vector<T>& items) {
-  return std::span(items).first(std::min(count, items.size()));
-}
 
 Style style_of(Outcome outcome) {
   if (outcome == Outcome::kFaster) return Style::kGood;
@@ -53,23 +49,23 @@ std::string grid_text(const KernelReport& kernel) {
 
 std::string speedup_text(const KernelPair& pair) {
   if (std::isnan(pair.time.speedup.value)) return "";
-  const bool is_regrouped = std::ranges::count(pair.notes, "launches_regrouped", &Note::code) > 0;
+  const bool is_regrouped = contains(pair.notes, "launches_regrouped", &Note::code);
   return ratio_text(pair.time.speedup.value) + (is_regrouped ? "x in all" : "x");
 }
 
 bool has_changed_launch(const KernelPair& pair) {
-  return std::ranges::count(pair.notes, "launch_changed", &Note::code) > 0;
+  return contains(pair.notes, "launch_changed", &Note::code);
 }
 
 /// Notes that the runs share are told once.
 Notes notes_of_both(const Notes& before, const Notes& after) {
   Notes notes;
   for (const Note& note : before) {
-    const bool is_shared = std::ranges::count(after, note) > 0;
+    const bool is_shared = contains(after, note);
     notes.push_back({note.code, (is_shared ? "Both: " : "Before: ") + note.message});
   }
   for (const Note& note : after) {
-    if (std::ranges::count(before, note) == 0) {
+    if (!contains(before, note)) {
       notes.push_back({note.code, "After: " + note.message});
     }
   }

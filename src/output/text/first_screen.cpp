@@ -10,6 +10,7 @@
 #include <span>
 
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "output/text/gain_text.h"
 #include "output/text/grid.h"
@@ -140,8 +141,7 @@ class FirstScreen {
     const size_t wanted = options_.listed_kernels > kKernelsOnFirstScreen
                               ? options_.listed_kernels
                               : std::min(options_.listed_kernels, budget_.kernels);
-    const auto kernels =
-        std::span(workload_.kernels).first(std::min(wanted, workload_.kernels.size()));
+    const auto kernels = at_most(wanted, workload_.kernels);
     page_.end_line();
     draw_kernel_list(page_, workload_, kernels, options_.numbers, kernels.data());
     draw_kernels_left_out(page_, workload_, kernels.size());

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-#include "base/largest.h"
+#include "base/ranges.h"
 #include "base/statistics.h"
 #include "base/text.h"
 #include "output/text/grid.h"

@@ -6,6 +6,7 @@
 
 #include "base/number_text.h"
 #include "base/parallel.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "output/text/memory_chart.h"
 #include "output/text/metric_table.h"
@@ -18,7 +19,7 @@ namespace ridge {
 namespace {
 
 bool has_block(const WorkloadReport& workload, std::string_view alias) {
-  return std::ranges::count(workload.blocks, alias, &ReportBlock::alias) > 0;
+  return contains(workload.blocks, alias, &ReportBlock::alias);
 }
 
 void draw_block(Page& page, const WorkloadReport& workload, const KernelReport& kernel,

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "output/text/gain_text.h"
 #include "output/text/grid.h"
@@ -27,8 +28,7 @@ void draw_other_gpus(Page& page, const TimelineReport& timeline) {
 }
 
 void draw_steps(Page& page, const TimelineVerdict& verdict, size_t most_steps) {
-  const auto steps =
-      std::span(verdict.findings).first(std::min(most_steps, verdict.findings.size()));
+  const auto steps = at_most(most_steps, verdict.findings);
   size_t number = 0;
   for (const TimelineFinding& step : steps) {
     const std::string call = step.call.empty() ? "" : fmt::format(" See {}.", step.call);

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "base/ranges.h"
 #include "base/statistics.h"
 #include "base/text.h"
 #include "output/text/grid.h"
@@ -42,7 +43,7 @@ class TimelineTables {
 
   template <class T>
   std::span<const T> listed(const std::vector<T>& all) const {
-    return std::span(all).first(std::min(all.size(), options_.listed_kernels));
+    return at_most(options_.listed_kernels, all);
   }
 
   void remark(std::string_view text) { page_.paragraph("  ", text, Style::kDim); }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "numerics/dump.h"
 #include "output/text/grid.h"
@@ -65,7 +66,7 @@ void draw_check(Page& page, const ValidationCheck& check) {
 void draw_stages_left_out(Page& page, const Validation& validation) {
   std::vector<std::string> stages;
   for (const char* stage : {"conversion", "scale", "math"}) {
-    if (std::ranges::count(validation.checks, stage, &ValidationCheck::stage) == 0) {
+    if (!contains(validation.checks, stage, &ValidationCheck::stage)) {
       stages.emplace_back(stage);
     }
   }

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "model/device.h"
 #include "model/vocabulary.h"
@@ -90,7 +91,7 @@ Notes own_notes(const WorkloadReport& workload) {
   Notes notes = workload.notes;
   std::erase_if(notes, [&](const Note& note) {
     return std::ranges::any_of(workload.kernels, [&](const KernelReport& kernel) {
-      return std::ranges::count(kernel.notes, note.code, &Note::code) > 0;
+      return contains(kernel.notes, note.code, &Note::code);
     });
   });
   return notes;
@@ -105,8 +106,7 @@ void draw_kernels_left_out(Page& page, const WorkloadReport& workload, size_t sh
 
 void draw_top_kernels(Page& page, const WorkloadReport& workload, const TextOptions& options) {
   const NumberFormat& numbers = options.numbers;
-  const auto kernels =
-      std::span(workload.kernels).first(std::min(options.listed_kernels, workload.kernels.size()));
+  const auto kernels = at_most(options.listed_kernels, workload.kernels);
   Grid grid({{"#", Align::kRight},
              {"Kernel", Align::kElastic},
              {"Calls", Align::kRight},

@@ -1,10 +1,10 @@
 #include "output/web/answers.h"
 
 #include <algorithm>
-#include <span>
 #include <utility>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -59,12 +59,9 @@ std::vector<Question> Answers::details_of(const Question& question) const {
   const auto ask = [&](std::string topic) {
     return Question{std::move(topic), question.parameters};
   };
-  const auto top = [&](const auto& items) {
-    return std::span(items).first(std::min(items.size(), start_.measured_entries));
-  };
   if (question.topic == "comparison") {
     const auto compared = compare(question);
-    for (const KernelPair& pair : top(compared->comparison.pairs)) {
+    for (const KernelPair& pair : at_most(start_.measured_entries, compared->comparison.pairs)) {
       details.push_back(ask("sides")
                             .with("before", std::to_string(pair.kernel.before->index))
                             .with("after", std::to_string(pair.kernel.after->index)));
@@ -76,7 +73,7 @@ std::vector<Question> Answers::details_of(const Question& question) const {
   Query query = without_tables(question.filter(start_));
   query.measured_entries = 0;
   const std::vector<std::string> ids = entry_ids(workloads_.analyze(workload, query));
-  for (const std::string& id : top(ids)) {
+  for (const std::string& id : at_most(start_.measured_entries, ids)) {
     details.push_back(ask("tables").with("entry", id));
     if (index_[workload].has_channels()) details.push_back(ask("channels").with("entry", id));
   }

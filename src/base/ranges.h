@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace ridge {
+
+/// C++23's std::ranges::contains.
+template <class Range, class Value, class Key = std::identity>
+constexpr bool contains(const Range& items, const Value& value, Key key = {}) {
+  return std::ranges::find(items, value, key) != std::ranges::end(items);
+}
+
+/// The first `count` items, or all if there are fewer.
+template <class T>
+std::span<const T> at_most(size_t count, const std::vector<T>& items) {
+  return std::span(items).first(std::min(count, items.size()));
+}
+
+/// Leaves the `most` items with the largest keys, largest first. Equals keep their order.
+template <class T, class Key>
+void keep_largest(std::vector<T>& items, size_t most, const Key& key) {
+  std::ranges::stable_sort(items, std::greater(), key);
+  if (items.size() > most) items.resize(most);
+}
+
+}  // namespace ridge
