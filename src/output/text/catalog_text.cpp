@@ -13,8 +13,7 @@ namespace {
 using Align = Grid::Align;
 
 void draw_definition(Page& page, const Explanation::Definition& definition) {
-  page.end_line();
-  page.line("On " + join(definition.architectures, ", "), Style::kBold);
+  page.section("On " + join(definition.architectures, ", "));
   for (const auto& [name, formula] : definition.formulas) {
     page.paragraph(fmt::format("  {} = ", name), formula);
   }

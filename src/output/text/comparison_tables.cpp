@@ -110,8 +110,7 @@ void SideBySide::draw_table(const TableChange& table) const {
     }
     grid.add(change_text(change)).add(unit_text(*change.quantity, numbers_));
   }
-  page_.end_line();
-  page_.line(trim(table.id + ' ' + table.title), Style::kBold);
+  page_.section(trim(table.id + ' ' + table.title));
   grid.draw(page_);
 }
 
@@ -121,8 +120,7 @@ void SideBySide::draw_system(std::span<const FieldChange> fields) const {
   for (const FieldChange& field : fields) {
     grid.add(field.name).add(field.value.before).add(field.value.after);
   }
-  page_.end_line();
-  page_.line("1.1 System Info", Style::kBold);
+  page_.section("1.1 System Info");
   grid.draw(page_);
 }
 

@@ -103,10 +103,8 @@ void draw_pairs_left_out(Page& page, std::span<const KernelPair> pairs) {
   for (const auto& [outcome, count] : counts) {
     parts.push_back(fmt::format("{} {}", count, to_string(outcome)));
   }
-  page.paragraph("  ",
-                 fmt::format("and {} more ({}); choose with -k, or raise --max-stat-num",
-                             pairs.size(), join(parts, ", ")),
-                 Style::kDim);
+  page.remark(fmt::format("and {} more ({}); choose with -k, or raise --max-stat-num", pairs.size(),
+                          join(parts, ", ")));
 }
 
 void draw_pairs(Page& page, const Comparison& comparison, const TextOptions& options) {
@@ -167,11 +165,10 @@ void draw_unmatched(Page& page, const Comparison& comparison, const TextOptions&
     grid.add(options.numbers.duration(kernel.durations ? kernel.durations->median : kAbsent));
     grid.add(percent_text(kernel.percent_of_time));
   }
-  page.end_line();
-  page.line("Unmatched", Style::kBold);
+  page.section("Unmatched");
   grid.draw(page);
   if (shown.size() < all.size()) {
-    page.pad(2).line(fmt::format("and {} more", all.size() - shown.size()), Style::kDim);
+    page.remark(fmt::format("and {} more", all.size() - shown.size()));
   }
 
   const auto first_kernel = [&](bool is_before) {
@@ -180,11 +177,10 @@ void draw_unmatched(Page& page, const Comparison& comparison, const TextOptions&
     });
   };
   if (first_kernel(true) == all.end() || first_kernel(false) == all.end()) return;
-  page.paragraph("  ",
-                 fmt::format("A renamed kernel is paired by number or name, as in "
-                             "ridge compare BEFORE AFTER --pair {}={}",
-                             first_kernel(true)->kernel->index, first_kernel(false)->kernel->index),
-                 Style::kDim);
+  page.remark(
+      fmt::format("A renamed kernel is paired by number or name, as in "
+                  "ridge compare BEFORE AFTER --pair {}={}",
+                  first_kernel(true)->kernel->index, first_kernel(false)->kernel->index));
 }
 
 std::string time_sentence(const TimeChange& time) {
@@ -227,7 +223,7 @@ void draw_moved(Page& page, const KernelPair& pair, const SideBySide& tables) {
     page.pad(2).line(fmt::format("None of {} moved.", count_of(in_both, "watched metric")));
   }
   if (!in_one.empty()) {
-    page.paragraph("  ", fmt::format("Known in only one run: {}.", list_some(in_one)), Style::kDim);
+    page.remark(fmt::format("Known in only one run: {}.", list_some(in_one)));
   }
 }
 
@@ -251,7 +247,7 @@ void draw_between_chips(Page& page, const KernelPair& pair, const SideBySide& ta
   tables.draw_roofs(at_most(kMostRoofs, pair.roofs));
   if (!pair.notes.empty()) page.end_line();
   for (const Note& note : pair.notes) {
-    if (!is_on_work(note)) page.paragraph("  ", note.message, Style::kDim);
+    if (!is_on_work(note)) page.remark(note.message);
   }
 }
 
@@ -300,8 +296,7 @@ void draw_decision(Page& page, const Decision& decision) {
     page.paragraph(mark, ruling.message, style_of(ruling.answer));
   }
   if (rulings.size() > kMostRulings) {
-    page.pad(2).line(fmt::format("and {} more, none worse", rulings.size() - kMostRulings),
-                     Style::kDim);
+    page.remark(fmt::format("and {} more, none worse", rulings.size() - kMostRulings));
   }
 }
 

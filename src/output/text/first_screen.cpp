@@ -158,8 +158,7 @@ class FirstScreen {
     page_.line(confidence);
     if (!verdict.evidence.empty()) page_.paragraph("  ", verdict.evidence);
     if (!verdict.doubts.empty()) {
-      page_.paragraph("  ", "Not high confidence: " + join(verdict.doubts, "; ") + '.',
-                      Style::kDim);
+      page_.remark("Not high confidence: " + join(verdict.doubts, "; ") + '.');
     }
   }
 
@@ -228,8 +227,7 @@ class FirstScreen {
     for (const Finding& finding : verdict.findings) {
       if (number >= budget_.steps) {
         const auto left = static_cast<size_t>(std::to_address(verdict.findings.end()) - &finding);
-        page_.paragraph("  ", "and " + count_of(left, "more step") + " in --output-format json",
-                        Style::kDim);
+        page_.remark("and " + count_of(left, "more step") + " in --output-format json");
         break;
       }
       page_.paragraph(fmt::format("  {}. ", ++number), finding.remedy + ' ' + finding.evidence);

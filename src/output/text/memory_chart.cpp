@@ -309,8 +309,7 @@ void draw_memory_chart(Page& page, const WorkloadReport& workload, const KernelR
                                              : draw_caches_stacked(canvas, caches, y);
   draw_chain(canvas, reader.read(parts.memory), y + 1);
 
-  page.end_line();
-  page.line(table.id + ' ' + table.title, Style::kBold);
+  page.section(table.id + ' ' + table.title);
   canvas.draw(page, kChartIndent);
   if (!reader.unread().rows.empty()) {
     draw_metric_table(page, workload, kernel, reader.unread(), options);

@@ -102,8 +102,7 @@ std::string_view unit_text(const QuantityInfo& quantity, const NumberFormat& num
 
 void draw_metric_table(Page& page, const WorkloadReport& workload, const KernelReport& kernel,
                        const ReportTable& table, const TextOptions& options) {
-  page.end_line();
-  page.line(trim(table.id + ' ' + table.title), Style::kBold);
+  page.section(trim(table.id + ' ' + table.title));
 
   const auto missing = [&](const ReportRow& row) {
     const Measurement& measurement = kernel.measurements[row.quantity];
@@ -112,7 +111,7 @@ void draw_metric_table(Page& page, const WorkloadReport& workload, const KernelR
   const Missing first = missing(table.rows.front());
   const auto same_reason = [&](const ReportRow& row) { return missing(row) == first; };
   if (table.per_channel && first != Missing::kNo && std::ranges::all_of(table.rows, same_reason)) {
-    page.pad(2).line(fmt::format("{} in every channel", to_string(first)), Style::kDim);
+    page.remark(fmt::format("{} in every channel", to_string(first)));
   } else if (table.per_channel) {
     draw_channels(page, workload, kernel, table, options);
   } else {

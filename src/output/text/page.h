@@ -32,6 +32,13 @@ class Page {
   void end_line();
 
   void line(std::string_view text, Style style = Style::kPlain) { add(text, style).end_line(); }
+  /// A title, after an empty line.
+  void section(std::string_view title) {
+    end_line();
+    line(title, Style::kBold);
+  }
+  /// An indented aside, such as how many rows a list left out.
+  void remark(std::string_view text) { paragraph("  ", text, Style::kDim); }
   /// Wraps at the page's width. The first line starts with `lead`, and the rest line up under it.
   void paragraph(std::string_view lead, std::string_view text, Style style = Style::kPlain);
 

@@ -65,8 +65,7 @@ void draw_lines(Page& page, const std::vector<SourceLineReport>& lines) {
 
 void draw_rows_left_out(Page& page, size_t shown, size_t all) {
   if (shown == all) return;
-  page.pad(2).line(fmt::format("and {} more; --pc-sampling-rows 0 lists all", all - shown),
-                   Style::kDim);
+  page.remark(fmt::format("and {} more; --pc-sampling-rows 0 lists all", all - shown));
 }
 
 void draw_states(Page& page, const SampleCount& count, const PcSampleReport& samples) {
@@ -92,10 +91,6 @@ void warn_if_few(Page& page, const SampledKernel& kernel) {
 }
 
 void draw_kernel(Page& page, const SampledKernel& kernel, const PcSampleReport& samples) {
-  const auto section = [&](std::string_view title) {
-    page.end_line();
-    page.line(title, Style::kBold);
-  };
   const std::string name = kernel.name.empty() ? "Outside any known kernel" : kernel.short_name;
   page.end_line();
   page.add(kernel.index ? fmt::format("Kernel {}: {}", *kernel.index, name) : name,
@@ -106,18 +101,18 @@ void draw_kernel(Page& page, const SampledKernel& kernel, const PcSampleReport& 
                         percent_text(kernel.count.percent)));
   warn_if_few(page, kernel);
 
-  section("21.1 Hot Instructions");
+  page.section("21.1 Hot Instructions");
   draw_instructions(page, kernel.instructions);
   draw_rows_left_out(page, kernel.instructions.size(), kernel.instruction_count);
   if (kernel.lines.empty()) {
-    page.pad(2).line("Compile with -g to see source lines.", Style::kDim);
+    page.remark("Compile with -g to see source lines.");
   } else {
-    section("21.2 Hot Source Lines");
+    page.section("21.2 Hot Source Lines");
     draw_lines(page, kernel.lines);
     draw_rows_left_out(page, kernel.lines.size(), kernel.line_count);
   }
   if (kernel.count.issued) {
-    section("21.3 Stall Reasons");
+    page.section("21.3 Stall Reasons");
     draw_states(page, kernel.count, samples);
   }
 }
@@ -146,10 +141,8 @@ void draw_hot_spots(Page& page, const PcSampleReport& samples, const KernelRepor
   if (sampled == samples.kernels.end()) return;
   std::vector<InstructionReport> hottest = sampled->instructions;
   keep_largest(hottest, most, [](const InstructionReport& one) { return one.count.samples; });
-  page.end_line();
-  page.line(fmt::format("Hottest instructions of kernel {}, from {}", kernel.index,
-                        count_of(static_cast<size_t>(sampled->count.samples), "PC sample")),
-            Style::kBold);
+  page.section(fmt::format("Hottest instructions of kernel {}, from {}", kernel.index,
+                           count_of(static_cast<size_t>(sampled->count.samples), "PC sample")));
   draw_instructions(page, hottest);
 }
 

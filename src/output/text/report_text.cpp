@@ -99,8 +99,7 @@ void write_listing(const Report& report, const TextOptions& options, File& out) 
     draw_heading(page, workload);
     draw_notes(page, workload.notes);
     draw_top_kernels(page, workload, options);
-    page.end_line();
-    page.line("Full Names", Style::kBold);
+    page.section("Full Names");
     std::vector<bool> named(workload.kernel_count);
     for (const KernelReport& kernel : workload.kernels) {
       if (named[kernel.index]) continue;

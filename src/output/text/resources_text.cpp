@@ -104,7 +104,7 @@ void add_legend(std::span<const KernelResources* const> shown, bool with_limiter
       },
       "> N: at N, one more workgroup would fit on a CU.");
   page.end_line();
-  page.paragraph("  ", text, Style::kDim);
+  page.remark(text);
 }
 
 void add_notes(const Notes& notes, Page& page) {
@@ -118,9 +118,8 @@ void add_heading(std::string_view title, std::string text, int64_t dynamic_lds, 
 
 void add_rest(size_t shown, size_t total, Page& page) {
   if (shown == total) return;
-  page.pad(2).line(fmt::format("and {} more: choose with -k and --arch, or add --all",
-                               count_text(total - shown)),
-                   Style::kDim);
+  page.remark(fmt::format("and {} more: choose with -k and --arch, or add --all",
+                          count_text(total - shown)));
 }
 
 void add_targets(const ResourceReport& report, Page& page) {

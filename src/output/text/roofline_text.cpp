@@ -283,9 +283,7 @@ void draw_intensity_sentences(Page& page, const Roofs& roofs,
 void draw_roofline(Page& page, const Roofs& roofs, const RooflinePlace& place) {
   const WorkRate* plotted = plotted_work(place);
   const bool has_room = page.width() >= kLeastTableWidth;
-  page.end_line();
-  page.line(plotted ? "4 Roofline of " + roofs.work[plotted->work].name : "4 Roofline",
-            Style::kBold);
+  page.section(plotted ? "4 Roofline of " + roofs.work[plotted->work].name : "4 Roofline");
   if (plotted != nullptr) {
     const int width = std::min(static_cast<int>(page.width()) - kPlotIndent, kMostPlotWidth);
     Picture(roofs, *plotted, width).canvas().draw(page, kPlotIndent);

@@ -35,12 +35,10 @@ void draw_steps(Page& page, const TimelineVerdict& verdict, size_t most_steps) {
     page.paragraph(fmt::format("  {}. ", ++number), step.remedy + ' ' + step.evidence + call);
   }
   if (verdict.classification == "gpu_bound" || std::isnan(verdict.max_speedup)) return;
-  page.paragraph("  ",
-                 verdict.max_speedup > kUsefulBound
-                     ? "Gain: no useful bound; hardly any of the time is computing."
-                     : fmt::format("Gain: at most {} if the same computing ran back to back.",
-                                   bound_text(verdict.max_speedup)),
-                 Style::kDim);
+  page.remark(verdict.max_speedup > kUsefulBound
+                  ? "Gain: no useful bound; hardly any of the time is computing."
+                  : fmt::format("Gain: at most {} if the same computing ran back to back.",
+                                bound_text(verdict.max_speedup)));
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ class TimelineTables {
     draw_gaps(gpu);
     draw_delays(gpu);
     draw_copies(gpu);
-    if (timeline_.gpus.size() > 1) remark("--gpu-id chooses the GPU of tables 22.2 to 22.6");
+    if (timeline_.gpus.size() > 1) page_.remark("--gpu-id chooses the GPU of tables 22.2 to 22.6");
     draw_calls();
     draw_markers();
   }
@@ -46,15 +46,12 @@ class TimelineTables {
     return at_most(options_.listed_kernels, all);
   }
 
-  void remark(std::string_view text) { page_.paragraph("  ", text, Style::kDim); }
-
   /// A table with no rows is left out.
   void table(std::string_view title, const Grid& grid, size_t rows, size_t all_rows = 0) {
     if (rows == 0) return;
-    page_.end_line();
-    page_.line(title, Style::kBold);
+    page_.section(title);
     grid.draw(page_);
-    if (all_rows > rows) remark(fmt::format("and {} more", all_rows - rows));
+    if (all_rows > rows) page_.remark(fmt::format("and {} more", all_rows - rows));
   }
 
   void draw_gpus() {

@@ -60,8 +60,7 @@ void draw_imbalance(Page& page, std::span<const KernelReport> kernels,
     if (ranks) add(*ranks, "rank");
     if (gpus && !(ranks && ranks->members == gpus->members)) add(*gpus, "GPU");
   }
-  page.end_line();
-  page.line("Imbalance of Total Time", Style::kBold);
+  page.section("Imbalance of Total Time");
   grid.draw(page);
 }
 
@@ -99,9 +98,8 @@ Notes own_notes(const WorkloadReport& workload) {
 
 void draw_kernels_left_out(Page& page, const WorkloadReport& workload, size_t shown) {
   if (shown >= workload.kernels.size()) return;
-  page.pad(2).line(fmt::format("and {} more; choose with -k, or raise --max-stat-num",
-                               workload.kernels.size() - shown),
-                   Style::kDim);
+  page.remark(fmt::format("and {} more; choose with -k, or raise --max-stat-num",
+                          workload.kernels.size() - shown));
 }
 
 void draw_top_kernels(Page& page, const WorkloadReport& workload, const TextOptions& options) {
@@ -122,8 +120,7 @@ void draw_top_kernels(Page& page, const WorkloadReport& workload, const TextOpti
     }
     grid.add(percent_text(kernel.percent_of_time));
   }
-  page.end_line();
-  page.line("0.1 Top Kernels", Style::kBold);
+  page.section("0.1 Top Kernels");
   grid.draw(page);
   draw_kernels_left_out(page, workload, kernels.size());
   draw_imbalance(page, kernels, numbers);
@@ -143,23 +140,20 @@ void draw_dispatches(Page& page, const WorkloadReport& workload, const TextOptio
     grid.add(count_text(dispatch.launch.grid)).add(count_text(dispatch.launch.workgroup));
     grid.add(time_text(dispatch.duration, options.numbers));
   }
-  page.end_line();
-  page.line("0.2 Dispatch List", Style::kBold);
+  page.section("0.2 Dispatch List");
   grid.draw(page);
   size_t selected = 0;
   for (const KernelReport& kernel : workload.kernels) selected += kernel.dispatches;
   if (selected > workload.dispatches.size()) {
-    page.pad(2).line(
-        fmt::format("and {} more; --list-stats lists all", selected - workload.dispatches.size()),
-        Style::kDim);
+    page.remark(
+        fmt::format("and {} more; --list-stats lists all", selected - workload.dispatches.size()));
   }
 }
 
 void draw_system(Page& page, const WorkloadReport& workload) {
   Grid grid({{""}, {"", Align::kElastic}});
   for (const auto& [name, value] : workload.device.fields) grid.add(name).add(value);
-  page.end_line();
-  page.line("1.1 System Info", Style::kBold);
+  page.section("1.1 System Info");
   grid.draw(page);
 }
 
