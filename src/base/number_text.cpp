@@ -38,6 +38,12 @@ std::string with_decimals(double value, int decimals) {
   return value < 0 ? '-' + text : text;
 }
 
+std::string with_sign(double value, int decimals) {
+  std::string digits = with_decimals(std::abs(value), decimals);
+  if (digits.find_first_not_of("0.") == std::string::npos) return digits;
+  return (value < 0 ? '-' : '+') + digits;
+}
+
 std::string brief(double value) {
   if (value == std::trunc(value)) return with_decimals(value, 0);
   // The factor makes 9.996 count as 10.0, not 10.00.

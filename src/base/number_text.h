@@ -11,6 +11,9 @@ void append_exact(std::string& text, double value);
 /// "1,234.50" for 1234.5 and two decimals.
 std::string with_decimals(double value, int decimals);
 
+/// "+1.5" or "-1.5", and "0.0" for what rounds to neither.
+std::string with_sign(double value, int decimals);
+
 /// Three significant digits, or all the whole ones: "0.0421", "9.82", "16,384".
 std::string brief(double value);
 

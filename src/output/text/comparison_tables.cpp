@@ -26,15 +26,13 @@ Both<std::string> column_names(const Comparison& comparison, size_t page_width) 
   const bool by_model = !before->device.model.empty() && !after->device.model.empty() &&
                         before->device.model != after->device.model;
   const auto name_of = [&](const WorkloadReport& workload) {
-    return elide(printable(by_model ? workload.device.model : workload.name), kMostNameWidth);
+    std::string name = by_model ? workload.device.model : workload.name;
+    if (name.ends_with('/' + workload.device.model)) name.erase(name.rfind('/'));
+    return elide(printable(name), kMostNameWidth);
   };
   const Both<std::string> cut{name_of(*before), name_of(*after)};
   const bool will_do = cut.before != cut.after && page_width >= kLeastWidthForNames;
   return will_do ? cut : Both<std::string>{"Before", "After"};
-}
-
-std::string signed_text(double value, std::string_view unit) {
-  return (value > 0 ? "+" : "") + with_decimals(value, 1).append(unit);
 }
 
 /// A percentage changes by points. Of a change from zero, or to an unknown, there is no figure.
@@ -42,10 +40,10 @@ std::string change_text(const MetricChange& change) {
   if (std::isnan(change.difference)) return "";
   if (change.difference == 0) return "same";
   if (change.quantity->dimension == Dimension::kPercent) {
-    return signed_text(change.difference, " pt");
+    return with_sign(change.difference, 1) + " pt";
   }
   if (change.percent >= kLeastPercentAsFactor) return brief(1 + change.percent / 100) + 'x';
-  return std::isnan(change.percent) ? "from 0" : signed_text(change.percent, "%");
+  return std::isnan(change.percent) ? "from 0" : with_sign(change.percent, 1) + '%';
 }
 
 std::string brief_text(const Measurement& measurement, const QuantityInfo& quantity) {

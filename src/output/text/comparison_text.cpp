@@ -190,8 +190,8 @@ std::string time_sentence(const TimeChange& time) {
     return fmt::format("It runs {} to {} times as fast.", ratio_text(speedup.low),
                        ratio_text(speedup.high));
   }
-  return fmt::format("Its time changed by {:+.1f}% to {:+.1f}%.", 100 / speedup.high - 100,
-                     100 / speedup.low - 100);
+  return fmt::format("Its time changed by {}% to {}%.", with_sign(100 / speedup.high - 100, 1),
+                     with_sign(100 / speedup.low - 100, 1));
 }
 
 void draw_clock(Page& page, const ClockChange& clock) {
