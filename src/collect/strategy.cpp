@@ -8,6 +8,7 @@
 #include "base/ranges.h"
 #include "collect/profile_notes.h"
 #include "collect/schedule.h"
+#include "import/pass_merging.h"
 
 namespace ridge {
 namespace {

@@ -8,7 +8,8 @@
 
 #include "base/error.h"
 #include "base/ranges.h"
-#include "base/statistics.h"
+#include "import/dispatch_times.h"
+#include "import/pass_merging.h"
 #include "import/run_merging.h"
 
 namespace ridge {
@@ -46,14 +47,14 @@ class Joiner {
     if (run.timeline && is_first) take_timeline(std::move(*run.timeline), dispatches_of_table[0]);
     if (run.pc_samples && !recording_.pc_samples) recording_.pc_samples = std::move(run.pc_samples);
     for (size_t i = 0; i < run.tables.size(); ++i) {
-      record_times(run, run.tables[i], dispatches_of_table[i]);
+      times_.add(run, run.tables[i], dispatches_of_table[i], recording_);
       add_pass(run.name, std::move(run.tables[i]), std::move(dispatches_of_table[i]));
     }
     for (Note& note : run.notes) add_note(std::move(note), run.name);
   }
 
   Recording finish() && {
-    settle_durations();
+    times_.settle(recording_);
     for (const auto& [code, files] : more_files_with_note_) {
       std::ranges::find(recording_.notes, code, &Note::code)->message +=
           fmt::format(" Likewise {}.", list_some(files));
@@ -225,54 +226,6 @@ class Joiner {
     return false;
   }
 
-  void record_times(const Run& run, const SampleTable& table,
-                    const std::vector<uint32_t>& dispatches) {
-    if (run.role == Run::Role::kSupplement) return;
-    for (size_t row = 0; row < dispatches.size(); ++row) {
-      if (dispatches[row] == kNoRow) continue;
-      const double duration = table.samples[row].dispatch.duration;
-      if (!(duration > 0)) {
-        time_faults_.try_emplace(dispatches[row], TimeFault{duration, run.name});
-      } else if (run.role == Run::Role::kTiming) {
-        // The first timing run gave the start, so a second must not change the end.
-        double& reported = recording_.dispatches[dispatches[row]].duration;
-        if (std::isnan(reported)) reported = duration;
-      } else {
-        counted_times_.emplace_back(dispatches[row], duration);
-      }
-    }
-  }
-
-  void settle_durations() {
-    std::ranges::sort(counted_times_);
-    std::vector<double> times;
-    for (auto entry = counted_times_.begin(); entry != counted_times_.end();) {
-      const uint32_t index = entry->first;
-      for (times.clear(); entry != counted_times_.end() && entry->first == index; ++entry) {
-        times.push_back(entry->second);
-      }
-      double& duration = recording_.dispatches[index].duration;
-      if (std::isnan(duration)) duration = median_in_place(times);
-    }
-    std::erase_if(time_faults_, [&](const auto& fault) {
-      return !std::isnan(recording_.dispatches[fault.first].duration);
-    });
-    if (!time_faults_.empty()) note_time_faults();
-  }
-
-  void note_time_faults() {
-    const auto& [duration, file] = time_faults_.begin()->second;
-    std::string_view cause = "absent, or rounded or grouped as by a spreadsheet";
-    if (duration == 0) cause = "equal at start and end";
-    if (duration < 0) cause = "earlier at the end than at the start";
-    recording_.notes.push_back(
-        {"no_times",
-         fmt::format("The timestamps of {} of {} are {} in {}. They have no time, and rates leave "
-                     "them out; their counts are kept.",
-                     time_faults_.size(), count_of(recording_.dispatches.size(), "dispatch"), cause,
-                     file)});
-  }
-
   void add_pass(const std::string& name, SampleTable table, std::vector<uint32_t> dispatches) {
     if (table.counters.empty()) return;
     Pass pass{
@@ -283,11 +236,6 @@ class Joiner {
     merge_pass(std::move(pass), recording_);
   }
 
-  struct TimeFault {
-    double duration;
-    std::string file;
-  };
-
   Recording recording_;
   JoinBy join_by_ = JoinBy::kGrid;
   std::map<Signature, size_t> signatures_;
@@ -295,8 +243,7 @@ class Joiner {
   /// The dispatches of each signature, in launch order.
   std::vector<std::vector<uint32_t>> known_;
   bool has_timing_run_ = false;
-  std::vector<std::pair<uint32_t, double>> counted_times_;
-  std::map<uint32_t, TimeFault> time_faults_;
+  DispatchTimes times_;
   std::map<std::string, std::vector<std::string>> more_files_with_note_;
 };
 
@@ -323,39 +270,6 @@ std::vector<Pass> match_run(const Recording& recording, Run run, JoinBy join_by,
   std::erase_if(joined.notes, [](const Note& note) { return note.code == "ids_differ"; });
   std::ranges::move(joined.notes, std::back_inserter(notes));
   return std::move(joined.passes);
-}
-
-void merge_pass(Pass pass, Recording& recording) {
-  const auto same = std::ranges::find_if(recording.passes, [&](const Pass& known) {
-    return std::ranges::equal(known.counters, pass.counters, {}, &Counter::name, &Counter::name);
-  });
-  const bool is_new = same == recording.passes.end();
-  std::vector<bool> measured(recording.dispatches.size());
-  if (!is_new) {
-    for (const uint32_t index : same->dispatches) measured[index] = true;
-  }
-  std::vector<uint32_t> rows;
-  for (uint32_t row = 0; row < pass.dispatches.size(); ++row) {
-    if (pass.dispatches[row] != kNoRow && !measured[pass.dispatches[row]]) rows.push_back(row);
-  }
-  if (rows.empty()) return;
-  if (is_new && rows.size() == pass.dispatches.size()) {
-    recording.passes.push_back(std::move(pass));
-    return;
-  }
-
-  Pass& merged = is_new ? recording.passes.emplace_back(Pass{.name = pass.name}) : *same;
-  for (const uint32_t row : rows) {
-    merged.dispatches.push_back(pass.dispatches[row]);
-    merged.durations.push_back(pass.durations[row]);
-  }
-  merged.counters.resize(pass.counters.size());
-  for (size_t i = 0; i < pass.counters.size(); ++i) {
-    const Counter& from = pass.counters[i];
-    merged.counters[i].name = from.name;
-    merged.counters[i].damaged |= from.damaged;
-    for (const uint32_t row : rows) merged.counters[i].values.push_back(from.values[row]);
-  }
 }
 
 }  // namespace ridge

@@ -22,8 +22,4 @@ enum class JoinBy {
 /// not have are left out, and `notes` says so.
 std::vector<Pass> match_run(const Recording& recording, Run run, JoinBy join_by, Notes& notes);
 
-/// Adds rows to the pass with the same counters, or else adds the pass. Leaves out rows whose
-/// dispatch is kNoRow or has these counters already.
-void merge_pass(Pass pass, Recording& recording);
-
 }  // namespace ridge

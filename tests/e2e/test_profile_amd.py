@@ -139,7 +139,7 @@ def test_launches_are_chosen_by_their_number_in_their_kernel(bench, flags, hits)
 @pytest.mark.parametrize("flags", [("-k", "gemm"), ("--dispatch", "2")])
 def test_a_filter_that_matches_nothing_stops_after_one_run(bench, flags):
     message = fails(bench.attempt(*flags), 2)
-    assert "copy(float*) (1 launch), scale(float*) (1 launch)" in message
+    assert "copy (1 launch), scale (1 launch)" in message
     assert len(bench.runs) == 1
     assert not (bench.folder / "workloads").exists()
 
