@@ -1,7 +1,7 @@
 #include "analysis/kernel_names.h"
 
 #include "analysis/kernel_filter.h"
-#include "analysis/short_name.h"
+#include "model/short_name.h"
 
 namespace ridge {
 namespace {

@@ -8,18 +8,15 @@
 #include "base/number_text.h"
 #include "base/ranges.h"
 #include "collect/coverage.h"
+#include "model/short_name.h"
 
 namespace ridge {
 namespace {
-
-constexpr size_t kNameWidth = 60;
 
 constexpr const char* kUnfinished = "profile_unfinished";
 constexpr const char* kIncomplete = "kernels_incomplete";
 constexpr const char* kCollectives = "collectives_not_counted";
 constexpr const char* kUndefined = "counters_undefined";
-
-std::string shortened(const std::string& kernel) { return elide(printable(kernel), kNameWidth); }
 
 void note_incomplete_kernels(const ProfileState& state, const Chip& chip, Recording& recording) {
   const Census census(recording, state.filter);
@@ -40,7 +37,7 @@ void note_collectives(const LaunchFilter& filter, Recording& recording) {
   std::vector<std::string> names;
   for (const std::string& name : recording.shapes.kernels()) {
     if (unrestricted.takes_kernel(name) && !filter.takes_kernel(name))
-      names.push_back(shortened(name));
+      names.push_back(short_kernel_name(name));
   }
   if (names.empty()) return;
   recording.notes.push_back(
@@ -84,7 +81,7 @@ void require_wanted_launches(const Recording& recording, const LaunchFilter& fil
   };
   std::vector<Seen> kernels;
   for (const std::string& name : recording.shapes.kernels())
-    kernels.push_back({.name = shortened(name)});
+    kernels.push_back({.name = short_kernel_name(name)});
   for (const Census all(recording, {}); const Census::Entry& entry : all.entries()) {
     Seen& kernel = kernels[recording.shapes[entry.shape].kernel];
     kernel.ns += entry.ns;

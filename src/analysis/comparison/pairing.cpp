@@ -7,9 +7,9 @@
 #include "analysis/comparison/match.h"
 #include "analysis/comparison/shape_pairing.h"
 #include "analysis/kernel_filter.h"
-#include "analysis/short_name.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "model/short_name.h"
 
 namespace ridge {
 namespace {

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "analysis/resources/registers.h"
-#include "analysis/short_name.h"
+#include "model/short_name.h"
 
 namespace ridge {
 namespace {

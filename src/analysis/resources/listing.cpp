@@ -6,9 +6,9 @@
 #include <tuple>
 
 #include "analysis/kernel_filter.h"
-#include "analysis/short_name.h"
 #include "base/error.h"
 #include "base/parallel.h"
+#include "model/short_name.h"
 
 namespace ridge {
 namespace {

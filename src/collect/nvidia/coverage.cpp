@@ -9,11 +9,11 @@
 #include "base/error.h"
 #include "base/number_text.h"
 #include "base/text.h"
+#include "model/short_name.h"
 
 namespace ridge::nvidia {
 namespace {
 
-constexpr size_t kNameWidth = 60;
 /// Counters must stand for this much of a kernel's time to pass without remark.
 constexpr double kEnoughShare = 0.75;
 constexpr double kShortKernelNs = 50'000;
@@ -74,7 +74,7 @@ class Coverage {
     double time = 0;
     for (const Kernel& kernel : kernels_) {
       if (!test(kernel)) continue;
-      names.push_back(elide(printable(kernel.name), kNameWidth));
+      names.push_back(short_kernel_name(kernel.name));
       time += kernel.time;
     }
     if (names.empty()) return;

@@ -1,10 +1,10 @@
-#include "analysis/short_name.h"
+#include "model/short_name.h"
 
 #include <algorithm>
 #include <cctype>
 
-#include "analysis/launched_body.h"
 #include "base/text.h"
+#include "model/launched_body.h"
 
 namespace ridge {
 namespace {

@@ -1,4 +1,4 @@
-#include "analysis/launched_body.h"
+#include "model/launched_body.h"
 
 #include <algorithm>
 #include <array>
