@@ -9,6 +9,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "cli/destination.h"
+#include "cli/result_flags.h"
 #include "output/json/comparison_json.h"
 #include "output/text/comparison_text.h"
 
@@ -70,8 +71,7 @@ class CompareCommand {
   std::vector<std::string> expectations_;
   std::optional<std::string> check_;
   std::optional<std::string> gate_;
-  std::string format_ = "stdout";
-  std::string output_file_;
+  ResultFlags output_;
   QueryFlags flags_;
 };
 
@@ -107,9 +107,7 @@ void CompareCommand::add_to(CLI::App& command) {
   add(decision, "--fail-if-slower", gate_, "PCT", "Reject if a kernel takes this much longer");
 
   flags_.add_to(command);
-  add("Output", "--output-format", format_, "FORMAT", "txt (default) or json")
-      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case));
-  add("Output", "-o,--output", output_file_, "PATH", "Write to this file");
+  output_.add_to(command);
 }
 
 ComparisonRequest CompareCommand::request() const {
@@ -145,12 +143,11 @@ WorkloadReport CompareCommand::analyze(const std::string& path, const Query& que
 
 void CompareCommand::write(const Comparison& comparison) const {
   TextOptions options = flags_.text_options();
-  if (!output_file_.empty()) options.terminal = Terminal();
-  if (format_ == "txt") options.terminal.color = false;
+  options.terminal = output_.terminal();
   const std::vector<fs::path> inputs = {comparison.workload.before->path,
                                         comparison.workload.after->path};
-  write_to(output_file_, inputs, [&](File& out) {
-    if (format_ == "json") return write_json(comparison, out);
+  write_to(output_.path(), inputs, [&](File& out) {
+    if (output_.is_json()) return write_json(comparison, out);
     write_comparison(comparison, options, out);
   });
 }

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/destination.h"
+#include "cli/result_flags.h"
 #include "import/discovery.h"
 #include "numerics/dump.h"
 #include "numerics/record.h"
@@ -59,8 +60,7 @@ class NumericsCommand {
   std::string relative_tolerance_;
   std::string absolute_tolerance_;
   std::string workload_;
-  std::string format_;
-  std::string output_file_;
+  ResultFlags output_;
 };
 
 void NumericsCommand::add_to(CLI::App& command) {
@@ -89,8 +89,7 @@ void NumericsCommand::add_to(CLI::App& command) {
   scale->needs(packed);
   add("--granularity", a.granularity, "HOW",
       "What one scale covers: tensor, row, column, mx or a block such as 128x128 (default: what "
-      "the "
-      "shapes imply)")
+      "the shapes imply)")
       ->needs(scale);
   add("--scale-format", request_.scale_format, "FORMAT",
       "The format of scales that were dumped as bits (default e8m0)");
@@ -137,9 +136,7 @@ void NumericsCommand::add_to(CLI::App& command) {
   group = "Output";
   add("-p,--path", workload_, "DIR", "Also store the record with this workload");
   add("-n,--name", request_.name, "NAME", "A label, to store several records");
-  add("--output-format", format_, "FORMAT", "txt (default) or json")
-      ->transform(one_of({"stdout", "txt", "json"}));
-  add("-o,--output", output_file_, "PATH", "Write the record to this file");
+  output_.add_to(command);
   command.footer(kFooter);
 }
 
@@ -178,7 +175,7 @@ std::vector<fs::path> NumericsCommand::inputs() const {
 
 void NumericsCommand::run() const {
   const ValidationRequest wanted = request();
-  const std::string extension = to_lower(fs::path(output_file_).extension().native());
+  const std::string extension = to_lower(output_.path().extension().native());
   if (extension == ".npy" || extension == ".safetensors") {
     throw UsageError("--output is where the record goes; the kernel's output is --result");
   }
@@ -187,11 +184,9 @@ void NumericsCommand::run() const {
 
   const Validation validation = validate(wanted);
   if (!workload_.empty()) store_validation(kept.back(), validation);
-  Terminal terminal = output_file_.empty() ? Terminal::of_standard_output() : Terminal();
-  if (format_ == "txt") terminal.color = false;
-  write_to(output_file_, kept, [&](File& out) {
-    out.write(format_ == "json" ? validation_json(validation) + '\n'
-                                : validation_text(validation, terminal));
+  write_to(output_.path(), kept, [&](File& out) {
+    out.write(output_.is_json() ? validation_json(validation) + '\n'
+                                : validation_text(validation, output_.terminal()));
   });
   if (const ValidationCheck* failure = validation.failure()) {
     throw Error(Status::kCheckFailed,

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/result_flags.h"
 #include "output/text/metric_table.h"
 
 namespace ridge {
@@ -77,8 +78,7 @@ fs::path OutputFlags::path() const {
 }
 
 TextOptions OutputFlags::adapt(TextOptions options) const {
-  if (!path().empty()) options.terminal = Terminal();
-  if (format() == OutputFormat::kText) options.terminal.color = false;
+  options.terminal = terminal_for(path(), format() == OutputFormat::kText);
   options.columns = columns_;
   options.descriptions = !extra_columns_.empty();
   return options;

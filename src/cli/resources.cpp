@@ -7,6 +7,7 @@
 #include "analysis/resources/gate.h"
 #include "analysis/resources/listing.h"
 #include "cli/destination.h"
+#include "cli/result_flags.h"
 #include "output/json/resources_json.h"
 #include "output/text/resources_text.h"
 #include "resources/binary_file.h"
@@ -33,8 +34,7 @@ class ResourcesCommand {
   bool all_ = false;
   bool fail_on_spill_ = false;
   bool fail_on_scratch_ = false;
-  std::string format_ = "stdout";
-  std::string output_file_;
+  ResultFlags output_;
 };
 
 void ResourcesCommand::add_to(CLI::App& command) {
@@ -69,18 +69,15 @@ void ResourcesCommand::add_to(CLI::App& command) {
   command.add_flag("--fail-on-scratch", fail_on_scratch_, "Fail if a kernel uses scratch memory")
       ->group(gates);
 
-  add("Output", "--output-format", format_, "FORMAT", "txt (default) or json")
-      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case));
-  add("Output", "-o,--output", output_file_, "PATH", "Write to this file");
+  output_.add_to(command);
 }
 
 template <class Result>
 void ResourcesCommand::write(const Result& result, std::span<const fs::path> inputs) const {
-  TextOptions options{.listed_kernels = all_ ? kNoLimit : kListedKernels};
-  if (output_file_.empty()) options.terminal = Terminal::of_standard_output();
-  if (format_ == "txt") options.terminal.color = false;
-  write_to(output_file_, inputs, [&](File& out) {
-    if (format_ == "json") return write_json(result, out);
+  const TextOptions options{.terminal = output_.terminal(),
+                            .listed_kernels = all_ ? kNoLimit : kListedKernels};
+  write_to(output_.path(), inputs, [&](File& out) {
+    if (output_.is_json()) return write_json(result, out);
     out.write(resources_text(result, options));
   });
 }
