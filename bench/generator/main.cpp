@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <map>
 
-#include "base/error.h"
+#include <fmt/core.h>
 #include "data_set.h"
 #include "rocprof_compute.h"
 #include "rocprofv3.h"

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "analysis/binder.h"
+#include "analysis/counting.h"
 #include "analysis/layout.h"
 #include "analysis/resources/binary_join.h"
 #include "analysis/slice.h"

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "analysis/counter_checks.h"
-#include "analysis/counting.h"
 #include "analysis/device_check.h"
 #include "analysis/entries.h"
 #include "analysis/quantities.h"
@@ -22,6 +21,7 @@
 #include "catalog/catalog.h"
 #include "import/read_options.h"
 #include "model/recording.h"
+#include "report/counting.h"
 #include "report/report.h"
 
 namespace ridge {

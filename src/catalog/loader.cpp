@@ -4,7 +4,6 @@
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "catalog/builtin_data.h"
 #include "catalog/node.h"

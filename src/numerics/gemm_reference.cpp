@@ -1,7 +1,5 @@
 #include <limits>
 
-#include "base/error.h"
-#include "base/file.h"
 #include "base/installation.h"
 #include "numerics/blas.h"
 #include "numerics/reference.h"

@@ -1,6 +1,6 @@
 #include "store/store.h"
 
-#include "base/error.h"
+#include <fmt/core.h>
 #include "base/text.h"
 #include "store/mongo/mongo_store.h"
 #include "store/postgres/postgres_store.h"

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/error.h"
+#include <fmt/core.h>
 #include "base/number_text.h"
 #include "base/text.h"
 #include "model/short_name.h"

@@ -1,11 +1,10 @@
 #include "collect/nvidia/pass_runs.h"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <cmath>
 #include <string>
 #include <utility>
-
-#include "base/error.h"
 
 namespace ridge::nvidia {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/number_text.h"
 #include "base/text.h"
 #include "output/text/grid.h"
 #include "output/text/metric_table.h"

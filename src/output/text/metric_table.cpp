@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/number_text.h"
 #include "base/text.h"
 #include "output/text/grid.h"
 

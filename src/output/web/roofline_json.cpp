@@ -5,7 +5,6 @@
 #include <optional>
 #include <set>
 
-#include "base/text.h"
 #include "output/roofline_plot.h"
 
 namespace ridge {
