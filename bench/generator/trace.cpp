@@ -41,8 +41,9 @@ std::vector<Event> events_of(const DataSet& data, size_t dispatch, Kind kind) {
   std::vector<Event> events;
   if (kind == Kind::kKernel) events.push_back({kind, id + 1, start, end});
   if (kind == Kind::kCall) events.push_back({kind, id + 1, start - 900, start - 500, 0});
-  if (kind == Kind::kCall && ends_range)
+  if (kind == Kind::kCall && ends_range) {
     events.push_back({kind, id + 2, start - 400, end + 600, 1});
+  }
   if (kind == Kind::kCopy && ends_range) events.push_back({kind, id + 2, end + 100, end + 500});
   if (kind == Kind::kRange && dispatch % kDispatchesPerRange == 0) {
     events.push_back({kind, id, start - 1000, times(dispatch + kDispatchesPerRange - 1).end + 700});

@@ -135,8 +135,9 @@ std::span<const CounterConfig> CounterPlan::passes() {
     if (!packer.place(group)) loose = joined(std::move(loose), group);
   }
   for (const char* counter : loose) {
-    if (!packer.place({counter}))
+    if (!packer.place({counter})) {
       file_.write(protocol::Problem{Cause::kCounterNeedsReplay}, counter);
+    }
   }
   passes_ = std::move(packer).finish();
   // The fullest come first, in case the loop ends early. Leaving the pass without a time costs a

@@ -73,8 +73,9 @@ template <unsigned kUnroll>
 __device__ void turn_ring(const float* in, float* out) {
   float4 ring[kRingSize];
   const float4 seed = quads(in)[global_id()];
-  for (unsigned i = 0; i < kRingSize; ++i)
+  for (unsigned i = 0; i < kRingSize; ++i) {
     ring[i] = multiply_add(static_cast<float>(i), seed, seed);
+  }
 #pragma unroll kUnroll
   for (unsigned step = 0; step < 256; ++step) {
     ring[step % kRingSize] =

@@ -22,8 +22,9 @@ __device__ void weigh_array(const float* in, float* out) {
         sums[i] = multiply_add(static_cast<float>(first + i + row), x, sums[i]);
       }
     }
-    for (unsigned i = 0; i < kAtOnce; ++i)
+    for (unsigned i = 0; i < kAtOnce; ++i) {
       quads(out)[(first + i) * kReaders + global_id()] = sums[i];
+    }
   }
 }
 

@@ -30,8 +30,9 @@ void survey_counting(const Slice& slice, const CounterIndex& counters,
       PassSet fullest;
       for (size_t row = shape.first; row < shape.first + shape.size; ++row) {
         PassSet of_launch;
-        for (size_t pass = 0; pass < counters.passes().size(); ++pass)
+        for (size_t pass = 0; pass < counters.passes().size(); ++pass) {
           of_launch[pass] = slice.is_in_pass(row, pass);
+        }
         of_shape |= of_launch;
         if (of_launch.count() > fullest.count()) fullest = of_launch;
         counting.counted += of_launch.any() ? 1 : 0;

@@ -67,10 +67,12 @@ void export_trace(const std::vector<Job>& jobs, const QueryFlags& flags,
   const Catalog catalog = flags.catalog();
   write_to(path, {&jobs.front().path, 1}, [&](File& out) {
     const Recording recording = read_only_timeline(jobs, flags);
-    if (blocks.empty() && recording.hand_picked_counters)
+    if (blocks.empty() && recording.hand_picked_counters) {
       query.blocks.emplace_back(kCountersBlockAlias);
-    if (!recording.timeline)
+    }
+    if (!recording.timeline) {
       warn("this run was not traced, so the gaps between its kernels are the profiler's");
+    }
     WorkloadReport report = analyze(recording, query, catalog);
     if (!report.kernels.empty() && !report.kernels.front().group.empty()) {
       throw UsageError("a Perfetto trace has each kernel's metrics whole; leave out --group-by");

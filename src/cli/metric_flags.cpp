@@ -82,8 +82,9 @@ Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip) const {
 
 std::optional<PcSampling> MetricFlags::sampling(const Chip& chip) const {
   if (!pc_sampling_ && sampling_method_.empty() && !sampling_interval_ &&
-      !names_block(chip, "pc_sampling"))
+      !names_block(chip, "pc_sampling")) {
     return std::nullopt;
+  }
   if (sampling_method_ == "host_trap" ||
       (sampling_method_.empty() && !chip.facts().contains("stochastic_sampling"))) {
     return PcSampling{PcSamples::Method::kHostTrap,

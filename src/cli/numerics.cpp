@@ -154,8 +154,9 @@ ValidationRequest NumericsCommand::request() const {
   request.absolute_tolerance = parse_tolerance("--atol", absolute_tolerance_);
   if (!reduction_.empty()) {
     const auto length = to_integer(reduction_);
-    if (!(length >= 1))
+    if (!(length >= 1)) {
       throw UsageError("--reduction takes a count from 1 up, not '{}'", reduction_);
+    }
     request.reduction = static_cast<size_t>(*length);
   }
   return request;

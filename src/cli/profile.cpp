@@ -31,8 +31,9 @@ std::vector<IdRange> parse_launches(const std::vector<std::string>& words) {
     for (const std::string_view part : split(word, ',')) {
       IdRange range = parse_id_range(part);
       range.first = std::max<int64_t>(range.first, 1);
-      if (range.last < range.first)
+      if (range.last < range.first) {
         throw UsageError("'{}' selects nothing: each kernel's launches count from 1", part);
+      }
       ranges.push_back(range);
     }
   }
@@ -212,9 +213,10 @@ void ProfileCommand::add_roofs(const Machine& machine, const Chip& chip,
   if (wanted == MetricFlags::Roofs::kNone || !recording.device.roofs.empty()) return;
   const Device gpu = roof_gpu(machine);
   try {
-    if (gpu.kind() != recording.device.kind())
+    if (gpu.kind() != recording.device.kind()) {
       throw InputError("GPU {} is not of the kind that is profiled; choose one with --device",
                        roof_device_);
+    }
     recording.device.roofs = {find_roofs(gpu, roof_device_, RoofCache::kUse, recording.notes)};
   } catch (const InputError& error) {
     if (wanted == MetricFlags::Roofs::kRequired) throw;
@@ -239,8 +241,9 @@ void ProfileCommand::run() const {
   if (listings_.given()) return listings_.print_for_machine(catalog);
   if (list_sets_) return print(MetricFlags::sets_text(catalog, chip_to_describe(catalog)));
   if (dry_run_) return print_plan(catalog);
-  if (!arch_.empty())
+  if (!arch_.empty()) {
     throw UsageError("--arch needs --dry-run; a profile is of this machine's GPU");
+  }
   if (metrics_.bench_only()) return benchmark(catalog);
 
   recording_.check();

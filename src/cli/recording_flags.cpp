@@ -66,8 +66,9 @@ void RecordingFlags::add_to(CLI::App& command) {
 void RecordingFlags::check() const {
   if (!has_program()) throw UsageError("name the program after --, as in -n NAME -- APP ARGS");
   target.check();
-  if (attach_pid_ && !application_.arguments.empty())
+  if (attach_pid_ && !application_.arguments.empty()) {
     throw UsageError("--attach-pid takes the place of a program; leave one out");
+  }
 }
 
 std::optional<Attachment> RecordingFlags::attachment() const {

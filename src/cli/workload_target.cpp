@@ -40,8 +40,9 @@ void keep_other_files(const fs::path& folder, const fs::path& replacement) {
 }  // namespace
 
 void TargetChoice::check() const {
-  if (name.empty() && folder.empty())
+  if (name.empty() && folder.empty()) {
     throw UsageError("name the workload with -n NAME, or its folder with -d DIR");
+  }
   if (folder.empty() && (name.starts_with('.') || name.find('/') != std::string::npos)) {
     throw UsageError("the name '{}' must be that of one visible folder, such as vcopy", name);
   }

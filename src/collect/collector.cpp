@@ -24,8 +24,9 @@ Device profiled_device(const Machine& machine, const Catalog& catalog) {
 }
 
 std::unique_ptr<Collector> open_collector(const Machine& machine, const Catalog& catalog) {
-  if (machine.vendor == Vendor::kNvidia)
+  if (machine.vendor == Vendor::kNvidia) {
     return std::make_unique<nvidia::CuptiCollector>(machine.nvidia.gpus);
+  }
   const Device device = profiled_device(machine, catalog);
   return std::make_unique<amd::Rocprofv3Collector>(machine.rocm, device, catalog.chip(device.arch));
 }

@@ -24,8 +24,9 @@ std::vector<size_t> members(const GroupSet& set) {
 Coverage::Coverage(const Census& census, size_t groups)
     : census_(&census), lacking_(census.shapes()) {
   for (size_t shape = 0; shape < lacking_.size(); ++shape) {
-    for (size_t group = 0; group < groups; ++group)
+    for (size_t group = 0; group < groups; ++group) {
       lacking_[shape].set(group, census.time_of(shape) > 0);
+    }
   }
 }
 

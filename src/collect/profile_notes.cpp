@@ -22,8 +22,9 @@ void note_incomplete_kernels(const ProfileState& state, const Chip& chip, Record
   const Census census(recording, state.filter);
   const Coverage coverage(census, state.plan.groups, recording, chip);
   std::set<uint32_t> kernels;
-  for (const size_t shape : coverage.needed_shapes(1))
+  for (const size_t shape : coverage.needed_shapes(1)) {
     kernels.insert(recording.shapes[shape].kernel);
+  }
   if (kernels.empty()) return;
   recording.notes.push_back(
       {kIncomplete, fmt::format("Launches of {}, with {}% of the compute time, lack some counters. "
@@ -36,8 +37,9 @@ void note_collectives(const LaunchFilter& filter, Recording& recording) {
   const LaunchFilter unrestricted{.kernels = filter.kernels};
   std::vector<std::string> names;
   for (const std::string& name : recording.shapes.kernels()) {
-    if (unrestricted.takes_kernel(name) && !filter.takes_kernel(name))
+    if (unrestricted.takes_kernel(name) && !filter.takes_kernel(name)) {
       names.push_back(short_kernel_name(name));
+    }
   }
   if (names.empty()) return;
   recording.notes.push_back(
@@ -80,8 +82,9 @@ void require_wanted_launches(const Recording& recording, const LaunchFilter& fil
     std::string name;
   };
   std::vector<Seen> kernels;
-  for (const std::string& name : recording.shapes.kernels())
+  for (const std::string& name : recording.shapes.kernels()) {
     kernels.push_back({.name = short_kernel_name(name)});
+  }
   for (const Census all(recording, {}); const Census::Entry& entry : all.entries()) {
     Seen& kernel = kernels[recording.shapes[entry.shape].kernel];
     kernel.ns += entry.ns;

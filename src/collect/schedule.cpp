@@ -53,8 +53,9 @@ Scheduler::Launches Scheduler::launches_taken(const LaunchFilter& filter) const 
   const std::vector<bool> takes_kernel = filter.takes_kernels(shapes_.kernels());
   Launches launches;
   for (const Census::Entry& entry : census_.entries()) {
-    if (takes_kernel[shapes_[entry.shape].kernel] && filter.takes_launch(entry.number))
+    if (takes_kernel[shapes_[entry.shape].kernel] && filter.takes_launch(entry.number)) {
       launches.push_back(&entry);
+    }
   }
   return launches;
 }
@@ -137,8 +138,9 @@ Round Scheduler::replay(const Coverage& coverage, size_t group) const {
   for (LaunchFilter& filter : from_thinnest(filter_, census_.last_number())) {
     Round round{{group}, std::move(filter)};
     const Coverage after = forecast(coverage, round);
-    if (std::ranges::none_of(needed, [&](size_t shape) { return after.lacking(shape)[group]; }))
+    if (std::ranges::none_of(needed, [&](size_t shape) { return after.lacking(shape)[group]; })) {
       return round;
+    }
   }
   return {{group}, filter_};
 }

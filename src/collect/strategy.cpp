@@ -235,8 +235,9 @@ class Profile {
 
   void add_notes(Notes notes) {
     for (Note& note : notes) {
-      if (!contains(recording_.notes, note.code, &Note::code))
+      if (!contains(recording_.notes, note.code, &Note::code)) {
         recording_.notes.push_back(std::move(note));
+      }
     }
   }
 

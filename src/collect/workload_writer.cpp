@@ -85,8 +85,9 @@ void write_row_number(CsvText& csv, uint32_t row) {
 }
 
 void write_stream(CsvText& csv, const Timeline::Stream& stream) {
-  for (const int64_t id : {stream.pid, stream.gpu, stream.stream, stream.queue})
+  for (const int64_t id : {stream.pid, stream.gpu, stream.stream, stream.queue}) {
     write_if_known(csv, id);
+  }
 }
 
 void write_spans(const Timeline& timeline, const std::vector<Timeline::Span>& spans,

@@ -132,8 +132,9 @@ void leave_out_unjoined_traces(std::vector<Recording>& recordings) {
 std::optional<fs::path> only_model_of_series(const fs::path& path) {
   const fs::path folder = path.has_filename() ? path : path.parent_path();
   const std::string series = folder.filename();
-  if ((series != "MI200" && series != "MI300") || !fs::is_directory(folder.parent_path()))
+  if ((series != "MI200" && series != "MI300") || !fs::is_directory(folder.parent_path())) {
     return std::nullopt;
+  }
   std::vector<fs::path> models = list_folder(folder.parent_path());
   std::erase_if(models, [&](const fs::path& model) {
     return !model.filename().native().starts_with(series.substr(0, 3));

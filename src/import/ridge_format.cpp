@@ -169,8 +169,9 @@ Recording read_ridge_workload(const fs::path& folder, const ReadOptions& options
   if (manifest.timeline) {
     recording.timeline = read_timeline(folder, *manifest.timeline, recording.dispatches, monitor);
   }
-  if (manifest.pc_samples)
+  if (manifest.pc_samples) {
     recording.pc_samples = read_pc_samples(folder, *manifest.pc_samples, monitor);
+  }
   return recording;
 }
 

@@ -42,8 +42,9 @@ class Table {
                           .values = parsed.size() * sizeof(Timeline::Span) / sizeof(int32_t)});
       };
     });
-    if (!notes.empty())
+    if (!notes.empty()) {
       throw InputError("{} is damaged. {}", path_.native(), notes.front().message);
+    }
   }
 
   void expect(size_t found, size_t promised, std::string_view things = "rows") const {

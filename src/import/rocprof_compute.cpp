@@ -182,8 +182,9 @@ Recording read_rocprof_compute(const fs::path& folder, const ReadOptions& option
   Notes notes;
   Device device = read_device(folder, notes);
   const Layout layout = find_layout(folder);
-  if (layout.main_files == 0)
+  if (layout.main_files == 0) {
     return read_only_pc_samples(folder, std::move(device), std::move(notes));
+  }
   note_missing_levels(folder, layout, notes);
 
   const CounterFilter keeps = options.filter_for(device);

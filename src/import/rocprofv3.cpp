@@ -72,8 +72,9 @@ fs::path family_of(const ProcessOutput& output) {
 void drop_forked_children(const std::vector<ProcessOutput>& outputs,
                           std::vector<PrefixContent>& contents) {
   std::map<fs::path, std::vector<RawFile*>> families;
-  for (size_t i = 0; i < outputs.size(); ++i)
+  for (size_t i = 0; i < outputs.size(); ++i) {
     families[family_of(outputs[i])].push_back(&contents[i].content);
+  }
   for (const auto& [family, files] : families) {
     if (files.size() == 1) continue;
     std::vector<decltype(executions_in({}))> executions;

@@ -68,10 +68,12 @@ RunGroup group_passes(std::vector<PrefixContent>& outputs) {
       if (pass.empty()) continue;
       RawFile file = std::exchange(output->content, {});
       // Counting serialises even the kernels that a filter skips.
-      if (file.runs.empty() && file.trace)
+      if (file.runs.empty() && file.trace) {
         drop_timeline(file.runs.emplace_back(std::move(*file.trace)));
-      for (Run& run : file.runs)
+      }
+      for (Run& run : file.runs) {
         (&run == &file.runs.front() ? processes : repeats).push_back(std::move(run));
+      }
       passes.agents.merge(file.agents);
     }
     if (!processes.empty()) passes.runs.push_back(merge_processes(std::move(processes)));

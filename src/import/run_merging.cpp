@@ -167,8 +167,9 @@ void add_traced_dispatches(Run& counted, const Run& traced) {
   for (const auto& [sample, launch] : pairs) {
     Shape shape = counted.shapes[sample->dispatch.shape];
     const int64_t whole_grid = traced.shapes[launch->dispatch.shape].launch.grid;
-    if (shape.launch.grid == static_cast<uint32_t>(whole_grid) && whole_grid >= 0)
+    if (shape.launch.grid == static_cast<uint32_t>(whole_grid) && whole_grid >= 0) {
       shape.launch.grid = whole_grid;
+    }
     sample->dispatch.shape =
         shapes.intern(counted.shapes.kernels()[shape.kernel], shape.gpu, shape.launch);
     sample->process = launch->process;

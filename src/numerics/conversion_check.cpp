@@ -157,8 +157,9 @@ Checked check_conversion(const Operand& operand) {
     // A bare cast may overflow so, but a quantiser has scales in order not to.
     const Misses overflows = find_specials(operand.codes, &*operand.source);
     result.check.failed = overflows.wrong;
-    if (overflows.wrong > 0)
+    if (overflows.wrong > 0) {
       result.check.finding = miss_text(operand, overflows.first) + " Clamp before converting.";
+    }
   } else if (misses.out_of_range > 0) {
     result.notes.push_back(
         {"out_of_range",

@@ -19,8 +19,9 @@ Dump read_raw(std::string_view bytes, std::string_view suffix, const FloatFormat
   if (dump.shape.empty() && bytes.starts_with("PK\3\4")) {
     throw InputError("it is a zip archive, as .npz and .pt are; save it as .npy or safetensors");
   }
-  if (colon != std::string_view::npos)
+  if (colon != std::string_view::npos) {
     format = &format_named(suffix.substr(0, colon), fp8_encoding);
+  }
   if (dump.shape.empty() || format == nullptr) {
     throw InputError(
         "it is neither .npy nor safetensors; state the format and shape of raw data, as in "

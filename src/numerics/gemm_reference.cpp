@@ -137,8 +137,9 @@ class GemmReference : public Reference {
         sums.squares[i] += unit * squares[i];
         squares[i] = 0;
       }
-      if (with_lean_)
+      if (with_lean_) {
         blas_.add_fp32(product, signs_of(a, of_a), signs_of(b, of_b), sums.signs.data());
+      }
     }
     return sums;
   }

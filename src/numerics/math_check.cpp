@@ -139,8 +139,9 @@ void note_range(const Operand& result, const Departure& departure, Notes& notes)
 
 CheckedMath check_math(const MathCheck& check) {
   std::vector<Tolerance> tolerances = {check.tolerance};
-  if (check.fallback != nullptr)
+  if (check.fallback != nullptr) {
     tolerances.emplace_back(check.tolerance).accumulator = check.fallback;
+  }
   const Gemm* gemm = std::get_if<Gemm>(&check.reference);
   const auto reference =
       gemm != nullptr

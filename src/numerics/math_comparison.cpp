@@ -124,8 +124,9 @@ std::vector<Departure> compare_result(const Operand& result, const Reference& re
     std::vector<Departure> departures(tolerances.size());
     reference.produce(parts[part], [&](const Expected& expected) {
       BatchComparison comparison(result, expected, factor);
-      for (size_t i = 0; i < tolerances.size(); ++i)
+      for (size_t i = 0; i < tolerances.size(); ++i) {
         comparison.add_to(departures[i], tolerances[i]);
+      }
     });
     by_part[part] = std::move(departures);
   });

@@ -26,8 +26,9 @@ std::vector<double> largest_by_block(
       scales.for_runs(first, size, [&](size_t down, size_t across, size_t offset, size_t length) {
         double most = 0;
 #pragma omp simd reduction(max : most)
-        for (size_t i = offset; i < offset + length; ++i)
+        for (size_t i = offset; i < offset + length; ++i) {
           most = values[i] > most ? values[i] : most;
+        }
         const std::atomic_ref known(largest[scales.block_at(down, across)]);
         for (double seen = known; seen < most && !known.compare_exchange_weak(seen, most);) {
         }

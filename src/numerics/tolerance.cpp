@@ -73,8 +73,9 @@ void Tolerance::allow(const Expected& expected, Batch& below, Batch& above) cons
 }
 
 std::string Tolerance::text(const Operand& result) const {
-  if (stated)
+  if (stated) {
     return fmt::format("{} + {} |reference|, as given", stated->absolute, stated->relative);
+  }
   const Shares shares = shares_of(*accumulator, reduction);
   std::string text = fmt::format("{:.1e} of each sum's reach", shares.either_way);
   if (shares.per_lean > 0) {

@@ -33,8 +33,9 @@ std::string plan_text(const Chip& chip, std::span<const std::vector<std::string>
     page.line(fmt::format("{} on {}", count_of(shown.size(), "pass"), chip.arch()),
               Style::kHeading);
   }
-  for (size_t i = 0; i < shown.size(); ++i)
+  for (size_t i = 0; i < shown.size(); ++i) {
     page.paragraph(fmt::format("{:>4}  ", i + 1), join(shown[i], " "));
+  }
   return page.text();
 }
 
@@ -46,8 +47,9 @@ std::string plan_json(const Chip& chip, std::span<const std::vector<std::string>
   for (const auto& pass : as_shown(chip, passes)) {
     Json& totals = json["passes"].emplace_back(Json::array());
     Json& channels = json["per_channel"].emplace_back(Json::array());
-    for (const std::string& name : pass)
+    for (const std::string& name : pass) {
       (name.ends_with("[]") ? channels : totals).push_back(name.substr(0, name.find('[')));
+    }
   }
   return json.dump() + '\n';
 }

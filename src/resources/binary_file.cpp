@@ -65,8 +65,9 @@ class BinaryReader {
     has_cuda_ |= elf.machine() == EM_CUDA;
     for (const ElfFile::Section& section : elf.sections()) {
       if (section.name == ".hip_fatbin" || section.name == ".llvm.offloading") {
-        if (section.type == SHT_NOBITS)
+        if (section.type == SHT_NOBITS) {
           binary_.unread.push_back({.what = std::string(kRemovedCode)});
+        }
         add_bundles(section.bytes);
       } else if (section.name.starts_with(kBundleMagic)) {
         // In an object file that is not yet linked, each entry of the bundle is a section.

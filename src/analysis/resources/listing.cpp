@@ -43,8 +43,9 @@ class KernelNames {
   KernelNames(const std::vector<Binary>& binaries, const std::vector<std::string>& selectors) {
     for (const Binary& binary : binaries) {
       for (const CompiledKernel& kernel : binary.kernels) {
-        if (places_.try_emplace(kernel.symbol, names_.size()).second)
+        if (places_.try_emplace(kernel.symbol, names_.size()).second) {
           names_.push_back(kernel.symbol);
+        }
       }
     }
     parallel_for(names_.size(), [&](size_t i) { names_[i] = demangled(names_[i]); });

@@ -50,8 +50,9 @@ struct GpuOperations {
     const Operation* last = nullptr;
     for (const Operation& next : all) {
       if (next.is_copy) continue;
-      if (last != nullptr && next.start > last->end)
+      if (last != nullptr && next.start > last->end) {
         visit(Gap{{last->end, next.start}, last, &next});
+      }
       if (last == nullptr || next.end >= last->end) last = &next;
     }
   }

@@ -124,11 +124,13 @@ void Rocprofv3Collector::require_release(Release release, std::string_view featu
 }
 
 void Rocprofv3Collector::check(const RunPlan& plan) const {
-  if (plan.replay == Replay::kKernel)
+  if (plan.replay == Replay::kKernel) {
     throw UsageError(
         "kernel replay is for NVIDIA GPUs; leave out --replay, or use --replay application");
-  if (plan.replay == Replay::kRotation && plan.groups.size() > 1)
+  }
+  if (plan.replay == Replay::kRotation && plan.groups.size() > 1) {
     require_release(kRotationRelease, "--iteration-multiplexing");
+  }
   if (plan.sampling) {
     const bool stochastic = plan.sampling->method == PcSamples::Method::kStochastic;
     if (!chip_.facts().contains(stochastic ? "stochastic_sampling" : "host_trap_sampling")) {
@@ -137,26 +139,30 @@ void Rocprofv3Collector::check(const RunPlan& plan) const {
           "later",
           device_.model);
     }
-    if (stochastic)
+    if (stochastic) {
       require_release(kStochasticRelease,
                       "stochastic sampling, unlike --pc-sampling-method host_trap,");
+    }
   }
   if (!plan.attachment) return;
   require_release(kAttachRelease, "--attach-pid");
-  if (plan.sampling && !plan.groups.empty())
+  if (plan.sampling && !plan.groups.empty()) {
     throw UsageError(
         "a process can be attached for counters or for samples, not both; -b 21 takes samples "
         "alone");
-  if (plan.replay == Replay::kApplication && plan.groups.size() > 1)
+  }
+  if (plan.replay == Replay::kApplication && plan.groups.size() > 1) {
     throw UsageError("a running process cannot be replayed; leave out --replay");
+  }
 }
 
 std::vector<Run> Rocprofv3Collector::run(const Command& application, const RunPlan& plan) {
   const std::string program = plan.attachment ? fmt::format("process {}", plan.attachment->pid)
                                               : application.arguments.front();
   // rocprofv3 would answer with a Python traceback.
-  if (!plan.attachment && find_program(program).empty())
+  if (!plan.attachment && find_program(program).empty()) {
     throw InputError("cannot run {}: there is no such program", program);
+  }
 
   const ScratchFolder scratch;
   if (plan.attachment) require_shared_folder(plan.attachment->pid, scratch.path());

@@ -68,8 +68,9 @@ void add_counting(const SpeltGroups& counters, const LaunchFilter& filter, const
   append(command.arguments, {"-i", input});
 
   // -E would pass the definitions in one variable, which those of the channels overflow.
-  for (const std::string_view name : kDefinitionFiles)
+  for (const std::string_view name : kDefinitionFiles) {
     write_file(scratch / name, counters.definitions);
+  }
   command.environment["ROCPROFILER_METRICS_PATH"] = scratch;
 }
 
@@ -86,13 +87,15 @@ Arguments sampling_options(const PcSampling& sampling) {
 
 Arguments attach_options(const Attachment& attachment, const Rocm& rocm) {
   Arguments options = {"--pid", std::to_string(attachment.pid)};
-  if (attachment.duration_ms)
+  if (attachment.duration_ms) {
     append(options, {"--attach-duration-msec", std::to_string(*attachment.duration_ms)});
+  }
   // Releases that have this option otherwise return while files are still being written.
   constexpr const char* kWaitForFiles = "--attach-sync-output";
   if (rocm.release >= Release{7, 14} ||
-      read_if_present(rocm.rocprofv3).find(kWaitForFiles) != std::string::npos)
+      read_if_present(rocm.rocprofv3).find(kWaitForFiles) != std::string::npos) {
     options.emplace_back(kWaitForFiles);
+  }
   return options;
 }
 
@@ -112,8 +115,9 @@ Command rocprofv3_command(const Rocm& rocm, const Command& application, const Ru
   const bool counts = !counters.groups.empty();
   if (counts) add_counting(counters, plan.filter, scratch, command);
   if (plan.sampling) append(arguments, sampling_options(*plan.sampling));
-  if (plan.timeline)
+  if (plan.timeline) {
     append(arguments, {"--memory-copy-trace", "--hip-runtime-trace", "--marker-trace"});
+  }
   // CSV has counters summed over their instances. Only JSON has dynamic LDS, the sizes of copies
   // and the addresses of samples in every release.
   append(arguments, {"--kernel-trace", "--output-format", counts ? "csv" : "json", "-d",

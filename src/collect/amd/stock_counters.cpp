@@ -40,8 +40,9 @@ std::vector<std::string> events_in(const Json& document, const std::string& arch
   for (const auto& [name, counter] : document.items()) {
     if (name == "schema-version") continue;
     for (const auto& [architectures, definition] : counter.at("architectures").items()) {
-      if (definition.contains("event") && contains(split(architectures, '/'), arch))
+      if (definition.contains("event") && contains(split(architectures, '/'), arch)) {
         names.push_back(name);
+      }
     }
   }
   return names;

@@ -85,8 +85,9 @@ std::string interpreter_of(const fs::path& program) {
   if (!text.starts_with("#!")) return {};
   const std::string line = text.substr(2, text.find('\n') - 2);
   for (const std::string_view word : split(trim(line), ' ')) {
-    if (!word.empty() && !word.ends_with("/env") && !word.starts_with('-'))
+    if (!word.empty() && !word.ends_with("/env") && !word.starts_with('-')) {
       return std::string(word);
+    }
   }
   return {};
 }

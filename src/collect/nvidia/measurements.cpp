@@ -95,8 +95,9 @@ void keep_representative(ShapeMeasurements& shape, std::span<const double> durat
 
 void weigh(ShapeMeasurements& shape, std::span<const double> durations, bool keep_all) {
   shape.total_time = static_cast<double>(exact_sum(durations));
-  if (durations.empty() || shape.series.empty() || std::isnan(shape.series.front().duration))
+  if (durations.empty() || shape.series.empty() || std::isnan(shape.series.front().duration)) {
     return;
+  }
   const double mean = shape.total_time / static_cast<double>(durations.size());
   if (!keep_all) keep_representative(shape, durations, mean);
   shape.described_time = std::min(time_like(shape.series, durations),

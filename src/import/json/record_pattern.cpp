@@ -56,8 +56,9 @@ std::optional<RecordPattern> RecordPattern::learn(std::string_view text, const J
   size_t at = 0;
   do {
     at = text.find_first_not_of(kPunctuation, at);
-    if (at == std::string_view::npos || (place != nullptr && place->on_other_member))
+    if (at == std::string_view::npos || (place != nullptr && place->on_other_member)) {
       return std::nullopt;
+    }
     if (text[at] == '{') {
       objects.push_back(place);
       ++at;
@@ -72,8 +73,9 @@ std::optional<RecordPattern> RecordPattern::learn(std::string_view text, const J
       if (next_mark(text, at + scalar.size()) == ':') {
         place = objects.back() == nullptr ? nullptr : objects.back()->find(without_quotes(scalar));
       } else {
-        if (place != nullptr && place->on_value)
+        if (place != nullptr && place->on_value) {
           pattern.calls_.push_back({place, pattern.slots_.size()});
+        }
         pattern.slots_.push_back({std::string(text.substr(literal, at - literal))});
         literal = at + scalar.size();
       }

@@ -160,8 +160,9 @@ class PacketReader {
   static Text& intern(data_view data, Texts& texts) {
     Text& entry = texts.add(number_in(data, InternedText::kId));
     pbf_message<InternedText> message(data);
-    if (message.next(InternedText::kText, protozero::pbf_wire_type::length_delimited))
+    if (message.next(InternedText::kText, protozero::pbf_wire_type::length_delimited)) {
       entry.text = message.get_string();
+    }
     return entry;
   }
 
@@ -281,8 +282,9 @@ size_t read_whole_packets(std::string_view data, PacketReader& reader) {
     data_view packet;
     try {
       if (!trace.next()) return done;
-      if (trace.tag_and_type() != bytes(TraceFile::kPacket))
+      if (trace.tag_and_type() != bytes(TraceFile::kPacket)) {
         throw protozero::invalid_tag_exception();
+      }
       packet = trace.get_view();
     } catch (const protozero::end_of_buffer_exception&) {
       return done;
@@ -308,8 +310,9 @@ Notes read_perfetto_events(const fs::path& path, const PerfettoHandlers& handler
   } catch (const protozero::exception& error) {
     throw InputError("{} is damaged, or is not a Perfetto trace ({})", path.native(), error.what());
   }
-  if (!unread.empty() || source->cut_short() || position == 0)
+  if (!unread.empty() || source->cut_short() || position == 0) {
     throw InputError("{} is cut short", path.native());
+  }
   if (!reader.lost_events()) return {};
   return {{"events_lost",
            fmt::format("{} lacks events, because the buffer of its writer was full. Raise "

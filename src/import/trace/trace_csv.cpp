@@ -93,8 +93,9 @@ class EventColumns {
 
   void read_span(Block& row, const Occurrence& at, TraceBuilder& trace) const {
     const int64_t thread = thread_.count(row);
-    if (thread < 0 && thread_.exists())
+    if (thread < 0 && thread_.exists()) {
       return row.faults().add_row(row.rows_passed(), "has no thread id");
+    }
     trace.add(TracedSpan{at, thread, trim(domain_.text(row)), name_.text(row)});
   }
 

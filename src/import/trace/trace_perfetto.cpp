@@ -79,8 +79,9 @@ int role_of(std::string_view argument) {
 
 /// Some numbers come as text: "Agent-2", "512 (x=256, y=2, z=1)".
 int64_t number_of(const PerfettoEvent::Argument& argument) {
-  if (const auto* number = std::get_if<int64_t>(&argument.value))
+  if (const auto* number = std::get_if<int64_t>(&argument.value)) {
     return std::max(*number, kUnknown);
+  }
   const auto* text = std::get_if<std::string_view>(&argument.value);
   if (text == nullptr || argument.role == kOther) return kUnknown;
   return agent_number(text->substr(0, text->find(" ("))).value_or(kUnknown);

@@ -137,11 +137,13 @@ class EventReader {
     TracedSpan span{occurrence(cells), cells.integer(), string(process, cells),
                     string(process, cells)};
     if (std::ranges::none_of(kDomains,
-                             [&](auto domain) { return span.domain.starts_with(domain); }))
+                             [&](auto domain) { return span.domain.starts_with(domain); })) {
       return;
+    }
     std::string message;
-    if (span.domain.starts_with("MARKER_"))
+    if (span.domain.starts_with("MARKER_")) {
       span.name = message = message_in(cells.text(), span.name);
+    }
     trace_.add(span);
   }
 

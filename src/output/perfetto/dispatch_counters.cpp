@@ -31,8 +31,9 @@ DispatchCounters::DispatchCounters(const Recording& recording, const WorkloadRep
     for (const Counter& counter : pass.counters) {
       if (!shown.contains(without_spelling(counter.name))) continue;
       counted.counters.push_back(&counter);
-      if (count_present(counter.values) == recording.dispatches.size())
+      if (count_present(counter.values) == recording.dispatches.size()) {
         complete_.insert(counter.name);
+      }
     }
     if (counted.counters.empty()) continue;
     counted.rows.assign(recording.dispatches.size(), kNoRow);

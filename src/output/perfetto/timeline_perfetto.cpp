@@ -107,12 +107,14 @@ class TimelineWriter {
 
   void find_flows() {
     for (size_t i = 0; i < timeline_.kernels.size(); ++i) {
-      if (timeline_.kernels[i].call != kNoRow)
+      if (timeline_.kernels[i].call != kNoRow) {
         flows_.emplace_back(timeline_.kernels[i].call, kernel_flow(i));
+      }
     }
     for (size_t i = 0; i < timeline_.copies.size(); ++i) {
-      if (timeline_.copies[i].call != kNoRow)
+      if (timeline_.copies[i].call != kNoRow) {
         flows_.emplace_back(timeline_.copies[i].call, copy_flow(i));
+      }
     }
     std::ranges::sort(flows_);
   }
@@ -144,8 +146,9 @@ class TimelineWriter {
     Fields fields(packets_);
     fields.name(perfetto::kCallCategory, timeline_.names[timeline_.calls[index].name])
         .count("corr_id", call_id(index));
-    for (const auto& [call, flow] : std::ranges::equal_range(flows_, index, {}, &Flow::first))
+    for (const auto& [call, flow] : std::ranges::equal_range(flows_, index, {}, &Flow::first)) {
       fields.flow_from_here(flow);
+    }
     return fields;
   }
 
@@ -159,14 +162,16 @@ class TimelineWriter {
   void write_spans(const std::vector<Timeline::Span>& spans) {
     const bool are_calls = &spans == &timeline_.calls;
     std::vector<std::vector<Slice>> of_thread(timeline_.threads.size());
-    for (size_t i = 0; i < spans.size(); ++i)
+    for (size_t i = 0; i < spans.size(); ++i) {
       of_thread[spans[i].thread].push_back({spans[i].start, spans[i].end, i});
+    }
     for (size_t i = 0; i < of_thread.size(); ++i) {
       const Timeline::Thread& thread = timeline_.threads[i];
       const auto new_track = [&](size_t lane) {
         const uint64_t process = process_track(thread.pid);
-        if (are_calls && lane == 0 && thread.tid > 0)
+        if (are_calls && lane == 0 && thread.tid > 0) {
           return packets_.add_thread(process, thread.pid, thread.tid);
+        }
         const std::string kind = are_calls ? "Calls" : "Ranges";
         return packets_.add_track(
             process, thread.tid > 0 ? fmt::format("{}, thread {}", kind, thread.tid) : kind);
@@ -308,8 +313,9 @@ class TimelineWriter {
 }  // namespace
 
 void write_perfetto(const Recording& recording, const WorkloadReport& report, File& out) {
-  if (recording.timeline)
+  if (recording.timeline) {
     return TimelineWriter(recording, *recording.timeline, report, out).write();
+  }
   TimelineWriter(recording, timeline_of_dispatches(recording), report, out).write();
 }
 

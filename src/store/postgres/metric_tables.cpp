@@ -52,8 +52,9 @@ std::vector<MetricSlot> distinct_slots(std::span<const WorkloadReport> reports) 
 void add_measurements(CopyWriter& table, const std::vector<MetricSlot>& slots, size_t kernel) {
   std::vector<Cell> cells;
   cells.reserve(slots.size());
-  for (const MetricSlot& slot : slots)
+  for (const MetricSlot& slot : slots) {
     cells.push_back(slot.report->kernels[kernel].cell(*slot.row));
+  }
   const auto each = [&](auto part) {
     std::vector<decltype(part(cells.front()))> parts(cells.size());
     std::transform(cells.begin(), cells.end(), parts.begin(), part);

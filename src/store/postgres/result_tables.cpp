@@ -41,8 +41,9 @@ void add_kernels(CopyWriter& table, const WorkloadReport& report) {
 
 void add_notes(CopyWriter& table, const WorkloadReport& report) {
   size_t position = 0;
-  for (const auto& [code, message] : report.notes)
+  for (const auto& [code, message] : report.notes) {
     table.row(std::nullopt, position++, code, message);
+  }
   for (const KernelReport& kernel : report.kernels) {
     for (const auto& [code, message] : kernel.notes) {
       table.row(kernel.index, position++, code, message);
