@@ -114,6 +114,7 @@ void Analysis::measure(const Recording& recording, std::span<const uint32_t> ent
               recording);
   }
   ++recordings_;
+  ranks_.insert(recording.rank);
 }
 
 std::vector<uint32_t> Analysis::enter(const Recording& recording) {
@@ -198,7 +199,7 @@ WorkloadReport Analysis::finish(const Recording& last) && {
     if (judge_) kernels[i].verdict = judge_->judge(kernels[i], disagreement.ratio);
   });
   std::ranges::copy(ResultChecks::summarize(kernels), std::back_inserter(report_.notes));
-  report_.ranks = recordings_;
+  report_.ranks = ranks_.size();
   return std::move(report_);
 }
 

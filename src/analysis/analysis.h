@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -71,6 +72,8 @@ class Analysis {
   SampleAnalysis samples_;
 
   size_t recordings_ = 0;
+  /// A rank may have several recordings.
+  std::set<std::optional<int64_t>> ranks_;
   std::vector<Tally> tallies_;
   std::map<size_t, Disagreement> disagreements_;
   std::map<size_t, Counting> countings_;

@@ -101,6 +101,7 @@ def test_a_rank_of_several_runs_stays_in_its_job(ridge, store, tmp_path, rank_fo
         launches = [dispatch(f"k{run}", ns=9000 - run, SQ_WAVES=4)]
         file = job / rank_folder.format(rank) / f"1{run}_counter_collection.csv"
         write_table(file, long_rows(launches, start=(run + 1) * 10**15))
+    assert ridge.workload(job)["ranks"] == 2
     assert_exports_the_same(ridge, store, job, tmp_path / "copy")
     ridge.ok("analyze", "-p", job, "--output-format", "workload", "-o", tmp_path / "converted")
     assert analysis(ridge, tmp_path / "converted") == analysis(ridge, job)
