@@ -246,6 +246,11 @@ void DatabaseCommand::export_workload() const {
 void DatabaseCommand::remove_imports() const {
   const std::unique_ptr<Store> store = Store::open(server());
   const std::vector<StoredImport> imports = named_imports(*store);
+  // Teams choose the same names, and whoever imports without -t knows of no other team.
+  const auto& details = imports.front().details;
+  if (details && details->team != kDefaultTeam && team_.empty() && id_.empty()) {
+    throw UsageError("{} belongs to team {}; add -t to remove it", workload_, details->team);
+  }
   store->remove(imports);
   for (const StoredImport& stored : imports) {
     print(fmt::format("Removed {}.\n", printable(stored.label())));

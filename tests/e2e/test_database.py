@@ -167,7 +167,8 @@ def test_remove_takes_only_what_is_named(store):
     assert removed == "Removed import 1 of x (team a).\nRemoved import 2 of x (team a).\n"
     assert [one["id"] for one in store.imports()] == [3, 4]
     store.ok("--remove", "--id", 3)
-    store.ok("--remove", "-w", "x")
+    assert "add -t" in store.fails(2, "--remove", "-w", "x")
+    store.ok("--remove", "-w", "x", "-t", "b")
     assert {table for table, rows in row_counts(store).items() if rows} == {"schema_version"}
 
 
