@@ -57,8 +57,9 @@ WorkloadArchive WorkloadArchive::of(const Job& job, const std::vector<Recording>
     const std::string rank_folder = fmt::format("{}{}", kRankPrefix, rank);
     const fs::path place =
         ranks.size() > 1 ? rank_folder_of_run(rank_folder, runs_of_rank[rank]++) : "";
-    for (const std::string& name : file_names(ranks[i]))
+    for (const std::string& name : file_names(ranks[i])) {
       add_if_present(folder / name, place, archive);
+    }
   }
   add_if_present(job.path / kValidationFile, "", archive);
   std::ranges::sort(archive.entries, {}, &Entry::path);

@@ -80,8 +80,9 @@ DatabaseServer DatabaseServer::at_host(std::string_view host, std::string_view p
 std::string without_secret_urls(std::string message, std::span<char* const> words) {
   for (const std::string_view word : words) {
     const std::string_view url = word.substr(std::min(word.find("://"), word.size()));
-    if (url.find_first_of("@=") != std::string_view::npos)
+    if (url.find_first_of("@=") != std::string_view::npos) {
       message = replace_all(message, url, "://...");
+    }
   }
   return message;
 }
