@@ -46,10 +46,12 @@ def test_readme(shell):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_manual(shell, page):
-    """Lines that do not call Ridge are its benchmarks."""
+    """Lines that do not call Ridge are its benchmarks, and `database` has tests with servers."""
     shutil.copytree(shell.folder / "before", shell.folder / "workloads/app")
     commands = commands_of(REPOSITORY / f"docs/{page}.md")
-    shell.type_all([command for command in commands if re.search(r"\bridge \w", command)])
+    shell.type_all(
+        [command for command in commands if re.search(r"\bridge (?!database)\w", command)]
+    )
 
 
 def test_comparing(shell):

@@ -1,4 +1,4 @@
-"""Usage: seeds.py RIDGE FOLDER. Writes each fuzzer's first inputs, with the tests' generators."""
+"""Usage: first_inputs.py RIDGE FOLDER. Writes a corpus for each fuzzer."""
 
 import hashlib
 import re
@@ -179,9 +179,9 @@ def tensor():
     yield request(folder, source=source, packed="q.bin:fp4:2x64")
 
 
-for seeds in (csv, json, perfetto, formula, code_object, tensor):
-    corpus = Path(sys.argv[2]) / seeds.__name__
+for inputs in (csv, json, perfetto, formula, code_object, tensor):
+    corpus = Path(sys.argv[2]) / inputs.__name__
     corpus.mkdir(parents=True, exist_ok=True)
-    for seed in seeds():
-        (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+    for data in inputs():
+        (corpus / hashlib.sha1(data).hexdigest()).write_bytes(data)
 scratch.cleanup()
