@@ -59,9 +59,10 @@ std::optional<double> ModelMatch::l2_channels(const Device& device) const {
 std::optional<double> ModelMatch::memory_channels(const Device& device) const {
   const auto all = find_fact(facts, "memory_channels");
   const std::string partition = to_upper(device.detail("memory_partition"));
-  const double parts =
-      partition.starts_with("NPS") ? to_double(partition.substr(3)).value_or(0) : 1;
-  return all && parts > 0 ? std::optional(std::ceil(*all / parts)) : std::nullopt;
+  const int64_t parts =
+      partition.starts_with("NPS") ? to_integer(partition.substr(3)).value_or(0) : 1;
+  if (!all || parts <= 0) return std::nullopt;
+  return std::ceil(*all / static_cast<double>(parts));
 }
 
 ModelMatch match_model(const Device& device, const Chip& chip) {

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import resource
 import struct
 import subprocess
@@ -394,3 +395,10 @@ def test_a_symbol_that_would_expand_without_end_stays_mangled(ridge, capped, tmp
     write_workload(tmp_path, [dispatch(symbol), dispatch(symbol[:20], ns=1)])
     (workload,) = ridge.json("-p", tmp_path, "-b", "0", **capped)["workloads"]
     assert [kernel["short_name"][:5] for kernel in workload["kernels"]] == ["_Z1f1", "f"]
+
+
+@pytest.mark.parametrize("partition", ["NPS1e-320", "NPS0.5", "NPS0"])
+def test_a_partition_that_is_no_count_changes_no_channels(ridge, tmp_path, partition):
+    write_workload(tmp_path / "w", [dispatch()], memory_partition=partition, num_hbm_channels=128)
+    specs = ridge.ok("analyze", "-p", tmp_path / "w", "--specs")
+    assert re.search(r"^Memory channels +128 ", specs, re.MULTILINE)
