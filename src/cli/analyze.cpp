@@ -28,9 +28,7 @@ namespace ridge {
 namespace {
 
 void warn_of_notes(const Report& report) {
-  for (const WorkloadReport& workload : report.workloads) {
-    for (const Note& note : workload.notes) warn(note.message);
-  }
+  for (const WorkloadReport& workload : report.workloads) warn_of(workload.notes);
 }
 
 void verify_catalog(const Catalog& catalog) {

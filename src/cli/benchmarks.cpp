@@ -49,7 +49,7 @@ void run_benchmarks(Device gpu, int64_t number, const TargetChoice& target) {
   }
   Notes notes;
   gpu.roofs = {find_roofs(gpu, number, RoofCache::kRenew, notes)};
-  for (const Note& note : notes) warn(note.message);
+  warn_of(notes);
   print(roofs_text(gpu, Terminal::of_standard_output()));
   if (folder.empty()) return;
   write_roofs(gpu, folder);

@@ -222,9 +222,7 @@ fs::path DatabaseCommand::export_folder(const StoredImport& stored) const {
 }
 
 void DatabaseCommand::check_export_folder(const fs::path& folder) const {
-  if (lies_in(fs::current_path(), folder)) {
-    throw UsageError("the working directory cannot become a workload; name a folder in it");
-  }
+  check_spares_working_directory(folder);
   if (!overwrite_ || !holds_only_ranks(folder)) check_workload_target(folder, overwrite_);
   check_writable(folder);
 }

@@ -37,6 +37,12 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
   return !below.empty() && *below.begin() != "..";
 }
 
+void check_spares_working_directory(const fs::path& folder) {
+  if (lies_in(fs::current_path(), folder)) {
+    throw UsageError("the working directory cannot become a workload; name a folder in it");
+  }
+}
+
 void write_to(const fs::path& path, std::span<const fs::path> inputs,
               const std::function<void(File&)>& write) {
   if (path.empty()) return write_all(File::standard_output(), write);
@@ -61,6 +67,10 @@ void print(std::string_view text) {
 
 void warn(std::string_view message) {
   std::fputs(("ridge: " + without_stages(printable(message)) + '\n').c_str(), stderr);
+}
+
+void warn_of(const Notes& notes) {
+  for (const Note& note : notes) warn(note.message);
 }
 
 }  // namespace ridge

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "base/file.h"
+#include "model/note.h"
 
 namespace ridge {
 
@@ -17,8 +18,12 @@ void print(std::string_view text);
 
 /// Writes a line to standard error.
 void warn(std::string_view message);
+void warn_of(const Notes& notes);
 
 /// Whether `path` is `folder` or lies below it, once links are followed.
 bool lies_in(const fs::path& path, const fs::path& folder);
+
+/// Throws a UsageError if replacing `folder` by a workload would take the working directory along.
+void check_spares_working_directory(const fs::path& folder);
 
 }  // namespace ridge

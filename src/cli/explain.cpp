@@ -67,7 +67,7 @@ struct ExplainCommand {
       throw UsageError("-p must name one workload, and {} were found", report.workloads.size());
     }
     const WorkloadReport& workload = report.workloads.front();
-    for (const Note& note : workload.notes) warn(note.message);
+    warn_of(workload.notes);
     add_evaluations(workload, explanation);
     return explanation;
   }

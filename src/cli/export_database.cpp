@@ -40,9 +40,7 @@ void export_database(const std::vector<Job>& jobs, const QueryFlags& flags, Quer
     const Report report = flags.analyze(jobs, query, catalog);
     SqliteFile file(staged.name(), path);
     write_analysis_database(report, catalog.definitions().optiq, "ridge " RIDGE_VERSION, file);
-    for (const WorkloadReport& workload : report.workloads) {
-      for (const Note& note : workload.notes) warn(note.message);
-    }
+    for (const WorkloadReport& workload : report.workloads) warn_of(workload.notes);
   });
   print(printable(path.native()) + '\n');
 }

@@ -78,7 +78,7 @@ void export_trace(const std::vector<Job>& jobs, const QueryFlags& flags,
       throw UsageError("a Perfetto trace has each kernel's metrics whole; leave out --group-by");
     }
     report.name = workload_name(jobs.front(), recording);
-    for (const Note& note : report.notes) warn(note.message);
+    warn_of(report.notes);
     write_perfetto(recording, report, out);
   });
 }

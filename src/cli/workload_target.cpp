@@ -64,9 +64,7 @@ fs::path TargetChoice::folder_for(const Device& device) const {
 
 WorkloadTarget::WorkloadTarget(const TargetChoice& choice, const Device& device)
     : folder_(choice.folder_for(device)), draft_(folder_) {
-  if (lies_in(fs::current_path(), folder_)) {
-    throw UsageError("the working directory cannot become a workload; name a folder in it");
-  }
+  check_spares_working_directory(folder_);
   check_writable(folder_);
   const fs::path aside = folder_.native() + "-unfinished";
   if (choice.resume) {

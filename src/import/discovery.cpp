@@ -73,17 +73,16 @@ bool has_rank_zero(const fs::path& parent) {
                              [&](const char* zero) { return fs::exists(parent / zero); });
 }
 
-/// 3 for "3", "rank3" and "run_rank_3". Longer numbers are more likely dates or job ids, and bare
-/// ones with no "0" beside them the sizes of a sweep.
+/// 3 for "3", "rank3" and "run_rank_3". Bare numbers with no "0" beside them are more likely the
+/// sizes of a sweep.
 std::optional<int64_t> rank_in(const fs::path& root, const fs::path& folder) {
-  constexpr size_t kMaxDigits = 5;
   const std::string folder_name = folder.filename();
   const size_t digits = folder_name.find_last_not_of("0123456789") + 1;
   std::string label = to_lower(folder_name.substr(0, digits));
   if (label.ends_with('_') || label.ends_with('-')) label.pop_back();
   const bool is_rank =
       digits == 0 ? has_rank_zero(root / folder.parent_path()) : label.ends_with("rank");
-  if (!is_rank || folder_name.size() - digits > kMaxDigits) return std::nullopt;
+  if (!is_rank || folder_name.size() - digits > kMaxRankDigits) return std::nullopt;
   return to_integer(folder_name.substr(digits));
 }
 

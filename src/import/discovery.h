@@ -11,6 +11,9 @@
 
 namespace ridge {
 
+/// A folder with a longer number is more likely named after a date or a job than after a rank.
+inline constexpr size_t kMaxRankDigits = 5;
+
 /// Where recordings can be read from.
 struct Source {
   enum class Layout { kRidge, kRocprofCompute, kRocprofv3 };

@@ -18,8 +18,6 @@ namespace ridge {
 namespace {
 
 constexpr std::string_view kRankPrefix = "rank_";
-/// A folder with a longer number is not taken for a rank.
-constexpr size_t kMaxRankDigits = 5;
 
 /// All that its folder may hold in Ridge's format. What the user keeps beside them stays private.
 std::vector<std::string> file_names(const Recording& recording) {
