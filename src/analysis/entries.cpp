@@ -53,16 +53,13 @@ std::optional<Imbalance> imbalance_of(const std::map<std::string, double>& time_
                    most->second,          most->second / mean, most->first};
 }
 
-void add_imbalance(const std::map<std::pair<int64_t, int64_t>, double>& time_by_place,
-                   KernelReport& kernel) {
-  if (time_by_place.size() < 2) return;
+void add_imbalance(const std::map<GpuOfRank, double>& time_by_gpu, KernelReport& kernel) {
+  if (time_by_gpu.size() < 2) return;
   std::map<std::string, double> by_rank;
   std::map<std::string, double> by_gpu;
-  for (const auto& [place, time] : time_by_place) {
-    const auto [rank, gpu] = place;
-    by_rank[fmt::format("rank {}", rank)] += time;
-    by_gpu[rank == kUnknown ? fmt::format("GPU {}", gpu)
-                            : fmt::format("GPU {} of rank {}", gpu, rank)] += time;
+  for (const auto& [gpu, time] : time_by_gpu) {
+    by_rank[fmt::format("rank {}", gpu.rank)] += time;
+    by_gpu[gpu.label()] += time;
   }
   kernel.rank_imbalance = imbalance_of(by_rank);
   kernel.gpu_imbalance = imbalance_of(by_gpu);
@@ -106,8 +103,13 @@ Entries::Slot Entries::open_slot(uint32_t kernel, const Shape& shape, std::optio
   const auto [place, added] =
       entry.shape_index.try_emplace(shape.launch, entry.report.shapes.size());
   if (added) entry.report.shapes.push_back({shape.launch});
-  return {index, place->second, &entry.time_by_place[{rank.value_or(kUnknown), shape.gpu}], marker,
-          &entry.time_by_marker[marker]};
+  const GpuOfRank gpu{rank.value_or(kUnknown), shape.gpu};
+  return {.entry = index,
+          .shape = place->second,
+          .gpu = gpu_index_.try_emplace(gpu, gpu_index_.size()).first->second,
+          .time = &entry.time_by_gpu[gpu],
+          .marker = marker,
+          .marker_time = &entry.time_by_marker[marker]};
 }
 
 std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMarkers& markers) {
@@ -147,6 +149,7 @@ std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMar
     ++report.shapes[slot.shape].dispatches;
     if (timed) {
       report.shapes[slot.shape].durations.push_back(dispatch.duration);
+      if (query_.with_gpus) report.shapes[slot.shape].gpus.push_back(slot.gpu);
       *slot.time += dispatch.duration;
       *slot.marker_time += dispatch.duration;
     }
@@ -201,7 +204,7 @@ void Entries::describe(Entry& entry, const KernelNames& names, double total_ns) 
   kernel.group = describe_group(kernel, query_.group_by);
   kernel.durations = summarize_durations(kernel.shapes);
   if (kernel.durations) kernel.percent_of_time = 100 * kernel.durations->total / total_ns;
-  add_imbalance(entry.time_by_place, kernel);
+  add_imbalance(entry.time_by_gpu, kernel);
 }
 
 std::vector<size_t> Entries::finish(const KernelNames& names, WorkloadReport& report) && {
@@ -213,6 +216,8 @@ std::vector<size_t> Entries::finish(const KernelNames& names, WorkloadReport& re
     report.dispatch_count += kernel.dispatches;
   }
   report.kernel_count = kernels_.size();
+  report.gpus.resize(gpu_index_.size());
+  for (const auto& [gpu, index] : gpu_index_) report.gpus[index] = gpu;
   if (total > 0) report.total_ns = static_cast<double>(total);
 
   std::vector<size_t> chosen;

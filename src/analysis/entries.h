@@ -44,14 +44,11 @@ class Entries {
     size_t dispatches = 0;
   };
 
-  /// Rank and GPU.
-  using Place = std::pair<int64_t, int64_t>;
-
   struct Entry {
     uint32_t kernel = 0;
     KernelReport report;
     std::map<Launch, size_t> shape_index;
-    std::map<Place, double> time_by_place;
+    std::map<GpuOfRank, double> time_by_gpu;
     /// By index of marker_names_, or kNoRow.
     std::map<uint32_t, double> time_by_marker;
   };
@@ -60,6 +57,7 @@ class Entries {
   struct Slot {
     uint32_t entry = kNoRow;
     size_t shape = 0;
+    uint32_t gpu = 0;
     double* time = nullptr;
     uint32_t marker = kNoRow;
     double* marker_time = nullptr;
@@ -78,6 +76,7 @@ class Entries {
   std::deque<Entry> entries_;
   std::map<std::tuple<uint32_t, int64_t, int64_t, Launch, uint32_t>, uint32_t> entry_index_;
   Names marker_names_;
+  std::map<GpuOfRank, uint32_t> gpu_index_;
   /// With entries, until finish(), in place of the report's kernels.
   std::vector<DispatchReport> listed_;
   IdRange ids_seen_{std::numeric_limits<int64_t>::max(), 0};

@@ -73,6 +73,8 @@ struct Query {
   bool with_inputs = false;
   /// Also measure the dispatches of all those entries together.
   bool with_overall = false;
+  /// Also say on which GPU and rank each launch ran.
+  bool with_gpus = false;
 
   /// The program and libraries that were profiled, or null.
   std::shared_ptr<const std::vector<Binary>> binaries;

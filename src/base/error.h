@@ -8,7 +8,14 @@
 namespace ridge {
 
 /// The program's exit statuses.
-enum class Status { kDone = 0, kCheckFailed = 1, kUsage = 2, kBadInput = 3, kInterrupted = 130 };
+enum class Status {
+  kDone = 0,
+  kCheckFailed = 1,
+  kUsage = 2,
+  kBadInput = 3,
+  kInconclusive = 4,
+  kInterrupted = 130,
+};
 
 /// A failure that the user can act on. The message is one sentence or two, without a prefix.
 class Error : public std::runtime_error {

@@ -36,10 +36,12 @@ std::string KernelReport::label() const {
   return group.empty() ? short_name : short_name + " (" + group + ")";
 }
 
-std::string GpuTimeline::label() const {
+std::string GpuOfRank::label() const {
   const std::string name = "GPU " + std::to_string(gpu);
-  return rank ? name + " of rank " + std::to_string(*rank) : name;
+  return rank == kUnknown ? name : name + " of rank " + std::to_string(rank);
 }
+
+std::string GpuTimeline::label() const { return GpuOfRank{rank.value_or(kUnknown), gpu}.label(); }
 
 std::vector<const ReportRow*> WorkloadReport::rows() const {
   std::vector<const ReportRow*> all;

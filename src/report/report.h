@@ -85,12 +85,25 @@ struct Durations {
   double max = 0;
 };
 
+/// One GPU of one rank.
+struct GpuOfRank {
+  /// Unknown outside a job of several ranks.
+  int64_t rank = kUnknown;
+  int64_t gpu = 0;
+
+  auto operator<=>(const GpuOfRank&) const = default;
+  /// "GPU 2", or "GPU 2 of rank 3".
+  std::string label() const;
+};
+
 /// The dispatches of a kernel that were launched alike.
 struct ShapeReport {
   Launch launch;
   size_t dispatches = 0;
   /// In launch order, without those that have no time.
   std::vector<double> durations;
+  /// Where each of those ran, as an index of WorkloadReport::gpus, if the query asked for it.
+  std::vector<uint32_t> gpus;
 };
 
 /// How evenly a kernel's total time is spread over the ranks, or GPUs, that launched it.
@@ -180,6 +193,8 @@ struct WorkloadReport {
   std::string path;
   DeviceReport device;
   size_t ranks = 1;
+  /// The GPUs that ran the dispatches which pass the filters, in the order of their first use.
+  std::vector<GpuOfRank> gpus;
   /// In the whole workload, whatever the filters.
   size_t dispatch_count = 0;
   size_t kernel_count = 0;
