@@ -15,6 +15,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/ranges.h"
+#include "import/ranks.h"
 
 namespace ridge {
 
@@ -80,7 +81,7 @@ void Analysis::add_notes(const Notes& notes, const Recording& recording) {
   for (const Note& note : notes) {
     if (recordings_ > 0 && contains(report_.notes, note.code, &Note::code)) continue;
     report_.notes.push_back(note);
-    if (recording.rank) {
+    if (recording.rank && note.code != kRankMissing) {
       report_.notes.back().message.insert(0, fmt::format("Rank {}: ", *recording.rank));
     }
   }

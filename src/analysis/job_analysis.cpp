@@ -5,6 +5,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/validations.h"
+#include "import/ranks.h"
 
 namespace ridge {
 namespace {
@@ -19,10 +20,20 @@ namespace {
                    is_narrow ? "-b memory.bandwidth for one metric" : "-b 2 for one block");
 }
 
+/// Throws an InputError if one of several ranks has nothing to read.
+std::vector<Recording> read_rank(const Job& job, const Source& source, const ReadOptions& options) {
+  std::vector<Recording> recordings = source.read(options);
+  if (recordings.empty() && job.sources.size() > 1) {
+    throw InputError("{} holds no dispatches", source.folder.native());
+  }
+  return recordings;
+}
+
 }  // namespace
 
 void read_job(const Job& job, const Query& query, const ChooseCounters& choose_counters,
-              const ShowJobProgress& show_progress, const UseRecording& use) {
+              const ShowJobProgress& show_progress, const UseRecording& use,
+              const StartOver& start_over) {
   size_t done = 0;
   CounterFilter needed;
   ReadOptions options{.choose_counters = [&](const Device& device) {
@@ -35,22 +46,34 @@ void read_job(const Job& job, const Query& query, const ChooseCounters& choose_c
                     (static_cast<double>(done) + share) / static_cast<double>(job.sources.size()));
     };
   }
+  Job readable = job;
+  readable.sources.clear();
+  std::optional<InputError> first_failure;
   for (const Source& source : job.sources) {
     std::vector<Recording> recordings;
     try {
-      recordings = source.read(options);
+      recordings = read_rank(job, source, options);
+      readable.sources.push_back(source);
     } catch (const TooLargeError& error) {
       refuse(error, source, query);
+    } catch (const InputError& error) {
+      // Ridge writes a workload whole, so a fault there is of the copy, and not of the rank.
+      if (source.layout == Source::Layout::kRidge) throw;
+      if (!first_failure) first_failure = error;
     }
-    if (recordings.empty() && job.sources.size() > 1) {
-      throw InputError("{} holds no dispatches, unlike other ranks", source.folder.native());
-    }
+    ++done;
+    if (first_failure) continue;
     for (Recording& recording : recordings) {
       const bool is_last = &source == &job.sources.back() && &recording == &recordings.back();
       use(std::move(recording), job.sources.size() == 1 || is_last);
     }
-    ++done;
   }
+  if (!first_failure) return;
+  if (readable.sources.empty()) throw InputError(*first_failure);
+  // Only now is it known which rank is the last. Looking ahead would hold two ranks in memory.
+  note_missing_ranks(readable, first_failure->what());
+  start_over();
+  read_job(readable, query, choose_counters, show_progress, use, start_over);
 }
 
 std::string workload_name(const Job& job, const Recording& last) {
@@ -69,7 +92,7 @@ std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, cons
   // Raw files of unrelated runs may share a folder, and a query need not fit them all.
   std::exception_ptr first_misfit;
   Notes left_out;
-  read_job(job, query, choose, show_progress, [&](const Recording& recording, bool is_last) {
+  const auto add = [&](const Recording& recording, bool is_last) {
     if (!is_last) return analysis_for(recording.device).add(recording);
     const std::string name = workload_name(job, recording);
     try {
@@ -82,7 +105,8 @@ std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, cons
       left_out.push_back({"run_left_out", fmt::format("Left out {}: {}.", name, error.what())});
     }
     analysis.reset();
-  });
+  };
+  read_job(job, query, choose, show_progress, add, [&] { analysis.reset(); });
   if (reports.empty() && first_misfit) std::rethrow_exception(first_misfit);
   for (Note& note : left_out) reports.front().notes.push_back(std::move(note));
   return reports;

@@ -19,9 +19,14 @@ using ChooseCounters = std::function<CounterFilter(const Device&)>;
 /// `is_last` is false while more ranks of the same workload follow.
 using UseRecording = std::function<void(Recording&& recording, bool is_last)>;
 
-/// Reads a job one rank at a time.
+/// Forgets the ranks that were used so far.
+using StartOver = std::function<void()>;
+
+/// Reads a job one rank at a time. If some ranks cannot be read, it starts over without them, and
+/// the first recording has a note that names them.
 void read_job(const Job& job, const Query& query, const ChooseCounters& choose_counters,
-              const ShowJobProgress& show_progress, const UseRecording& use);
+              const ShowJobProgress& show_progress, const UseRecording& use,
+              const StartOver& start_over);
 
 std::string workload_name(const Job& job, const Recording& last);
 

@@ -34,7 +34,7 @@ void LoadedWorkloads::load(const Job& job, const ShowJobProgress& show_progress)
     if (!is_last) return;
     workloads_.push_back({workload_name(job, ranks.back()), job.path, std::exchange(ranks, {})});
   };
-  read_job(job, {.every_block = true}, every_counter, show_progress, keep);
+  read_job(job, {.every_block = true}, every_counter, show_progress, keep, [&] { ranks.clear(); });
 }
 
 std::vector<int64_t> LoadedWorkloads::gpus(size_t workload) const {

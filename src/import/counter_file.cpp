@@ -1,47 +1,45 @@
 #include "import/counter_file.h"
 
 #include <algorithm>
-#include <fstream>
 
-#include "base/compression.h"
 #include "import/dispatch_columns.h"
+#include "import/last_count.h"
 #include "import/long_table.h"
 #include "import/wide_table.h"
 
 namespace ridge {
 namespace {
 
-/// A plain file that was cut within its last cell still has whole rows. Only this gives it away.
-bool may_end_within_a_count(const fs::path& path, const CsvReader& reader) {
-  if (uncompressed_name(path) != path.filename() || !fs::is_regular_file(path) ||
-      DispatchColumns::is_bookkeeping(reader.header().back())) {
-    return false;
-  }
-  const int last = std::ifstream(path).seekg(-1, std::ios::end).get();
-  return last >= '0' && last <= '9';
+std::vector<Run> read_table(CsvReader& reader, const ReadContext& context) {
+  if (is_long_table(reader)) return read_long_table(reader, context);
+  std::vector<Run> runs;
+  runs.push_back(read_wide_table(reader, context));
+  return runs;
+}
+
+std::optional<Note> check_last_count(const LastCount& last, const fs::path& path,
+                                     const ReadContext& context, std::vector<Run>& runs) {
+  if (context.keeps(last.counter())) return last.leave_out_if_doubtful(runs);
+  if (!fs::is_regular_file(path)) return std::nullopt;
+  // The count is not needed, but it alone tells whether rows may have been lost after it.
+  CsvReader reader = DispatchColumns::open(path);
+  const auto is_wanted = [&](std::string_view name) { return name == last.counter(); };
+  std::vector<Run> again = read_table(reader, {is_wanted, context.monitor});
+  return last.leave_out_if_doubtful(again);
 }
 
 }  // namespace
 
 std::vector<Run> read_counter_file(const fs::path& path, const ReadContext& context) {
   CsvReader reader = DispatchColumns::open(path);
-  std::vector<Run> runs;
-  if (is_long_table(reader)) {
-    runs = read_long_table(reader, context);
-  } else {
-    runs.push_back(read_wide_table(reader, context));
-  }
+  std::vector<Run> runs = read_table(reader, context);
   Run& first = runs.front();
   if (std::ranges::all_of(first.tables, [](const SampleTable& t) { return t.samples.empty(); })) {
     throw InputError("{} has a header but no dispatches{}", path.native(),
                      first.notes.empty() ? "" : ". " + first.notes.front().message);
   }
-  if (may_end_within_a_count(path, reader)) {
-    first.notes.push_back(
-        {"last_line_open",
-         fmt::format("{} ends without a line break. If it was cut short, its last "
-                     "count may have lost digits.",
-                     reader.name())});
+  if (const auto last = LastCount::of(reader)) {
+    if (auto note = check_last_count(*last, path, context, runs)) first.notes.push_back(*note);
   }
   return runs;
 }

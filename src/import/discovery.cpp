@@ -1,12 +1,11 @@
 #include "import/discovery.h"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
-#include <map>
 #include <set>
 
 #include "base/text.h"
+#include "import/ranks.h"
 #include "import/ridge_format.h"
 #include "import/rocprof_compute.h"
 #include "import/rocprofv3.h"
@@ -67,55 +66,6 @@ class Search {
   std::set<fs::path> visited_;
   std::vector<Source> sources_;
 };
-
-bool has_rank_zero(const fs::path& parent) {
-  return std::ranges::any_of(std::array{"0", "00", "000", "0000", "00000"},
-                             [&](const char* zero) { return fs::exists(parent / zero); });
-}
-
-/// 3 for "3", "rank3" and "run_rank_3". Bare numbers with no "0" beside them are more likely the
-/// sizes of a sweep.
-std::optional<int64_t> rank_in(const fs::path& root, const fs::path& folder) {
-  const std::string folder_name = folder.filename();
-  const size_t digits = folder_name.find_last_not_of("0123456789") + 1;
-  std::string label = to_lower(folder_name.substr(0, digits));
-  if (label.ends_with('_') || label.ends_with('-')) label.pop_back();
-  const bool is_rank =
-      digits == 0 ? has_rank_zero(root / folder.parent_path()) : label.ends_with("rank");
-  if (!is_rank || folder_name.size() - digits > kMaxRankDigits) return std::nullopt;
-  return to_integer(folder_name.substr(digits));
-}
-
-/// "vcopy/MI300X" for workloads/vcopy/MI300X, since a model alone says little.
-std::string job_name(const fs::path& path) {
-  const fs::path full = fs::weakly_canonical(fs::absolute(path));
-  const bool is_model = full.parent_path().parent_path().filename() == "workloads";
-  return is_model ? full.parent_path().filename() / full.filename() : full.filename();
-}
-
-/// Sources that differ only in a rank folder, their own or the one above, are one job.
-std::vector<Job> group_ranks(const fs::path& root, std::vector<Source> sources) {
-  std::vector<Job> jobs;
-  std::map<std::pair<fs::path, fs::path>, size_t> job_of_pattern;
-  for (Source& source : sources) {
-    const fs::path below = source.folder.lexically_relative(root);
-    fs::path rank_folder = below;
-    if (!rank_in(root, rank_folder)) rank_folder = below.parent_path();
-    source.rank = rank_in(root, rank_folder);
-    if (!source.rank) {
-      jobs.push_back({job_name(source.folder), source.folder, {std::move(source)}});
-      continue;
-    }
-    const fs::path parent = (root / rank_folder).parent_path();
-    const std::string name = rank_folder.filename();
-    const fs::path pattern = name.substr(0, name.find_last_not_of("0123456789") + 1) /
-                             below.lexically_relative(rank_folder);
-    const auto [entry, added] = job_of_pattern.try_emplace({parent, pattern}, jobs.size());
-    if (added) jobs.push_back({job_name(parent), parent});
-    jobs[entry->second].sources.push_back(std::move(source));
-  }
-  return jobs;
-}
 
 /// The recordings of a rank are added up, so a trace beside its counters would count twice.
 void leave_out_unjoined_traces(std::vector<Recording>& recordings) {
@@ -207,6 +157,12 @@ std::vector<Recording> Source::read(const ReadOptions& options) const {
   if (!rank) return recordings;
   leave_out_unjoined_traces(recordings);
   for (Recording& recording : recordings) recording.rank = rank;
+  if (recordings.empty()) return recordings;
+  Notes& told = recordings.front().notes;
+  // A job that was converted has stored what the search of its original found.
+  for (const Note& note : notes)
+    std::erase_if(told, [&](const Note& n) { return n.code == note.code; });
+  told.insert(told.begin(), notes.begin(), notes.end());
   return recordings;
 }
 

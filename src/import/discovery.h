@@ -25,6 +25,8 @@ struct Source {
   std::optional<int64_t> rank;
   /// The user named the one file, rather than its folder.
   bool is_named_file = false;
+  /// What the search learnt that the files do not tell. It goes to the first recording.
+  Notes notes;
 
   /// One recording, unless these are raw files of unrelated runs.
   std::vector<Recording> read(const ReadOptions& options) const;
@@ -41,6 +43,8 @@ struct Job {
   std::vector<Source> sources;
   /// Which of a command's paths led to it, from 0.
   size_t path_index = 0;
+  /// One more than the highest rank that has a folder or a file; 0 if the job has no ranks.
+  int64_t ranks = 0;
 };
 
 /// The path itself if it exists, else the same below ./workloads, else the one model of the series

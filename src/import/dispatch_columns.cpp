@@ -30,10 +30,10 @@ const std::array<Spellings, kLaunchProperties.size()> kOtherLaunchNames = {{
     {"SGPR_Count"},
 }};
 
-const Spellings kIgnored = {"",          "queue-id",  "queue-index", "Queue_ID",   "tid",
-                            "Thread_Id", "fbar",      "sig",         "obj",        "Wave_Size",
-                            "Kernel_ID", "XCC_Index", "DispatchNs",  "CompleteNs", "Stream_Id",
-                            "Node",      "key",       "Kind",        "Unnamed: 0"};
+const Spellings kIgnored = {
+    "",          "queue-id", "queue-index", "Queue_ID",  "tid",        "Thread_Id",  "fbar",
+    "sig",       "obj",      "Wave_Size",   "Kernel_ID", "XCC_Index",  "DispatchNs", "CompleteNs",
+    "Stream_Id", "Node",     "key",         "Kind",      "Unnamed: 0", "DurationNs", "Duration"};
 
 Spellings launch_names(size_t property) {
   Spellings names = {kLaunchProperties[property].column};

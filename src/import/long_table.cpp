@@ -168,6 +168,11 @@ bool is_long_table(const CsvReader& reader) {
   return reader.find_column({kNameColumn}).has_value();
 }
 
+std::string counter_of_cell(const CsvReader& reader, const CsvReader::Block& row, size_t column) {
+  if (reader.find_column({kValueColumn}) != column) return "";
+  return std::string(trim(CsvColumn::required(reader, kNameColumn).text(row)));
+}
+
 std::vector<Run> read_long_table(CsvReader& reader, const ReadContext& context) {
   return LongTableReader(reader, context).read();
 }

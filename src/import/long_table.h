@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "import/csv/reader.h"
@@ -10,6 +11,9 @@ namespace ridge {
 
 /// Whether the file has a row for each dispatch and counter.
 bool is_long_table(const CsvReader& reader);
+
+/// The counter whose value is in this column of the current row, or empty.
+std::string counter_of_cell(const CsvReader& reader, const CsvReader::Block& row, size_t column);
 
 std::vector<Run> read_long_table(CsvReader& reader, const ReadContext& context);
 

@@ -1,9 +1,12 @@
 #include "import/raw_file.h"
 
+#include <algorithm>
 #include <array>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/csv/reader.h"
+#include "import/run_merging.h"
 
 namespace ridge {
 namespace {
@@ -21,6 +24,24 @@ constexpr auto kFactOfProperty = std::to_array<std::pair<std::string_view, std::
 });
 
 }  // namespace
+
+void note_cut_short(RawFile& file, const fs::path& path) {
+  if (file.runs.empty() && (!file.trace || count_samples(*file.trace) == 0)) {
+    throw InputError("{} is cut short, before its first dispatch", path.native());
+  }
+  Run& run = file.runs.empty() ? *file.trace : file.runs.front();
+  run.notes.push_back(
+      {"file_cut_short",
+       fmt::format("{} is cut short. The records before the cut were read, with {}.", run.name,
+                   count_of(count_samples(run), "dispatch"))});
+}
+
+bool is_cut_short(const RawFile& file) {
+  const auto is_cut = [](const Run& run) {
+    return contains(run.notes, "file_cut_short", &Note::code);
+  };
+  return std::ranges::any_of(file.runs, is_cut) || (file.trace && is_cut(*file.trace));
+}
 
 Agents read_agent_info(const fs::path& path) {
   CsvReader reader(path, {"Cu_Count"});

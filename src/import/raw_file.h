@@ -27,6 +27,11 @@ struct RawFile {
   std::optional<Run> trace;
 };
 
+/// For a file that ends too early. Throws an InputError if no dispatch came before that.
+void note_cut_short(RawFile& file, const fs::path& path);
+
+bool is_cut_short(const RawFile& file);
+
 /// Describes a GPU from rocprofv3's agent properties, whose names ("cu_count") are the same in
 /// every format. `property` returns empty text for one that is absent.
 Device device_from_agent(const std::function<std::string(std::string_view name)>& property,

@@ -38,13 +38,14 @@ class JsonFileReader {
       traces_.end_process();
     };
 
-    read_json(path_, root, [this](uint64_t file_bytes) {
+    const bool is_whole = read_json(path_, root, [this](uint64_t file_bytes) {
       builder_.report_progress(file_bytes);
       monitor_.advance(traces_.growth());
     });
     Run trace = std::move(traces_).finish(path_.filename());
     RawFile file = std::move(builder_).finish();
     file.trace = std::move(trace);
+    if (!is_whole) note_cut_short(file, path_);
     return file;
   }
 

@@ -150,14 +150,19 @@ std::vector<fs::path> ProcessOutput::likely_files() const {
 RawFile ProcessOutput::read(const ReadContext& context) const {
   RawFile content;
   if (!database_.empty()) take_what_is_lacking(content, read_rocpd(database_, context));
+  RawFile cut_json;
   if (!json_.empty() && content.runs.empty()) {
-    take_what_is_lacking(content, read_raw_json(json_, context));
+    RawFile json = read_raw_json(json_, context);
+    RawFile& to = is_cut_short(json) ? cut_json : content;
+    take_what_is_lacking(to, std::move(json));
   }
   if (content.runs.empty()) {
     const bool with_trace = !content.trace || (!content.trace->pc_samples &&
                                                std::ranges::any_of(trace_tables_, is_sample_table));
     take_what_is_lacking(content, read_tables(with_trace, context));
   }
+  // Tables that are whole say more than JSON that is not.
+  take_what_is_lacking(content, std::move(cut_json));
   if (!perfetto_.empty() && content.runs.empty() && !content.trace) {
     take_what_is_lacking(content, read_perfetto_trace(perfetto_, context.monitor));
   }

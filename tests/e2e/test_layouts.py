@@ -202,13 +202,6 @@ def test_a_gzip_file_that_was_cut_short_is_named_and_spoils_no_number(ridge, tmp
     assert (rate["min"], rate["max"]) == approx((25, 25))
 
 
-def test_a_plain_file_that_ends_within_a_count_is_flagged(ridge, tmp_path):
-    file = write_passes(tmp_path, [[hits("k", 1234567)]]) / "results_pmc_perf_0.csv"
-    assert "last_line_open" not in notes(ridge.workload(tmp_path))
-    file.write_bytes(file.read_bytes()[:-5])
-    assert file.name in notes(ridge.workload(tmp_path))["last_line_open"]
-
-
 def test_a_row_that_was_pasted_twice_counts_once(ridge, tmp_path):
     rows = complete_rows([hits("k", 1), hits("k", 3), hits("k", 5)])
     write_sysinfo(tmp_path)

@@ -321,8 +321,8 @@ def test_a_file_without_counters_hides_none(ridge, tmp_path, write):
 
 
 @pytest.mark.parametrize("write", [write_json, write_gzipped_json, write_rocpd])
-@pytest.mark.parametrize("end", [0, 40, 500, -100, -1])
-def test_a_cut_file_is_refused(ridge, tmp_path, write, end):
+@pytest.mark.parametrize("end", [0, 40, 200])
+def test_a_file_that_is_cut_before_its_first_dispatch_is_refused(ridge, tmp_path, write, end):
     path = write(tmp_path)
     path.write_bytes(path.read_bytes()[:end])
     message = ridge.fails(3, "analyze", "-p", tmp_path)

@@ -270,7 +270,7 @@ def test_calls_alone_hold_no_dispatches(ridge, tmp_path, write):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda data: data[:-3], "cut short"),
+        (lambda data: data[:30], "cut short"),
         (lambda data: b"", "cut short"),
         (lambda data: b'{"traceEvents": []}', "not a Perfetto trace"),
         (lambda data: data + encode((1, b"\x5a\x7f")), "damaged"),

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "import/csv/cell.h"
+#include "import/csv/last_row.h"
 #include "import/run_builder.h"
 
 namespace ridge {
@@ -73,6 +74,7 @@ CsvReader::Chunk CsvReader::next_chunk() {
     const size_t length = ends_whole ? all.size() : whole_rows_length(all);
     unread_ = source_ended_ ? "" : all.substr(length);
     if (length > 0 || source_ended_) {
+      ends_open_ |= ends_whole && length > 0 && !all.ends_with('\n') && !all.ends_with('\r');
       text.finish(length);
       const uint64_t before = std::exchange(file_bytes_given_out_, source_->position());
       return {std::move(text), file_bytes_given_out_ - before};
@@ -82,6 +84,26 @@ CsvReader::Chunk CsvReader::next_chunk() {
                        path_.native(), kMaxRowBytes >> 20);
     }
   }
+}
+
+CsvReader::Chunk CsvReader::next_rows() {
+  Chunk chunk = next_chunk();
+  if (!ends_open_) return chunk;
+  const auto [row, is_cut] = examine_open_row(chunk.text.view(), separator_, lower_case_header_);
+  ends_within_row_ = is_cut;
+  if (is_cut) {
+    chunk.text.finish(chunk.text.view().size() - row.size());
+  } else if (!row.empty()) {
+    open_row_ = fmt::format("{0}{1}{0}", std::string(kCsvPadding, '\0'), row);
+  }
+  return chunk;
+}
+
+std::optional<CsvReader::Block> CsvReader::open_row() const {
+  if (open_row_.empty()) return std::nullopt;
+  Block row(std::string_view(open_row_).substr(kCsvPadding, open_row_.size() - 2 * kCsvPadding),
+            separator_, header_.size());
+  return row.next_whole() ? std::optional(std::move(row)) : std::nullopt;
 }
 
 void CsvReader::find_header(std::span<const std::string_view> telltale_columns) {
@@ -148,7 +170,7 @@ Notes CsvReader::read(const std::function<Store(Block&)>& parse) {
   };
   CsvFaults faults;
   const auto take = [&](tbb::flow_control& control) {
-    if (!source_ended_ || !unread_.empty()) return next_chunk();
+    if (!source_ended_ || !unread_.empty()) return next_rows();
     control.stop();
     return Chunk();
   };
@@ -164,7 +186,7 @@ Notes CsvReader::read(const std::function<Store(Block&)>& parse) {
     rows_passed_ += parsed.rows;
   };
   if (source_ended_) {  // Starting threads would take longer than the work.
-    store(parse_chunk(next_chunk()));
+    store(parse_chunk(next_rows()));
   } else {
     tbb::parallel_pipeline(
         2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
@@ -174,7 +196,7 @@ Notes CsvReader::read(const std::function<Store(Block&)>& parse) {
   }
 
   Notes notes = faults.notes(name_);
-  if (source_->cut_short()) {
+  if (source_->cut_short() || ends_within_row_) {
     notes.push_back({"file_cut_short", fmt::format("{} is cut short. Its first {} were read.",
                                                    name_, count_of(rows_passed_, "row"))});
   }

@@ -58,6 +58,9 @@ class CsvReader {
   /// During a Store: the bytes of the file itself that its block stands for.
   uint64_t block_file_bytes() const { return block_file_bytes_; }
 
+  /// After read(): the last row, if it looks whole but has no line break after it.
+  std::optional<Block> open_row() const;
+
   /// All rows of a small file as text. Throws an InputError unless all are whole.
   std::vector<std::vector<std::string>> read_small();
 
@@ -65,6 +68,8 @@ class CsvReader {
   struct Chunk;
 
   Chunk next_chunk();
+  /// A chunk below the header, without a last row that was cut.
+  Chunk next_rows();
   void find_header(std::span<const std::string_view> telltale_columns);
 
   fs::path path_;
@@ -73,6 +78,10 @@ class CsvReader {
   /// Read from the source, but not yet given out.
   std::string unread_;
   bool source_ended_ = false;
+  bool ends_open_ = false;
+  bool ends_within_row_ = false;
+  /// Padded on both sides.
+  std::string open_row_;
   uint64_t file_bytes_given_out_ = 0;
   uint64_t block_file_bytes_ = 0;
   size_t rows_passed_ = 0;

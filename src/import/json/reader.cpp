@@ -188,7 +188,7 @@ const JsonPath* JsonPath::find(std::string_view key) const {
   return known == members_.end() ? nullptr : &*known;
 }
 
-void read_json(const fs::path& path, const JsonPath& root,
+bool read_json(const fs::path& path, const JsonPath& root,
                const std::function<void(uint64_t)>& on_progress) {
   boost::json::parse_options options;
   options.max_depth = kMaxDepth;
@@ -210,9 +210,7 @@ void read_json(const fs::path& path, const JsonPath& root,
     offset += block.size();
     on_progress(position);
   });
-  if (!parser.done() || source->cut_short()) {
-    throw InputError("{} is cut short: it ends after {} bytes of JSON", path.native(), offset);
-  }
+  return parser.done() && !source->cut_short();
 }
 
 }  // namespace ridge

@@ -35,8 +35,8 @@ class JsonPath {
 
 /// Streams a JSON file, plain or compressed, through the handlers below `root`, and keeps none of
 /// it. From time to time, tells `on_progress` how many of the file's own bytes are done.
-/// Throws an InputError unless the file is one whole document.
-void read_json(const fs::path& path, const JsonPath& root,
-               const std::function<void(uint64_t file_bytes)>& on_progress);
+/// Returns false if the file ends before its document does. Throws an InputError if it is no JSON.
+[[nodiscard]] bool read_json(const fs::path& path, const JsonPath& root,
+                             const std::function<void(uint64_t file_bytes)>& on_progress);
 
 }  // namespace ridge

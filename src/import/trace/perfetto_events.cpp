@@ -295,7 +295,7 @@ size_t read_whole_packets(std::string_view data, PacketReader& reader) {
 
 }  // namespace
 
-Notes read_perfetto_events(const fs::path& path, const PerfettoHandlers& handlers) {
+PerfettoEnd read_perfetto_events(const fs::path& path, const PerfettoHandlers& handlers) {
   const auto source = ByteSource::open(path);
   PacketReader reader(path, handlers);
   std::string unread;
@@ -310,14 +310,8 @@ Notes read_perfetto_events(const fs::path& path, const PerfettoHandlers& handler
   } catch (const protozero::exception& error) {
     throw InputError("{} is damaged, or is not a Perfetto trace ({})", path.native(), error.what());
   }
-  if (!unread.empty() || source->cut_short() || position == 0) {
-    throw InputError("{} is cut short", path.native());
-  }
-  if (!reader.lost_events()) return {};
-  return {{"events_lost",
-           fmt::format("{} lacks events, because the buffer of its writer was full. Raise "
-                       "rocprofv3's --perfetto-buffer-size.",
-                       path.filename().native())}};
+  return {.is_cut_short = !unread.empty() || source->cut_short() || position == 0,
+          .lost_events = reader.lost_events()};
 }
 
 }  // namespace ridge

@@ -7,7 +7,6 @@
 #include <variant>
 
 #include "base/file.h"
-#include "model/note.h"
 
 namespace ridge {
 
@@ -35,8 +34,15 @@ struct PerfettoHandlers {
   std::function<void(uint64_t file_bytes)> on_progress;
 };
 
-/// Streams the track events of a Perfetto trace, plain or compressed, and returns notes on any that
-/// its writer lost. Throws an InputError unless the file is a whole trace.
-Notes read_perfetto_events(const fs::path& path, const PerfettoHandlers& handlers);
+/// What a trace lacks.
+struct PerfettoEnd {
+  bool is_cut_short = false;
+  /// The buffer of its writer was full.
+  bool lost_events = false;
+};
+
+/// Streams the track events of a Perfetto trace, plain or compressed. Throws an InputError if the
+/// file is no such trace.
+PerfettoEnd read_perfetto_events(const fs::path& path, const PerfettoHandlers& handlers);
 
 }  // namespace ridge

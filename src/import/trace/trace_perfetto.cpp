@@ -9,7 +9,6 @@
 #include "base/ranges.h"
 #include "base/text.h"
 #include "import/dispatch_columns.h"
-#include "import/run_merging.h"
 #include "import/trace/perfetto_events.h"
 #include "import/trace/perfetto_schema.h"
 #include "import/trace/trace.h"
@@ -105,13 +104,20 @@ class PerfettoTraceReader {
   explicit PerfettoTraceReader(const fs::path& path) : path_(path) {}
 
   RawFile read(ReadMonitor& monitor) && {
-    Notes notes = read_perfetto_events(
+    const PerfettoEnd end = read_perfetto_events(
         path_,
         {.classify = role_of,
          .on_event = [this](const PerfettoEvent& event) { add(event); },
          .on_progress = [&](uint64_t file_bytes) { monitor.advance(trace_.growth(file_bytes)); }});
     Run& run = file_.trace.emplace(std::move(trace_).finish().link(path_.filename()));
-    move_to_end(run.notes, std::move(notes));
+    if (end.is_cut_short) note_cut_short(file_, path_);
+    if (end.lost_events) {
+      run.notes.push_back(
+          {"events_lost",
+           fmt::format("{} lacks events, because the buffer of its writer was full. Raise "
+                       "rocprofv3's --perfetto-buffer-size.",
+                       run.name)});
+    }
     if (!has_dispatch_ids_) number_dispatches(run.tables.front().samples);
     if (has_counters_) {
       drop_timeline(run);

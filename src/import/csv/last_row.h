@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace ridge {
+
+/// The last row of a file that does not end with a line break. A full disk or a broken copy leaves
+/// such files, but so do editors and spreadsheets.
+struct OpenRow {
+  /// With the line break that it lacks.
+  std::string_view text;
+  /// Whether it is plainly the beginning of a longer row. A count that lost digits is not plain.
+  bool is_cut = false;
+};
+
+/// `rows` is the padded end of such a file, with a line break added. `columns` is in lower case.
+OpenRow examine_open_row(std::string_view rows, char separator,
+                         std::span<const std::string> columns);
+
+}  // namespace ridge

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "import/discovery.h"
+
+namespace ridge {
+
+/// The code of the note on ranks that left nothing. It is about a job, not about one of its ranks.
+inline constexpr std::string_view kRankMissing = "rank_missing";
+
+/// Sources below `root` that differ only in a rank folder, their own or the one above, are one job.
+std::vector<Job> group_ranks(const fs::path& root, std::vector<Source> sources);
+
+/// Has the job's first source tell of the ranks that have none.
+void note_missing_ranks(Job& job, std::string_view cause = "");
+
+}  // namespace ridge
