@@ -4,118 +4,155 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <ranges>
+#include <span>
 
+#include "analysis/redaction.h"
 #include "base/text.h"
 
 namespace ridge {
 namespace {
 
+using SystemField = std::pair<std::string, std::string>;
+
 /// A field of the system information is left out if its name holds one of these.
-constexpr auto kPrivateFields = std::to_array<std::string_view>(
-    {"host", "node", "command", "path", "folder", "user", "uuid", "serial", "workload_name"});
+constexpr auto kNamingFields = std::to_array<std::string_view>({"host", "node", "user"});
+constexpr auto kOtherPrivateFields = std::to_array<std::string_view>(
+    {"command", "path", "folder", "uuid", "serial", "workload_name"});
 
-constexpr std::string_view kWordEnds = " \t\n'\"()<>,;=";
-constexpr std::string_view kLeftOut = "…";
-
-bool has_extension(std::string_view name) {
-  const size_t dot = name.rfind('.');
-  return dot != std::string_view::npos && dot + 1 < name.size() &&
-         std::isalpha(static_cast<unsigned char>(name[dot + 1])) != 0;
+bool is_among(const SystemField& field, std::span<const std::string_view> kinds) {
+  return std::ranges::any_of(
+      kinds, [&](std::string_view part) { return field.first.find(part) != std::string::npos; });
 }
 
-/// Takes the folders out of the paths in a text. "GB/s" is no path.
-class PathRemover {
- public:
-  /// The workload's own path is known, so it is found even if it has spaces.
-  explicit PathRemover(std::string workload_path) : folder_(std::move(workload_path)) {
-    if (!folder_.ends_with('/')) folder_ += '/';
+/// Learns the folders, users and hosts that the workload gives away.
+Redaction redaction_for(const WorkloadReport& workload) {
+  Redaction redaction;
+  redaction.add_folder(workload.path);
+  redaction.add_folder(workload.name.substr(0, workload.name.find('/')));
+  for (const SystemField& field : workload.device.fields) {
+    redaction.add_users_in(field.second);
+    if (!is_among(field, kNamingFields)) continue;
+    redaction.add_name(field.second);
+    redaction.add_name(field.second.substr(0, field.second.find('.')));
   }
+  for (const KernelReport& kernel : workload.kernels) {
+    redaction.add_users_in(kernel.name);
+    redaction.add_users_in(kernel.marker);
+  }
+  if (workload.timeline) {
+    for (const MarkerReport& marker : workload.timeline->markers) {
+      redaction.add_users_in(marker.name);
+    }
+  }
+  return redaction;
+}
 
-  template <class... Texts>
-  void operator()(Texts&... texts) const {
-    (clean(texts), ...);
+/// Visits every text of a report that comes from outside Ridge, or can quote what does.
+class Anonymizer {
+ public:
+  explicit Anonymizer(const WorkloadReport& workload) : redaction_(redaction_for(workload)) {}
+
+  void clean(WorkloadReport& workload) const {
+    for (SystemField& field : workload.device.fields) sentences(field.second);
+    for (Validation& validation : workload.validations) clean(validation, workload.notes);
+    clean(workload.notes);
+    clean(workload.timeline);
+    clean(workload.pc_samples);
+    clean(workload.kernels);
+    // These may be from a --catalog file, as may a verdict's texts.
+    for (QuantityInfo& quantity : workload.quantities) sentences(quantity.about, quantity.caveat);
   }
 
  private:
-  void clean(std::string& text) const {
-    if (text.find('/') == std::string::npos) return;
-    const bool spans_words = folder_.find_first_of(kWordEnds) != std::string::npos;
-    const std::string shortened = spans_words ? replace_all(text, folder_, "/") : text;
-    text.clear();
-    for (std::string_view rest = shortened; !rest.empty();) {
-      const size_t end = std::min(rest.find_first_of(kWordEnds), rest.size());
-      text.append(without_folders(rest.substr(0, end))).append(rest.substr(end, 1));
-      rest.remove_prefix(std::min(end + 1, rest.size()));
+  template <class... Texts>
+  void names(Texts&... texts) const {
+    ((texts = redaction_.apply(std::move(texts), Redaction::Author::kUser)), ...);
+  }
+
+  template <class... Texts>
+  void sentences(Texts&... texts) const {
+    ((texts = redaction_.apply(std::move(texts), Redaction::Author::kRidge)), ...);
+  }
+
+  template <class T>
+  void clean(std::vector<T>& items) const {
+    for (T& item : items) clean(item);
+  }
+
+  template <class T>
+  void clean(std::optional<T>& item) const {
+    if (item) clean(*item);
+  }
+
+  void clean(Note& note) const { sentences(note.message); }
+
+  /// One of the workload's notes is its summary, which quotes its name.
+  void clean(Validation& validation, Notes& notes) const {
+    const auto told = std::ranges::find(notes, validation.summary(), &Note::message);
+    names(validation.name);
+    if (told != notes.end()) told->message = validation.summary();
+    clean(validation.notes);
+  }
+
+  void clean(KernelReport& kernel) const {
+    // Compilers name a lambda after its source file.
+    names(kernel.name, kernel.short_name, kernel.group, kernel.marker);
+    clean(kernel.notes);
+    clean(kernel.verdict);
+  }
+
+  void clean(Verdict& verdict) const {
+    sentences(verdict.title, verdict.summary, verdict.evidence);
+    for (Finding& finding : verdict.findings) {
+      sentences(finding.evidence, finding.remedy, finding.check);
     }
   }
 
-  void clean(Notes& notes) const {
-    for (Note& note : notes) clean(note.message);
+  void clean(TimelineReport& timeline) const {
+    for (GpuTimeline& gpu : timeline.gpus) {
+      for (GapReport& gap : gpu.gaps) names(gap.call, gap.marker, gap.before, gap.after);
+      for (CauseReport& cause : gpu.steady.causes) names(cause.call);
+    }
+    for (TimelineFinding& finding : timeline.verdict.findings) names(finding.call);
+    for (CallReport& call : timeline.calls) names(call.name);
+    for (MarkerReport& marker : timeline.markers) {
+      names(marker.name);
+      for (MarkerKernel& kernel : marker.kernels) names(kernel.name, kernel.short_name);
+    }
   }
 
-  std::string_view without_folders(std::string_view word) const {
-    const size_t slash = word.rfind('/');
-    if (slash == std::string_view::npos || word.size() == 1) return word;
-    const std::string_view name = word.substr(slash + 1);
-    if (has_extension(name)) return name;
-    const bool is_own = (std::string(word) + '/').starts_with(folder_);
-    return is_own || word.find_first_of("/.~") == 0 ? kLeftOut : word;
+  void clean(PcSampleReport& samples) const {
+    for (SampledKernel& kernel : samples.kernels) {
+      names(kernel.name, kernel.short_name);
+      for (InstructionReport& instruction : kernel.instructions) places(instruction.source);
+      for (SourceLineReport& line : kernel.lines) places(line.source);
+    }
   }
 
-  std::string folder_;
+  /// Inlined code has a chain of places: "/src/a.h:3 -> /src/b.hip:4".
+  void places(std::string& source) const {
+    constexpr std::string_view kLink = " -> ";
+    std::vector<std::string> files;
+    for (const auto part : std::views::split(source, kLink)) {
+      const std::string_view place(part.begin(), part.end());
+      sentences(files.emplace_back(place.substr(place.rfind('/') + 1)));
+    }
+    source = join(files, kLink);
+  }
+
+  Redaction redaction_;
 };
-
-bool is_private(const std::pair<std::string, std::string>& field) {
-  return std::ranges::any_of(kPrivateFields, [&](std::string_view part) {
-    return field.first.find(part) != std::string::npos;
-  });
-}
-
-void anonymize(TimelineReport& timeline, const PathRemover& remove_paths) {
-  for (GpuTimeline& gpu : timeline.gpus) {
-    for (GapReport& gap : gpu.gaps) remove_paths(gap.marker, gap.before, gap.after);
-  }
-  for (MarkerReport& marker : timeline.markers) {
-    remove_paths(marker.name);
-    for (MarkerKernel& kernel : marker.kernels) remove_paths(kernel.name, kernel.short_name);
-  }
-}
-
-/// Inlined code has a chain of places: "/src/a.h:3 -> /src/b.hip:4".
-void keep_file_names(std::string& source) {
-  constexpr std::string_view kLink = " -> ";
-  std::vector<std::string> places;
-  for (const auto part : std::views::split(source, kLink)) {
-    const std::string_view place(part.begin(), part.end());
-    places.emplace_back(place.substr(place.rfind('/') + 1));
-  }
-  source = join(places, kLink);
-}
-
-void anonymize(PcSampleReport& samples, const PathRemover& remove_paths) {
-  for (SampledKernel& kernel : samples.kernels) {
-    remove_paths(kernel.name, kernel.short_name);
-    for (InstructionReport& instruction : kernel.instructions) keep_file_names(instruction.source);
-    for (SourceLineReport& line : kernel.lines) keep_file_names(line.source);
-  }
-}
 
 }  // namespace
 
 void anonymize(WorkloadReport& workload, size_t number) {
-  const PathRemover remove_paths(workload.path);
+  const Anonymizer anonymizer(workload);
   workload.path = workload.name = fmt::format("workload {}", number);
-  std::erase_if(workload.device.fields, is_private);
-  for (auto& field : workload.device.fields) remove_paths(field.second);
-  remove_paths(workload.notes);
-  for (KernelReport& kernel : workload.kernels) {
-    // Compilers name a lambda after its source file.
-    remove_paths(kernel.name, kernel.short_name, kernel.group, kernel.marker, kernel.notes);
-  }
-  if (workload.timeline) anonymize(*workload.timeline, remove_paths);
-  if (workload.pc_samples) anonymize(*workload.pc_samples, remove_paths);
+  std::erase_if(workload.device.fields, [](const SystemField& field) {
+    return is_among(field, kNamingFields) || is_among(field, kOtherPrivateFields);
+  });
+  anonymizer.clean(workload);
 }
 
 }  // namespace ridge

@@ -6,8 +6,8 @@
 
 namespace ridge {
 
-/// Leaves out host names, paths and the command line. The workload is then called "workload N",
-/// because its name is a folder's, which rocprofv3 names after the host.
+/// Leaves out users, hosts, paths, URLs and the command line. The workload is then called
+/// "workload N", because its name is a folder's, which rocprofv3 names after the host.
 void anonymize(WorkloadReport& workload, size_t number);
 
 }  // namespace ridge

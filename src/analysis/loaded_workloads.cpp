@@ -7,6 +7,7 @@
 #include "analysis/analysis.h"
 #include "analysis/anonymize.h"
 #include "analysis/comparison/comparison.h"
+#include "analysis/redaction.h"
 #include "analysis/validations.h"
 #include "base/error.h"
 
@@ -45,7 +46,7 @@ std::vector<int64_t> LoadedWorkloads::gpus(size_t workload) const {
   return {ids.begin(), ids.end()};
 }
 
-WorkloadReport LoadedWorkloads::analyze(size_t workload, const Query& query) const {
+WorkloadReport LoadedWorkloads::analyze(size_t workload, const Query& query) const try {
   const auto& [name, path, ranks] = workloads_.at(workload);
   Analysis analysis(ranks.front().device, query, catalog_);
   for (const Recording& rank : std::span(ranks).first(ranks.size() - 1)) analysis.add(rank);
@@ -55,6 +56,10 @@ WorkloadReport LoadedWorkloads::analyze(size_t workload, const Query& query) con
   add_validations(report);
   if (anonymous_) anonymize(report, workload + 1);
   return report;
+} catch (const UsageError& error) {
+  if (!anonymous_) throw;
+  // A page shows the refusal, which lists the kernels that there are.
+  throw UsageError("{}", Redaction().apply(error.what(), Redaction::Author::kUser));
 }
 
 std::unique_ptr<const ComparedWorkloads> LoadedWorkloads::compare(Both<size_t> workloads,

@@ -29,8 +29,8 @@ std::vector<RowText> row_texts(const WorkloadReport& workload, const NumberForma
   for (const ReportRow* row : workload.rows()) {
     const QuantityInfo& quantity = workload.quantities[row->quantity];
     CsvText csv;
-    csv.cell(row->id).label(quantity.key).label(row->name).number(or_absent(quantity.channel));
-    csv.cell(numbers.unit(quantity.unit, quantity.dimension));
+    csv.label(row->id).label(quantity.key).label(row->name).number(or_absent(quantity.channel));
+    csv.label(numbers.unit(quantity.unit, quantity.dimension));
     rows.push_back({row, quantity.dimension, csv.text()});
   }
   return rows;
@@ -41,7 +41,7 @@ std::string kernel_text(const WorkloadReport& workload, const KernelReport& kern
   if (!kernel.is_measured()) return "";
   CsvText start;
   start.label(workload.name).integer(static_cast<int64_t>(kernel.index)).label(kernel.short_name);
-  start.cell(kernel.group).number(or_absent(kernel.rank)).number(or_absent(kernel.gpu));
+  start.label(kernel.group).number(or_absent(kernel.rank)).number(or_absent(kernel.gpu));
   start.number(or_absent(kernel.dispatch_id)).integer(static_cast<int64_t>(kernel.dispatches));
 
   CsvText csv;
