@@ -39,6 +39,7 @@ void Catalog::check_family_names() const {
     for (const ByFamily* texts : {&metric.formula, &metric.peak, &metric.ceiling}) {
       for (const auto& entry : *texts) check(metric.source, entry.first);
     }
+    for (const auto& entry : metric.wording) check(metric.source, entry.first);
   }
   for (const PanelDefinition& panel : definitions_.panels) {
     for (const TableDefinition& table : panel.tables) {

@@ -187,6 +187,24 @@ RuleDefinition read_rule(const Node& node) {
           .check = node["check"].optional_text()};
 }
 
+/// A field of the other kind of rule would have no effect.
+RuleDefinition read_kernel_rule(const Node& node) {
+  RuleDefinition rule = read_rule(node);
+  const auto refuse = [&](std::initializer_list<std::string_view> fields, std::string_view why) {
+    for (const std::string_view field : fields) {
+      if (!node[field].is_absent()) node[field].fail(why);
+    }
+  };
+  if (rule.limit.empty()) {
+    refuse({"title", "summary"}, "is only for a verdict, which is a rule with a limit");
+  } else {
+    refuse({"remedy", "check", "saves", "relieves", "keeps"},
+           "is only for a finding, which is a rule without a limit");
+  }
+  if (rule.saves.empty() && rule.relieves.empty()) refuse({"keeps"}, "needs saves or relieves");
+  return rule;
+}
+
 DoubtDefinition read_doubt(const Node& node) {
   node.allow({"under", "when", "confidence", "because"});
   const std::string confidence = node["confidence"].text();
@@ -208,7 +226,7 @@ void read_rules(const Node& file, RuleDefinitions& rules) {
   file["facts"].each_field([&](const Node& f) { rules.facts.emplace_back(f.name(), f.text()); });
   append(rules.units, file["units"].list(read_unit));
   append(rules.essentials, file["essentials"].texts());
-  append(rules.rules, file["rules"].list(read_rule));
+  append(rules.rules, file["rules"].list(read_kernel_rule));
   append(rules.doubts, file["doubts"].list(read_doubt));
 }
 
@@ -269,12 +287,14 @@ Definitions load_builtin_definitions() {
 }
 
 void load_user_definitions(const fs::path& path, Definitions& definitions) {
-  const Node::Json content = parse_data(yaml_as_json(path));
-  const Node file(content, path.native());
-  file.allow({"metrics", "panels", "terms", "rules"});
-  read_metrics(file["metrics"], definitions);
-  append(definitions.panels, file["panels"].list(read_panel));
-  read_rules(file, definitions.rules);
+  for (const std::string& document : yaml_documents_as_json(path)) {
+    const Node::Json content = parse_data(document);
+    const Node file(content, path.native());
+    file.allow({"metrics", "panels", "terms", "rules"});
+    read_metrics(file["metrics"], definitions);
+    append(definitions.panels, file["panels"].list(read_panel));
+    read_rules(file, definitions.rules);
+  }
 }
 
 }  // namespace ridge

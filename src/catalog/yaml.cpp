@@ -22,10 +22,14 @@ constexpr size_t kMaxYamlTextBytes = size_t{16} << 20;
 /// Writes JSON as the parser goes, so that a limit stops it before any tree has been built.
 class JsonWriter final : public YAML::EventHandler {
  public:
-  std::string text() && { return text_.empty() ? "null" : std::move(text_); }
+  std::vector<std::string> documents() && { return std::move(documents_); }
 
-  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
-  void OnDocumentEnd() override {}
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override {
+    document_start_ = text_.size();
+    anchors_.clear();
+  }
+
+  void OnDocumentEnd() override { documents_.push_back(text_.substr(document_start_)); }
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     begin(mark, anchor, "null");
@@ -117,7 +121,10 @@ class JsonWriter final : public YAML::EventHandler {
                              std::max<size_t>(nodes_ - node.nodes_before, 1), node.height};
   }
 
+  /// Of all documents, since the limits are the file's.
   std::string text_;
+  size_t document_start_ = 0;
+  std::vector<std::string> documents_;
   size_t nodes_ = 0;
   std::vector<OpenNode> open_;
   std::map<YAML::anchor_t, Extent> anchors_;
@@ -125,7 +132,7 @@ class JsonWriter final : public YAML::EventHandler {
 
 }  // namespace
 
-std::string yaml_as_json(const fs::path& path) {
+std::vector<std::string> yaml_documents_as_json(const fs::path& path) {
   const std::string content = read_file(path);
   if (content.size() > kMaxYamlFileBytes) {
     throw InputError("{} is larger than {} MiB", path.native(), kMaxYamlFileBytes >> 20);
@@ -133,11 +140,19 @@ std::string yaml_as_json(const fs::path& path) {
   try {
     std::istringstream stream(content);
     JsonWriter writer;
-    YAML::Parser(stream).HandleNextDocument(writer);
-    return std::move(writer).text();
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(writer)) {
+    }
+    return std::move(writer).documents();
   } catch (const YAML::Exception& error) {
     throw InputError("{}, line {}: {}", path.native(), error.mark.line + 1, error.msg);
   }
+}
+
+std::string yaml_as_json(const fs::path& path) {
+  std::vector<std::string> documents = yaml_documents_as_json(path);
+  if (documents.size() > 1) throw InputError("{} has several YAML documents", path.native());
+  return documents.empty() ? "null" : std::move(documents.front());
 }
 
 }  // namespace ridge

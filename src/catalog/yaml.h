@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "base/file.h"
 
@@ -10,8 +11,12 @@ namespace ridge {
 inline constexpr size_t kMaxYamlDepth = 32;
 inline constexpr size_t kMaxYamlNodes = 200'000;
 
-/// A YAML file as JSON text in which every scalar is a string. The build converts data/ with this
-/// too, because parsing YAML at start-up would take longer than analysing a small workload.
+/// Each document of a YAML file, as JSON text in which every scalar is a string. The build converts
+/// data/ with this too, because parsing YAML at start-up would take longer than analysing a small
+/// workload.
+std::vector<std::string> yaml_documents_as_json(const fs::path& path);
+
+/// The same for a file that may have only one.
 std::string yaml_as_json(const fs::path& path);
 
 }  // namespace ridge

@@ -1,9 +1,11 @@
 #include "analysis/verdict/rule_formulas.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
 #include "base/number_text.h"
+#include "import/sysinfo.h"
 
 namespace ridge {
 namespace {
@@ -30,6 +32,15 @@ std::string written_unit(const Unit& unit) {
   return std::string(written ? unit.label : "");
 }
 
+/// Whether any workload or chip can have it. A rule on a misspelt one would just never hold.
+bool is_known_fact(const std::string& name, const Definitions& definitions) {
+  const auto has_it = [&](const auto& holder) { return holder.facts.contains(name); };
+  return name.starts_with("measured.") || fact_in_column(name) == name ||
+         std::ranges::any_of(definitions.families, [&](const Family& family) {
+           return has_it(family) || std::ranges::any_of(family.models, has_it);
+         });
+}
+
 std::optional<std::string> fill_part(const RuleText::Part& part, const RuleValues& values) {
   std::string text;
   for (const RuleText::Field& field : part.fields) {
@@ -54,6 +65,9 @@ std::string RuleText::fill(const RuleValues& values) const {
 }
 
 size_t RuleFormulas::declare(const std::string& name) {
+  if (device_.chip.definitions().rules.terms.contains(name)) {
+    throw InputError("the term {} has the name of a built-in value", name);
+  }
   quantity_of_slot_.emplace_back();
   return slots_[name] = quantity_of_slot_.size() - 1;
 }
@@ -70,6 +84,9 @@ Program::Value RuleFormulas::emit_name(const std::string& name, Program& program
   if (const auto slot = slots_.find(name); slot != slots_.end()) return program.input(slot->second);
   const auto& terms = device_.chip.definitions().rules.terms;
   if (const auto term = terms.find(name); term != terms.end()) {
+    if (device_.chip.find_metric(name) != nullptr) {
+      throw InputError("{} is the name of both a term and a metric", name);
+    }
     if (++terms_expanded_ > kMaxTermsExpanded) {
       throw InputError("the term {} names itself, or more than {} others", name, kMaxTermsExpanded);
     }
@@ -85,7 +102,11 @@ Program::Value RuleFormulas::emit(const Expression& expression, Program& program
   if (expression.op == Op::kNumber) return program.constant(expression.number);
   if (expression.op == Op::kMetric) return emit_name(expression.name, program);
   if (expression.op == Op::kFact) {
-    return program.constant(device_.fact(expression.name).value_or(kAbsent));
+    const std::optional<double> fact = device_.fact(expression.name);
+    if (!fact && !is_known_fact(expression.name, device_.chip.definitions())) {
+      throw InputError("there is no fact ${}", expression.name);
+    }
+    return program.constant(fact.value_or(kAbsent));
   }
   if (expression.operands.empty() || expression.op == Op::kBetween ||
       spans_channels(expression.op)) {
