@@ -34,6 +34,22 @@ size_t start_of_final(std::string_view text, char open, char close) {
   return text.size();
 }
 
+/// Some tools cut long names short, and Omniperf 1.x lost brackets as it shortened them. Such a
+/// name is kept up to its parameters, with any brackets that are still open there closed.
+std::string with_brackets_closed(std::string name) {
+  const auto is_left_open = [&](char open, char close) {
+    return std::ranges::count(name, open) > std::ranges::count(name, close);
+  };
+  if (!is_left_open('<', '>') && !is_left_open('(', ')')) return name;
+  size_t depth = 0;
+  for (size_t at = 1; at < name.size(); ++at) {
+    if (name[at] == '(' && depth == 0 && name[at - 1] != ' ') return name.substr(0, at);
+    if (name[at] == '<') ++depth;
+    if (name[at] == '>' && depth > 0) --depth;
+  }
+  return depth == 0 ? name : name + "…" + std::string(depth, '>');
+}
+
 /// Drops namespaces, and spaces that separate no words.
 std::string compact(std::string_view text) {
   std::string result;
@@ -94,7 +110,10 @@ std::string with_arguments_that_fit(std::string_view function, const std::string
 std::string short_kernel_name(std::string_view name) {
   const std::string full =
       without_source_folders(replace_all(demangled(trim(name)), "(anonymous namespace)::", ""));
-  std::string_view head = trim(std::string_view(full).substr(0, start_of_final(full, '(', ')')));
+  // Omniperf 1.x left this of the symbol's ".kd".
+  const std::string closed = with_brackets_closed(replace_all(full, ") (kd)", ")"));
+  std::string_view head =
+      trim(std::string_view(closed).substr(0, start_of_final(closed, '(', ')')));
   if (const auto body = launched_body(head)) {
     return with_arguments_that_fit(body->name, compact(body->arguments));
   }
