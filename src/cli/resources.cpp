@@ -42,7 +42,9 @@ void ResourcesCommand::add_to(CLI::App& command) {
                        const char* help) {
     return command.add_option(names, value, help)->type_name(type)->group(group);
   };
-  command.add_option("FILE", file_, "A HIP program, library or object file, or a code object")
+  command
+      .add_option("FILE", file_,
+                  "A HIP program, library, object file or code object, or a folder of them")
       ->type_name("")
       ->required();
   command.add_option("AFTER", after_, "A second one, to show what changed")->type_name("");

@@ -43,6 +43,9 @@ struct CompiledKernel {
   int64_t max_workgroup = kUnknown;
   int64_t required_workgroup = kUnknown;
 
+  /// If a folder was read, the file below it that holds the kernel.
+  std::string file;
+
   auto operator<=>(const CompiledKernel&) const = default;
 
   bool spills() const { return vgpr_spills > 0 || sgpr_spills > 0; }
@@ -59,7 +62,7 @@ struct UnreadCode {
   auto operator<=>(const UnreadCode&) const = default;
 };
 
-/// The device code of one file.
+/// The device code of one file, or of all the files in a folder.
 struct Binary {
   std::string path;
   /// A kernel is here once for each code object that holds it.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 #include <new>
+#include <set>
 
 #include "base/parallel.h"
 #include "resources/bundle.h"
@@ -27,19 +28,28 @@ bool is_intermediate(Bytes image) {
 
 bool is_cuda_fat_binary(Bytes image) { return image.starts_with("\x50\xed\x55\xba"); }
 
+void move_into(Binary& whole, std::vector<Binary>& parts) {
+  for (Binary& part : parts) {
+    std::ranges::move(part.kernels, std::back_inserter(whole.kernels));
+    std::ranges::move(part.unread, std::back_inserter(whole.unread));
+    part = {};
+  }
+}
+
 /// Formats nest in one order only: archive, host file, compression, bundle, code object. So nothing
 /// here recurses, and no file can nest deeper.
 class BinaryReader {
  public:
-  Binary read(Bytes file) && {
+  /// Unless it `needs_kernels`, a file of another kind gives none.
+  Binary read(Bytes file, bool needs_kernels) && {
     if (is_archive(file)) {
       for (const Bytes member : archive_members(file)) add_file(member);
-    } else if (!add_file(file)) {
+    } else if (!add_file(file) && needs_kernels) {
       throw InputError(
           "it is no code object, offload bundle, program or library; name what the compiler wrote");
     }
     read_bundles();
-    if (binary_.kernels.empty()) fail_without_kernels();
+    if (binary_.kernels.empty() && needs_kernels) fail_without_kernels();
     return std::move(binary_);
   }
 
@@ -105,11 +115,7 @@ class BinaryReader {
     parallel_for(parts.size(), [&](size_t i) {
       for_each_entry(bundles_[i], [&](const BundleEntry& entry) { read_entry(entry, parts[i]); });
     });
-    for (Binary& part : parts) {
-      std::ranges::move(part.kernels, std::back_inserter(binary_.kernels));
-      std::ranges::move(part.unread, std::back_inserter(binary_.unread));
-      part = {};
-    }
+    move_into(binary_, parts);
   }
 
   [[noreturn]] void fail_without_kernels() const {
@@ -126,16 +132,69 @@ class BinaryReader {
   bool has_cuda_ = false;
 };
 
-Binary read_binary(const fs::path& path) {
+Binary read_device_code(const fs::path& path, bool needs_kernels) {
   try {
     const MappedFile file(path);
-    Binary binary = BinaryReader().read(file.bytes());
+    return BinaryReader().read(file.bytes(), needs_kernels);
+  } catch (const std::bad_alloc&) {
+    throw InputError("unpacked, it needs more memory than there is");
+  }
+}
+
+/// In the order of their paths. A library and the links to it are one file.
+std::vector<fs::path> distinct_files_below(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    std::error_code broken_link;
+    if (entry.is_regular_file(broken_link)) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  std::set<fs::path> seen;
+  std::erase_if(files,
+                [&](const fs::path& file) { return !seen.insert(fs::canonical(file)).second; });
+  return files;
+}
+
+/// Build folders and caches hold much besides device code, so a file without any is no fault. But
+/// one that is named as a code object must be one.
+Binary read_folder_member(const fs::path& file, const std::string& name) {
+  const bool needs_kernels = file.extension() == ".hsaco" || file.extension() == ".co";
+  try {
+    if (!needs_kernels && fs::is_empty(file)) return {};
+    Binary binary = read_device_code(file, needs_kernels);
+    for (CompiledKernel& kernel : binary.kernels) kernel.file = name;
+    for (UnreadCode& code : binary.unread) code.what = fmt::format("in {}, {}", name, code.what);
+    return binary;
+  } catch (const InputError& error) {
+    return {.unread = {{.what = fmt::format("{} ({})", name, error.what())}}};
+  }
+}
+
+Binary read_code_folder(const fs::path& folder) {
+  const std::vector<fs::path> files = distinct_files_below(folder);
+  std::vector<Binary> members(files.size());
+  parallel_for(files.size(), [&](size_t i) {
+    members[i] = read_folder_member(files[i], files[i].lexically_relative(folder));
+  });
+  Binary binary;
+  move_into(binary, members);
+  if (binary.kernels.empty()) {
+    throw InputError("no file in this folder has kernels for an AMD GPU{}",
+                     binary.unread.empty() ? "" : ". Not read: " + binary.unread.front().what);
+  }
+  return binary;
+}
+
+Binary read_binary(const fs::path& path) {
+  try {
+    std::error_code told_on_opening;
+    Binary binary = fs::is_directory(path, told_on_opening)
+                        ? read_code_folder(path)
+                        : read_device_code(path, /*needs_kernels=*/true);
     binary.path = path;
     return binary;
   } catch (const InputError& error) {
     throw InputError("cannot read {}: {}", path.native(), error.what());
-  } catch (const std::bad_alloc&) {
-    throw InputError("cannot read {}: unpacked, it needs more memory than there is", path.native());
   }
 }
 

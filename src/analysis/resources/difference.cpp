@@ -62,6 +62,20 @@ void add_changes(BuildPair& builds, ResourceDifference& difference) {
   }
 }
 
+/// In two folders, builds from files of one name belong together. All others are under "".
+std::map<std::string_view, BuildPair> by_shared_file(const BuildPair& builds) {
+  std::map<std::string_view, BuildPair> all;
+  for (const auto* kernel : builds.before) all[kernel->compiled.file].before.push_back(kernel);
+  for (const auto* kernel : builds.after) all[kernel->compiled.file].after.push_back(kernel);
+  std::map<std::string_view, BuildPair> shared;
+  for (const auto& [file, own] : all) {
+    BuildPair& pair = shared[own.before.empty() || own.after.empty() ? "" : file];
+    std::ranges::copy(own.before, std::back_inserter(pair.before));
+    std::ranges::copy(own.after, std::back_inserter(pair.after));
+  }
+  return shared;
+}
+
 }  // namespace
 
 ResourceDifference compare_resources(const ResourceReport& before, const ResourceReport& after) {
@@ -75,7 +89,9 @@ ResourceDifference compare_resources(const ResourceReport& before, const Resourc
   for (const KernelResources& kernel : after.kernels) builds_of(kernel).after.push_back(&kernel);
 
   ResourceDifference difference{before, after};
-  for (auto& entry : by_key) add_changes(entry.second, difference);
+  for (const auto& entry : by_key) {
+    for (auto& [file, builds] : by_shared_file(entry.second)) add_changes(builds, difference);
+  }
   // Kernels of one outcome are of one report, whose order is that of urgency.
   std::ranges::sort(difference.changes, {}, [](const ResourceChange& change) {
     return std::pair(change.outcome, &change.latest());

@@ -12,7 +12,9 @@ std::vector<std::string> kernels_where(const ResourceReport& report, Predicate h
   std::vector<std::string> names;
   for (const KernelResources& kernel : report.kernels) {
     if (!std::invoke(holds, kernel.compiled)) continue;
-    names.push_back(fmt::format("{} ({})", kernel.short_name, kernel.compiled.target));
+    const std::string& file = kernel.compiled.file;
+    names.push_back(fmt::format("{} ({}{})", kernel.short_name, kernel.compiled.target,
+                                file.empty() ? "" : ", in " + file));
   }
   return names;
 }

@@ -37,6 +37,7 @@ Json kernel_json(const KernelResources* kernel) {
   Json json = compiled_json(kernel->compiled);
   json["name"] = kernel->name;
   json["short_name"] = kernel->short_name;
+  json["file"] = or_null(kernel->compiled.file);
   json["copies"] = kernel->copies;
   json["vgprs"] = kernel->vgprs.count;
   json["vgprs_exact"] = kernel->vgprs.is_exact;

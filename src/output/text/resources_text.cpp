@@ -141,6 +141,7 @@ void add_kernels(std::span<const KernelResources* const> kernels, bool with_targ
   std::vector<Grid::Column> columns = {{"Kernel", Align::kElastic}, {"Target"}};
   for (const Figure& figure : kFigures) columns.push_back({figure.heading, Align::kRight});
   columns.push_back({"Limited by"});
+  columns.push_back({"File"});
   Grid grid(std::move(columns));
   for (const KernelResources* kernel : kernels) {
     grid.add(kernel->short_name, Style::kBold).add(with_target ? kernel->compiled.target : "");
@@ -148,6 +149,7 @@ void add_kernels(std::span<const KernelResources* const> kernels, bool with_targ
       grid.add(figure.text(*kernel), figure.is_alarming(*kernel) ? Style::kWarning : Style::kPlain);
     }
     grid.add(limiter_text(*kernel), kernel->occupancy ? Style::kPlain : Style::kDim);
+    grid.add(kernel->compiled.file, Style::kDim);
   }
   page.end_line();
   grid.draw(page);
@@ -219,13 +221,14 @@ std::string resources_text(const ResourceDifference& difference, const TextOptio
   if (difference.changes.empty()) return page.text();
 
   const bool with_target = before.targets.size() > 1 || after.targets.size() > 1;
-  Grid grid({{"Kernel", Align::kElastic}, {"Target"}, {"Outcome"}, {"Change"}});
+  Grid grid({{"Kernel", Align::kElastic}, {"Target"}, {"Outcome"}, {"Change"}, {"File"}});
   std::vector<const KernelResources*> shown;
   for (const ResourceChange& change : difference.changes) {
     if (shown.size() == options.listed_kernels) break;
     const KernelResources& kernel = *shown.emplace_back(&change.latest());
     grid.add(kernel.short_name, Style::kBold).add(with_target ? kernel.compiled.target : "");
     grid.add(to_string(change.outcome), style_of(change.outcome)).add(change_text(change));
+    grid.add(kernel.compiled.file, Style::kDim);
   }
   page.end_line();
   grid.draw(page);
