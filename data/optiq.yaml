@@ -2,10 +2,14 @@
 
 # Rows of table 3.1 whose titles in panels/03_memory_chart.yaml differ on some chip. Where a metric
 # has two rows, the first takes the name.
+#
+# The chart prints its slot "Wavefront Occupancy" as per GCD, and "VL1 Stall" as cycles. Those rows are
+# in other units, so they get names that it does not look for, and it shows N/A.
 memory_chart:
   Active CUs (deprecated): cu.active
   Num CUs: gpu.compute_units
-  Wavefront Occupancy: wave.per_active_cu
+  Waves per Active CU: wave.per_active_cu
+  VL1 Stall Share: l1.l2_request_stall_share
   Wave Life: wave.lifetime
   VGPR: launch.vgprs
   LDS Allocation: launch.lds_bytes

@@ -51,7 +51,7 @@ def values_in_json(kernel):
         elif row["id"].startswith("3.1."):
             fields = {"Value": "value"}
         for heading, name in fields.items():
-            if row[name] is not None:
+            if row[name] is not None and (name == "peak" or not row.get("impossible")):
                 values.setdefault(row["id"], {})[heading] = row[name]
     return values
 
@@ -160,10 +160,16 @@ def test_each_intensity_is_the_work_over_the_bytes_of_its_own_level(ridge, expor
         assert bandwidth == pytest.approx(value(kernel, f"{level}.bandwidth"))
 
 
-def test_the_chart_says_the_unit_that_optiq_leaves_out_or_mistakes(export):
+def test_the_chart_gets_no_value_that_it_would_print_under_a_wrong_unit(export):
+    (workload,) = export("-p", BEFORE, "-b", "3")
+    chart = workload.kernels[0].memory_chart()
+    assert not {"Wavefront Occupancy", "VL1 Stall"} & chart.keys()
+    assert {"Waves per Active CU", "VL1 Stall Share"} <= chart.keys()
+
+
+def test_the_chart_says_the_unit_that_optiq_leaves_out(export):
     (workload,) = export("-p", BEFORE, "-b", "3", "-n", "per_wave")
     tooltips = dict(workload.rows("name, description", "compute_metric_definition"))
-    assert tooltips["VL1 Stall"].startswith("In %. Share of")
     assert tooltips["L2 Rd"].startswith("In requests/wave. ")
 
 
@@ -242,7 +248,7 @@ def test_a_missing_value_is_null_with_its_reason(export, tmp_path):
     )
     assert ("l2.hit_rate", None, "undefined") in rows
     assert ("l1.hit_rate", None, "not collected") in rows
-    assert ("lds.conflict_share", 300, "impossible") in rows
+    assert ("lds.conflict_share", None, "impossible") in rows
 
 
 def test_a_dispatch_without_a_time_does_not_shorten_its_kernel(export, tmp_path):

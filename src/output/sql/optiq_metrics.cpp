@@ -65,7 +65,7 @@ void fit_to_memory_chart(std::vector<OptiqMetric>& metrics, const OptiqNames& na
   for (OptiqMetric& metric : metrics) {
     // Of several values the chart would show any one.
     metric.values = {{"Value", metric.values.front().row}};
-    // The chart has its own units, whatever -n is, and two are wrong. Its tooltip shows this.
+    // The chart prints counts without a unit, whatever -n is. Its tooltip shows this.
     metric.description.insert(0, fmt::format("In {}. ", metric.unit));
   }
 }
@@ -73,6 +73,8 @@ void fit_to_memory_chart(std::vector<OptiqMetric>& metrics, const OptiqNames& na
 }  // namespace
 
 double OptiqValue::number_in(const Cell& cell) const {
+  // Optiq would show it like any other.
+  if (cell.measurement.impossible && part != Part::kPeak) return kAbsent;
   switch (part) {
     case Part::kValue:
       break;

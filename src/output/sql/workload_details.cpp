@@ -68,7 +68,9 @@ double value_by_key(const WorkloadReport& workload, const KernelReport& kernel,
                     std::string_view key) {
   const auto found = std::ranges::find(workload.quantities, key, &QuantityInfo::key);
   if (found == workload.quantities.end()) return kAbsent;
-  return kernel.measurements[static_cast<size_t>(found - workload.quantities.begin())].value;
+  const Measurement& measurement =
+      kernel.measurements[static_cast<size_t>(found - workload.quantities.begin())];
+  return measurement.impossible ? kAbsent : measurement.value;
 }
 
 }  // namespace ridge
