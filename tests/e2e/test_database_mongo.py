@@ -1,13 +1,19 @@
 """`ridge database` on a real MongoDB server, against the layout of rocprof-compute 3.3."""
 
 import datetime
+import random
 import shutil
+from dataclasses import replace
 
 import pytest
 from database_servers import EXAMPLES, HOSTILE_NAMES, PASSWORD, mongo_server, wait_until
 from support import REPOSITORY, notes, read_rows, value
 from synthetic import IDENTITY, dispatch, write_passes, write_workload
+from test_pc_sample_formats import sampled_json
+from traced_run import RUN
 
+RELEASED = REPOSITORY / "tests/fixtures/released/0.1.0/workloads"
+SAMPLED = replace(RUN, prefix="ps_file")
 LEVELS = [
     "SQ_IFETCH_LEVEL",
     "SQ_INST_LEVEL_LDS",
@@ -67,7 +73,8 @@ def test_a_real_workload_has_the_documents_of_its_files(store, workloads):
     assert store.add(source, "-t", "asw", "--kernel-verbose", 2) == f"Stored {name}.\n"
     assert listed(store) == [name]
     database = store.client[name]
-    assert set(database.list_collection_names()) == {file.stem for file in source.glob("*.csv")}
+    tables = {file.stem for file in source.glob("*.csv")}
+    assert set(database.list_collection_names()) == tables | {"ridge_files"}
 
     # What the original's dashboard reads of each.
     system = "cu_per_gpu se_per_gpu sqc_per_gpu max_waves_per_cu max_sclk lds_banks_per_cu hbm_bw"
@@ -103,20 +110,42 @@ def test_newer_layouts_get_the_old_collections(ridge, store, tmp_path):
     assert value(ridge.kernel(tmp_path / "copy"), "lds.latency") == 10
 
 
-def test_an_export_tells_what_it_lacks(ridge, store, tmp_path):
-    def notes_of_copy(source):
-        database = store.add(source, "-n", source.name).split()[1].rstrip(".")
-        store.ok("--export", "-w", database, "-o", tmp_path / f"{source.name}-copy")
-        return notes(ridge.workload(tmp_path / f"{source.name}-copy"))
-
-    assert "partial_copy" not in notes_of_copy(workload_of(tmp_path / "plain", 1))
+def test_an_export_has_all_that_the_dashboards_tables_cannot_hold(ridge, store, tmp_path):
     for rank in (0, 1):
-        passes = [[dispatch(ns=1000, SQ_WAVES=1)], [dispatch(ns=9000, SQ_INSTS_LDS=1)]]
-        write_passes(tmp_path / f"job/{rank}", passes)
-    note = notes_of_copy(tmp_path / "job")["partial_copy"]
-    assert "lacks the division into ranks, each pass's own times and counts, so" in note
-    assert note in notes_of_copy(tmp_path / "job-copy")["partial_copy"]
-    assert "synthetic" in notes_of_copy(EXAMPLES / "synthetic-before")["partial_copy"].lower()
+        passes = [[dispatch(ns=1000, SQ_WAVES=1)], [dispatch(ns=9000 + rank, SQ_INSTS_LDS=1)]]
+        sampled_json(write_passes(tmp_path / f"job/{rank}", passes), process=SAMPLED)
+    large = workload_of(tmp_path / "large", *random.Random(1).sample(range(2**40), 20_000))
+    for source in [tmp_path / "job", large, RELEASED / "synthetic-counters"]:
+        store.add(source, "-n", source.name)
+        store.ok("--export", "-w", named(source.name), "-o", tmp_path / "copies" / source.name)
+        original, copy = ridge.workload(source), ridge.workload(tmp_path / "copies" / source.name)
+        for part in ["ranks", "kernels", "pc_samples", "numerics", "roofs", "notes"]:
+            assert copy[part] == original[part], part
+    assert ridge.workload(tmp_path / "copies/job")["pc_samples"]["samples"] == 12
+    assert max(column(store, named("large"), "part", "ridge_files")) > 0
+
+
+def test_an_export_is_checked_against_its_digest(store, tmp_path):
+    store.add(workload_of(tmp_path / "app", 1))
+    store.client[named("app")].ridge_files.delete_one({"path": "pass_0.csv.zst"})
+    message = store.fails(3, "--export", "-w", named("app"), "-o", tmp_path / "copy")
+    assert "not those that were imported" in message
+
+
+def test_an_import_without_files_is_exported_and_completed(ridge, store, tmp_path):
+    """As Ridge 0.1.0 left it."""
+    source = workload_of(tmp_path / "app", 7)
+    store.add(source)
+    database = store.client[named("app")]
+    database.ridge_files.drop()
+    database.sysinfo.update_one({}, {"$set": {"ridge_note": "This copy lacks the timeline."}})
+    store.ok("--export", "-w", named("app"), "-o", tmp_path / "copy")
+    copy = ridge.workload(tmp_path / "copy", "-b", "SQ_WAVES")
+    assert notes(copy)["partial_copy"] == "This copy lacks the timeline."
+    assert value(copy["kernels"][0], "SQ_WAVES") == 7
+
+    assert store.add(source).startswith("Stored")
+    assert "ridge_files" in database.list_collection_names()
 
 
 def test_the_commands_of_rocprof_computes_manual_work(ridge, store, workloads, tmp_path):
@@ -188,6 +217,9 @@ def test_hostile_names_stay_text(store, tmp_path):
     assert "cannot name a database" in store.fails(2, "--import", "-w", source, "-n", "a.b$")
     store.add(source)
     assert column(store, named("w"), "Kernel_Name") == HOSTILE_NAMES[:2]
+    store.client[named("w")].ridge_files.update_one({}, {"$set": {"path": "../escaped"}})
+    assert "unsafe path" in store.fails(3, "--export", "-w", named("w"), "-o", tmp_path / "copy")
+    store.client[named("w")].ridge_files.drop()
     store.client[named("w")].command("create", "x/../../escaped")
     assert "unsafe name" in store.fails(3, "--export", "-w", named("w"), "-o", tmp_path / "copy")
     assert list(tmp_path.iterdir()) == [source]

@@ -12,10 +12,14 @@
 
 namespace ridge {
 
+struct MongoBytes {
+  std::string_view bytes;
+};
+
 struct MongoField {
   std::string_view name;
-  /// Null, a whole number, any other number, or text.
-  std::variant<std::monostate, int64_t, double, std::string_view> value;
+  /// Null, a whole number, any other number, text or bytes.
+  std::variant<std::monostate, int64_t, double, std::string_view, MongoBytes> value;
 };
 
 using MongoDocument = std::vector<MongoField>;

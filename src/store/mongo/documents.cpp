@@ -11,7 +11,6 @@
 #include "base/number_text.h"
 #include "base/text.h"
 #include "import/sysinfo.h"
-#include "store/mongo/losses.h"
 
 namespace ridge {
 namespace {
@@ -19,8 +18,6 @@ namespace {
 constexpr std::string_view kIndexField = "index";
 /// What every accumulator is called, in the collection named after its level.
 constexpr std::string_view kLevelSumField = "SQ_ACCUM_PREV_HIRES";
-/// read_device() gives this column of sysinfo.csv as a note.
-constexpr std::string_view kNoteField = "ridge_note";
 
 MongoField number_field(std::string_view name, double value) {
   if (!std::isfinite(value)) return {name};
@@ -71,9 +68,6 @@ DocumentSource system_source(const ImportRequest& request) {
     if (!roofs.levels.empty() && roofs.levels.front().data_sheet > 0) {
       row.emplace_back("hbm_bw", exact_text(roofs.levels.front().data_sheet));
     }
-  }
-  if (std::string note = note_on_losses(request.workload()); !note.empty()) {
-    row.emplace_back(kNoteField, std::move(note));
   }
   return source_of_row(kSysinfoFile, 0, std::move(row));
 }

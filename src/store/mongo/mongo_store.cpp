@@ -8,7 +8,9 @@
 
 #include "base/error.h"
 #include "base/installation.h"
+#include "base/ranges.h"
 #include "base/text.h"
+#include "store/file_parts.h"
 #include "store/mongo/connection.h"
 #include "store/mongo/documents.h"
 #include "store/mongo/lease.h"
@@ -23,6 +25,11 @@ constexpr size_t kMaxDatabaseName = 63;
 constexpr const char* kNamesCollection = "names";
 /// Ridge's addition to a workload's entry there.
 constexpr const char* kDigestField = "ridge_digest";
+
+/// The workload's own files. rocprof-compute's collections have no place for ranks, passes,
+/// timelines, PC samples or validations.
+constexpr const char* kFilesCollection = "ridge_files";
+constexpr size_t kMongoPartBytes = size_t{64} << 10;
 
 /// Starts the name of a collection that is still being filled.
 constexpr std::string_view kUnfinishedPrefix = "ridge_unfinished_";
@@ -48,11 +55,23 @@ std::string database_name(const ImportRequest& request) {
   return database;
 }
 
-std::string_view text_of(const MongoDocument& document, std::string_view name) {
+/// Empty if the field is absent or of another type.
+template <class T = std::string_view>
+T field_of(const MongoDocument& document, std::string_view name) {
   const auto field = std::ranges::find(document, name, &MongoField::name);
-  const auto* text =
-      field == document.end() ? nullptr : std::get_if<std::string_view>(&field->value);
-  return text != nullptr ? *text : "";
+  const T* value = field == document.end() ? nullptr : std::get_if<T>(&field->value);
+  return value != nullptr ? *value : T();
+}
+
+DocumentSource files_source(const WorkloadArchive& archive) {
+  std::vector<FilePart> parts = parts_of(archive, kMongoPartBytes);
+  const size_t count = parts.size();
+  const auto fill = [parts = std::move(parts)](size_t i, MongoDocument& document) {
+    document = {{"path", parts[i].path},
+                {"part", static_cast<int64_t>(parts[i].number)},
+                {"content", MongoBytes{parts[i].content}}};
+  };
+  return {kFilesCollection, count, fill};
 }
 
 class MongoStore final : public Store {
@@ -67,22 +86,26 @@ class MongoStore final : public Store {
 
   ImportOutcome add(const ImportRequest& request) override {
     if (request.workload().ranks.front().passes.empty()) {
-      throw InputError("{} has no counters, which are all that MongoDB keeps; use PostgreSQL",
-                       request.workload().path);
+      throw InputError(
+          "{} has no counters, which are all that the dashboard on MongoDB shows; use PostgreSQL",
+          request.workload().path);
     }
     const std::string database = database_name(request);
     if (!added_.insert(database).second) {
       throw UsageError("{} would replace {}, which this command stored; import it with a --name",
                        request.workload().path, database);
     }
-    const std::string digest = WorkloadArchive::of(request.job, request.workload().ranks).digest();
-    const std::vector<DocumentSource> sources = document_sources(request);
+    const WorkloadArchive archive = WorkloadArchive::of(request.job, request.workload().ranks);
+    const std::string digest = archive.digest();
+    std::vector<DocumentSource> sources = document_sources(request);
+    sources.push_back(files_source(archive));
 
     WorkloadLease lease(*connection_, database);
     const std::map<std::string, std::string> listed = listed_digests();
     const auto found = listed.find(database);
-    if (found != listed.end() && found->second == digest) return {{database}, false};
-    if (!request.overwrite && (found != listed.end() || holds_others_work(database))) {
+    const bool is_same = found != listed.end() && found->second == digest;
+    if (is_same && has_files(database)) return {{database}, false};
+    if (!is_same && !request.overwrite && (found != listed.end() || holds_others_work(database))) {
       throw UsageError("{} already holds a workload; choose another --name, or add --overwrite",
                        database);
     }
@@ -118,7 +141,34 @@ class MongoStore final : public Store {
 
   WorkloadArchive fetch(const StoredImport& stored) override {
     const std::string& database = stored.workload;
-    const std::map<std::string, std::string> before = listed_digests();
+    const std::string digest = listed_digests()[database];
+    // A reader may lack the right to take a lease.
+    const auto check_unchanged = [&] {
+      const std::map<std::string, std::string> now = listed_digests();
+      if (!now.contains(database) || now.at(database) != digest) {
+        throw InputError("{} changed during its export; try again", database);
+      }
+    };
+    if (!has_files(database)) {
+      WorkloadArchive tables = fetch_tables(database);
+      check_unchanged();
+      return tables;
+    }
+    PartJoiner files(stored);
+    connection_->scan({database, kFilesCollection}, [&](const MongoDocument& part) {
+      files.add(field_of(part, "path"), field_of<MongoBytes>(part, "content").bytes);
+    });
+    check_unchanged();
+    return std::move(files).finish(digest);
+  }
+
+ private:
+  /// What rocprof-compute or Ridge 0.1.0 imported has only the dashboard's tables.
+  bool has_files(const std::string& database) {
+    return contains(connection_->collections(database), kFilesCollection);
+  }
+
+  WorkloadArchive fetch_tables(const std::string& database) {
     WorkloadArchive archive;
     for (const std::string& name : connection_->collections(database)) {
       if (name.starts_with(kUnfinishedPrefix)) continue;
@@ -128,21 +178,14 @@ class MongoStore final : public Store {
       archive.entries.push_back({name + ".csv", collection_text(*connection_, {database, name})});
     }
     std::ranges::sort(archive.entries, {}, &WorkloadArchive::Entry::path);
-    // A reader may lack the right to take a lease.
-    const std::map<std::string, std::string> after = listed_digests();
-    if (!before.contains(database) || !after.contains(database) ||
-        before.at(database) != after.at(database)) {
-      throw InputError("{} changed during its export; try again", database);
-    }
     return archive;
   }
 
- private:
   /// By database. What rocprof-compute imported has an empty digest.
   std::map<std::string, std::string> listed_digests() {
     std::map<std::string, std::string> digests;
     connection_->scan({kNamesDatabase, kNamesCollection}, [&](const MongoDocument& entry) {
-      digests.emplace(text_of(entry, "name"), text_of(entry, kDigestField));
+      digests.emplace(field_of(entry, "name"), field_of(entry, kDigestField));
     });
     return digests;
   }

@@ -58,9 +58,20 @@ void append_field(bson_t* document, const MongoField& field) {
     bson_append_double(document, name, size, *number);
   } else if (const auto* text = std::get_if<std::string_view>(&field.value)) {
     bson_append_utf8(document, name, size, text->data(), static_cast<int>(text->size()));
+  } else if (const auto* data = std::get_if<MongoBytes>(&field.value)) {
+    bson_append_binary(document, name, size, BSON_SUBTYPE_BINARY,
+                       reinterpret_cast<const uint8_t*>(data->bytes.data()),
+                       static_cast<uint32_t>(data->bytes.size()));
   } else {
     bson_append_null(document, name, size);
   }
+}
+
+MongoBytes bytes_in(const bson_iter_t& field) {
+  uint32_t size = 0;
+  const uint8_t* data = nullptr;
+  bson_iter_binary(&field, nullptr, &size, &data);
+  return {{reinterpret_cast<const char*>(data), size}};
 }
 
 void read_fields(const bson_t* document, MongoDocument& fields) {
@@ -71,6 +82,7 @@ void read_fields(const bson_t* document, MongoDocument& fields) {
     if (BSON_ITER_HOLDS_INT(&field)) fields.push_back({name, bson_iter_as_int64(&field)});
     if (BSON_ITER_HOLDS_DOUBLE(&field)) fields.push_back({name, bson_iter_double(&field)});
     if (BSON_ITER_HOLDS_UTF8(&field)) fields.push_back({name, bson_iter_utf8(&field, nullptr)});
+    if (BSON_ITER_HOLDS_BINARY(&field)) fields.push_back({name, bytes_in(field)});
     if (BSON_ITER_HOLDS_NULL(&field)) fields.push_back({name});
   }
 }

@@ -6,6 +6,7 @@
 #include "base/installation.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "store/file_parts.h"
 #include "store/postgres/connection.h"
 #include "store/postgres/copy_writer.h"
 #include "store/postgres/metric_tables.h"
@@ -15,7 +16,6 @@
 namespace ridge {
 namespace {
 
-/// Files are stored in parts, so that their size has no limit and the server needs little memory.
 constexpr size_t kFilePartBytes = size_t{4} << 20;
 
 constexpr const char* kListImports = R"(
@@ -95,13 +95,10 @@ class PostgresStore final : public Store {
     connection_->run("begin isolation level repeatable read, read only");
     const auto digests =
         connection_->query("select digest from ridge.imports where id = $1", {id_text(stored)});
-    WorkloadArchive archive = fetch_files(stored);
+    PartJoiner files = fetch_files(stored);
     connection_->run("commit");
     if (digests.empty()) throw InputError("{} was removed during its export", stored.label());
-    if (archive.digest() != digests[0][0]) {
-      throw InputError("the files of {} are not those that were imported", stored.label());
-    }
-    return archive;
+    return std::move(files).finish(digests[0][0]);
   }
 
  private:
@@ -131,35 +128,23 @@ class PostgresStore final : public Store {
 
   void copy_files(int64_t id, const WorkloadArchive& archive) {
     CopyWriter files(*connection_, id, "files", "path, part, content");
-    for (const auto& [path, content] : archive.entries) {
-      for (size_t part = 0; part <= content.size() / kFilePartBytes; ++part) {
-        const auto bytes = std::string_view(content).substr(part * kFilePartBytes, kFilePartBytes);
-        files.row(path, part, CopyWriter::Bytes{bytes});
-      }
+    for (const auto& [path, number, content] : parts_of(archive, kFilePartBytes)) {
+      files.row(path, number, CopyWriter::Bytes{content});
     }
     files.finish();
   }
 
-  WorkloadArchive fetch_files(const StoredImport& stored) {
+  PartJoiner fetch_files(const StoredImport& stored) {
     connection_->query(
         "declare parts cursor for "
         "select path, content from ridge.files where import_id = $1 order by path, part",
         {id_text(stored)});
-    WorkloadArchive archive;
+    PartJoiner files(stored);
     while (true) {
       const auto rows =
           connection_->query("fetch 8 from parts", {}, PostgresConnection::Format::kBinary);
-      if (rows.empty()) return archive;
-      for (const std::vector<std::string>& row : rows) {
-        const std::string& path = row[0];
-        if (!stays_below(path)) {
-          throw InputError("{} holds the unsafe path '{}'", stored.label(), path);
-        }
-        if (archive.entries.empty() || archive.entries.back().path != path) {
-          archive.entries.push_back({path});
-        }
-        archive.entries.back().content += row[1];
-      }
+      if (rows.empty()) return files;
+      for (const std::vector<std::string>& row : rows) files.add(row[0], row[1]);
     }
   }
 
