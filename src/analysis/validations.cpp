@@ -10,6 +10,11 @@ namespace {
 
 constexpr const char* kUnreadable = "numerics_unreadable";
 
+Answer answer_of(const Validation& validation) {
+  if (validation.is_undecided()) return Answer::kInconclusive;
+  return validation.failure() != nullptr ? Answer::kReject : Answer::kAccept;
+}
+
 }  // namespace
 
 void add_validations(WorkloadReport& workload) {
@@ -22,7 +27,8 @@ void add_validations(WorkloadReport& workload) {
   for (const Validation& validation : workload.validations) {
     // The first screen has room for only the first few notes.
     if (validation.failure() != nullptr) {
-      notes.insert(notes.begin(), {"numerics_failed", validation.summary()});
+      const char* code = validation.is_undecided() ? "numerics_undecided" : "numerics_failed";
+      notes.insert(notes.begin(), {code, validation.summary()});
     } else {
       notes.push_back({"numerics_passed", validation.summary()});
     }
@@ -32,9 +38,7 @@ void add_validations(WorkloadReport& workload) {
 std::vector<Ruling> rule_on_validations(const WorkloadReport& after) {
   std::vector<Ruling> rulings;
   for (const Validation& validation : after.validations) {
-    rulings.push_back({"numerics",
-                       validation.failure() != nullptr ? Answer::kReject : Answer::kAccept,
-                       validation.summary()});
+    rulings.push_back({"numerics", answer_of(validation), validation.summary()});
   }
   const auto unreadable = std::ranges::find(after.notes, kUnreadable, &Note::code);
   if (unreadable != after.notes.end()) {

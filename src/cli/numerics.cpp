@@ -189,6 +189,10 @@ void NumericsCommand::run() const {
     out.write(output_.is_json() ? validation_json(validation) + '\n'
                                 : validation_text(validation, output_.terminal()));
   });
+  if (validation.is_undecided()) {
+    throw Error(Status::kInconclusive,
+                "say how the kernel accumulates: --accumulator fp22 if fast, else fp22-promoted");
+  }
   if (const ValidationCheck* failure = validation.failure()) {
     throw Error(Status::kCheckFailed,
                 fmt::format("the {} check of {} failed", failure->stage, failure->tensor));

@@ -160,7 +160,7 @@ CheckedMath check_math(const MathCheck& check) {
   note_range(check.result, found[held_to], result.notes);
   if (needs_fallback) {
     result.notes.push_back(
-        {"fast_accumulation",
+        {kFastAccumulationNote,
          fmt::format("The errors are too large for {}, but not for {}, which fast accumulation "
                      "uses. --accumulator says which the kernel has.",
                      check.tolerance.accumulator->name, check.fallback->name)});

@@ -93,6 +93,7 @@ Json record_json(const Validation& validation) {
   const ValidationCheck* failure = validation.failure();
   Json json = {{"schema", kSchema},
                {"passed", failure == nullptr},
+               {"undecided", validation.is_undecided()},
                {"stage", failure == nullptr ? Json() : Json(failure->stage)},
                {"cause", written(validation.cause())}};
   json.update(written(validation));

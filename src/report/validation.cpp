@@ -23,6 +23,11 @@ const ValidationCheck* Validation::failure() const {
   return found == checks.end() ? nullptr : &*found;
 }
 
+bool Validation::is_undecided() const {
+  return failure() != nullptr && causes.empty() &&
+         contains(notes, kFastAccumulationNote, &Note::code);
+}
+
 std::string Validation::cause() const {
   std::vector<std::string> codes;
   for (const Note& one : causes) codes.push_back(one.code);
@@ -35,7 +40,9 @@ std::string Validation::summary() const {
   if (!accumulator.empty()) facts.push_back("accumulator " + accumulator);
 
   std::string outcome;
-  if (const ValidationCheck* failed = failure()) {
+  if (is_undecided()) {
+    outcome = "is UNDECIDED until --accumulator says whether the kernel accumulates fast";
+  } else if (const ValidationCheck* failed = failure()) {
     outcome = fmt::format("FAILED the {} check of {}", failed->stage, failed->tensor);
     if (!causes.empty()) outcome += fmt::format(" ({})", cause());
   } else {

@@ -11,6 +11,9 @@ namespace ridge {
 
 // The record of one run of `ridge numerics`. It names no file.
 
+/// The code of the note that only fast accumulation's tolerance was met.
+inline constexpr const char* kFastAccumulationNote = "fast_accumulation";
+
 struct ValidatedTensor {
   /// "A", "B" or "result".
   std::string role;
@@ -60,6 +63,9 @@ struct Validation {
 
   /// Null if it passed.
   const ValidationCheck* failure() const;
+  /// Whether the failure is no more than the GPU's fast accumulation explains, which the user has
+  /// neither stated nor ruled out.
+  bool is_undecided() const;
   /// The codes of the causes, joined by " or ".
   std::string cause() const;
   /// All that matters of it in a sentence or two.

@@ -147,9 +147,10 @@ class Numerics:
 
     def record(self, **flags):
         result = self.ridge.run(*self.arguments(**flags, output_format="json"))
-        assert result.returncode in (0, 1), result.stderr
+        assert result.returncode in (0, 1, 4), result.stderr
         record = json.loads(result.stdout, parse_constant=refuse_constant)
         assert record["passed"] == (result.returncode == 0) == (record["stage"] is None)
+        assert record["undecided"] == (result.returncode == 4)
         return record
 
     def passes(self, **flags):

@@ -1,5 +1,7 @@
 """Correct kernels pass `ridge numerics`, planted faults fail, and only true causes are named."""
 
+import shutil
+
 import numpy as np
 import pytest
 from low_precision import (
@@ -17,7 +19,7 @@ from low_precision import (
     sample,
     spread,
 )
-from support import REPOSITORY
+from support import REPOSITORY, notes
 
 # torch._scaled_mm of PyTorch 2.11 on an H100, with use_fast_accum off ("slow") and on ("fast").
 H100 = REPOSITORY / "tests/data/h100_scaled_mm.safetensors"
@@ -360,6 +362,16 @@ def test_real_gemms_of_an_h100(numerics, case, output):
 
     unstated = numerics.record(**fast, arch="sm_90")
     # Its 2,048 positive products lose several percent, which is not taken on trust.
-    assert unstated["passed"] == (case != "long")
-    if case == "long":
-        assert unstated["notes"][0]["code"] == "fast_accumulation"
+    assert (unstated["passed"], unstated["undecided"]) == (case != "long", case == "long")
+
+
+def test_fast_accumulation_that_was_not_stated_decides_no_comparison(ridge, numerics, tmp_path):
+    before = REPOSITORY / "examples/softmax/recordings/v1"
+    after = shutil.copytree(before, tmp_path / "after")
+    flags = h100_flags("long", "out_fp32_fast") | {"arch": "sm_90", "path": after}
+    assert "UNDECIDED" in ridge.run(*numerics.arguments(**flags)).stdout
+    assert "--accumulator" in notes(ridge.workload(after))["numerics_undecided"]
+    assert ridge.run("compare", before, after).returncode == 4
+    for accumulator, status in [("fp22-promoted", 1), ("fp22", 0)]:
+        assert not numerics.record(**flags, accumulator=accumulator)["undecided"]
+        assert ridge.run("compare", before, after).returncode == status

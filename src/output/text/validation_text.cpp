@@ -23,8 +23,13 @@ void draw_setting(Page& page, const Validation& validation) {
   const ValidationCheck* failure = validation.failure();
   page.add(validation.name.empty() ? "Numerics: " : "Numerics of " + validation.name + ": ",
            Style::kHeading);
-  page.line(failure != nullptr ? fmt::format("FAILED at the {} stage", failure->stage) : "PASSED",
-            failure != nullptr ? Style::kBad : Style::kGood);
+  if (failure == nullptr) {
+    page.line("PASSED", Style::kGood);
+  } else if (validation.is_undecided()) {
+    page.line("UNDECIDED, since the accumulator was not stated", Style::kWarning);
+  } else {
+    page.line(fmt::format("FAILED at the {} stage", failure->stage), Style::kBad);
+  }
   std::string facts = "Architecture " + (validation.arch.empty() ? "not given" : validation.arch);
   if (!validation.accumulator.empty()) facts += ", accumulator " + validation.accumulator;
   if (validation.reduction) facts += ", reduction length " + count_text(*validation.reduction);
@@ -40,9 +45,15 @@ void draw_setting(Page& page, const Validation& validation) {
   grid.draw(page);
 }
 
-void draw_check(Page& page, const ValidationCheck& check) {
+void draw_check(Page& page, const ValidationCheck& check, bool is_undecided) {
   const std::string subject = fmt::format("{} of {}", check.stage, check.tensor);
-  if (check.failed > 0) {
+  if (check.failed > 0 && is_undecided) {
+    page.paragraph(
+        "  open  ",
+        fmt::format("{}: {} of {} are right only if the kernel accumulates fast. {}", subject,
+                    count_text(check.failed), count_text(check.checked), check.finding),
+        Style::kWarning);
+  } else if (check.failed > 0) {
     page.paragraph("  FAIL  ",
                    fmt::format("{}: {} of {} wrong. {}", subject, count_text(check.failed),
                                count_text(check.checked), check.finding),
@@ -86,9 +97,10 @@ std::string validation_text(const Validation& validation, const Terminal& termin
   Page page({std::min(terminal.width, kMostRecordColumns), terminal.color});
   draw_setting(page, validation);
   page.end_line();
-  for (const ValidationCheck& check : validation.checks) draw_check(page, check);
+  const bool is_undecided = validation.is_undecided();
+  for (const ValidationCheck& check : validation.checks) draw_check(page, check, is_undecided);
   draw_stages_left_out(page, validation);
-  if (validation.failure() != nullptr) draw_causes(page, validation.causes);
+  if (validation.failure() != nullptr && !is_undecided) draw_causes(page, validation.causes);
   if (!validation.notes.empty()) page.end_line();
   draw_notes(page, validation.notes);
   return page.text();
