@@ -36,7 +36,7 @@ def main() -> None:
     pairs = [pair for comparison in same for pair in comparison["pairs"]]
     widest = max(pair["speedup"] for pair in pairs) - 1
     print(f"Of {len(pairs):,} intervals for an unchanged kernel, {coverage(same):.1%} hold 1.")
-    print(f"The medians of two runs differ by at most {widest:.1%}.")
+    print(f"The totals of two runs differ by at most {widest:.1%}.")
     # An interval holds 1 in both orders or in neither.
     bare = [gate(*runs, "--run-noise", "0") for runs in itertools.combinations(repeats, 2)]
     print(f"With `--run-noise 0`, only {coverage(bare):.0%} of the intervals hold 1.")

@@ -47,7 +47,7 @@ CheckResult run_check(const std::string& command) {
 void enforce(const Decision& decision) {
   if (decision.answer == Answer::kAccept) return;
   const Ruling& ruling = *std::ranges::find(decision.rulings, decision.answer, &Ruling::answer);
-  throw Error(decision.answer == Answer::kReject ? Status::kCheckFailed : Status::kBadInput,
+  throw Error(decision.answer == Answer::kReject ? Status::kCheckFailed : Status::kInconclusive,
               fmt::format("{}: {}", to_string(decision.answer), ruling.message));
 }
 
@@ -66,6 +66,8 @@ class CompareCommand {
   std::vector<std::string> pairs_;
   std::optional<std::string> tolerance_;
   std::optional<std::string> run_noise_;
+  std::optional<std::string> per_;
+  bool same_result_ = false;
   std::vector<std::string> blocks_;
   bool all_ = false;
   std::vector<std::string> expectations_;
@@ -94,17 +96,25 @@ void CompareCommand::add_to(CLI::App& command) {
       "A change in time up to this counts as none (default 3)");
   add("Comparison", "--run-noise", run_noise_, "PCT",
       "How far two runs of the same code differ in time (default 1)");
+  add("Comparison", "--per", per_, "UNIT",
+      "Compare the time per run (default), per step of its loop, or per launch")
+      ->transform(CLI::IsMember({"run", "step", "launch"}, CLI::ignore_case));
+  command
+      .add_flag("--same-result", same_result_,
+                "AFTER computes the same result, so doing less work counts as a gain")
+      ->group("Comparison");
   add("Comparison", "-b,--block,--metric", blocks_, "BLOCK",
       "Show these tables side by side; ids are those of BEFORE's chip")
       ->delimiter(',');
   command.add_flag("--all", all_, "Show every table side by side")->group("Comparison");
 
-  const char* decision = "Decision (exit status 0 accept, 1 reject, 3 inconclusive)";
+  const char* decision = "Decision (exit status 0 accept, 1 reject, 4 inconclusive)";
   add(decision, "--check", check_, "COMMAND", "A shell command that tests correctness, run first");
   add(decision, "--expect", expectations_, "TEST",
       "Accept only if this holds, such as 'lds.conflict_share<5' or 'speedup>1.1'")
       ->allow_extra_args(false);
-  add(decision, "--fail-if-slower", gate_, "PCT", "Reject if a kernel takes this much longer");
+  add(decision, "--fail-if-slower", gate_, "PCT",
+      "Reject if the run, a GPU or a kernel that matters takes this much longer");
 
   flags_.add_to(command);
   output_.add_to(command);
@@ -121,6 +131,10 @@ ComparisonRequest CompareCommand::request() const {
   for (const std::string& text : expectations_) request.expectations.emplace_back(text);
   if (tolerance_) request.tolerance_percent = parse_percent("--tolerance", *tolerance_);
   if (run_noise_) request.run_noise_percent = parse_percent("--run-noise", *run_noise_);
+  for (const Basis basis : {Basis::kRun, Basis::kStep, Basis::kLaunch}) {
+    if (per_ == to_string(basis)) request.basis = basis;
+  }
+  request.same_result = same_result_;
   if (gate_) request.fail_if_slower_percent = parse_percent("--fail-if-slower", *gate_);
   return request;
 }

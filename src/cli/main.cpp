@@ -26,7 +26,7 @@ namespace {
 constexpr const char* kProgramFooter =
     "'ridge COMMAND --help' lists a command's flags.\n"
     "Exit status: 0 done, 1 a check or hypothesis failed, 2 wrong usage, 3 the input could not be "
-    "read or measured.";
+    "read or measured, 4 a decision is inconclusive.";
 
 Status run(int argc, char** argv) {
   const std::vector<std::string> application = take_application(argc, argv);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/number_text.h"
 #include "report/report.h"
 
 namespace ridge {
@@ -30,11 +31,32 @@ struct Speedup {
   bool has_interval() const { return !std::isnan(low); }
 };
 
-/// The launches of one run that a speed-up rests on. Times are in nanoseconds.
+/// How much longer something takes at this speed-up: "+4.2%".
+inline std::string time_change_text(double speedup) {
+  return with_sign(100 / speedup - 100, 1) + '%';
+}
+
+/// What the time of the run after is scaled to before the two are compared.
+enum class Basis {
+  /// Nothing: more launches are more time.
+  kRun,
+  /// As many steps of the program's loop as the run before has.
+  kStep,
+  /// As many launches of each kernel as the run before has.
+  kLaunch,
+};
+
+constexpr std::string_view to_string(Basis basis) {
+  return basis == Basis::kRun ? "run" : basis == Basis::kStep ? "step" : "launch";
+}
+
+/// Some launches of one run. Times are in nanoseconds.
 struct Timing {
+  /// How many have a time, apart from slow first launches.
   size_t launches = 0;
+  double total = kAbsent;
   double median = kAbsent;
-  /// The time of a first launch that was left out for being far slower than all others.
+  /// The time of first launches that were far slower than all others of their shape.
   double warm_up = kAbsent;
 };
 
@@ -54,12 +76,13 @@ constexpr std::string_view to_string(Outcome outcome) {
   return "inconclusive";
 }
 
+/// How the total time of some launches changed.
 struct TimeChange {
   Both<Timing> timing;
-  /// Of the median launch.
+  /// A slow first launch counts here as no longer than the slowest of the others.
   Speedup speedup;
-  /// Of the slowest quarter or tenth of the launches, whichever changed less like the median.
-  Speedup slow_launches;
+  /// The speed-up with such launches counted in full.
+  double speedup_with_warm_up = kAbsent;
   /// The part of each interval's reach, as a logarithm, that no number of launches removes.
   double least_reach = 0;
   Outcome outcome = Outcome::kInconclusive;
@@ -67,6 +90,23 @@ struct TimeChange {
   std::string doubt;
   /// About how many launches in each run would settle it, if more would.
   std::optional<size_t> launches_needed;
+};
+
+/// The time of all launches of a kernel, of a GPU or of the whole run.
+struct TotalChange {
+  std::string label;
+  Both<size_t> dispatches;
+  TimeChange time;
+  /// The user named it with -k or --pair.
+  bool chosen = false;
+  /// It takes too little of the time for a decision to rest on it.
+  bool minor = false;
+  /// It did less work after, or may have, so a shorter time is no speed-up.
+  bool less_work = false;
+  /// The speed-up that is left once that is allowed for, where it can be told.
+  double speedup_at_equal_work = kAbsent;
+
+  bool is_in_both() const { return dispatches.before > 0 && dispatches.after > 0; }
 };
 
 /// How much of a speed-up the GPU's clock can account for.
@@ -104,6 +144,8 @@ struct TableChange {
 /// One launch shape of a kernel, and its counterpart in the other run.
 struct KernelPair {
   Both<const KernelReport*> kernel;
+  /// Its kernel, as an index of Comparison::kernels.
+  size_t total = 0;
   /// The short name, or both if they differ, and any rank or GPU that it was grouped by.
   std::string label;
   /// Paired by the user, not by name.
@@ -116,6 +158,11 @@ struct KernelPair {
   Notes notes;
 
   TimeChange time;
+  /// The work of all its launches after, over that before. It is 1 unless something shows
+  /// otherwise.
+  double work_ratio = 1;
+  /// As in TotalChange.
+  bool less_work = false;
   /// Absent between chips, for a short kernel, and where a clock is unknown or impossible.
   std::optional<ClockChange> clock;
   /// All that are watched, and those of them that moved, the furthest first.
@@ -127,6 +174,7 @@ struct KernelPair {
   /// Those that were asked for.
   std::vector<TableChange> tables;
 
+  double speedup_at_equal_work() const { return time.speedup.value * work_ratio; }
   /// The label, and the shape if that is needed to tell it from other pairs.
   std::string title() const {
     return one_of_several_shapes ? label + " (" + kernel.after->group + ")" : label;
@@ -136,6 +184,8 @@ struct KernelPair {
 /// A launch shape of a kernel with no counterpart in the other run.
 struct UnmatchedKernel {
   const KernelReport* kernel = nullptr;
+  /// Its kernel, as an index of Comparison::kernels.
+  size_t total = 0;
   bool is_before = false;
   /// Its kernel is in both runs, but this shape is not.
   bool shape_only = false;
@@ -159,7 +209,8 @@ constexpr std::string_view to_string(Answer answer) {
 
 /// What came of one thing that the user asked for.
 struct Ruling {
-  /// "check", "expect" or "gate"; "pairing" for what could not be ruled on.
+  /// "check", "expect", "gate" or "numerics"; "pairing", "work" or "data" for what stands in the
+  /// way.
   std::string kind;
   Answer answer = Answer::kInconclusive;
   std::string message;
@@ -180,6 +231,17 @@ struct Comparison {
   Both<const WorkloadReport*> workload;
   bool same_chip = true;
   double tolerance_percent = 0;
+  Basis basis = Basis::kRun;
+  /// Per step: how many times as many steps the run after was taken to have.
+  double step_ratio = 1;
+  /// What must be known before any time is read: that the two runs did different work.
+  Notes notes;
+  /// Absent if only some kernels are compared.
+  std::optional<TotalChange> whole_run;
+  /// Each GPU of each rank, the most slowed first, if both runs have the same several.
+  std::vector<TotalChange> gpus;
+  /// Each kernel over all its shapes, also if only one run has it.
+  std::vector<TotalChange> kernels;
   /// Those paired by the user, and then the others by time.
   std::vector<KernelPair> pairs;
   std::vector<UnmatchedKernel> unmatched;

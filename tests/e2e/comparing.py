@@ -5,6 +5,8 @@ import json
 from support import refuse_constant
 from synthetic import dispatch, write_workload
 
+STATUS = {"accept": 0, "reject": 1, "inconclusive": 4}
+
 
 def launches(name="kernel", ns=100_000, count=21, spread=0.005, **columns):
     """Their times lie evenly within `spread` of their median, `ns`."""
@@ -29,6 +31,16 @@ def compare(ridge, *arguments, status=0):
     result = ridge.run("compare", *arguments, "--output-format", "json")
     assert result.returncode == status, result.stderr
     return json.loads(result.stdout, parse_constant=refuse_constant)
+
+
+def decide(ridge, answer, *arguments):
+    """Checks the answer on the screen, in the JSON and in the status. Returns the reasons."""
+    text = ridge.run("compare", *arguments)
+    assert text.returncode == STATUS[answer], text.stdout + text.stderr
+    assert f"Decision: {answer.upper()}" in text.stdout
+    result = compare(ridge, *arguments, status=STATUS[answer])
+    assert result["decision"] == answer
+    return " ".join(ruling["message"] for ruling in result["rulings"])
 
 
 def only_pair(ridge, *arguments):

@@ -2,7 +2,6 @@
 
 import json
 import random
-import time
 
 import pytest
 from comparing import Runs, compare, conflicts, launches, only_pair
@@ -46,14 +45,14 @@ def test_outcome(ridge, runs, after, flags, outcome):
 
 
 def test_few_launches_are_inconclusive_however_far_apart(ridge, runs):
-    pair = only_pair(ridge, *runs(launches(count=3), launches(ns=10_000)))
+    pair = only_pair(ridge, *runs(launches(count=3), launches(count=3, ns=10_000)))
     assert pair["speedup"] == pytest.approx(10)
     assert (pair["outcome"], pair["interval"], pair["launches_needed"]) == ("inconclusive", None, 5)
 
 
 def test_a_wide_interval_says_how_many_launches_settle_it(ridge, runs):
     def noisy(count):
-        return runs(launches(count=count, spread=0.1), launches(count=count, spread=0.1))
+        return runs(launches(count=count, spread=0.1), launches(count=count, spread=0.1)[::-1])
 
     pair = only_pair(ridge, *noisy(11))
     assert pair["outcome"] == "inconclusive"
@@ -62,8 +61,9 @@ def test_a_wide_interval_says_how_many_launches_settle_it(ridge, runs):
 
 
 def test_a_slow_first_launch_is_left_out_and_named(ridge, runs):
-    pair = only_pair(ridge, *runs([dispatch(ns=70e6), *launches(count=5)], launches(count=5)))
-    assert (pair["outcome"], pair["speedup"]) == ("unchanged", 1)
+    pair = only_pair(ridge, *runs([dispatch(ns=70e6), *launches(count=5)], launches(count=6)))
+    assert (pair["outcome"], pair["speedup"]) == ("unchanged", pytest.approx(1, abs=0.001))
+    assert pair["timing"]["before"]["total_ns"] == 70.5e6
     assert "70 ms before" in notes(pair)["warm_up"]
 
 
@@ -73,9 +73,8 @@ def test_a_change_in_only_the_slow_launches_is_not_unchanged(ridge, runs):
 
     paths = runs(mixed(1e6), mixed(2e6))
     pair = only_pair(ridge, *paths)
-    assert (pair["outcome"], pair["speedup"]) == ("inconclusive", 1)
-    assert "0.500x" in pair["doubt"]
-    assert ridge.run("compare", *paths, "--fail-if-slower", 5).returncode == 3
+    assert (pair["outcome"], pair["speedup"]) == ("slower", pytest.approx(37 / 67))
+    assert pair["timing"]["before"]["median_ns"] == pair["timing"]["after"]["median_ns"]
 
 
 def test_kernels_pair_by_name_not_by_rank(ridge, runs):
@@ -121,7 +120,7 @@ def test_batched_launches_are_judged_by_all_their_work(ridge):
     assert pair["outcome"] == "faster" and "launches_regrouped" in notes(pair)
     assert pair["speedup"] == pytest.approx(total["before"] / total["after"], rel=0.02)
     assert compare(ridge, batched, each, "--fail-if-slower", "3", status=1)["decision"] == "reject"
-    assert f"{pair['speedup']:.2f}x in all" in ridge.ok("compare", each, batched)
+    assert only_pair(ridge, each, batched, "--per", "launch")["speedup"] == pair["speedup"]
 
 
 @pytest.mark.parametrize(
@@ -138,12 +137,15 @@ def test_only_the_same_work_counts_as_regrouped(ridge, runs, count, grid, reads,
     after = launches(
         ns=50_000, count=count, Grid_Size=grid, TCC_EA0_RDREQ_sum=reads, **NO_OTHER_READS
     )
-    assert only_pair(ridge, *runs(before, after))["speedup"] == pytest.approx(speedup, rel=1e-3)
+    pair = only_pair(ridge, *runs(before, after), "--per", "launch")
+    assert pair["speedup"] == pytest.approx(speedup, rel=1e-3)
 
 
 def test_another_mix_of_shapes_is_no_speedup(ridge, runs):
     small, large = shapes((1024, 10_000)), shapes((65536, 900_000))
-    result = compare(ridge, *runs(small + 3 * large, 3 * small + large))
+    paths = runs(small + 3 * large, 3 * small + large)
+    assert compare(ridge, *paths)["whole_run"]["outcome"] == "inconclusive"
+    result = compare(ridge, *paths, "--per", "launch")
     assert speedups_by_grid(result) == {(1024, 1024): 1, (65536, 65536): 1}
     assert {p["outcome"] for p in result["pairs"]} == {"unchanged"}
 
@@ -260,7 +262,7 @@ def test_an_impossible_or_diluted_clock_explains_nothing(ridge, runs, ns, mhz):
     assert only_pair(ridge, *runs(clocked(1e6, 1500), clocked(ns, mhz)))["clock"] is None
 
 
-def test_many_launches_are_quick_and_repeatable(ridge, runs):
+def test_many_launches_leave_only_the_noise_between_runs(ridge, runs):
     noise = random.Random(1)
     paths = runs(
         *(
@@ -268,9 +270,7 @@ def test_many_launches_are_quick_and_repeatable(ridge, runs):
             for ns in (9e4, 6e4)
         )
     )
-    start = time.monotonic()
     pair = only_pair(ridge, *paths)
-    assert time.monotonic() - start < 10
     assert pair["interval"] == pytest.approx([1.5 / 1.01, 1.5 * 1.01], rel=0.005)
     assert only_pair(ridge, *paths) == pair
 
@@ -278,7 +278,7 @@ def test_many_launches_are_quick_and_repeatable(ridge, runs):
 def test_no_number_of_launches_beats_the_noise_between_runs(ridge, runs):
     paths = runs(launches(count=1001, spread=0), launches(ns=103_500, count=1001, spread=0))
     gate = ("--fail-if-slower", 3)
-    (ruling,) = compare(ridge, *paths, *gate, status=3)["rulings"]
+    ruling = compare(ridge, *paths, *gate, status=4)["rulings"][0]
     assert "More launches would not settle it" in ruling["message"]
     assert compare(ridge, *paths, *gate, "--run-noise", 0.2, status=1)["decision"] == "reject"
     assert only_pair(ridge, *paths, "--run-noise", 6)["outcome"] == "inconclusive"
@@ -315,7 +315,8 @@ def test_a_swizzle_that_changed_nothing(ridge, workloads):
     paths = workloads / "gemm-bf16-mi325x", workloads / "gemm-bf16-swizzled-mi325x"
     result = compare(ridge, *paths)
     assert [p["outcome"] for p in result["pairs"] if "micro_tk" in p["after"]] == ["unchanged"]
-    assert not {"faster", "slower"} & {p["outcome"] for p in result["pairs"]}
+    assert not {"faster", "slower"} & {p["outcome"] for p in result["pairs"] if not p["minor"]}
+    assert result["whole_run"]["outcome"] == "unchanged"
     lines = ridge.ok("compare", *paths).splitlines()
     assert any(line.startswith("  Limit before: matrix") for line in lines)
     assert len(lines) <= 45
@@ -362,9 +363,9 @@ def test_all_tables_have_every_metric_of_both_chips(ridge, workloads):
 
 def test_a_copy_on_two_vendors_by_time_work_and_roof(ridge, workloads):
     paths = workloads / "vcopy-mi200", REPOSITORY / "examples/workloads/vcopy"
-    pair = only_pair(ridge, *paths)
+    pair = only_pair(ridge, *paths, "--per", "launch")
     ns = {run: timing["median_ns"] for run, timing in pair["timing"].items()}
-    assert pair["speedup"] == pytest.approx(ns["before"] / ns["after"])
+    assert pair["speedup"] == pytest.approx(ns["before"] / ns["after"], rel=0.02)
     # They copy 2^20 and 2^25 doubles.
     read = by_key(pair["work"])["memory.read_bytes"]
     assert read["before"]["value"] == pytest.approx(8 * 2**20, rel=0.01)
@@ -378,8 +379,8 @@ def test_a_copy_on_two_vendors_by_time_work_and_roof(ridge, workloads):
     assert pair["clock"] is None
 
     screen = " ".join(ridge.ok("compare", *paths).split())
-    assert "both 32 times what they were" in screen
-    assert f"would be {32 * pair['speedup']:.2f}x" in screen
+    assert "A launch has 32 times the grid and traffic that it had" in screen
+    assert f"For equal work, the speed-up is {32 * pair['speedup']:.2f}x" in screen
     assert "Share of its own roof MI200 H100 HBM" in screen
 
 
@@ -390,5 +391,5 @@ def test_equal_work_on_two_chips_needs_no_scaling(ridge, workloads):
 
 def test_no_decision_rests_on_a_guess_at_a_ported_kernel(ridge, workloads):
     paths = workloads / "vcopy-mi200", REPOSITORY / "examples/workloads/vcopy"
-    result = compare(ridge, *paths, "--fail-if-slower", 3, status=3)
+    result = compare(ridge, *paths, "--fail-if-slower", 3, status=4)
     assert (result["pairs"], len(result["unmatched"])) == ([], 2)

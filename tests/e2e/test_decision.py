@@ -1,9 +1,7 @@
 """ridge compare's --check, --expect and --fail-if-slower."""
 
 import pytest
-from comparing import Runs, compare, conflicts, launches
-
-STATUS = {"accept": 0, "reject": 1, "inconclusive": 3}
+from comparing import Runs, compare, conflicts, decide, launches
 
 
 @pytest.fixture
@@ -15,16 +13,6 @@ def runs(tmp_path):
 def tuned(runs):
     """Twice as fast, with conflicts down from 80% to 4%."""
     return runs(launches(**conflicts(80)), launches(ns=50_000, **conflicts(4)))
-
-
-def decide(ridge, answer, *arguments):
-    """Checks the answer on the screen, in the JSON and in the status. Returns the reasons."""
-    text = ridge.run("compare", *arguments)
-    assert text.returncode == STATUS[answer], text.stdout + text.stderr
-    assert f"Decision: {answer.upper()}" in text.stdout
-    result = compare(ridge, *arguments, status=STATUS[answer])
-    assert result["decision"] == answer
-    return " ".join(ruling["message"] for ruling in result["rulings"])
 
 
 def test_without_a_question_there_is_no_decision(ridge, runs):
@@ -83,7 +71,7 @@ def test_an_expectation_covers_every_kernel_unless_one_is_chosen(ridge, runs):
         (launches(ns=105_000), "inconclusive"),
         (launches(spread=0.3), "inconclusive"),
         (launches(count=2), "inconclusive"),
-        (launches() + launches("new"), "inconclusive"),
+        (launches() + launches("new"), "reject"),
         (launches() + launches("tiny", ns=100, count=1), "accept"),
     ],
 )
@@ -94,7 +82,9 @@ def test_gate(ridge, runs, after, answer):
 @pytest.mark.parametrize("flags", [["--fail-if-slower", 5], ["--expect", "speedup>0.9"]])
 def test_a_kernel_that_is_gone_is_not_passed_for_the_others(ridge, runs, flags):
     paths = runs(launches() + launches("gone"), launches())
-    assert "gone is only in the run before" in decide(ridge, "inconclusive", *paths, *flags)
+    assert "less work" in decide(ridge, "inconclusive", *paths, *flags)
+    assert "The run after lacks gone" in ridge.ok("compare", *paths)
+    assert "only in the run before" in decide(ridge, "inconclusive", *paths, *flags, "-k", "gone")
     decide(ridge, "accept", *paths, *flags, "-k", "kernel")
 
 
@@ -108,7 +98,9 @@ def test_one_slower_shape_fails_the_gate(ridge, runs):
 
 def test_a_minor_kernel_is_named_but_judged_only_if_chosen(ridge, runs):
     paths = runs(launches() + launches("tiny", 400), launches() + launches("tiny", 800))
-    assert "Slower among those: tiny" in decide(ridge, "accept", *paths, "--fail-if-slower", 5)
+    assert "Slower among the smaller ones: tiny" in decide(
+        ridge, "accept", *paths, "--fail-if-slower", 5
+    )
     decide(ridge, "reject", *paths, "--fail-if-slower", 5, "-k", "tiny")
 
 

@@ -53,7 +53,8 @@ def test_names_in_a_row_hold_for_every_path(ridge, run):
     names = ("-k", "naive", "-k", "tiled")
     assert selected(ridge, "-p", run, "-p", run, *names) == [both] * 2
     assert selected(ridge, *names, "-p", run, run, run) == [both] * 3
-    assert "→" not in ridge.ok("analyze", "-p", run, "-p", run, *names)
+    text = ridge.ok("analyze", "-p", run, "-p", run, *names)
+    assert "naive: " in text and "tiled: " in text and "naive → tiled" not in text
     each = ("-p", run, "-k", "naive", "-p", run, "-k", "tiled")
     assert selected(ridge, *each) == [both[:1], both[1:]]
 

@@ -81,7 +81,7 @@ def test_no_other_test_hides_a_failure(ridge, numerics, after):
 def test_a_damaged_record_is_no_pass(ridge, numerics, after, text):
     (after / "MI300X/numerics.json").write_text(text)
     assert "numerics_unreadable" in notes(ridge.workload(after))
-    assert decision(ridge, BEFORE, after) == (3, "inconclusive")
+    assert decision(ridge, BEFORE, after) == (4, "inconclusive")
     assert "delete it" in numerics.refuses(3, **RIGHT, path=after)
 
 

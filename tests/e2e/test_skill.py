@@ -84,7 +84,7 @@ def test_wrong_results_reject_a_faster_kernel(shell):
 @pytest.mark.usefixtures("printed")
 def test_too_few_launches_are_inconclusive(shell):
     command = step("--check").replace("-k gemm", "-k gemm -d 0-5")
-    assert objects(shell.type(command + "  # exits 3").stdout)[0]["decision"] == "inconclusive"
+    assert objects(shell.type(command + "  # exits 4").stdout)[0]["decision"] == "inconclusive"
 
 
 def test_the_filter_for_metrics_shows_that_one_is_impossible(shell):

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/comparison/speedup.h"
+#include "analysis/comparison/data_doubts.h"
+#include "analysis/comparison/gate.h"
 #include "analysis/validations.h"
-#include "base/number_text.h"
-#include "base/text.h"
 
 namespace ridge {
 namespace {
@@ -19,80 +18,6 @@ Ruling rule_on_check(const CheckResult& check) {
   return {"check", Answer::kReject, fmt::format("The check {}: {}", check.failure, check.command)};
 }
 
-/// How much longer a launch takes at this speed-up: "+4.2%".
-std::string time_change_text(double speedup) {
-  return fmt::format("{:+.1f}%", 100 * (1 / speedup - 1));
-}
-
-/// Fails kernels whose launches take more than some percent longer.
-class Gate {
- public:
-  explicit Gate(double percent)
-      : limit_(fmt::format("{}%", percent)), bound_(100 / (100 + percent)) {}
-
-  void add_rulings(const Comparison& comparison, std::vector<Ruling>& rulings) const {
-    const size_t before = rulings.size();
-    size_t gated = 0;
-    std::vector<std::string> minor_but_slower;
-    for (const KernelPair& pair : comparison.pairs) {
-      const std::optional<Ruling> objection = object_to(pair);
-      if (!pair.minor) {
-        ++gated;
-        if (objection) rulings.push_back(*objection);
-      } else if (objection && objection->answer == Answer::kReject) {
-        minor_but_slower.push_back(pair.title());
-      }
-    }
-    if (rulings.size() > before) return;
-
-    std::string message = fmt::format("No paired kernel is more than {} slower", limit_);
-    const size_t minor = comparison.pairs.size() - gated;
-    message += minor == 0 ? "."
-                          : fmt::format(
-                                ", of {} judged. That leaves out {} with under 1% of the "
-                                "time; -k judges any.",
-                                gated, minor);
-    if (!minor_but_slower.empty()) {
-      message += fmt::format(" Slower among those: {}.", list_some(minor_but_slower));
-    }
-    rulings.push_back({"gate", Answer::kAccept, message});
-  }
-
- private:
-  std::optional<Ruling> object_to(const KernelPair& pair) const {
-    const TimeChange& time = pair.time;
-    const auto ruling = [&](Answer answer, std::string_view why) {
-      return Ruling{"gate", answer,
-                    fmt::format("{} {} more than {} slower. {}", pair.title(),
-                                answer == Answer::kReject ? "is" : "may be", limit_, why)};
-    };
-    if (!time.speedup.has_interval()) return ruling(Answer::kInconclusive, time.doubt);
-    std::string why =
-        fmt::format("Its time changed by {} to {}.", time_change_text(time.speedup.high),
-                    time_change_text(time.speedup.low));
-    if (time.speedup.high < bound_) return ruling(Answer::kReject, why);
-    if (time.speedup.low < bound_) {
-      if (const auto launches = launches_to_clear(time, bound_)) {
-        why += fmt::format(" About {} launches in each run would settle it.",
-                           brief(static_cast<double>(*launches)));
-      } else {
-        why += " More launches would not settle it; see --run-noise.";
-      }
-      return ruling(Answer::kInconclusive, why);
-    }
-    if (time.slow_launches.high < bound_) {
-      return ruling(Answer::kInconclusive,
-                    fmt::format("Its median launch is not, but its slow ones changed by {}.",
-                                time_change_text(time.slow_launches.value)));
-    }
-    return std::nullopt;
-  }
-
-  std::string limit_;
-  /// The least speed-up that passes.
-  double bound_;
-};
-
 /// A hypothesis is about the kernels that the user paired, or else about all that matter.
 std::vector<const KernelPair*> subjects_of(const Comparison& comparison,
                                            const ComparisonRequest& request) {
@@ -103,10 +28,16 @@ std::vector<const KernelPair*> subjects_of(const Comparison& comparison,
   return subjects;
 }
 
-/// A kernel that was renamed, or launched in another way, may be the very one in question.
-void add_unmatched(const Comparison& comparison, std::vector<Ruling>& rulings) {
+/// A kernel that was renamed, or launched in another way, may be the very one in question. Only the
+/// gate on a whole run can do without its counterpart, since the total holds both.
+void add_unmatched(const Comparison& comparison, const ComparisonRequest& request,
+                   std::vector<Ruling>& rulings) {
+  const bool needs_all_paired =
+      (!request.expectations.empty() && request.pairs.empty()) ||
+      (request.fail_if_slower_percent && comparison.basis == Basis::kLaunch);
   for (const UnmatchedKernel& one : comparison.unmatched) {
-    if (one.minor) continue;
+    const bool is_lone_choice = comparison.kernels[one.total].chosen && !one.shape_only;
+    if (one.minor || !(needs_all_paired || is_lone_choice)) continue;
     rulings.push_back(
         {"pairing", Answer::kInconclusive,
          fmt::format(
@@ -114,6 +45,51 @@ void add_unmatched(const Comparison& comparison, std::vector<Ruling>& rulings) {
              one.shape_only ? one.kernel->label() : one.kernel->short_name,
              one.is_before ? "before" : "after")});
   }
+}
+
+void add_less_work(const Comparison& comparison, std::vector<Ruling>& rulings) {
+  const auto object = [&](std::string_view subject) {
+    rulings.push_back(
+        {"work", Answer::kInconclusive,
+         fmt::format("{} seems to do less work than before. If it gives the same result, say so "
+                     "with --same-result. If it only ran for fewer steps, use --per step.",
+                     subject)});
+  };
+  if (comparison.whole_run && comparison.whole_run->less_work) return object("The run after");
+  for (const TotalChange& kernel : comparison.kernels) {
+    if (kernel.chosen && kernel.less_work && kernel.is_in_both()) object(kernel.label);
+  }
+}
+
+/// The rulings that rest on times and counts.
+std::vector<Ruling> rule_on_measurements(const Comparison& comparison,
+                                         const ComparisonRequest& request) {
+  std::vector<Ruling> rulings;
+  add_less_work(comparison, rulings);
+  for (const Expectation& expectation : request.expectations) {
+    for (const KernelPair* pair : subjects_of(comparison, request)) {
+      rulings.push_back(expectation.rule_on(*pair, comparison.workload));
+    }
+  }
+  if (request.fail_if_slower_percent) {
+    std::ranges::move(rule_on_gate(comparison, *request.fail_if_slower_percent),
+                      std::back_inserter(rulings));
+  }
+  add_unmatched(comparison, request, rulings);
+
+  // A run that is cut short looks faster, and makes the other look slower.
+  const std::vector<Ruling> doubts = doubts_about_data(comparison, request.rests_on_time());
+  if (doubts.empty()) return rulings;
+  std::erase_if(rulings, [](const Ruling& ruling) {
+    return ruling.kind == "work" || ruling.answer == Answer::kAccept;
+  });
+  for (Ruling& ruling : rulings) {
+    if (ruling.answer != Answer::kReject) continue;
+    ruling.answer = Answer::kInconclusive;
+    ruling.message += " That rests on incomplete data.";
+  }
+  rulings.insert(rulings.begin(), doubts.begin(), doubts.end());
+  return rulings;
 }
 
 }  // namespace
@@ -125,21 +101,17 @@ std::optional<Decision> decide(const Comparison& comparison, const ComparisonReq
   if (!request.asks_for_decision() && std::ranges::all_of(rulings, accepts)) return std::nullopt;
   if (request.check) rulings.push_back(rule_on_check(*request.check));
 
-  const std::vector<const KernelPair*> subjects = subjects_of(comparison, request);
-  if (subjects.empty()) {
+  // A kernel whose shapes all changed has no pair, and still a total that the gate can judge.
+  const auto is_judged = [&](const TotalChange& kernel) {
+    return kernel.is_in_both() && !kernel.minor && request.expectations.empty();
+  };
+  if (subjects_of(comparison, request).empty() &&
+      std::ranges::none_of(comparison.kernels, is_judged)) {
     rulings.push_back({"pairing", Answer::kInconclusive,
                        "No kernel that matters is paired, so there is nothing to judge."});
-  } else {
-    for (const Expectation& expectation : request.expectations) {
-      for (const KernelPair* pair : subjects) {
-        rulings.push_back(expectation.rule_on(*pair, comparison.workload));
-      }
-    }
-    if (request.fail_if_slower_percent) {
-      Gate(*request.fail_if_slower_percent).add_rulings(comparison, rulings);
-    }
-    const bool expects_of_all = !request.expectations.empty() && request.pairs.empty();
-    if (expects_of_all || request.fail_if_slower_percent) add_unmatched(comparison, rulings);
+  }
+  if (request.asks_for_decision()) {
+    std::ranges::move(rule_on_measurements(comparison, request), std::back_inserter(rulings));
   }
   const Answer answer = std::ranges::max(rulings, {}, &Ruling::answer).answer;
   return Decision{answer, std::move(rulings)};

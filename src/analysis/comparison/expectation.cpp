@@ -27,7 +27,9 @@ struct Evidence {
 Evidence evidence_of(const TimeChange& time) {
   const Speedup& speedup = time.speedup;
   if (!speedup.has_interval()) {
-    return {.text = std::isnan(speedup.value) ? "unknown" : "unsure, from too few launches"};
+    return {.text = std::isnan(speedup.value) ? "unknown"
+                    : time.launches_needed    ? "unsure, from too few launches"
+                                              : "unsure"};
   }
   return {{speedup.low, speedup.value, speedup.high},
           fmt::format("{:.3f} to {:.3f}", speedup.low, speedup.high)};
@@ -139,6 +141,8 @@ Both<std::vector<std::string>> Expectation::keys() const {
   }
   return keys;
 }
+
+bool Expectation::names_speedup() const { return contains(names_, kSpeedup); }
 
 Ruling Expectation::rule_on(const KernelPair& pair,
                             const Both<const WorkloadReport*>& workload) const {

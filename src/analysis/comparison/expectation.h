@@ -18,6 +18,7 @@ class Expectation {
 
   /// The metrics and counters that it needs of each run.
   Both<std::vector<std::string>> keys() const;
+  bool names_speedup() const;
 
   /// It holds, or fails, only if it does so for every value that the measurements allow. Throws a
   /// UsageError if it names something that is no single metric.

@@ -91,9 +91,9 @@ std::optional<ClockChange> MetricChanges::clock_of(const KernelPair& pair) const
   const Both<Timing>& timing = pair.time.timing;
   const bool is_long =
       timing.before.median >= kLeastTimeForClockNs && timing.after.median >= kLeastTimeForClockNs;
-  if (!clock || !is_long) return std::nullopt;
+  if (!clock || !is_long || pair.less_work) return std::nullopt;
   const auto& [before, after] = clock->measurement;
-  // Medians, because the speed-up is that of the median launch.
+  // Medians, because one launch with an impossible clock would move a mean.
   if (!is_sound(before) || !is_sound(after) || !(before.median > 0 && after.median > 0)) {
     return std::nullopt;
   }
@@ -172,7 +172,7 @@ void MetricChanges::fill(KernelPair& pair) const {
   if (comparison_.same_chip) {
     pair.clock = clock_of(pair);
   } else {
-    pair.work = work_of(pair);
+    pair.work = changes_of(pair, request_.work);
     std::erase_if(pair.work, [](const MetricChange& change) {
       const auto& [before, after] = change.measurement;
       return before.missing == Missing::kUnsupported || after.missing == Missing::kUnsupported;

@@ -20,9 +20,6 @@ class MetricChanges {
  public:
   MetricChanges(const Comparison& comparison, const ComparisonRequest& request);
 
-  std::vector<MetricChange> work_of(const KernelPair& pair) const {
-    return changes_of(pair, request_.work);
-  }
   /// Sets all that a pair says of metrics and the clock. Its time must be set.
   void fill(KernelPair& pair) const;
 

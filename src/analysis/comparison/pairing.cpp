@@ -1,12 +1,17 @@
 #include "analysis/comparison/pairing.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <functional>
 #include <set>
+#include <utility>
 
 #include "analysis/comparison/match.h"
+#include "analysis/comparison/renumbering.h"
 #include "analysis/comparison/shape_pairing.h"
 #include "analysis/kernel_filter.h"
+#include "analysis/query.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "model/short_name.h"
@@ -14,10 +19,12 @@
 namespace ridge {
 namespace {
 
-/// Set-up and checking code launches many small kernels a few times each. A decision leaves out the
-/// smallest, up to these shares of the time for each and for all of them.
 constexpr double kMinorShare = 0.01;
+/// Set-up and checking code launches many small kernels a few times each. A hypothesis leaves out
+/// the smallest, up to this share of the time for all of them.
 constexpr double kAllMinorShare = 0.05;
+/// Leaves room for the second of two names.
+constexpr size_t kMostFirstNameWidth = 24;
 
 /// The kernels of a run, by their place by time. Filters leave some without entries.
 class Run {
@@ -101,8 +108,7 @@ std::string function_name(Kernel kernel) {
   return name.find("…") == std::string::npos ? name : full_name(kernel);
 }
 
-/// A lambda's name changes as code is added before it, so users name such kernels themselves. The
-/// "~2" of a shared name is a place by time, which must pair nothing.
+/// The "~2" of a shared name is a place by time, which must pair nothing.
 std::string nickname_or_full_name(Kernel kernel) {
   std::string shown = kernel->front()->short_name;
   const size_t mark = shown.rfind('~');
@@ -110,11 +116,43 @@ std::string nickname_or_full_name(Kernel kernel) {
   return shown == short_kernel_name(full_name(kernel)) ? full_name(kernel) : shown;
 }
 
+/// Of its run's time. A kernel without times could be any size, so it counts as all of it.
+double share_of(const KernelReport* entry) {
+  return std::isnan(entry->percent_of_time) ? 1 : entry->percent_of_time / 100;
+}
+
 /// A kernel and its counterpart, either of which may be null.
 struct Match {
   Both<Kernel> kernel;
   bool as_told = false;
 };
+
+double total_time(const KernelReport* entry) {
+  return entry->durations ? entry->durations->total : 0;
+}
+
+/// Takes out of both lists the kernels of each numbered series that differs between the runs.
+std::vector<Match> take_renumbered(Both<std::vector<Kernel>>& left) {
+  const auto describe = [](const std::vector<Kernel>& kernels) {
+    std::vector<NumberedKernel> all;
+    for (const Kernel kernel : kernels) {
+      NumberedKernel& one = all.emplace_back(nickname_or_full_name(kernel));
+      for (const KernelReport* entry : *kernel) one.total_ns += total_time(entry);
+    }
+    return all;
+  };
+  const auto take = [](std::vector<Kernel>& kernels, size_t index) {
+    return index == kNoLimit ? nullptr : std::exchange(kernels[index], nullptr);
+  };
+  std::vector<Match> matches;
+  for (const Both<size_t>& index :
+       match_renumbered({describe(left.before), describe(left.after)})) {
+    matches.push_back({{take(left.before, index.before), take(left.after, index.after)}});
+  }
+  std::erase(left.before, nullptr);
+  std::erase(left.after, nullptr);
+  return matches;
+}
 
 /// A port to another vendor often renames its kernel. No decision may rest on that guess.
 bool pairs_sole_kernels(const ComparisonRequest& request, Both<const WorkloadReport*> workload) {
@@ -127,8 +165,6 @@ bool pairs_sole_kernels(const ComparisonRequest& request, Both<const WorkloadRep
 
 std::vector<Match> match_kernels(const Both<Run>& runs, const ComparisonRequest& request,
                                  Both<const WorkloadReport*> workload) {
-  const bool is_one_workload = workload.before->path == workload.after->path &&
-                               workload.before->name == workload.after->name;
   Both<std::vector<Kernel>> left{runs.before.kernels(), runs.after.kernels()};
   std::vector<Match> matches;
   for (const Both<std::string>& told : request.pairs) {
@@ -139,8 +175,9 @@ std::vector<Match> match_kernels(const Both<Run>& runs, const ComparisonRequest&
     std::erase(left.after, kernel.after);
   }
   // The rest would only be paired with themselves.
-  if (is_one_workload && !matches.empty()) return matches;
+  if (is_one_workload(workload) && !matches.empty()) return matches;
 
+  std::ranges::copy(take_renumbered(left), std::back_inserter(matches));
   for (const auto name_of :
        {nickname_or_full_name, full_name, name_without_spelling, function_name}) {
     for (const Both<Kernel>& kernel : take_unique_matches(left, name_of)) {
@@ -156,32 +193,61 @@ std::vector<Match> match_kernels(const Both<Run>& runs, const ComparisonRequest&
   return matches;
 }
 
-void add_match(const Match& match, Comparison& comparison) {
+/// The short name, or both if they differ.
+std::string label_of(const Match& match) {
+  const auto [before, after] = match.kernel;
+  const KernelReport& shown = *(after != nullptr ? after : before)->front();
+  if (before == nullptr) return shown.short_name;
+  const KernelReport& first = *before->front();
+  if (first.short_name == shown.short_name || (!match.as_told && first.name == shown.name)) {
+    return shown.short_name;
+  }
+  return elide(printable(first.short_name), kMostFirstNameWidth) + " → " + shown.short_name;
+}
+
+/// What --group-by split the kernel by, besides its shape.
+std::string group_of(const KernelReport& entry) {
+  std::string group;
+  if (entry.rank) group += fmt::format(", rank {}", *entry.rank);
+  if (entry.gpu) group += fmt::format(", GPU {}", *entry.gpu);
+  if (entry.dispatch_id) group += fmt::format(", dispatch {}", *entry.dispatch_id);
+  return group;
+}
+
+void add_match(const Match& match, bool is_chosen, Comparison& comparison) {
+  const size_t total = comparison.kernels.size();
   const auto [before, after] = match.kernel;
   Both<ShapeEntries> shapes{before ? *before : ShapeEntries(), after ? *after : ShapeEntries()};
+  const bool is_small = is_too_small(shapes.before) && is_too_small(shapes.after);
+  comparison.kernels.push_back(
+      {.label = label_of(match), .chosen = is_chosen, .minor = is_small && !is_chosen});
   for (KernelPair& pair : pair_shapes(shapes)) {
+    pair.total = total;
+    pair.label = comparison.kernels.back().label + group_of(*pair.kernel.after);
     pair.as_told = match.as_told;
     comparison.pairs.push_back(std::move(pair));
   }
   const bool shape_only = before != nullptr && after != nullptr;
   for (const KernelReport* entry : shapes.before) {
-    comparison.unmatched.push_back({entry, true, shape_only});
+    comparison.unmatched.push_back({entry, total, true, shape_only});
   }
   for (const KernelReport* entry : shapes.after) {
-    comparison.unmatched.push_back({entry, false, shape_only});
+    comparison.unmatched.push_back({entry, total, false, shape_only});
   }
 }
 
-double total_time(const KernelReport* entry) {
-  return entry->durations ? entry->durations->total : 0;
+/// Those that the user paired come first, and then the longest.
+auto precedence(const Match& match) {
+  double time = 0;
+  for (const Kernel kernel : {match.kernel.before, match.kernel.after}) {
+    if (kernel == nullptr) continue;
+    for (const KernelReport* entry : *kernel) time += total_time(entry);
+  }
+  return std::pair(match.as_told, time);
 }
 
-/// Of its run's time. A kernel without times could be any size, so it counts as all of it.
-double share_of(const KernelReport* entry) {
-  return std::isnan(entry->percent_of_time) ? 1 : entry->percent_of_time / 100;
-}
-
-void mark_minor(Comparison& comparison) {
+/// Shapes that the user paired matter, however small.
+void mark_minor_shapes(Comparison& comparison) {
   std::vector<std::pair<double, bool*>> by_share;
   for (KernelPair& pair : comparison.pairs) {
     if (pair.as_told) continue;
@@ -201,15 +267,27 @@ void mark_minor(Comparison& comparison) {
 
 }  // namespace
 
+bool is_too_small(std::span<const KernelReport* const> entries) {
+  double share = 0;
+  for (const KernelReport* entry : entries) share += share_of(entry);
+  return share < kMinorShare;
+}
+
+bool is_one_workload(const Both<const WorkloadReport*>& workload) {
+  return workload.before->path == workload.after->path &&
+         workload.before->name == workload.after->name;
+}
+
 void pair_kernels(const ComparisonRequest& request, Comparison& comparison) {
   const auto [before, after] = comparison.workload;
   const Both<Run> runs{Run(*before), Run(*after)};
   const std::set<Kernel> selected = select_in_either(runs, request.kernels);
-  for (const Match& match : match_kernels(runs, request, comparison.workload)) {
-    if (request.kernels.empty() || match.as_told || selected.contains(match.kernel.before) ||
-        selected.contains(match.kernel.after)) {
-      add_match(match, comparison);
-    }
+  std::vector<Match> matches = match_kernels(runs, request, comparison.workload);
+  std::ranges::stable_sort(matches, std::greater(), precedence);
+  for (const Match& match : matches) {
+    const bool is_chosen = match.as_told || selected.contains(match.kernel.before) ||
+                           selected.contains(match.kernel.after);
+    if (is_chosen || request.kernels.empty()) add_match(match, is_chosen, comparison);
   }
 
   std::ranges::stable_sort(comparison.pairs, std::greater(), [](const KernelPair& pair) {
@@ -217,9 +295,8 @@ void pair_kernels(const ComparisonRequest& request, Comparison& comparison) {
   });
   std::ranges::stable_sort(comparison.unmatched, std::greater(),
                            [](const UnmatchedKernel& one) { return total_time(one.kernel); });
-  // What the user picked matters, however small.
   const bool is_alone = comparison.pairs.size() == 1 && comparison.unmatched.empty();
-  if (request.kernels.empty() && !is_alone) mark_minor(comparison);
+  if (request.kernels.empty() && !is_alone) mark_minor_shapes(comparison);
 }
 
 }  // namespace ridge

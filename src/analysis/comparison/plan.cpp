@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/comparison/metric_changes.h"
+#include "analysis/comparison/work.h"
 #include "analysis/selection.h"
 
 namespace ridge {
@@ -33,6 +34,7 @@ ComparisonPlan::ComparisonPlan(Query asked, ComparisonRequest request, const Cat
   request_.every_row = asked_.every_block;
   asked_.group_by.shape = true;
   asked_.with_verdict = true;
+  asked_.with_gpus = true;
   asked_.measured_entries = kNoLimit;
   asked_.listed_dispatches = 0;
 }
@@ -41,6 +43,8 @@ Query ComparisonPlan::with_own_needs(Query query, bool is_before) const {
   append(query.blocks, request_.watched);
   append(query.blocks, request_.work);
   query.blocks.emplace_back(kClockKey);
+  query.blocks.insert(query.blocks.end(), kArithmeticKeys.begin(), kArithmeticKeys.end());
+  query.blocks.insert(query.blocks.end(), kTrafficKeys.begin(), kTrafficKeys.end());
   query.blocks.emplace_back("roof");
   for (const Expectation& expectation : request_.expectations) {
     append(query.blocks, is_before ? expectation.keys().before : expectation.keys().after);

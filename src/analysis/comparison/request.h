@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <string>
@@ -28,6 +29,10 @@ struct ComparisonRequest {
   double tolerance_percent = 3;
   /// How far two runs of the same code may differ. One step of a GPU's clock is nearly this much.
   double run_noise_percent = 1;
+  /// Unset, two runs are compared whole, and two kernels of one run launch by launch.
+  std::optional<Basis> basis;
+  /// The user states that the run after computes the same result, even if it does less work.
+  bool same_result = false;
 
   /// Keys of the metrics that are reported if they move, and of those that measure work.
   std::vector<std::string> watched;
@@ -42,6 +47,9 @@ struct ComparisonRequest {
 
   bool asks_for_decision() const {
     return check || !expectations.empty() || fail_if_slower_percent;
+  }
+  bool rests_on_time() const {
+    return fail_if_slower_percent || std::ranges::any_of(expectations, &Expectation::names_speedup);
   }
 };
 

@@ -3,110 +3,39 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <vector>
 
 #include "base/number_text.h"
 
 namespace ridge {
 namespace {
 
-/// Standard deviations on each side of a 95% interval.
-constexpr double kZ = 1.959964;
-/// A first launch this much slower than every other one paid for something that they did not.
-constexpr double kWarmUpFactor = 1.2;
-constexpr auto kSlowQuantiles = std::to_array({0.75, 0.9});
 /// Launches that would just clear a bound do so in half of all runs; twice as many, in four of
 /// five.
 constexpr double kAdviceMargin = 2;
 constexpr double kMostLaunchesAdvised = 100'000;
-/// Medians are whole ticks of the GPU's timer, so equal kernels can differ by one.
+/// Times are whole ticks of the GPU's timer, so equal launches can differ by one.
 constexpr double kTimerTickNs = 32;
 
-/// The logarithm of a quantile, and how far its interval reaches to each side.
-struct LogQuantile {
-  double value = 0;
-  double below = 0;
-  double above = 0;
-};
-
-/// The durations of one run, sorted.
-class Sample {
- public:
-  explicit Sample(std::span<const double> durations) {
-    std::ranges::copy_if(durations, std::back_inserter(times_), [](double t) { return t > 0; });
-    if (times_.size() > 1 &&
-        times_.front() > kWarmUpFactor * *std::max_element(times_.begin() + 1, times_.end())) {
-      warm_up_ = times_.front();
-      times_.erase(times_.begin());
-    }
-    std::ranges::sort(times_);
-  }
-
-  size_t size() const { return times_.size(); }
-
-  Timing timing() const {
-    if (times_.empty()) return {};
-    return {size(), (times_[(size() - 1) / 2] + times_[size() / 2]) / 2, warm_up_};
-  }
-
-  /// Whether there are launches beyond all of the quantile's interval.
-  bool brackets(double share) const {
-    return size() >= kLeastLaunches && place(share) + reach(share) <= last();
-  }
-
-  /// How many launches fall below a quantile is binomial whatever their distribution, so the
-  /// interval is a pair of places in the sorted sample.
-  LogQuantile quantile(double share) const {
-    const double value = log_at(place(share));
-    return {value, value - log_at(place(share) - reach(share)),
-            log_at(place(share) + reach(share)) - value};
-  }
-
- private:
-  double last() const { return static_cast<double>(size() - 1); }
-  double place(double share) const { return share * static_cast<double>(size()) - 0.5; }
-  double reach(double share) const {
-    return kZ * std::sqrt(static_cast<double>(size()) * share * (1 - share));
-  }
-
-  /// Interpolates between launches. The median's interval of the smallest sample reaches a little
-  /// past its ends.
-  double log_at(double position) const {
-    const double left = std::clamp(std::floor(position), 0.0, last() - 1);
-    const auto index = static_cast<size_t>(left);
-    return std::lerp(std::log(times_[index]), std::log(times_[index + 1]), position - left);
-  }
-
-  std::vector<double> times_;
-  double warm_up_ = kAbsent;
-};
-
-/// The errors within the two runs and that between them are independent, so they add in quadrature.
-/// Each side does so apart, because timings are skewed.
-Speedup around(double value, const LogQuantile& before, const LogQuantile& after, double between) {
-  return {value, value / std::exp(std::hypot(before.below, after.above, between)),
-          value * std::exp(std::hypot(before.above, after.below, between))};
+Timing timing_of(const RunTime& run) {
+  if (run.total == 0) return {};
+  return {.launches = run.launches,
+          .total = run.total,
+          .warm_up = run.warm_up > 0 ? run.warm_up : kAbsent};
 }
 
-Speedup speedup_of_slow_launches(const Sample& before, const Sample& after, const TimeChange& time,
-                                 double batch) {
-  const double of_median = time.speedup.value;
-  Speedup furthest;
-  double most = -HUGE_VAL;
-  for (const double share : kSlowQuantiles) {
-    if (!before.brackets(share) || !after.brackets(share)) continue;
-    const Both<LogQuantile> quantile{before.quantile(share), after.quantile(share)};
-    const Speedup speedup = around(batch * std::exp(quantile.before.value - quantile.after.value),
-                                   quantile.before, quantile.after, time.least_reach);
-    const double distance = std::max(speedup.low / of_median, of_median / speedup.high);
-    if (distance > most) {
-      most = distance;
-      furthest = speedup;
-    }
-  }
-  return furthest;
+double mean_launch(const RunTime& run) {
+  return (run.total - run.warm_up) / static_cast<double>(run.launches);
+}
+
+double relative_error(const RunTime& run) { return std::sqrt(run.squared_error) / run.judged; }
+
+/// The errors within the two runs and that between them are independent, so they add in quadrature.
+Speedup around(double value, const Both<double>& error, double between) {
+  return {
+      value,
+      value / std::exp(std::hypot(std::log1p(-error.before), std::log1p(error.after), between)),
+      value * std::exp(std::hypot(std::log1p(error.before), std::log1p(-error.after), between))};
 }
 
 /// `band` is the greatest speed-up that counts as none.
@@ -117,18 +46,13 @@ Outcome outcome_of(const Speedup& speedup, double band) {
   return Outcome::kInconclusive;
 }
 
-/// Launches of one shape may still do unlike work, and a median sees only the commonest kind.
-bool contradicts(const Speedup& slow_launches, Outcome outcome, double band) {
-  return (slow_launches.high < 1 / band && outcome != Outcome::kSlower) ||
-         (slow_launches.low > band && outcome != Outcome::kFaster);
-}
-
 void settle(TimeChange& time, double band) {
   const Speedup& speedup = time.speedup;
   const Outcome outcome = outcome_of(speedup, band);
-  if (contradicts(time.slow_launches, outcome, band)) {
-    time.doubt = fmt::format("Its launches did not change alike: the slow ones run at {}x.",
-                             brief(time.slow_launches.value));
+  const bool is_hidden = (outcome == Outcome::kUnchanged && time.speedup_with_warm_up < 1 / band) ||
+                         (outcome == Outcome::kFaster && time.speedup_with_warm_up < 1);
+  if (is_hidden) {
+    time.doubt = warm_up_doubt(time);
     return;
   }
   time.outcome = outcome;
@@ -149,28 +73,33 @@ void settle(TimeChange& time, double band) {
 
 }  // namespace
 
-TimeChange compare_times(std::span<const double> before, std::span<const double> after,
-                         double tolerance_percent, double run_noise_percent, double batch) {
-  const Both<Sample> sample{Sample(before), Sample(after)};
-  TimeChange time{.timing = {sample.before.timing(), sample.after.timing()}};
-  time.speedup.value = batch * time.timing.before.median / time.timing.after.median;
+TimeChange compare_times(const TimeSum& sum, double tolerance_percent, double run_noise_percent) {
+  const auto& [before, after] = sum;
+  TimeChange time{.timing = {timing_of(before), timing_of(after)}};
+  if (before.judged == 0 || after.judged == 0) {
+    time.doubt = before.judged > 0  ? "The run after has no times."
+                 : after.judged > 0 ? "The run before has no times."
+                                    : "Neither run has times.";
+    return time;
+  }
+  time.speedup.value = before.judged / after.judged;
+  time.speedup_with_warm_up =
+      (before.judged + before.warm_up_excess) / (after.judged + after.warm_up_excess);
 
-  const size_t fewest = std::min(sample.before.size(), sample.after.size());
-  if (fewest == 0) {
-    time.doubt = sample.before.size() > 0  ? "The run after has no times."
-                 : sample.after.size() > 0 ? "The run before has no times."
-                                           : "Neither run has times.";
-  } else if (fewest < kLeastLaunches) {
+  const Both<double> error{relative_error(before), relative_error(after)};
+  if (std::min(before.launches, after.launches) < kLeastLaunches) {
     time.launches_needed = kLeastLaunches;
     time.doubt = fmt::format("Too few launches; an interval needs {} warm ones in each run.",
                              kLeastLaunches);
+  } else if (std::max(error.before, error.after) >= 1) {
+    time.doubt = fmt::format(
+        "A few slow launches hold most of the time of the run {}, and one run cannot tell whether "
+        "they are chance.",
+        error.before > error.after ? "before" : "after");
   } else {
-    const double shorter = std::min(time.timing.before.median, time.timing.after.median);
-    time.least_reach =
-        std::hypot(std::log1p(run_noise_percent / 100), std::log1p(kTimerTickNs / shorter), 0.0);
-    time.speedup = around(time.speedup.value, sample.before.quantile(0.5),
-                          sample.after.quantile(0.5), time.least_reach);
-    time.slow_launches = speedup_of_slow_launches(sample.before, sample.after, time, batch);
+    const double tick = kTimerTickNs / std::min(mean_launch(before), mean_launch(after));
+    time.least_reach = std::hypot(std::log1p(run_noise_percent / 100), std::log1p(tick), 0.0);
+    time.speedup = around(time.speedup.value, error, time.least_reach);
     settle(time, 1 + tolerance_percent / 100);
   }
   return time;
@@ -193,6 +122,13 @@ std::optional<size_t> launches_to_clear(const TimeChange& time, double bound) {
   if (room <= 0 || !(needed <= kMostLaunchesAdvised)) return std::nullopt;
   // It is a rough figure, and should look like one.
   return 10 * static_cast<size_t>(std::floor(needed / 10) + 1);
+}
+
+std::string warm_up_doubt(const TimeChange& time) {
+  return fmt::format(
+      "Its slow first launches took {} after, and with them its time changed by {}. One run cannot "
+      "tell whether that is chance.",
+      brief_duration(time.timing.after.warm_up), time_change_text(time.speedup_with_warm_up));
 }
 
 }  // namespace ridge

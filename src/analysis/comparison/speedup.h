@@ -2,24 +2,22 @@
 
 #include <cstddef>
 #include <optional>
-#include <span>
+#include <string>
 
+#include "analysis/comparison/time_sum.h"
 #include "report/comparison.h"
 
 namespace ridge {
 
-/// With fewer launches than this, nothing can be said of a median at 95% confidence.
-inline constexpr size_t kLeastLaunches = 5;
-
-/// Compares two runs' durations of one kernel and shape, each in launch order. A change within the
+/// Gives the speed-up of a sum of launches, with its interval and its outcome. A change within the
 /// tolerance counts as none, and whole runs of the same code differ by up to `run_noise_percent`.
-/// One launch after does the work of `batch` launches before. docs/comparing.md describes the
-/// method.
-TimeChange compare_times(std::span<const double> before, std::span<const double> after,
-                         double tolerance_percent, double run_noise_percent, double batch = 1);
+TimeChange compare_times(const TimeSum& sum, double tolerance_percent, double run_noise_percent);
 
 /// About how many launches in each run would shrink the interval until it is clear of the speed-up
 /// `bound`. Nothing if the estimate lies so near the bound that no practical number would.
 std::optional<size_t> launches_to_clear(const TimeChange& time, double bound);
+
+/// Says that slow first launches make the time longer than the speed-up shows.
+std::string warm_up_doubt(const TimeChange& time);
 
 }  // namespace ridge

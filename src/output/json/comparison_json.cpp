@@ -38,8 +38,30 @@ Json kernel_json(const KernelReport* kernel) {
 }
 
 Json timing_json(const Timing& timing) {
-  return {
-      {"launches", timing.launches}, {"median_ns", timing.median}, {"warm_up_ns", timing.warm_up}};
+  return {{"launches", timing.launches},
+          {"total_ns", timing.total},
+          {"median_ns", timing.median},
+          {"warm_up_ns", timing.warm_up}};
+}
+
+Json time_json(const TimeChange& time) {
+  const Speedup& speedup = time.speedup;
+  return {{"speedup", speedup.value},
+          {"outcome", to_string(time.outcome)},
+          {"speedup_with_warm_up", time.speedup_with_warm_up},
+          {"interval", speedup.has_interval() ? Json{speedup.low, speedup.high} : Json()},
+          {"doubt", or_null(time.doubt)},
+          {"launches_needed", or_null(time.launches_needed)},
+          {"timing", both_json(time.timing, timing_json)}};
+}
+
+Json total_json(const TotalChange& total) {
+  Json json = {{"label", total.label}, {"dispatches", both_json(total.dispatches)}};
+  json.update(time_json(total.time));
+  json.update({{"speedup_at_equal_work", total.speedup_at_equal_work},
+               {"less_work", total.less_work},
+               {"minor", total.minor}});
+  return json;
 }
 
 Json measurement_json(const Measurement& measurement) {
@@ -79,28 +101,25 @@ Json clock_json(const std::optional<ClockChange>& clock) {
 }
 
 Json pair_json(const KernelPair& pair) {
-  const Speedup& speedup = pair.time.speedup;
   Json metrics = Json::array();
   for (const TableChange& table : pair.tables) {
     for (const MetricChange& row : table.rows) metrics.push_back(metric_json(row));
   }
-  return {{"before", pair.kernel.before->name},
-          {"after", pair.kernel.after->name},
-          {"speedup", speedup.value},
-          {"outcome", to_string(pair.time.outcome)},
-          {"interval", speedup.has_interval() ? Json{speedup.low, speedup.high} : Json()},
-          {"doubt", or_null(pair.time.doubt)},
-          {"launches_needed", or_null(pair.time.launches_needed)},
-          {"minor", pair.minor},
-          {"timing", both_json(pair.time.timing, timing_json)},
-          {"kernels", both_json(pair.kernel, kernel_json)},
-          {"notes", notes_json(pair.notes)},
-          {"clock", clock_json(pair.clock)},
-          {"moved", list_json(pair.moved, [](const auto& one) { return one.quantity->key; })},
-          {"watched", list_json(pair.watched, metric_json)},
-          {"work", list_json(pair.work, metric_json)},
-          {"roofs", list_json(pair.roofs, share_json)},
-          {"metrics", std::move(metrics)}};
+  Json json = {{"before", pair.kernel.before->name}, {"after", pair.kernel.after->name}};
+  json.update(time_json(pair.time));
+  json.update({{"work_ratio", pair.work_ratio},
+               {"speedup_at_equal_work", pair.speedup_at_equal_work()},
+               {"less_work", pair.less_work},
+               {"minor", pair.minor},
+               {"kernels", both_json(pair.kernel, kernel_json)},
+               {"notes", notes_json(pair.notes)},
+               {"clock", clock_json(pair.clock)},
+               {"moved", list_json(pair.moved, [](const auto& one) { return one.quantity->key; })},
+               {"watched", list_json(pair.watched, metric_json)},
+               {"work", list_json(pair.work, metric_json)},
+               {"roofs", list_json(pair.roofs, share_json)},
+               {"metrics", std::move(metrics)}});
+  return json;
 }
 
 Json unmatched_json(const UnmatchedKernel& one) {
@@ -119,13 +138,20 @@ Json ruling_json(const Ruling& ruling) {
 
 void write_json(const Comparison& comparison, File& out) {
   const std::optional<Decision>& decision = comparison.decision;
-  const Json json = {{"schema", kJsonSchema},
-                     {"decision", decision ? Json(to_string(decision->answer)) : Json()},
-                     {"rulings", list_json(decision.value_or(Decision()).rulings, ruling_json)},
-                     {"tolerance_percent", comparison.tolerance_percent},
-                     {"workloads", both_json(comparison.workload, workload_json)},
-                     {"pairs", list_json(comparison.pairs, pair_json)},
-                     {"unmatched", list_json(comparison.unmatched, unmatched_json)}};
+  const Json json = {
+      {"schema", kJsonSchema},
+      {"decision", decision ? Json(to_string(decision->answer)) : Json()},
+      {"rulings", list_json(decision.value_or(Decision()).rulings, ruling_json)},
+      {"tolerance_percent", comparison.tolerance_percent},
+      {"per", to_string(comparison.basis)},
+      {"step_ratio", comparison.step_ratio},
+      {"notes", notes_json(comparison.notes)},
+      {"workloads", both_json(comparison.workload, workload_json)},
+      {"whole_run", comparison.whole_run ? total_json(*comparison.whole_run) : Json()},
+      {"gpus", list_json(comparison.gpus, total_json)},
+      {"kernels", list_json(comparison.kernels, total_json)},
+      {"pairs", list_json(comparison.pairs, pair_json)},
+      {"unmatched", list_json(comparison.unmatched, unmatched_json)}};
   out.write(json_text(json) + '\n');
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "base/number_text.h"
 #include "base/ranges.h"
@@ -13,6 +12,7 @@
 #include "output/text/grid.h"
 #include "output/text/pair_text.h"
 #include "output/text/timeline_summary.h"
+#include "output/text/totals_text.h"
 #include "output/text/workload_text.h"
 
 namespace ridge {
@@ -23,23 +23,10 @@ using Align = Grid::Align;
 // What fits one screen. The JSON has all.
 constexpr size_t kMostDetailedPairs = 3;
 constexpr size_t kMostRulings = 8;
+
 Style style_of(Answer answer) {
   if (answer == Answer::kAccept) return Style::kGood;
   return answer == Answer::kReject ? Style::kBad : Style::kWarning;
-}
-
-std::string grid_text(const KernelReport& kernel) {
-  return std::to_string(kernel.shapes.front().launch.grid);
-}
-
-std::string speedup_text(const KernelPair& pair) {
-  if (std::isnan(pair.time.speedup.value)) return "";
-  const bool is_regrouped = contains(pair.notes, "launches_regrouped", &Note::code);
-  return ratio_text(pair.time.speedup.value) + (is_regrouped ? "x in all" : "x");
-}
-
-bool has_changed_launch(const KernelPair& pair) {
-  return contains(pair.notes, "launch_changed", &Note::code);
 }
 
 void draw_runs(Page& page, const Comparison& comparison) {
@@ -61,55 +48,8 @@ void draw_runs(Page& page, const Comparison& comparison) {
   add("Before", *before);
   add("After", *after);
   grid.draw(page, 0);
+  for (const Note& note : comparison.notes) page.paragraph("! ", note.message, Style::kWarning);
   draw_notes(page, notes_of_both(own_notes(*before), own_notes(*after)));
-}
-
-void draw_pairs_left_out(Page& page, std::span<const KernelPair> pairs) {
-  if (pairs.empty()) return;
-  std::map<Outcome, size_t> counts;
-  for (const KernelPair& pair : pairs) ++counts[pair.time.outcome];
-  std::vector<std::string> parts;
-  parts.reserve(counts.size());
-  for (const auto& [outcome, count] : counts) {
-    parts.push_back(fmt::format("{} {}", count, to_string(outcome)));
-  }
-  page.remark(fmt::format("and {} more ({}); choose with -k, or raise --max-stat-num", pairs.size(),
-                          join(parts, ", ")));
-}
-
-void draw_pairs(Page& page, const Comparison& comparison, const TextOptions& options) {
-  const std::span<const KernelPair> pairs = at_most(options.listed_kernels, comparison.pairs);
-  Grid grid({{"Kernel", Align::kElastic},
-             {"Grid", Align::kRight},
-             {.heading = "Calls", .align = Align::kRight, .spare = true},
-             {"Before", Align::kRight},
-             {"After", Align::kRight},
-             {"Speed-up", Align::kRight},
-             {"95% interval", Align::kRight},
-             {"Outcome"}});
-  for (const KernelPair& pair : pairs) {
-    const auto [before, after] = pair.kernel;
-    const Speedup& speedup = pair.time.speedup;
-    grid.add(pair.label).add(pair.one_of_several_shapes ? grid_text(*after) : "");
-    grid.add(before->dispatches == after->dispatches
-                 ? std::to_string(after->dispatches)
-                 : fmt::format("{}, {}", before->dispatches, after->dispatches));
-    grid.add(options.numbers.duration(pair.time.timing.before.median));
-    grid.add(options.numbers.duration(pair.time.timing.after.median));
-    grid.add(speedup_text(pair),
-             pair.time.outcome == Outcome::kInconclusive ? Style::kDim : Style::kBold);
-    grid.add(speedup.has_interval() ? ratio_text(speedup.low) + '-' + ratio_text(speedup.high)
-                                    : "");
-    grid.add(fmt::format("{}{}", to_string(pair.time.outcome), has_changed_launch(pair) ? "*" : ""),
-             outcome_style(pair.time.outcome));
-  }
-  page.end_line();
-  page.add("Median Time of a Launch", Style::kBold);
-  page.line(fmt::format("   unchanged means within {}%{}", comparison.tolerance_percent,
-                        std::ranges::any_of(pairs, has_changed_launch) ? "; * launch changed" : ""),
-            Style::kDim);
-  grid.draw(page);
-  draw_pairs_left_out(page, std::span(comparison.pairs).subspan(pairs.size()));
 }
 
 void draw_unmatched(Page& page, const Comparison& comparison, const TextOptions& options) {
@@ -196,12 +136,7 @@ void write_comparison(const Comparison& comparison, const TextOptions& options, 
   if (before->timeline && after->timeline && before->path != after->path) {
     draw_timeline_change(page, *before->timeline, *after->timeline);
   }
-  if (comparison.pairs.empty()) {
-    page.end_line();
-    page.line("No kernel is paired, so nothing is compared.");
-  } else {
-    draw_pairs(page, comparison, options);
-  }
+  draw_totals(page, comparison, options);
   draw_unmatched(page, comparison, options);
   for (const KernelPair* pair : pairs_to_detail(comparison, options.listed_kernels)) {
     draw_pair(page, comparison, *pair, tables);

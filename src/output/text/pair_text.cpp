@@ -25,8 +25,8 @@ std::string time_sentence(const TimeChange& time) {
     return fmt::format("It runs {} to {} times as fast.", ratio_text(speedup.low),
                        ratio_text(speedup.high));
   }
-  return fmt::format("Its time changed by {}% to {}%.", with_sign(100 / speedup.high - 100, 1),
-                     with_sign(100 / speedup.low - 100, 1));
+  return fmt::format("Its time changed by {} to {}.", time_change_text(speedup.high),
+                     time_change_text(speedup.low));
 }
 
 void draw_clock(Page& page, const ClockChange& clock) {
@@ -95,7 +95,7 @@ Style outcome_style(Outcome outcome) {
 }
 
 std::string ratio_text(double ratio) {
-  return ratio >= 1 && ratio < 1.1 ? with_decimals(ratio, 3) : brief(ratio);
+  return ratio >= 0.9 && ratio < 1.1 ? with_decimals(ratio, 3) : brief(ratio);
 }
 
 Notes notes_of_both(const Notes& before, const Notes& after) {

@@ -207,6 +207,7 @@ std::string comparison_answer(Comparison comparison, size_t top) {
   Json extras = {{"selected_pairs", comparison.pairs.size()},
                  {"unmatched", comparison.unmatched.size()},
                  {"pairs", Json::array()}};
+  keep_first(comparison.kernels, top);
   keep_first(comparison.pairs, top);
   keep_first(comparison.unmatched, top);
   std::vector<PlottedKernel> plotted;

@@ -99,12 +99,17 @@ export interface MetricChange extends Both<Measurement> {
   percent: number | null;
 }
 
-export interface Pair {
+export interface TimeChange {
   speedup: number | null;
   outcome: "faster" | "slower" | "unchanged" | "inconclusive";
   interval: [number, number] | null;
   doubt: string | null;
-  timing: Both<{ launches: number; median_ns: number | null }>;
+  timing: Both<{ launches: number; total_ns: number | null; median_ns: number | null }>;
+}
+
+export interface Pair extends TimeChange {
+  less_work: boolean;
+  speedup_at_equal_work: number | null;
   kernels: Both<{ name: string; group: string; limit: string | null }>;
   notes: Note[];
   moved: string[];
@@ -115,7 +120,12 @@ export interface Pair {
 
 export interface Comparison {
   tolerance_percent: number;
+  per: "run" | "step" | "launch";
+  decision: string | null;
+  rulings: { answer: string; message: string }[];
+  notes: Note[];
   workloads: Both<{ name: string }>;
+  whole_run: TimeChange | null;
   pairs: Pair[];
   unmatched: { short_name: string; group: string; run: "before" | "after"; shape_only: boolean }[];
 }

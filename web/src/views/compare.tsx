@@ -1,10 +1,11 @@
 import { Awaiting } from "../components/awaiting";
 import { Card } from "../components/card";
 import { Limit } from "../components/limit";
+import { Notes } from "../components/notes";
 import { type Column, Table } from "../components/table";
 import { usePage } from "../context";
 import type { ComparisonAnswer } from "../data/answers";
-import type { Pair } from "../data/report";
+import type { Comparison, Pair } from "../data/report";
 import { useAnswers } from "../data/use-answer";
 import { duration, ratio, someOf, whole, words } from "../format";
 import { type PairEntry, PairDetails } from "./pair-details";
@@ -12,7 +13,9 @@ import { type PairEntry, PairDetails } from "./pair-details";
 /** The bar is logarithmic, and full at this speed-up or its inverse. */
 const FULL_BAR = 4;
 
-function Speedup({ pair: { speedup, outcome } }: { pair: Pair }) {
+function Speedup({ pair }: { pair: Pair }) {
+  const { outcome, less_work } = pair;
+  const speedup = less_work ? pair.speedup_at_equal_work : pair.speedup;
   if (speedup === null) return null;
   const reach = 50 * Math.min(1, Math.abs(Math.log(speedup)) / Math.log(FULL_BAR));
   return (
@@ -25,11 +28,12 @@ function Speedup({ pair: { speedup, outcome } }: { pair: Pair }) {
   );
 }
 
-const time = (title: string, run: "before" | "after"): Column<PairEntry> => ({
+const time = (title: string, field: "median_ns" | "total_ns"): Column<PairEntry> => ({
   title,
   kind: "number",
-  cell: ({ pair }) => duration(pair.timing[run].median_ns),
-  order: ({ pair }) => pair.timing[run].median_ns,
+  cell: ({ pair: { timing } }) =>
+    `${duration(timing.before[field])} → ${duration(timing.after[field])}`,
+  order: ({ pair }) => pair.timing.after[field],
   optional: true,
 });
 
@@ -45,8 +49,8 @@ const COLUMNS: Column<PairEntry>[] = [
     cell: ({ label }) => <code>{label}</code>,
     order: ({ label }) => label,
   },
-  time("Before", "before"),
-  time("After", "after"),
+  time("Median", "median_ns"),
+  time("Total", "total_ns"),
   {
     title: "Speed-up",
     kind: "number",
@@ -56,7 +60,11 @@ const COLUMNS: Column<PairEntry>[] = [
   {
     title: "95% interval",
     kind: "number",
-    cell: ({ pair }) => <span class="muted">{pair.interval?.map(ratio).join(" to ")}</span>,
+    cell: ({ pair }) => (
+      <span class="muted">
+        {pair.less_work ? "for equal work" : pair.interval?.map(ratio).join(" to ")}
+      </span>
+    ),
     optional: true,
   },
   {
@@ -66,6 +74,30 @@ const COLUMNS: Column<PairEntry>[] = [
   },
   { title: "Limit", cell: limits, optional: true },
 ];
+
+/** What holds for the two runs as a whole, and so comes before any kernel. */
+function Summary({ report: { decision, rulings, notes, whole_run: run } }: { report: Comparison }) {
+  const objections = rulings
+    .filter(({ answer }) => answer !== "accept")
+    .map(({ answer, message }) => ({ code: answer, message }));
+  return (
+    <>
+      {decision && (
+        <p>
+          Decision: <Limit limit={decision} text={decision} />
+        </p>
+      )}
+      <Notes notes={[...objections, ...notes]} />
+      {run && (
+        <p>
+          Whole run: <Limit limit={run.outcome} text={run.outcome} />{" "}
+          {`${duration(run.timing.before.total_ns)} → ${duration(run.timing.after.total_ns)} of kernels. `}
+          {run.doubt ?? `The speed-up is ${run.interval?.map(ratio).join(" to ") ?? ""}.`}
+        </p>
+      )}
+    </>
+  );
+}
 
 function Unmatched({ answer: { report, unmatched } }: { answer: ComparisonAnswer }) {
   if (unmatched === 0) return null;
@@ -103,14 +135,15 @@ function Comparisons({ answers, others }: Props) {
   return (
     <>
       {answers.map((answer, i) => {
-        const { workloads, tolerance_percent } = answer.report;
+        const { workloads, tolerance_percent, per } = answer.report;
         const shown = someOf("longest", answer.pairs.length, answer.selected_pairs, "pair");
         return (
           <Card
             key={others[i]}
             title={`${workloads.before.name} → ${workloads.after.name}`}
-            aside={`${shown}; median time of a launch; unchanged means within ${tolerance_percent}%`}
+            aside={`${shown}; speed-up of the ${per === "run" ? "total time" : `time per ${per}`}; unchanged means within ${tolerance_percent}%`}
           >
+            <Summary report={answer.report} />
             <Table
               columns={COLUMNS}
               rows={lists[i] ?? []}

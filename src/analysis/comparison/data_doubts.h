@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "report/comparison.h"
+
+namespace ridge {
+
+/// An inconclusive ruling for each sign that a run is damaged or partial, or that the two are not
+/// runs of the same job. No decision on times or counts can be made while there is one.
+std::vector<Ruling> doubts_about_data(const Comparison& comparison, bool rests_on_time);
+
+}  // namespace ridge

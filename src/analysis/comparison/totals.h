@@ -1,0 +1,16 @@
+#pragma once
+
+#include "analysis/comparison/request.h"
+#include "report/comparison.h"
+
+namespace ridge {
+
+/// Whether each GPU of one run has a counterpart in the other. Their numbers need not be the same,
+/// since a job gets whichever GPUs are free.
+bool have_same_gpus(const Both<const WorkloadReport*>& workload);
+
+/// Sets all that a comparison says of time and work: for each pair, kernel and GPU, and for the
+/// whole run. Its kernels must be paired.
+void add_totals(const ComparisonRequest& request, Comparison& comparison);
+
+}  // namespace ridge

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "report/comparison.h"
+
+namespace ridge {
+
+/// The metrics whose sums are a launch's arithmetic and its traffic to memory.
+inline constexpr auto kArithmeticKeys =
+    std::to_array<std::string_view>({"work.flops", "matrix.int8_ops"});
+inline constexpr auto kTrafficKeys =
+    std::to_array<std::string_view>({"memory.read_bytes", "memory.write_bytes"});
+
+/// How the work of one launch changed.
+struct WorkChange {
+  /// After over before.
+  double ratio = 1;
+  /// What shows it, as in "0.5 times the arithmetic". Empty if the work is the same.
+  std::string_view measure;
+  /// The same work came in launches of another size.
+  bool is_regrouped = false;
+};
+
+/// Tells from counters, grids and times whether two runs gave a kernel the same work.
+class WorkMeter {
+ public:
+  explicit WorkMeter(const Both<const WorkloadReport*>& workload);
+
+  WorkChange change_of(const KernelPair& pair) const;
+  /// Whether the kernels that only the run after has do the arithmetic of those that are gone.
+  bool is_taken_over(const std::vector<UnmatchedKernel>& unmatched) const;
+
+ private:
+  /// The terms of each measure, as indexes of each workload's quantities.
+  std::vector<Both<size_t>> arithmetic_;
+  std::vector<Both<size_t>> traffic_;
+};
+
+}  // namespace ridge
