@@ -111,30 +111,28 @@ void ContextCounter::tell_scheduler(const Turn& turn, const std::vector<double>&
   std::optional<double> duration;
   if (turn.config->has_time() && std::isfinite(values.front())) duration = values.front();
   if (turn.pass == protocol::kEveryPass) {
-    if (duration) scheduler_.note_complete(turn.site, *duration);
+    if (duration) scheduler_.note_complete({turn.site, /*replay=*/true}, *duration);
     return;
   }
   if (!rotation_) return;
   const Rotation::Progress progress = rotation_->finish_turn(turn.site, turn.pass, duration);
   if (progress == Rotation::Progress::kUnsteady) scheduler_.note_unsteady(turn.site);
   if (progress == Rotation::Progress::kComplete) {
-    scheduler_.note_complete(turn.site, rotation_->duration_of(turn.site));
+    scheduler_.note_complete({turn.site, /*replay=*/false}, rotation_->duration_of(turn.site));
   }
 }
 
-bool ContextCounter::release_if_idle(std::chrono::milliseconds time) {
+void ContextCounter::release_if_idle(std::chrono::milliseconds time) {
   if (std::chrono::steady_clock::now() - last_use_ >= time) release();
-  return !session_;
 }
 
 void ContextCounter::release() {
   if (!session_) return;
-  const auto flushes = job_.tracer.hold_flushes();
   const CurrentContext current(context_);
-  job_.file.guard([&] {
-    RIDGE_DRIVER(cuCtxSynchronize);
-    read_turns();
-  });
+  // Work that is queued may take long, and its records must reach the file meanwhile.
+  const bool is_idle = job_.file.guard([] { RIDGE_DRIVER(cuCtxSynchronize); });
+  const auto flushes = job_.tracer.hold_flushes();
+  if (is_idle) job_.file.guard([&] { read_turns(); });
   abandon();
 }
 

@@ -36,8 +36,8 @@ class ContextCounter {
 
   /// Records all that was counted and lets go of the counters. Any thread may call this.
   void release();
-  /// Does so if they have not been used for this long. Returns whether they are free.
-  bool release_if_idle(std::chrono::milliseconds time);
+  /// Does so if they have not been used for this long.
+  void release_if_idle(std::chrono::milliseconds time);
   /// Lets go of the counters after a failure, and of what they held.
   void abandon();
 

@@ -41,10 +41,15 @@ constexpr auto kFromOneExecution = std::to_array<std::string_view>({
     "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum",
 });
 
+bool depends_on_the_l2(std::string_view counter) {
+  return counter.starts_with("lts__") || counter.find("_stalled_") != std::string_view::npos;
+}
+
 /// A replay's first pass finds the caches emptied by the saving of memory, and can take a tenth
 /// longer than the rest, so what varies comes after the others. Patched code runs last.
 CounterConfig configure_replay(const CounterCatalog& catalog, CounterNames names) {
   CounterNames others;
+  CounterNames cache_bound;
   CounterNames varying;
   CounterNames patching;
   for (const char* name : names) {
@@ -52,11 +57,13 @@ CounterConfig configure_replay(const CounterCatalog& catalog, CounterNames names
       varying.push_back(name);
     } else if (std::string_view(name).find("_sass_") != std::string_view::npos) {
       patching.push_back(name);
+    } else if (depends_on_the_l2(name)) {
+      cache_bound.push_back(name);
     } else {
       others.push_back(name);
     }
   }
-  CounterConfig config = catalog.configure({others, varying, patching});
+  CounterConfig config = catalog.configure({others, cache_bound, varying, patching});
   // Values are read in this order, which has the time first.
   config.names = std::move(names);
   return config;

@@ -8,9 +8,11 @@
 #include <cstdlib>
 #include <fstream>
 #include <optional>
+#include <vector>
 
 #include "collect/nvidia/request_json.h"
 #include "cupti/driver_call.h"
+#include "cupti/fatal_signals.h"
 #include "cupti/launch_counter.h"
 #include "cupti/record_file.h"
 #include "cupti/ticker.h"
@@ -30,7 +32,7 @@ struct Injection {
   protocol::Request request;
   std::optional<Tracer> tracer;
   std::optional<LaunchCounter> counter;
-  std::jthread ticker;
+  std::vector<std::jthread> tickers;
 };
 
 /// Never destroyed: the program's threads and static destructors may call CUDA until the very end.
@@ -53,13 +55,24 @@ void CUPTIAPI on_callback(void*, CUpti_CallbackDomain domain, CUpti_CallbackId i
   });
 }
 
-/// Keeps the file up to date for a process that will skip its exit handlers, as Python's forked
-/// workers do, and frees the counters for a child that this process is waiting for.
-void tick() noexcept {
+/// Keeps the file up to date for a process that will be killed or skip its exit handlers, as
+/// Python's forked workers do.
+void flush_trace() noexcept {
+  if (injection->counter && injection->counter->is_capturing()) return;
+  injection->file.guard([] { injection->tracer->flush(); });
+}
+
+/// Frees the counters for a child that this process is waiting for. That waits for the GPU, and so
+/// has a thread of its own.
+void release_counters() noexcept {
+  injection->file.guard([] { injection->counter->release_idle(kIdleTime); });
+}
+
+/// The trace comes first, since reading the counters waits for the GPU and may take too long.
+void save_before_death() noexcept {
   injection->file.guard([] {
-    if (!injection->counter || injection->counter->release_idle(kIdleTime)) {
-      injection->tracer->flush();
-    }
+    injection->tracer->flush(Tracer::Flush::kEverything);
+    if (injection->counter) injection->counter->release_idle({});
   });
 }
 
@@ -67,7 +80,7 @@ void finish() noexcept {
   RecordFile& file = injection->file;
   if (!file.belongs_to_this_process()) return;
   file.guard([&] {
-    injection->ticker = {};
+    injection->tickers.clear();
     if (injection->counter) injection->counter->finish();
     Tracer::finish();
     file.write(protocol::End{});
@@ -85,7 +98,7 @@ void follow_driver_calls(CUpti_SubscriberHandle subscriber) {
 }
 
 void start() {
-  auto& [folder, file, request, tracer, counter, ticker] = *injection;
+  auto& [folder, file, request, tracer, counter, tickers] = *injection;
   nlohmann::json::parse(std::ifstream(folder + "/" + protocol::kRequestFile)).get_to(request);
   CUpti_SubscriberHandle subscriber = nullptr;
   RIDGE_CUPTI(cuptiSubscribe, &subscriber, on_callback, nullptr);
@@ -96,8 +109,10 @@ void start() {
   if (!request.groups.empty()) {
     counter.emplace(Job{folder, request, file, *tracer});
     follow_driver_calls(subscriber);
+    tickers.push_back(start_ticker(kTickPeriod, release_counters));
   }
-  ticker = start_ticker(kTickPeriod, tick);
+  tickers.push_back(start_ticker(kTickPeriod, flush_trace));
+  save_before_fatal_signal(save_before_death);
 }
 
 }  // namespace

@@ -147,15 +147,12 @@ void LaunchCounter::stop_counting(const CUpti_CallbackData& call, Context& conte
   job_.file.guard(Tracer::resume);
 }
 
-bool LaunchCounter::release_idle(std::chrono::milliseconds time) {
+void LaunchCounter::release_idle(std::chrono::milliseconds time) {
   const OwnCalls own;
-  bool all_free = true;
   for (Context* context : contexts()) {
     const SoleGate gate(context->gate, std::try_to_lock);
-    all_free &= gate && open_captures_ == 0 &&
-                (!context->counter || context->counter->release_if_idle(time));
+    if (gate && !is_capturing() && context->counter) context->counter->release_if_idle(time);
   }
-  return all_free;
 }
 
 void LaunchCounter::release_all() {

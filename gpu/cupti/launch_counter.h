@@ -29,9 +29,9 @@ class LaunchCounter {
   void enter(CUpti_CallbackId id, const CUpti_CallbackData& call);
   void exit(const CUpti_CallbackData& call);
 
-  /// Lets other processes have the counters that have not been used for this long. Returns
-  /// whether this process now holds none.
-  bool release_idle(std::chrono::milliseconds time);
+  /// Lets other processes have the counters that have not been used for this long.
+  void release_idle(std::chrono::milliseconds time);
+  bool is_capturing() const { return open_captures_ > 0; }
   /// Records all that was counted, and counts no more.
   void finish();
 

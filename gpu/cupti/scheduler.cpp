@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -22,6 +23,8 @@ constexpr uint64_t kShortLoop = 3;
 /// A launch with this share of the GPU's time is too important to wait for a loop that may end.
 constexpr double kHotShare = 0.05;
 constexpr uint64_t kMostLaunchesToSettle = 6;
+/// A site that has come this often will likely come as often again, which a rotation needs.
+constexpr uint64_t kLaunchesOfLongLoop = 16;
 
 /// These bound the cost of a kernel whose shape changes with every launch.
 constexpr int kMostReplaysPerKernel = 24;
@@ -112,10 +115,18 @@ Scheduler::Need Scheduler::first_need() {
 /// Judges a site by the time of an earlier, undisturbed launch.
 Scheduler::Need Scheduler::review(const Site& site, std::optional<uint32_t> call) {
   const std::optional<double> duration = call ? tracer_.duration_of(*call) : std::nullopt;
-  const bool covered = std::ranges::any_of(site.shape->durations_ns, [&](double counted) {
-    return !duration || stands_for(counted, *duration);
-  });
-  if (covered) return Need::kNothing;
+  const auto covers = [&](const Measured& counted) {
+    return !duration || stands_for(counted.duration_ns, *duration);
+  };
+  if (auto covering = site.shape->measured | std::views::filter(covers)) {
+    const bool can_rotate =
+        method_ == Method::kCheapest && !site.unsteady && site.launches >= kLaunchesOfLongLoop;
+    if (!can_rotate || !std::ranges::all_of(covering, &Measured::is_distorted))
+      return Need::kNothing;
+    // One site does it for all that are like it.
+    covering.front().is_distorted = false;
+    return Need::kRotation;
+  }
   const bool in_short_loop = site.launches > 1 && launches_ - site.last_seen <= kShortLoop;
   const bool hot = duration >= kHotShare * (tracer_.total_ns() + counted_ns_);
   const bool replay = method_ == Method::kReplay || site.unsteady || in_short_loop || hot;
@@ -134,11 +145,13 @@ void Scheduler::note_wait() {
   first_replays_left_ = std::max(first_replays_left_, kFirstReplaysAfterWait);
 }
 
-void Scheduler::note_complete(uint32_t id, double duration_ns) {
+void Scheduler::note_complete(Choice choice, double duration_ns) {
   const std::scoped_lock lock(mutex_);
   counted_ns_ += duration_ns;
-  sites_[id].need = Need::kNothing;
-  sites_[id].shape->durations_ns.push_back(duration_ns);
+  Site& site = sites_[choice.site];
+  site.need = Need::kNothing;
+  site.shape->measured.push_back(
+      {duration_ns, choice.replay && duration_ns < kReplayDistortsBelowNs});
 }
 
 void Scheduler::note_unsteady(uint32_t id) {

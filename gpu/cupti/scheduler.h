@@ -17,7 +17,9 @@ namespace ridge::nvidia {
 ///
 /// A replay gives every counter at once, for the cost of a hundred turns of a rotation. But nothing
 /// tells whether a kernel will be launched again. So the first few shapes are replayed at once,
-/// which is all that a small program needs, and the others are judged when they come again.
+/// which is all that a small program needs, and the others are judged when they come again. A short
+/// launch that keeps coming is rotated after all, since that leaves the caches as the program has
+/// them.
 ///
 /// A site is a shape together with the kernel that its thread launched before it. That tells apart
 /// the places in a loop that launch one shape on different work.
@@ -45,7 +47,7 @@ class Scheduler {
   /// The program has waited for the GPU.
   void note_wait();
   /// A site has all its counters, from launches that took this long.
-  void note_complete(uint32_t site, double duration_ns);
+  void note_complete(Choice choice, double duration_ns);
   /// The launches of a site differ, so they cannot share the passes between them.
   void note_unsteady(uint32_t site);
 
@@ -57,12 +59,17 @@ class Scheduler {
     int sites = 0;
   };
 
+  struct Measured {
+    double duration_ns = 0;
+    /// It came from a replay, and a rotation would be truer.
+    bool is_distorted = false;
+  };
+
   struct Shape {
     uint64_t launches = 0;
     /// The call of its first launch, unless that was counted.
     std::optional<uint32_t> first_call;
-    /// Of each complete measurement.
-    std::vector<double> durations_ns;
+    std::vector<Measured> measured;
   };
 
   struct Site {

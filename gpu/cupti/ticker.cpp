@@ -7,12 +7,15 @@
 
 namespace ridge::nvidia {
 
+void block_signals() {
+  sigset_t signals;
+  sigfillset(&signals);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
 std::jthread start_ticker(std::chrono::milliseconds period, std::function<void()> tick) {
   return std::jthread([period, tick = std::move(tick)](const std::stop_token& stop) {
-    sigset_t signals;
-    sigfillset(&signals);
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-
+    block_signals();
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any timer;

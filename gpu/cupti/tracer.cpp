@@ -11,7 +11,9 @@ namespace {
 
 using Way = protocol::Copy::Way;
 
-constexpr size_t kBufferBytes = 1 << 20;
+/// CUPTI holds a buffer back until all its launches have ended, and on a busy GPU the newest never
+/// have. So this much, some 150 launches, is what a kill can take beyond the last tick.
+constexpr size_t kBufferBytes = 32 << 10;
 constexpr std::chrono::milliseconds kFlushTimeout{500};
 
 /// CUPTI's buffer callbacks take no user data.
@@ -101,9 +103,10 @@ Tracer::Tracer(RecordFile& file, bool timeline) : file_(file) {
 void Tracer::pause() { RIDGE_CUPTI(cuptiActivityDisable, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL); }
 void Tracer::resume() { RIDGE_CUPTI(cuptiActivityEnable, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL); }
 
-void Tracer::flush() {
+void Tracer::flush(Flush what) {
   const std::unique_lock gate(flush_gate_, kFlushTimeout);
-  if (gate) RIDGE_CUPTI(cuptiActivityFlushAll, 0);
+  if (!gate) return;
+  RIDGE_CUPTI(cuptiActivityFlushAll, what == Flush::kEnded ? 0 : CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
 }
 
 void Tracer::finish() { RIDGE_CUPTI(cuptiActivityFlushAll, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }

@@ -38,8 +38,9 @@ class Tracer {
 
   /// Must be held while the counters are in use: a flush during a replay can hang CUPTI.
   std::shared_lock<std::shared_timed_mutex> hold_flushes() { return std::shared_lock(flush_gate_); }
-  /// Writes what has ended, unless flushes stay held.
-  void flush();
+  enum class Flush { kEnded, kEverything };
+  /// Writes what CUPTI has, unless flushes stay held.
+  void flush(Flush what = Flush::kEnded);
   /// Writes everything. Launches that still run lose their times.
   static void finish();
 

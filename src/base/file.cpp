@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "base/input_files.h"
 #include "base/interrupt.h"
 #include "base/text.h"
 
@@ -25,13 +26,14 @@ constexpr size_t kSmallFileLimit = size_t{64} << 20;
 File File::open(const fs::path& path) {
   Handle handle(std::fopen(path.c_str(), "rbe"), std::fclose);
   if (!handle) fail("read", path);
+  remember_input(path);
   return {std::move(handle), path};
 }
 
-File File::create(const fs::path& path) {
+File File::create(const fs::path& path, std::string name) {
   Handle handle(std::fopen(path.c_str(), "wbe"), std::fclose);
-  if (!handle) fail("write", path);
-  return {std::move(handle), path};
+  if (!handle) fail("write", name);
+  return {std::move(handle), std::move(name)};
 }
 
 File File::standard_output() { return {Handle(stdout, std::fflush), "the output"}; }

@@ -17,7 +17,9 @@ namespace fs = std::filesystem;
 class File {
  public:
   static File open(const fs::path& path);
-  static File create(const fs::path& path);
+  static File create(const fs::path& path) { return create(path, path); }
+  /// Messages call it `name`.
+  static File create(const fs::path& path, std::string name);
   static File standard_output();
   /// What is written reaches `text` by flush(). `text` must outlive the file.
   static File appending_to(std::string& text);

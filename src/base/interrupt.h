@@ -2,23 +2,35 @@
 
 namespace ridge {
 
-/// While one lives, Ctrl-C and SIGTERM do not end the program but make stop_if_interrupted throw,
-/// so that destructors can remove unfinished output.
+// An interrupt is a signal that asks a program to end: Ctrl-C, Ctrl-\, SIGTERM or a hang-up.
+
+/// While one lives, an interrupt does not end the program but makes stop_if_interrupted throw, so
+/// that destructors can remove unfinished output. For the main thread only.
 class DeferredInterrupts {
  public:
   DeferredInterrupts();
   ~DeferredInterrupts();
   DeferredInterrupts(const DeferredInterrupts&) = delete;
   DeferredInterrupts& operator=(const DeferredInterrupts&) = delete;
+};
+
+/// While one lives, not even stop_if_interrupted throws, so that measurements reach the disk
+/// however often Ctrl-C is pressed. Its end forgets the interrupts that came.
+class HeldInterrupts {
+ public:
+  HeldInterrupts();
+  ~HeldInterrupts();
+  HeldInterrupts(const HeldInterrupts&) = delete;
+  HeldInterrupts& operator=(const HeldInterrupts&) = delete;
 
  private:
-  using Handler = void (*)(int);
-
-  Handler previous_interrupt_;
-  Handler previous_terminate_;
+  DeferredInterrupts deferred_;
 };
 
 void stop_if_interrupted();
+
+/// The signal of the latest interrupt that was not yet taken, or 0.
+int take_interrupt();
 
 /// Makes a write to a closed pipe, or past the limit on a file's size, fail as any other does. By
 /// default it ends the program without a word, and leaves unfinished output behind.

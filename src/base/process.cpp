@@ -1,50 +1,30 @@
 #include "base/process.h"
 
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstring>
+#include <optional>
+#include <set>
 #include <string_view>
+#include <thread>
+#include <utility>
 
 #include "base/error.h"
+#include "base/interrupt.h"
+#include "base/process_group.h"
 
 namespace ridge {
 namespace {
 
-std::atomic<pid_t> running_child = 0;
-std::atomic<bool> stop_requested = false;
-
-void on_stop_signal(int signal, siginfo_t* info, void* /*context*/) {
-  stop_requested = true;
-  // The terminal signals the child itself, and a second Ctrl-C could cut its clean-up short.
-  const pid_t child = running_child;
-  if (child > 0 && info->si_code != SI_KERNEL) kill(child, signal);
-}
-
-/// Passes a signal on to the running child while it lives.
-class ForwardedSignal {
- public:
-  explicit ForwardedSignal(int signal) : signal_(signal) {
-    sigaction(signal_, nullptr, &previous_);
-    // An ignored signal stays ignored, since the child inherits that.
-    if (previous_.sa_handler == SIG_IGN) return;
-    struct sigaction forward{};
-    forward.sa_sigaction = on_stop_signal;
-    forward.sa_flags = SA_SIGINFO | SA_RESTART;
-    sigaction(signal_, &forward, nullptr);
-  }
-  ~ForwardedSignal() { sigaction(signal_, &previous_, nullptr); }
-  ForwardedSignal(const ForwardedSignal&) = delete;
-  ForwardedSignal& operator=(const ForwardedSignal&) = delete;
-
- private:
-  int signal_;
-  struct sigaction previous_{};
-};
+constexpr std::chrono::milliseconds kWaitPeriod{5};
+/// Programs such as timeout signal their child first, and then its group.
+constexpr std::chrono::milliseconds kGroupSignalLag{100};
 
 std::vector<std::string> environment_of(const Command& command) {
   std::vector<std::string> entries;
@@ -73,35 +53,111 @@ pid_t spawn(const Command& command) {
   std::vector<std::string> arguments = command.arguments;
   std::vector<std::string> environment = environment_of(command);
   const std::string& program = command.arguments.front();
+  // The child inherits what is ignored.
+  const auto on_hangup = command.terminate_on_hangup ? std::signal(SIGHUP, SIG_IGN) : SIG_ERR;
   pid_t child = 0;
   const int error =
       posix_spawnp(&child, program.c_str(), nullptr, nullptr, null_terminated(arguments).data(),
                    null_terminated(environment).data());
+  if (on_hangup != SIG_ERR) std::signal(SIGHUP, on_hangup);
   if (error != 0) throw InputError("cannot run {}: {}", program, std::strerror(error));
   return child;
 }
 
+/// Passes interrupts on to a running command. A process must not get one twice, since the second
+/// would cut its clean-up short.
+class InterruptRelay {
+ public:
+  explicit InterruptRelay(const Command& command) : command_(command) {}
+
+  /// The first signal that came, or 0.
+  int interrupt() const { return interrupt_; }
+
+  void pass_on() {
+    const int signal = take_interrupt();
+    if (signal == 0) return;
+    if (interrupt_ == 0) interrupt_ = signal;
+    std::this_thread::sleep_for(kGroupSignalLag);
+    take_interrupt();
+    const bool reached_group = witness_->saw(signal);
+    witness_.reset();
+    const int sent = signal == SIGHUP && command_.terminate_on_hangup ? SIGTERM : signal;
+    // A hang-up tends to come twice: from the shell, and from the terminal.
+    const bool is_repeat = signal == SIGHUP && std::exchange(hung_up_, true);
+    if (!is_repeat && (sent != signal || !reached_group)) {
+      for (const pid_t process : group_descendants()) kill(process, sent);
+    }
+    sent_ = sent;
+    witness_.emplace();
+  }
+
+  /// A script dies of an interrupt at once, while the program that it started is still writing. A
+  /// further interrupt ends the wait.
+  void await_orphans() {
+    witness_.reset();
+    std::set<pid_t> terminated;
+    while (interrupt_ != 0 && take_interrupt() == 0) {
+      const std::vector<pid_t> left = group_descendants();
+      if (left.empty()) return;
+      // A script's background jobs ignore Ctrl-C.
+      for (const pid_t process : left) {
+        if (ignores_signal(process, sent_) && terminated.insert(process).second) {
+          kill(process, SIGTERM);
+        }
+      }
+      std::this_thread::sleep_for(kGroupSignalLag);
+    }
+  }
+
+ private:
+  const Command& command_;
+  std::optional<GroupWitness> witness_{std::in_place};
+  int interrupt_ = 0;
+  int sent_ = 0;
+  bool hung_up_ = false;
+};
+
+Ending interrupted_by(int signal, std::string_view program) {
+  const std::string cause =
+      signal == SIGINT ? "Ctrl-C" : fmt::format("signal {} ({})", signal, strsignal(signal));
+  return {fmt::format("{} was stopped by {}", program, cause), /*interrupted=*/true};
+}
+
+Ending ending_with(int status, std::string_view program) {
+  if (WIFSIGNALED(status)) {
+    const int signal = WTERMSIG(status);
+    return {.failure =
+                fmt::format("{} was killed by signal {} ({})", program, signal, strsignal(signal)),
+            .signal = signal};
+  }
+  if (WEXITSTATUS(status) == 0) return {};
+  return {fmt::format("{} failed with status {}", program, WEXITSTATUS(status))};
+}
+
 }  // namespace
 
-void run_to_success(const Command& command) {
-  const std::string& program = command.label.empty() ? command.arguments.front() : command.label;
-  const ForwardedSignal interrupt(SIGINT);
-  const ForwardedSignal terminate(SIGTERM);
-  running_child = spawn(command);
-  if (stop_requested) kill(running_child, SIGTERM);
-  int status = 0;
-  const pid_t ended = waitpid(running_child, &status, 0);
-  running_child = 0;
+void Ending::require_success() const {
+  if (!is_success()) throw Error(interrupted ? Status::kInterrupted : Status::kBadInput, failure);
+}
 
-  if (stop_requested.exchange(false)) throw Error(Status::kInterrupted, "interrupted");
-  if (ended < 0) throw InputError("cannot wait for {}: {}", program, std::strerror(errno));
-  if (WIFSIGNALED(status)) {
-    throw InputError("{} was killed by signal {} ({})", program, WTERMSIG(status),
-                     strsignal(WTERMSIG(status)));
+Ending run_to_end(const Command& command) {
+  const std::string& program = command.label.empty() ? command.arguments.front() : command.label;
+  const DeferredInterrupts interrupts;
+  if (const int signal = take_interrupt()) return interrupted_by(signal, program);
+  // Orphans then stay descendants of this process.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  InterruptRelay relay(command);
+  const pid_t child = spawn(command);
+  int status = 0;
+  for (pid_t ended = 0; ended != child;) {
+    ended = waitpid(-1, &status, WNOHANG);
+    if (ended < 0) throw InputError("cannot wait for {}: {}", program, std::strerror(errno));
+    relay.pass_on();
+    if (ended == 0) std::this_thread::sleep_for(kWaitPeriod);
   }
-  if (WEXITSTATUS(status) != 0) {
-    throw InputError("{} failed with status {}", program, WEXITSTATUS(status));
-  }
+  relay.await_orphans();
+  return relay.interrupt() != 0 ? interrupted_by(relay.interrupt(), program)
+                                : ending_with(status, program);
 }
 
 }  // namespace ridge

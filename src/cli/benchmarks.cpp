@@ -7,7 +7,7 @@
 #include "cli/destination.h"
 #include "collect/roofs/roofs.h"
 #include "collect/scratch_folder.h"
-#include "collect/workload_writer.h"
+#include "collect/workload_folder.h"
 #include "import/sysinfo.h"
 #include "output/plan_output.h"
 
@@ -16,7 +16,6 @@ namespace {
 
 void check_folder(const fs::path& folder, const Device& gpu, bool overwrite) {
   check_workload_target(folder, overwrite || !fs::exists(folder / kRoofsFile));
-  check_writable(folder / kRoofsFile);
   if (!fs::exists(folder / kSysinfoFile)) return;
   Notes ignored;
   if (read_device(folder, ignored).kind() != gpu.kind()) {
@@ -32,8 +31,7 @@ void write_roofs(const Device& gpu, const fs::path& folder) {
   std::list<StagedOutput> outputs;
   for (const std::string_view name : {kSysinfoFile, kRoofsFile}) {
     if (name == kSysinfoFile && fs::exists(folder / name)) continue;
-    // The first has made any folders, and so must be the last to go.
-    write_file(outputs.emplace_front(folder / name).path(), read_file(scratch.path() / name));
+    write_file(outputs.emplace_back(folder / name).path(), read_file(scratch.path() / name));
   }
   for (StagedOutput& output : outputs) output.commit();
 }
@@ -42,9 +40,12 @@ void write_roofs(const Device& gpu, const fs::path& folder) {
 
 void run_benchmarks(Device gpu, int64_t number, const TargetChoice& target) {
   fs::path folder;
+  std::optional<WorkloadFolder> claim;
   if (!target.name.empty() || !target.folder.empty()) {
     target.check();
     folder = target.folder_for(gpu);
+    check_writable(folder / kRoofsFile);
+    claim.emplace(folder);
     check_folder(folder, gpu, target.overwrite);
   }
   Notes notes;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <memory>
 
 #include "base/error.h"
@@ -10,7 +11,7 @@
 #include "base/text.h"
 #include "cli/destination.h"
 #include "cli/progress.h"
-#include "collect/workload_writer.h"
+#include "collect/workload_folder.h"
 #include "store/archive.h"
 #include "store/listing.h"
 #include "store/store.h"
@@ -223,7 +224,8 @@ fs::path DatabaseCommand::export_folder(const StoredImport& stored) const {
 
 void DatabaseCommand::check_export_folder(const fs::path& folder) const {
   check_spares_working_directory(folder);
-  if (!overwrite_ || !holds_only_ranks(folder)) check_workload_target(folder, overwrite_);
+  const bool holds_ranks = fs::is_directory(folder) && !exported_ranks(folder).empty();
+  if (!overwrite_ || !holds_ranks) check_workload_target(folder, overwrite_);
   check_writable(folder);
 }
 
@@ -232,12 +234,17 @@ void DatabaseCommand::export_workload() const {
   const StoredImport latest = named_imports(*store).back();
   const fs::path folder = export_folder(latest);
   check_export_folder(folder);
-  // Staging defers Ctrl-C, so it must not wait for the server.
+  // Taking the folder defers Ctrl-C, so it must not wait for the server.
   const WorkloadArchive archive = store->fetch(latest);
-  StagedOutput output(folder);
-  archive.write(output.path());
+  WorkloadFolder target(folder);
   check_export_folder(folder);  // Something may have been put there meanwhile.
-  output.commit();
+  warn_of(target.write([&](const fs::path& stage) { archive.write(stage); }));
+  for (const fs::path& rank : exported_ranks(folder)) {
+    const auto is_in_rank = [&](const WorkloadArchive::Entry& entry) {
+      return fs::path(entry.path).parent_path() == rank.filename();
+    };
+    if (std::ranges::none_of(archive.entries, is_in_rank)) WorkloadFolder(rank).remove();
+  }
   print(printable(fmt::format("Exported {} to {}.", latest.label(), folder.native())) + '\n');
 }
 

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "base/error.h"
+#include "base/input_files.h"
 #include "base/staged_output.h"
 #include "base/text.h"
 #include "import/ridge_format.h"
@@ -29,11 +30,37 @@ bool could_be_input(const fs::path& file) {
          name == "timestamps.csv";
 }
 
+bool is_part_of(const fs::path& file, const fs::path& input) {
+  if (fs::is_directory(input)) return lies_in(file, input) && could_be_input(file);
+  // Another question may need the tables beside a named one, though this one did not read them.
+  return file == resolved(input) ||
+         (file.parent_path() == resolved(input).parent_path() && could_be_input(input) &&
+          could_be_input(file) && fs::exists(file));
+}
+
+void refuse_if_read(const fs::path& path) {
+  if (!was_input(path)) return;
+  throw UsageError("{} is part of the input, which is only read; choose another name",
+                   path.native());
+}
+
+void write_staged(const fs::path& path, std::span<const fs::path> inputs,
+                  const std::function<void(StagedOutput&)>& write) {
+  refuse_if_read(path);
+  if (std::ranges::any_of(inputs, std::bind_front(is_part_of, resolved(path)))) {
+    throw UsageError("{} would be taken for part of the input; choose another name", path.native());
+  }
+  StagedOutput output(path);
+  write(output);
+  // Most input is read only now.
+  refuse_if_read(path);
+  output.commit();
+}
+
 }  // namespace
 
 bool lies_in(const fs::path& path, const fs::path& folder) {
-  const fs::path below = fs::weakly_canonical(fs::absolute(path))
-                             .lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
+  const fs::path below = resolved(path).lexically_relative(resolved(folder));
   return !below.empty() && *below.begin() != "..";
 }
 
@@ -48,17 +75,12 @@ void write_to(const fs::path& path, std::span<const fs::path> inputs,
   if (path.empty()) return write_all(File::standard_output(), write);
   // A device or a pipe must be written to, not replaced.
   if (fs::exists(path) && !fs::is_regular_file(path)) return write_all(File::create(path), write);
+  write_staged(path, inputs, [&](StagedOutput& output) { write_all(output.create(), write); });
+}
 
-  const auto replaces_part_of = [&](const fs::path& input) {
-    return lies_in(path, input) &&
-           (!fs::is_directory(input) || could_be_input(fs::weakly_canonical(path)));
-  };
-  if (std::ranges::any_of(inputs, replaces_part_of)) {
-    throw UsageError("{} would be taken for part of the input; choose another name", path.native());
-  }
-  StagedOutput output(path);
-  write_all(File::create(output.path()), write);
-  output.commit();
+void write_by_name(const fs::path& path, std::span<const fs::path> inputs,
+                   const std::function<void(const fs::path&)>& write) {
+  write_staged(path, inputs, [&](StagedOutput& output) { write(output.path()); });
 }
 
 void print(std::string_view text) {

@@ -36,9 +36,9 @@ void export_database(const std::vector<Job>& jobs, const QueryFlags& flags, Quer
   query.listed_dispatches = kNoLimit;
   query.samples_by_offset = true;
 
-  write_to(path, inputs, [&](const File& staged) {
+  write_by_name(path, inputs, [&](const fs::path& staged) {
     const Report report = flags.analyze(jobs, query, catalog);
-    SqliteFile file(staged.name(), path);
+    SqliteFile file(staged, path);
     write_analysis_database(report, catalog.definitions().optiq, "ridge " RIDGE_VERSION, file);
     for (const WorkloadReport& workload : report.workloads) warn_of(workload.notes);
   });

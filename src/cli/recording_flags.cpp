@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/number_text.h"
 #include "cli/analyze.h"
 #include "cli/destination.h"
@@ -34,6 +35,16 @@ class RunClock {
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_;
 };
+
+/// Where a profile that did not end well has left things, as sentences that follow the reason.
+std::string whereabouts(const WorkloadTarget& workload, bool can_resume) {
+  std::string text = fmt::format("What was measured is in {}{}", workload.written().native(),
+                                 can_resume ? ", and --resume adds the runs that are left" : "");
+  if (const fs::path spared = workload.spared(); !spared.empty()) {
+    text += fmt::format(". The earlier workload is still in {}", spared.native());
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -105,22 +116,30 @@ void RecordingFlags::record(Collector& collector, const Chip& chip, Request requ
     for (const std::string& kernel : run.plan.filter.kernels) say("  kernels with: " + kernel);
     for (const IdRange& range : run.plan.filter.launches) say("  launches: " + to_string(range));
   };
-  const auto keep = [&](const Recording& so_far) { workload.write(so_far, /*finished=*/false); };
+  const auto keep = [&](const Recording& so_far) { workload.write(so_far); };
+  Ending ending;
+  const auto stopped = [&](const Ending& how) { ending = how; };
 
+  bool unfinished = false;
   try {
-    Recording recording =
-        measure(collector, chip, application_, request, std::move(start), {before_run, keep});
-    const bool finished = !is_unfinished(recording);
-    say(fmt::format("wrote {}{}", workload.write(recording, finished).native(),
-                    finished ? "" : "; repeat the whole launch with --resume for the next run"));
+    const HeldInterrupts interrupts;
+    const Recording recording = measure(collector, chip, application_, request, std::move(start),
+                                        {before_run, keep, stopped});
+    workload.write(recording);
+    unfinished = is_unfinished(recording);
   } catch (const Error& error) {
     if (workload.written().empty()) throw;
     throw Error(error.status(),
-                fmt::format("{}. The finished runs are in {}, and --resume adds the rest",
-                            error.what(), workload.written().native()));
+                fmt::format("{}. {}", error.what(), whereabouts(workload, /*can_resume=*/true)));
   }
+  const bool awaits_launch = unfinished && ending.is_success();
+  say(fmt::format("wrote {}{}", workload.written().native(),
+                  awaits_launch ? "; repeat the whole launch with --resume for the next run" : ""));
   // Ranks share one terminal, and only their sum is worth a screen.
   if (!job) print_default_analysis(workload.written());
+  if (!ending.is_success()) {
+    throw InputError("{}. {}", ending.failure, whereabouts(workload, unfinished));
+  }
 }
 
 }  // namespace ridge

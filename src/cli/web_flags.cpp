@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/destination.h"
 #include "output/web/html_report.h"
+#include "output/web/page.h"
 #include "output/web/server.h"
 
 namespace ridge {
@@ -68,6 +69,10 @@ void write_roofline_page(const Report& report, const Query& query, const fs::pat
   const fs::path path =
       (fs::is_regular_file(beside) ? beside.parent_path() : "") / ("roofline_" + name + ".html");
   try {
+    // The user did not choose this name, so only an earlier page may give way.
+    if (fs::is_regular_file(path) && !is_page(path)) {
+      throw UsageError("{} is not a roofline of Ridge's, and so stays", path.native());
+    }
     write_to(path, inputs, [&](File& out) { write_html_roofline(report, query, out); });
     warn("the interactive roofline is in " + path.native());
   } catch (const Error& error) {

@@ -1,10 +1,9 @@
 #include "cli/workload_target.h"
 
 #include "base/error.h"
-#include "base/staged_output.h"
 #include "base/text.h"
 #include "cli/destination.h"
-#include "cli/job_rank.h"
+#include "collect/profile_notes.h"
 #include "collect/workload_writer.h"
 #include "import/ridge_format.h"
 
@@ -28,15 +27,6 @@ std::string with_variables(std::string text) {
 
 bool holds_something(const fs::path& folder) { return fs::exists(folder) && !fs::is_empty(folder); }
 
-/// Links, not moves, so that a failure loses nothing.
-void keep_other_files(const fs::path& folder, const fs::path& replacement) {
-  using enum fs::copy_options;
-  for (const fs::path& entry : fs::directory_iterator(folder)) {
-    const fs::path copy = replacement / entry.filename();
-    if (!fs::exists(copy)) fs::copy(entry, copy, recursive | copy_symlinks | create_hard_links);
-  }
-}
-
 }  // namespace
 
 void TargetChoice::check() const {
@@ -49,7 +39,10 @@ void TargetChoice::check() const {
 }
 
 fs::path TargetChoice::folder_for(const Device& device) const {
-  const std::optional<JobRank> job = find_job_rank();
+  return folder_for(device, find_job_rank());
+}
+
+fs::path TargetChoice::folder_for(const Device& device, std::optional<JobRank> job) const {
   const std::string rank = std::to_string(job.value_or(JobRank()).rank);
   if (folder.empty()) return fs::path("workloads") / name / (job ? rank : device.model);
 
@@ -63,49 +56,84 @@ fs::path TargetChoice::folder_for(const Device& device) const {
 }
 
 WorkloadTarget::WorkloadTarget(const TargetChoice& choice, const Device& device)
-    : folder_(choice.folder_for(device)), draft_(folder_) {
-  check_spares_working_directory(folder_);
-  check_writable(folder_);
-  const fs::path aside = folder_.native() + "-unfinished";
+    : choice_(choice), folder_(choice.folder_for(device)) {
+  const fs::path& folder = folder_.path();
+  check_spares_working_directory(folder);
+  if (const std::optional<JobRank> job = find_job_rank()) {
+    const fs::path next = choice.folder_for(device, JobRank{job->rank + 1, job->ranks});
+    if (next.parent_path() == folder.parent_path()) job_folder_ = folder.parent_path();
+  }
+  // It would hide the ranks below it.
+  if (!job_folder_.empty() && is_ridge_workload(job_folder_)) {
+    check_workload_target(job_folder_, choice.overwrite);
+  }
+  const fs::path aside = folder.native() + "-unfinished";
   if (choice.resume) {
-    if (holds_something(aside)) draft_ = aside;
-    resumes_ = holds_something(draft_);
-    if (resumes_ && !is_ridge_workload(draft_)) {
-      throw UsageError("{} holds no profile of Ridge's to resume", draft_.native());
+    if (holds_something(aside)) aside_.emplace(aside);
+    check_workload_target(folder, choice.overwrite || !aside_);
+    resumes_ = holds_something(draft().path());
+    if (resumes_ && !is_ridge_workload(draft().path())) {
+      throw UsageError("{} holds no profile of Ridge's to resume", draft().path().native());
     }
-    check_workload_target(folder_, choice.overwrite || draft_ == folder_);
     return;
   }
-  check_workload_target(folder_, choice.overwrite);
-  if (holds_something(folder_)) draft_ = aside;
-  check_workload_target(draft_, choice.overwrite);
-  replaces_draft_ = holds_something(draft_);
+  check_workload_target(folder, choice.overwrite);
+  // Each profile of a server ends in Ctrl-C, and must be able to replace the one before.
+  if (!holds_something(folder) || (was_stopped(folder) && !holds_something(aside))) return;
+  check_workload_target(aside_.emplace(aside).path(), choice.overwrite);
 }
 
 std::optional<Recording> WorkloadTarget::earlier_result(const Device& device) const {
   if (!resumes_) return std::nullopt;
-  Recording earlier = read_ridge_workload(draft_, {});
+  const fs::path& folder = draft().path();
+  Recording earlier = read_ridge_workload(folder, {});
   if (earlier.device.detail("command") != device.detail("command")) {
-    throw UsageError("{} is a profile of '{}'; --resume needs the same command", draft_.native(),
+    throw UsageError("{} is a profile of '{}'; --resume needs the same command", folder.native(),
                      earlier.device.detail("command"));
   }
   if (earlier.device.kind() != device.kind()) {
     throw UsageError("{} was begun on another kind of GPU, so it cannot be resumed here",
-                     draft_.native());
+                     folder.native());
   }
   return earlier;
 }
 
-const fs::path& WorkloadTarget::write(const Recording& recording, bool finished) {
-  const fs::path& folder = finished ? folder_ : draft_;
-  StagedOutput output(folder);
-  write_workload_files(recording, output.path());
-  // The user and the program may have put files beside this profile's own.
-  const bool draft_is_ours = !replaces_draft_ || !written_.empty();
-  if (draft_is_ours && fs::exists(draft_)) keep_other_files(draft_, output.path());
-  output.commit();
-  if (folder != draft_) fs::remove_all(draft_);
-  return written_ = folder;
+void WorkloadTarget::write(const Recording& recording) {
+  using enum WorkloadFolder::Succession;
+  const bool is_whole = !is_unfinished(recording) && !was_stopped(recording);
+  const bool leaves_aside = aside_ && is_whole;
+  const bool has_draft = resumes_ || !written_.empty();
+  WorkloadFolder& folder = aside_ && !is_whole ? *aside_ : folder_;
+  const auto write_files = [&](const fs::path& stage) {
+    write_workload_files(recording, stage);
+    const fs::path validations = draft().path() / kValidationFile;
+    if (leaves_aside && has_draft && fs::exists(validations)) fs::copy(validations, stage);
+  };
+  const bool continues = has_draft && !leaves_aside;
+  warn_of(folder.write(write_files, continues ? kSameRun : kOtherRun));
+  written_ = folder.path();
+  if (leaves_aside) aside_->remove();
+  if (choice_.overwrite && &folder == &folder_ && !continues) {
+    remove_rest_of_earlier_job(recording.device);
+  }
+}
+
+fs::path WorkloadTarget::spared() const {
+  return aside_ && written_ == aside_->path() ? folder_.path() : fs::path();
+}
+
+/// Ranks that an earlier job had and this one lacks would be added to it.
+void WorkloadTarget::remove_rest_of_earlier_job(const Device& device) const {
+  const std::optional<JobRank> job = find_job_rank();
+  if (!job || job->rank != 0) return;
+  for (JobRank other{job->ranks, job->ranks};; ++other.rank) {
+    const fs::path folder = choice_.folder_for(device, other);
+    if (!is_ridge_workload(folder)) break;
+    WorkloadFolder(folder).remove();
+  }
+  if (job_folder_.empty()) return;
+  if (is_ridge_workload(job_folder_)) WorkloadFolder(job_folder_).remove();
+  fs::remove(job_folder_ / kValidationFile);
 }
 
 }  // namespace ridge

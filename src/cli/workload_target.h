@@ -4,6 +4,8 @@
 #include <string>
 
 #include "base/file.h"
+#include "cli/job_rank.h"
+#include "collect/workload_folder.h"
 #include "model/recording.h"
 
 namespace ridge {
@@ -19,10 +21,12 @@ struct TargetChoice {
   /// Throws a UsageError unless it names a folder.
   void check() const;
   fs::path folder_for(const Device& device) const;
+  /// The same for any rank of a job.
+  fs::path folder_for(const Device& device, std::optional<JobRank> job) const;
 };
 
-/// The folder of a profile, through all its runs. An earlier workload there is replaced only by a
-/// finished one; until then the results wait in a folder beside it.
+/// The folder of a profile, through all its runs. A whole workload there is replaced only by
+/// another whole one; anything less goes to a folder beside it.
 class WorkloadTarget {
  public:
   /// Throws a UsageError if the folder may not be written.
@@ -31,18 +35,23 @@ class WorkloadTarget {
   /// What --resume goes on from. Throws if that is another program's or another GPU's.
   std::optional<Recording> earlier_result(const Device& device) const;
 
-  /// Returns the folder written.
-  const fs::path& write(const Recording& recording, bool finished);
+  void write(const Recording& recording);
   /// Empty until something is written.
   const fs::path& written() const { return written_; }
+  /// The folder of an earlier workload that what was written has not replaced; else empty.
+  fs::path spared() const;
 
  private:
-  fs::path folder_;
-  /// Holds an unfinished profile: `folder_`, unless that holds another workload.
-  fs::path draft_;
+  const WorkloadFolder& draft() const { return aside_ ? *aside_ : folder_; }
+  void remove_rest_of_earlier_job(const Device& device) const;
+
+  TargetChoice choice_;
+  WorkloadFolder folder_;
+  /// Takes a profile that is not whole, if `folder_` holds another workload.
+  std::optional<WorkloadFolder> aside_;
+  /// The folder of all ranks, if this is one of several that lie side by side.
+  fs::path job_folder_;
   bool resumes_ = false;
-  /// `draft_` holds what an earlier profile left.
-  bool replaces_draft_ = false;
   fs::path written_;
 };
 

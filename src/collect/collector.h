@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -61,6 +62,8 @@ struct RunPlan {
   /// Never together with counters.
   std::optional<PcSampling> sampling;
   std::optional<Attachment> attachment;
+  /// If set, a collector may run the application once more for better times, after calling this.
+  std::function<void()> before_timing_again;
 };
 
 /// What a collector does with several groups in one run.
@@ -71,6 +74,13 @@ enum class Sharing {
   kRotation,
   /// They are a metric's counters each, and it finds its own way to give every kernel all.
   kAutomatic,
+};
+
+/// What the application gave, however it ended.
+struct Collected {
+  /// Empty only if it failed before any launch was recorded.
+  std::vector<Run> runs;
+  Ending ending;
 };
 
 /// Measures programs on one vendor's GPUs.
@@ -91,7 +101,7 @@ class Collector {
 
   /// Runs the application once, to its end. The result holds only what was really measured, with
   /// notes on the rest; build_recording joins the results of several calls.
-  virtual std::vector<Run> run(const Command& application, const RunPlan& plan) = 0;
+  virtual Collected run(const Command& application, const RunPlan& plan) = 0;
 };
 
 struct Machine;

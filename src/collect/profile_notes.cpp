@@ -8,12 +8,15 @@
 #include "base/number_text.h"
 #include "base/ranges.h"
 #include "collect/coverage.h"
+#include "import/ridge_format.h"
 #include "model/short_name.h"
 
 namespace ridge {
 namespace {
 
 constexpr const char* kUnfinished = "profile_unfinished";
+constexpr const char* kStopped = "program_stopped";
+constexpr const char* kLaterRunStopped = "A later run did not finish";
 constexpr const char* kIncomplete = "kernels_incomplete";
 constexpr const char* kCollectives = "collectives_not_counted";
 constexpr const char* kUndefined = "counters_undefined";
@@ -70,6 +73,34 @@ void restate_profile_notes(const ProfileState& state, const Chip& chip, Recordin
 
 bool is_unfinished(const Recording& recording) {
   return contains(recording.notes, kUnfinished, &Note::code);
+}
+
+void note_stopped_program(const Ending& ending, Loss loss, Recording& recording) {
+  if (was_stopped(recording)) return;
+  recording.notes.insert(
+      recording.notes.begin(),
+      {kStopped,
+       loss == Loss::kCounters
+           ? fmt::format("{}: {}. Some launches lack its counters.", kLaterRunStopped,
+                         ending.failure)
+           : fmt::format("The run did not finish: {}. This is what was measured until then.",
+                         ending.failure)});
+}
+
+void forget_lost_counters(Recording& recording) {
+  std::erase_if(recording.notes, [](const Note& note) {
+    return note.code == kStopped && note.message.starts_with(kLaterRunStopped);
+  });
+}
+
+bool was_stopped(const Recording& recording) {
+  return contains(recording.notes, kStopped, &Note::code);
+}
+
+bool was_stopped(const fs::path& workload) {
+  return is_ridge_workload(workload) &&
+         read_file(workload / kManifestFile).find(fmt::format("\"{}\"", kStopped)) !=
+             std::string::npos;
 }
 
 void require_wanted_launches(const Recording& recording, const LaunchFilter& filter) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/file.h"
+#include "base/process.h"
 #include "collect/plan.h"
 #include "model/recording.h"
 
@@ -18,6 +20,21 @@ struct ProfileState {
 void restate_profile_notes(const ProfileState& state, const Chip& chip, Recording& recording);
 
 bool is_unfinished(const Recording& recording);
+
+/// What the program's failure in one run has cost.
+enum class Loss {
+  /// Launches or samples, which no later run adds.
+  kLasting,
+  /// Only counters, which --resume can add.
+  kCounters,
+};
+
+void note_stopped_program(const Ending& ending, Loss loss, Recording& recording);
+/// For a profile that goes on, and so makes up for lost counters.
+void forget_lost_counters(Recording& recording);
+bool was_stopped(const Recording& recording);
+/// The same for a workload on disk, of any tool.
+bool was_stopped(const fs::path& workload);
 
 /// Throws a UsageError that lists the kernels seen, if the user's filter takes none of their
 /// launches.

@@ -1,29 +1,26 @@
 #include "collect/scratch_folder.h"
 
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
-#include <string>
 #include <system_error>
 
 #include "base/error.h"
 
 namespace ridge {
+namespace {
 
-ScratchFolder::ScratchFolder() {
+TemporaryFolder make_scratch() {
   std::error_code error;
   const fs::path parent = fs::temp_directory_path(error);
   if (error) throw InputError("cannot use the temporary folder: {}. Set TMPDIR", error.message());
-  std::string name = fs::absolute(parent / "ridge-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) {
-    throw InputError("cannot write in {}: {}. Set TMPDIR", parent.string(), std::strerror(errno));
+  try {
+    return {fs::absolute(parent), "ridge-"};
+  } catch (const std::system_error& failure) {
+    throw InputError("cannot write in {}: {}. Set TMPDIR", parent.native(),
+                     failure.code().message());
   }
-  path_ = name;
 }
 
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
+}  // namespace
+
+ScratchFolder::ScratchFolder() : folder_(make_scratch()) {}
 
 }  // namespace ridge

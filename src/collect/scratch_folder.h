@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/file.h"
+#include "base/temporary_folder.h"
 
 namespace ridge {
 
@@ -8,15 +8,12 @@ namespace ridge {
 class ScratchFolder {
  public:
   ScratchFolder();
-  ~ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
 
   /// Absolute, since the profiled program may change its working directory.
-  const fs::path& path() const { return path_; }
+  const fs::path& path() const { return folder_.path(); }
 
  private:
-  fs::path path_;
+  TemporaryFolder folder_;
 };
 
 }  // namespace ridge

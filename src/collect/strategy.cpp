@@ -40,17 +40,23 @@ class Profile {
         (!recording_.timeline || recording_.timeline->calls.empty())) {
       throw UsageError("--timeline belongs to a profile's first run, so --resume cannot add it");
     }
+    forget_lost_counters(recording_);
     if (!knows_launches() && needs_trace()) trace();
     if (!plan_.groups.empty()) count();
     if (request_.sampling && !recording_.pc_samples && may_run()) sample();
     // The other ranks wait for this one, even if it has nothing left to measure.
-    if (request_.one_run && runs_ == 0) execute({}, "keeping the other ranks company", 0);
+    if (request_.one_run && runs_ == 0) {
+      execute({}, "keeping the other ranks company", 0);
+      ending_.require_success();
+    }
+    if (stopped()) note_stopped_program(ending_, loss_, recording_);
     update_notes();
     return std::move(recording_);
   }
 
  private:
   bool knows_launches() const { return !recording_.dispatches.empty(); }
+  bool stopped() const { return !ending_.is_success(); }
   bool is_automatic() const { return collector_.sharing() == Sharing::kAutomatic; }
 
   /// Launches that the user picked are each to have every counter.
@@ -79,7 +85,7 @@ class Profile {
   }
 
   bool may_run() {
-    postponed_ = request_.one_run && runs_ > 0;
+    postponed_ = stopped() || (request_.one_run && runs_ > 0);
     return !postponed_;
   }
 
@@ -97,7 +103,16 @@ class Profile {
     }
     observer_.before_run(notice);
     plan.attachment = request_.attachment;
-    return collector_.run(application_, plan);
+    auto [runs, ending] = collector_.run(application_, plan);
+    ending_ = std::move(ending);
+    if (!stopped()) return std::move(runs);
+    if (runs.empty() && !knows_launches()) ending_.require_success();
+    observer_.stopped(ending_);
+    const bool has_samples =
+        std::ranges::any_of(runs, [](const Run& run) { return run.pc_samples.has_value(); });
+    loss_ = !knows_launches() || has_samples ? Loss::kLasting : Loss::kCounters;
+    postponed_ = loss_ == Loss::kCounters;
+    return std::move(runs);
   }
 
   /// The first run says which launches there are. Returns its passes, or a later run's.
@@ -106,7 +121,7 @@ class Profile {
       Notes notes = std::move(recording_.notes);
       recording_ = build_recording(std::move(recording_.device), std::move(runs));
       add_notes(std::move(notes));
-      require_wanted_launches(recording_, request_.filter);
+      if (!stopped()) require_wanted_launches(recording_, request_.filter);
       return std::exchange(recording_.passes, {});
     }
     std::vector<Pass> passes;
@@ -132,8 +147,15 @@ class Profile {
   void count() {
     if (is_automatic()) {
       if (!may_run()) return;
-      for (Pass& pass :
-           absorb(execute({plan_.groups, request_.replay, request_.filter}, "counting", 0))) {
+      RunPlan plan{plan_.groups, request_.replay, request_.filter};
+      if (!request_.one_run && request_.replay != Replay::kRotation && !knows_launches()) {
+        plan.before_timing_again = [&] {
+          observer_.before_run({.number = ++runs_,
+                                .purpose = "timing short kernels that were only counted",
+                                .plan = RunPlan()});
+        };
+      }
+      for (Pass& pass : absorb(execute(std::move(plan), "counting", 0))) {
         merge_pass(std::move(pass), recording_);
       }
     } else if (knows_launches()) {
@@ -187,7 +209,7 @@ class Profile {
     const bool counted = std::ranges::any_of(runs, has_counters);
     std::vector<Pass> passes = absorb(std::move(runs));
     const Census& census = take_census();
-    if (!counted && census.total_time() > 0) {
+    if (!counted && !stopped() && census.total_time() > 0) {
       throw InputError(
           "the profiler timed the kernels, and returned no counters. 'ridge doctor --self-test' "
           "tries it on known kernels");
@@ -202,7 +224,8 @@ class Profile {
       if (returned[group]) continue;
       returned.set(group);
       pass.name = fmt::format("group {}", group + 1);
-      drop_absent_counters(pass, plan_.groups[group]);
+      // Counters that a cut file lacks are not unknown to the profiler.
+      if (!stopped()) drop_absent_counters(pass, plan_.groups[group]);
       if (is_partial) {
         census.drop_unrepresentative(pass);
       } else {
@@ -258,6 +281,9 @@ class Profile {
   Recording recording_;
   std::optional<Census> census_;
   size_t runs_ = 0;
+  /// Of the latest run.
+  Ending ending_;
+  Loss loss_ = Loss::kLasting;
   /// A run was wanted that only a later call can make.
   bool postponed_ = false;
 };

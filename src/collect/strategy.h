@@ -37,6 +37,9 @@ struct Observer {
   std::function<void(const RunNotice&)> before_run = [](const RunNotice&) {};
   /// Gets all that is measured so far, before each run that might lose it.
   std::function<void(const Recording&)> keep = [](const Recording&) {};
+  /// Told that the program failed or was interrupted. If this returns, no further run is made, and
+  /// the result is what was measured until then.
+  std::function<void(const Ending&)> stopped = &Ending::require_success;
 };
 
 /// Runs the application as often as the request needs; docs/profiling.md says how. `recording` is

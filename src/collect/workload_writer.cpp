@@ -5,10 +5,7 @@
 
 #include "base/compression.h"
 #include "base/csv_text.h"
-#include "base/error.h"
 #include "base/parallel.h"
-#include "base/staged_output.h"
-#include "import/discovery.h"
 #include "import/ridge_format.h"
 #include "import/ridge_traces.h"
 #include "import/sysinfo.h"
@@ -144,19 +141,7 @@ void write_pc_samples(const PcSamples& samples, const fs::path& path) {
 
 }  // namespace
 
-void check_workload_target(const fs::path& folder, bool overwrite) {
-  if (!fs::exists(folder) || (fs::is_directory(folder) && fs::is_empty(folder))) return;
-  if (!fs::is_directory(folder) || !is_workload(folder)) {
-    throw UsageError("{} exists and is not a workload; choose another name", folder.native());
-  }
-  if (!overwrite) {
-    throw UsageError("{} already holds a workload; choose another name, or add --overwrite",
-                     folder.native());
-  }
-}
-
 void write_workload_files(const Recording& recording, const fs::path& folder) {
-  fs::create_directory(folder);
   write_device(recording.device, folder);
   write_dispatches(recording, folder / kDispatchesFile);
   for (size_t i = 0; i < recording.passes.size(); ++i) {
@@ -165,13 +150,6 @@ void write_workload_files(const Recording& recording, const fs::path& folder) {
   if (recording.timeline) write_timeline(*recording.timeline, folder);
   if (recording.pc_samples) write_pc_samples(*recording.pc_samples, folder / kPcSamplesFile);
   write_file(folder / kManifestFile, manifest_text(recording));
-}
-
-void write_workload(const Recording& recording, const fs::path& folder, bool overwrite) {
-  check_workload_target(folder, overwrite);
-  StagedOutput output(folder);
-  write_workload_files(recording, output.path());
-  output.commit();
 }
 
 }  // namespace ridge

@@ -1,16 +1,13 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/file.h"
+#include "collect/workload_folder.h"
 #include "report/validation.h"
 
 namespace ridge {
-
-/// In a workload's folder.
-inline constexpr std::string_view kValidationFile = "numerics.json";
 
 /// The record as one JSON object, in ASCII.
 std::string validation_json(const Validation& validation);

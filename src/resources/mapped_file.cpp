@@ -7,6 +7,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/input_files.h"
+
 namespace ridge {
 
 MappedFile::MappedFile(const fs::path& path) {
@@ -20,6 +22,7 @@ MappedFile::MappedFile(const fs::path& path) {
   size_ = fs::file_size(path);
   if (size_ == 0) throw InputError("it is empty");
 
+  remember_input(path);
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   address_ = file < 0 ? MAP_FAILED : mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file, 0);
   const int cause = errno;

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "base/error.h"
-#include "base/staged_output.h"
 #include "base/text.h"
+#include "collect/scratch_folder.h"
 #include "collect/workload_writer.h"
 #include "import/ridge_format.h"
 #include "import/ridge_traces.h"
@@ -46,10 +46,8 @@ WorkloadArchive WorkloadArchive::of(const Job& job, const std::vector<Recording>
   WorkloadArchive archive;
   std::map<int64_t, size_t> runs_of_rank;
   for (size_t i = 0; i < ranks.size(); ++i) {
-    // It is never committed, and so disappears.
-    std::optional<StagedOutput> scratch;
-    const fs::path folder = is_ours ? job.sources[i].folder
-                                    : scratch.emplace(fs::temp_directory_path() / "rank").path();
+    std::optional<ScratchFolder> scratch;
+    const fs::path folder = is_ours ? job.sources[i].folder : scratch.emplace().path();
     if (scratch) write_workload_files(ranks[i], folder);
     const int64_t rank = ranks[i].rank.value_or(0);
     const std::string rank_folder = fmt::format("{}{}", kRankPrefix, rank);
@@ -73,7 +71,6 @@ std::string WorkloadArchive::digest() const {
 }
 
 void WorkloadArchive::write(const fs::path& folder) const {
-  fs::create_directory(folder);
   for (const auto& [path, content] : entries) {
     fs::create_directories((folder / path).parent_path());
     write_file(folder / path, content);
@@ -99,12 +96,14 @@ std::string rank_folder_of_run(std::string rank_folder, size_t run) {
   return rank_folder.insert(number, run, '0');
 }
 
-bool holds_only_ranks(const fs::path& folder) {
-  const auto is_part = [](const fs::path& entry) {
+std::vector<fs::path> exported_ranks(const fs::path& folder) {
+  std::vector<fs::path> ranks = list_folder(folder);
+  std::erase_if(ranks, [](const fs::path& entry) {
     const std::string name = entry.filename();
-    return name == kValidationFile || (name.starts_with(kRankPrefix) && is_ridge_workload(entry));
-  };
-  return fs::is_directory(folder) && std::ranges::all_of(fs::directory_iterator(folder), is_part);
+    return !name.starts_with(kRankPrefix) || !to_integer(name.substr(kRankPrefix.size())) ||
+           !is_ridge_workload(entry);
+  });
+  return ranks;
 }
 
 }  // namespace ridge

@@ -26,7 +26,6 @@ struct WorkloadArchive {
 
   /// Equal for the same recording, wherever it lay.
   std::string digest() const;
-  /// Creates `folder`.
   void write(const fs::path& folder) const;
 };
 
@@ -41,7 +40,7 @@ bool stays_below(std::string_view path);
 /// run a folder that reads as that rank: "rank_3", "rank_03", "rank_003".
 std::string rank_folder_of_run(std::string rank_folder, size_t run);
 
-/// Whether a folder holds only what an archive of several ranks unpacks to.
-bool holds_only_ranks(const fs::path& folder);
+/// The folders in this one that an archive of several ranks has unpacked to.
+std::vector<fs::path> exported_ranks(const fs::path& folder);
 
 }  // namespace ridge

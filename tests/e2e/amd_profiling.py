@@ -142,11 +142,11 @@ class Bench:
         path.write_bytes(pickle.dumps(launches))
         return f'echo {path} > "$STAND_IN_PROCESSES/$$"'
 
-    def program(self, launches, before=""):
-        """Writes ./app. In the shell lines `before`, $RUN counts its runs from 1."""
+    def program(self, launches, before="", after=""):
+        """Writes ./app. In the shell lines `before` and `after`, $RUN counts its runs from 1."""
         write_program(
             self.folder / "app",
-            f'#!/bin/sh\nRUN=$(wc -l < "$STAND_IN_LOG")\n{before}\n{self.launches(launches)}',
+            f'#!/bin/sh\nRUN=$(wc -l < "$STAND_IN_LOG")\n{before}\n{self.launches(launches)}\n{after}',
         )
 
     def run(self, *arguments, env=None, **options):

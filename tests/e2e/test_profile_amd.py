@@ -31,6 +31,11 @@ def fails(result, status):
     return result.stderr.splitlines()[-1]
 
 
+def stops(result):
+    assert result.returncode == 3, result.stderr
+    return result.stderr.splitlines()[-1]
+
+
 def test_a_profile_writes_a_workload_shows_its_first_screen_and_cleans_up(bench):
     result = bench.attempt(*ONE_PASS)
     assert result.returncode == 0, result.stderr
@@ -174,7 +179,7 @@ def test_a_crash_keeps_the_finished_runs_and_resume_adds_the_rest(bench, failure
 
     launches = [launch("copy(float*)", values=HITS), launch("scale(float*)", ns=50_000)]
     bench.program(launches, f'[ "$RUN" = 3 ] && {failure}')
-    message = fails(bench.attempt(*THREE_PASSES), 3)
+    message = stops(bench.attempt(*THREE_PASSES))
     assert words in message
     assert "--resume" in message
     assert "profile_unfinished" in notes(bench.analysis())
@@ -182,7 +187,7 @@ def test_a_crash_keeps_the_finished_runs_and_resume_adds_the_rest(bench, failure
 
     resumed = bench.profile(*THREE_PASSES, "--resume")
     assert resumed["kernels"] == whole
-    assert "profile_unfinished" not in notes(resumed)
+    assert not {"profile_unfinished", "program_stopped"} & set(notes(resumed))
     assert len(bench.runs) == runs + 1
 
 
@@ -195,7 +200,7 @@ def test_ctrl_c_keeps_the_finished_runs(bench):
         while not (bench.folder / "waiting").exists() and process.poll() is None:
             time.sleep(0.02)
         os.killpg(process.pid, signal.SIGINT)
-    assert process.returncode == 130
+    assert process.returncode == 3
     assert "profile_unfinished" in notes(bench.analysis())
     assert not list(bench.scratch.glob("ridge-*"))
 
@@ -210,7 +215,7 @@ def test_only_a_finished_profile_replaces_a_workload(bench):
     old = bench.profile(*ONE_PASS)
     assert "--overwrite" in fails(bench.attempt(*ONE_PASS), 2)
     bench.program([launch("new")], '[ "$RUN" = 4 ] && exit 1')
-    assert "MI210-unfinished" in fails(bench.attempt(*ONE_PASS, "--overwrite"), 3)
+    assert "MI210-unfinished" in stops(bench.attempt(*ONE_PASS, "--overwrite"))
     assert bench.analysis() == old
     assert list(by_name(bench.profile(*ONE_PASS, "--overwrite", "--resume"))) == ["new"]
     assert list(bench.workload.parent.iterdir()) == [bench.workload]

@@ -36,23 +36,61 @@ def replays(machine):
 
 
 def test_a_repeated_kernel_is_replayed_once_and_has_its_undisturbed_time(machine):
-    workload = machine.record("launch f 10 256 100")
+    workload = machine.record("launch f 10 256 15")
     assert_measured(workload, "f", 2560)
     assert replays(machine) == 1
-    assert workload.kernels["f"]["duration_ns"]["total"] == 100 * 2560
+    assert workload.kernels["f"]["duration_ns"]["total"] == 15 * 2560
     assert workload.value("f", "memory.read_bandwidth") == BYTES_PER_UNIT
     assert "replay_overhead" not in workload.notes
+    # The stand-in's tracer adds two.
+    assert workload.value("f", "launch.vgprs") == 30
+
+
+@pytest.mark.parametrize(
+    ("blocks", "launches", "is_rotated"), [(100, 40, True), (100, 20, False), (1000, 40, False)]
+)
+def test_a_short_kernel_that_keeps_coming_is_counted_again_with_warm_caches(
+    machine, blocks, launches, is_rotated
+):
+    """Only a launch that finds the L2 cold writes anything."""
+    workload = machine.record(f"launch f {blocks} 256 {launches}", STAND_IN_COLD_REPLAY="1")
+    assert_measured(workload, "f", blocks * 256)
+    assert workload.value("f", "memory.write_bytes") == (0 if is_rotated else blocks * 256)
+    assert workload.kernels["f"]["duration_ns"]["total"] == launches * blocks * 256
+    assert "counters_missing" not in workload.notes
 
 
 def test_a_slow_first_pass_of_a_replay_enters_no_ratio(machine):
-    workload = machine.record("launch f 100 256 1", STAND_IN_FIRST_PASS_NS="9000")
-    assert workload.value("f", "gpu.duration") == 25_600 + COUNTING_NS
+    workload = machine.record("launch f 1000 256 1", STAND_IN_FIRST_PASS_NS="90000")
+    time = 256_000 + COUNTING_NS
+    assert workload.value("f", "gpu.duration") == time
     assert workload.value("f", "gpu.clock") == approx(1980)
-    assert workload.value("f", "cu.utilization") == approx(100 * 25_600 / (25_600 + COUNTING_NS))
+    assert workload.value("f", "cu.utilization") == approx(100 * 256_000 / time)
 
 
-def test_says_when_a_short_kernel_has_no_undisturbed_launch(machine):
-    workload = machine.record("launch short 1 32 1 launch long 1000 256 1")
+def test_short_kernels_that_were_only_counted_are_timed_in_a_second_run(machine):
+    result = machine.steps("launch short 10 256 1")
+    assert "run 2: timing short kernels" in result.stderr
+    workload = machine.workload()
+    assert workload.kernels["short"]["dispatches"] == 1
+    assert workload.kernels["short"]["duration_ns"]["total"] == 2560
+    assert workload.value("short", "memory.read_bandwidth") == BYTES_PER_UNIT
+    assert "replay_overhead" not in workload.notes
+
+
+def test_a_program_that_cannot_run_twice_keeps_its_counted_times(machine):
+    result = machine.profile(
+        "sh", "-c", 'mkdir once && "$0" launch short 10 256 1', machine.program
+    )
+    assert result.returncode == 0, result.stderr
+    workload = machine.workload()
+    assert workload.kernels["short"]["duration_ns"]["total"] == 2560 + COUNTING_NS
+    assert list(workload.notes) == ["replay_overhead"]
+
+
+def test_a_short_kernel_of_no_weight_is_not_worth_a_second_run(machine):
+    assert "run 2" not in machine.steps("launch short 1 32 1 launch long 1000 256 1").stderr
+    workload = machine.workload()
     assert workload.kernels["short"]["duration_ns"]["total"] == 32 + COUNTING_NS
     assert "1 kernel " in workload.notes["replay_overhead"]
 

@@ -147,7 +147,8 @@ void flush() {
 
 void stand_in::count(const Launch& launch, bool traced) {
   if (!session) return;
-  const bool cold = std::exchange(session->cold, false) && !session->replays;
+  const bool is_first = std::exchange(session->cold, false);
+  const bool cold = session->replays ? std::getenv("STAND_IN_COLD_REPLAY") != nullptr : is_first;
   if (!session->counting) return;
   require(session->replays || (session->in_pass && session->config.value().passes == 1));
   session->unflushed.push_back(

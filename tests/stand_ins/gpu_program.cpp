@@ -9,10 +9,14 @@
 //   loop TIMES STEPS end
 //   range NAME STEPS end  an NVTX range
 //   shell COMMAND
+//   raise SIGNAL          by number
+//   pause                 prints a line, and waits for a signal
 //   quit                  ends without running exit handlers
 
 #include <unistd.h>
 
+#include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <string>
@@ -51,6 +55,8 @@ char** run(char** next) {
     const std::string step = *next++;
     if (step == "end") break;
     if (step == "quit") _exit(0);
+    if (step == "raise") std::raise(number());
+    if (step == "pause" && dprintf(STDOUT_FILENO, "paused\n") > 0) pause();
     if (step == "work") work = number();
     if (step == "more") work += number();
     if (step == "copy") cuMemcpyHtoD(0, nullptr, number());

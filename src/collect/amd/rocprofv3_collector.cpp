@@ -4,9 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <csignal>
 #include <fstream>
+#include <map>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "collect/amd/rocprofv3_command.h"
 #include "collect/scratch_folder.h"
 #include "collect/system_files.h"
@@ -35,24 +39,55 @@ void require_shared_folder(int64_t pid, const fs::path& scratch) {
   }
 }
 
-void launch(const Command& command, const RunPlan& plan) {
-  try {
-    run_to_success(command);
-  } catch (const Error& error) {
-    // Ctrl-C is one of rocprofv3's ways to detach.
-    if (!plan.attachment || error.status() != Status::kInterrupted) throw;
-  }
+/// rocprofv3 does not notice a full disk. The reader notices cut JSON, but cut CSV may look sound.
+bool is_cut_table(const fs::path& path) {
+  return path.extension() == ".csv" && std::ifstream(path).seekg(-1, std::ios::end).get() != '\n';
 }
 
-/// rocprofv3 does not notice a full disk. Cut JSON fails to parse, but cut CSV may look sound.
 void require_whole_files(const fs::path& scratch) {
   for (const fs::path& path : fs::recursive_directory_iterator(scratch)) {
-    if (path.extension() != ".csv") continue;
-    std::ifstream file(path);
-    if (file.seekg(-1, std::ios::end).get() == '\n') continue;
+    if (!is_cut_table(path)) continue;
     throw InputError("rocprofv3 left {} cut short. If {} is full, set TMPDIR to a larger disk",
                      path.filename().native(), scratch.parent_path().native());
   }
+}
+
+/// The size of a file up to its last line break.
+uintmax_t size_of_whole_lines(const fs::path& path) {
+  std::ifstream file(path);
+  auto size = static_cast<std::streamoff>(fs::file_size(path));
+  while (size > 0 && file.seekg(size - 1).get() != '\n') --size;
+  return static_cast<uintmax_t>(size);
+}
+
+/// A process that is killed while it writes leaves files cut anywhere. Their whole rows count, and
+/// so do the files of the other processes.
+Execution read_remains(const fs::path& scratch, Run::Role role) {
+  std::map<fs::path, std::vector<fs::path>> files_of_process;
+  for (const fs::path& path : fs::recursive_directory_iterator(scratch)) {
+    if (is_cut_table(path)) fs::resize_file(path, size_of_whole_lines(path));
+    if (!is_rocprofv3_file(path) || fs::is_empty(path)) continue;
+    files_of_process[ProcessOutput::group({path}).front().prefix()].push_back(path);
+  }
+  std::vector<fs::path> readable;
+  for (const auto& [prefix, files] : files_of_process) {
+    try {
+      Execution alone = read_rocprofv3_execution(files, role);
+      if (files_of_process.size() == 1) return alone;
+      readable.insert(readable.end(), files.begin(), files.end());
+    } catch (const InputError&) {
+      continue;
+    }
+  }
+  return read_rocprofv3_execution(readable, role);
+}
+
+Ending explain_loss(Ending ending) {
+  if (ending.signal != 0 &&
+      !contains(std::array{SIGINT, SIGQUIT, SIGABRT, SIGTERM}, ending.signal)) {
+    ending.failure += ", on which rocprofv3 writes nothing";
+  }
+  return ending;
 }
 
 void require_results(const Run& run, const RunPlan& plan, std::string_view program) {
@@ -156,7 +191,7 @@ void Rocprofv3Collector::check(const RunPlan& plan) const {
   }
 }
 
-std::vector<Run> Rocprofv3Collector::run(const Command& application, const RunPlan& plan) {
+Collected Rocprofv3Collector::run(const Command& application, const RunPlan& plan) {
   const std::string program = plan.attachment ? fmt::format("process {}", plan.attachment->pid)
                                               : application.arguments.front();
   // rocprofv3 would answer with a Python traceback.
@@ -170,19 +205,27 @@ std::vector<Run> Rocprofv3Collector::run(const Command& application, const RunPl
   const SpeltGroups counters =
       plan.groups.empty() ? SpeltGroups() : stock().spell(plan.groups, xcds);
 
-  launch(rocprofv3_command(rocm_, application, plan, counters, scratch.path()), plan);
+  Collected collected{
+      .ending = run_to_end(rocprofv3_command(rocm_, application, plan, counters, scratch.path()))};
+  // Ctrl-C is one of rocprofv3's ways to detach.
+  if (plan.attachment && collected.ending.interrupted) collected.ending = {};
 
-  require_whole_files(scratch.path());
   const bool disturbs = !plan.groups.empty() || plan.sampling;
-  Execution execution = read_rocprofv3_execution(
-      output_folder(scratch.path()), disturbs ? Run::Role::kCounting : Run::Role::kTiming);
-  require_results(execution.run, plan, program);
+  const Run::Role role = disturbs ? Run::Role::kCounting : Run::Role::kTiming;
+  Execution execution;
+  if (collected.ending.is_success()) {
+    require_whole_files(scratch.path());
+    execution = read_rocprofv3_execution(output_folder(scratch.path()), role);
+    require_results(execution.run, plan, program);
+  } else {
+    execution = read_remains(scratch.path(), role);
+    if (execution.run.tables.empty()) return {.ending = explain_loss(collected.ending)};
+  }
   require_device(execution, device_);
   restore_names(execution.run, counters);
   execution.run.name = "A later run";
-  std::vector<Run> runs;
-  runs.push_back(std::move(execution.run));
-  return runs;
+  collected.runs.push_back(std::move(execution.run));
+  return collected;
 }
 
 }  // namespace ridge::amd

@@ -18,7 +18,7 @@ class Rocprofv3Collector : public Collector {
   Sharing sharing() const override;
   bool has_counter(std::string_view name) const override;
   void check(const RunPlan& plan) const override;
-  std::vector<Run> run(const Command& application, const RunPlan& plan) override;
+  Collected run(const Command& application, const RunPlan& plan) override;
 
  private:
   /// Read on first use, since tracing needs none.

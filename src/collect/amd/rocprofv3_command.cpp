@@ -128,6 +128,8 @@ Command rocprofv3_command(const Rocm& rocm, const Command& application, const Ru
   } else {
     arguments.emplace_back("--");
     append(arguments, application.arguments);
+    // rocprofv3 writes its files on SIGINT, SIGQUIT, SIGABRT and SIGTERM, and on no other signal.
+    command.terminate_on_hangup = true;
     command.label = application.arguments.front() + ", under rocprofv3,";
   }
   return command;

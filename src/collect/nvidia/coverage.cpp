@@ -16,7 +16,6 @@ namespace {
 
 /// Counters must stand for this much of a kernel's time to pass without remark.
 constexpr double kEnoughShare = 0.75;
-constexpr double kShortKernelNs = 50'000;
 
 /// The shapes of one kernel, taken together. Times are in nanoseconds.
 struct Kernel {
@@ -29,7 +28,6 @@ struct Kernel {
   bool counted = false;
   bool rotated = false;
   bool unsteady = false;
-  /// A short launch was counted, and there is no undisturbed one to take its time from.
   bool reads_long = false;
 
   bool is_complete() const { return counted && complete_time >= kEnoughShare * time; }
@@ -38,6 +36,7 @@ struct Kernel {
 void add_shape(const ShapeMeasurements& shape, Kernel& kernel) {
   kernel.time += shape.total_time;
   kernel.unsteady |= shape.unsteady;
+  kernel.reads_long |= shape.reads_long();
   if (shape.is_complete()) {
     kernel.complete_time += shape.total_time;
     kernel.described_time += shape.described_time;
@@ -45,7 +44,6 @@ void add_shape(const ShapeMeasurements& shape, Kernel& kernel) {
   for (const Series& series : shape.series) {
     kernel.counted = true;
     kernel.rotated |= !series.was_replayed();
-    kernel.reads_long |= series.duration < kShortKernelNs && shape.undisturbed.empty();
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/error.h"
 #include "base/ranges.h"
 #include "collect/cupti_places.h"
 #include "collect/nvidia/coverage.h"
@@ -35,12 +36,17 @@ void append(Notes& notes, Notes more) {
   }
 }
 
-}  // namespace
+/// The executions of one application, up to the first that fails.
+struct Executions {
+  /// Only of those that recorded a launch.
+  std::vector<std::vector<ProcessLog>> logs;
+  Ending ending;
 
-CuptiCollector::CuptiCollector(std::vector<Gpu> gpus) : gpus_(std::move(gpus)) {}
+  /// Returns whether the application succeeded.
+  bool add(Command application, const protocol::Request& request);
+};
 
-std::vector<ProcessLog> CuptiCollector::execute(Command application,
-                                                const protocol::Request& request) const {
+bool Executions::add(Command application, const protocol::Request& request) {
   const ScratchFolder folder;
   write_file(
       folder.path() / protocol::kRequestFile,
@@ -49,34 +55,66 @@ std::vector<ProcessLog> CuptiCollector::execute(Command application,
   application.environment["CUDA_INJECTION64_PATH"] = library;
   if (request.timeline) application.environment["NVTX_INJECTION64_PATH"] = library;
   application.environment[protocol::kFolderVariable] = folder.path().string();
-  run_to_success(application);
-  std::vector<ProcessLog> logs = read_process_logs(folder.path());
-  require_measurements(logs, application.arguments.front());
-  return logs;
+  ending = run_to_end(application);
+  std::vector<ProcessLog> recorded = read_process_logs(folder.path());
+  if (!ending.is_success() && !has_launches(recorded)) return false;
+  require_measurements(recorded, application.arguments.front());
+  logs.push_back(std::move(recorded));
+  return ending.is_success();
 }
 
-std::vector<std::vector<ProcessLog>> CuptiCollector::execute_all(const Command& application,
-                                                                 const RunPlan& plan) const {
+Executions execute_all(const Command& application, const RunPlan& plan) {
   // Counting serialises kernels, which leaves no timeline worth having.
   protocol::Request request{.groups = plan.groups,
                             .method = method_of(plan),
                             .filter = plan.filter,
                             .timeline = plan.timeline && plan.groups.empty()};
-  std::vector<std::vector<ProcessLog>> executions;
+  Executions executions;
   if (request.method != protocol::Method::kOnePass || plan.groups.empty()) {
-    executions.push_back(execute(application, request));
+    executions.add(application, request);
     return executions;
   }
   // The first execution gives the times. How many passes there are shows in the second.
-  executions.push_back(execute(application, {}));
-  do {
-    executions.push_back(execute(application, request));
-  } while (has_pass(executions.back(), ++request.pass));
+  bool goes_on = executions.add(application, {});
+  while (goes_on) {
+    goes_on =
+        executions.add(application, request) && has_pass(executions.logs.back(), ++request.pass);
+  }
   return executions;
 }
 
-std::vector<Run> CuptiCollector::run(const Command& application, const RunPlan& plan) {
-  const std::vector<std::vector<ProcessLog>> executions = execute_all(application, plan);
+/// Whether enough of what was counted has only the times that counting has lengthened.
+bool needs_timing_again(std::span<const ShapeMeasurements> shapes) {
+  constexpr double kShareThatMatters = 0.05;
+  double counted_time = 0;
+  double lengthened_time = 0;
+  for (const ShapeMeasurements& shape : shapes) {
+    if (!shape.series.empty()) counted_time += shape.total_time;
+    if (shape.reads_long()) lengthened_time += shape.total_time;
+  }
+  return lengthened_time > kShareThatMatters * counted_time;
+}
+
+/// The counted execution is whole without this one, so a program that cannot run twice loses
+/// nothing.
+bool time_again(const Command& application, std::vector<std::vector<ProcessLog>>& executions) {
+  try {
+    Executions again;
+    if (!again.add(application, {})) return false;
+    executions.push_back(std::move(again.logs.front()));
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+CuptiCollector::CuptiCollector(std::vector<Gpu> gpus) : gpus_(std::move(gpus)) {}
+
+Collected CuptiCollector::run(const Command& application, const RunPlan& plan) {
+  auto [executions, ending] = execute_all(application, plan);
+  if (executions.empty()) return {.ending = ending};
   Execution execution = join_executions(executions, gpus_);
   Run timing{.name = "the trace", .role = Run::Role::kTiming};
   for (const std::vector<ProcessLog>& logs : executions) append(timing.notes, describe_gaps(logs));
@@ -84,7 +122,14 @@ std::vector<Run> CuptiCollector::run(const Command& application, const RunPlan& 
   std::vector<Run> runs;
   if (!plan.groups.empty()) {
     const bool keep_all = plan.replay == Replay::kApplication || !plan.filter.launches.empty();
-    const std::vector<ShapeMeasurements> shapes = settle_measurements(execution, keep_all);
+    std::vector<ShapeMeasurements> shapes = settle_measurements(execution, keep_all);
+    if (ending.is_success() && plan.before_timing_again && needs_timing_again(shapes)) {
+      plan.before_timing_again();
+      if (time_again(application, executions)) {
+        execution = join_executions(executions, gpus_);
+        shapes = settle_measurements(execution, keep_all);
+      }
+    }
     append(timing.notes, describe_coverage(execution, shapes, plan));
     runs = to_pass_runs(execution, shapes);
   } else if (plan.timeline) {
@@ -93,7 +138,7 @@ std::vector<Run> CuptiCollector::run(const Command& application, const RunPlan& 
   timing.shapes = std::move(execution.shapes);
   timing.tables.push_back({.samples = std::move(execution.launches)});
   runs.insert(runs.begin(), std::move(timing));
-  return runs;
+  return {std::move(runs), ending};
 }
 
 }  // namespace ridge::nvidia

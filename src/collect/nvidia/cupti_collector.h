@@ -4,8 +4,6 @@
 
 #include "collect/collector.h"
 #include "collect/nvidia/discovery.h"
-#include "collect/nvidia/process_log.h"
-#include "collect/nvidia/request.h"
 
 namespace ridge::nvidia {
 
@@ -16,13 +14,9 @@ class CuptiCollector : public Collector {
   explicit CuptiCollector(std::vector<Gpu> gpus);
 
   const Device& device() const override { return gpus_.front().device; }
-  std::vector<Run> run(const Command& application, const RunPlan& plan) override;
+  Collected run(const Command& application, const RunPlan& plan) override;
 
  private:
-  std::vector<ProcessLog> execute(Command application, const protocol::Request& request) const;
-  std::vector<std::vector<ProcessLog>> execute_all(const Command& application,
-                                                   const RunPlan& plan) const;
-
   std::vector<Gpu> gpus_;
 };
 

@@ -99,6 +99,13 @@ void adopt_turns(Execution again, Execution& first) {
   first.passes.merge(again.passes);
 }
 
+void adopt_times(const Execution& again, Execution& first) {
+  for (const Sample& launch : again.launches) {
+    const Dispatch& dispatch = launch.dispatch;
+    if (dispatch.duration > 0) first.times_again[dispatch.shape].push_back(dispatch.duration);
+  }
+}
+
 }  // namespace
 
 double Turn::duration() const {
@@ -123,7 +130,9 @@ Execution join_executions(std::span<const std::vector<ProcessLog>> executions,
   const Variants variants(executions);
   Execution first = ExecutionBuilder(variants, gpus, {}).build(executions.front());
   for (const std::vector<ProcessLog>& logs : executions.subspan(1)) {
-    adopt_turns(ExecutionBuilder(variants, gpus, first.shapes).build(logs), first);
+    Execution again = ExecutionBuilder(variants, gpus, first.shapes).build(logs);
+    if (again.passes.empty()) adopt_times(again, first);
+    adopt_turns(std::move(again), first);
   }
   return first;
 }

@@ -35,6 +35,8 @@ struct Execution {
   /// The shapes that were launched other than by a graph.
   std::set<uint32_t> direct_shapes;
   std::vector<Turn> turns;
+  /// The times of each shape's launches in a further execution, which counted nothing.
+  std::map<uint32_t, std::vector<double>> times_again;
   /// As ProcessLog::passes.
   std::map<int32_t, std::vector<std::string>> passes;
 
@@ -46,7 +48,8 @@ struct Execution {
 int64_t gpu_number(uint32_t ordinal, const ProcessLog& log, std::span<const Gpu> gpus);
 
 /// The launches are those of the first execution. Any others ran the application again for one pass
-/// each, and the nth launch of a shape in them is taken for the nth in the first.
+/// each, and the nth launch of a shape in them is taken for the nth in the first; or for none,
+/// and then give only their times.
 Execution join_executions(std::span<const std::vector<ProcessLog>> executions,
                           std::span<const Gpu> gpus);
 

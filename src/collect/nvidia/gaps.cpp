@@ -30,6 +30,10 @@ size_t count_incomplete(std::span<const ProcessLog> logs) {
 
 }  // namespace
 
+bool has_launches(std::span<const ProcessLog> logs) {
+  return std::ranges::any_of(logs, [](const ProcessLog& log) { return !log.launches.empty(); });
+}
+
 void require_measurements(std::span<const ProcessLog> logs, std::string_view program) {
   if (!details_of(logs, Cause::kNoPermission).empty()) {
     throw InputError(
@@ -37,9 +41,7 @@ void require_measurements(std::span<const ProcessLog> logs, std::string_view pro
         "--cap-add SYS_ADMIN), or load the nvidia module with "
         "NVreg_RestrictProfilingToAdminUsers=0");
   }
-  if (std::ranges::any_of(logs, [](const ProcessLog& log) { return !log.launches.empty(); })) {
-    return;
-  }
+  if (has_launches(logs)) return;
   if (const auto libraries = details_of(logs, Cause::kNoCupti); !libraries.empty()) {
     throw InputError("cannot load {}. Install CUPTI, and set CUDA_HOME to the toolkit that has it",
                      libraries.front());

@@ -8,6 +8,8 @@
 
 namespace ridge::nvidia {
 
+bool has_launches(std::span<const ProcessLog> logs);
+
 /// Throws an InputError, with the remedy, unless the run measured something worth keeping.
 void require_measurements(std::span<const ProcessLog> logs, std::string_view program);
 

@@ -10,6 +10,10 @@ namespace ridge::nvidia {
 /// The most that counting was seen to add to a launch's time.
 inline constexpr double kCountingAddsNs = 6000;
 
+/// Restoring memory between the passes of a replay displaces what the L2 held. A launch that is
+/// shorter than this may then miss and wait much more than it does in the program.
+inline constexpr double kReplayDistortsBelowNs = 100'000;
+
 /// Whether counted launches with this range of times may pool their counters.
 inline bool is_steady(double shortest, double longest) {
   constexpr double kSpread = 1.1;

@@ -45,6 +45,20 @@ void keep_fullest(std::vector<Series>& all) {
   }
 }
 
+/// A rotation sees the caches as the program leaves them, so it displaces a replay of like
+/// launches.
+void drop_distorted_replays(std::vector<Series>& all) {
+  std::vector<double> rotated;
+  for (const Series& series : all) {
+    if (!series.was_replayed()) rotated.push_back(series.duration);
+  }
+  std::erase_if(all, [&](const Series& series) {
+    const auto is_like = [&](double time) { return stands_for(series.duration, time); };
+    return series.was_replayed() && series.duration < kReplayDistortsBelowNs &&
+           std::ranges::any_of(rotated, is_like);
+  });
+}
+
 void set_duration(const Turn& turn, const ShapeMeasurements& shape, Dispatch& dispatch) {
   if (dispatch.duration > 0) return;
   double counted = turn.duration();
@@ -106,13 +120,19 @@ void weigh(ShapeMeasurements& shape, std::span<const double> durations, bool kee
 
 std::vector<std::vector<double>> durations_by_shape(const Execution& execution) {
   std::vector<std::vector<double>> durations(execution.shapes.size());
-  for (const auto& [process, dispatch] : execution.launches) {
+  for (const Sample& launch : execution.launches) {
+    const Dispatch& dispatch = launch.dispatch;
     if (dispatch.duration > 0) durations[dispatch.shape].push_back(dispatch.duration);
   }
   return durations;
 }
 
 }  // namespace
+
+bool ShapeMeasurements::reads_long() const {
+  const auto is_short = [](const Series& one) { return one.duration < kShortKernelNs; };
+  return undisturbed.empty() && std::ranges::any_of(series, is_short);
+}
 
 double ShapeMeasurements::undisturbed_time(double counted) const {
   if (std::isnan(counted)) return counted;
@@ -126,6 +146,7 @@ double ShapeMeasurements::undisturbed_time(double counted) const {
 std::vector<ShapeMeasurements> settle_measurements(Execution& execution, bool keep_all) {
   std::vector<ShapeMeasurements> shapes;
   for (std::vector<double>& durations : durations_by_shape(execution)) {
+    if (durations.empty()) durations = execution.times_again[static_cast<uint32_t>(shapes.size())];
     std::ranges::sort(durations);
     shapes.push_back({.undisturbed = std::move(durations)});
   }
@@ -152,6 +173,7 @@ std::vector<ShapeMeasurements> settle_measurements(Execution& execution, bool ke
   const std::vector<std::vector<double>> durations = durations_by_shape(execution);
   for (size_t i = 0; i < shapes.size(); ++i) {
     keep_fullest(shapes[i].series);
+    drop_distorted_replays(shapes[i].series);
     weigh(shapes[i], durations[i], keep_all);
   }
   return shapes;

@@ -6,6 +6,9 @@
 
 namespace ridge::nvidia {
 
+/// A launch that takes longer hardly notices the few microseconds that counting adds.
+inline constexpr double kShortKernelNs = 50'000;
+
 /// Counters that describe one kind of launch: a replay, or the turns of launches that are alike.
 struct Series {
   std::vector<const Turn*> turns;
@@ -29,6 +32,8 @@ struct ShapeMeasurements {
   std::vector<double> undisturbed;
 
   bool is_complete() const { return !series.empty() && series.front().complete; }
+  /// A short launch was counted, and there is no undisturbed one to take its time from.
+  bool reads_long() const;
   /// The median time of the undisturbed launches that are like a counted one; else its own.
   double undisturbed_time(double counted) const;
 };

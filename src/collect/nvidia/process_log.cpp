@@ -98,6 +98,12 @@ ProcessLog read_process_log(const fs::path& path) {
     if (!read(header.size)) break;
     add_record(header.kind, buffer, log);
   }
+  // What was still queued when the process died never ran.
+  if (!log.complete) {
+    std::erase_if(log.launches, [&](const protocol::Launch& launch) {
+      return launch.end_ns == 0 && !log.values.contains(launch.call);
+    });
+  }
   // CUPTI keeps a buffer for each thread, and delivers them in any order.
   std::ranges::stable_sort(log.launches, {}, [](const protocol::Launch& launch) {
     return std::tuple(launch.call, launch.start_ns);

@@ -25,9 +25,10 @@ Variants::Variants(std::span<const std::vector<ProcessLog>> executions) {
   for_each_launch(executions, [&](const protocol::Launch& launch, const ProcessLog& log) {
     const auto counted = log.counted.find(launch.call);
     if (counted == log.counted.end()) return;
-    const int64_t bytes = counted->second.local_bytes;
-    int64_t& known = local_bytes_.try_emplace(variant_of(launch, log), bytes).first->second;
-    if (known != bytes) known = kUnknown;
+    const Resources seen{launch.registers, counted->second.local_bytes};
+    Resources& known = counted_.try_emplace(variant_of(launch, log), seen).first->second;
+    if (known.registers != seen.registers) known.registers = kUnknown;
+    if (known.local_bytes != seen.local_bytes) known.local_bytes = kUnknown;
   });
 }
 
@@ -45,12 +46,13 @@ Variants::Variant Variants::variant_of(const protocol::Launch& launch,
 
 Launch Variants::describe(const protocol::Launch& launch, const ProcessLog& log) const {
   const Variant variant = variant_of(launch, log);
-  const auto local = local_bytes_.find(variant);
+  const auto found = counted_.find(variant);
+  const Resources known = found != counted_.end() ? found->second : Resources();
   return {.grid = static_cast<int64_t>(launch.blocks * launch.threads_per_block),
           .workgroup = launch.threads_per_block,
           .lds = launch.shared_bytes,
-          .scratch = local != local_bytes_.end() ? local->second : kUnknown,
-          .vgprs = variant.second};
+          .scratch = known.local_bytes,
+          .vgprs = known.registers != kUnknown ? known.registers : variant.second};
 }
 
 }  // namespace ridge::nvidia

@@ -28,11 +28,17 @@ class Variants {
   /// With its registers.
   using Variant = std::pair<Family, uint32_t>;
 
+  /// kUnknown where counted launches differ.
+  struct Resources {
+    int64_t registers = kUnknown;
+    int64_t local_bytes = kUnknown;
+  };
+
   Variant variant_of(const protocol::Launch& launch, const ProcessLog& log) const;
 
   std::map<Family, std::set<uint32_t>> traced_registers_;
-  /// Known only from counted launches.
-  std::map<Variant, int64_t> local_bytes_;
+  /// As counted launches have them: without the tracer's registers, and with local memory.
+  std::map<Variant, Resources> counted_;
 };
 
 }  // namespace ridge::nvidia

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 namespace ridge {
 
 std::string page_html(std::string_view answers) {
@@ -24,6 +26,13 @@ std::string page_html(std::string_view answers) {
 </html>
 )html",
                      kPageStyle, answers, kPageScript);
+}
+
+bool is_page(const std::filesystem::path& file) {
+  // Not through File, since the page is no input and is about to be replaced.
+  std::string head(1024, '\0');
+  std::ifstream(file).read(head.data(), std::ssize(head));
+  return head.find("<title>Ridge</title>") != std::string::npos;
 }
 
 }  // namespace ridge

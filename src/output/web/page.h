@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -12,5 +13,8 @@ extern const std::string_view kPageStyle;
 /// The whole app in one document. It asks the server that sent it, unless it is given `answers`: a
 /// JSON object from each question's URL to its answer, gzipped and in base 64.
 std::string page_html(std::string_view answers = {});
+
+/// Whether a file starts as page_html does.
+bool is_page(const std::filesystem::path& file);
 
 }  // namespace ridge

@@ -8,9 +8,11 @@ import argparse
 import json
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import outputs
@@ -21,6 +23,8 @@ RELEASE = tuple(int(part) for part in (ROCM / ".info/version").read_text().split
 # A test sets these words in $STAND_IN_FAULT.
 FAULT = os.environ.get("STAND_IN_FAULT", "")
 LONGEST_VARIABLE = 128 << 10
+# rocprofv3 writes a process's files when it exits or gets one of these, and at no other time.
+HANDLED_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGABRT, signal.SIGTERM)
 
 
 def parse_arguments(words):
@@ -73,14 +77,26 @@ def read_job(options):
     return job
 
 
+def handle_once(number, _frame):
+    """As in ROCm 7.0, writing takes a while, and a second signal in that time is fatal."""
+    signal.signal(number, signal.SIG_DFL)
+    time.sleep(0.3)
+
+
 def run_application(options):
     """Returns each process's launches by pid, and the application's status."""
     if getattr(options, "pid", None):
         return {int(options.pid): os.environ["STAND_IN_ATTACHED"]}, 0
     with tempfile.TemporaryDirectory() as folder:
         environment = {**os.environ, "STAND_IN_PROCESSES": folder}
-        status = subprocess.run(options.application, env=environment, check=False).returncode
-        return {int(file.name): file.read_text().strip() for file in Path(folder).iterdir()}, status
+        for number in HANDLED_SIGNALS:
+            signal.signal(number, handle_once)
+        with subprocess.Popen(options.application, env=environment) as application:
+            status = application.wait()
+        processes = {int(file.name): file.read_text().strip() for file in Path(folder).iterdir()}
+        if status < 0 and -status not in HANDLED_SIGNALS:
+            processes.pop(application.pid, None)
+        return processes, status
 
 
 def write_process(options, job, pid, launches):
@@ -93,6 +109,8 @@ def write_process(options, job, pid, launches):
         process.path("results.db").write_text("An inherited setting asked for this file.")
     if "json" in formats:
         process.write_json(options)
+        if launches and launches[0]["name"] == "killed_while_writing":
+            os.truncate(process.path("results.json"), 500)
     if "csv" not in formats:
         return
     process.write_agents()
@@ -116,6 +134,8 @@ def main():
         write_process(options, job, pid, pickle.loads(Path(path).read_bytes()) if path else [])
     # The real launcher is replaced by the application, so it ends as that does.
     if status < 0:
+        if -status in HANDLED_SIGNALS:
+            signal.signal(-status, signal.SIG_DFL)
         os.kill(os.getpid(), -status)
     sys.exit(status)
 

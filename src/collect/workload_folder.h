@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "base/descriptor.h"
+#include "base/file.h"
+#include "base/staged_output.h"
+#include "model/note.h"
+
+namespace ridge {
+
+/// The records of `ridge numerics`. They vouch for the run beside them, and go when it is replaced.
+inline constexpr std::string_view kValidationFile = "numerics.json";
+
+/// Throws a UsageError unless a workload may be written to `folder`: it must be absent or empty,
+/// or, with `overwrite`, a workload.
+void check_workload_target(const fs::path& folder, bool overwrite);
+
+/// The sole right to write a workload in a folder, for as long as this object lives. It touches
+/// only the files of Ridge's format, and deletes only those that Ridge wrote.
+class WorkloadFolder {
+ public:
+  /// Makes the files of a workload in the empty folder that it gets, or folders that hold those.
+  using WriteFiles = std::function<void(const fs::path&)>;
+
+  /// What new files are to those that are there.
+  enum class Succession { kOtherRun, kSameRun };
+
+  /// Throws a UsageError if another command has the folder.
+  explicit WorkloadFolder(fs::path path);
+
+  const fs::path& path() const { return path_; }
+
+  /// Changes nothing unless all files could be made. Another tool's workload is moved to a folder
+  /// below, which the notes name.
+  Notes write(const WriteFiles& write_files, Succession succession = Succession::kOtherRun);
+
+  /// Deletes Ridge's workload, and the folder if it holds nothing else.
+  void remove();
+
+ private:
+  void lock();
+  Notes take_files(const fs::path& staged, Succession succession);
+  Notes move_others_aside() const;
+
+  fs::path path_;
+  NewFolders new_folders_;
+  Descriptor lock_;
+  /// When the manifest was written that this object found or wrote.
+  std::optional<fs::file_time_type> known_manifest_;
+};
+
+}  // namespace ridge
