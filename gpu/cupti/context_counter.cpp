@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 #include <utility>
 
+#include "collect/nvidia/likeness.h"
 #include "cupti/vendor.h"
 
 namespace ridge::nvidia {
@@ -25,6 +27,21 @@ class CurrentContext {
 
 uint64_t volume(const std::array<uint32_t, 3>& extent) {
   return uint64_t{extent[0]} * extent[1] * extent[2];
+}
+
+/// Whether a replay that gave these values may have missed what the program leaves in the L2. A
+/// kernel that reads more than the L2 holds finds little there anyway, and one that is shorter than
+/// counting's overhead gains nothing by being counted again.
+bool is_distorted(const CounterConfig& config, const std::vector<double>& values,
+                  CUcontext context) {
+  const double duration_ns = values.front();
+  if (duration_ns < kCountingAddsNs || duration_ns >= kReplayDistortsBelowNs) return false;
+  const auto read = std::ranges::find(config.names, std::string_view("dram__bytes_read.sum"));
+  if (read == config.names.end()) return true;
+  int l2_bytes = 0;
+  RIDGE_DRIVER(cuDeviceGetAttribute, &l2_bytes, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE,
+               static_cast<CUdevice>(gpu_of(context)));
+  return values[static_cast<size_t>(read - config.names.begin())] < l2_bytes;
 }
 
 }  // namespace
@@ -111,14 +128,17 @@ void ContextCounter::tell_scheduler(const Turn& turn, const std::vector<double>&
   std::optional<double> duration;
   if (turn.config->has_time() && std::isfinite(values.front())) duration = values.front();
   if (turn.pass == protocol::kEveryPass) {
-    if (duration) scheduler_.note_complete({turn.site, /*replay=*/true}, *duration);
+    if (duration) {
+      scheduler_.note_complete(turn.site,
+                               {*duration, is_distorted(*turn.config, values, context_)});
+    }
     return;
   }
   if (!rotation_) return;
   const Rotation::Progress progress = rotation_->finish_turn(turn.site, turn.pass, duration);
   if (progress == Rotation::Progress::kUnsteady) scheduler_.note_unsteady(turn.site);
   if (progress == Rotation::Progress::kComplete) {
-    scheduler_.note_complete({turn.site, /*replay=*/false}, rotation_->duration_of(turn.site));
+    scheduler_.note_complete(turn.site, {rotation_->duration_of(turn.site)});
   }
 }
 

@@ -145,13 +145,11 @@ void Scheduler::note_wait() {
   first_replays_left_ = std::max(first_replays_left_, kFirstReplaysAfterWait);
 }
 
-void Scheduler::note_complete(Choice choice, double duration_ns) {
+void Scheduler::note_complete(uint32_t id, Measured measured) {
   const std::scoped_lock lock(mutex_);
-  counted_ns_ += duration_ns;
-  Site& site = sites_[choice.site];
-  site.need = Need::kNothing;
-  site.shape->measured.push_back(
-      {duration_ns, choice.replay && duration_ns < kReplayDistortsBelowNs});
+  counted_ns_ += measured.duration_ns;
+  sites_[id].need = Need::kNothing;
+  sites_[id].shape->measured.push_back(measured);
 }
 
 void Scheduler::note_unsteady(uint32_t id) {

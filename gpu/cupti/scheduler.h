@@ -39,6 +39,12 @@ class Scheduler {
     bool replay = false;
   };
 
+  struct Measured {
+    double duration_ns = 0;
+    /// It came from a replay, and a rotation would be truer.
+    bool is_distorted = false;
+  };
+
   Scheduler(protocol::Method method, Tracer& tracer);
 
   /// Notes a launch that is about to be made. May wait for the current context to fall idle.
@@ -46,8 +52,8 @@ class Scheduler {
 
   /// The program has waited for the GPU.
   void note_wait();
-  /// A site has all its counters, from launches that took this long.
-  void note_complete(Choice choice, double duration_ns);
+  /// A site has all its counters.
+  void note_complete(uint32_t site, Measured measured);
   /// The launches of a site differ, so they cannot share the passes between them.
   void note_unsteady(uint32_t site);
 
@@ -57,12 +63,6 @@ class Scheduler {
   struct Kernel {
     int replays = 0;
     int sites = 0;
-  };
-
-  struct Measured {
-    double duration_ns = 0;
-    /// It came from a replay, and a rotation would be truer.
-    bool is_distorted = false;
   };
 
   struct Shape {

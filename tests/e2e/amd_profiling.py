@@ -144,10 +144,8 @@ class Bench:
 
     def program(self, launches, before="", after=""):
         """Writes ./app. In the shell lines `before` and `after`, $RUN counts its runs from 1."""
-        write_program(
-            self.folder / "app",
-            f'#!/bin/sh\nRUN=$(wc -l < "$STAND_IN_LOG")\n{before}\n{self.launches(launches)}\n{after}',
-        )
+        lines = ["#!/bin/sh", 'RUN=$(wc -l < "$STAND_IN_LOG")', before, self.launches(launches)]
+        write_program(self.folder / "app", "\n".join([*lines, after]))
 
     def run(self, *arguments, env=None, **options):
         return self.ridge.run(*arguments, cwd=self.folder, env=self.env | (env or {}), **options)

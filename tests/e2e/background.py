@@ -16,7 +16,7 @@ def as_in_a_terminal():
 
 @contextlib.contextmanager
 def started(ridge, *arguments, cwd=None, env=None, prepare=as_in_a_terminal):
-    """Gives the command a process group of its own, as a shell does, and leaves none of it alive."""
+    """Gives the command its own process group, as a shell does, and leaves none of it alive."""
     with subprocess.Popen(
         [ridge.binary, *map(str, arguments)],
         cwd=cwd,

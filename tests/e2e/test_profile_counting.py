@@ -47,7 +47,8 @@ def test_a_repeated_kernel_is_replayed_once_and_has_its_undisturbed_time(machine
 
 
 @pytest.mark.parametrize(
-    ("blocks", "launches", "is_rotated"), [(100, 40, True), (100, 20, False), (1000, 40, False)]
+    ("blocks", "launches", "is_rotated"),
+    [(100, 40, True), (100, 20, False), (1000, 40, False), (10, 40, False)],
 )
 def test_a_short_kernel_that_keeps_coming_is_counted_again_with_warm_caches(
     machine, blocks, launches, is_rotated
