@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 #include <span>
 
 #include "analysis/redaction.h"
@@ -130,15 +129,8 @@ class Anonymizer {
     }
   }
 
-  /// Inlined code has a chain of places: "/src/a.h:3 -> /src/b.hip:4".
-  void places(std::string& source) const {
-    constexpr std::string_view kLink = " -> ";
-    std::vector<std::string> files;
-    for (const auto part : std::views::split(source, kLink)) {
-      const std::string_view place(part.begin(), part.end());
-      sentences(files.emplace_back(place.substr(place.rfind('/') + 1)));
-    }
-    source = join(files, kLink);
+  void places(InlineStack& source) const {
+    for (SourceLine& frame : source.frames) sentences(frame.file = std::string(frame.file_name()));
   }
 
   Redaction redaction_;

@@ -1,18 +1,26 @@
 #include "analysis/sample_analysis.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include "base/error.h"
 #include "base/ranges.h"
 #include "base/statistics.h"
-#include "base/text.h"
 
 namespace ridge {
 namespace {
 
 constexpr auto kSamples = [](const auto& row) { return row.count.samples; };
 
+/// Inlined code lies where it was called, so the outermost frame decides first.
+bool earlier_in_source(const InlineStack& a, const InlineStack& b) {
+  return std::ranges::lexicographical_compare(a.frames | std::views::reverse,
+                                              b.frames | std::views::reverse, std::less());
+}
+
 /// Where the recording has no offsets, source lines are the nearest thing to the program's order.
 bool earlier_in_program(const InstructionReport& a, const InstructionReport& b) {
-  return a.offset != b.offset ? a.offset < b.offset : natural_less(a.source, b.source);
+  return a.offset != b.offset ? a.offset < b.offset : earlier_in_source(a.source, b.source);
 }
 
 }  // namespace
@@ -47,7 +55,7 @@ void SampleAnalysis::Kernel::list(const Query& query, SampledKernel& report) con
   keep_largest(report.lines, query.sampled_rows, kSamples);
   if (query.samples_by_offset) {
     std::ranges::stable_sort(report.instructions, earlier_in_program);
-    std::ranges::stable_sort(report.lines, natural_less, &SourceLineReport::source);
+    std::ranges::stable_sort(report.lines, earlier_in_source, &SourceLineReport::source);
   }
 }
 
@@ -60,9 +68,9 @@ void SampleAnalysis::add(const PcSamples& samples) {
     Kernel& kernel = kernels_[instruction.kernel];
     all_.add(instruction);
     kernel.all.add(instruction);
-    kernel.instructions[{instruction.offset, instruction.source, instruction.text}].add(
-        instruction);
-    if (!instruction.source.empty()) kernel.lines[instruction.source].add(instruction);
+    const InlineStack source = InlineStack::parse(instruction.source);
+    kernel.instructions[{instruction.offset, source, instruction.text}].add(instruction);
+    if (!source.frames.empty()) kernel.lines[source].add(instruction);
   }
 }
 

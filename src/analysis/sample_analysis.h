@@ -38,8 +38,8 @@ class SampleAnalysis {
   struct Kernel {
     Tally all;
     /// By offset, source and text.
-    std::map<std::tuple<int64_t, std::string, std::string>, Tally> instructions;
-    std::map<std::string, Tally> lines;
+    std::map<std::tuple<int64_t, InlineStack, std::string>, Tally> instructions;
+    std::map<InlineStack, Tally> lines;
 
     void list(const Query& query, SampledKernel& report) const;
   };

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "report/inline_stack.h"
+
 namespace ridge {
 
 // Where waves were found by PC sampling. Percentages are of their kernel's samples.
@@ -31,13 +33,13 @@ struct SampleCount {
 struct InstructionReport {
   std::optional<int64_t> offset;
   std::string text;
-  /// "file:line", or empty.
-  std::string source;
+  InlineStack source;
   SampleCount count;
 };
 
+/// A line that was inlined in several places has one for each.
 struct SourceLineReport {
-  std::string source;
+  InlineStack source;
   SampleCount count;
 };
 

@@ -12,15 +12,21 @@ Json with_count(Json json, const SampleCount& count) {
   return json;
 }
 
+Json with_source(Json json, const InlineStack& source) {
+  const std::vector<SourceLine>& frames = source.frames;
+  json["source"] = frames.empty() ? Json() : Json(frames.front().text());
+  json["inlined_at"] = Json::array();
+  for (size_t i = 1; i < frames.size(); ++i) json["inlined_at"].push_back(frames[i].text());
+  return json;
+}
+
 Json instruction_json(const InstructionReport& instruction) {
-  return with_count({{"offset", or_null(instruction.offset)},
-                     {"text", or_null(instruction.text)},
-                     {"source", or_null(instruction.source)}},
-                    instruction.count);
+  Json json = {{"offset", or_null(instruction.offset)}, {"text", or_null(instruction.text)}};
+  return with_count(with_source(std::move(json), instruction.source), instruction.count);
 }
 
 Json line_json(const SourceLineReport& line) {
-  return with_count({{"source", line.source}}, line.count);
+  return with_count(with_source(Json::object(), line.source), line.count);
 }
 
 Json sampled_kernel_json(const SampledKernel& kernel) {

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <ranges>
-
-#include "base/text.h"
 
 namespace ridge {
 namespace {
@@ -14,9 +11,6 @@ namespace {
 constexpr auto kNumberedStallReasons = std::to_array<std::string_view>(
     {"NONE", "NO_INSTRUCTION_AVAILABLE", "ALU_DEPENDENCY", "WAITCNT", "INTERNAL_INSTRUCTION",
      "BARRIER_WAIT", "ARBITER_NOT_WIN", "ARBITER_WIN_EX_STALL", "OTHER_WAIT", "SLEEP_WAIT"});
-
-/// The source of inlined code is its own line, and then each caller's after this.
-constexpr std::string_view kCallerMark = " -> ";
 
 SqliteValue stall_reason_number(std::string_view reason) {
   const auto* found = std::ranges::find(kNumberedStallReasons, reason);
@@ -66,12 +60,12 @@ void SampleTables::add_code(const SampledKernel& kernel) {
 void SampleTables::add_instruction(const InstructionReport& instruction) {
   const int64_t id = ++instruction_id_;
   instructions_.add({id, code_id_, sqlite_integer(instruction.offset),
-                     sqlite_text(instruction.text), sqlite_text(instruction.source)});
+                     sqlite_text(instruction.text), sqlite_text(instruction.source.text())});
 
-  if (instruction.source.empty()) origins_.add({id, source_line_id(""), 0});
+  if (instruction.source.frames.empty()) origins_.add({id, source_line_id({}), 0});
   int64_t depth = 0;
-  for (const auto place : std::views::split(instruction.source, kCallerMark)) {
-    origins_.add({id, source_line_id({place.begin(), place.end()}), depth++});
+  for (const SourceLine& frame : instruction.source.frames) {
+    origins_.add({id, source_line_id(frame), depth++});
   }
 
   const SampleCount& count = instruction.count;
@@ -82,12 +76,8 @@ void SampleTables::add_instruction(const InstructionReport& instruction) {
   }
 }
 
-int64_t SampleTables::source_line_id(std::string_view place) {
-  const size_t colon = place.rfind(':');
-  const std::optional<int64_t> number =
-      colon == std::string_view::npos ? std::nullopt : to_integer(place.substr(colon + 1));
-  const std::string path(number ? place.substr(0, colon) : place);
-
+int64_t SampleTables::source_line_id(const SourceLine& place) {
+  const auto& [path, number] = place;
   SourceFile& file = known_files_[path];
   if (file.lines.empty()) {
     file.id = ++file_id_;

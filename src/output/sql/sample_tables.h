@@ -32,8 +32,8 @@ class SampleTables {
 
   void add_code(const SampledKernel& kernel);
   void add_instruction(const InstructionReport& instruction);
-  /// Of "file:line". Adds the file and the line if they are new to the current kernel.
-  int64_t source_line_id(std::string_view place);
+  /// Adds the file and the line if they are new to the current kernel.
+  int64_t source_line_id(const SourceLine& place);
 
   SqliteFile& file_;
   int64_t code_id_ = 0;

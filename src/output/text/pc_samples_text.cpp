@@ -19,9 +19,14 @@ using Align = Grid::Align;
 /// Below this, a share of 10% is unsure by more than half of itself.
 constexpr int64_t kFewSamples = 100;
 
-/// "transpose.cpp:44". The JSON has the folder too.
-std::string_view without_folder(std::string_view source) {
-  return source.substr(source.rfind('/') + 1);
+/// "tile.h:3, inlined at gemm.hip:44". The JSON has the folders, and the calls in between.
+std::string source_text(const InlineStack& source) {
+  const auto brief = [](const SourceLine& frame) {
+    return SourceLine{std::string(frame.file_name()), frame.line}.text();
+  };
+  const std::vector<SourceLine>& frames = source.frames;
+  if (frames.size() < 2) return frames.empty() ? "" : brief(frames.front());
+  return fmt::format("{}, inlined at {}", brief(frames.front()), brief(frames.back()));
 }
 
 std::string issued_text(const SampleCount& count) {
@@ -44,7 +49,7 @@ void draw_instructions(Page& page, std::span<const InstructionReport> instructio
              {"Main stall"}});
   for (const auto& [offset, text, source, count] : instructions) {
     grid.add(offset ? fmt::format("{:#x}", *offset) : "").add(std::to_string(count.samples));
-    grid.add(percent_text(count.percent)).add(text).add(without_folder(source));
+    grid.add(percent_text(count.percent)).add(text).add(source_text(source));
     grid.add(issued_text(count)).add(main_stall_text(count));
   }
   grid.draw(page);
@@ -58,7 +63,7 @@ void draw_lines(Page& page, const std::vector<SourceLineReport>& lines) {
              {"Main stall"}});
   for (const auto& [source, count] : lines) {
     grid.add(std::to_string(count.samples)).add(percent_text(count.percent));
-    grid.add(without_folder(source)).add(issued_text(count)).add(main_stall_text(count));
+    grid.add(source_text(source)).add(issued_text(count)).add(main_stall_text(count));
   }
   grid.draw(page);
 }
