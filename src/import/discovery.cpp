@@ -4,7 +4,9 @@
 #include <iterator>
 #include <set>
 
+#include "base/compression.h"
 #include "base/text.h"
+#include "import/file_contents.h"
 #include "import/ranks.h"
 #include "import/ridge_format.h"
 #include "import/rocprof_compute.h"
@@ -17,9 +19,36 @@ namespace {
 /// Enough for workloads/NAME/HOST/RANK/MODEL, and soon over if the path is a home folder.
 constexpr int kMaxDepth = 5;
 
+/// So many are looked into for a format that Ridge does not read, where nothing else was found.
+constexpr size_t kMaxOtherFiles = 256;
+
+bool is_raw_file(const fs::path& file) {
+  if (!is_rocprofv3_file(file)) return is_rocpd_database(file) || rocprof_table_header(file);
+  // Other tools call their files results.json and results.db too.
+  return uncompressed_name(file).ends_with(".csv") || !explain_other_format(file);
+}
+
+/// Beside NAME.csv, rocprof v1 leaves a NAME.json and a NAME.db in formats of its own.
+void drop_by_products(std::vector<fs::path>& files) {
+  const auto without_extension = [](const fs::path& file) {
+    return file.parent_path() / fs::path(uncompressed_name(file)).stem();
+  };
+  const auto is_table = [](const fs::path& file) {
+    return uncompressed_name(file).ends_with(".csv");
+  };
+  std::set<fs::path> tables;
+  // An unpacked copy may lie beside its original.
+  std::erase_if(files, [&](const fs::path& file) {
+    return is_table(file) && !tables.insert(without_extension(file)).second;
+  });
+  std::erase_if(files, [&](const fs::path& file) {
+    return !is_table(file) && tables.contains(without_extension(file)) && !is_rocpd_database(file);
+  });
+}
+
 void add_raw_files(const fs::path& folder, int depth, std::vector<fs::path>& files) {
   for (const fs::path& entry : list_folder(folder)) {
-    if (is_rocprofv3_file(entry)) files.push_back(entry);
+    if (is_raw_file(entry)) files.push_back(entry);
     if (depth > 0 && fs::is_directory(entry)) add_raw_files(entry, depth - 1, files);
   }
 }
@@ -36,19 +65,36 @@ class Search {
  public:
   void visit(const fs::path& folder, int depth) {
     if (!visited_.insert(fs::canonical(folder)).second) return;
-    if (is_workload(folder)) {
-      const bool ours = is_ridge_workload(folder);
-      sources_.push_back({ours ? Source::Layout::kRidge : Source::Layout::kRocprofCompute, folder});
-      return;
-    }
-    Source raw{Source::Layout::kRocprofv3, folder};
+    if (is_ridge_workload(folder)) return sources_.push_back({Source::Layout::kRidge, folder});
     const std::vector<fs::path> entries = list_folder(folder);
+    const bool has_results = std::ranges::any_of(entries, [](const fs::path& file) {
+      return is_rocprof_compute_file(file) || is_rocprof_compute_sample_file(file);
+    });
+    const bool is_marked = is_workload(folder);
+    const size_t found = sources_.size();
+    if (!is_marked || !has_results) search(folder, entries, depth);
+    // A sysinfo.csv alone hides nothing. If there is nothing else, its reader says what is lacking.
+    if (is_marked && sources_.size() == found) {
+      sources_.push_back({Source::Layout::kRocprofCompute, folder});
+    }
+  }
+
+  std::vector<Source> take_sources() { return std::move(sources_); }
+  const std::vector<fs::path>& other_files() const { return other_files_; }
+
+ private:
+  void search(const fs::path& folder, const std::vector<fs::path>& entries, int depth) {
+    Source raw{Source::Layout::kRocprofv3, folder};
     std::vector<fs::path> passes;
     std::ranges::copy_if(entries, std::back_inserter(passes), is_pass_folder);
     for (const fs::path& entry : entries) {
       std::error_code unreadable;
       if (!fs::is_directory(entry, unreadable)) {
-        if (is_rocprofv3_file(entry)) raw.files.push_back(entry);
+        if (is_raw_file(entry)) {
+          raw.files.push_back(entry);
+        } else if (other_files_.size() < kMaxOtherFiles) {
+          other_files_.push_back(entry);
+        }
       } else if (is_pass_folder(entry)) {
         add_raw_files(entry, 1, raw.files);
       } else if (is_host_of_passes(entry, passes)) {
@@ -57,13 +103,12 @@ class Search {
         visit(entry, depth + 1);
       }
     }
+    drop_by_products(raw.files);
     if (!raw.files.empty()) sources_.push_back(std::move(raw));
   }
 
-  std::vector<Source> sources() && { return std::move(sources_); }
-
- private:
   std::set<fs::path> visited_;
+  std::vector<fs::path> other_files_;
   std::vector<Source> sources_;
 };
 
@@ -75,6 +120,10 @@ void leave_out_unjoined_traces(std::vector<Recording>& recordings) {
       {"file_of_other_run",
        "Left out a trace that does not match this rank's counters; name it with -p."});
   if (recordings.size() == 1) recordings.front().label.clear();
+}
+
+void refuse_other_format(const fs::path& file) {
+  if (const auto explanation = explain_other_format(file)) throw InputError("{}", *explanation);
 }
 
 /// rocprof-compute's guides write "vcopy/MI200" for the folder "vcopy/MI210".
@@ -109,7 +158,8 @@ std::vector<Job> find_jobs(const fs::path& path) {
   fs::path root = locate_input(path);
   if (!fs::is_directory(root)) {
     const fs::path folder = root.has_parent_path() ? root.parent_path() : ".";
-    if (is_rocprofv3_file(root) || !is_workload(folder)) {
+    refuse_other_format(root);
+    if (is_rocprofv3_file(root) || is_rocpd_database(root) || !is_workload(folder)) {
       return {{root.filename(),
                root,
                {{.layout = Source::Layout::kRocprofv3,
@@ -121,10 +171,11 @@ std::vector<Job> find_jobs(const fs::path& path) {
   }
   Search search;
   search.visit(root, 0);
-  std::vector<Job> jobs = group_ranks(root, std::move(search).sources());
+  std::vector<Job> jobs = group_ranks(root, search.take_sources());
   if (jobs.empty()) {
+    for (const fs::path& file : search.other_files()) refuse_other_format(file);
     throw InputError(
-        "no workload, and no counters or traces of rocprofv3, were found in or below {}",
+        "no workload, and no counters or traces of rocprofv3 or rocprof, were found in or below {}",
         root.native());
   }
   return jobs;

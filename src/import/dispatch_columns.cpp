@@ -58,6 +58,14 @@ std::optional<int64_t> gpu_number(std::string_view cell, char separator) {
   return cell_count(cell, separator);
 }
 
+/// Pasting from a web page leaves no-break spaces, which no compiler puts into a name.
+std::string kernel_name(std::string_view cell) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  std::string name = cell_text(cell);
+  if (name.find(kNoBreakSpace) != std::string::npos) name = replace_all(name, kNoBreakSpace, " ");
+  return name;
+}
+
 std::array<CsvColumn, 3> axis_columns(const CsvReader& reader, const std::string& name) {
   return {{{reader, {name + "_X"}}, {reader, {name + "_Y"}}, {reader, {name + "_Z"}}}};
 }
@@ -98,6 +106,7 @@ DispatchColumns::DispatchColumns(const CsvReader& reader)
       start_(reader.find_column(kStart)),
       end_(reader.find_column(kEnd)),
       duration_(reader.find_column(kDuration)),
+      queue_(reader, {"Queue_ID", "queue-id"}),
       grid_(axis_columns(reader, "Grid_Size")),
       workgroup_(axis_columns(reader, "Workgroup_Size")) {
   if (!id_) throw InputError("{} has no column {}", reader.name(), kId.front());
@@ -121,11 +130,12 @@ std::optional<DispatchRecord> DispatchColumns::read(CsvReader::Block& block) con
     return std::nullopt;
   }
   DispatchRecord record{
-      .id = *id, .gpu = *gpu, .kernel = kernel_ ? cell_text(block[*kernel_]) : ""};
+      .id = *id, .gpu = *gpu, .kernel = kernel_ ? kernel_name(block[*kernel_]) : ""};
   if (process_) {
     const auto pid = cell_count(block[*process_], separator);
     record.process = pid ? *pid : process_number(unquoted(block[*process_]));
   }
+  record.queue = queue_.count(block);
   record.launch.grid = read_volume(grid_, block);
   record.launch.workgroup = read_volume(workgroup_, block);
   for (size_t i = 0; i < launch_.size(); ++i) {

@@ -36,6 +36,7 @@ class DispatchColumns {
   Index start_;
   Index end_;
   Index duration_;
+  CsvColumn queue_;
   std::array<Index, kLaunchProperties.size()> launch_;
   /// A kernel trace gives these for each axis.
   std::array<CsvColumn, 3> grid_;
@@ -44,6 +45,9 @@ class DispatchColumns {
 
 /// 2 for "2", "Agent 2" and "Agent-2".
 std::optional<int64_t> agent_number(std::string_view name);
+
+/// Added to the pid of a process for each earlier one that has the same.
+inline constexpr int64_t kBeyondAnyPid = 1'000'000'000;
 
 /// A number that stands for a process's GUID.
 int64_t process_number(std::string_view guid);
@@ -57,7 +61,7 @@ int64_t volume(const Extent& extent);
 inline std::optional<double> counter_value(std::string_view cell, char separator) {
   if (const int64_t count = plain_count(cell); count >= 0) return static_cast<double>(count);
   if (trim(unquoted(cell)).empty()) return kAbsent;
-  const auto number = cell_number(cell, separator);
+  const auto number = cell_unrounded_number(cell, separator);
   // No count reaches 2^63; a counter that has wrapped below zero does.
   return number && *number >= 0 && *number < 0x1p63 ? number : std::nullopt;
 }

@@ -17,7 +17,7 @@ void DispatchTimes::add(const Run& run, const SampleTable& table,
     if (dispatches[row] == kNoRow) continue;
     const double duration = table.samples[row].dispatch.duration;
     if (!(duration > 0)) {
-      faults_.try_emplace(dispatches[row], Fault{duration, run.name});
+      if (duration != kRefuted) faults_.try_emplace(dispatches[row], Fault{duration, run.name});
     } else if (run.role == Run::Role::kTiming) {
       // The first timing run gave the start, so a second must not change the end.
       double& reported = recording.dispatches[dispatches[row]].duration;

@@ -93,7 +93,7 @@ std::optional<LastCount> LastCount::of(const CsvReader& reader) {
 std::optional<Note> LastCount::leave_out_if_doubtful(std::vector<Run>& runs) const {
   const std::vector<Place> places = places_of(counter_, runs);
   const auto last = std::find_if(places.rbegin(), places.rend(), [&](const Place& place) {
-    const auto& [process, dispatch] = *place.sample;
+    const auto& [process, dispatch, queue] = *place.sample;
     return process == dispatch_.process && dispatch.id == dispatch_.id &&
            dispatch.start == dispatch_.start;
   });

@@ -4,14 +4,25 @@
 #include <array>
 #include <map>
 #include <set>
+#include <tuple>
 
+#include "base/compression.h"
 #include "base/id_range.h"
 #include "base/text.h"
+#include "import/file_contents.h"
+#include "import/rocprofv3_output.h"
 
 namespace ridge {
 namespace {
 
 constexpr size_t kGapsNamed = 8;
+constexpr std::string_view kDigits = "0123456789";
+
+/// "rank", "run_rank_" and "Rank-" say that the number after them is one.
+bool is_rank_label(std::string_view label) {
+  if (label.ends_with('_') || label.ends_with('-') || label.ends_with('.')) label.remove_suffix(1);
+  return to_lower(label).ends_with("rank");
+}
 
 bool has_rank_zero(const fs::path& parent) {
   return std::ranges::any_of(std::array{"0", "00", "000", "0000", "00000"},
@@ -22,11 +33,9 @@ bool has_rank_zero(const fs::path& parent) {
 /// sizes of a sweep.
 std::optional<int64_t> rank_in(const fs::path& root, const fs::path& folder) {
   const std::string folder_name = folder.filename();
-  const size_t digits = folder_name.find_last_not_of("0123456789") + 1;
-  std::string label = to_lower(folder_name.substr(0, digits));
-  if (label.ends_with('_') || label.ends_with('-')) label.pop_back();
-  const bool is_rank =
-      digits == 0 ? has_rank_zero(root / folder.parent_path()) : label.ends_with("rank");
+  const size_t digits = folder_name.find_last_not_of(kDigits) + 1;
+  const bool is_rank = digits == 0 ? has_rank_zero(root / folder.parent_path())
+                                   : is_rank_label(folder_name.substr(0, digits));
   if (!is_rank || folder_name.size() - digits > kMaxRankDigits) return std::nullopt;
   return to_integer(folder_name.substr(digits));
 }
@@ -41,7 +50,7 @@ std::string job_name(const fs::path& path) {
 /// "rank_" for "rank_3".
 std::string label_of(const fs::path& rank_folder) {
   const std::string name = rank_folder.filename();
-  return name.substr(0, name.find_last_not_of("0123456789") + 1);
+  return name.substr(0, name.find_last_not_of(kDigits) + 1);
 }
 
 /// A rank that died early has a folder, but no source in it.
@@ -53,6 +62,70 @@ int64_t count_rank_folders(const fs::path& parent, const std::string& label) {
     ranks = std::max(ranks, rank_in(parent, entry.filename()).value_or(-1) + 1);
   }
   return ranks;
+}
+
+/// A file's name as "results_rank", 3 and ".csv". Other numbers, such as pids, are left out.
+struct NumberedName {
+  std::string before;
+  int64_t number = 0;
+  std::string after;
+};
+
+std::optional<NumberedName> split_at_last_number(const fs::path& file) {
+  const std::string name = uncompressed_name(file);
+  const size_t end = name.find_last_of(kDigits) + 1;
+  const size_t first = name.substr(0, end).find_last_not_of(kDigits) + 1;
+  if (first == end || end - first > kMaxRankDigits) return std::nullopt;
+  std::string before = name.substr(0, first);
+  std::erase_if(before, [](char c) { return kDigits.find(c) != std::string_view::npos; });
+  return NumberedName{before, *to_integer(name.substr(first, end - first)), name.substr(end)};
+}
+
+/// The numbers of the empty files that are named alike: a rank that died early leaves one.
+std::set<int64_t> find_empty_tables(const fs::path& folder, std::string_view before,
+                                    std::string_view after) {
+  std::set<int64_t> numbers;
+  for (const fs::path& file : list_folder(folder)) {
+    const auto name = split_at_last_number(file);
+    std::error_code unreadable;
+    if (name && name->before == before && name->after == after &&
+        fs::file_size(file, unreadable) == 0) {
+      numbers.insert(name->number);
+    }
+  }
+  return numbers;
+}
+
+/// rocprof v1 is started once for each rank, and told to put the rank into the name of its table.
+/// Takes such tables out of `files`. Those with different columns are passes, not ranks.
+std::vector<Job> take_rank_tables(const fs::path& folder, std::vector<fs::path>& files) {
+  using Pattern = std::tuple<std::string, std::string, std::string>;
+  std::map<Pattern, std::multimap<int64_t, fs::path>> tables_of_pattern;
+  for (const fs::path& file : files) {
+    if (file.parent_path() != folder || is_rocprofv3_file(file)) continue;
+    const auto name = split_at_last_number(file);
+    const auto header = name ? rocprof_table_header(file) : std::nullopt;
+    if (header) tables_of_pattern[{name->before, name->after, *header}].emplace(name->number, file);
+  }
+  std::vector<Job> jobs;
+  for (const auto& [pattern, tables] : tables_of_pattern) {
+    const auto& [before, after, header] = pattern;
+    std::set<int64_t> ranks = find_empty_tables(folder, before, after);
+    const bool are_distinct = std::ranges::all_of(
+        tables, [&](const auto& table) { return ranks.insert(table.first).second; });
+    if (!are_distinct || ranks.size() < 2 || !(ranks.contains(0) || is_rank_label(before)))
+      continue;
+    Job& job = jobs.emplace_back(
+        Job{.name = job_name(folder), .path = folder, .ranks = *ranks.rbegin() + 1});
+    if (tables_of_pattern.size() > 1) job.name += fmt::format("/{}*{}", before, after);
+    for (const auto& [rank, file] : tables) {
+      const std::string own =
+          fmt::format("{}{}rank_{}", before, after.substr(0, after.rfind('.')), rank);
+      job.sources.push_back({Source::Layout::kRocprofv3, folder / own, {file}, rank});
+      std::erase(files, file);
+    }
+  }
+  return jobs;
 }
 
 /// "rank 2", or "ranks 2, 5-7", or empty if every rank has a source.
@@ -92,6 +165,8 @@ std::vector<Job> group_ranks(const fs::path& root, std::vector<Source> sources) 
     if (!rank_in(root, rank_folder)) rank_folder = below.parent_path();
     source.rank = rank_in(root, rank_folder);
     if (!source.rank) {
+      std::ranges::move(take_rank_tables(source.folder, source.files), std::back_inserter(jobs));
+      if (source.layout == Source::Layout::kRocprofv3 && source.files.empty()) continue;
       jobs.push_back({job_name(source.folder), source.folder, {std::move(source)}});
       continue;
     }

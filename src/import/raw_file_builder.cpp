@@ -53,7 +53,9 @@ void RawFileBuilder::add_dispatch(const RawDispatch& dispatch, const KernelSymbo
     }
     unreported_.wide_values += sum.value > std::numeric_limits<int32_t>::max() ? 1 : 0;
   }
-  runs_.add(describe(dispatch, kernel), sums_);
+  DispatchRecord record = describe(dispatch, kernel);
+  record.queue = 0;  // Counting lets one dispatch run at a time, as if the GPU had one queue.
+  runs_.add(record, sums_);
   has_counters_ = true;
   ++unreported_.dispatches;
   unreported_.values += sums_.size();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "base/error.h"
@@ -11,6 +12,7 @@
 #include "import/dispatch_times.h"
 #include "import/pass_merging.h"
 #include "import/run_merging.h"
+#include "import/time_checks.h"
 
 namespace ridge {
 namespace {
@@ -38,6 +40,7 @@ class Joiner {
   }
 
   void add(Run run) {
+    check_times(run);
     std::vector<std::vector<uint32_t>> dispatches_of_table;
     for (const SampleTable& table : run.tables) {
       dispatches_of_table.emplace_back(table.samples.size(), kNoRow);
@@ -150,11 +153,12 @@ class Joiner {
     drop_repeated_rows(run.name, incoming);
     signature_of(static_cast<uint32_t>(recording_.shapes.size() - 1));
     known_.resize(signatures_.size());
-
+    bool is_rematched = false;
     if (recording_.dispatches.empty()) {
       recording_.dispatches.reserve(incoming.size());
     } else {
       match_by_signature(incoming);
+      is_rematched = rematch_if_launches_were_lost(incoming);
       note_uneven_ids(run.name, incoming);
     }
 
@@ -165,6 +169,8 @@ class Joiner {
       ++extra;
       if (run.role != Run::Role::kSupplement) *one.dispatch = add_dispatch(one.sample.dispatch);
     }
+    // A launch that other runs lost may have come before others of its kind.
+    if (is_rematched) sort_known_launches();
     const size_t lacking = known - (incoming.size() - extra);
     // After a timing run it is normal to count only some launches.
     if (known > 0 && (extra > 0 || (lacking > 0 && !has_timing_run_))) {
@@ -175,6 +181,41 @@ class Joiner {
                run.name);
     }
     has_timing_run_ |= run.role == Run::Role::kTiming;
+  }
+
+  /// Runs that lost equally many launches, but different ones, look like runs that number them
+  /// differently. The ids are believed if none names another launch than before, and that is no
+  /// accident: the run has most launches, and its ids fit several kernels or come back into step.
+  bool rematch_if_launches_were_lost(const std::vector<Incoming>& incoming) {
+    if (2 * incoming.size() <= recording_.dispatches.size()) return false;
+    const auto is_out_of_step = [&](const Incoming& one) {
+      return *one.dispatch != kNoRow &&
+             recording_.dispatches[*one.dispatch].id != one.sample.dispatch.id;
+    };
+    const auto first_shifted = std::ranges::find_if(incoming, is_out_of_step);
+    if (first_shifted == incoming.end()) return false;
+    const bool comes_back = std::any_of(first_shifted, incoming.end(), [&](const Incoming& one) {
+      return *one.dispatch != kNoRow && !is_out_of_step(one);
+    });
+
+    const auto key = [](const Dispatch& one) { return std::pair(one.process, one.id); };
+    std::map<std::pair<uint32_t, int64_t>, uint32_t> unmatched;
+    for (uint32_t i = 0; i < recording_.dispatches.size(); ++i) {
+      if (!unmatched.emplace(key(recording_.dispatches[i]), i).second) return false;
+    }
+    std::vector<uint32_t> matches;
+    std::set<size_t> signatures;
+    for (const Incoming& one : incoming) {
+      const auto same = unmatched.extract(key(one.sample.dispatch));
+      matches.push_back(same ? same.mapped() : kNoRow);
+      if (!same) continue;
+      const size_t signature = signature_of(one.sample.dispatch.shape);
+      if (signature_of(recording_.dispatches[same.mapped()].shape) != signature) return false;
+      signatures.insert(signature);
+    }
+    if (!comes_back && signatures.size() < 2) return false;
+    for (size_t i = 0; i < incoming.size(); ++i) *incoming[i].dispatch = matches[i];
+    return true;
   }
 
   /// One shift for a whole run is a matter of numbering. Several mean that each run has launches
@@ -191,6 +232,14 @@ class Joiner {
                             file)},
                file);
       return;
+    }
+  }
+
+  void sort_known_launches() {
+    for (std::vector<uint32_t>& launches : known_) {
+      std::ranges::stable_sort(launches, {}, [&](uint32_t index) {
+        return std::pair(recording_.dispatches[index].process, recording_.dispatches[index].id);
+      });
     }
   }
 

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/input_files.h"
 #include "base/small_json.h"
 #include "base/text.h"
 #include "import/rocpd_cells.h"
@@ -76,7 +77,7 @@ class RocpdReader {
     Rows rows = database_.query(kDocumentedView);
     for (bool more = next(rows); more;) {
       const std::string guid(rows.text(0));
-      Cells cells(rows, /*first=*/4);
+      Cells cells(rows, /*first=*/4, pid_offsets_.of(guid));
       const RawDispatch dispatch = cells.dispatch();
       const KernelSymbol kernel = cells.kernel();
       do {
@@ -126,8 +127,8 @@ class RocpdReader {
   void read_processes() {
     const auto for_each_row = [&](const char* sql, const auto& add) {
       for (Rows rows = database_.query(sql); rows.next();) {
-        Cells cells(rows);
-        ProcessTables& process = processes_[std::string(cells.text())];
+        Cells cells(rows, /*first=*/1, pid_offsets_.of(rows.text(0)));
+        ProcessTables& process = processes_[std::string(rows.text(0))];
         const int64_t id = cells.integer();
         add(process, id, cells);
       }
@@ -172,6 +173,7 @@ class RocpdReader {
   std::string name_;
   ReadMonitor& monitor_;
   RawFileBuilder builder_;
+  PidOffsets pid_offsets_{database_};
   StringMap<ProcessTables> processes_;
   uint64_t bytes_read_before_ = database_.bytes_read();
   size_t rows_read_ = 0;
@@ -182,6 +184,7 @@ class RocpdReader {
 
 RawFile read_rocpd(const fs::path& path, const ReadContext& context) {
   const Database database(path);
+  remember_input(path);
   const auto can_query = [&](const char* sql) { return database.can_query(sql); };
   const auto reader = [&] { return RocpdReader(database, path, context); };
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/text.h"
 #include "import/raw_file_builder.h"
 #include "import/sqlite/database.h"
 
@@ -13,15 +15,39 @@ inline constexpr const char* kKernelSymbols =
     "SELECT guid, id, display_name, arch_vgpr_count, accum_vgpr_count, sgpr_count "
     "FROM rocpd_info_kernel_symbol";
 
+/// What to add to the pids of a process, by its guid. A merged database may hold processes of
+/// several machines or containers, whose pids are equal.
+class PidOffsets {
+ public:
+  explicit PidOffsets(const Database& database) {
+    constexpr const char* kProcesses = "SELECT guid, pid FROM rocpd_info_process";
+    if (!database.can_query(kProcesses)) return;
+    std::map<int64_t, int64_t> uses;
+    for (Database::Rows rows = database.query(kProcesses); rows.next();) {
+      by_guid_.emplace(rows.text(0), kBeyondAnyPid * uses[rows.integer(1).value_or(kUnknown)]++);
+    }
+  }
+
+  int64_t of(std::string_view guid) const {
+    const auto found = by_guid_.find(guid);
+    return found == by_guid_.end() ? 0 : found->second;
+  }
+
+ private:
+  StringMap<int64_t> by_guid_;
+};
+
 /// Takes the cells of a row of a rocpd database from left to right.
 class Cells {
  public:
-  explicit Cells(const Database::Rows& row, int first = 0) : row_(row), next_(first) {}
+  explicit Cells(const Database::Rows& row, int first = 0, int64_t pid_offset = 0)
+      : row_(row), next_(first), pid_offset_(pid_offset) {}
 
   bool is_next_integer() const { return row_.integer(next_).has_value(); }
 
   std::string_view text() { return row_.text(next_++); }
   int64_t integer() { return row_.integer(next_++).value_or(kUnknown); }
+  int64_t pid() { return static_cast<int32_t>(integer()) + pid_offset_; }
   std::optional<double> number() { return row_.number(next_++); }
 
   // Between braces, unlike parentheses, the order of evaluation is fixed.
@@ -30,7 +56,7 @@ class Cells {
         .name = std::string(text()), .vgprs = integer(), .agprs = integer(), .sgprs = integer()};
   }
   RawDispatch dispatch() {
-    return {.process = integer(),
+    return {.process = pid(),
             .id = integer(),
             .agent = integer(),
             .kernel = integer(),
@@ -45,6 +71,7 @@ class Cells {
  private:
   const Database::Rows& row_;
   int next_;
+  int64_t pid_offset_;
 };
 
 }  // namespace ridge

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <iterator>
 
 #include "base/compression.h"
@@ -11,7 +12,10 @@
 #include "import/counter_file.h"
 #include "import/recording_builder.h"
 #include "import/rocprofv3.h"
+#include "import/run_merging.h"
 #include "import/sysinfo.h"
+#include "import/time_repair.h"
+#include "import/wave_checks.h"
 
 namespace ridge {
 namespace {
@@ -115,27 +119,47 @@ void note_missing_levels(const fs::path& folder, const Layout& layout, Notes& no
                                                join(missing, ", "))});
 }
 
-/// The oldest workloads keep times only in timestamps.csv.
-void add_times_if_lacking(const fs::path& folder, ReadMonitor& monitor, std::vector<Run>& runs) {
-  const auto has_start = [](const Sample& sample) { return sample.dispatch.start != kUnknown; };
-  const fs::path file = folder / "timestamps.csv";
-  if (std::ranges::any_of(runs.front().tables.front().samples, has_start) || !fs::exists(file)) {
-    return;
-  }
-  Run times =
-      std::move(read_counter_file(file, {[](std::string_view) { return false; }, monitor}).front());
-  if (std::ranges::none_of(times.tables.front().samples, has_start)) return;
-  times.role = Run::Role::kTiming;
-  runs.push_back(std::move(times));
+bool has_starts(const Run& run) {
+  return std::ranges::any_of(run.tables.front().samples, [](const Sample& sample) {
+    return sample.dispatch.start != kUnknown;
+  });
 }
 
-/// The run that sampled program counters has the prefix "ps_file", or "PID_ps_file".
+/// Nothing unless timestamps.csv has times. It is only a witness if `is_needed` is false.
+std::optional<Run> read_timing_run(const fs::path& folder, bool is_needed, ReadMonitor& monitor) {
+  const fs::path file = folder / "timestamps.csv";
+  if (!fs::exists(file)) return std::nullopt;
+  try {
+    Run times = std::move(
+        read_counter_file(file, {[](std::string_view) { return false; }, monitor}).front());
+    times.role = Run::Role::kTiming;
+    return has_starts(times) ? std::optional(std::move(times)) : std::nullopt;
+  } catch (const InputError&) {
+    if (is_needed) throw;
+    return std::nullopt;
+  }
+}
+
+/// The oldest workloads keep times only in timestamps.csv. Later ones copy them to other tables.
+void settle_times(const fs::path& folder, ReadMonitor& monitor, std::vector<Run>& runs) {
+  const bool is_timed = has_starts(runs.front());
+  std::optional<Run> times = read_timing_run(folder, !is_timed, monitor);
+  if (!is_timed) {
+    if (times) runs.push_back(*std::move(times));
+    return;
+  }
+  if (std::ranges::any_of(runs, [](const Run& run) { return run.tables.size() != 1; })) return;
+  const Run& witness = times ? *times : *std::ranges::max_element(runs, {}, count_samples);
+  return_misplaced_times(runs, witness);
+  // The timing run is better than any vote, and where several runs give times, their median is one.
+  if (!times && runs.size() > 1 && runs[1].role == Run::Role::kSupplement) {
+    outvote_times(runs.front(), std::span(runs).subspan(1));
+  }
+}
+
 Run read_sampling_run(const fs::path& folder, Run::Role role) {
   std::vector<fs::path> files = list_folder(folder);
-  std::erase_if(files, [](const fs::path& file) {
-    return file.filename().native().find("ps_file_") == std::string::npos ||
-           !is_rocprofv3_file(file);
-  });
+  std::erase_if(files, std::not_fn(is_rocprof_compute_sample_file));
   return files.empty() ? Run() : read_rocprofv3_execution(files, role).run;
 }
 
@@ -178,6 +202,11 @@ bool is_rocprof_compute_file(const fs::path& file) {
   return kind != FileKind::kOther && kind != FileKind::kLevel;
 }
 
+/// That run has the prefix "ps_file", or "PID_ps_file".
+bool is_rocprof_compute_sample_file(const fs::path& file) {
+  return file.filename().native().find("ps_file_") != std::string::npos && is_rocprofv3_file(file);
+}
+
 Recording read_rocprof_compute(const fs::path& folder, const ReadOptions& options) {
   Notes notes;
   Device device = read_device(folder, notes);
@@ -212,10 +241,11 @@ Recording read_rocprof_compute(const fs::path& folder, const ReadOptions& option
       notes.push_back({"file_unreadable", failures[i] + ". Its counters are left out."});
     }
   }
-  add_times_if_lacking(folder, monitor, runs);
+  settle_times(folder, monitor, runs);
 
   Recording recording = build_recording(std::move(device), std::move(runs));
   recording.notes.insert(recording.notes.end(), notes.begin(), notes.end());
+  check_waves(recording);
   prefer_roofs_of_used_gpu(recording);
   add_pc_samples(folder, recording);
   return recording;

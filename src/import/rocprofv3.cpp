@@ -13,6 +13,7 @@
 #include "import/run_grouping.h"
 #include "import/run_merging.h"
 #include "import/trace/trace.h"
+#include "import/wave_checks.h"
 
 namespace ridge {
 namespace {
@@ -51,7 +52,7 @@ auto executions_in(const RawFile& file) {
   if (file.runs.empty() && !file.trace) return executions;
   const Run& run = file.runs.empty() ? *file.trace : file.runs.front();
   for (const SampleTable& table : run.tables) {
-    for (const auto& [process, dispatch] : table.samples) {
+    for (const auto& [process, dispatch, queue] : table.samples) {
       if (!has_times(dispatch)) return decltype(executions)();
       executions.emplace_back(dispatch.id, run.shapes[dispatch.shape].gpu, dispatch.start,
                               dispatch.duration);
@@ -138,6 +139,7 @@ std::vector<Recording> read_rocprofv3(const std::vector<ProcessOutput>& outputs,
     Recording& recording =
         recordings.emplace_back(build_recording(std::move(device), std::move(group.runs)));
     recording.hand_picked_counters = !recording.passes.empty();
+    check_waves(recording);
     drop_explained_note(recording.notes);
     if (groups.size() > 1) recording.label = new_label(group, labels);
   }

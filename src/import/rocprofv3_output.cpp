@@ -5,14 +5,14 @@
 #include <map>
 
 #include "base/compression.h"
-#include "base/error.h"
 #include "base/ranges.h"
 #include "base/text.h"
 #include "import/counter_file.h"
+#include "import/file_contents.h"
 #include "import/raw_json.h"
 #include "import/rocpd.h"
 #include "import/run_merging.h"
-#include "import/sqlite/database.h"
+#include "import/trace/kernel_stats.h"
 #include "import/trace/trace.h"
 #include "import/trace/trace_csv.h"
 #include "import/trace/trace_perfetto.h"
@@ -22,12 +22,16 @@ namespace {
 
 constexpr std::string_view kCounterTable = "counter_collection.csv";
 
+/// `rocpd convert` names it so, and puts all calls and markers into regions_trace.csv.
+constexpr std::string_view kConvertedCounterTable = "counter_collection_trace.csv";
 constexpr auto kEndings = std::to_array<std::string_view>({
     "results.db",
     "results.json",
     "results.pftrace",
     kCounterTable,
+    kConvertedCounterTable,
     "kernel_trace.csv",
+    "regions_trace.csv",
     "memory_copy_trace.csv",
     "hip_api_trace.csv",
     "hsa_api_trace.csv",
@@ -81,11 +85,11 @@ void take_what_is_lacking(RawFile& to, RawFile from) {
 
 bool is_sample_table(const fs::path& file) { return ending_of(file).starts_with("pc_sampling"); }
 
-void refuse_analysis_database(const fs::path& file) {
-  if (!Database(file).can_query("SELECT 1 FROM compute_workload")) return;
-  throw InputError(
-      "{} is an analysis database, which is output; name the workload that it was made from",
-      file.native());
+/// The agent file of a prefix, or else one without a prefix.
+fs::path find_agent_info(const fs::path& folder, const std::string& prefix) {
+  constexpr std::string_view kEnding = "agent_info.csv";
+  const fs::path own = find_table(folder, prefix, kEnding);
+  return own.empty() ? find_table(folder, "", kEnding) : own;
 }
 
 }  // namespace
@@ -104,7 +108,6 @@ ProcessOutput ProcessOutput::around(const fs::path& file) {
   ProcessOutput output;
   output.named_ = file;
   output.add(file);
-  if (!output.database_.empty()) refuse_analysis_database(file);
   if (!ending_of(file).ends_with(".csv")) return output;
   for (const std::string_view ending : kEndings) {
     if (!ending.ends_with(".csv")) continue;
@@ -123,13 +126,13 @@ void ProcessOutput::add(const fs::path& file) {
   };
   const std::string_view ending = ending_of(file);
   const fs::path extension = fs::path(uncompressed_name(file)).extension();
-  if (extension == ".db") {
+  if (extension == ".db" || (ending.empty() && is_sqlite_file(file))) {
     set_once(database_);
   } else if (extension == ".json") {
     set_once(json_);
   } else if (extension == ".pftrace" || extension == ".perfetto-trace") {
     set_once(perfetto_);
-  } else if (ending == kCounterTable ||
+  } else if (ending == kCounterTable || ending == kConvertedCounterTable ||
              (ending.empty() && !(fs::is_regular_file(file) && is_trace_table(file)))) {
     set_once(counter_table_);
   } else if (!contains(trace_tables_, ending, ending_of)) {
@@ -167,7 +170,7 @@ RawFile ProcessOutput::read(const ReadContext& context) const {
     take_what_is_lacking(content, read_perfetto_trace(perfetto_, context.monitor));
   }
   if (content.agents.empty() && (content.trace || !content.runs.empty())) {
-    const fs::path agents = find_table(folder_, prefix_, "agent_info.csv");
+    const fs::path agents = find_agent_info(folder_, prefix_);
     if (!agents.empty()) content.agents = read_agent_info(agents);
   }
   if (content.trace && !content.runs.empty() &&
@@ -183,6 +186,8 @@ RawFile ProcessOutput::read_tables(bool with_trace, const ReadContext& context) 
   if (!counter_table_.empty()) tables.runs = read_counter_file(counter_table_, context);
   if (with_trace && !trace_tables_.empty()) {
     tables.trace = read_trace_tables(trace_tables_, named_, context.monitor);
+    const fs::path stats = find_table(folder_, prefix_, "kernel_stats.csv");
+    if (!stats.empty()) check_against_kernel_stats(*tables.trace, stats);
   }
   if (named_.empty() || tables.runs.empty() || !tables.trace ||
       is_same_execution(tables.runs.front(), *tables.trace)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,7 +16,12 @@ struct Sample {
   int64_t process = 0;
   /// Its shape indexes Run::shapes.
   Dispatch dispatch;
+  /// The hardware queue, where the file names it. A timeline names it itself.
+  int64_t queue = kUnknown;
 };
+
+/// Stands for a duration that was recorded, but shown to be wrong. A note has said why.
+inline constexpr double kRefuted = -std::numeric_limits<double>::infinity();
 
 /// Samples that have the same counters: row i of each counter belongs to samples[i].
 struct SampleTable {

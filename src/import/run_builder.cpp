@@ -113,7 +113,7 @@ Shapes keep_own_shapes(Run& run, const Shapes& all) {
 
 Sample DispatchRecord::to_sample(Shapes& shapes) const {
   const uint32_t shape = shapes.intern(without_descriptor_suffix(trim(kernel)), gpu, launch);
-  return {process, {.id = id, .shape = shape, .start = start, .duration = duration}};
+  return {process, {.id = id, .shape = shape, .start = start, .duration = duration}, queue};
 }
 
 uint32_t RunBuilder::counter(std::string_view name) {

@@ -27,6 +27,7 @@ struct DispatchRecord {
   int64_t start = kUnknown;
   /// End minus start, whatever its sign: build_recording reports times that cannot be right.
   double duration = kAbsent;
+  int64_t queue = kUnknown;
 
   /// Adds its shape to `shapes`, under the kernel's name without a descriptor suffix (".kd").
   Sample to_sample(Shapes& shapes) const;

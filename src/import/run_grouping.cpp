@@ -19,7 +19,7 @@ using Launched = std::pair<int64_t, std::tuple<std::string_view, int64_t, int64_
 std::vector<Launched> launches_of(const Run& run) {
   std::vector<Launched> launches;
   for (const SampleTable& table : run.tables) {
-    for (const auto& [process, dispatch] : table.samples) {
+    for (const auto& [process, dispatch, queue] : table.samples) {
       const Shape& shape = run.shapes[dispatch.shape];
       launches.push_back({dispatch.id,
                           {run.shapes.kernel_name(dispatch.shape), shape.gpu, shape.launch.grid,
@@ -46,8 +46,9 @@ std::set<std::string> counters_of(const std::vector<Run>& runs) {
 
 bool complements(const std::vector<Run>& group, const std::vector<Run>& runs) {
   const std::set<std::string> known = counters_of(group);
-  return std::ranges::none_of(counters_of(runs),
-                              [&](const auto& c) { return known.contains(c); }) &&
+  const std::set<std::string> more = counters_of(runs);
+  return !known.empty() && !more.empty() &&
+         std::ranges::none_of(more, [&](const auto& c) { return known.contains(c); }) &&
          is_same_sequence(launches_of(group.front()), launches_of(runs.front()));
 }
 

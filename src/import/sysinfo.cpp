@@ -68,34 +68,70 @@ std::optional<std::string_view> field_in(const std::array<Field, N>& fields,
 /// The one place for a note in rocprof-compute's layout. An export from MongoDB fills it.
 constexpr std::string_view kNoteColumn = "ridge_note";
 
+constexpr auto kNoFact = std::to_array<std::string_view>({"n/a", "none", "nan"});
+
+/// The numbers of a small table, and the cells that should hold one and do not.
+class NumberCells {
+ public:
+  explicit NumberCells(const CsvReader& reader) : reader_(reader) {}
+
+  std::optional<double> read(const std::vector<std::string>& row, size_t column) {
+    const std::optional<double> number = cell_number(row[column], reader_.separator());
+    if (!number && !row[column].empty()) {
+      unreadable_.push_back(
+          fmt::format("'{}' for {}", elide(row[column], 24), elide(reader_.header()[column], 60)));
+    }
+    return number;
+  }
+
+  void note_unreadable(std::string code, Notes& notes) const {
+    if (unreadable_.empty()) return;
+    notes.push_back({std::move(code),
+                     fmt::format("{}: left out what is not plainly a number: {}. The data sheet "
+                                 "stands in where it can.",
+                                 reader_.name(), list_some(unreadable_))});
+  }
+
+ private:
+  const CsvReader& reader_;
+  std::vector<std::string> unreadable_;
+};
+
 void read_sysinfo(const fs::path& path, Device& device, Notes& notes) {
   CsvReader reader(path, {kArch.columns[0], kArch.columns[1]});
   const std::vector<std::string> row = reader.read_small().front();
+  NumberCells numbers(reader);
   for (size_t i = 0; i < row.size(); ++i) {
     const std::string& column = reader.header()[i];
     if (column == kNoteColumn && !row[i].empty()) notes.push_back({"partial_copy", row[i]});
     if (column.empty() || column == kNoteColumn) continue;
-    const auto number =
-        fact_in_column(column) ? cell_number(row[i], reader.separator()) : std::nullopt;
-    set_sysinfo_field(device, column, number ? fmt::format("{}", *number) : row[i]);
+    // Some releases have the model's name under "chip_id", or a word for a fact that they lack.
+    const bool is_number =
+        fact_in_column(column) && column != "chip_id" && !contains(kNoFact, to_lower(row[i]));
+    set_sysinfo_field(device, column,
+                      is_number ? fmt::format("{}", numbers.read(row, i).value_or(0)) : row[i]);
   }
+  numbers.note_unreadable("sysinfo_unreadable", notes);
 }
 
-std::vector<MeasuredRoofs> read_roofs(const fs::path& path) {
+std::vector<MeasuredRoofs> read_roofs(const fs::path& path, Notes& notes) {
   CsvReader reader(path, {"HBMBw"});
+  NumberCells numbers(reader);
   const auto device_column = reader.find_column({"device"});
   std::vector<MeasuredRoofs> devices;
   for (const std::vector<std::string>& row : reader.read_small()) {
     MeasuredRoofs& roofs = devices.emplace_back();
-    if (device_column) roofs.device = to_integer(row[*device_column]).value_or(0);
     for (size_t i = 0; i < row.size(); ++i) {
-      const auto rate = cell_number(row[i], reader.separator());
-      // A benchmark that was skipped leaves 0.
-      if (i != device_column && !reader.header()[i].empty() && rate && *rate > 0) {
-        roofs.rates.emplace_back(reader.header()[i], *rate);
+      if (reader.header()[i].empty()) continue;
+      const double number = numbers.read(row, i).value_or(0);
+      if (i == device_column) {
+        roofs.device = to_integer(fmt::format("{}", number)).value_or(0);
+      } else if (number > 0) {  // A benchmark that was skipped leaves 0.
+        roofs.rates.emplace_back(reader.header()[i], number);
       }
     }
   }
+  numbers.note_unreadable("roofs_unreadable", notes);
   return devices;
 }
 
@@ -178,7 +214,7 @@ Device read_device(const fs::path& folder, Notes& notes) {
   Device device{.source = std::string(kSysinfoFile)};
   read_sysinfo(sysinfo, device, notes);
   try {
-    if (fs::exists(folder / kRoofsFile)) device.roofs = read_roofs(folder / kRoofsFile);
+    if (fs::exists(folder / kRoofsFile)) device.roofs = read_roofs(folder / kRoofsFile, notes);
   } catch (const InputError& error) {
     notes.push_back(
         {"roofs_unreadable", fmt::format("{}. Data-sheet roofs are used.", error.what())});

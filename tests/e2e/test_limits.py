@@ -175,7 +175,8 @@ def trace_with(folder, *events):
 
 @refused("more than 64 years")
 def sum_of_times(folder):
-    return trace_with(folder, *(traced_run.kernel("k", n, 1, 2**60, n) for n in range(1, 10)))
+    kernels = (traced_run.kernel("k", n, 1, 2**60, n, stream=n) for n in range(1, 10))
+    return trace_with(folder, *kernels)
 
 
 @refused("more than 64 years")

@@ -126,6 +126,15 @@ def test_a_table_that_is_cut_within_a_row_says_so(ridge, tmp_path, table, lost):
     assert path.name in notes(ridge.workload(tmp_path))["file_cut_short"]
 
 
+@pytest.mark.parametrize(
+    ("calls", "longest", "is_cut"), [(5, 3603, True), (4, 3603, False), (5, 3600, False)]
+)
+def test_the_summary_gives_away_a_cut_between_rows(ridge, tmp_path, calls, longest, is_cut):
+    traced_run.write_csv(tmp_path)
+    write_table(tmp_path / "run_kernel_stats.csv", [{"Calls": calls, "MinNs": 1, "MaxNs": longest}])
+    assert ("file_cut_short" in notes(ridge.workload(tmp_path))) == is_cut
+
+
 def test_a_trace_without_its_last_line_break_is_whole(ridge, tmp_path):
     traced_run.write_csv(tmp_path)
     expected = ridge.workload(tmp_path)

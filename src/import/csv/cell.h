@@ -12,12 +12,18 @@ namespace ridge {
 /// A cell without surrounding space and quotes. Quotes inside it are still doubled.
 std::string_view unquoted(std::string_view cell);
 
+/// Whether it has nothing but digits, if anything.
+bool is_digits(std::string_view text);
+
 /// A cell's text as its writer meant it.
 std::string cell_text(std::string_view cell);
 
 /// A cell's number. Files that commas do not separate may have decimal commas, and in those a
 /// number like 16.384 is refused, because it could be either of two.
 std::optional<double> cell_number(std::string_view cell, char separator);
+
+/// As cell_number, but nothing if a spreadsheet has left only a few digits, as in 1.23E+11.
+std::optional<double> cell_unrounded_number(std::string_view cell, char separator);
 
 /// A whole number that is not negative, however it is written.
 std::optional<int64_t> cell_whole_number(std::string_view cell, char separator);

@@ -53,7 +53,7 @@ Notes CsvFaults::notes(const std::string& file) const {
     notes.push_back(
         {"unreadable_cells",
          fmt::format("{}: left out {} of {}{}. Row {} has {}, which is not plainly a count; save "
-                     "numbers without thousands separators.",
+                     "numbers with all their digits, and without thousands separators.",
                      file, count_of(cells_.count, "value"), join(columns_, ", "),
                      columns_.size() == kColumnsNamed ? " and perhaps more" : "", cells_.first_row,
                      cells_.first_problem)});

@@ -15,10 +15,6 @@ std::string_view last_row_of(std::string_view rows) {
   return rows.substr(whole_rows_length(rows.substr(0, rows.size() - line_break)));
 }
 
-bool is_digits(std::string_view cell) {
-  return cell.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 /// `before` is the cell to its left, and `above` the one in the row above.
 bool has_lost_its_end(std::string_view column, std::string_view cell, std::string_view before,
                       std::string_view above) {

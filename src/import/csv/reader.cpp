@@ -88,6 +88,12 @@ CsvReader::Chunk CsvReader::next_chunk() {
 
 CsvReader::Chunk CsvReader::next_rows() {
   Chunk chunk = next_chunk();
+  if (digit_groups_) {
+    const std::string plain = digit_groups_->remove_from(chunk.text.view());
+    chunk.text = PaddedText(plain.size());
+    std::ranges::copy(plain, chunk.text.data());
+    chunk.text.finish(plain.size());
+  }
   if (!ends_open_) return chunk;
   const auto [row, is_cut] = examine_open_row(chunk.text.view(), separator_, lower_case_header_);
   ends_within_row_ = is_cut;
@@ -131,6 +137,7 @@ void CsvReader::find_header(std::span<const std::string_view> telltale_columns) 
       lower_case_header_.push_back(to_lower(header_.back()));
     }
     if (find_column(telltale_columns)) {
+      digit_groups_ = DigitGroups::find(rest, separator_, lower_case_header_);
       unread_.insert(0, rest);
       file_bytes_given_out_ = 0;
       return;

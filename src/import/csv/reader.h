@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/compression.h"
+#include "import/csv/digit_groups.h"
 #include "import/csv/faults.h"
 #include "import/csv/row_splitter.h"
 
@@ -68,7 +69,7 @@ class CsvReader {
   struct Chunk;
 
   Chunk next_chunk();
-  /// A chunk below the header, without a last row that was cut.
+  /// A chunk below the header, without thousands separators or a last row that was cut.
   Chunk next_rows();
   void find_header(std::span<const std::string_view> telltale_columns);
 
@@ -86,6 +87,7 @@ class CsvReader {
   uint64_t block_file_bytes_ = 0;
   size_t rows_passed_ = 0;
   char separator_ = ',';
+  std::optional<DigitGroups> digit_groups_;
   std::vector<std::string> header_;
   std::vector<std::string> lower_case_header_;
 };

@@ -104,8 +104,10 @@ class PacketReader {
           break;
         case bytes(Packet::kCompressedPackets):
         case bytes(Packet::kZstdCompressedPackets):
-          throw InputError("{} has compressed packets; unpack them with Perfetto's traceconv",
-                           path_.native());
+          throw InputError(
+              "{} has compressed packets; unpack them into a .pftrace file with Perfetto's "
+              "traceconv",
+              path_.native());
         default:
           packet.skip();
       }

@@ -143,7 +143,7 @@ bool has_times(const Dispatch& dispatch) {
 Interval time_span(const Run& run) {
   Interval span;
   for (const SampleTable& table : run.tables) {
-    for (const auto& [process, dispatch] : table.samples) {
+    for (const auto& [process, dispatch, queue] : table.samples) {
       if (!has_times(dispatch)) continue;
       span.include({dispatch.start, dispatch.start + static_cast<int64_t>(dispatch.duration)});
     }

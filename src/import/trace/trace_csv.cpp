@@ -209,6 +209,8 @@ Run read_trace_tables(const std::vector<fs::path>& paths, const fs::path& wanted
     if (!fits) stale.push_back(path.filename());
   }
 
+  std::map<int64_t, int64_t> uses;
+  for (auto& [process, pid] : events.pids) pid += kBeyondAnyPid * uses[pid]++;
   events.trace.rename_processes(events.pids);
   Run run = std::move(events.trace).link(first_path.filename());
   if (samples) std::move(*samples).add_to(run);

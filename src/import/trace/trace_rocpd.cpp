@@ -95,6 +95,7 @@ class EventReader {
 
  private:
   struct Process {
+    int64_t pid_offset = 0;
     std::unordered_map<int64_t, KernelSymbol> kernels;
     std::unordered_map<int64_t, std::string> strings;
   };
@@ -108,11 +109,12 @@ class EventReader {
     if (!is_possible(sql)) return false;
     auto process = processes_.end();
     for (Database::Rows rows = database_.query(sql); rows.next();) {
-      Cells cells(rows);
-      const std::string_view guid = cells.text();
+      const std::string_view guid = rows.text(0);
       if (process == processes_.end() || process->first != guid) {
         process = processes_.try_emplace(std::string(guid)).first;
+        process->second.pid_offset = pid_offsets_.of(guid);
       }
+      Cells cells(rows, /*first=*/1, process->second.pid_offset);
       add(process->second, cells);
       if (++rows_read_ % kRowsPerReport == 0) report_progress();
     }
@@ -125,7 +127,7 @@ class EventReader {
   }
 
   static Occurrence occurrence(Cells& cells) {
-    return {cells.integer(), cells.integer(), cells.integer(), cells.integer()};
+    return {cells.pid(), cells.integer(), cells.integer(), cells.integer()};
   }
 
   std::string_view string(const Process& process, Cells& cells) const {
@@ -150,6 +152,7 @@ class EventReader {
   Database database_;
   const RawFileBuilder& file_;
   ReadMonitor& monitor_;
+  PidOffsets pid_offsets_{database_};
   StringMap<Process> processes_;
   TraceBuilder trace_;
   size_t rows_read_ = 0;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ridge {
+
+/// The thousands separators of a table that a spreadsheet has formatted. "4,171" alone could be
+/// either of two numbers, but not in a table that also has "6,358.2" or "1,048,576".
+class DigitGroups {
+ public:
+  /// Nothing unless the first of the padded `rows` shows such separators beyond doubt. `columns` is
+  /// in lower case.
+  static std::optional<DigitGroups> find(std::string_view rows, char separator,
+                                         std::span<const std::string> columns);
+
+  /// The padded `rows` without them.
+  std::string remove_from(std::string_view rows) const;
+
+ private:
+  DigitGroups(char separator, std::span<const std::string> columns);
+
+  /// Nothing unless the cell is a number with that decimal mark, in a column that may have one.
+  std::optional<std::string> ungrouped(size_t column, std::string_view cell, char mark) const;
+
+  char separator_;
+  char decimal_mark_ = '.';
+  std::vector<bool> is_text_;
+};
+
+}  // namespace ridge

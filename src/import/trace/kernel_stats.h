@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/file.h"
+#include "import/run.h"
+
+namespace ridge {
+
+/// A kernel trace that was cut between two rows looks whole. Notes if rocprofv3's own summary of
+/// it, PREFIX_kernel_stats.csv, has more launches.
+void check_against_kernel_stats(Run& trace, const fs::path& stats);
+
+}  // namespace ridge
