@@ -1,5 +1,7 @@
 # The lines of the roofline. Each names the metrics of its amount, its rate, its attainable roof and
 # its data-sheet peak. `aliases` are what --mem-level and --roofline-data-type take.
+# `utilization` is the busy share of the unit that does the work. On the families of
+# `half_counted_on` the counters see half the work of a packed instruction or a multiply-add.
 levels:
   - name: HBM
     aliases: [HBM, DRAM]
@@ -14,6 +16,7 @@ levels:
     rate: memory.bandwidth
     roof: roof.infinity_cache_bandwidth
     peak: peak.infinity_cache_bandwidth
+    peak_out_of_reach: true  # The fabric carries little more than a third of it
   - name: L2
     aliases: [L2]
     amount: l2.bytes
@@ -23,9 +26,9 @@ levels:
   - name: L1
     aliases: [L1, VL1D]
     amount: l1.bytes
-    rate: l1.bandwidth
+    rate: l1.served_bandwidth
     roof: roof.l1_bandwidth
-    peak: peak.l1_bandwidth
+    peak: peak.l1_served_bandwidth
   - name: LDS
     aliases: [LDS]
     amount: lds.bytes
@@ -40,29 +43,38 @@ work:
     rate: vector.fp16_flops_rate
     roof: roof.vector_fp16
     peak: peak.vector_fp16
+    utilization: vector.utilization
+    half_counted_on: [cdna2]
   - name: Vector FP32
     aliases: [FP32]
     amount: vector.fp32_flops
     rate: vector.fp32_flops_rate
     roof: roof.vector_fp32
     peak: peak.vector_fp32
+    utilization: vector.utilization
+    half_counted_on: [cdna2]
   - name: Vector FP64
     aliases: [FP64]
     amount: vector.fp64_flops
     rate: vector.fp64_flops_rate
     roof: roof.vector_fp64
     peak: peak.vector_fp64
+    utilization: vector.utilization
   - name: Vector INT32
     aliases: [I32, INT32]
     amount: vector.int32_ops
     rate: vector.int32_ops_rate
     roof: roof.vector_int32
     peak: peak.vector_int32
+    utilization: vector.utilization
+    half_counted_on: [cdna2]
   - name: Vector INT64
     aliases: [I64, INT64]
     amount: vector.int64_ops
     rate: vector.int64_ops_rate
     roof: roof.vector_int64
+    utilization: vector.utilization
+    half_counted_on: [cdna2]
   - name: Matrix FP6/FP4
     aliases: [FP6, FP4]
     amount: matrix.fp6_fp4_flops
@@ -89,7 +101,7 @@ work:
     peak: peak.matrix_bf16
   - name: Matrix TF32
     aliases: [TF32]
-    amount: matrix.tf32_flops
+    amount: matrix.tf32_flops_bounds
     rate: matrix.tf32_flops_rate
     roof: roof.matrix_tf32
     peak: peak.matrix_tf32

@@ -26,6 +26,7 @@ facts:
   # Occupancy [compiler]
   max_waves_per_simd: 10
   vgprs_per_simd_lane: 256
+  max_vgprs: 256  # And as many AGPRs
   vgpr_granule: 4
   unified_vgprs: 0
   lds_bytes_per_cu: 65536
@@ -35,6 +36,7 @@ facts:
   # Line sizes in bytes [reference]
   l1_line_bytes: 64
   l2_line_bytes: 64
+  l1_lookup_bytes: 64  # The most that one lookup returns, also of a longer line [recorded]
 
   # Bytes per cycle of one CU, scalar cache or channel [reference]
   lds_bytes_per_cycle: 128
@@ -47,6 +49,7 @@ facts:
   vector_fp16_per_cycle: 256  # Packed [unconfirmed]
   vector_fp32_per_cycle: 128  # [matrix]
   vector_fp64_per_cycle: 64  # [matrix]
+  vector_lanes_per_cycle: 64  # One instruction of 64 lanes takes each of four SIMDs four cycles
   vector_int32_per_cycle: 128  # [reference]
   matrix_fp16_per_cycle: 1024  # [matrix], like the three below
   matrix_bf16_per_cycle: 512

@@ -18,6 +18,7 @@ facts:
   l2_line_bytes: 128  # [reference]
   l2_bytes_per_cycle: 128  # The measured 5,018 GB/s is 92 bytes per channel and cycle [recorded]
 
+  vector_fp32_per_cycle: 256  # Packed: mixbench does float2 in the cycles of float [recorded]
   vector_fp64_per_cycle: 128  # [matrix], like the two below
   matrix_bf16_per_cycle: 1024
   matrix_fp64_per_cycle: 256

@@ -15,11 +15,12 @@ facts:
   l1_bytes_per_cycle: 128  # [reference]
   # AMD quotes 17 TB/s for 128 channels; 64 bytes at 2.1 GHz gives 17.2 [unconfirmed]
   infinity_cache_gbps_per_channel: 134.4
+  infinity_cache_mib: 256
 
   stochastic_sampling: 1  # rocprofiler-sdk's guide to PC sampling
 
   fp8_encoding: FNUZ
-  vector_fp32_per_cycle: 256  # Packed. AMD quotes 163.4 TFLOP/s for 304 CUs at 2.1 GHz.
+  matrix_tf32_per_cycle: 1024  # AMD quotes 653.7 TFLOP/s for 304 CUs at 2.1 GHz.
   matrix_fp8_per_cycle: 4096  # [reference], like the three below
   matrix_fp16_per_cycle: 2048
   matrix_bf16_per_cycle: 2048

@@ -10,6 +10,9 @@ facts:
   lds_bytes_per_cu: 163840  # LLVM's AMDGPU guide, like the granule
   lds_granule: 1280
 
+  # rocprofiler-sdk learnt this chip's register granule in May 2026, after ROCm 7.2.0.
+  registers_halved_before_rocm: 702
+
   fp8_encoding: OCP
   matrix_fp6_fp4_per_cycle: 16384  # Twice the FP8 rate
   matrix_fp8_per_cycle: 8192  # [reference], like the four below
@@ -18,10 +21,10 @@ facts:
   matrix_fp64_per_cycle: 128
   matrix_int8_per_cycle: 8192
 models:
-  - name: MI350X  # [recorded], but the memory clock is that of 8 TB/s [unconfirmed]
+  - name: MI350X  # [recorded]
     aliases: [MI350]
     chip_ids: [0x75A0, 0x75B0]
-    facts: {compute_units: 256, xcds: 8, clock_mhz: 2200, memory_clock_mhz: 2000}
+    facts: {compute_units: 256, xcds: 8, clock_mhz: 2200, memory_clock_mhz: 1900}
   - name: MI355X  # Topology [reference]; clocks [unconfirmed]
     aliases: [MI355]
     chip_ids: [0x75A3, 0x75B3]

@@ -9,6 +9,8 @@ facts:
   max_waves_per_cu: 32
   max_waves_per_simd: 16
   l1_kib: 32
+  # Until February 2026, aqlprofile read 4 of the 8 L2 channels. This release is recorded whole.
+  l2_counted_whole_since_rocm: 714
 models:
   - name: Strix Halo
     aliases: [RDNA35_HALO]

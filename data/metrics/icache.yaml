@@ -69,7 +69,7 @@ icache.latency:
   unit: cycles
   about: Mean time for which an instruction fetch was in flight.
   formula:
-    cdna: SQ_IFETCH_LEVEL_ACCUM / if(SQ_IFETCH_LEVEL_ACCUM > 0, SQ_IFETCH, 0)
+    cdna: SQ_IFETCH_LEVEL_ACCUM / SQ_IFETCH
 
 icache.l2_requests:
   name: L1I-L2 Read Req

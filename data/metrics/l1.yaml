@@ -45,17 +45,22 @@ l1.bytes:
   name: vL1D Lookup Bytes
   unit: bytes
   kind: count
-  about: Lookups times the line size.
-  caveat: >-
-    Each lookup is priced as a whole line, so this measures load on the cache and can be several
-    times the bytes that the kernel asked for.
+  about: Lookups times the 64 bytes that one can return.
+  caveat: An upper bound, since a lookup may return less. It measures the load on the cache.
   formula:
-    cdna: l1.lookups * $l1_line_bytes
+    cdna: l1.lookups * $l1_lookup_bytes
     nvidia: $sector_bytes * l1.lookups
   wording:
     nvidia:
       about: Bytes of the sectors looked up.
       caveat: Scattered lanes use only part of each sector. See l1.sector_use.
+
+l1.served_bandwidth:
+  name: vL1D Data Rate
+  unit: GB/s
+  about: The bytes of l1.bytes, over time.
+  formula: l1.bytes / @duration
+  peak: peak.l1_served_bandwidth
 
 l1.bandwidth:
   name: vL1D Lookup Rate
@@ -63,8 +68,10 @@ l1.bandwidth:
   about: Lookups times the line size, over time.
   caveat: >-
     Each lookup is priced as a whole line, so this measures load on the cache and can be several
-    times the bytes that the kernel asked for.
-  formula: l1.bytes / @duration
+    times the bytes that the kernel asked for. See l1.served_bandwidth.
+  formula:
+    cdna: l1.lookups * $l1_line_bytes / @duration
+    nvidia: l1.served_bandwidth
   peak: peak.l1_bandwidth
   wording:
     nvidia:

@@ -1,5 +1,15 @@
 # The L2 cache (TCC, called GL2 on Radeon), over all its channels.
 
+l2.count_scale:
+  name: L2 Count Scale
+  unit: ratio
+  about: >-
+    What the L2's counts must be multiplied by. Older collectors read half of the channels of RDNA
+    3.5, so it lies between 1 and 2 unless the workload names a ROCm that reads all.
+  formula:
+    rdna: 1
+    rdna35: between(1, if(first($rocm_release, 0) >= $l2_counted_whole_since_rocm, 1, 2))
+
 l2.utilization:
   name: Utilization
   unit: "%"
@@ -12,13 +22,21 @@ l2.request_utilization:
   name: L2 Request Utilization
   unit: "%"
   about: >-
-    Share of time in which a slice was receiving requests and their data, or looking up tags,
-    whichever is more. Scattered accesses and stores fill these before the bandwidth.
+    Requests as a share of one per channel and cycle. Stores are half as wide as loads, so they fill
+    this before the bandwidth.
+  caveat: That a channel takes one request a cycle is inferred from its bandwidth.
   formula:
+    cdna2: 100 * l2.requests / ($l2_channels * gpu.cycles)
     # Each has a peak of one per slice and cycle.
     hopper: >-
       100 * max(lts__xbar2lts_cycles_active.sum, lts__t_tag_requests.sum) / lts__cycles_elapsed.sum
   peak: 100
+  wording:
+    nvidia:
+      about: >-
+        Share of time in which a slice was receiving requests and their data, or looking up tags,
+        whichever is more. Scattered accesses and stores fill these before the bandwidth.
+      caveat: ""
 
 l2.return_utilization:
   name: L2 Return Utilization
@@ -37,7 +55,7 @@ l2.requests:
   about: Requests of all kinds to the L2.
   formula:
     amd: TCC_REQ
-    rdna: GL2C_REQ
+    rdna: l2.count_scale * GL2C_REQ
     hopper: lts__t_requests_srcunit_tex.sum  # Those of the SMs
 
 l2.reads:
@@ -47,7 +65,7 @@ l2.reads:
   about: Read requests to the L2.
   formula:
     amd: TCC_READ
-    rdna: GL2C_READ
+    rdna: l2.count_scale * GL2C_READ
     hopper: lts__t_requests_srcunit_tex_op_read.sum
 
 l2.writes:
@@ -57,7 +75,7 @@ l2.writes:
   about: Write requests to the L2.
   formula:
     amd: TCC_WRITE
-    rdna: GL2C_WRITE
+    rdna: l2.count_scale * GL2C_WRITE
     hopper: lts__t_requests_srcunit_tex_op_write.sum
 
 l2.atomics:
@@ -67,7 +85,7 @@ l2.atomics:
   about: Atomic requests to the L2.
   formula:
     amd: TCC_ATOMIC
-    rdna: GL2C_ATOMIC
+    rdna: l2.count_scale * GL2C_ATOMIC
     hopper: lts__t_requests_srcunit_tex_op_atom.sum + lts__t_requests_srcunit_tex_op_red.sum
 
 l2.hits:
@@ -77,7 +95,7 @@ l2.hits:
   about: Requests that found their line present or already on its way.
   formula:
     amd: TCC_HIT
-    rdna: GL2C_HIT
+    rdna: l2.count_scale * GL2C_HIT
     nvidia: lts__t_sectors_lookup_hit.sum
   wording:
     nvidia:
@@ -90,7 +108,7 @@ l2.misses:
   about: Requests that did not find their line.
   formula:
     amd: TCC_MISS
-    rdna: GL2C_MISS
+    rdna: l2.count_scale * GL2C_MISS
     nvidia: lts__t_sectors_lookup_miss.sum
   wording:
     nvidia:

@@ -26,7 +26,7 @@ launch.vgprs:
   unit: registers
   kind: launch
   about: Vector registers allocated to each work-item.
-  caveat: Rounded up to the allocation granule, so it may exceed the compiler's count.
+  caveat: Without --binary it is rounded up, so it may exceed the compiler's count.
   formula: "@vgprs"
   wording: {nvidia: {caveat: ""}}
 

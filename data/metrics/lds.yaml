@@ -123,7 +123,7 @@ lds.latency:
   unit: cycles
   about: Mean time for which an LDS instruction was in flight.
   formula:
-    cdna: SQ_INST_LEVEL_LDS_ACCUM / if(SQ_INST_LEVEL_LDS_ACCUM > 0, lds.instructions, 0)
+    cdna: SQ_INST_LEVEL_LDS_ACCUM / lds.instructions
 
 lds.atomic_return_cycles:
   name: Atomic Return Cycles

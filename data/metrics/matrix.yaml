@@ -173,6 +173,18 @@ matrix.fp32_flops_rate:
   formula: matrix.fp32_flops / @duration
   peak: peak.matrix_fp32
 
+matrix.tf32_instructions:
+  name: MFMA-TF32
+  unit: instructions
+  kind: count
+  about: Matrix instructions on TF32 inputs, found as those of no type that has a counter.
+  caveat: Under a twentieth of all matrix instructions is taken for noise between passes.
+  formula:
+    cdna3: >-
+      if(matrix.narrow_instructions - matrix.fp8_instructions > matrix.instructions / 20,
+      matrix.narrow_instructions - matrix.fp8_instructions, 0)
+    cdna4: unsupported
+
 matrix.tf32_flops:
   name: TF32 OPs (MFMA)
   unit: FLOP
@@ -181,12 +193,26 @@ matrix.tf32_flops:
   formula:
     hopper: sm__ops_path_tensor_src_tf32_dst_fp32.sum
 
+matrix.tf32_flops_bounds:
+  name: TF32 OPs (MFMA, bounds)
+  unit: FLOP
+  kind: count
+  about: >-
+    Operations on TF32 inputs. Without a counter for them, they lie between those of the smallest
+    instruction, 16x16x8, and of the largest, 32x32x4.
+  formula: >-
+    first(matrix.tf32_flops,
+    between(4096 * matrix.tf32_instructions, 8192 * matrix.tf32_instructions))
+  wording:
+    nvidia:
+      about: Operations of the matrix cores on TF32 inputs, which are counted exactly.
+
 matrix.tf32_flops_rate:
   name: MFMA FLOPs (TF32)
   unit: GFLOP/s
   about: Operations of the matrix cores on TF32 inputs, over time.
   caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
-  formula: matrix.tf32_flops / @duration
+  formula: matrix.tf32_flops_bounds / @duration
   peak: peak.matrix_tf32
 
 matrix.fp64_instructions:
@@ -254,8 +280,8 @@ matrix.narrow_instructions:
   unit: instructions
   kind: count
   about: >-
-    Matrix instructions that are not FP16, BF16, FP32, FP64 or INT8. They bound the FP8 work of a
-    workload that did not count it.
+    Matrix instructions that are not FP16, BF16, FP32, FP64 or INT8. They bound the FP8 and TF32 work
+    of a workload that did not count it.
   formula:
     cdna3: >-
       max(0, matrix.instructions - matrix.fp16_instructions - matrix.bf16_instructions
@@ -271,7 +297,8 @@ matrix.flops:
   formula:
     cdna2: matrix.wide_flops
     cdna3: >-
-      matrix.wide_flops + first(matrix.fp8_flops, between(0, 65536 * matrix.narrow_instructions))
+      matrix.wide_flops + first(matrix.fp8_flops + matrix.tf32_flops_bounds, matrix.fp8_flops,
+      between(0, 65536 * matrix.narrow_instructions))
     cdna4: matrix.wide_flops + matrix.fp8_flops + matrix.fp6_fp4_flops
     hopper: >-
       matrix.fp8_flops + matrix.fp16_flops + matrix.bf16_flops + matrix.tf32_flops
@@ -282,3 +309,16 @@ matrix.flops_rate:
   unit: GFLOP/s
   about: Floating-point operations of the matrix cores, of all types, over time.
   formula: matrix.flops / @duration
+
+# Bounding MI300's TF32 takes seven more counters, which a verdict can do without.
+matrix.counted_flops_rate:
+  name: MFMA FLOPs (counted types)
+  unit: GFLOP/s
+  about: Floating-point operations of the matrix cores, of the types that have a counter, over time.
+  formula:
+    cdna2: matrix.flops_rate
+    cdna3: >-
+      (matrix.wide_flops + first(matrix.fp8_flops, between(0, 65536 * matrix.narrow_instructions)))
+      / @duration
+    cdna4: matrix.flops_rate
+    hopper: matrix.flops_rate

@@ -3,7 +3,7 @@
 
 # gfx942 counts its 128-byte reads in TCC_BUBBLE. On gfx950 that counter stays 0, so without the
 # counters per size a large read may be 64 or 128 bytes. FETCH_SIZE, in KiB, has the same doubt
-# there.
+# there, and so on a GPU that is not identified.
 memory.read_bytes:
   name: L2-Fabric Read Bytes
   unit: bytes
@@ -11,10 +11,10 @@ memory.read_bytes:
   about: Bytes that the L2 read from memory.
   caveat: >-
     From MI300 on this is fabric traffic, and the Infinity Cache may serve part of it without
-    touching HBM. FETCH_SIZE from an unidentified GPU is taken as it is, though on gfx950 it can be
-    half the truth.
+    touching HBM.
   formula:
     amd: 1024 * FETCH_SIZE
+    unknown: between(1024 * FETCH_SIZE, 2048 * FETCH_SIZE)
     cdna: first(memory.least_read_bytes, 1024 * FETCH_SIZE)
     cdna3: >-
       first(memory.least_read_bytes + 64 * memory.reads_128b, 1024 * FETCH_SIZE,
@@ -23,8 +23,13 @@ memory.read_bytes:
       first(32 * memory.reads_32b + 64 * memory.reads_64b + 128 * memory.reads_128b,
       memory.read_bytes_bounds, between(1024 * FETCH_SIZE, 2048 * FETCH_SIZE))
     rdna35: >-
-      first(32 * memory.reads_32b + 64 * memory.reads_64b + 96 * GL2C_EA_RDREQ_96B + 128
-      * memory.reads_128b, 1024 * FETCH_SIZE)
+      first(32 * memory.reads_32b + 64 * memory.reads_64b + 96 * l2.count_scale * GL2C_EA_RDREQ_96B
+      + 128 * memory.reads_128b, 1024 * l2.count_scale * FETCH_SIZE)
+    # A request that is of none of the three smaller sizes reads a whole line.
+    rdna4: >-
+      first(32 * GL2C_EA_RDREQ_32B + 64 * GL2C_EA_RDREQ_64B + 128 * GL2C_EA_RDREQ_128B
+      + $l2_line_bytes * (GL2C_EA_RDREQ - GL2C_EA_RDREQ_32B - GL2C_EA_RDREQ_64B
+      - GL2C_EA_RDREQ_128B), 1024 * FETCH_SIZE)
     nvidia: dram__bytes_read.sum
   wording:
     nvidia:
@@ -56,7 +61,7 @@ memory.write_bytes:
   formula:
     amd: first(32 * (memory.writes + memory.writes_64b), 1024 * WRITE_SIZE)
     rdna: 1024 * WRITE_SIZE
-    rdna35: first(32 * (memory.writes + memory.writes_64b), 1024 * WRITE_SIZE)
+    rdna35: first(32 * (memory.writes + memory.writes_64b), 1024 * l2.count_scale * WRITE_SIZE)
     nvidia: dram__bytes_write.sum
   wording:
     nvidia:
@@ -127,7 +132,7 @@ memory.reads_32b:
   about: Read requests for 32 bytes.
   formula:
     cdna: TCC_EA0_RDREQ_32B
-    rdna35: GL2C_EA_RDREQ_32B
+    rdna35: l2.count_scale * GL2C_EA_RDREQ_32B
 
 memory.reads_64b:
   name: Read (64B)
@@ -136,9 +141,12 @@ memory.reads_64b:
   about: Read requests for 64 bytes.
   formula:
     cdna: memory.reads - memory.reads_32b
-    cdna3: memory.reads - memory.reads_32b - memory.reads_128b
+    # Up to a quarter of the requests below 0 is noise between passes, as for remote reads.
+    cdna3: >-
+      max(memory.reads - memory.reads_32b - memory.reads_128b,
+      if(memory.reads_32b + memory.reads_128b > 1.25 * memory.reads, 0 - memory.reads_128b, 0))
     cdna4: TCC_EA0_RDREQ_64B
-    rdna35: GL2C_EA_RDREQ_64B
+    rdna35: l2.count_scale * GL2C_EA_RDREQ_64B
 
 memory.reads_128b:
   name: Read (128B)
@@ -148,7 +156,7 @@ memory.reads_128b:
   formula:
     cdna3: TCC_BUBBLE
     cdna4: TCC_EA0_RDREQ_128B
-    rdna35: GL2C_EA_RDREQ_128B
+    rdna35: l2.count_scale * GL2C_EA_RDREQ_128B
 
 memory.uncached_reads:
   name: Read (Uncached)
@@ -190,7 +198,7 @@ memory.writes:
   formula:
     amd: TCC_EA0_WRREQ
     rdna: unsupported
-    rdna35: GL2C_MC_WRREQ
+    rdna35: l2.count_scale * GL2C_MC_WRREQ
 
 memory.writes_32b:
   name: Write and Atomic (32B)
@@ -207,7 +215,7 @@ memory.writes_64b:
   formula:
     amd: TCC_EA0_WRREQ_64B
     rdna: unsupported
-    rdna35: GL2C_EA_WRREQ_64B
+    rdna35: l2.count_scale * GL2C_EA_WRREQ_64B
 
 memory.uncached_writes:
   name: Write and Atomic (Uncached)

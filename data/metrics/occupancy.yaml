@@ -14,8 +14,7 @@ occupancy.registers:
   kind: launch
   about: Vector registers, of both kinds, that each work-item takes from its SIMD.
   formula:
-    cdna: max(1, ceil(max(@vgprs, @agprs) / $vgpr_granule)) * $vgpr_granule
-    cdna2: max(1, ceil((4 * ceil(@vgprs / 4) + @agprs) / $vgpr_granule)) * $vgpr_granule
+    cdna: max(1, ceil(@registers / $vgpr_granule)) * $vgpr_granule
     rdna35: max(1, ceil(@vgprs / $vgpr_granule)) * $vgpr_granule
     nvidia: max(1, ceil(@vgprs / $vgpr_granule)) * $vgpr_granule
   wording:

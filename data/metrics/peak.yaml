@@ -15,7 +15,9 @@ peak.memory_bandwidth:
   unit: GB/s
   about: Data-sheet bandwidth of the GPU's memory, for reads and writes together.
   formula:
-    cdna: $memory_channels * $memory_bytes_per_cycle * $memory_clock_mhz / 1000
+    cdna: >-
+      between(first($least_memory_channels, $memory_channels), $memory_channels)
+      * $memory_bytes_per_cycle * $memory_clock_mhz / 1000
     nvidia: $memory_channels * $memory_bytes_per_cycle * $memory_clock_mhz / 1000
 
 peak.infinity_cache_bandwidth:
@@ -42,10 +44,18 @@ peak.l2_bandwidth:
 peak.l1_bandwidth:
   name: Peak vL1D Bandwidth
   unit: GB/s
-  about: Bandwidth of all vector L1 caches at the highest clock.
+  about: The peak of l1.bandwidth, for all vector L1 caches at the highest clock.
   formula:
     cdna: peak.cu_rate * $l1_bytes_per_cycle
     hopper: peak.cu_rate * $l1_bytes_per_cycle
+
+peak.l1_served_bandwidth:
+  name: Peak vL1D Data Bandwidth
+  unit: GB/s
+  about: Bytes that all vector L1 caches can serve at the highest clock.
+  formula:
+    cdna: peak.cu_rate * $l1_lookup_bytes
+    hopper: peak.l1_bandwidth
 
 peak.lds_bandwidth:
   name: Peak LDS Bandwidth
@@ -62,6 +72,21 @@ peak.scalar_cache_bandwidth:
   formula:
     cdna: $scalar_caches * $scalar_cache_bytes_per_cycle * $clock_mhz / 1000
 
+peak.vector_lanes:
+  name: Peak VALU Lane Rate
+  unit: GOP/s
+  about: Vector instructions times their lanes at the highest clock, issued one at a time.
+  formula:
+    cdna: peak.cu_rate * $vector_lanes_per_cycle
+
+peak.vector_unpacked:
+  name: Peak VALU FLOPs (as counted)
+  unit: GFLOP/s
+  about: >-
+    Rate that the counters show for multiply-adds issued one at a time at the highest clock, packed
+    or not.
+  formula: 2 * peak.vector_lanes
+
 peak.vector_fp16:
   name: Peak VALU FLOPs (F16)
   unit: GFLOP/s
@@ -77,7 +102,7 @@ peak.vector_fp32:
   unit: GFLOP/s
   about: FP32 rate of the vector ALUs at the highest clock, with multiply-adds only.
   caveat: >-
-    From MI300 on it needs packed instructions, which the counters credit with half their work.
+    From MI200 on it needs packed instructions, which the counters credit with half their work.
   formula:
     cdna: peak.cu_rate * $vector_fp32_per_cycle
     hopper: peak.cu_rate * $vector_fp32_per_cycle
@@ -157,6 +182,8 @@ peak.matrix_tf32:
   unit: GFLOP/s
   about: Dense TF32 rate of the matrix cores at the highest clock.
   formula:
+    cdna3: peak.cu_rate * $matrix_tf32_per_cycle
+    cdna4: unsupported
     hopper: peak.cu_rate * $matrix_tf32_per_cycle
 
 peak.matrix_fp64:

@@ -1,12 +1,11 @@
 # Attainable ceilings: the columns of roofline.csv, or the data sheet where nothing was measured.
+# A column that is far from the data sheet counts as not measured.
 
 roof.vector_fp16:
   name: VALU FLOPs (F16) Roof
   unit: GFLOP/s
   about: FP16 rate of the vector ALUs, as the benchmark measured it, or else from the data sheet.
-  caveat: rocprof-compute before 3.5 measured this far too low.
   formula: first($measured.FP16Flops, peak.vector_fp16)
-  wording: {nvidia: {caveat: ""}}
 
 roof.vector_fp32:
   name: VALU FLOPs (F32) Roof
@@ -28,6 +27,7 @@ roof.vector_int32:
     sheet.
   caveat: The roof counts a multiply-add as two operations, and the counters as one.
   formula: first($measured.I32Ops, peak.vector_int32)
+  wording: {nvidia: {caveat: ""}}
 
 roof.vector_int64:
   name: VALU IOPs (INT64) Roof
@@ -48,33 +48,21 @@ roof.matrix_fp8:
   name: MFMA FLOPs (F8 {fp8_encoding}) Roof
   unit: GFLOP/s
   about: FP8 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
-  caveat: >-
-    Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
-    can exceed it.
   formula:
     cdna3: first($measured.MFMAF8Flops, peak.matrix_fp8)
     hopper: first($measured.MFMAF8Flops, peak.matrix_fp8)
-  wording: {nvidia: {caveat: ""}}
 
 roof.matrix_fp16:
   name: MFMA FLOPs (F16) Roof
   unit: GFLOP/s
   about: FP16 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
-  caveat: >-
-    Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
-    can exceed it.
   formula: first($measured.MFMAF16Flops, peak.matrix_fp16)
-  wording: {nvidia: {caveat: ""}}
 
 roof.matrix_bf16:
   name: MFMA FLOPs (BF16) Roof
   unit: GFLOP/s
   about: BF16 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
-  caveat: >-
-    Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
-    can exceed it.
   formula: first($measured.MFMABF16Flops, peak.matrix_bf16)
-  wording: {nvidia: {caveat: ""}}
 
 roof.matrix_fp32:
   name: MFMA FLOPs (F32) Roof
@@ -87,6 +75,8 @@ roof.matrix_tf32:
   unit: GFLOP/s
   about: TF32 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
   formula:
+    cdna3: first($measured.MFMATF32Flops, peak.matrix_tf32)
+    cdna4: unsupported
     hopper: first($measured.MFMATF32Flops, peak.matrix_tf32)
 
 roof.matrix_fp64:
@@ -99,11 +89,7 @@ roof.matrix_int8:
   name: MFMA IOPs (Int8) Roof
   unit: GOP/s
   about: INT8 rate of the matrix cores, as the benchmark measured it, or else from the data sheet.
-  caveat: >-
-    Some releases of rocprof-compute measured this with an instruction of half the rate, so a kernel
-    can exceed it.
   formula: first($measured.MFMAI8Ops, peak.matrix_int8)
-  wording: {nvidia: {caveat: ""}}
 
 roof.memory_bandwidth:
   name: HBM Bandwidth Roof
@@ -129,7 +115,7 @@ roof.l1_bandwidth:
   unit: GB/s
   about: >-
     Bandwidth of the vector L1 caches, as the benchmark measured it, or else from the data sheet.
-  formula: first($measured.L1Bw, peak.l1_bandwidth)
+  formula: first($measured.L1Bw, peak.l1_served_bandwidth)
 
 roof.lds_bandwidth:
   name: LDS Bandwidth Roof

@@ -70,8 +70,7 @@ scache.latency:
   unit: cycles
   about: Mean time for which a scalar cache request was in flight.
   formula:
-    cdna: >-
-      SQC_DCACHE_INFLIGHT_LEVEL_ACCUM / if(SQC_DCACHE_INFLIGHT_LEVEL_ACCUM > 0, scache.requests, 0)
+    cdna: SQC_DCACHE_INFLIGHT_LEVEL_ACCUM / scache.requests
 
 scache.reads:
   name: Read Req (Total)

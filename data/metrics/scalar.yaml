@@ -30,7 +30,7 @@ smem.latency:
   about: Mean time for which a scalar memory instruction was in flight.
   caveat: The level counter weighs a load as two requests, so use it to compare runs.
   formula:
-    cdna2: SQ_INST_LEVEL_SMEM_ACCUM / if(SQ_INST_LEVEL_SMEM_ACCUM > 0, smem.instructions, 0)
+    cdna2: SQ_INST_LEVEL_SMEM_ACCUM / smem.instructions
 
 branch.utilization:
   name: Branch Utilization

@@ -6,7 +6,6 @@ vector.utilization:
   about: >-
     Share of time in which the vector ALUs were executing, including the issue of matrix
     instructions.
-  caveat: A chip that issues two vector instructions at once can pass 100%.
   formula:
     amd: VALUBusy
     cdna: first(100 * SQ_ACTIVE_INST_VALU / cu.cycles, VALUBusy)
@@ -14,7 +13,10 @@ vector.utilization:
       max(max(vector.fma_utilization, max(vector.logic_utilization, vector.fp64_utilization)),
       max(first(vector.multiplier_utilization, 0), first(vector.special_utilization, 0)))
   peak: 100
+  ceiling: {amd: 100, cdna3: 200, nvidia: 100}
   wording:
+    cdna3:
+      caveat: Two vector instructions can issue at once, so it can pass 100%.
     nvidia:
       about: Share of time in which the busiest of the arithmetic pipes was executing.
       caveat: >-
@@ -131,8 +133,7 @@ vector.int32_ops:
   kind: count
   about: 32-bit integer operations of the vector ALUs.
   caveat: >-
-    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once
-    here but twice in the peak.
+    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once.
   formula:
     cdna2: $wave_size * vector.int32_instructions
 
@@ -140,9 +141,10 @@ vector.int32_ops_rate:
   name: VALU IOPs (INT32)
   unit: GOP/s
   about: 32-bit integer operations of the vector ALUs, over time.
+  caveat: A multiply-add counts once, here and in the peak.
   formula: vector.int32_ops / @duration
   peak:
-    cdna: peak.vector_int32
+    cdna: peak.vector_lanes
 
 vector.int64_instructions:
   name: INT64
@@ -158,8 +160,7 @@ vector.int64_ops:
   kind: count
   about: 64-bit integer operations of the vector ALUs.
   caveat: >-
-    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once
-    here but twice in the peak.
+    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once.
   formula:
     cdna2: $wave_size * vector.int64_instructions
 
@@ -225,7 +226,7 @@ vector.fp16_flops:
       vector.fp16_fma_instructions)
   wording: &paired_halves
     nvidia:
-      caveat: >-
+      caveat: &paired_halves_caveat >-
         An FP16 instruction counts as two values, even if it is scalar or only loads a constant.
 
 vector.fp16_flops_rate:
@@ -233,10 +234,12 @@ vector.fp16_flops_rate:
   unit: GFLOP/s
   about: FP16 operations of the vector ALUs, over time.
   caveat: >-
-    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
-    does up to twice this work.
+    Every lane is assumed active. A packed instruction counts as one value per lane, here and in
+    the peak, so packed code does up to twice this work.
   formula: vector.fp16_flops / @duration
-  peak: peak.vector_fp16
+  peak:
+    cdna: peak.vector_unpacked
+    hopper: peak.vector_fp16
   wording: *paired_halves
 
 vector.fp32_add_instructions:
@@ -300,10 +303,12 @@ vector.fp32_flops_rate:
   unit: GFLOP/s
   about: FP32 operations of the vector ALUs, over time.
   caveat: >-
-    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
-    does up to twice this work.
+    Every lane is assumed active. A packed instruction counts as one value per lane, here and in
+    the peak, so packed code does up to twice this work.
   formula: vector.fp32_flops / @duration
-  peak: peak.vector_fp32
+  peak:
+    cdna: peak.vector_unpacked
+    hopper: peak.vector_fp32
   wording: {nvidia: {caveat: ""}}
 
 vector.fp64_add_instructions:
@@ -383,18 +388,20 @@ vector.flops:
 vector.flops_rate:
   name: VALU FLOPs
   unit: GFLOP/s
-  about: >-
-    Floating-point operations of the vector ALUs, over time. The peak is that of the kernel's own
-    mix of widths.
+  about: Floating-point operations of the vector ALUs, over time.
   caveat: >-
-    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
-    does up to twice this work.
+    Every lane is assumed active. A packed instruction counts as one value per lane, here and in
+    the peak, so packed code does up to twice this work.
   formula: vector.fp16_flops_rate + vector.fp32_flops_rate + vector.fp64_flops_rate
   peak:
-    cdna: peak.vector_fp32
-    cdna2: peak.vector_mix
+    cdna: peak.vector_unpacked
     hopper: peak.vector_mix
-  wording: *paired_halves
+  wording:
+    nvidia:
+      about: >-
+        Floating-point operations of the vector ALUs, over time. The peak is that of the kernel's
+        own mix of widths.
+      caveat: *paired_halves_caveat
 
 vector.int_ops:
   name: VALU IOP Count
@@ -402,8 +409,7 @@ vector.int_ops:
   kind: count
   about: Integer operations of the vector ALUs.
   caveat: >-
-    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once
-    here but twice in the peak.
+    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once.
   formula: vector.int32_ops + vector.int64_ops
 
 vector.int_ops_rate:
@@ -411,8 +417,7 @@ vector.int_ops_rate:
   unit: GOP/s
   about: Integer operations of the vector ALUs, over time.
   caveat: >-
-    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once
-    here but twice in the peak.
+    Every lane is assumed active, and address arithmetic is included. A multiply-add counts once.
   formula: vector.int32_ops_rate + vector.int64_ops_rate
   peak:
-    cdna: peak.vector_int32
+    cdna: peak.vector_lanes

@@ -60,8 +60,7 @@ vmem.latency:
   unit: cycles
   about: Mean time for which a vector memory instruction was in flight.
   formula:
-    cdna2: >-
-      SQ_INST_LEVEL_VMEM_ACCUM / if(SQ_INST_LEVEL_VMEM_ACCUM > 0, vmem.issued_instructions, 0)
+    cdna2: SQ_INST_LEVEL_VMEM_ACCUM / vmem.issued_instructions
 
 vmem.global_instructions:
   name: Global/Generic Instructions

@@ -170,3 +170,4 @@ wave.per_active_cu:
     cdna: first(SQ_LEVEL_WAVES_ACCUM / SQ_BUSY_CU_CYCLES, wave.cycles / SQ_BUSY_CU_CYCLES)
     nvidia: wave.cycles / sm__cycles_active.sum
   peak: $max_waves_per_cu
+  ceiling: $max_waves_per_cu

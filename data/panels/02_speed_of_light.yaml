@@ -13,7 +13,7 @@ tables:
       - {metric: matrix.fp16_flops_rate, only: [cdna, hopper]}
       - {metric: matrix.fp32_flops_rate, only: [cdna]}
       - {metric: matrix.fp64_flops_rate, only: [cdna, hopper]}
-      - matrix.tf32_flops_rate
+      - {metric: matrix.tf32_flops_rate, except: [cdna]}
       - matrix.fp6_fp4_flops_rate
       - {metric: matrix.int8_ops_rate, only: [cdna, hopper]}
       - cu.active
@@ -51,3 +51,4 @@ tables:
       - cu.issue_utilization
       - l1.path_utilization
       - l2.request_utilization
+      - {metric: matrix.tf32_flops_rate, except: [nvidia]}

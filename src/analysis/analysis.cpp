@@ -10,7 +10,7 @@
 #include "analysis/binder.h"
 #include "analysis/counting.h"
 #include "analysis/layout.h"
-#include "analysis/resources/binary_join.h"
+#include "analysis/measured_roofs.h"
 #include "analysis/slice.h"
 #include "base/error.h"
 #include "base/parallel.h"
@@ -96,7 +96,7 @@ void Analysis::measure(const Recording& recording, std::span<const uint32_t> ent
   add_notes(recording.notes, recording);
   add_notes(check_counters(recording, counters, device_), recording);
 
-  const Slice slice(recording, counters, entry_of_dispatch);
+  const Slice slice(recording, counters, registers_.add(recording.shapes), entry_of_dispatch);
   compare_passes(slice, counters, device_.chip, disagreements_);
   survey_counting(slice, counters, countings_);
   const Binder binder(device_, counters);
@@ -188,7 +188,8 @@ WorkloadReport Analysis::finish(const Recording& last) && {
   };
   measure(last, entry_of_dispatch, make_room, hand_over);
 
-  if (query_.binaries) join_binaries(*query_.binaries, device_.chip.facts(), report_);
+  registers_.finish(report_);
+  note_rejected_roofs(device_, report_);
   if (roofline_) report_.roofs = roofline_->roofs(report_);
   parallel_for(kernels.size(), [&](size_t i) {
     const auto found = disagreements_.find(entries[i]);

@@ -12,6 +12,7 @@
 #include "analysis/entries.h"
 #include "analysis/quantities.h"
 #include "analysis/query.h"
+#include "analysis/resources/register_check.h"
 #include "analysis/result_checks.h"
 #include "analysis/roofline.h"
 #include "analysis/sample_analysis.h"
@@ -65,6 +66,7 @@ class Analysis {
   Selection selection_;
   Quantities quantities_;
   ResultChecks checks_;
+  RegisterCheck registers_{device_, query_};
   std::optional<RooflineAnalysis> roofline_;
   std::optional<Judge> judge_;
   Entries entries_;

@@ -117,9 +117,7 @@ class Expander {
   }
 
   static Term expand_property(const std::string& name) {
-    const auto* property = std::ranges::find(kLaunchProperties, name, &LaunchProperty::name);
-    return {.op = Op::kDispatchProperty,
-            .property = property == kLaunchProperties.end() ? nullptr : property};
+    return {.op = Op::kDispatchProperty, .property = find_launch_property(name)};
   }
 
   /// If no alternative serves, the first that the chip supports says what to collect.
@@ -182,17 +180,13 @@ class Emitter {
       case Op::kNumber:
         return bound_.program.constant(term.number);
       case Op::kCounter:
-        return input({.pass = pass,
-                      .counter = &term.counter->in_pass(pass.value_or(0)),
-                      .never_zero = term.counter->never_zero});
+        return input({.pass = pass, .counter = &term.counter->in_pass(pass.value_or(0))});
       case Op::kDispatchProperty:
         return term.property != nullptr
                    ? input({.kind = Input::Kind::kLaunch, .property = term.property})
                    : input({.kind = Input::Kind::kDuration, .pass = pass});
       case Op::kBetween:
-        return bound_.program.apply(
-            Op::kIf, std::array{input({.kind = Input::Kind::kBoundSide}),
-                                emit(term.operands[1], pass), emit(term.operands[0], pass)});
+        return emit_bounds(term, pass);
       default:
         break;
     }
@@ -203,6 +197,14 @@ class Emitter {
   }
 
  private:
+  Program::Value emit_bounds(const Term& term, std::optional<size_t> pass) {
+    const Program::Value low = emit(term.operands[0], pass);
+    const Program::Value high = emit(term.operands[1], pass);
+    if (low == high) return low;
+    return bound_.program.apply(Op::kIf,
+                                std::array{input({.kind = Input::Kind::kBoundSide}), high, low});
+  }
+
   Program::Value input(const Input& wanted) {
     const auto index =
         static_cast<size_t>(std::ranges::find(bound_.inputs, wanted) - bound_.inputs.begin());

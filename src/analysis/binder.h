@@ -25,7 +25,6 @@ struct Input {
   /// Indexes CounterIndex::passes(). A duration without one is the dispatch's reported time.
   std::optional<size_t> pass;
   const Counter* counter = nullptr;
-  bool never_zero = false;
   const LaunchProperty* property = nullptr;
 
   bool operator==(const Input&) const = default;

@@ -8,30 +8,21 @@
 namespace ridge {
 namespace {
 
-size_t count_zeros(const Column& column) {
-  size_t zeros = 0;
-  for (size_t row = 0; row < column.size(); ++row) zeros += column[row] == 0 ? 1 : 0;
-  return zeros;
-}
-
-void check_dead_counters(const CounterIndex& counters, const Chip& chip, Notes& notes) {
+void note_dead_counters(const CounterIndex& counters, Notes& notes) {
   std::vector<std::string> dead;
-  for (const std::string& name : chip.never_zero_counters()) {
-    const CounterPlaces* places = counters.find(name);
-    if (places == nullptr) continue;
-    for (const auto& [pass, counter] : places->copies) {
-      const size_t zeros = count_zeros(counter->values);
-      if (zeros == 0) continue;
-      dead.push_back(
-          fmt::format("{} in {} of {}", name, zeros, count_of(counter->values.size(), "dispatch")));
-      break;
+  std::string advice;
+  for (const auto& [sign, dead_dispatches, counted_dispatches] : counters.dead()) {
+    dead.push_back(fmt::format("{} in {} of {}", join(sign->counters, " and "), dead_dispatches,
+                               count_of(counted_dispatches, "dispatch")));
+    if (!sign->advice.empty() && advice.find(sign->advice) == std::string::npos) {
+      advice += ' ' + sign->advice;
     }
   }
   if (dead.empty()) return;
   notes.push_back({"dead_counters",
-                   fmt::format("Counters that cannot be 0 are: {}. They did not count, so metrics "
-                               "that need them leave those dispatches out.",
-                               join(dead, "; "))});
+                   fmt::format("Counters read 0 where they cannot be: {}. They did not count, so "
+                               "metrics that need them leave those dispatches out.{}",
+                               join(dead, "; "), advice)});
 }
 
 /// Asked for a level and its accumulator in one pass, ROCm 7.0 returns their sum under both names.
@@ -104,7 +95,7 @@ void compare_copies(const Slice& slice, const std::vector<Input>& copies, std::s
 Notes check_counters(const Recording& recording, const CounterIndex& counters,
                      const CheckedDevice& device) {
   Notes notes;
-  check_dead_counters(counters, device.chip, notes);
+  note_dead_counters(counters, notes);
   check_accumulators(recording, notes);
   check_channels(counters, device, notes);
   return notes;
@@ -123,7 +114,7 @@ void compare_passes(const Slice& slice, const CounterIndex& counters, const Chip
     if (places == nullptr) continue;
     copies.clear();
     for (const auto& [pass, counter] : places->copies) {
-      copies.push_back({.pass = pass, .counter = counter, .never_zero = true});
+      copies.push_back({.pass = pass, .counter = counter});
     }
     compare_copies(slice, copies, name, by_entry);
   }

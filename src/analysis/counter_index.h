@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <cstddef>
+#include <deque>
 #include <string_view>
 #include <vector>
 
@@ -23,16 +24,23 @@ struct CounterPlaces {
   PassSet passes;
   /// With the index of its pass, in the order of preference.
   std::vector<std::pair<size_t, const Counter*>> copies;
-  /// 0 means that it did not count.
-  bool never_zero = false;
 
   const Counter& in_pass(size_t pass) const;
 };
 
-/// Finds a recording's counters under any of their spellings.
+/// Counters that read 0 because they did not count.
+struct DeadCounters {
+  const DeadCounterSign* sign = nullptr;
+  size_t dead_dispatches = 0;
+  size_t counted_dispatches = 0;
+};
+
+/// Finds a recording's counters under any of their spellings. Values of dead counters are absent.
 class CounterIndex {
  public:
   CounterIndex(const Recording& recording, const Chip& chip);
+  CounterIndex(const CounterIndex&) = delete;
+  CounterIndex& operator=(const CounterIndex&) = delete;
 
   /// In the order of preference: those that measured most dispatches come first.
   const std::vector<const Pass*>& passes() const { return passes_; }
@@ -46,12 +54,22 @@ class CounterIndex {
   /// The names of all counters but those of single channels, as first recorded.
   const std::vector<std::string_view>& names() const { return names_; }
 
+  const std::vector<DeadCounters>& dead() const { return dead_; }
+
  private:
+  /// For each dispatch, the counter's least value in any pass, or kAbsent.
+  std::vector<double> least_values(const std::string& name, size_t dispatches) const;
+  void drop_dead(const DeadCounterSign& sign, size_t dispatches);
+  void drop_values(const std::string& name, const std::vector<bool>& is_dead, bool only_zeros);
+
   const Chip& chip_;
   std::vector<const Pass*> passes_;
   StringMap<CounterPlaces> by_key_;
   std::vector<std::string_view> names_;
   int channels_ = 0;
+  std::vector<DeadCounters> dead_;
+  /// These stand in for the recorded ones that have dead values.
+  std::deque<Counter> cleaned_;
 };
 
 /// Splits "TCC_HIT[7]" into "TCC_HIT" and 7. Any other name has no channel.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/measured_roofs.h"
 #include "base/error.h"
 #include "base/number_text.h"
 #include "base/text.h"
@@ -30,6 +31,8 @@ class Repairer {
     if (const auto count = model_.memory_channels(device_)) {
       settle("memory_channels", *count, "memory channel");
     }
+    if (const auto banks = find_fact(table_, "lds_banks")) settle("lds_banks", *banks, "LDS bank");
+    doubt_memory_channels();
     device_.facts.insert(table_.begin(), table_.end());
     if (repairs_.empty()) return;
     notes_.push_back({"topology_repaired",
@@ -86,6 +89,25 @@ class Repairer {
     }
   }
 
+  /// A whole GPU with fewer XCDs than its model is a cut-down part, which may lack memory too.
+  void doubt_memory_channels() {
+    const double xcds = find_fact(device_.facts, "xcds").value_or(kAbsent);
+    const double usual = find_fact(table_, "xcds").value_or(kAbsent);
+    const auto channels = find_fact(device_.facts, "memory_channels");
+    if (!(xcds < usual) || !channels || trusted_.contains("memory_channels") ||
+        to_upper(device_.detail("compute_partition")) != "SPX") {
+      return;
+    }
+    const double least = std::ceil(*channels * xcds / usual);
+    device_.facts["least_memory_channels"] = least;
+    notes_.push_back(
+        {"memory_peak_unsure",
+         fmt::format("This GPU has {} of the {} XCDs of its model, and so {} to {} "
+                     "memory channels. For the memory's peak, give "
+                     "--specs-correction {}:N.",
+                     xcds, usual, least, *channels, column_of_fact("memory_channels"))});
+  }
+
   Device& device_;
   const ModelMatch& model_;
   const Facts& table_;
@@ -94,32 +116,13 @@ class Repairer {
   std::vector<std::string> repairs_;
 };
 
-void add_measured_roofs(Device& device, const Query& query, Notes& notes) {
-  constexpr double kTolerableSpread = 1.05;
-  auto chosen = device.roofs.begin();
-  if (query.roof_device) {
-    chosen = std::ranges::find(device.roofs, *query.roof_device, &MeasuredRoofs::device);
-    if (chosen == device.roofs.end()) {
-      throw UsageError("{} has no device {}", kRoofsFile, *query.roof_device);
-    }
-  }
-  if (chosen == device.roofs.end()) return;
-  for (const auto& [name, rate] : chosen->rates) device.facts["measured." + to_lower(name)] = rate;
-  device.details.emplace_back("roofs_of_device", std::to_string(chosen->device));
-
-  const auto differs = [&](const MeasuredRoofs& other) {
-    return std::ranges::any_of(other.rates, [&](const auto& entry) {
-      const double used =
-          find_fact(device.facts, "measured." + to_lower(entry.first)).value_or(entry.second);
-      return std::max(used, entry.second) > kTolerableSpread * std::min(used, entry.second);
-    });
-  };
-  if (!query.roof_device && std::ranges::any_of(device.roofs, differs)) {
-    notes.push_back({"roofs_differ",
-                     fmt::format("The GPUs in {} differ by more than 5%. Using device {}; --device "
-                                 "chooses another.",
-                                 kRoofsFile, chosen->device)});
-  }
+/// Formulas tell by this, 714 for ROCm 7.14, whether a fault of the collector was cured by then.
+void add_rocm_release(Device& device) {
+  const std::vector<std::string_view> parts = split(device.detail("rocm_version"), '.');
+  if (parts.size() < 2) return;
+  const auto major = to_double(parts[0]);
+  const auto minor = to_double(parts[1]);
+  if (major && minor) device.facts["rocm_release"] = 100 * *major + *minor;
 }
 
 void note_unlisted_chip(const Device& device, const Chip& chip, Notes& notes) {
@@ -201,8 +204,10 @@ CheckedDevice check_device(Device recorded, const Catalog& catalog, const Query&
   const ModelMatch model = match_model(recorded, *chip);
   if (!model.name.empty()) recorded.model = model.name;
   Repairer(recorded, model, query, notes).repair();
-  add_measured_roofs(recorded, query, notes);
-  return {*chip, std::move(recorded), std::move(notes)};
+  add_rocm_release(recorded);
+  CheckedDevice checked{*chip, std::move(recorded), std::move(notes)};
+  add_measured_roofs(checked, model.facts, query);
+  return checked;
 }
 
 }  // namespace ridge

@@ -1,5 +1,7 @@
 #include "analysis/quantities.h"
 
+#include <algorithm>
+
 namespace ridge {
 
 QuantityInfo describe(const Metric& metric) {
@@ -71,6 +73,12 @@ std::set<std::string> Quantities::counter_keys() const {
                               chip_.never_zero_counters().end());
   for (const Quantity& quantity : quantities_) {
     chip_.add_counters(quantity.expression, Chip::Alternatives::kAll, names);
+  }
+  const auto is_read = [&](const std::string& name) { return names.contains(name); };
+  for (const DeadCounterSign& sign : chip_.definitions().counters.dead_if_zero) {
+    if (std::ranges::none_of(sign.counters, is_read)) continue;
+    names.insert(sign.counters.begin(), sign.counters.end());
+    if (!sign.despite.empty()) names.insert(sign.despite);
   }
   std::set<std::string> keys;
   for (const std::string& name : names) {

@@ -12,6 +12,7 @@ namespace {
 
 /// Benchmarks are not the best code that could be written, so a good kernel passes them a little.
 constexpr double kPercentAboveAnyRoof = 110;
+constexpr double kPointsWorthARemark = 10;
 
 bool answers_to(const RoofDefinition& definition, const std::string& name) {
   return to_upper(name) == "ALL" || contains(definition.aliases, to_upper(name));
@@ -24,16 +25,27 @@ bool moves_more_than_it_computes(const RooflinePlace& place) {
          });
 }
 
-std::string bounds_sentence(const Roof& roof, const Measurement& bandwidth) {
-  std::string text =
-      fmt::format("{} is known only to lie between {} and {}", roof.name,
-                  brief_rate(bandwidth.min, "B/s"), brief_rate(bandwidth.max, "B/s"));
+std::string bounds_sentence(const Roof& roof, const Measurement& rate) {
+  const std::string unit = roof.unit.substr(1);
+  std::string text = fmt::format("{} is known only to lie between {} and {}", roof.name,
+                                 brief_rate(rate.min, unit), brief_rate(rate.max, unit));
   if (roof.value > 0) {
-    text += fmt::format(", {:.1f}% to {:.1f}% of its roof of {}", 100 * bandwidth.min / roof.value,
-                        100 * bandwidth.max / roof.value, brief_rate(roof.value, "B/s"));
+    text += fmt::format(", {:.1f}% to {:.1f}% of its roof of {}", 100 * rate.min / roof.value,
+                        100 * rate.max / roof.value, brief_rate(roof.value, unit));
     text += roof.measured ? " (measured)" : " (data sheet)";
   }
   return text + '.';
+}
+
+std::string half_counted_sentence(const Roof& roof, const WorkRate& work) {
+  std::string text = fmt::format(
+      "The counters see half the work of {}, so {} may be at up to {:.0f}% of its roof.",
+      roof.unit == "GOP/s" ? "a multiply-add" : "a packed instruction", roof.name,
+      work.most_percent_of_roof);
+  if (work.utilization > 0) {
+    text += fmt::format(" The vector ALUs are {:.0f}% busy.", std::min(work.utilization, 100.0));
+  }
+  return text;
 }
 
 void note_passed_roofs(const Roofs& roofs, const RooflinePlace& place, Notes& notes) {
@@ -82,6 +94,9 @@ std::vector<RooflineAnalysis::Line> RooflineAnalysis::choose(
     lines.push_back({chip.with_words(definition.name), index(definition.amount),
                      index(definition.rate), index(definition.roof)});
     if (!definition.peak.empty()) lines.back().peak = index(definition.peak);
+    if (!definition.utilization.empty()) lines.back().utilization = index(definition.utilization);
+    lines.back().is_half_counted = std::ranges::any_of(
+        definition.half_counted_on, [&](const auto& family) { return chip.belongs_to(family); });
     lines.back().is_incidental = definition.amount.starts_with("vector.int");
   }
   if (!unknown.empty()) {
@@ -115,13 +130,21 @@ Roofs RooflineAnalysis::roofs(const WorkloadReport& report) {
 
 WorkRate RooflineAnalysis::place_work(size_t work, const Roofs& roofs,
                                       const KernelReport& kernel) const {
-  const double rate = kernel.measurements[work_[work].rate].value;
+  const Line& line = work_[work];
+  const double rate = kernel.measurements[line.rate].value;
   const double ceiling = roofs.work[work].value;
-  WorkRate placed{work, rate, 100 * rate / ceiling};
+  const double percent = 100 * rate / ceiling;
+  WorkRate placed{.work = work,
+                  .rate = rate,
+                  .percent_of_roof = percent,
+                  .most_percent_of_roof = line.is_half_counted && percent < 100
+                                              ? std::min(2 * percent, 100.0)
+                                              : percent};
+  if (line.utilization) placed.utilization = kernel.measurements[*line.utilization].value;
   for (size_t level = 0; level < levels_.size(); ++level) {
     const double bytes = kernel.measurements[levels_[level].amount].value;
     if (!(bytes > 0)) continue;
-    const double intensity = kernel.measurements[work_[work].amount].value / bytes;
+    const double intensity = kernel.measurements[line.amount].value / bytes;
     const double slope = intensity * roofs.levels[level].value;
     const double attainable = std::isunordered(slope, ceiling) ? kAbsent : std::min(slope, ceiling);
     placed.points.push_back({level, intensity, attainable, 100 * rate / attainable});
@@ -163,6 +186,16 @@ std::string RooflineAnalysis::remark(const Roofs& roofs, const RooflinePlace& pl
   for (size_t level = 0; level < levels_.size(); ++level) {
     const Measurement& bandwidth = kernel.measurements[levels_[level].rate];
     if (bandwidth.is_range()) sentences.push_back(bounds_sentence(roofs.levels[level], bandwidth));
+  }
+  for (size_t work = 0; work < work_.size(); ++work) {
+    const Measurement& rate = kernel.measurements[work_[work].rate];
+    if (rate.is_range()) sentences.push_back(bounds_sentence(roofs.work[work], rate));
+  }
+  if (!place.work.empty()) {
+    const WorkRate& leading = place.work.front();
+    if (leading.most_percent_of_roof - leading.percent_of_roof >= kPointsWorthARemark) {
+      sentences.push_back(half_counted_sentence(roofs.work[leading.work], leading));
+    }
   }
   return join(sentences, " ");
 }

@@ -31,6 +31,8 @@ class RooflineAnalysis {
     size_t rate = 0;
     size_t roof = 0;
     std::optional<size_t> peak;
+    std::optional<size_t> utilization;
+    bool is_half_counted = false;
     /// Every kernel does some of this work for its addresses and loops.
     bool is_incidental = false;
   };

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 namespace ridge {
 
-Slice::Slice(const Recording& recording, const CounterIndex& counters,
+Slice::Slice(const Recording& recording, const CounterIndex& counters, std::vector<Launch> launches,
              std::span<const uint32_t> entry_of_dispatch)
-    : recording_(recording), counters_(counters) {
+    : recording_(recording), counters_(counters), launches_(std::move(launches)) {
   std::vector<std::tuple<uint32_t, uint32_t, uint32_t>> order;
   for (uint32_t i = 0; i < entry_of_dispatch.size(); ++i) {
     if (entry_of_dispatch[i] == kNoRow) continue;
@@ -42,15 +43,13 @@ Slice::Slice(const Recording& recording, const CounterIndex& counters,
 void Slice::gather(const Input& input, std::span<double> column) const {
   switch (input.kind) {
     case Input::Kind::kCounter:
-      input.counter->values.gather(rows_in_pass_[input.pass.value_or(0)], column);
-      if (input.never_zero) std::ranges::replace(column, 0.0, kAbsent);
-      return;
+      return input.counter->values.gather(rows_in_pass_[input.pass.value_or(0)], column);
     case Input::Kind::kDuration:
       return gather_durations(input, column);
     case Input::Kind::kLaunch:
       for (size_t row = 0; row < size(); ++row) {
-        const Shape& shape = recording_.shapes[recording_.dispatches[dispatches_[row]].shape];
-        const int64_t value = shape.launch.*input.property->member;
+        const Launch& launch = launches_[recording_.dispatches[dispatches_[row]].shape];
+        const int64_t value = launch.*input.property->member;
         column[row] = value == kUnknown ? kAbsent : static_cast<double>(value);
       }
       return;
@@ -84,7 +83,7 @@ bool Slice::is_damaged(const Input& input, Stretch rows) const {
     const auto in_pass = rows.of(std::span(rows_in_pass_[*input.pass]));
     if (std::ranges::all_of(in_pass, [](uint32_t row) { return row == kNoRow; })) return false;
   }
-  if (input.kind == Input::Kind::kCounter) return input.counter->damaged || input.never_zero;
+  if (input.kind == Input::Kind::kCounter) return input.counter->damaged;
   return input.kind == Input::Kind::kDuration;
 }
 

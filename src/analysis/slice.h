@@ -30,8 +30,8 @@ class Slice {
     std::vector<Stretch> shapes;
   };
 
-  /// `entry_of_dispatch` holds kNoRow for those to leave out.
-  Slice(const Recording& recording, const CounterIndex& counters,
+  /// `launches` has one for each shape. `entry_of_dispatch` holds kNoRow for those to leave out.
+  Slice(const Recording& recording, const CounterIndex& counters, std::vector<Launch> launches,
         std::span<const uint32_t> entry_of_dispatch);
 
   size_t size() const { return dispatches_.size(); }
@@ -56,6 +56,7 @@ class Slice {
 
   const Recording& recording_;
   const CounterIndex& counters_;
+  std::vector<Launch> launches_;
   std::vector<uint32_t> dispatches_;
   std::vector<Group> groups_;
   /// For each pass, each row's row in it, or kNoRow.

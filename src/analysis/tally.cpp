@@ -33,11 +33,9 @@ void settle_value(Measurement& measurement, double value) {
                    .missing = Missing::kUndefined,
                    .impossible = !std::isnan(value)};
   }
+  // Passes that differ on single launches say nothing against the sums of all.
   for (double* statistic : {&measurement.min, &measurement.median}) {
-    if (*statistic < -kRoundingNoise) {
-      *statistic = kAbsent;
-      measurement.impossible = true;
-    }
+    if (*statistic < -kRoundingNoise) *statistic = kAbsent;
   }
 }
 
@@ -72,7 +70,15 @@ bool Tally::add(const BoundFormula& formula, const Slice& slice, Workspace& work
     slice.gather(formula.inputs[i], columns.back());
   }
   const auto results = std::span(workspace).subspan(inputs * slice.size(), slice.size());
-  if (!side_input_) formula.program.evaluate(column_starts, results);
+  formula.program.evaluate(column_starts, results);
+  if (side_input_) {
+    // Only a dispatch whose bounds meet has a result.
+    std::ranges::fill(columns[*side_input_], 1);
+    std::vector<double> upper(results.size());
+    formula.program.evaluate(column_starts, upper);
+    std::ranges::transform(results, upper, results.begin(),
+                           [](double low, double high) { return low == high ? low : kAbsent; });
+  }
 
   entries_.resize(std::max(entries_.size(), slice.groups().back().entry + 1));
   sums_.resize(entries_.size() * inputs);
@@ -81,7 +87,7 @@ bool Tally::add(const BoundFormula& formula, const Slice& slice, Workspace& work
     for (const Slice::Stretch shape : group.shapes) {
       add_shape(formula, slice, columns, group.entry, shape);
     }
-    if (!side_input_) add_spread(entries_[group.entry], group.rows.of(results));
+    add_spread(entries_[group.entry], group.rows.of(results));
   }
   return true;
 }
@@ -206,6 +212,7 @@ std::vector<Measurement> Tally::finish(std::span<const size_t> entries) const {
       if (measurement.min == measurement.max) settle_value(measurement, measurement.min);
     } else if (std::islessgreater(values[row], other_side[row])) {
       std::tie(measurement.min, measurement.max) = std::minmax(values[row], other_side[row]);
+      measurement.median = kAbsent;
     } else {
       settle_value(measurement, values[row]);
     }

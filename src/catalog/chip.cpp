@@ -154,7 +154,7 @@ void Chip::add_metric(const MetricDefinition& definition) {
   }
 }
 
-bool Chip::shows(const FamilyFilter& filter) const {
+bool Chip::passes(const FamilyFilter& filter) const {
   const auto includes_this = [&](const std::string& family) { return belongs_to(family); };
   return (filter.only.empty() || std::ranges::any_of(filter.only, includes_this)) &&
          std::ranges::none_of(filter.except, includes_this);
@@ -172,14 +172,14 @@ void Chip::add_block(const PanelDefinition& panel) {
   }
   Block block{.title = title(panel.title), .definition = &panel};
   for (const TableDefinition& definition : panel.tables) {
-    if (!shows(definition.families)) continue;
+    if (!passes(definition.families)) continue;
     Table table{.id = fmt::format("{}.{}", panel.id, definition.id),
                 .title = title(definition.title),
                 .definition = &definition};
     for (const RowDefinition& row : definition.rows) {
       const Metric* metric = &metric_of_panel(panel, row.metric);
       const auto& peak = row.peak.empty() ? metric->peak : metric_of_panel(panel, row.peak).formula;
-      if (!shows(row.families) || (row.families.only.empty() && !metric->supported)) continue;
+      if (!passes(row.families) || (row.families.only.empty() && !metric->supported)) continue;
       if (metric->supported && metric->per_channel != definition.per_channel) {
         throw InputError("{}: {} and its table differ in per_channel", panel.source, row.metric);
       }

@@ -74,6 +74,7 @@ class Chip {
   /// False if only a family's pattern took it in.
   bool is_listed() const;
   bool belongs_to(std::string_view family) const;
+  bool passes(const FamilyFilter& filter) const;
 
   const Definitions& definitions() const { return definitions_; }
   const Facts& facts() const { return facts_; }
@@ -121,7 +122,6 @@ class Chip {
   std::string title(std::string_view written) const;
   void word(Metric& metric) const;
   void add_metric(const MetricDefinition& definition);
-  bool shows(const FamilyFilter& filter) const;
   const Metric& metric_of_panel(const PanelDefinition& panel, const std::string& key) const;
   void add_block(const PanelDefinition& panel);
 

@@ -102,10 +102,31 @@ struct PanelDefinition {
   std::vector<TableDefinition> tables;
 };
 
+/// Counters that did not count if all of them are 0.
+struct DeadCounterSign {
+  enum class Scope {
+    /// In each dispatch in which they are.
+    kEach,
+    /// In the whole recording, if they are in every dispatch, or in any.
+    kEvery,
+    kAny,
+  };
+
+  std::vector<std::string> counters;
+  Scope scope = Scope::kEach;
+  /// Unless empty, a counter that must be above 0 in that dispatch.
+  std::string despite;
+  FamilyFilter families;
+  /// The known cause and its cure, or empty.
+  std::string advice;
+};
+
 struct CounterDefinitions {
   /// From the prefix in a recording to the prefix in formulas.
   std::map<std::string, std::string> renamed;
   std::vector<std::string> never_zero;
+  /// With one for each of never_zero.
+  std::vector<DeadCounterSign> dead_if_zero;
   /// Parts of the names of kernels that are timed, and counted only on request.
   std::vector<std::string> collectives;
 };
@@ -118,6 +139,12 @@ struct RoofDefinition {
   std::string rate;
   std::string roof;
   std::string peak;
+  /// The busy share of the unit that does the work, or empty.
+  std::string utilization;
+  /// The families whose counters may see only half of the work.
+  std::vector<std::string> half_counted_on;
+  /// No benchmark comes near the peak.
+  bool peak_out_of_reach = false;
 };
 
 struct RooflineDefinitions {

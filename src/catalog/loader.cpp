@@ -140,12 +140,27 @@ PanelDefinition read_panel(const Node& node) {
           .tables = node["tables"].list(read_table)};
 }
 
+DeadCounterSign read_dead_sign(const Node& node) {
+  using Scope = DeadCounterSign::Scope;
+  node.allow({"counters", "in", "despite", "only", "except", "advice"});
+  const std::string in = node["in"].optional_text();
+  if (!in.empty() && in != "every" && in != "any") node["in"].fail("must be every or any");
+  const Scope whole = in == "any" ? Scope::kAny : Scope::kEvery;
+  return {.counters = node["counters"].texts(),
+          .scope = in.empty() ? Scope::kEach : whole,
+          .despite = node["despite"].optional_text(),
+          .families = read_filter(node),
+          .advice = node["advice"].optional_text()};
+}
+
 CounterDefinitions read_counters(const Node& node) {
-  node.allow({"renamed", "never_zero", "collectives"});
+  node.allow({"renamed", "never_zero", "dead_if_zero", "collectives"});
   CounterDefinitions counters{.never_zero = node["never_zero"].texts(),
+                              .dead_if_zero = node["dead_if_zero"].list(read_dead_sign),
                               .collectives = node["collectives"].texts()};
   node["renamed"].each_field(
       [&](const Node& prefix) { counters.renamed[to_upper(prefix.name())] = prefix.text(); });
+  for (const std::string& name : counters.never_zero) counters.dead_if_zero.push_back({{name}});
   return counters;
 }
 
@@ -156,9 +171,17 @@ void read_set(const Node& node, Definitions& definitions) {
 }
 
 RoofDefinition read_roof(const Node& node) {
-  node.allow({"name", "aliases", "amount", "rate", "roof", "peak"});
-  return {node["name"].text(), node["aliases"].texts(), node["amount"].text(),
-          node["rate"].text(), node["roof"].text(),     node["peak"].optional_text()};
+  node.allow({"name", "aliases", "amount", "rate", "roof", "peak", "utilization", "half_counted_on",
+              "peak_out_of_reach"});
+  return {.name = node["name"].text(),
+          .aliases = node["aliases"].texts(),
+          .amount = node["amount"].text(),
+          .rate = node["rate"].text(),
+          .roof = node["roof"].text(),
+          .peak = node["peak"].optional_text(),
+          .utilization = node["utilization"].optional_text(),
+          .half_counted_on = node["half_counted_on"].texts(),
+          .peak_out_of_reach = node["peak_out_of_reach"].flag()};
 }
 
 UnitDefinition read_unit(const Node& node) {

@@ -22,8 +22,7 @@ struct Traits {
 };
 
 bool is_dispatch_property(std::string_view name) {
-  return name == "duration" || std::ranges::find(kLaunchProperties, name, &LaunchProperty::name) !=
-                                   kLaunchProperties.end();
+  return name == "duration" || find_launch_property(name) != nullptr;
 }
 
 class Linker {

@@ -79,7 +79,8 @@ void export_trace(const std::vector<Job>& jobs, const QueryFlags& flags,
     }
     report.name = workload_name(jobs.front(), recording);
     warn_of(report.notes);
-    write_perfetto(recording, report, out);
+    const CheckedDevice device = check_device(recording.device, catalog, query);
+    write_perfetto(recording, RegisterCheck(device, query).add(recording.shapes), report, out);
   });
 }
 

@@ -201,7 +201,7 @@ std::vector<CounterGroup> pack_passes(std::span<const Term> terms,
     return std::tuple(hardware.accumulators(wish.counters), wish.counters.count(), wish.weight);
   });
 
-  // Each attempt starts with the wishes that the one before had to split.
+  // Each attempt starts with the wishes that the one before had to split, the weightiest first.
   std::vector<Counters> best;
   std::optional<std::pair<size_t, int>> least_loss;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
@@ -220,6 +220,7 @@ std::vector<CounterGroup> pack_passes(std::span<const Term> terms,
       best = std::move(passes);
     }
     if (split.empty()) break;
+    std::ranges::stable_sort(split, std::greater(), &Wish::weight);
     wishes = std::move(split);
     wishes.insert(wishes.end(), whole.begin(), whole.end());
   }

@@ -1,6 +1,15 @@
 #include "model/launch.h"
 
+#include <algorithm>
+
 namespace ridge {
+
+const LaunchProperty* find_launch_property(std::string_view name) {
+  static constexpr LaunchProperty kRegisters{"registers", "", &Launch::registers};
+  if (name == kRegisters.name) return &kRegisters;
+  const auto* found = std::ranges::find(kLaunchProperties, name, &LaunchProperty::name);
+  return found == kLaunchProperties.end() ? nullptr : found;
+}
 
 uint32_t Shapes::intern(std::string_view kernel, int64_t gpu, const Launch& launch) {
   const Shape shape{kernels_.intern(kernel), gpu, launch};

@@ -26,6 +26,8 @@ struct Launch {
   int64_t vgprs = kUnknown;
   int64_t agprs = kUnknown;
   int64_t sgprs = kUnknown;
+  /// VGPRs and AGPRs together, which may be known where neither is. No file has it: analysis does.
+  int64_t registers = kUnknown;
 
   auto operator<=>(const Launch&) const = default;
 };
@@ -47,6 +49,9 @@ inline constexpr auto kLaunchProperties = std::to_array<LaunchProperty>({
     {"agprs", "Accum_VGPR", &Launch::agprs},
     {"sgprs", "SGPR", &Launch::sgprs},
 });
+
+/// What a formula means by @name: one of those, or `registers`. Null for any other name.
+const LaunchProperty* find_launch_property(std::string_view name);
 
 /// One kernel launched one way on one GPU. Dispatches of one shape are taken to do like work.
 struct Shape {

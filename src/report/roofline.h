@@ -50,6 +50,10 @@ struct WorkRate {
   size_t work = 0;
   double rate = 0;
   double percent_of_roof = kAbsent;
+  /// More than that where the counters may see only half of the work.
+  double most_percent_of_roof = kAbsent;
+  /// The busy share of the unit that does this work, whatever else it is busy with.
+  double utilization = kAbsent;
   /// For each level that it moved bytes through.
   std::vector<RooflinePoint> points;
 };

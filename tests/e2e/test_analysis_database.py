@@ -140,10 +140,12 @@ def test_the_roofline_is_a_rate_and_intensities_under_the_measured_ceilings(expo
 
 
 def test_each_ceiling_is_the_measurement_of_its_own_name(export, tmp_path):
-    names = ["HBMBw", "L2Bw", "L1Bw", "LDSBw", "I32Ops", "I64Ops", "MFMAI8Ops"]
-    names += [f"FP{bits}Flops" for bits in (16, 32, 64)]
-    names += [f"MFMA{kind}Flops" for kind in ("F4", "F8", "F16", "BF16", "F32", "F64")]
-    measured = {name: 4000 + place for place, name in enumerate(names)}
+    # Each is near enough to the data sheet's to be believed.
+    thousands = {"HBMBw": 4, "L2Bw": 31, "L1Bw": 34, "LDSBw": 150, "I32Ops": 66, "I64Ops": 17}
+    thousands |= {"FP16Flops": 140, "FP32Flops": 137, "FP64Flops": 69, "MFMAI8Ops": 4400}
+    matrix = {"F4": 7600, "F8": 4300, "F16": 2100, "BF16": 2200, "F32": 141, "F64": 70}
+    thousands |= {f"MFMA{kind}Flops": rate for kind, rate in matrix.items()}
+    measured = {name: 1000 * rate for name, rate in thousands.items()}
     folder = write_workload(
         tmp_path / "run", [lookups("a", 900, 1, 1)], gpu_arch="gfx950", gpu_model="MI350"
     )
@@ -155,9 +157,10 @@ def test_each_ceiling_is_the_measurement_of_its_own_name(export, tmp_path):
 def test_each_intensity_is_the_work_over_the_bytes_of_its_own_level(ridge, export):
     (workload,) = export("-p", BEFORE)
     point, kernel = workload.kernels[0].roofline(), ridge.kernel(BEFORE)
-    for column, level in {"hbm": "memory", "l2": "l2", "l1": "l1", "lds": "lds"}.items():
+    rates = {"hbm": "memory.", "l2": "l2.", "l1": "l1.served_", "lds": "lds."}
+    for column, level in rates.items():
         bandwidth = point["total_flops"] / point[f"{column}_cache_data"]
-        assert bandwidth == pytest.approx(value(kernel, f"{level}.bandwidth"))
+        assert bandwidth == pytest.approx(value(kernel, f"{level}bandwidth"))
 
 
 def test_the_chart_gets_no_value_that_it_would_print_under_a_wrong_unit(export):
@@ -246,7 +249,7 @@ def test_a_missing_value_is_null_with_its_reason(export, tmp_path):
     rows = workload.rows(
         "metric_key, value, remark", "compute_kernel_metric_view", "AND value_name = 'Avg'"
     )
-    assert ("l2.hit_rate", None, "undefined") in rows
+    assert ("l2.hit_rate", None, "damaged") in rows
     assert ("l1.hit_rate", None, "not collected") in rows
     assert ("lds.conflict_share", None, "impossible") in rows
 

@@ -166,11 +166,11 @@ def test_roofline_types_and_levels_can_be_chosen(ridge, tmp_path):
 
 
 def test_a_measured_roof_that_a_kernel_passes_is_doubted(ridge, tmp_path):
-    write_workload(tmp_path, [dispatch(ns=1000, SQ_INSTS_VALU_MFMA_MOPS_BF16=10**6)])
-    write_table(tmp_path / "roofline.csv", [{"HBMBw": 4000, "MFMABF16Flops": 256_000}])
+    write_workload(tmp_path, [dispatch(ns=500, SQ_INSTS_VALU_MFMA_MOPS_BF16=10**6)])
+    write_table(tmp_path / "roofline.csv", [{"HBMBw": 4000, "MFMABF16Flops": 800_000}])
     kernel = ridge.kernel(tmp_path)
     (point,) = kernel["roofline"]["work"]
-    assert point["percent_of_roof"] == approx(100 * 512 * 10**6 / 1000 / 256_000)
+    assert point["percent_of_roof"] == approx(100 * 512 * 10**6 / 500 / 800_000)
     assert "above_roof" in notes(kernel)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 from hip_kernels import code_object, kernel, spilling, with_array
-from support import notes
+from support import notes, value
 from synthetic import dispatch, write_workload
 
 SPILLS = "_Z6spillsPfi"
@@ -69,7 +69,7 @@ TILED = {"Arch_VGPR": 64, "LDS_Per_Workgroup": 1024}
         ({"Arch_VGPR": 72}, "72 vector registers"),
         ({"LDS_Per_Workgroup": 512}, "512 bytes of LDS"),
         ({"Scratch_Per_Workitem": 16}, "16 bytes of scratch"),
-        ({"Workgroup_Size": 512}, "512 work-items"),
+        ({"Arch_VGPR": 32}, "32 vector registers"),
     ],
 )
 def test_another_build_is_noticed_and_not_used(ridge, build, tmp_path, change, reason):
@@ -91,9 +91,11 @@ def test_names_with_16_bit_floats_are_found(ridge, build, tmp_path):
     assert workload["kernels"][0]["compiled"]["symbol"] == "_Z6halvesPDF16_S_DF16b"
 
 
-def test_registers_counted_by_half_are_noted(ridge, build, tmp_path):
-    workload = analyzed(ridge, tmp_path, build[0], "tiled", **{**TILED, "Arch_VGPR": 32})
-    assert "32 for 64" in notes(workload)["registers_misread"]
+def test_the_binary_corrects_the_halved_count_of_a_file_without_agprs(ridge, build, tmp_path):
+    launch = {**TILED, "Arch_VGPR": 32, "Accum_VGPR": ""}
+    workload = analyzed(ridge, tmp_path, build[0], "tiled", **launch)
+    assert value(workload["kernels"][0], "launch.vgprs") == 64
+    assert "tiled" in notes(workload)["registers_misread"]
 
 
 def test_another_architecture_or_kernel(ridge, build, tmp_path):

@@ -163,30 +163,15 @@ def test_latency_of_no_atomics_is_undefined(recorded):
     assert copy.field("memory.atomic_latency", "missing") == "undefined"
 
 
-@pytest.mark.parametrize(
-    ("arch", "per_cycle"),
-    [
-        ("gfx90a", {16: 256, 32: 128, 64: 128}),
-        ("gfx942", {16: 256, 32: 256, 64: 128}),
-        ("gfx950", {16: 256, 32: 256, 64: 128}),
-    ],
-)
-def test_vector_peak_follows_the_mix_of_widths(synthetic, arch, per_cycle):
+@pytest.mark.parametrize("arch", CDNA)
+def test_integer_peak_is_one_operation_for_each_lane(synthetic, arch):
     run = synthetic(arch)
-    c = run.counters()
-    weights = {"ADD": 1, "MUL": 1, "TRANS": 1, "FMA": 2}
-    flops = {
-        bits: sum(64 * weight * c[f"SQ_INSTS_VALU_{op}_F{bits}"] for op, weight in weights.items())
-        for bits in per_cycle
-    }
-    least_ns = sum(flops[bits] / run.peak(per_cycle[bits]) for bits in per_cycle)
-    assert run.field("vector.flops_rate", "peak") == approx(sum(flops.values()) / least_ns)
-    assert run.field("vector.flops_rate", "percent_of_peak") == approx(100 * least_ns / c["ns"])
+    assert run.field("vector.int_ops_rate", "peak") == approx(run.peak(64))
 
 
-def test_mi300x_vector_peak_is_the_published_one(recorded):
-    peak = recorded("transpose-conflicts-mi300x").field("vector.flops_rate", "peak")
-    assert peak == approx(163_400, rel=1e-3)
+def test_mi300x_vector_peak_is_the_published_one(ridge, workloads):
+    kernel = ridge.kernel(workloads / "transpose-conflicts-mi300x", "-b", "peak.vector_fp32")
+    assert kernel["metrics"][0]["value"] == approx(163_400, rel=1e-3)
 
 
 def test_mi100_has_no_fp64_matrix_peak(synthetic):
@@ -285,9 +270,9 @@ def test_mi200_l2_peak_is_above_what_it_measures(recorded):
 
 
 def test_bf16_has_its_own_roof(recorded):
-    transpose = recorded("transpose-conflicts-mi300x")
-    measured = float(read_rows(transpose.folder / "roofline.csv")[0]["MFMABF16Flops"])
-    assert transpose.roof("matrix.bf16_flops_rate") == approx(measured)
+    copy = recorded("vcopy-mi200")
+    measured = float(read_rows(copy.folder / "roofline.csv")[0]["MFMABF16Flops"])
+    assert copy.roof("matrix.bf16_flops_rate") == approx(measured)
 
 
 @pytest.mark.parametrize("arch", CDNA)

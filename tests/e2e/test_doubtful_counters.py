@@ -4,28 +4,12 @@ import pytest
 from support import metric, notes, value
 from synthetic import dispatch, write_workload
 
-LATENCIES = {
-    "vmem.latency": ("SQ_INST_LEVEL_VMEM_ACCUM", "SQ_INSTS_VMEM"),
-    "smem.latency": ("SQ_INST_LEVEL_SMEM_ACCUM", "SQ_INSTS_SMEM"),
-    "lds.latency": ("SQ_INST_LEVEL_LDS_ACCUM", "SQ_INSTS_LDS"),
-    "icache.latency": ("SQ_IFETCH_LEVEL_ACCUM", "SQ_IFETCH"),
-    "scache.latency": ("SQC_DCACHE_INFLIGHT_LEVEL_ACCUM", "SQC_DCACHE_REQ"),
-}
-
 
 def test_an_accumulator_that_stays_zero_is_dead(ridge, tmp_path):
     write_workload(tmp_path, [dispatch(GRBM_GUI_ACTIVE=1_600_000, SQ_LEVEL_WAVES_ACCUM=0)])
     workload = ridge.workload(tmp_path, "-b", "wave.occupancy")
     assert "SQ_LEVEL_WAVES_ACCUM" in notes(workload)["dead_counters"]
     assert metric(workload["kernels"][0], "wave.occupancy")["missing"] == "damaged"
-
-
-@pytest.mark.parametrize("key", LATENCIES)
-def test_no_latency_is_zero(ridge, tmp_path, key):
-    level, requests = LATENCIES[key]
-    rows = [dispatch(name, **{level: n, requests: 10}) for name, n in [("live", 800), ("dead", 0)]]
-    live, dead = ridge.workload(write_workload(tmp_path, rows), "-b", key)["kernels"]
-    assert (value(live, key), metric(dead, key)["missing"]) == (80, "undefined")
 
 
 @pytest.mark.parametrize(("key", "counter"), [("reads", "RDREQ"), ("writes", "WRREQ")])

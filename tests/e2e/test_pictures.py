@@ -18,14 +18,14 @@ GEMM = {
     "TCC_READ_sum": 1_500_000,
     "TCC_WRITE_sum": 1_000_000,
     "TCC_ATOMIC_sum": 0,
-    "TCP_TOTAL_CACHE_ACCESSES_sum": 4_000_000,
+    "TCP_TOTAL_CACHE_ACCESSES_sum": 8_000_000,
     "SQ_WAVES": 1000,
 }
 COPY = {**GEMM, "SQ_INSTS_VALU_MFMA_MOPS_BF16": 0}
 GEMM_GFLOPS = 512 * 4_000_000 / 100_000
 GEMM_INTENSITY = {"HBM": 20, "Infinity Cache": 20, "L2": 8, "L1": 4}
 
-ROOFS = {"device": 0, "HBMBw": 4096, "L2Bw": 20480, "MFMAF16Flops": 900e3, "MFMABF16Flops": 512e3}
+ROOFS = {"device": 0, "HBMBw": 4096, "L2Bw": 20480, "MFMAF16Flops": 900e3, "MFMABF16Flops": 1024e3}
 
 
 def with_roofs(folder, dispatches, roofs=(ROOFS,)):
@@ -143,7 +143,7 @@ def test_chart_states_its_normalization(ridge, tmp_path):
 
 
 def test_chart_marks_impossible_values(ridge, tmp_path):
-    passed_on = {"READ": 6_000_000, "WRITE": 0, "ATOMIC_WITH_RET": 0, "ATOMIC_WITHOUT_RET": 0}
+    passed_on = {"READ": 9_000_000, "WRITE": 0, "ATOMIC_WITH_RET": 0, "ATOMIC_WITHOUT_RET": 0}
     counters = {f"TCP_TCC_{kind}_REQ_sum": count for kind, count in passed_on.items()}
     workload = write_workload(tmp_path, [dispatch(**GEMM, **counters)])
     assert "Hits undefined!" in box(chart(ridge, workload), "Vector L1")
@@ -159,14 +159,14 @@ def test_rows_and_columns_stay_a_table(ridge, gemm, arguments):
 def test_coordinates_are_work_over_bytes_and_time(ridge, gemm):
     text = roofline(ridge, gemm)
     assert table_rows(text, "Matrix BF16") == [
-        ["20.5 TFLOP/s", "512 TFLOP/s", "measured", "4.0%", "25x", "1.31 PFLOP/s"],
+        ["20.5 TFLOP/s", "1.02 PFLOP/s", "measured", "2.0%", "50x", "1.31 PFLOP/s"],
         [*map(str, GEMM_INTENSITY.values()), "FLOP/byte"],
     ]
     assert table_rows(text, "HBM") == [
         ["1.02 TB/s", "4.10 TB/s", "measured", "25.0%", "4x", "5.32 TB/s"]
     ]
-    # 304 CUs, each with 128 bytes a cycle at 2.1 GHz.
-    assert table_rows(text, "L1")[0][:4] == ["5.12 TB/s", "81.7 TB/s", "data sheet", "6.3%"]
+    # 304 CUs, each with 64 bytes a cycle at 2.1 GHz.
+    assert table_rows(text, "L1")[0][:4] == ["5.12 TB/s", "40.9 TB/s", "data sheet", "12.5%"]
 
 
 @pytest.mark.parametrize("columns", [40, 100])
@@ -250,9 +250,9 @@ def test_types_and_levels_are_chosen(ridge, tmp_path, monkeypatch):
 
 
 def test_device_chooses_the_roofs(ridge, tmp_path):
-    roofs = [ROOFS, {**ROOFS, "device": 1, "HBMBw": 2048}]
+    roofs = [ROOFS, {**ROOFS, "device": 1, "HBMBw": 3200}]
     workload = with_roofs(tmp_path, [dispatch(**GEMM)], roofs)
-    assert table_rows(roofline(ridge, workload, "--device", 1), "HBM")[0][3] == "50.0%"
+    assert table_rows(roofline(ridge, workload, "--device", 1), "HBM")[0][3] == "32.0%"
 
 
 def test_svg_obeys_kernel_and_dispatch_filters(ridge, tmp_path):
@@ -282,7 +282,7 @@ def test_svg_roofs_lie_at_their_values_and_show_their_source(ridge, gemm):
     picture = Picture(ridge, gemm, "-m", "HBM", "L1")
     hbm, l1, bf16 = picture.of_class("roof")[:3]
     for end in "12":
-        for line, bandwidth in ((hbm, ROOFS["HBMBw"]), (l1, 304 * 128 * 2.1)):
+        for line, bandwidth in ((hbm, ROOFS["HBMBw"]), (l1, 304 * 64 * 2.1)):
             intensity, rate = picture.value_at(line.get(f"x{end}"), line.get(f"y{end}"))
             assert rate / intensity == pytest.approx(bandwidth, rel=0.005)
         _, rate = picture.value_at(bf16.get(f"x{end}"), bf16.get(f"y{end}"))

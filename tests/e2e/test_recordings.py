@@ -77,7 +77,7 @@ SUMS = {
     "rocprofv3/attention-counters-gfx950": ("lds.instructions", "SQ_INSTS_LDS", 1),
     "rocprofv3/documentation-samples": ("SQ_WAVES", "SQ_WAVES", 1),
     "rocprofv3/lds-probe-gfx950": ("lds.conflict_cycles", "SQ_LDS_BANK_CONFLICT", 1),
-    "rocprofv3/llama-gfx1151": ("memory.read_bytes", "FETCH_SIZE", 1024),
+    "rocprofv3/llama-gfx1151": ("FETCH_SIZE", "FETCH_SIZE", 1),
     "rocprofv3/matmul-passes-mi250x": ("l2.hits", "TCC_HIT_sum", 1),
 }
 
@@ -186,8 +186,9 @@ def test_without_times_counts_stay_and_rates_are_missing(ridge, workloads):
 def test_a_missing_clock_is_assumed_so_that_peaks_remain(ridge, workloads, name):
     workload = ridge.workload(workloads / name, "-b", "2")
     assert "Assuming" in notes(workload)["clock_assumed"]
-    for key in "l2.bandwidth", "memory.bandwidth":
-        assert metric(workload["kernels"][0], key)["peak"] > 5000
+    assert metric(workload["kernels"][0], "l2.bandwidth")["peak"] > 5000
+    if "memory_peak_unsure" not in notes(workload):
+        assert metric(workload["kernels"][0], "memory.bandwidth")["peak"] > 5000
 
 
 @pytest.mark.parametrize("name", ["vcopy-mi100", "vcopy-mi200", "vcopy-mi300x-long", "vcopy-mi350"])
@@ -206,7 +207,10 @@ def test_a_low_clock_is_told_from_idle_pipes(ridge, workloads):
     clock = metric(kernel, "gpu.clock")
     assert (clock["value"], clock["peak"]) == (approx(mhz), 2100)
     (finding,) = [f for f in kernel["verdict"]["findings"] if "clock" in f["rule"]]
-    assert finding["max_speedup"] == approx(2100 / mhz)
+    # Memory, which that clock does not drive, reaches its peak first.
+    share = metric(kernel, "memory.bandwidth")["percent_of_peak"]
+    assert finding["max_speedup"] == approx(100 / share)
+    assert finding["max_speedup"] < 2100 / mhz
 
 
 def test_older_counter_spellings_are_understood(ridge, workloads):

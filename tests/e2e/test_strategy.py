@@ -50,7 +50,9 @@ def test_plans_take_few_passes_and_keep_ratios_together(ridge, arch):
 @pytest.mark.parametrize("arch", MOST_PASSES)
 def test_the_originals_sets_take_one_pass(ridge, arch):
     for name in ("compute_thruput_util", "compute_thruput_flops", "mem_thruput", "launch_stats"):
-        assert len(planned_passes(ridge, arch, "--set", name)) <= 1, name
+        # MI300 finds its TF32 work from the instructions of all other types.
+        most = 2 if (arch, name) == ("gfx942", "compute_thruput_flops") else 1
+        assert len(planned_passes(ridge, arch, "--set", name)) <= most, name
 
 
 @pytest.mark.parametrize("arch", MOST_PASSES)

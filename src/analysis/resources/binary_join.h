@@ -1,16 +1,46 @@
 #pragma once
 
+#include <optional>
+#include <set>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
+#include "base/text.h"
 #include "model/device.h"
 #include "report/report.h"
 #include "resources/binary.h"
 
 namespace ridge {
 
-/// Gives each kernel of the workload what the compiler recorded of it, found by name and
-/// architecture. A kernel gets nothing, and a note says so, if the binaries lack it or have it with
-/// other resources than it ran with.
-void join_binaries(std::span<const Binary> binaries, const Facts& chip, WorkloadReport& workload);
+/// Finds what the compiler recorded of a workload's kernels, by name and architecture.
+class BinaryJoin {
+ public:
+  /// The binaries and the chip's facts must outlive it.
+  BinaryJoin(std::span<const Binary> binaries, std::string_view arch, const Facts& chip);
+
+  /// The launch with the compiler's counts of vector registers. Nothing unless some builds of the
+  /// kernel fit the launch, and agree on them.
+  std::optional<Launch> as_built(std::string_view kernel, Launch launch) const;
+
+  /// Gives each kernel its build. A kernel gets nothing, and a note says so, if the binaries lack
+  /// it or have it with other resources than it ran with.
+  void finish(WorkloadReport& workload) const;
+
+ private:
+  using Builds = std::vector<const CompiledKernel*>;
+
+  Builds named(std::string_view kernel) const;
+  /// Why this launch cannot have been of this build, or empty.
+  std::string contradiction(const CompiledKernel& build, const Launch& launch) const;
+  void keep_fitting(Builds& builds, const Launch& launch) const;
+
+  const Facts& chip_;
+  std::set<std::string> architectures_;
+  /// Under the names that collectors give them.
+  StringMap<Builds> by_full_name_;
+  StringMap<Builds> by_bare_name_;
+};
 
 }  // namespace ridge

@@ -77,13 +77,11 @@ void OccupancyCalculator::describe(KernelResources& kernel, const WhatIf& what_i
   if (!kernel.occupancy_missing.empty()) return;
 
   const bool is_required = compiled.required_workgroup != kUnknown;
-  // The allocation covers the AGPRs too.
   Launch launch{.workgroup = what_if.workgroup_size.value_or(
                     is_required ? compiled.required_workgroup : compiled.max_workgroup),
                 .lds = compiled.lds + what_if.dynamic_lds,
-                .vgprs = *kernel.allocated_registers,
-                .agprs = 0,
-                .sgprs = compiled.sgprs};
+                .sgprs = compiled.sgprs,
+                .registers = *kernel.allocated_registers};
   // A kernel without launch bounds gets the chip's largest size, which says nothing of its launch.
   const bool is_assumed =
       !what_if.workgroup_size && !is_required && launch.workgroup >= fact("max_workgroup_size");
@@ -99,7 +97,7 @@ int64_t OccupancyCalculator::best_workgroup_size(Launch launch) {
   const Occupancy* best = nullptr;
   for (launch.workgroup = wave * fact("simds_per_cu"); launch.workgroup <= largest;
        launch.workgroup += wave) {
-    const Occupancy& occupancy = occupancy_of(launch, launch.vgprs);
+    const Occupancy& occupancy = occupancy_of(launch, launch.registers);
     if (best == nullptr || occupancy.waves > best->waves) best = &occupancy;
   }
   return best != nullptr ? best->workgroup_size : largest;
@@ -139,7 +137,7 @@ std::vector<Limiter> OccupancyCalculator::limiters(Launch launch, int64_t used_r
   if (limits(by_slots_)) return {Limiter::kWorkgroupSize};
 
   std::vector<Limiter> found;
-  launch.vgprs = std::min(launch.vgprs, used_registers);
+  launch.registers = std::min(launch.registers, used_registers);
   if (limits(by_registers_)) found.push_back(Limiter::kRegisters);
   if (slots_limit) found.push_back(Limiter::kSgprs);
   if (limits(by_lds_)) found.push_back(Limiter::kLds);

@@ -52,12 +52,15 @@ Json verdict_json(const WorkloadReport& workload, const std::optional<Verdict>& 
   }
   Json units = Json::object();
   for (const UnitLoad& unit : verdict->units) units[unit.name] = unit.percent;
+  Json facts = Json::object();
+  for (const auto& [label, text] : verdict->facts) facts[label] = text;
   return {{"limit", verdict->limit},
           {"confidence", verdict->confidence},
           {"title", verdict->title},
           {"evidence", verdict->evidence},
           {"doubts", verdict->doubts},
           {"units", std::move(units)},
+          {"facts", std::move(facts)},
           {"findings", std::move(findings)},
           {"collect",
            verdict->to_collect.empty() ? Json() : Json(collect_command(workload, *verdict))}};
@@ -92,6 +95,8 @@ Json roofline_json(const Roofs& roofs, const std::optional<RooflinePlace>& place
     work.push_back({{"type", roofs.work[one.work].name},
                     {"rate", one.rate},
                     {"percent_of_roof", one.percent_of_roof},
+                    {"most_percent_of_roof", one.most_percent_of_roof},
+                    {"utilization", one.utilization},
                     {"intensity", std::move(intensity)}});
   }
   return {{"traffic", std::move(traffic)},

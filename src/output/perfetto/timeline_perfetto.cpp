@@ -58,9 +58,10 @@ Timeline timeline_of_dispatches(const Recording& recording) {
 /// Arguments have rocprofv3's names, so that queries written for its traces work on these too.
 class TimelineWriter {
  public:
-  TimelineWriter(const Recording& recording, const Timeline& timeline, const WorkloadReport& report,
-                 File& out)
+  TimelineWriter(const Recording& recording, std::span<const Launch> launches,
+                 const Timeline& timeline, const WorkloadReport& report, File& out)
       : recording_(recording),
+        launches_(launches),
         timeline_(timeline),
         report_(report),
         counters_(recording, report),
@@ -212,7 +213,7 @@ class TimelineWriter {
       const Timeline::Kernel& kernel = timeline_.kernels[index];
       const Dispatch& dispatch = recording_.dispatches[kernel.dispatch];
       const std::string& name = recording_.shapes.kernel_name(dispatch.shape);
-      const Launch& launch = recording_.shapes[dispatch.shape].launch;
+      const Launch& launch = launches_[dispatch.shape];
       fields
           .name(recording_.timeline ? perfetto::kKernelCategory : perfetto::kCountedCategory, name)
           .count("agent", gpu)
@@ -301,6 +302,7 @@ class TimelineWriter {
   using Flow = std::pair<size_t, uint64_t>;
 
   const Recording& recording_;
+  std::span<const Launch> launches_;
   const Timeline& timeline_;
   const WorkloadReport& report_;
   DispatchCounters counters_;
@@ -312,11 +314,12 @@ class TimelineWriter {
 
 }  // namespace
 
-void write_perfetto(const Recording& recording, const WorkloadReport& report, File& out) {
+void write_perfetto(const Recording& recording, std::span<const Launch> launches,
+                    const WorkloadReport& report, File& out) {
   if (recording.timeline) {
-    return TimelineWriter(recording, *recording.timeline, report, out).write();
+    return TimelineWriter(recording, launches, *recording.timeline, report, out).write();
   }
-  TimelineWriter(recording, timeline_of_dispatches(recording), report, out).write();
+  TimelineWriter(recording, launches, timeline_of_dispatches(recording), report, out).write();
 }
 
 }  // namespace ridge

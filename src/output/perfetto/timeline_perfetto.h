@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "base/file.h"
 #include "model/recording.h"
 #include "report/report.h"
@@ -8,7 +10,8 @@ namespace ridge {
 
 /// Writes the timeline for Perfetto's viewer, or without one the dispatches that have times. Each
 /// dispatch of a kernel in the report carries that kernel's verdict and metrics. Every dispatch
-/// carries its own values of the report's counters.
-void write_perfetto(const Recording& recording, const WorkloadReport& report, File& out);
+/// carries its own values of the report's counters. `launches` has the checked one of each shape.
+void write_perfetto(const Recording& recording, std::span<const Launch> launches,
+                    const WorkloadReport& report, File& out);
 
 }  // namespace ridge

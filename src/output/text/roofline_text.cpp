@@ -20,19 +20,29 @@ using Align = Grid::Align;
 /// Narrower pages get sentences in place of tables.
 constexpr size_t kLeastTableWidth = 80;
 
+std::string span_text(const std::string& least, const std::string& most) {
+  return least == most ? least : least + " to " + most;
+}
+
 /// A kind of work or a level, against its roof.
 struct Rate {
   std::string name;
   const Roof* roof = nullptr;
   double value = 0;
   double percent = kAbsent;
+  double most_percent = percent;
+  double utilization = kAbsent;
 
   bool has_roof() const { return std::isfinite(percent); }
 
-  /// How many times the rate could grow before it meets the roof.
+  std::string share() const { return span_text(percent_text(percent), percent_text(most_percent)); }
+
+  /// How many times the rate could grow before it meets the roof, or its unit is always busy.
   std::string headroom() const {
     if (!has_roof() || percent <= 0) return "";
-    return percent < 100 ? brief(100 / percent) + 'x' : "none";
+    const auto factor = [&](double share) { return 100 / std::fmax(share, utilization); };
+    if (factor(percent) <= 1) return "none";
+    return span_text(brief(factor(most_percent)) + 'x', brief(factor(percent)) + 'x');
   }
 };
 
@@ -46,7 +56,8 @@ std::vector<Rate> rates_of(const Roofs& roofs, const RooflinePlace& place) {
   }
   for (const WorkRate& work : place.work) {
     const Roof& roof = roofs.work[work.work];
-    rates.push_back({roof.name, &roof, work.rate, work.percent_of_roof});
+    rates.push_back({roof.name, &roof, work.rate, work.percent_of_roof, work.most_percent_of_roof,
+                     work.utilization});
   }
   return rates;
 }
@@ -64,7 +75,7 @@ void draw_rate_table(Page& page, const std::vector<Rate>& rates) {
     grid.add(rate.name).add(rate_text(rate.value, roof), Style::kBold);
     if (rate.has_roof()) {
       grid.add(rate_text(roof.value, roof)).add(source_text(roof));
-      grid.add(percent_text(rate.percent), rate.percent > 100 ? Style::kWarning : Style::kBold);
+      grid.add(rate.share(), rate.percent > 100 ? Style::kWarning : Style::kBold);
     } else {
       grid.add("not known", Style::kDim).add("").add("");
     }
@@ -76,9 +87,8 @@ void draw_rate_table(Page& page, const std::vector<Rate>& rates) {
 
 void draw_rate_sentences(Page& page, const std::vector<Rate>& rates) {
   for (const Rate& rate : rates) {
-    const std::string share = rate.has_roof()
-                                  ? percent_text(rate.percent) + " of " + roof_text(*rate.roof)
-                                  : "roof not known";
+    const std::string share =
+        rate.has_roof() ? rate.share() + " of " + roof_text(*rate.roof) : "roof not known";
     page.paragraph("  - ",
                    fmt::format("{}: {}, {}", rate.name, rate_text(rate.value, *rate.roof), share));
   }
