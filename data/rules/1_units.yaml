@@ -4,19 +4,35 @@ terms:
   # Counted cycles include starting and stopping the counters. A kernel cannot have had more cycles
   # than the highest clock gives it, so its shares of the cycles are at least this much higher.
   cycles.overhead: first(max(1, gpu.clock / $clock_mhz), 1)
+  # A factor that leaves a table's share out of a sentence where the screen has a corrected one.
+  cycles.as_counted: if(cycles.overhead < 1.005, 1, 0 / 0)
   cus.busy: min(100, cu.utilization * cycles.overhead)
-  waves.waiting: wave.dependency_wait_share + wave.issue_wait_share
-  # An Infinity Cache can serve the L2 faster than memory. Where its rate is unknown, so is this.
-  memory.top_rate: >-
-    if(first($infinity_cache_gbps_per_channel, 0) > 0, peak.infinity_cache_bandwidth,
-    peak.memory_bandwidth)
+  # Two instructions may issue at once, but no ALU is busy for longer than its CU.
+  vector.busy: min(first(cus.busy, 100), vector.utilization * cycles.overhead)
+  issue.busy: min(100, cu.issue_utilization * cycles.overhead)
+  # The three shares of a wave's life may come from different passes, and add up to over 100%.
+  waves.scale: >-
+    100 / max(100, first(wave.executing_share, 0) + first(wave.dependency_wait_share, 0)
+    + first(wave.issue_wait_share, 0))
+  waves.awaiting_data: wave.dependency_wait_share * waves.scale
+  waves.awaiting_issue: wave.issue_wait_share * waves.scale
+  waves.waiting: waves.awaiting_data + waves.awaiting_issue
+  # Waves and cycles may come from different passes too.
+  waves.resident: min(wave.per_active_cu, first(occupancy.waves, $max_waves_per_cu))
+  # An Infinity Cache may hold all that a launch moves, and then serves it faster than memory can.
+  memory.fits_cache: first(memory.bytes <= 1048576 * $infinity_cache_mib, 0)
+  memory.top_rate: if(memory.fits_cache, peak.infinity_cache_bandwidth, peak.memory_bandwidth)
+  memory.peak_share: 100 * memory.bandwidth / peak.memory_bandwidth
   # Where the ports into and out of the L2 are counted apart, the busier one is its load.
   l2.bandwidth_load: >-
     first(l2.return_utilization * cycles.overhead, 100 * l2.bandwidth / roof.l2_bandwidth)
-  l2.request_load: l2.request_utilization * cycles.overhead
-  lds.busy: lds.utilization * cycles.overhead
+  # Where they are not, requests tell more than bytes only if some are stores or atomics.
+  l2.request_load: >-
+    if(first(l2.return_utilization >= 0, l2.reads < 0.9 * l2.requests, 1),
+    min(100, l2.request_utilization * cycles.overhead), 0)
+  lds.busy: min(100, lds.utilization * cycles.overhead)
   # Where the L1 and the LDS have one data path, its whole load goes to the one that uses it more.
-  path.busy: l1.path_utilization * cycles.overhead
+  path.busy: min(100, l1.path_utilization * cycles.overhead)
   path.l1_part: l1.data_utilization / l1.path_utilization
 
 # Loads are set against attainable roofs, and floors against data-sheet peaks, which no kernel
@@ -27,7 +43,10 @@ units:
     metric: memory.bandwidth
     load: 100 * memory.bandwidth / roof.memory_bandwidth
     floor: 100 * memory.bandwidth / memory.top_rate
-    detail: "{memory.bandwidth}[ of {roof.memory_bandwidth}]"
+    detail: >-
+      {memory.bandwidth}[ of {roof.memory_bandwidth}][; its
+      {if(memory.fits_cache and load.memory >= 10, memory.bytes, 0 / 0):bytes} fit the Infinity
+      Cache]
   - name: l2
     label: L2 cache
     metric: l2.bandwidth
@@ -56,15 +75,15 @@ units:
   - name: vector
     label: vector ALU
     metric: vector.utilization
-    load: max(vector.utilization, first(cu.issue_utilization, 0)) * cycles.overhead
+    load: max(vector.busy, first(issue.busy, 0))
     floor: vector.utilization
     detail: "{vector.active_lanes:whole} of {$wave_size} lanes active"
   - name: matrix
     label: matrix cores
     metric: matrix.utilization
-    load: matrix.utilization * cycles.overhead
+    load: min(100, matrix.utilization * cycles.overhead)
     floor: matrix.utilization
-    detail: "{if(matrix.flops_rate > 0, matrix.flops_rate, 0 / 0):GFLOP/s}"
+    detail: "{if(matrix.counted_flops_rate > 0, matrix.counted_flops_rate, 0 / 0):GFLOP/s}"
 
 essentials:
   - cu.utilization
@@ -77,9 +96,9 @@ essentials:
 
 facts:
   Waves: >-
-    {max(0, first(wave.executing_share, 100 - waves.waiting)):%} executing, {wave.issue_wait_share}
-    waiting to issue, {wave.dependency_wait_share} waiting on data or barriers
+    {max(0, first(wave.executing_share * waves.scale, 100 - waves.waiting)):%} executing,
+    {waves.awaiting_issue:%} waiting to issue, {waves.awaiting_data:%} waiting on data or barriers
   Launch: >-
     [{launch.workgroups:workgroup} of {launch.workgroup_size}][, CUs {cus.busy:%} busy][,
-    {wave.per_active_cu:whole} of {$max_waves_per_cu} waves per CU][,
+    {waves.resident:whole} of {$max_waves_per_cu} waves per CU][,
     {if(launch.scratch_bytes > 0, launch.scratch_bytes, 0 / 0):bytes} of scratch]

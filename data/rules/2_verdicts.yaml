@@ -4,6 +4,8 @@ terms:
   units.known: units.unmeasured == 0 and units.unsupported <= 1
   # A unit near saturation is the limit whatever the unmeasured ones do.
   units.clear: units.busiest >= 60 and (units.known or units.busiest >= 85)
+  # Overhead takes microseconds. In a long kernel, excess cycles mean a wrong clock or topology.
+  kernel.short: gpu.duration < 20000 or (cycles.overhead > 1.5 and gpu.duration < 1000000)
   # Saturated matrix cores keep the LDS as busy with their operands, and easing it gains nothing.
   lds.feeds_matrix: >-
     first(load.lds == units.busiest and load.matrix >= max(85, load.lds - 5), 0)
@@ -11,8 +13,7 @@ terms:
 rules:
   - name: too_short
     limit: too_short
-    # Overhead takes microseconds. In a long kernel, excess cycles mean a wrong clock or topology.
-    when: gpu.duration < 20000 or (cycles.overhead > 1.5 and gpu.duration < 1000000)
+    when: kernel.short
     title: Too short to judge
     summary: too short to judge
     evidence: >-
@@ -25,7 +26,9 @@ rules:
     title: Limited by memory bandwidth
     summary: memory, {memory.bandwidth}
     evidence: >-
-      It moves {memory.bandwidth} between the L2 and memory, {load.memory:%} of the memory's roof.
+      It moves {memory.bandwidth} between the L2 and memory, {load.memory:%} of the memory's roof.[
+      The Infinity Cache must serve part of it, since memory peaks at
+      {if(memory.peak_share > 100 and $infinity_cache_mib, peak.memory_bandwidth, 0 / 0):GB/s}.]
 
   - name: l2_requests
     limit: cache
@@ -57,7 +60,8 @@ rules:
     summary: LDS conflicts, {load.lds:%}
     evidence: >-
       The LDS is busy for {lds.busy:%} of the kernel's time, and {lds.conflict_share} of that is
-      conflicts.
+      conflicts.[ With the L1 and shuffles, its data path is
+      {if(load.lds >= lds.busy + 0.5, load.lds, 0 / 0):%} busy.]
 
   - name: lds
     limit: lds
@@ -79,8 +83,8 @@ rules:
     title: Limited by the vector ALU
     summary: vector ALU, {load.vector:%}
     evidence: >-
-      The vector ALUs are busy for {vector.utilization * cycles.overhead:%} of the kernel's time[,
-      and instructions take {cu.issue_utilization * cycles.overhead:%} of the issue slots].
+      The vector ALUs are busy for {vector.busy:%} of the kernel's time[, and instructions take
+      {issue.busy:%} of the issue slots].
 
   - name: underfilled
     limit: underfilled
@@ -96,17 +100,17 @@ rules:
     title: Limited by latency
     summary: latency
     evidence: >-
-      No unit is more than {units.busiest:%} busy, and waves wait for {min(100, waves.waiting):%} of
-      their time.
+      No unit is more than {units.busiest:%} busy, and waves wait for {waves.waiting:%} of their
+      time.
 
   # Where every kind of instruction counts toward a unit, idle issue slots leave no other cause.
   - name: instruction_latency
     limit: latency
-    when: units.known and units.busiest < 60 and cus.busy >= 60 and cu.issue_utilization < 60
+    when: units.known and units.busiest < 60 and cus.busy >= 60 and issue.busy < 60
     title: Limited by the latency of instructions
     summary: latency of instructions
     evidence: >-
-      Only {cu.issue_utilization} of the issue slots are used, though waves seldom wait for data.
+      Only {issue.busy:%} of the issue slots are used, though waves seldom wait for data.
       Each instruction waits for the one before it.
 
   - name: no_unit_stands_out

@@ -36,16 +36,19 @@ terms:
   # Moving data differently leaves the arithmetic to be done.
   arithmetic.time: 100 * vector.flops_rate / peak.vector_mix
   # By Little's law, a rate rises at most as the number of waves in flight.
-  occupancy.unused: 100 - 100 * first(wave.per_active_cu, 0) / $max_waves_per_cu
+  occupancy.unused: 100 - 100 * first(waves.resident, 0) / $max_waves_per_cu
   # A stack that only a rare path uses costs nothing.
   scratch.used: launch.scratch_bytes > 0 and first(vmem.scratch_bytes > 0.05 * cache.bytes, 1)
   lanes.idle_share: 1 - vector.active_lanes / $wave_size
   cus.workgroups_each: launch.workgroups / $compute_units
   # Far fewer waves than fit mean that something else holds them back, such as unrecorded LDS.
-  occupancy.reached: first(wave.per_active_cu > 0.6 * occupancy.waves, 1)
+  occupancy.reached: first(waves.resident > 0.6 * occupancy.waves, 1)
   occupancy.can_grow: >-
     occupancy.waves < 0.5 * $max_waves_per_cu and occupancy.reached
     and min(cus.workgroups_each, occupancy.workgroups_by_slots) > occupancy.workgroups
+  vector.correction: vector.busy / vector.utilization
+  # Of the waves that would fit on the whole GPU, the share that it holds on average.
+  occupancy.filled: cus.busy * waves.resident / occupancy.waves
   vector.issued: first(vector.issued_instructions, wave.instructions * wave.count)
 
 rules:
@@ -81,9 +84,12 @@ rules:
       Coalesce the accesses: let neighbouring lanes touch neighbouring addresses, or transpose
       through LDS.
     evidence: >-
-      Each memory instruction makes {l1.l2_requests_per_instruction:whole} requests of the L2[;
+      Each memory instruction makes {l1.l2_requests_per_instruction} requests of the L2[;
       contiguous ones need at most {if(access.scattered, access.contiguous_requests, 0 / 0)}][, and
-      the lanes use {l1.sector_use} of the bytes that they touch].
+      the lanes use {l1.sector_use} of the bytes that they touch].[ The gain assumes that
+      memory must still move {if(memory.needed_time > 0, memory.needed_bytes, 0 / 0):bytes}.][ The
+      {if(memory.needed_time == 0 and load.memory >= 30, memory.needed_bytes, 0 / 0):bytes} that it
+      needs may then stay in the L2.]
     saves: 100
     relieves: [memory, l2, l1]
     keeps: memory.needed_time
@@ -129,8 +135,13 @@ rules:
     when: load.memory < 80
     remedy: >-
       Keep more bytes in flight, with 16-byte loads and several independent loads per work-item.
-    evidence: It reaches {load.memory:%} of the roof.
-    relieves: [l2, l1, vector]
+    evidence: >-
+      It reaches {load.memory:%} of the roof[, and
+      {if(memory.peak_share < load.memory - 2, memory.peak_share, 0 / 0):%} of the data sheet's
+      peak].
+    # Only the memory's peak bounds it, and that not where a cache may hold the data.
+    relieves: [memory, l2, l1, lds, vector, matrix]
+    keeps: if(memory.fits_cache, 0, memory.peak_share)
     check: memory.bandwidth rises from {memory.bandwidth}
 
   # Narrower types lighten every unit, so this and matrix.work have no bound.
@@ -206,7 +217,7 @@ rules:
       Feed the matrix cores with larger tiles, and load the next tile while they work on this one.
     evidence: They are busy only {load.matrix:%} of the time.
     relieves: [memory, l2, l1, lds, vector]
-    check: matrix.utilization rises from {matrix.utilization}
+    check: matrix.utilization rises[ from {matrix.utilization * cycles.as_counted:%}]
 
   - name: matrix.slow_instructions
     under: [matrix]
@@ -234,9 +245,10 @@ rules:
       Issue fewer instructions: hoist index arithmetic, avoid division and needless FP64, and use
       packed or fast math.
     evidence: >-
-      The vector ALUs are {load.vector:%} busy[, with FP64 at {if(vector.fp64_utilization > 50,
-      vector.fp64_utilization, 0 / 0):%}][, with transcendentals and conversions at
-      {if(vector.special_utilization > 50, vector.special_utilization, 0 / 0):%}].
+      The vector ALUs are {vector.busy:%} busy[, with FP64 at {if(vector.fp64_utilization > 50,
+      vector.fp64_utilization * vector.correction, 0 / 0):%}][, with transcendentals and conversions
+      at {if(vector.special_utilization > 50, vector.special_utilization * vector.correction,
+      0 / 0):%}][, and the issue slots {if(issue.busy > vector.busy, issue.busy, 0 / 0):%}].
     relieves: [vector]
     check: >-
       the time falls[, as does vector.issued_instructions from {vector.issued_instructions:whole}]
@@ -246,17 +258,19 @@ rules:
     remedy: Launch more workgroups, with smaller tiles or by splitting the reduction.
     evidence: It has {launch.workgroups:workgroup} for {$compute_units} CUs.
     saves: 100
-    check: cu.utilization rises[ from {cu.utilization}]
+    check: cu.utilization rises[ from {cu.utilization * cycles.as_counted:%}]
 
   - name: launch.tail
-    when: cus.workgroups_each >= 0.9 and cus.busy < 80 and gpu.duration >= 20000
+    when: cus.workgroups_each >= 0.9 and cus.busy < 80 and kernel.short == 0
     remedy: >-
       Even out the workgroups' lengths, or make their number a multiple of what the GPU holds at
       once.
-    evidence: CUs stand idle for {100 - cus.busy:%} of the time, though there are enough workgroups.
+    evidence: >-
+      CUs stand idle for {100 - cus.busy:%} of the time, though there are enough workgroups[, and on
+      average the GPU holds {occupancy.filled:%} of the waves that fit].
     # A CU counts as busy with one straggling wave, so the idle time is not all that can be saved.
-    saves: 100
-    check: cu.utilization rises[ from {cu.utilization}]
+    saves: 100 - first(occupancy.filled, 0)
+    check: cu.utilization rises[ from {cu.utilization * cycles.as_counted:%}]
 
   - name: occupancy.registers
     under: [latency, instruction_latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
@@ -271,7 +285,7 @@ rules:
       Its {occupancy.registers} registers allow {occupancy.workgroups} ({occupancy.waves} of
       {$max_waves_per_cu} waves).
     saves: occupancy.unused
-    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
+    check: wave.per_active_cu rises[ from {waves.resident:whole}]
 
   - name: occupancy.lds
     under: [latency, instruction_latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
@@ -286,7 +300,7 @@ rules:
       Its {launch.lds_bytes} allow {occupancy.workgroups} ({occupancy.waves} of {$max_waves_per_cu}
       waves).
     saves: occupancy.unused
-    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
+    check: wave.per_active_cu rises[ from {waves.resident:whole}]
 
   - name: occupancy.registers_and_lds
     under: [latency, instruction_latency, lds_conflicts, lds, l1, l2, l2_requests, memory]
@@ -300,7 +314,7 @@ rules:
     evidence: >-
       Each allows only {occupancy.workgroups} now ({occupancy.waves} of {$max_waves_per_cu} waves).
     saves: occupancy.unused
-    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
+    check: wave.per_active_cu rises[ from {waves.resident:whole}]
 
   - name: occupancy.small_grid
     under: [latency, instruction_latency]
@@ -309,7 +323,7 @@ rules:
     evidence: >-
       The grid gives each CU {cus.workgroups_each:workgroup}, and {occupancy.workgroups} would fit.
     saves: occupancy.unused
-    check: wave.per_active_cu rises[ from {wave.per_active_cu:whole}]
+    check: wave.per_active_cu rises[ from {waves.resident:whole}]
 
   - name: latency.dependencies
     under: [latency]
@@ -318,19 +332,19 @@ rules:
       Put more independent work between a load and its use: unroll, prefetch, and remove barriers
       that are not needed.
     evidence: >-
-      Waves wait on data or barriers for {wave.dependency_wait_share} of their time[:
+      Waves wait on data or barriers for {waves.awaiting_data:%} of their time[:
       {wave.memory_wait_share} on memory, {wave.lds_wait_share} on the LDS or special functions and
       {wave.barrier_wait_share} at barriers].
-    saves: waves.waiting
-    check: wave.dependency_wait_share falls from {wave.dependency_wait_share}
+    saves: waves.awaiting_data
+    check: wave.dependency_wait_share falls from {waves.awaiting_data:%}
 
   - name: latency.instruction_chains
     under: [instruction_latency]
     when: 1
     remedy: Give each work-item several independent sums or chains, and interleave them.
-    evidence: Each scheduler has {wave.per_active_cu / $simds_per_cu:wave} to choose from.
+    evidence: Each scheduler has {waves.resident / $simds_per_cu:wave} to choose from.
     saves: 100
-    check: cu.issue_utilization rises from {cu.issue_utilization}
+    check: cu.issue_utilization rises[ from {cu.issue_utilization * cycles.as_counted:%}]
 
   - name: latency.issue_stalls
     under: [latency]
@@ -338,15 +352,17 @@ rules:
     remedy: >-
       Look for instructions that queue: many narrow memory accesses, contended atomics, or slow
       math functions.
-    evidence: Waves wait to issue for {wave.issue_wait_share} of their time, though no unit is busy.
-    check: wave.issue_wait_share falls from {wave.issue_wait_share}
+    evidence: >-
+      Waves wait to issue for {waves.awaiting_issue:%} of their time, though no unit is saturated.
+    check: wave.issue_wait_share falls from {waves.awaiting_issue:%}
 
   - name: clock.lowered
     # Matrix work lowers a healthy GPU's clock: an H100 runs cuBLAS at 79% to 89% of its highest.
     when: >-
       gpu.clock < if(first(load.matrix, 0) >= 10, 0.75, 0.9) * $clock_mhz and gpu.duration >= 20000
     remedy: Check the GPU's power cap, temperature and performance level.
-    evidence: It ran at {gpu.clock} of {$clock_mhz:MHz}, which heavy load alone can cause.
+    evidence: >-
+      It ran at {gpu.clock} of {$clock_mhz:MHz}, which heavy load before or during it can cause.
     saves: 100 - 100 * gpu.clock / $clock_mhz
     relieves: [l2, l1, lds, vector, matrix]
     check: gpu.clock rises from {gpu.clock}

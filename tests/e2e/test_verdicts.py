@@ -283,7 +283,14 @@ def test_options_for_tables_leave_the_verdict_alone(judge, options):
         ("lds.bank_conflicts", dict(lds=80, conflicts=50, matrix=70), 1 / 0.7),
         ("vector.divergence", dict(vector=90, lanes=16), 4),
         ("memory.channel_imbalance", dict(l2=20, imbalance=3), 3),
-        ("memory.below_roof", dict(memory=70), INFINITY_CACHE / (0.7 * MEMORY)),
+        ("memory.below_roof", dict(memory=70), 1 / 0.7),
+        # The Infinity Cache may hold these 186 MB.
+        ("memory.below_roof", dict(memory=70, ns=50_000), None),
+        ("latency.dependencies", dict(memory=50, ns=50_000), INFINITY_CACHE / (0.5 * MEMORY)),
+        ("latency.dependencies", dict(memory=50), 2),
+        ("latency.dependencies", dict(waiting=60, waiting_to_issue=30), 2.5),
+        # Half of the CUs hold half of the waves that fit.
+        ("launch.tail", dict(busy=50, waves_per_cu=16), 4),
         ("launch.few_workgroups", dict(workgroups=76, busy=25, vector=20), 5),
         ("latency.dependencies", dict(waiting=60), 2.5),
         ("latency.dependencies", dict(waiting=90, vector=25), 4),
@@ -322,10 +329,10 @@ def test_coalescing_leaves_only_the_field_that_is_used(ridge, tmp_path, access, 
 
 
 def test_memory_is_no_floor_behind_a_cache_of_unknown_rate(ridge, tmp_path):
-    (row,) = Kernel(memory=70, vector=10).dispatches()
+    (row,) = Kernel(memory=40, ns=50_000, waiting=95, vector=1).dispatches()
     row |= {"TCC_EA0_RDREQ_64B_sum": row["TCC_EA0_RDREQ_sum"], "TCC_EA0_RDREQ_128B_sum": 0}
     verdict = ridge.kernel(write_workload(tmp_path, [row], **CHIPS["gfx950"]))["verdict"]
-    assert findings(verdict)["memory.below_roof"]["max_speedup"] is None
+    assert findings(verdict)["latency.dependencies"]["max_speedup"] > 10
 
 
 def test_the_bound_for_the_run_follows_the_kernels_share(ridge, tmp_path):
