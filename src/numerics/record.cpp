@@ -1,8 +1,12 @@
 #include "numerics/record.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/descriptor.h"
 #include "base/error.h"
 #include "base/small_json.h"
 #include "base/staged_output.h"
@@ -140,6 +144,9 @@ std::vector<Validation> read_validations(const fs::path& workload) {
 }
 
 void store_validation(const fs::path& workload, const Validation& validation) {
+  // Of two validations at once, the later would otherwise store the records without the earlier's.
+  const Descriptor lock(open(workload.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  flock(lock.number(), LOCK_EX);
   Json records = Json::array();
   for (const Validation& older : read_validations(workload)) {
     if (!supersedes(validation, older)) records.push_back(record_json(older));

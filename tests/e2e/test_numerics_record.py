@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from low_precision import E4M3, E4M3_FNUZ, Numerics, Quantised, sample
@@ -89,3 +90,11 @@ def test_a_report_does_not_replace_the_record(ridge, numerics, after):
     numerics.passes(**RIGHT, path=after)
     output = ("--output-format", "json", "-o", after / "MI300X/numerics.json")
     assert "part of the input" in ridge.fails(2, "analyze", "-p", after, *output)
+
+
+def test_validations_at_once_are_all_stored(ridge, numerics, after):
+    words, names = numerics.arguments(**WRONG, path=after), [f"case {i}" for i in range(16)]
+    with ThreadPoolExecutor(len(names)) as pool:
+        results = list(pool.map(lambda name: ridge.run(*words, "--name", name), names))
+    assert {result.returncode for result in results} == {1}
+    assert {record["name"] for record in ridge.workload(after)["numerics"]} == set(names)
