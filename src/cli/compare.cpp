@@ -67,6 +67,7 @@ class CompareCommand {
   std::optional<std::string> tolerance_;
   std::optional<std::string> run_noise_;
   std::optional<std::string> per_;
+  std::vector<unsigned> steps_;
   bool same_result_ = false;
   std::vector<std::string> blocks_;
   bool all_ = false;
@@ -99,6 +100,11 @@ void CompareCommand::add_to(CLI::App& command) {
   add("Comparison", "--per", per_, "UNIT",
       "Compare the time per run (default), per step of its loop, or per launch")
       ->transform(CLI::IsMember({"run", "step", "launch"}, CLI::ignore_case));
+  add("Comparison", "--steps", steps_, "N,M",
+      "The steps of BEFORE and of AFTER, where launches do not show them. Implies --per step")
+      ->delimiter(',')
+      ->expected(2)
+      ->check(CLI::PositiveNumber);
   command
       .add_flag("--same-result", same_result_,
                 "AFTER computes the same result, so doing less work counts as a gain")
@@ -133,6 +139,13 @@ ComparisonRequest CompareCommand::request() const {
   if (run_noise_) request.run_noise_percent = parse_percent("--run-noise", *run_noise_);
   for (const Basis basis : {Basis::kRun, Basis::kStep, Basis::kLaunch}) {
     if (per_ == to_string(basis)) request.basis = basis;
+  }
+  if (!steps_.empty()) {
+    if (request.basis.value_or(Basis::kStep) != Basis::kStep) {
+      throw UsageError("--steps goes with --per step, not with --per {}", *per_);
+    }
+    request.basis = Basis::kStep;
+    request.steps = {static_cast<double>(steps_[0]), static_cast<double>(steps_[1])};
   }
   request.same_result = same_result_;
   if (gate_) request.fail_if_slower_percent = parse_percent("--fail-if-slower", *gate_);

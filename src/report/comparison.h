@@ -145,7 +145,7 @@ struct TableChange {
 struct KernelPair {
   Both<const KernelReport*> kernel;
   /// Its kernel, as an index of Comparison::kernels.
-  size_t total = 0;
+  size_t kernel_index = 0;
   /// The short name, or both if they differ, and any rank or GPU that it was grouped by.
   std::string label;
   /// Paired by the user, not by name.
@@ -161,6 +161,8 @@ struct KernelPair {
   /// The work of all its launches after, over that before. It is 1 unless something shows
   /// otherwise.
   double work_ratio = 1;
+  /// One launch does less work than it did, whatever their number.
+  bool has_smaller_launches = false;
   /// As in TotalChange.
   bool less_work = false;
   /// Absent between chips, for a short kernel, and where a clock is unknown or impossible.
@@ -174,6 +176,10 @@ struct KernelPair {
   /// Those that were asked for.
   std::vector<TableChange> tables;
 
+  double launch_ratio() const {
+    return static_cast<double>(kernel.after->dispatches) /
+           static_cast<double>(kernel.before->dispatches);
+  }
   double speedup_at_equal_work() const { return time.speedup.value * work_ratio; }
   /// The label, and the shape if that is needed to tell it from other pairs.
   std::string title() const {
@@ -185,7 +191,7 @@ struct KernelPair {
 struct UnmatchedKernel {
   const KernelReport* kernel = nullptr;
   /// Its kernel, as an index of Comparison::kernels.
-  size_t total = 0;
+  size_t kernel_index = 0;
   bool is_before = false;
   /// Its kernel is in both runs, but this shape is not.
   bool shape_only = false;
@@ -209,8 +215,8 @@ constexpr std::string_view to_string(Answer answer) {
 
 /// What came of one thing that the user asked for.
 struct Ruling {
-  /// "check", "expect", "gate" or "numerics"; "pairing", "work" or "data" for what stands in the
-  /// way.
+  /// "check", "expect", "gate" or "numerics"; "pairing", "work", "steps" or "data" for what stands
+  /// in the way.
   std::string kind;
   Answer answer = Answer::kInconclusive;
   std::string message;
@@ -236,8 +242,10 @@ struct Comparison {
   double step_ratio = 1;
   /// What must be known before any time is read: that the two runs did different work.
   Notes notes;
-  /// Absent if only some kernels are compared.
+  /// All launches that pass the filters. Absent if kernels were chosen.
   std::optional<TotalChange> whole_run;
+  /// The filters leave out some launches.
+  bool is_filtered = false;
   /// Each GPU of each rank, the most slowed first, if both runs have the same several.
   std::vector<TotalChange> gpus;
   /// Each kernel over all its shapes, also if only one run has it.

@@ -82,7 +82,7 @@ def test_gate(ridge, runs, after, answer):
 @pytest.mark.parametrize("flags", [["--fail-if-slower", 5], ["--expect", "speedup>0.9"]])
 def test_a_kernel_that_is_gone_is_not_passed_for_the_others(ridge, runs, flags):
     paths = runs(launches() + launches("gone"), launches())
-    assert "less work" in decide(ridge, "inconclusive", *paths, *flags)
+    assert "less than before" in decide(ridge, "inconclusive", *paths, *flags)
     assert "The run after lacks gone" in ridge.ok("compare", *paths)
     assert "only in the run before" in decide(ridge, "inconclusive", *paths, *flags, "-k", "gone")
     decide(ridge, "accept", *paths, *flags, "-k", "kernel")

@@ -36,12 +36,17 @@ def arithmetic(flops, read_bytes=0):
     ("case", "answer", "total", "reason"),
     [
         ("gate-heavy-mode-slower", "reject", 1.86, "attn is more than 3% slower"),
-        ("gate-bimodal-few", "inconclusive", 2.8, "The whole run may be"),
-        ("gate-launches-double", "reject", 2, "The whole run is more"),
-        ("gate-launches-x10-faster-each", "reject", 9, "The whole run is more"),
-        ("gate-grid-halved-x3", "reject", 1.8, "The whole run is more"),
-        ("gate-first-launch", "inconclusive", 26.2, "slow first launches took 50.6 ms"),
-        ("gate-kokkos-renumber", "accept", 1.004, "The whole run is not"),
+        ("gate-bimodal-few", "inconclusive", 2.8, "The run's GPU work may be"),
+        ("gate-launches-double", "reject", 2, "The run's GPU work is more"),
+        ("gate-launches-x10-faster-each", "reject", 9, "The run's GPU work is more"),
+        ("gate-grid-halved-x3", "reject", 1.8, "The run's GPU work is more"),
+        (
+            "gate-first-launch",
+            "inconclusive",
+            26.2,
+            "slow first launches (none before, 50.6 ms after)",
+        ),
+        ("gate-kokkos-renumber", "accept", 1.004, "The run's GPU work is not"),
         ("gate-cut-trace", "inconclusive", 0.22, "cut short"),
     ],
 )
@@ -65,7 +70,7 @@ def test_case_of_a_cut_count(ridge, shared):
 
 def test_an_eighth_of_the_flops_is_no_speedup(ridge, shared, workloads):
     paths = shared / "recordings/tuning/gemm-tiled-mi325x", workloads / "gemm-bf16-swizzled-mi325x"
-    assert "less work" in decide(ridge, "inconclusive", *paths, *GATE)
+    assert "less than before" in decide(ridge, "inconclusive", *paths, *GATE)
     lead = " ".join(ridge.ok("compare", *paths).splitlines()[2:4])
     assert "0.125 times the arithmetic" in lead and "1.17x" in lead
     decide(ridge, "accept", *paths, *GATE, "--same-result")
@@ -80,7 +85,7 @@ def test_totals_stand_beside_medians(ridge, runs):
     assert a["timing"]["after"]["total_ns"] == pytest.approx(21 * 150_000)
     assert (a["timing"]["after"]["median_ns"], b["outcome"]) == (150_000, "unchanged")
     screen = " ".join(ridge.ok("compare", *paths).split())
-    assert "Whole run: FASTER The time of all kernels changed by -37.5%" in screen
+    assert "Whole run: FASTER The time in kernels changed by -37.5%" in screen
     assert "a 21 300 → 150 us 6.30 → 3.15 ms 2x ±1.0% faster" in screen
 
 
@@ -119,7 +124,8 @@ def test_one_stall_decides_nothing(ridge, runs, run):
 
 def test_a_slow_first_launch_before_hides_no_regression(ridge, runs):
     paths = runs([dispatch(ns=50e6), *launches(count=20)], launches(ns=110_000))
-    decide(ridge, "reject", *paths, *GATE)
+    assert "50 ms before, none after" in decide(ridge, "inconclusive", *paths, *GATE)
+    assert only_pair(ridge, *paths)["outcome"] == "inconclusive"
 
 
 def test_set_up_that_is_launched_once_does_not_block(ridge, runs):
@@ -128,11 +134,11 @@ def test_set_up_that_is_launched_once_does_not_block(ridge, runs):
 
 
 def test_more_steps_are_more_time_unless_judged_per_step(ridge, runs):
-    set_up = [dispatch("init", 50_000)]
+    set_up = [dispatch("init", 50_000), *loop(12, fill=2000, draw=2000, copy=2000)]
     short, long = (set_up + loop(steps, a=2e5, b=1e5) for steps in (10, 30))
     paths = runs(short, long)
     decide(ridge, "reject", *paths, *GATE)
-    assert "less work" in decide(ridge, "inconclusive", *reversed(paths), *GATE)
+    assert "less than before" in decide(ridge, "inconclusive", *reversed(paths), *GATE)
     for order in (paths, paths[::-1]):
         decide(ridge, "accept", *order, *GATE, "--per", "step")
         decide(ridge, "accept", *order, *GATE, "--per", "launch")
@@ -141,8 +147,35 @@ def test_more_steps_are_more_time_unless_judged_per_step(ridge, runs):
 
 def test_more_launches_in_each_step_are_more_time_per_step(ridge, runs):
     paths = runs(loop(10, a=2e5, b=1e5), loop(30, a=2e5, b=1e5) + loop(30, b=1e5))
-    decide(ridge, "reject", *paths, *GATE, "--per", "step")
+    assert "--steps" in decide(ridge, "inconclusive", *paths, *GATE, "--per", "step")
+    decide(ridge, "reject", *paths, *GATE, "--steps", "10,30")
     decide(ridge, "accept", *paths, *GATE, "--per", "launch")
+
+
+def test_small_kernels_do_not_outvote_a_long_one_on_the_steps(ridge, runs):
+    before = loop(20, big=1e6, a=2000, b=2000)
+    paths = runs(before, loop(20, big=1.9e6) + loop(40, a=2000, b=2000))
+    decide(ridge, "reject", *paths, *GATE, "--per", "step", "--same-result")
+
+
+@pytest.mark.parametrize(
+    "flags", [["--steps", "10"], ["--steps", "0,3"], ["--steps", "1,2", "--per", "run"]]
+)
+def test_misused_steps(ridge, runs, flags):
+    assert "--steps" in ridge.fails(2, "compare", *runs(launches(), launches()), *flags)
+
+
+def test_filtered_launches_are_not_called_the_whole_run(ridge, runs):
+    paths = runs(launches(), launches())
+    assert "Selected launches: UNCHANGED" in ridge.ok("compare", *paths, "-d", "0-9")
+    assert "The selected GPU work" in decide(ridge, "accept", *paths, *GATE, "-d", "0-9")
+
+
+def test_kernels_picked_for_each_path_are_compared_per_launch(ridge, runs):
+    rest = launches("rest")
+    old, new = runs(launches("naive") + rest, launches("tiled", 10_000, count=11) + rest)
+    text = ridge.ok("analyze", "-p", old, "-k", "naive", "-p", new, "-k", "tiled")
+    assert "naive → tiled: FASTER" in text
 
 
 def test_two_kernels_of_one_run_are_compared_per_launch(ridge, runs):
@@ -159,6 +192,7 @@ def test_two_kernels_of_one_run_are_compared_per_launch(ridge, runs):
             arithmetic(0, 2**28), arithmetic(0, 2**25) | {"Grid_Size": 2**19}, 0.5, id="now-cached"
         ),
         pytest.param({}, {"Grid_Size": 2**19}, 0.5, id="grid-and-time-halved"),
+        pytest.param({}, {"Grid_Size": 3 * 2**17}, 0.375, id="grid-and-fixed-cost"),
         pytest.param({}, {"Grid_Size": 2**16}, 1, id="grid-tuned"),
         pytest.param(arithmetic(2**28, 2**28), arithmetic(2**26, 2**28), 1, id="no-division"),
         pytest.param(arithmetic(2**26, 2**28), arithmetic(2**26, 2**27), 1, id="better-caching"),
@@ -175,6 +209,16 @@ def test_less_work_is_told_from_tuning(ridge, runs, before, after, work_ratio):
     for flags in (GATE, (*GATE, "-k", 0), ("--expect", "speedup>1.5")):
         decide(ridge, "accept" if work_ratio == 1 else "inconclusive", *paths, *flags)
         decide(ridge, "accept", *paths, *flags, "--same-result")
+
+
+def test_a_new_kernel_does_not_make_up_for_lost_arithmetic(ridge, runs):
+    after = launches(ns=12_500, **arithmetic(2**30)) + launches("copy", 87_500, **arithmetic(0))
+    paths = runs(launches(**arithmetic(2**33)), after)
+    assert "The work of kernel seems" in decide(ridge, "inconclusive", *paths, *GATE)
+
+
+def test_a_check_alone_does_not_judge_the_work(ridge, runs):
+    decide(ridge, "accept", *runs(launches() + launches("gone"), launches()), "--check", "true")
 
 
 def test_more_arithmetic_does_not_excuse_more_time(ridge, runs):
@@ -214,6 +258,15 @@ def test_a_job_may_land_on_other_gpus_but_not_on_fewer(ridge, runs):
     assert "2 GPUs before, and 1 GPU after" in decide(ridge, "inconclusive", *paths, *GATE)
 
 
+def test_work_is_judged_on_each_gpu(ridge, runs):
+    def split(*counts):
+        return [one for gpu, n in enumerate(counts) for one in launches(count=n, GPU_ID=gpu)]
+
+    paths = runs(split(*[10] * 64), split(*[10] * 63, 5))
+    assert "The work of GPU 63" in decide(ridge, "inconclusive", *paths, *GATE)
+    decide(ridge, "accept", *runs(split(40, 40), split(50, 30)), *GATE, "--per", "launch")
+
+
 def write_job(folder, ns_by_rank):
     for rank, ns in enumerate(ns_by_rank):
         write_workload(folder / str(rank), launches(ns=ns))
@@ -236,6 +289,7 @@ def test_a_cut_file_decides_nothing(ridge, runs, cut, flags):
     table.write_text("".join(lines[:12]) + lines[12][:20])
     assert "is incomplete" in decide(ridge, "inconclusive", *paths, *flags)
     decide(ridge, "reject", *paths, *flags, "--check", "false")
+    assert only_pair(ridge, *paths, "--same-result")["outcome"] == "inconclusive"
 
 
 def test_launches_without_a_time_are_not_passed(ridge, runs):
@@ -256,6 +310,13 @@ def test_renumbered_kernels_pair_with_their_own_code(ridge, runs, spelling, adde
     for order in (paths, paths[::-1]):
         decide(ridge, "accept", *order, *GATE)
         assert [pair["speedup"] for pair in compare(ridge, *order)["pairs"]] == [1, 1]
+
+
+def test_one_kernel_may_go_and_another_come(ridge, runs):
+    paths = runs(
+        loop(11, triton_add_1=1e6, triton_add_2=2e4), loop(11, triton_add_2=2e4, triton_add_7=1e6)
+    )
+    decide(ridge, "accept", *paths, *GATE)
 
 
 def test_kernels_that_keep_their_numbers_pair_by_them(ridge, runs):
@@ -287,14 +348,29 @@ def test_new_gaps_between_unchanged_kernels_are_not_accepted(ridge, tmp_path):
     before = traced(tmp_path / "before", period=105, duration=100)
     decide(ridge, "accept", before, traced(tmp_path / "noise", period=107, duration=100), *GATE)
     after = traced(tmp_path / "after", period=130, duration=100)
-    assert "gaps between its kernels grew" in decide(ridge, "inconclusive", before, after, *GATE)
+    assert "gaps between kernels grew" in decide(ridge, "inconclusive", before, after, *GATE)
 
 
-def test_kernels_that_now_overlap_are_not_rejected_for_it(ridge, tmp_path):
+def test_gaps_are_judged_per_step_and_on_each_gpu(ridge, tmp_path):
+    def program(name, steps, period):
+        second = [Kernel("work", i * period * US, (i * period + 90) * US, 2) for i in range(steps)]
+        first = [Kernel("work", i * 105 * US, (i * 105 + 100) * US) for i in range(steps)]
+        return write_trace(tmp_path / name, first + second)
+
+    before, flags = program("before", 50, 95), (*GATE, "--per", "step")
+    decide(ridge, "accept", before, program("longer", 100, 95), *flags)
+    assert "On GPU 2" in decide(ridge, "inconclusive", before, program("idle", 100, 200), *flags)
+
+
+def test_overlap_is_judged_in_both_directions(ridge, tmp_path):
     serial = [Kernel("work", i * 105 * US, (i * 105 + 100) * US) for i in range(200)]
-    write_trace(tmp_path / "before", serial)
-    after = traced(tmp_path / "after", period=155, duration=150, streams=2)
-    assert "side by side" in decide(ridge, "inconclusive", tmp_path / "before", after, *GATE)
+    write_trace(tmp_path / "serial", serial)
+    shared = traced(tmp_path / "shared", period=155, duration=150, streams=2)
+    assert "more kernels now run" in decide(
+        ridge, "inconclusive", tmp_path / "serial", shared, *GATE
+    )
+    free = traced(tmp_path / "free", period=105, duration=100, streams=2)
+    assert "fewer kernels run" in decide(ridge, "inconclusive", free, tmp_path / "serial", *GATE)
 
 
 def test_repeats_of_a_training_loop_are_accepted(ridge):
@@ -307,4 +383,4 @@ def test_repeats_of_a_training_loop_are_accepted(ridge):
 
 def test_a_step_that_takes_six_percent_longer_is_rejected(ridge):
     reasons = decide(ridge, "reject", LLAMA / "repeat_0", LLAMA / "slower_0", *GATE)
-    assert "The whole run is more" in reasons and "scale_gradient is more" in reasons
+    assert "The run's GPU work is more" in reasons and "scale_gradient is more" in reasons

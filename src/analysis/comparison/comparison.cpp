@@ -23,6 +23,20 @@ bool is_same_chip(const DeviceReport& a, const DeviceReport& b) {
   return a.arch == b.arch && a.model == b.model && a.compute_units == b.compute_units;
 }
 
+bool is_filtered(const WorkloadReport& workload) {
+  size_t dispatches = 0;
+  for (const KernelReport& entry : workload.kernels) dispatches += entry.dispatches;
+  return dispatches < workload.dispatch_count;
+}
+
+/// How often a part was launched says nothing if both parts are of one run, or if the user picked
+/// them only to look at them side by side.
+Basis basis_of(const ComparisonRequest& request, const Comparison& comparison) {
+  const bool are_parts =
+      is_one_workload(comparison.workload) || (comparison.is_filtered && request.pair_sole_kernels);
+  return request.basis.value_or(are_parts ? Basis::kLaunch : Basis::kRun);
+}
+
 void note_launch(KernelPair& pair, bool same_chip) {
   std::vector<std::string> changes;
   for (const LaunchProperty& property : kLaunchProperties) {
@@ -82,14 +96,14 @@ Comparison compare(const WorkloadReport& before, const WorkloadReport& after,
                         .same_chip = is_same_chip(before.device, after.device),
                         .tolerance_percent = request.tolerance_percent};
   pair_kernels(request, comparison);
-  add_totals(request, comparison);
-  if (doubts_about_data(comparison, true).empty()) {
-    if (!request.same_result) comparison.notes = notes_on_work(comparison);
-  } else if (comparison.whole_run) {
-    comparison.whole_run->time.outcome = Outcome::kInconclusive;
-    comparison.whole_run->time.doubt =
-        "A run is incomplete, or the two used different GPUs, so their totals cannot be compared.";
-  }
+  comparison.is_filtered = is_filtered(before) || is_filtered(after);
+  comparison.basis = basis_of(request, comparison);
+  const Steps steps(request, comparison);
+  comparison.step_ratio = steps.ratio();
+  std::vector<Ruling> doubts = doubts_about_data(comparison, request.rests_on_time());
+  if (steps.doubt()) doubts.push_back(*steps.doubt());
+  add_totals(request, steps, !doubts.empty(), comparison);
+  if (doubts.empty() && !request.same_result) comparison.notes = notes_on_work(comparison);
   const MetricChanges metrics(comparison, request);
   for (KernelPair& pair : comparison.pairs) {
     note_differences(pair, comparison.same_chip);
@@ -98,7 +112,7 @@ Comparison compare(const WorkloadReport& before, const WorkloadReport& after,
   if (contains(before.blocks, "sysinfo", &ReportBlock::alias)) {
     comparison.system = system_side_by_side(before.device, after.device);
   }
-  comparison.decision = decide(comparison, request);
+  comparison.decision = decide(comparison, request, doubts);
   return comparison;
 }
 

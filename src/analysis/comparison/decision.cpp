@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
-#include "analysis/comparison/data_doubts.h"
 #include "analysis/comparison/gate.h"
+#include "analysis/comparison/pairing.h"
 #include "analysis/validations.h"
+#include "base/ranges.h"
+#include "base/text.h"
 
 namespace ridge {
 namespace {
@@ -36,7 +38,7 @@ void add_unmatched(const Comparison& comparison, const ComparisonRequest& reques
       (!request.expectations.empty() && request.pairs.empty()) ||
       (request.fail_if_slower_percent && comparison.basis == Basis::kLaunch);
   for (const UnmatchedKernel& one : comparison.unmatched) {
-    const bool is_lone_choice = comparison.kernels[one.total].chosen && !one.shape_only;
+    const bool is_lone_choice = comparison.kernels[one.kernel_index].chosen && !one.shape_only;
     if (one.minor || !(needs_all_paired || is_lone_choice)) continue;
     rulings.push_back(
         {"pairing", Answer::kInconclusive,
@@ -47,25 +49,42 @@ void add_unmatched(const Comparison& comparison, const ComparisonRequest& reques
   }
 }
 
+/// Launches may move from one kernel to another, so fewer of them count against the whole run
+/// alone. A launch that does less counts by itself, whatever new kernels do.
 void add_less_work(const Comparison& comparison, std::vector<Ruling>& rulings) {
-  const auto object = [&](std::string_view subject) {
-    rulings.push_back(
-        {"work", Answer::kInconclusive,
-         fmt::format("{} seems to do less work than before. If it gives the same result, say so "
-                     "with --same-result. If it only ran for fewer steps, use --per step.",
-                     subject)});
-  };
-  if (comparison.whole_run && comparison.whole_run->less_work) return object("The run after");
-  for (const TotalChange& kernel : comparison.kernels) {
-    if (kernel.chosen && kernel.less_work && kernel.is_in_both()) object(kernel.label);
+  std::vector<std::string> subjects;
+  for (const TotalChange& gpu : comparison.gpus) {
+    if (gpu.less_work && !gpu.minor) subjects.push_back(gpu.label);
   }
+  for (const TotalChange& kernel : comparison.kernels) {
+    if (kernel.less_work && kernel.chosen && kernel.is_in_both()) subjects.push_back(kernel.label);
+  }
+  for (const KernelPair& pair : comparison.pairs) {
+    if (pair.less_work && pair.has_smaller_launches && !is_too_small(pair) &&
+        !contains(subjects, pair.label)) {
+      subjects.push_back(pair.label);
+    }
+  }
+  if (comparison.whole_run && comparison.whole_run->less_work) subjects = {"the run"};
+  if (subjects.empty()) return;
+  rulings.push_back(
+      {"work", Answer::kInconclusive,
+       fmt::format("The work of {} seems to be less than before. If the result is the same, say so "
+                   "with --same-result.{}",
+                   list_some(subjects),
+                   comparison.basis == Basis::kRun
+                       ? " If there are only fewer steps, use --per step."
+                       : "")});
 }
 
 /// The rulings that rest on times and counts.
 std::vector<Ruling> rule_on_measurements(const Comparison& comparison,
-                                         const ComparisonRequest& request) {
+                                         const ComparisonRequest& request,
+                                         const std::vector<Ruling>& doubts) {
   std::vector<Ruling> rulings;
-  add_less_work(comparison, rulings);
+  if (request.fail_if_slower_percent || !request.expectations.empty()) {
+    add_less_work(comparison, rulings);
+  }
   for (const Expectation& expectation : request.expectations) {
     for (const KernelPair* pair : subjects_of(comparison, request)) {
       rulings.push_back(expectation.rule_on(*pair, comparison.workload));
@@ -78,7 +97,7 @@ std::vector<Ruling> rule_on_measurements(const Comparison& comparison,
   add_unmatched(comparison, request, rulings);
 
   // A run that is cut short looks faster, and makes the other look slower.
-  const std::vector<Ruling> doubts = doubts_about_data(comparison, request.rests_on_time());
+
   if (doubts.empty()) return rulings;
   std::erase_if(rulings, [](const Ruling& ruling) {
     return ruling.kind == "work" || ruling.answer == Answer::kAccept;
@@ -86,7 +105,7 @@ std::vector<Ruling> rule_on_measurements(const Comparison& comparison,
   for (Ruling& ruling : rulings) {
     if (ruling.answer != Answer::kReject) continue;
     ruling.answer = Answer::kInconclusive;
-    ruling.message += " That rests on incomplete data.";
+    ruling.message += " That cannot decide, for the reason above.";
   }
   rulings.insert(rulings.begin(), doubts.begin(), doubts.end());
   return rulings;
@@ -94,7 +113,8 @@ std::vector<Ruling> rule_on_measurements(const Comparison& comparison,
 
 }  // namespace
 
-std::optional<Decision> decide(const Comparison& comparison, const ComparisonRequest& request) {
+std::optional<Decision> decide(const Comparison& comparison, const ComparisonRequest& request,
+                               const std::vector<Ruling>& doubts) {
   std::vector<Ruling> rulings = rule_on_validations(*comparison.workload.after);
   const auto accepts = [](const Ruling& ruling) { return ruling.answer == Answer::kAccept; };
   // Wrong results are rejected even if no decision was asked for.
@@ -111,7 +131,8 @@ std::optional<Decision> decide(const Comparison& comparison, const ComparisonReq
                        "No kernel that matters is paired, so there is nothing to judge."});
   }
   if (request.asks_for_decision()) {
-    std::ranges::move(rule_on_measurements(comparison, request), std::back_inserter(rulings));
+    std::ranges::move(rule_on_measurements(comparison, request, doubts),
+                      std::back_inserter(rulings));
   }
   const Answer answer = std::ranges::max(rulings, {}, &Ruling::answer).answer;
   return Decision{answer, std::move(rulings)};

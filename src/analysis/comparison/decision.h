@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "analysis/comparison/request.h"
 #include "report/comparison.h"
@@ -8,6 +9,8 @@
 namespace ridge {
 
 /// Rules on the request's check, expectations and gate. Nothing if it has none of them.
-std::optional<Decision> decide(const Comparison& comparison, const ComparisonRequest& request);
+/// With any `doubts` about the data, times and counts decide nothing.
+std::optional<Decision> decide(const Comparison& comparison, const ComparisonRequest& request,
+                               const std::vector<Ruling>& doubts);
 
 }  // namespace ridge

@@ -7,23 +7,13 @@
 
 #include "analysis/comparison/pairing.h"
 #include "analysis/comparison/speedup.h"
+#include "analysis/comparison/timeline_gate.h"
 #include "base/number_text.h"
 #include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
 namespace {
-
-/// The host is so much noisier than the GPU that the gaps between kernels can grow by this factor
-/// from one run of the same code to the next.
-constexpr double kGapNoise = 1.5;
-
-/// The sum over a timeline's GPUs.
-double summed(const TimelineReport& timeline, int64_t GpuTimeline::* time) {
-  double sum = 0;
-  for (const GpuTimeline& gpu : timeline.gpus) sum += static_cast<double>(gpu.*time);
-  return sum;
-}
 
 class Gate {
  public:
@@ -36,20 +26,17 @@ class Gate {
     if (comparison_.whole_run) rulings_.push_back(ruling_on(*comparison_.whole_run));
     rule_on_gpus();
     rule_on_kernels();
-    const auto [before, after] = comparison_.workload;
-    if (comparison_.whole_run && comparison_.basis == Basis::kRun && before->timeline &&
-        after->timeline) {
-      if (contains(rulings_, Answer::kReject, &Ruling::answer)) {
-        allow_for_overlap(*before->timeline, *after->timeline);
-      } else {
-        rule_on_gaps(*before->timeline, *after->timeline);
-      }
+    // Filters leave a timeline whole.
+    if (comparison_.whole_run && !comparison_.is_filtered) {
+      check_against_timelines(comparison_, bound_, rulings_);
     }
     return std::move(rulings_);
   }
 
  private:
-  bool is_surely_slower(const TimeChange& time) const { return time.speedup.high < bound_; }
+  bool is_surely_slower(const TimeChange& time) const {
+    return time.speedup.high < bound_ && time.speedup_with_warm_up < bound_;
+  }
 
   Ruling ruling_on(const TotalChange& total) const { return ruling_on(total.label, total.time); }
 
@@ -66,6 +53,7 @@ class Gate {
         fmt::format("Its time changed by {} to {}.", time_change_text(time.speedup.high),
                     time_change_text(time.speedup.low));
     if (is_surely_slower(time)) return ruling(Answer::kReject, "is", change);
+    if (time.speedup.high < bound_) return unsure(change + ' ' + warm_up_doubt(time));
     if (time.speedup.low < bound_) {
       const auto launches = launches_to_clear(time, bound_);
       return unsure(change + (launches
@@ -102,9 +90,9 @@ class Gate {
       }
     }
     rule_on_shapes();
-    if (others == 0 ||
-        contains(std::span(rulings_).subspan(first), Answer::kReject, &Ruling::answer))
-      return;
+    const bool is_any_slower =
+        contains(std::span(rulings_).subspan(first), Answer::kReject, &Ruling::answer);
+    if (others == 0 || is_any_slower) return;
     std::string message = fmt::format(
         "No kernel with 1% of the time is surely more than {} slower ({} judged).", limit_, others);
     if (!minor_but_slower.empty()) {
@@ -117,47 +105,15 @@ class Gate {
   /// shape to another are left to the kernel's total.
   void rule_on_shapes() {
     for (const KernelPair& pair : comparison_.pairs) {
-      const TotalChange& kernel = comparison_.kernels[pair.total];
-      const bool is_small =
-          is_too_small({&pair.kernel.before, 1}) && is_too_small({&pair.kernel.after, 1});
+      const TotalChange& kernel = comparison_.kernels[pair.kernel_index];
+
       const bool only_has_more_work = pair.speedup_at_equal_work() >= bound_;
-      if ((is_small && !kernel.chosen) || only_has_more_work || !is_surely_slower(pair.time) ||
-          is_surely_slower(kernel.time)) {
+      if ((is_too_small(pair) && !kernel.chosen) || only_has_more_work ||
+          !is_surely_slower(pair.time) || is_surely_slower(kernel.time)) {
         continue;
       }
       rulings_.push_back(ruling_on(pair.title(), pair.time));
     }
-  }
-
-  /// Kernels that share the GPU each take longer, though together they may finish sooner.
-  void allow_for_overlap(const TimelineReport& before, const TimelineReport& after) {
-    const double busy = summed(before, &GpuTimeline::kernel_ns);
-    const double more_overlap = summed(after, &GpuTimeline::stream_overlap_ns) -
-                                summed(before, &GpuTimeline::stream_overlap_ns);
-    const double speedup = busy / summed(after, &GpuTimeline::kernel_ns);
-    if (speedup < bound_ || more_overlap <= (1 - bound_) * busy) return;
-    for (Ruling& ruling : rulings_) {
-      if (ruling.answer != Answer::kReject) continue;
-      ruling.answer = Answer::kInconclusive;
-      ruling.message += fmt::format(
-          " But more kernels now run side by side, and the time in which any runs changed by {}.",
-          time_change_text(speedup));
-    }
-  }
-
-  void rule_on_gaps(const TimelineReport& before, const TimelineReport& after) {
-    const SteadySpan& old = before.gpus[before.busiest].steady;
-    const SteadySpan& now = after.gpus[after.busiest].steady;
-    const auto gaps = [](const SteadySpan& span) {
-      return static_cast<double>(span.span_ns - span.kernel_ns);
-    };
-    const double allowed = static_cast<double>(old.kernel_ns) / bound_ + kGapNoise * gaps(old);
-    if (static_cast<double>(now.span_ns) <= allowed || gaps(now) <= kGapNoise * gaps(old)) return;
-    rulings_.push_back(
-        {"gate", Answer::kInconclusive,
-         fmt::format("The program may be more than {} slower. The gaps between its kernels grew "
-                     "from {} to {}; 'ridge analyze -b timeline' says why.",
-                     limit_, brief_duration(gaps(old)), brief_duration(gaps(now)))});
   }
 
   const Comparison& comparison_;

@@ -11,7 +11,7 @@
 #include "analysis/comparison/renumbering.h"
 #include "analysis/comparison/shape_pairing.h"
 #include "analysis/kernel_filter.h"
-#include "analysis/query.h"
+
 #include "base/error.h"
 #include "base/text.h"
 #include "model/short_name.h"
@@ -121,6 +121,12 @@ double share_of(const KernelReport* entry) {
   return std::isnan(entry->percent_of_time) ? 1 : entry->percent_of_time / 100;
 }
 
+double share_of(const ShapeEntries& kernel) {
+  double share = 0;
+  for (const KernelReport* entry : kernel) share += share_of(entry);
+  return share;
+}
+
 /// A kernel and its counterpart, either of which may be null.
 struct Match {
   Both<Kernel> kernel;
@@ -131,7 +137,7 @@ double total_time(const KernelReport* entry) {
   return entry->durations ? entry->durations->total : 0;
 }
 
-/// Takes out of both lists the kernels of each numbered series that differs between the runs.
+/// Takes out of both lists, and pairs, the kernels that a compiler has numbered anew.
 std::vector<Match> take_renumbered(Both<std::vector<Kernel>>& left) {
   const auto describe = [](const std::vector<Kernel>& kernels) {
     std::vector<NumberedKernel> all;
@@ -142,7 +148,7 @@ std::vector<Match> take_renumbered(Both<std::vector<Kernel>>& left) {
     return all;
   };
   const auto take = [](std::vector<Kernel>& kernels, size_t index) {
-    return index == kNoLimit ? nullptr : std::exchange(kernels[index], nullptr);
+    return std::exchange(kernels[index], nullptr);
   };
   std::vector<Match> matches;
   for (const Both<size_t>& index :
@@ -215,24 +221,24 @@ std::string group_of(const KernelReport& entry) {
 }
 
 void add_match(const Match& match, bool is_chosen, Comparison& comparison) {
-  const size_t total = comparison.kernels.size();
+  const size_t index = comparison.kernels.size();
   const auto [before, after] = match.kernel;
   Both<ShapeEntries> shapes{before ? *before : ShapeEntries(), after ? *after : ShapeEntries()};
-  const bool is_small = is_too_small(shapes.before) && is_too_small(shapes.after);
+  const bool is_small = std::max(share_of(shapes.before), share_of(shapes.after)) < kMinorShare;
   comparison.kernels.push_back(
       {.label = label_of(match), .chosen = is_chosen, .minor = is_small && !is_chosen});
   for (KernelPair& pair : pair_shapes(shapes)) {
-    pair.total = total;
+    pair.kernel_index = index;
     pair.label = comparison.kernels.back().label + group_of(*pair.kernel.after);
     pair.as_told = match.as_told;
     comparison.pairs.push_back(std::move(pair));
   }
   const bool shape_only = before != nullptr && after != nullptr;
   for (const KernelReport* entry : shapes.before) {
-    comparison.unmatched.push_back({entry, total, true, shape_only});
+    comparison.unmatched.push_back({entry, index, true, shape_only});
   }
   for (const KernelReport* entry : shapes.after) {
-    comparison.unmatched.push_back({entry, total, false, shape_only});
+    comparison.unmatched.push_back({entry, index, false, shape_only});
   }
 }
 
@@ -267,10 +273,8 @@ void mark_minor_shapes(Comparison& comparison) {
 
 }  // namespace
 
-bool is_too_small(std::span<const KernelReport* const> entries) {
-  double share = 0;
-  for (const KernelReport* entry : entries) share += share_of(entry);
-  return share < kMinorShare;
+bool is_too_small(const KernelPair& pair) {
+  return std::max(share_of(pair.kernel.before), share_of(pair.kernel.after)) < kMinorShare;
 }
 
 bool is_one_workload(const Both<const WorkloadReport*>& workload) {

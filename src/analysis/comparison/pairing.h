@@ -1,15 +1,12 @@
 #pragma once
 
-#include <span>
-
 #include "analysis/comparison/request.h"
 #include "report/comparison.h"
 
 namespace ridge {
 
-/// Whether these entries of one run take so little of its time that the gate need not judge them by
-/// themselves.
-bool is_too_small(std::span<const KernelReport* const> entries);
+/// Whether it takes so little of both runs' time that the gate need not judge it by itself.
+bool is_too_small(const KernelPair& pair);
 
 bool is_one_workload(const Both<const WorkloadReport*>& workload);
 

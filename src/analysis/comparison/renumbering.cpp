@@ -4,9 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <span>
 
-#include "analysis/query.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -16,6 +14,8 @@ namespace {
 constexpr auto kLambdaMarks = std::to_array<std::string_view>({"#", "'lambda", "$_", "(instance "});
 /// Of two pairings that fit about as well, the one that keeps the names wins.
 constexpr double kRenamingCost = 0.1;
+/// Leaving out two kernels costs as much as pairing two whose times differ fourfold.
+constexpr double kSkippingCost = 0.7;
 /// The search takes time and memory for every pair of kernels in a series.
 constexpr size_t kMostPairsInSeries = 1'000'000;
 
@@ -39,23 +39,27 @@ double misfit(const NumberedKernel& a, const NumberedKernel& b) {
          (a.name == b.name ? 0 : kRenamingCost);
 }
 
-/// For each kernel of the longer series, its counterpart in the shorter one, or null.
-Series align(const Series& shorter, const Series& longer) {
-  // least[i][s] is the least misfit of the first i of `shorter`, with s of `longer` skipped.
-  const size_t spare = longer.size() - shorter.size();
-  std::vector least(shorter.size() + 1, std::vector<double>(spare + 1));
-  for (size_t i = 1; i <= shorter.size(); ++i) {
-    for (size_t s = 0; s <= spare; ++s) {
-      least[i][s] = std::min(least[i - 1][s] + misfit(*shorter[i - 1], *longer[i - 1 + s]),
-                             s > 0 ? least[i][s - 1] : HUGE_VAL);
+/// The pairs, in order, that fit best when each kernel that is left out costs kSkippingCost.
+std::vector<Both<const NumberedKernel*>> align(const Series& before, const Series& after) {
+  // cost[i][j] is the least for the first i kernels before and the first j after.
+  std::vector cost(before.size() + 1, std::vector<double>(after.size() + 1));
+  for (size_t i = 0; i <= before.size(); ++i) {
+    for (size_t j = 0; j <= after.size(); ++j) {
+      cost[i][j] = i == 0 || j == 0
+                       ? kSkippingCost * static_cast<double>(i + j)
+                       : std::min(cost[i - 1][j - 1] + misfit(*before[i - 1], *after[j - 1]),
+                                  std::min(cost[i - 1][j], cost[i][j - 1]) + kSkippingCost);
     }
   }
-  Series counterparts(longer.size());
-  for (size_t i = shorter.size(), s = spare; i > 0; --i) {
-    while (s > 0 && least[i][s] == least[i][s - 1]) --s;
-    counterparts[i - 1 + s] = shorter[i - 1];
+  std::vector<Both<const NumberedKernel*>> pairs;
+  for (size_t i = before.size(), j = after.size(); i > 0 && j > 0;) {
+    if (cost[i][j] == cost[i - 1][j - 1] + misfit(*before[i - 1], *after[j - 1])) {
+      pairs.push_back({before[--i], after[--j]});
+    } else {
+      --(cost[i - 1][j] < cost[i][j - 1] ? i : j);
+    }
   }
-  return counterparts;
+  return pairs;
 }
 
 }  // namespace
@@ -65,9 +69,6 @@ std::vector<Both<size_t>> match_renumbered(const Both<std::vector<NumberedKernel
   for (const auto& one : kernels.before) all[without_numbers(one.name)].before.push_back(&one);
   for (const auto& one : kernels.after) all[without_numbers(one.name)].after.push_back(&one);
 
-  const auto index_in = [](const std::vector<NumberedKernel>& run, const NumberedKernel* one) {
-    return one == nullptr ? kNoLimit : static_cast<size_t>(one - run.data());
-  };
   std::vector<Both<size_t>> matches;
   for (auto& entry : all) {
     auto& [before, after] = entry.second;
@@ -79,13 +80,9 @@ std::vector<Both<size_t>> match_renumbered(const Both<std::vector<NumberedKernel
         std::ranges::equal(before, after, {}, name, name)) {
       continue;
     }
-    if (before.size() < after.size()) {
-      before = align(before, after);
-    } else {
-      after = align(after, before);
-    }
-    for (size_t i = 0; i < before.size(); ++i) {
-      matches.push_back({index_in(kernels.before, before[i]), index_in(kernels.after, after[i])});
+    for (const auto& [old, now] : align(before, after)) {
+      matches.push_back({static_cast<size_t>(old - kernels.before.data()),
+                         static_cast<size_t>(now - kernels.after.data())});
     }
   }
   return matches;

@@ -16,7 +16,6 @@ struct NumberedKernel {
 /// Compilers number a function's lambdas, and torch.compile its kernels, in order. So one that is
 /// added or removed gives its old number to other code. This pairs, by their indexes, the kernels
 /// of each such series that differs between the runs: in order, and so that their times fit best.
-/// A kernel of such a series that is left over has kNoLimit for its counterpart.
 std::vector<Both<size_t>> match_renumbered(const Both<std::vector<NumberedKernel>>& kernels);
 
 }  // namespace ridge

@@ -29,8 +29,10 @@ struct ComparisonRequest {
   double tolerance_percent = 3;
   /// How far two runs of the same code may differ. One step of a GPU's clock is nearly this much.
   double run_noise_percent = 1;
-  /// Unset, two runs are compared whole, and two kernels of one run launch by launch.
+  /// Unset, two runs are compared whole, and parts that were picked out launch by launch.
   std::optional<Basis> basis;
+  /// How many steps each run has, if the user states it.
+  std::optional<Both<double>> steps;
   /// The user states that the run after computes the same result, even if it does less work.
   bool same_result = false;
 
@@ -49,7 +51,8 @@ struct ComparisonRequest {
     return check || !expectations.empty() || fail_if_slower_percent;
   }
   bool rests_on_time() const {
-    return fail_if_slower_percent || std::ranges::any_of(expectations, &Expectation::names_speedup);
+    return fail_if_slower_percent || expectations.empty() ||
+           std::ranges::any_of(expectations, &Expectation::names_speedup);
   }
 };
 

@@ -50,7 +50,8 @@ void settle(TimeChange& time, double band) {
   const Speedup& speedup = time.speedup;
   const Outcome outcome = outcome_of(speedup, band);
   const bool is_hidden = (outcome == Outcome::kUnchanged && time.speedup_with_warm_up < 1 / band) ||
-                         (outcome == Outcome::kFaster && time.speedup_with_warm_up < 1);
+                         (outcome == Outcome::kFaster && time.speedup_with_warm_up < 1) ||
+                         (outcome == Outcome::kSlower && time.speedup_with_warm_up > 1);
   if (is_hidden) {
     time.doubt = warm_up_doubt(time);
     return;
@@ -125,10 +126,14 @@ std::optional<size_t> launches_to_clear(const TimeChange& time, double bound) {
 }
 
 std::string warm_up_doubt(const TimeChange& time) {
+  const auto text = [](const Timing& run) {
+    return std::isnan(run.warm_up) ? "none" : brief_duration(run.warm_up);
+  };
   return fmt::format(
-      "Its slow first launches took {} after, and with them its time changed by {}. One run cannot "
-      "tell whether that is chance.",
-      brief_duration(time.timing.after.warm_up), time_change_text(time.speedup_with_warm_up));
+      "It has slow first launches ({} before, {} after), and one run cannot tell whether they are "
+      "chance. With them its time changed by {}.",
+      text(time.timing.before), text(time.timing.after),
+      time_change_text(time.speedup_with_warm_up));
 }
 
 }  // namespace ridge

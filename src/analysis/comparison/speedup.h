@@ -17,7 +17,7 @@ TimeChange compare_times(const TimeSum& sum, double tolerance_percent, double ru
 /// `bound`. Nothing if the estimate lies so near the bound that no practical number would.
 std::optional<size_t> launches_to_clear(const TimeChange& time, double bound);
 
-/// Says that slow first launches make the time longer than the speed-up shows.
+/// Says that slow first launches tell another story than the speed-up.
 std::string warm_up_doubt(const TimeChange& time);
 
 }  // namespace ridge

@@ -18,6 +18,8 @@ namespace {
 constexpr double kLeastLostShare = 0.01;
 /// A GPU that did less than this share of the busiest one's work does not set the pace.
 constexpr double kMinorGpuShare = 0.1;
+constexpr std::string_view kDoubtfulTotal =
+    "A run is incomplete, or the two differ in their GPUs or steps, so totals cannot be compared.";
 
 /// One of the two is null for a shape that only one run has.
 using EntryOfEach = Both<const KernelReport*>;
@@ -28,12 +30,15 @@ struct Total {
   Both<size_t> dispatches;
   /// The time that the run before would have taken for the work of the run after.
   double equal_work_ns = 0;
+  /// Part of that is only assumed, for shapes that have no counterpart.
+  bool has_unmatched = false;
 
   Total& operator+=(const Total& part) {
     time += part.time;
     dispatches.before += part.dispatches.before;
     dispatches.after += part.dispatches.after;
     equal_work_ns += part.equal_work_ns;
+    has_unmatched |= part.has_unmatched;
     return *this;
   }
 };
@@ -44,29 +49,17 @@ std::vector<GpuOfRank> sorted_gpus(const WorkloadReport& workload) {
   return gpus;
 }
 
-double launch_ratio(const KernelPair& pair) {
-  return static_cast<double>(pair.kernel.after->dispatches) /
-         static_cast<double>(pair.kernel.before->dispatches);
+/// Launches without a time are taken to be like the others.
+double untimed_weight(const KernelReport* entry) {
+  if (entry == nullptr || !entry->durations) return 1;
+  return static_cast<double>(entry->dispatches) / static_cast<double>(entry->durations->dispatches);
 }
 
-/// Code that runs outside the loop launches a kernel a few times, however many steps there are.
-bool is_set_up(const EntryOfEach& entries) {
-  const auto [before, after] = entries;
-  if (before != nullptr && after != nullptr && before->dispatches != after->dispatches)
-    return false;
-  return (before != nullptr ? before : after)->dispatches < kLeastLaunches;
-}
-
-/// How many times as many steps the run after has: the factor by which the launches of most shapes
-/// grew. Of factors that are as common, the smallest lets the least time pass as extra steps.
-double step_ratio(const std::vector<KernelPair>& pairs) {
-  std::map<double, size_t> shapes_by_ratio;
-  for (const KernelPair& pair : pairs) {
-    if (!is_set_up(pair.kernel)) ++shapes_by_ratio[launch_ratio(pair)];
-  }
-  if (shapes_by_ratio.empty()) return 1;
-  return std::ranges::max_element(shapes_by_ratio, {}, [](const auto& one) { return one.second; })
-      ->first;
+void withhold_outcome(TimeChange& time, std::string_view doubt) {
+  if (std::isnan(time.speedup.value)) return;
+  time.outcome = Outcome::kInconclusive;
+  time.launches_needed.reset();
+  time.doubt = doubt;
 }
 
 double warm_median(const KernelReport& entry) {
@@ -87,13 +80,16 @@ double median_of(const std::vector<const KernelReport*>& entries) {
 
 class Totals {
  public:
-  Totals(const ComparisonRequest& request, Comparison& comparison)
+  Totals(const ComparisonRequest& request, const Steps& steps, bool is_doubtful,
+         Comparison& comparison)
       : request_(request),
+        steps_(steps),
+        is_doubtful_(is_doubtful),
         comparison_(comparison),
         meter_(comparison.workload),
+        is_taken_over_(meter_.is_taken_over(comparison.unmatched)),
         kernels_(comparison.kernels.size()),
         entries_(comparison.kernels.size()) {
-    if (comparison.basis == Basis::kStep) comparison.step_ratio = step_ratio(comparison.pairs);
     const auto [before, after] = comparison.workload;
     if (before->gpus.size() == 1 || !have_same_gpus(comparison.workload)) return;
     sorted_gpus_ = {sorted_gpus(*before), sorted_gpus(*after)};
@@ -102,32 +98,24 @@ class Totals {
 
   void add(KernelPair& pair) {
     const WorkChange work = meter_.change_of(pair);
-    const bool is_per_launch = comparison_.basis == Basis::kLaunch && !work.is_regrouped;
-    const double weight = is_per_launch ? 1 / launch_ratio(pair) : step_weight(pair.kernel);
-    Total total = sum(pair.kernel, weight);
-    pair.work_ratio = work.ratio * launch_ratio(pair) * weight;
-    total.equal_work_ns = total.time.before.judged * pair.work_ratio;
-    TotalChange change = change_of(total);
+    TotalChange change = change_of(add_shape(pair.kernel_index, pair.kernel, work));
     pair.time = std::move(change.time);
-    pair.less_work = change.less_work;
     pair.time.timing.before.median = warm_median(*pair.kernel.before);
     pair.time.timing.after.median = warm_median(*pair.kernel.after);
+    pair.work_ratio =
+        work.ratio *
+        (is_per_launch(work) ? 1 : pair.launch_ratio() * steps_.weight_of(pair.kernel));
+    pair.less_work = change.less_work;
+    pair.has_smaller_launches = !request_.same_result && work.ratio < 1 && !work.is_regrouped;
     note_work(work, comparison_, pair);
-    add_to_kernel(pair.total, pair.kernel, total);
   }
 
-  /// New work counts as if it had always been done, unless it takes the place of what is gone.
-  void add(const UnmatchedKernel& one, bool is_taken_over) {
-    const EntryOfEach entries{one.is_before ? one.kernel : nullptr,
-                              one.is_before ? nullptr : one.kernel};
-    Total total;
-    if (comparison_.basis != Basis::kLaunch) total = sum(entries, step_weight(entries));
-    (one.is_before ? total.dispatches.before : total.dispatches.after) = one.kernel->dispatches;
-    total.equal_work_ns = (is_taken_over ? total.time.before : total.time.after).judged;
-    add_to_kernel(one.total, entries, total);
+  void add(const UnmatchedKernel& one) {
+    add_shape(one.kernel_index,
+              {one.is_before ? one.kernel : nullptr, one.is_before ? nullptr : one.kernel}, {});
   }
 
-  void finish(bool is_whole_run) {
+  void finish(bool has_whole_run) {
     Total whole;
     for (size_t i = 0; i < kernels_.size(); ++i) {
       whole += kernels_[i];
@@ -136,40 +124,60 @@ class Totals {
       kernel.time.timing.before.median = median_of(entries_[i].before);
       kernel.time.timing.after.median = median_of(entries_[i].after);
     }
-    if (is_whole_run) comparison_.whole_run = change_of(whole, {.label = "The whole run"});
     add_gpus();
+    if (!has_whole_run) return;
+    comparison_.whole_run = change_of(
+        whole, {.label = comparison_.is_filtered ? "The selected GPU work" : "The run's GPU work"});
+    if (is_doubtful_) withhold_outcome(comparison_.whole_run->time, kDoubtfulTotal);
   }
 
-  const WorkMeter& meter() const { return meter_; }
-
  private:
-  double step_weight(const EntryOfEach& entries) const {
-    return is_set_up(entries) ? 1 : 1 / comparison_.step_ratio;
+  bool is_per_launch(const WorkChange& work) const {
+    return comparison_.basis == Basis::kLaunch && !work.is_regrouped;
   }
 
   /// Each GPU's launches are summed apart, since each has its own first launch and its own order.
-  Total sum(const EntryOfEach& entries, double weight_after) {
+  Total add_shape(size_t kernel, const EntryOfEach& entries, const WorkChange& work) {
     const auto [before, after] = entries;
-    // Launches without a time are taken to be like the others.
-    const auto per_timed = [](const KernelReport* entry) {
-      if (entry == nullptr || !entry->durations) return 1.0;
-      return static_cast<double>(entry->dispatches) /
-             static_cast<double>(entry->durations->dispatches);
-    };
-    const Both<double> weight{per_timed(before), weight_after * per_timed(after)};
-    Total total{.dispatches = {before ? before->dispatches : 0, after ? after->dispatches : 0}};
+    Total total;
     if (gpus_.empty()) {
       const auto all = [](const KernelReport* entry) {
         return entry ? entry->shapes.front().durations : std::span<const double>();
       };
-      total.time = sum_launches({all(before), all(after)}, weight);
-      return total;
+      total = sum(entries, {all(before), all(after)}, work);
+    } else {
+      for (const auto& [gpu, durations] : by_gpu(entries)) {
+        const Total part = sum(entries, {durations.before, durations.after}, work);
+        total += part;
+        gpus_[gpu] += part;
+      }
     }
-    for (const auto& [gpu, durations] : by_gpu(entries)) {
-      const Total part{sum_launches({durations.before, durations.after}, weight),
-                       {durations.before.size(), durations.after.size()}};
-      total.time += part.time;
-      gpus_[gpu] += part;
+    total.dispatches = {before ? before->dispatches : 0, after ? after->dispatches : 0};
+    kernels_[kernel] += total;
+    if (before != nullptr) entries_[kernel].before.push_back(before);
+    if (after != nullptr) entries_[kernel].after.push_back(after);
+    return total;
+  }
+
+  /// Sums those launches of a shape that ran on one GPU.
+  Total sum(const EntryOfEach& entries, const Both<std::span<const double>>& durations,
+            const WorkChange& work) const {
+    Total total{.dispatches = {durations.before.size(), durations.after.size()},
+                .has_unmatched = durations.before.empty() || durations.after.empty()};
+    const bool is_lone_shape = entries.before == nullptr || entries.after == nullptr;
+    if (is_per_launch(work) && is_lone_shape) return total;
+    const double launch_ratio =
+        static_cast<double>(durations.after.size()) / static_cast<double>(durations.before.size());
+    Both<double> weight{untimed_weight(entries.before),
+                        untimed_weight(entries.after) * steps_.weight_of(entries)};
+    if (is_per_launch(work) && !total.has_unmatched) weight = {1, 1 / launch_ratio};
+    total.time = sum_launches(durations, weight);
+    if (total.has_unmatched) {
+      // New work counts as if it had always been done, unless it takes the place of what is gone.
+      total.equal_work_ns = (is_taken_over_ ? total.time.before : total.time.after).judged;
+    } else {
+      total.equal_work_ns =
+          total.time.before.judged * work.ratio * launch_ratio * weight.after / weight.before;
     }
     return total;
   }
@@ -192,28 +200,23 @@ class Totals {
     return split;
   }
 
-  void add_to_kernel(size_t kernel, const EntryOfEach& entries, const Total& total) {
-    kernels_[kernel] += total;
-    if (entries.before != nullptr) entries_[kernel].before.push_back(entries.before);
-    if (entries.after != nullptr) entries_[kernel].after.push_back(entries.after);
-  }
-
-  TimeChange time_of(const Total& total) const {
-    return compare_times(total.time, request_.tolerance_percent, request_.run_noise_percent);
-  }
-
   TotalChange change_of(const Total& total, TotalChange change = {}) const {
     change.dispatches = total.dispatches;
-    change.time = time_of(total);
+    change.time = compare_times(total.time, request_.tolerance_percent, request_.run_noise_percent);
+    if (is_doubtful_) {
+      const bool depends_on_counts =
+          total.dispatches.before != total.dispatches.after && comparison_.basis != Basis::kLaunch;
+      if (depends_on_counts) withhold_outcome(change.time, kDoubtfulTotal);
+      return change;
+    }
     change.less_work = !request_.same_result &&
                        total.equal_work_ns < (1 - kLeastLostShare) * total.time.before.judged;
-    if (total.time.after.judged > 0) {
+    if (!total.has_unmatched) {
       change.speedup_at_equal_work = total.equal_work_ns / total.time.after.judged;
     }
     if (change.less_work && change.time.outcome != Outcome::kSlower) {
-      change.time.outcome = Outcome::kInconclusive;
-      change.time.launches_needed.reset();
-      change.time.doubt = "It seems to do less work than before, so its time shows no speed-up.";
+      withhold_outcome(change.time,
+                       "It seems to do less work than before, so its time shows no speed-up.");
     }
     return change;
   }
@@ -226,10 +229,9 @@ class Totals {
     const double busiest = time(std::ranges::max(gpus_, {}, time));
     for (size_t i = 0; i < gpus_.size(); ++i) {
       if (time(gpus_[i]) == 0) continue;
-      comparison_.gpus.push_back({.label = sorted_gpus_.after[i].label(),
-                                  .dispatches = gpus_[i].dispatches,
-                                  .time = time_of(gpus_[i]),
-                                  .minor = time(gpus_[i]) < kMinorGpuShare * busiest});
+      comparison_.gpus.push_back(
+          change_of(gpus_[i], {.label = sorted_gpus_.after[i].label(),
+                               .minor = time(gpus_[i]) < kMinorGpuShare * busiest}));
     }
     std::ranges::stable_sort(comparison_.gpus, {}, [](const TotalChange& gpu) {
       return std::isnan(gpu.time.speedup.value) ? 0 : gpu.time.speedup.value;
@@ -237,8 +239,11 @@ class Totals {
   }
 
   const ComparisonRequest& request_;
+  const Steps& steps_;
+  bool is_doubtful_;
   Comparison& comparison_;
   WorkMeter meter_;
+  bool is_taken_over_;
   /// These two have one item for each of the comparison's kernels.
   std::vector<Total> kernels_;
   std::vector<Both<std::vector<const KernelReport*>>> entries_;
@@ -256,14 +261,13 @@ bool have_same_gpus(const Both<const WorkloadReport*>& workload) {
                             &GpuOfRank::rank);
 }
 
-void add_totals(const ComparisonRequest& request, Comparison& comparison) {
-  const bool is_one_run = is_one_workload(comparison.workload);
-  comparison.basis = request.basis.value_or(is_one_run ? Basis::kLaunch : Basis::kRun);
-  Totals totals(request, comparison);
+void add_totals(const ComparisonRequest& request, const Steps& steps, bool is_doubtful,
+                Comparison& comparison) {
+  Totals totals(request, steps, is_doubtful, comparison);
   for (KernelPair& pair : comparison.pairs) totals.add(pair);
-  const bool is_taken_over = totals.meter().is_taken_over(comparison.unmatched);
-  for (const UnmatchedKernel& one : comparison.unmatched) totals.add(one, is_taken_over);
-  totals.finish(request.kernels.empty() && !(is_one_run && !request.pairs.empty()));
+  for (const UnmatchedKernel& one : comparison.unmatched) totals.add(one);
+  const bool is_pair_within_run = is_one_workload(comparison.workload) && !request.pairs.empty();
+  totals.finish(request.kernels.empty() && !is_pair_within_run);
 }
 
 }  // namespace ridge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/comparison/request.h"
+#include "analysis/comparison/steps.h"
 #include "report/comparison.h"
 
 namespace ridge {
@@ -10,7 +11,9 @@ namespace ridge {
 bool have_same_gpus(const Both<const WorkloadReport*>& workload);
 
 /// Sets all that a comparison says of time and work: for each pair, kernel and GPU, and for the
-/// whole run. Its kernels must be paired.
-void add_totals(const ComparisonRequest& request, Comparison& comparison);
+/// whole run. Its kernels must be paired. If the data `is_doubtful`, no outcome rests on how many
+/// launches there are.
+void add_totals(const ComparisonRequest& request, const Steps& steps, bool is_doubtful,
+                Comparison& comparison);
 
 }  // namespace ridge

@@ -17,9 +17,11 @@ constexpr double kBatchTolerance = 0.01;
 /// From about this many operations for each byte, arithmetic is what a kernel is for. Below it,
 /// tuning changes the count freely, as when a division becomes a product.
 constexpr double kLeastArithmeticIntensity = 20;
-/// Caches keep more of a smaller problem, so its traffic may fall faster than its grid. It follows
-/// the grid if it changes by at least this power of the grid's factor.
-constexpr double kLeastTrafficExponent = 0.75;
+/// Traffic or time follows the grid if it changes by a power of the grid's factor from this one on.
+/// Caches keep more of a smaller problem, and a launch has fixed costs, so it is seldom just 1.
+constexpr double kLeastExponent = 0.7;
+/// The work of a matrix product grows as its grid to the power 1.5.
+constexpr double kMostTimeExponent = 1.6;
 
 bool is_near(double value, double target, double tolerance = kWorkTolerance) {
   return std::abs(value / target - 1) < tolerance;
@@ -97,11 +99,12 @@ WorkChange change_shown_by(const Signs& signs) {
   if (is_near(traffic, 1)) return {};
   if (is_near(traffic, arithmetic)) return {arithmetic, "arithmetic and traffic"};
   if (std::isnan(grid) || is_near(grid, 1, 2 * kWorkTolerance)) return {};
-  if (std::log(traffic) / std::log(grid) > kLeastTrafficExponent) return {grid, "grid and traffic"};
+  if (std::log(traffic) / std::log(grid) > kLeastExponent) return {grid, "grid and traffic"};
   if (is_near(arithmetic, grid)) return {grid, "grid and arithmetic"};
   if (!std::isnan(arithmetic) || !std::isnan(traffic)) return {};
   if (is_near(batch, grid, kBatchTolerance)) return {grid, "grid"};
-  if (is_near(time, grid, 2 * kWorkTolerance)) return {grid, "grid and time"};
+  const double exponent = std::log(time) / std::log(grid);
+  if (exponent > kLeastExponent && exponent < kMostTimeExponent) return {grid, "grid"};
   return {};
 }
 

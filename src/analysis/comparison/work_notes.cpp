@@ -63,8 +63,8 @@ void note_work(const WorkChange& work, const Comparison& comparison, KernelPair&
 }
 
 Notes notes_on_work(const Comparison& comparison) {
-  const auto has_less_work = [&](size_t total) {
-    const TotalChange& kernel = comparison.kernels[total];
+  const auto has_less_work = [&](size_t index) {
+    const TotalChange& kernel = comparison.kernels[index];
     return kernel.less_work &&
            (kernel.chosen || (comparison.whole_run && comparison.whole_run->less_work));
   };
@@ -75,14 +75,14 @@ Notes notes_on_work(const Comparison& comparison) {
     if (own != pair.notes.end()) {
       notes.push_back(
           {kWorkDiffers, fmt::format("The work of {} changed. {}", pair.title(), own->message)});
-    } else if (pair.work_ratio < 1 && has_less_work(pair.total)) {
+    } else if (pair.work_ratio < 1 && has_less_work(pair.kernel_index)) {
       notes.push_back({kWorkDiffers, fmt::format("The work of {} changed. {}.", pair.title(),
                                                  launch_counts(pair))});
     }
   }
   std::vector<std::string> gone;
   for (const UnmatchedKernel& one : comparison.unmatched) {
-    if (one.is_before && has_less_work(one.total) && (!one.minor || notes.empty())) {
+    if (one.is_before && has_less_work(one.kernel_index) && (!one.minor || notes.empty())) {
       gone.push_back(one.shape_only ? one.kernel->label() : one.kernel->short_name);
     }
   }

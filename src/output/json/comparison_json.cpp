@@ -144,6 +144,7 @@ void write_json(const Comparison& comparison, File& out) {
       {"rulings", list_json(decision.value_or(Decision()).rulings, ruling_json)},
       {"tolerance_percent", comparison.tolerance_percent},
       {"per", to_string(comparison.basis)},
+      {"filtered", comparison.is_filtered},
       {"step_ratio", comparison.step_ratio},
       {"notes", notes_json(comparison.notes)},
       {"workloads", both_json(comparison.workload, workload_json)},

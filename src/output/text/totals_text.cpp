@@ -70,7 +70,7 @@ class TimeTable {
   void add_speedup(const TotalChange& total) {
     const Speedup& speedup = total.time.speedup;
     const Style style = total.time.outcome == Outcome::kInconclusive ? Style::kDim : Style::kBold;
-    if (total.less_work && total.time.outcome != Outcome::kSlower) {
+    if (total.less_work) {
       has_less_work_ |= total.speedup_at_equal_work > 0;
       grid_.add(
           total.speedup_at_equal_work > 0 ? ratio_text(total.speedup_at_equal_work) + "x†" : "",
@@ -102,9 +102,8 @@ std::string outcomes_of(std::span<const TotalChange* const> totals) {
 }
 
 std::string basis_text(const Comparison& comparison) {
-  if (comparison.basis == Basis::kLaunch) return ", per launch";
-  if (comparison.basis == Basis::kRun) return "";
-  return fmt::format(", per step of {} times as many", brief(comparison.step_ratio));
+  return comparison.basis == Basis::kRun ? ""
+                                         : fmt::format(", per {}", to_string(comparison.basis));
 }
 
 std::string whole_run_text(const TimeChange& time) {
@@ -112,7 +111,7 @@ std::string whole_run_text(const TimeChange& time) {
   if (std::isnan(speedup.value)) return time.doubt;
   const bool has_warm_up =
       std::abs(time.speedup_with_warm_up / speedup.value - 1) > kLeastWarmUpShare;
-  std::string text = "The time of all kernels changed by ";
+  std::string text = "The time in kernels changed by ";
   if (has_warm_up) {
     text += time_change_text(time.speedup_with_warm_up) + ", or without slow first launches by ";
   }
@@ -127,9 +126,15 @@ std::string whole_run_text(const TimeChange& time) {
 void draw_whole_run(Page& page, const Comparison& comparison) {
   const TimeChange& time = comparison.whole_run->time;
   page.end_line();
-  page.add("Whole run" + basis_text(comparison) + ": ", Style::kHeading);
+  page.add(fmt::format("{}{}: ", comparison.is_filtered ? "Selected launches" : "Whole run",
+                       basis_text(comparison)),
+           Style::kHeading);
   page.line(to_upper(to_string(time.outcome)), outcome_style(time.outcome));
   page.paragraph("  ", trim(whole_run_text(time)));
+  if (comparison.basis == Basis::kStep) {
+    page.remark(fmt::format("The steps after are taken to be {} times those before.",
+                            brief(comparison.step_ratio)));
+  }
 }
 
 void draw_gpus(Page& page, const Comparison& comparison, const TextOptions& options) {
@@ -164,7 +169,7 @@ TotalChange row_of(const KernelPair& pair) {
 
 void draw_kernels(Page& page, const Comparison& comparison, const TextOptions& options) {
   std::vector<std::vector<const KernelPair*>> pairs_of(comparison.kernels.size());
-  for (const KernelPair& pair : comparison.pairs) pairs_of[pair.total].push_back(&pair);
+  for (const KernelPair& pair : comparison.pairs) pairs_of[pair.kernel_index].push_back(&pair);
   const bool lists_shapes = comparison.pairs.size() <= options.listed_kernels;
   TimeTable table("Kernel", options.numbers);
   size_t listed = 0;

@@ -121,6 +121,7 @@ export interface Pair extends TimeChange {
 export interface Comparison {
   tolerance_percent: number;
   per: "run" | "step" | "launch";
+  filtered: boolean;
   decision: string | null;
   rulings: { answer: string; message: string }[];
   notes: Note[];

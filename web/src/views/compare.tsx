@@ -76,7 +76,8 @@ const COLUMNS: Column<PairEntry>[] = [
 ];
 
 /** What holds for the two runs as a whole, and so comes before any kernel. */
-function Summary({ report: { decision, rulings, notes, whole_run: run } }: { report: Comparison }) {
+function Summary({ report }: { report: Comparison }) {
+  const { decision, rulings, notes, filtered, whole_run: run } = report;
   const objections = rulings
     .filter(({ answer }) => answer !== "accept")
     .map(({ answer, message }) => ({ code: answer, message }));
@@ -90,7 +91,8 @@ function Summary({ report: { decision, rulings, notes, whole_run: run } }: { rep
       <Notes notes={[...objections, ...notes]} />
       {run && (
         <p>
-          Whole run: <Limit limit={run.outcome} text={run.outcome} />{" "}
+          {filtered ? "Selected launches: " : "Whole run: "}
+          <Limit limit={run.outcome} text={run.outcome} />{" "}
           {`${duration(run.timing.before.total_ns)} → ${duration(run.timing.after.total_ns)} of kernels. `}
           {run.doubt ?? `The speed-up is ${run.interval?.map(ratio).join(" to ") ?? ""}.`}
         </p>

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "report/comparison.h"
+
+namespace ridge {
+
+/// The time of the kernels is not all of a program's time: they may overlap, and have gaps between
+/// them. Where two timelines contradict the gate's rulings, this makes those inconclusive or adds
+/// one that is. `bound` is the least speed-up that passes.
+void check_against_timelines(const Comparison& comparison, double bound,
+                             std::vector<Ruling>& rulings);
+
+}  // namespace ridge
