@@ -105,7 +105,10 @@ def test_it_has_the_shape_of_the_original(export, workloads, sample):
             for one in (ours, sample)
         )
         assert set(their_columns) <= set(ours_columns), name
-    assert ours.tables["3.1"] == sample.tables["3.1"]
+    renamed = {"Wavefront Occupancy": "Waves per Active CU", "VL1 Stall": "VL1 Stall Share"}
+    chart = sample.tables["3.1"]
+    assert ours.tables["3.1"].headings == chart.headings
+    assert ours.tables["3.1"].titles == [renamed.get(title, title) for title in chart.titles]
     assert set(sample.tables["2.1"].headings) <= set(ours.tables["2.1"].headings)
     assert ours.tables["18.4"].titles[:16] == sample.tables["18.4"].titles[:16]
     assert set(ours.ceilings) <= set(sample.ceilings)
