@@ -227,10 +227,10 @@ def test_a_counter_that_wrapped_below_zero_is_left_out(ridge, tmp_path):
     assert value(workload["kernels"][0], "wave.count") == 10
 
 
-def test_a_difference_that_is_negative_in_one_dispatch_is_flagged(ridge, tmp_path):
+def test_a_difference_that_is_negative_in_one_dispatch_has_no_minimum(ridge, tmp_path):
     launches = [dispatch(TCC_EA0_WRREQ_sum=n, TCC_EA0_WRREQ_64B_sum=100) for n in (90, 150, 150)]
     narrow = metric(ridge.kernel(write_workload(tmp_path, launches)), "memory.writes_32b")
-    assert (narrow["value"], narrow["min"], narrow["impossible"]) == (30, None, True)
+    assert (narrow["value"], narrow["min"], narrow.get("impossible")) == (30, None, None)
 
 
 def test_ranks_with_different_clocks_do_not_share_peaks(ridge, tmp_path):
@@ -386,8 +386,9 @@ def test_an_unknown_device_shows_derived_and_raw_counters(ridge, tmp_path):
     workload = ridge.workload(file)
     (kernel,) = workload["kernels"]
     assert "device_unknown" in notes(workload)
-    keys = ["memory.read_bytes", "vector.utilization", "NEW_COUNTER"]
-    assert [value(kernel, key) for key in keys] == [2.5 * 1024, 40, 7]
+    keys = ["FETCH_SIZE", "vector.utilization", "NEW_COUNTER"]
+    assert [value(kernel, key) for key in keys] == [2.5, 40, 7]
+    assert metric(kernel, "memory.read_bytes")["range"] == [2560, 5120]
     assert metric(kernel, "memory.read_bandwidth")["peak"] is None
 
 
