@@ -29,6 +29,7 @@ constexpr auto kDamageCodes = std::to_array<std::string_view>({
     "program_stopped",
     "rank_missing",
     "ranks_differ",
+    "repeated_counters",
     "times_overlap",
     "unreadable_cells",
     "unreadable_rows",
