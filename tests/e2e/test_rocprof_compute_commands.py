@@ -145,7 +145,9 @@ def test_a_plain_profile_has_every_block_and_the_roofs(shell, outputs):
 def test_roofline_data_becomes_an_html_chart(shell, outputs):
     assert (shell.folder / "workloads/vcopy/MI210/roofline.csv").exists()
     assert lacking(shell, "workloads/vcopy", "5")
-    assert re.search(r"FP32.*measured", outputs[1])
+    # The stand-in's rates are not an MI210's, so analysis reads them and keeps the data sheet's.
+    assert re.search(r"roofline.csv has roofs .* Vector FP32 ", " ".join(outputs[1].split()))
+    assert re.search(r"FP32.*data sheet", outputs[1])
     (chart,) = shell.folder.glob("roofline_*.html")
     assert 'id="answers"' in chart.read_text()
 

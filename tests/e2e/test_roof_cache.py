@@ -33,12 +33,12 @@ def benchmarked(gpus):
 
 def test_the_second_profile_runs_no_benchmark_and_bench_only_renews_the_cache(gpus):
     first = profile(gpus)
-    write(gpus.folder / "costs", "read_l2 0.01")
+    write(gpus.folder / "costs", "read_l2 0.0025")
     assert profile(gpus) == first
     assert benchmarked(gpus) == [0]
 
     renewed = gpus.bench()[0]["L2Bw"]
-    assert renewed == pytest.approx(64 / 0.01, rel=0.005)
+    assert renewed == pytest.approx(64 / 0.0025, rel=0.005)
     assert float(profile(gpus)[0]["L2Bw"]) == renewed
     assert benchmarked(gpus) == [0, 0]
     levels = gpus.ridge.workload(gpus.folder / "run", "-b", "4")["roofs"]["levels"]
