@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <set>
 
 #include "base/compression.h"
@@ -43,6 +44,43 @@ void drop_by_products(std::vector<fs::path>& files) {
   });
   std::erase_if(files, [&](const fs::path& file) {
     return !is_table(file) && tables.contains(without_extension(file)) && !is_rocpd_database(file);
+  });
+}
+
+/// `rocpd merge` leaves its inputs in place, so a process may be in two databases. The inputs are
+/// read if they are all there, since their folders tell ranks and passes apart.
+void drop_merged_copies(std::vector<Source>& sources) {
+  std::vector<fs::path> inputs;
+  std::vector<fs::path> merged;
+  for (const Source& source : sources) {
+    for (const fs::path& file : source.files) {
+      if (file.extension() == ".db") (is_rocprofv3_file(file) ? inputs : merged).push_back(file);
+    }
+  }
+  if (merged.empty()) return;
+  std::multimap<std::string, fs::path> inputs_of_process;
+  for (const fs::path& file : inputs) {
+    for (const std::string& guid : rocpd_processes(file)) inputs_of_process.emplace(guid, file);
+  }
+  std::set<fs::path> copies;
+  for (const fs::path& file : merged) {
+    const std::set<std::string> guids = rocpd_processes(file);
+    const auto has_input = [&](const std::string& guid) {
+      return inputs_of_process.contains(guid);
+    };
+    if (!guids.empty() && std::ranges::all_of(guids, has_input)) {
+      copies.insert(file);
+      continue;
+    }
+    for (const auto& [guid, input] : inputs_of_process) {
+      if (guids.contains(guid)) copies.insert(input);
+    }
+  }
+  for (Source& source : sources) {
+    std::erase_if(source.files, [&](const fs::path& file) { return copies.contains(file); });
+  }
+  std::erase_if(sources, [](const Source& source) {
+    return source.layout == Source::Layout::kRocprofv3 && source.files.empty();
   });
 }
 
@@ -171,7 +209,9 @@ std::vector<Job> find_jobs(const fs::path& path) {
   }
   Search search;
   search.visit(root, 0);
-  std::vector<Job> jobs = group_ranks(root, search.take_sources());
+  std::vector<Source> sources = search.take_sources();
+  drop_merged_copies(sources);
+  std::vector<Job> jobs = group_ranks(root, std::move(sources));
   if (jobs.empty()) {
     for (const fs::path& file : search.other_files()) refuse_other_format(file);
     throw InputError(
@@ -211,8 +251,9 @@ std::vector<Recording> Source::read(const ReadOptions& options) const {
   if (recordings.empty()) return recordings;
   Notes& told = recordings.front().notes;
   // A job that was converted has stored what the search of its original found.
-  for (const Note& note : notes)
+  for (const Note& note : notes) {
     std::erase_if(told, [&](const Note& n) { return n.code == note.code; });
+  }
   told.insert(told.begin(), notes.begin(), notes.end());
   return recordings;
 }

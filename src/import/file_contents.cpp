@@ -113,11 +113,23 @@ bool is_rocpd_database(const fs::path& file) {
          (head.find("rocpd_info_") != std::string::npos || has_table(file, "rocpd_info_agent"));
 }
 
+std::set<std::string> rocpd_processes(const fs::path& file) try {
+  const Database database(file);
+  std::set<std::string> guids;
+  for (Database::Rows rows = database.query("SELECT guid FROM rocpd_info_agent"); rows.next();) {
+    guids.emplace(rows.text(0));
+  }
+  return guids;
+} catch (const InputError&) {
+  return {};
+}
+
 std::optional<std::string> rocprof_table_header(const fs::path& file) {
   if (!has_extension(file, ".csv")) return std::nullopt;
   const std::string head = replace_all(to_lower(head_of(file)), "-", "_");
-  if (head.find("queue_id") == std::string::npos || head.find("gpu_id") == std::string::npos)
+  if (head.find("queue_id") == std::string::npos || head.find("gpu_id") == std::string::npos) {
     return std::nullopt;
+  }
   try {
     const CsvReader reader = DispatchColumns::open(file);
     const bool fits = reader.find_column({"Index", "Dispatch_ID"}) &&
@@ -139,8 +151,9 @@ std::optional<std::string> explain_other_format(const fs::path& file) {
             (head.starts_with(kSqliteMagic) && has_table(file, marks.table)));
   };
   for (const auto& [what, advice, marks] : kOtherFormats) {
-    if (std::ranges::any_of(marks, fits))
+    if (std::ranges::any_of(marks, fits)) {
       return fmt::format("{} is {}; {}", file.native(), what, advice);
+    }
   }
   return std::nullopt;
 }

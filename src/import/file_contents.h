@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "base/file.h"
@@ -13,6 +14,9 @@ bool is_sqlite_file(const fs::path& file);
 
 /// Whether it is a rocpd database with a name such as `rocpd merge` gives: merged.db.
 bool is_rocpd_database(const fs::path& file);
+
+/// The GUIDs of the processes that a rocpd database holds.
+std::set<std::string> rocpd_processes(const fs::path& file);
 
 /// The header of a table of dispatches as rocprof v1 and v2 write it, or nothing.
 std::optional<std::string> rocprof_table_header(const fs::path& file);

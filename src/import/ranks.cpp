@@ -54,14 +54,39 @@ std::string label_of(const fs::path& rank_folder) {
 }
 
 /// A rank that died early has a folder, but no source in it.
-int64_t count_rank_folders(const fs::path& parent, const std::string& label) {
-  int64_t ranks = 0;
+std::set<int64_t> find_rank_folders(const fs::path& parent, const std::string& label) {
+  std::set<int64_t> ranks;
   for (const fs::path& entry : list_folder(parent)) {
     std::error_code unreadable;
     if (label_of(entry) != label || !fs::is_directory(entry, unreadable)) continue;
-    ranks = std::max(ranks, rank_in(parent, entry.filename()).value_or(-1) + 1);
+    if (const auto rank = rank_in(parent, entry.filename())) ranks.insert(*rank);
   }
   return ranks;
+}
+
+/// "rank 2", or "ranks 2, 5-7", or empty if every rank from `first` on has a source.
+std::string missing_ranks(const Job& job, int64_t first) {
+  std::set<int64_t> bounds = {job.ranks};
+  for (const Source& source : job.sources) bounds.insert(source.rank.value_or(0));
+  std::vector<std::string> gaps;
+  int64_t missing = 0;
+  int64_t expected = first;
+  for (const int64_t rank : bounds) {
+    if (rank > expected) gaps.push_back(to_string(IdRange{expected, rank - 1}));
+    missing += rank - expected;
+    expected = rank + 1;
+  }
+  if (gaps.empty()) return "";
+  return fmt::format("{} {}", missing == 1 ? "rank" : "ranks", list_some(gaps, kGapsNamed));
+}
+
+/// `started` are the ranks that have a folder or a file, if only an empty one. Some scripts count
+/// from 1, so a job that lacks nothing but any sign of rank 0 is taken to be whole.
+void note_ranks(Job& job, const std::set<int64_t>& started) {
+  job.ranks = started.empty() ? 0 : *started.rbegin() + 1;
+  if (started.contains(0) || !missing_ranks(job, 1).empty()) return note_missing_ranks(job);
+  job.sources.front().notes = {
+      {"ranks_from_one", "The job's ranks begin at 1. If it had a rank 0, that left nothing."}};
 }
 
 /// A file's name as "results_rank", 3 and ".csv". Other numbers, such as pids, are left out.
@@ -113,10 +138,10 @@ std::vector<Job> take_rank_tables(const fs::path& folder, std::vector<fs::path>&
     std::set<int64_t> ranks = find_empty_tables(folder, before, after);
     const bool are_distinct = std::ranges::all_of(
         tables, [&](const auto& table) { return ranks.insert(table.first).second; });
-    if (!are_distinct || ranks.size() < 2 || !(ranks.contains(0) || is_rank_label(before)))
+    if (!are_distinct || ranks.size() < 2 || !(ranks.contains(0) || is_rank_label(before))) {
       continue;
-    Job& job = jobs.emplace_back(
-        Job{.name = job_name(folder), .path = folder, .ranks = *ranks.rbegin() + 1});
+    }
+    Job& job = jobs.emplace_back(Job{.name = job_name(folder), .path = folder});
     if (tables_of_pattern.size() > 1) job.name += fmt::format("/{}*{}", before, after);
     for (const auto& [rank, file] : tables) {
       const std::string own =
@@ -124,30 +149,15 @@ std::vector<Job> take_rank_tables(const fs::path& folder, std::vector<fs::path>&
       job.sources.push_back({Source::Layout::kRocprofv3, folder / own, {file}, rank});
       std::erase(files, file);
     }
+    note_ranks(job, ranks);
   }
   return jobs;
-}
-
-/// "rank 2", or "ranks 2, 5-7", or empty if every rank has a source.
-std::string missing_ranks(const Job& job) {
-  std::set<int64_t> bounds = {job.ranks};
-  for (const Source& source : job.sources) bounds.insert(source.rank.value_or(0));
-  std::vector<std::string> gaps;
-  int64_t missing = 0;
-  int64_t expected = 0;
-  for (const int64_t rank : bounds) {
-    if (rank > expected) gaps.push_back(to_string(IdRange{expected, rank - 1}));
-    missing += rank - expected;
-    expected = rank + 1;
-  }
-  if (gaps.empty()) return "";
-  return fmt::format("{} {}", missing == 1 ? "rank" : "ranks", list_some(gaps, kGapsNamed));
 }
 
 }  // namespace
 
 void note_missing_ranks(Job& job, std::string_view cause) {
-  const std::string missing = missing_ranks(job);
+  const std::string missing = missing_ranks(job, 0);
   if (missing.empty()) return;
   job.sources.front().notes = {
       {std::string(kRankMissing),
@@ -159,6 +169,7 @@ void note_missing_ranks(Job& job, std::string_view cause) {
 std::vector<Job> group_ranks(const fs::path& root, std::vector<Source> sources) {
   std::vector<Job> jobs;
   std::map<std::pair<fs::path, fs::path>, size_t> job_of_pattern;
+  std::map<size_t, std::set<int64_t>> folders_of_job;
   for (Source& source : sources) {
     const fs::path below = source.folder.lexically_relative(root);
     fs::path rank_folder = below;
@@ -175,12 +186,12 @@ std::vector<Job> group_ranks(const fs::path& root, std::vector<Source> sources) 
     const fs::path pattern = label / below.lexically_relative(rank_folder);
     const auto [entry, added] = job_of_pattern.try_emplace({parent, pattern}, jobs.size());
     if (added) {
-      jobs.push_back(
-          {.name = job_name(parent), .path = parent, .ranks = count_rank_folders(parent, label)});
+      folders_of_job[jobs.size()] = find_rank_folders(parent, label);
+      jobs.push_back({.name = job_name(parent), .path = parent});
     }
     jobs[entry->second].sources.push_back(std::move(source));
   }
-  for (Job& job : jobs) note_missing_ranks(job);
+  for (const auto& [job, folders] : folders_of_job) note_ranks(jobs[job], folders);
   return jobs;
 }
 

@@ -37,8 +37,9 @@ int64_t rounding_step(const Run& run) {
   bool has_instant = false;
   for (const SampleTable& table : run.tables) {
     for (const Sample& sample : table.samples) {
-      has_instant |= sample.dispatch.duration == 0;
-      if (!has_times(sample.dispatch)) continue;
+      const bool is_instant = sample.dispatch.start >= 0 && sample.dispatch.duration == 0;
+      if (!is_instant && !has_times(sample.dispatch)) continue;
+      has_instant |= is_instant;
       const int64_t end = end_of(sample.dispatch);
       while (sample.dispatch.start % step != 0 || end % step != 0) step /= 10;
       if (step == 1) return step;

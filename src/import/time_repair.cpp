@@ -62,8 +62,9 @@ void return_times(Run& run, const Run& witness, const DispatchIndex& by_start,
   bool ids_fit = true;
   for (auto& [process, dispatch, queue] : run.tables.front().samples) {
     const Dispatch* owner = by_start.find(dispatch);
-    if (owner == nullptr || owner->duration != dispatch.duration || owner->id == dispatch.id)
+    if (owner == nullptr || owner->duration != dispatch.duration || owner->id == dispatch.id) {
       continue;
+    }
     const std::string& kernel = run.shapes.kernel_name(dispatch.shape);
     misplaced.emplace_back(&dispatch, by_id.find(dispatch, kernel));
     of_other_kernel += witness.shapes.kernel_name(owner->shape) == kernel ? 0 : 1;

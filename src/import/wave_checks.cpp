@@ -24,8 +24,9 @@ class WaveCounts {
   /// How many times 2^32 work-items are missing from the row's grid.
   int64_t lost_wraps(size_t row) const {
     const Launch& launch = launch_of(row);
-    if (launch.grid < 0 || static_cast<double>(launch.grid) >= kGridWrap || launch.workgroup <= 0)
+    if (launch.grid < 0 || static_cast<double>(launch.grid) >= kGridWrap || launch.workgroup <= 0) {
       return 0;
+    }
     const auto grid = static_cast<double>(launch.grid);
     const double wraps = std::round((counted_[row] / waves_per_item(launch) - grid) / kGridWrap);
     const double waves = (grid + wraps * kGridWrap) * waves_per_item(launch);
@@ -79,13 +80,18 @@ size_t restore_grids(const Pass& pass, const WaveCounts& waves, Recording& recor
 /// groups. Nothing tells how many groups had a counter, so none can be divided back.
 void remove_summed_counts(Pass& pass, const WaveCounts& waves, Notes& notes) {
   std::map<int64_t, size_t> rows_by_repeats;
+  size_t repeated = 0;
   std::vector<bool> is_sound(pass.dispatches.size());
   for (size_t row = 0; row < is_sound.size(); ++row) {
     const int64_t repeats = waves.repeats(row);
     if (repeats > 1) ++rows_by_repeats[repeats];
+    repeated += repeats > 1 ? 1 : 0;
     is_sound[row] = repeats == 1;  // The kernels of a graph are not replayed.
   }
-  if (rows_by_repeats.size() != 1) return;
+  // Replay repeats all launches equally often, but one that was preempted counts its waves again.
+  const auto usual = std::ranges::find_if(
+      rows_by_repeats, [&](const auto& entry) { return 2 * entry.second > repeated; });
+  if (usual == rows_by_repeats.end()) return;
   for (Counter& counter : pass.counters) {
     Column kept;
     for (size_t row = 0; row < is_sound.size(); ++row) {
@@ -94,7 +100,7 @@ void remove_summed_counts(Pass& pass, const WaveCounts& waves, Notes& notes) {
     counter.values = std::move(kept);
     counter.damaged = true;
   }
-  const auto [repeats, rows] = *rows_by_repeats.begin();
+  const auto [repeats, rows] = *usual;
   notes.push_back(
       {"counts_summed",
        fmt::format("{0} has {1} times the waves of the grid in {2}, so it adds up {1} passes of "

@@ -137,6 +137,13 @@ def test_times_too_short_for_the_rounding_are_left_out(ridge, tmp_path, start, d
     assert ("no_times" in notes(workload)) == (len(timed) < 2)
 
 
+def test_a_time_that_is_round_by_chance_is_kept(ridge, tmp_path):
+    write_sysinfo(tmp_path)
+    rows = complete_rows([dispatch("a", ns=50_000), dispatch("b", ns=0)], start=10**6)
+    write_table(tmp_path / "pmc_perf.csv", rows)
+    assert times_by_id(ridge, tmp_path) == {0: 50_000, 1: None}
+
+
 @pytest.mark.parametrize(
     ("cell", "count"),
     [
@@ -172,6 +179,16 @@ def test_only_a_multiple_of_the_grid_shows_a_sum(ridge, tmp_path, write, waves, 
     workload = ridge.workload(tmp_path)
     assert ("counts_summed" in notes(workload)) == is_summed
     assert value(workload["kernels"][0], "TCC_HIT") == (None if is_summed else 9)
+
+
+@pytest.mark.parametrize(("repeats", "is_summed"), [((3, 3, 6, 3), True), ((2, 3, 4, 1), False)])
+def test_a_stray_multiple_does_not_hide_a_sum(ridge, tmp_path, repeats, is_summed):
+    launches = [
+        raw.Dispatch(id, raw.SCALE, 9000, {"SQ_WAVES": [1024 * times]}, grid=(1024, 32, 2))
+        for id, times in enumerate(repeats, 1)
+    ]
+    raw.write_csv(tmp_path, launches)
+    assert ("3 passes" in notes(ridge.workload(tmp_path)).get("counts_summed", "")) == is_summed
 
 
 @pytest.mark.parametrize("grid", [2**32, 3 * 2**31, 2**34 + 4096])

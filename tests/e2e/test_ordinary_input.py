@@ -119,6 +119,25 @@ def test_a_real_database_merged_from_two_machines_has_both(ridge, shared, tmp_pa
     assert notes(both).keys() == notes(one).keys()
 
 
+@pytest.mark.parametrize("folder", ["", "rank_0", "pmc_1"])
+@pytest.mark.parametrize("merged", ["merged.db", "rocpd-output-data/merged.db"])
+def test_a_merged_database_does_not_count_its_input_again(ridge, tmp_path, folder, merged):
+    target = tmp_path / folder / merged
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source = raw.write_rocpd(tmp_path / folder)
+    expected = ridge.workload(tmp_path)
+    shutil.copyfile(source, target)
+    assert ridge.workload(tmp_path) == expected
+
+
+def test_a_merged_database_replaces_inputs_that_are_not_all_there(ridge, shared, tmp_path):
+    source = shared / "recordings/rocprofv3/rocpd-gfx1250/run_results.db"
+    merge_with_itself(source, tmp_path / "merged.db")
+    expected = ridge.workload(tmp_path)
+    shutil.copyfile(source, tmp_path / source.name)
+    assert ridge.workload(tmp_path) == expected
+
+
 def test_a_stray_sysinfo_hides_nothing(ridge, tmp_path):
     write_sysinfo(tmp_path)
     assert "has no counters" in ridge.fails(3, "analyze", "-p", tmp_path)

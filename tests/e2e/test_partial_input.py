@@ -57,6 +57,21 @@ def test_ranks_without_data_are_named(ridge, tmp_path, written, empty, missing):
     assert f" {missing} left nothing" in notes(ridge.workload(tmp_path))["rank_missing"]
 
 
+def test_ranks_may_begin_at_one(ridge, tmp_path):
+    for rank in range(3):
+        for job in ["whole"] if rank == 0 else ["whole", "a", "b"]:
+            write_workload(tmp_path / job / f"rank_{rank}", [dispatch()] * 20)
+    assert notes(ridge.workload(tmp_path / "a")).keys() == {"ranks_from_one"}
+    assert not notes(ridge.workload(tmp_path / "whole"))
+
+    def gate(before):
+        return ridge.run("compare", before, "b", "--fail-if-slower", "3", cwd=tmp_path).returncode
+
+    assert (gate("a"), gate("whole")) == (0, 4)
+    (tmp_path / "b/rank_0").mkdir()
+    assert gate("a") == 4
+
+
 @pytest.mark.parametrize("dead", [[0], [1], [2], [1, 2]])
 def test_a_rank_whose_files_cannot_be_read_is_missing(ridge, tmp_path, dead):
     for rank in range(3):

@@ -50,8 +50,9 @@ void check_against_kernel_stats(Run& trace, const fs::path& stats) {
     return sample.dispatch.duration > 0 && times.contains(sample.dispatch.duration);
   });
   if (!is_of_trace || launches <= samples.size() ||
-      contains(trace.notes, "file_cut_short", &Note::code))
+      contains(trace.notes, "file_cut_short", &Note::code)) {
     return;
+  }
   trace.notes.push_back(
       {"file_cut_short",
        fmt::format("{} is cut short. It has {} of the {} launches that {} counts.", trace.name,
