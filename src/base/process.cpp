@@ -73,7 +73,7 @@ class InterruptRelay {
   /// The first signal that came, or 0.
   int interrupt() const { return interrupt_; }
 
-  void pass_on() {
+  void pass_on(pid_t child) {
     const int signal = take_interrupt();
     if (signal == 0) return;
     if (interrupt_ == 0) interrupt_ = signal;
@@ -87,6 +87,9 @@ class InterruptRelay {
     if (!is_repeat && (sent != signal || !reached_group)) {
       for (const pid_t process : group_descendants()) kill(process, sent);
     }
+    // A program such as timeout leads a group of its own, which a shell would have given the
+    // terminal. If the child leads none, this reaches nobody.
+    if (!is_repeat) killpg(child, sent);
     sent_ = sent;
     witness_.emplace();
   }
@@ -152,7 +155,7 @@ Ending run_to_end(const Command& command) {
   for (pid_t ended = 0; ended != child;) {
     ended = waitpid(-1, &status, WNOHANG);
     if (ended < 0) throw InputError("cannot wait for {}: {}", program, std::strerror(errno));
-    relay.pass_on();
+    relay.pass_on(child);
     if (ended == 0) std::this_thread::sleep_for(kWaitPeriod);
   }
   relay.await_orphans();

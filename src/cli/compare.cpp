@@ -31,16 +31,11 @@ double parse_percent(std::string_view flag, std::string_view text) {
 }
 
 CheckResult run_check(const std::string& command) {
-  constexpr std::string_view kShell = "/bin/sh";
-  try {
-    // Standard output is for the result alone.
-    run_to_success({.arguments = {std::string(kShell), "-c", "exec >&2\n" + command}});
-    return {command};
-  } catch (const InputError& error) {
-    const std::string_view message = error.what();
-    if (!message.starts_with(kShell)) throw;
-    return {command, std::string(trim(message.substr(kShell.size())))};
-  }
+  // Standard output is for the result alone.
+  const Ending ending = run_to_end(
+      {.arguments = {"/bin/sh", "-c", "exec >&2\n" + command}, .label = "The check"});
+  if (ending.interrupted) ending.require_success();
+  return {command, ending.failure};
 }
 
 /// The answer is also the exit status.

@@ -14,7 +14,6 @@
 #include "collect/workload_folder.h"
 #include "collect/workload_writer.h"
 #include "import/discovery.h"
-#include "import/ridge_format.h"
 #include "store/archive.h"
 
 namespace ridge {
@@ -77,7 +76,7 @@ class Conversion {
     int64_t sources = 0;
     for (const Job& job : jobs_) {
       // It would hide the ranks below it.
-      if (const fs::path above = target_of(job.path); has_ranks(job) && is_ridge_workload(above)) {
+      if (const fs::path above = target_of(job.path); has_ranks(job) && hides_ranks(above)) {
         check_workload_target(above, overwrite_);
       }
       for (const Source& source : job.sources) {
@@ -130,7 +129,9 @@ class Conversion {
     };
     const auto is_below = [&](const fs::path& folder) { return lies_in(folder, above); };
     if (std::ranges::none_of(written_, is_below)) return;
-    if (is_ridge_workload(above)) with_folder(above, &WorkloadFolder::remove);
+    if (hides_ranks(above)) {
+      with_folder(above, [](WorkloadFolder& folder) { warn_of(folder.vacate()); });
+    }
     for (const Job& found : find_jobs(above)) {
       if (std::ranges::none_of(found.sources, is_new)) continue;
       for (const Source& rank : found.sources) {

@@ -1,10 +1,13 @@
 #include "cli/workload_target.h"
 
+#include <chrono>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/destination.h"
 #include "collect/profile_notes.h"
 #include "collect/workload_writer.h"
+#include "import/rank_record.h"
 #include "import/ridge_format.h"
 
 namespace ridge {
@@ -26,6 +29,18 @@ std::string with_variables(std::string text) {
 }
 
 bool holds_something(const fs::path& folder) { return fs::exists(folder) && !fs::is_empty(folder); }
+
+int64_t wall_clock_ns() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+void count_later_launch(const fs::path& workload) {
+  RankRecord record = RankRecord::read(workload);
+  ++record.later_launches;
+  StagedOutput output(workload / kRankRecordFile);
+  write_file(output.path(), record.to_csv());
+  output.commit();
+}
 
 }  // namespace
 
@@ -56,15 +71,14 @@ fs::path TargetChoice::folder_for(const Device& device, std::optional<JobRank> j
 }
 
 WorkloadTarget::WorkloadTarget(const TargetChoice& choice, const Device& device)
-    : choice_(choice), folder_(choice.folder_for(device)) {
+    : choice_(choice), began_ns_(wall_clock_ns()), folder_(choice.folder_for(device)) {
   const fs::path& folder = folder_.path();
   check_spares_working_directory(folder);
-  if (const std::optional<JobRank> job = find_job_rank()) {
-    const fs::path next = choice.folder_for(device, JobRank{job->rank + 1, job->ranks});
+  if (job_) {
+    const fs::path next = choice.folder_for(device, JobRank{job_->rank + 1, job_->ranks});
     if (next.parent_path() == folder.parent_path()) job_folder_ = folder.parent_path();
   }
-  // It would hide the ranks below it.
-  if (!job_folder_.empty() && is_ridge_workload(job_folder_)) {
+  if (!job_folder_.empty() && hides_ranks(job_folder_)) {
     check_workload_target(job_folder_, choice.overwrite);
   }
   const fs::path aside = folder.native() + "-unfinished";
@@ -79,8 +93,10 @@ WorkloadTarget::WorkloadTarget(const TargetChoice& choice, const Device& device)
   }
   check_workload_target(folder, choice.overwrite);
   // Each profile of a server ends in Ctrl-C, and must be able to replace the one before.
-  if (!holds_something(folder) || (was_stopped(folder) && !holds_something(aside))) return;
-  check_workload_target(aside_.emplace(aside).path(), choice.overwrite);
+  if (holds_something(folder) && (!was_stopped(folder) || holds_something(aside))) {
+    check_workload_target(aside_.emplace(aside).path(), choice.overwrite);
+  }
+  if (job_ && choice.overwrite) announce_launch(device);
 }
 
 std::optional<Recording> WorkloadTarget::earlier_result(const Device& device) const {
@@ -104,12 +120,16 @@ void WorkloadTarget::write(const Recording& recording) {
   const bool leaves_aside = aside_ && is_whole;
   const bool has_draft = resumes_ || !written_.empty();
   WorkloadFolder& folder = aside_ && !is_whole ? *aside_ : folder_;
+  const bool continues = has_draft && !leaves_aside;
   const auto write_files = [&](const fs::path& stage) {
     write_workload_files(recording, stage);
     const fs::path validations = draft().path() / kValidationFile;
     if (leaves_aside && has_draft && fs::exists(validations)) fs::copy(validations, stage);
+    if (job_ && !continues) {
+      const RankRecord record{job_->ranks, began_ns_, wall_clock_ns()};
+      write_file(stage / kRankRecordFile, record.to_csv());
+    }
   };
-  const bool continues = has_draft && !leaves_aside;
   warn_of(folder.write(write_files, continues ? kSameRun : kOtherRun));
   written_ = folder.path();
   if (leaves_aside) aside_->remove();
@@ -122,17 +142,29 @@ fs::path WorkloadTarget::spared() const {
   return aside_ && written_ == aside_->path() ? folder_.path() : fs::path();
 }
 
-/// Ranks that an earlier job had and this one lacks would be added to it.
-void WorkloadTarget::remove_rest_of_earlier_job(const Device& device) const {
-  const std::optional<JobRank> job = find_job_rank();
-  if (!job || job->rank != 0) return;
-  for (JobRank other{job->ranks, job->ranks};; ++other.rank) {
-    const fs::path folder = choice_.folder_for(device, other);
-    if (!is_ridge_workload(folder)) break;
-    WorkloadFolder(folder).remove();
+/// The workloads of the ranks that an earlier job had and this one lacks. Rank 0 sees to them.
+std::vector<fs::path> WorkloadTarget::surplus_ranks(const Device& device) const {
+  std::vector<fs::path> folders;
+  if (job_->rank != 0) return folders;
+  for (JobRank other{job_->ranks, job_->ranks};; ++other.rank) {
+    fs::path folder = choice_.folder_for(device, other);
+    if (!is_ridge_workload(folder)) return folders;
+    folders.push_back(std::move(folder));
   }
+}
+
+/// Comes before the program runs, since a rank that is killed could say nothing afterwards.
+void WorkloadTarget::announce_launch(const Device& device) const {
+  if (is_ridge_workload(folder_.path())) count_later_launch(folder_.path());
+  for (const fs::path& folder : surplus_ranks(device)) count_later_launch(folder);
+}
+
+/// It would be read with this job, or in its place.
+void WorkloadTarget::remove_rest_of_earlier_job(const Device& device) const {
+  if (!job_ || job_->rank != 0) return;
+  for (const fs::path& folder : surplus_ranks(device)) WorkloadFolder(folder).remove();
   if (job_folder_.empty()) return;
-  if (is_ridge_workload(job_folder_)) WorkloadFolder(job_folder_).remove();
+  if (hides_ranks(job_folder_)) warn_of(WorkloadFolder(job_folder_).vacate());
   fs::remove(job_folder_ / kValidationFile);
 }
 

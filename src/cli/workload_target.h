@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/file.h"
 #include "cli/job_rank.h"
@@ -43,9 +44,13 @@ class WorkloadTarget {
 
  private:
   const WorkloadFolder& draft() const { return aside_ ? *aside_ : folder_; }
+  std::vector<fs::path> surplus_ranks(const Device& device) const;
+  void announce_launch(const Device& device) const;
   void remove_rest_of_earlier_job(const Device& device) const;
 
   TargetChoice choice_;
+  std::optional<JobRank> job_ = find_job_rank();
+  int64_t began_ns_;
   WorkloadFolder folder_;
   /// Takes a profile that is not whole, if `folder_` holds another workload.
   std::optional<WorkloadFolder> aside_;

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/ranges.h"
 #include "base/text.h"
+#include "import/rank_record.h"
 #include "import/ridge_format.h"
 #include "import/ridge_traces.h"
 #include "import/rocprof_compute.h"
@@ -19,8 +20,8 @@ namespace ridge {
 namespace {
 
 bool has_name_of_ours(const fs::path& file) {
-  constexpr std::array kNames = {kManifestFile,   kSysinfoFile,   kRoofsFile,
-                                 kDispatchesFile, kPcSamplesFile, kValidationFile};
+  constexpr std::array kNames = {kManifestFile,  kSysinfoFile,    kRoofsFile,     kDispatchesFile,
+                                 kPcSamplesFile, kValidationFile, kRankRecordFile};
   const std::string name = file.filename();
   const size_t digits = std::min(name.find_first_of("0123456789"), name.size());
   const auto pass = to_integer(name.substr(digits, name.find('.') - digits));
@@ -89,6 +90,11 @@ void check_workload_target(const fs::path& folder, bool overwrite) {
   }
 }
 
+bool hides_ranks(const fs::path& folder) {
+  return is_ridge_workload(folder) ||
+         (fs::is_directory(folder) && std::ranges::any_of(list_folder(folder), is_measurement));
+}
+
 WorkloadFolder::WorkloadFolder(fs::path path)
     : path_(std::move(path)), new_folders_(place_for_folder(path_), path_) {
   lock();
@@ -132,8 +138,8 @@ Notes WorkloadFolder::take_files(const fs::path& staged, Succession succession) 
     files.insert(entry.filename() == kManifestFile ? files.end() : files.begin(), entry);
   }
   remove_own_files(path_, [&](const fs::path& name) {
-    return fs::exists(staged / name) ||
-           (name == kValidationFile && succession == Succession::kSameRun);
+    const bool is_about_run = name == kValidationFile || name == kRankRecordFile;
+    return fs::exists(staged / name) || (is_about_run && succession == Succession::kSameRun);
   });
   for (const fs::path& file : files) move_into_place(file, path_ / file.filename());
   known_manifest_ = time_of_manifest(path_);
@@ -153,6 +159,10 @@ Notes WorkloadFolder::move_others_aside() const {
   for (const fs::path& file : files) move_into_place(file, aside / file.filename());
   return {{"workload_moved", fmt::format("the workload that was in {} is now in {}", path_.native(),
                                          aside.native())}};
+}
+
+Notes WorkloadFolder::vacate() {
+  return write([](const fs::path&) {});
 }
 
 void WorkloadFolder::remove() {

@@ -18,6 +18,9 @@ inline constexpr std::string_view kValidationFile = "numerics.json";
 /// or, with `overwrite`, a workload.
 void check_workload_target(const fs::path& folder, bool overwrite);
 
+/// Whether the folder's own workload would be read in place of any ranks below it.
+bool hides_ranks(const fs::path& folder);
+
 /// The sole right to write a workload in a folder, for as long as this object lives. It touches
 /// only the files of Ridge's format, and deletes only those that Ridge wrote.
 class WorkloadFolder {
@@ -36,6 +39,9 @@ class WorkloadFolder {
   /// Changes nothing unless all files could be made. Another tool's workload is moved to a folder
   /// below, which the notes name.
   Notes write(const WriteFiles& write_files, Succession succession = Succession::kOtherRun);
+
+  /// Does to the workload that is there what write() does, and puts none in its place.
+  Notes vacate();
 
   /// Deletes Ridge's workload, and the folder if it holds nothing else.
   void remove();

@@ -8,6 +8,7 @@
 #include "base/compression.h"
 #include "base/text.h"
 #include "import/file_contents.h"
+#include "import/rank_record.h"
 #include "import/ranks.h"
 #include "import/ridge_format.h"
 #include "import/rocprof_compute.h"
@@ -212,6 +213,7 @@ std::vector<Job> find_jobs(const fs::path& path) {
   std::vector<Source> sources = search.take_sources();
   drop_merged_copies(sources);
   std::vector<Job> jobs = group_ranks(root, std::move(sources));
+  for (Job& job : jobs) keep_latest_launch(job);
   if (jobs.empty()) {
     for (const fs::path& file : search.other_files()) refuse_other_format(file);
     throw InputError(

@@ -40,9 +40,11 @@ void add_if_present(const fs::path& file, const fs::path& place, WorkloadArchive
 }  // namespace
 
 WorkloadArchive WorkloadArchive::of(const Job& job, const std::vector<Recording>& ranks) {
-  // Each such source gave one of the ranks. Its files are taken as they are, which is much quicker.
-  const bool is_ours = std::ranges::all_of(
-      job.sources, [](const Source& source) { return source.layout == Source::Layout::kRidge; });
+  // Each such source gave one of the ranks. Its files are taken as they are, which is much quicker,
+  // unless they lack a note that the search has made.
+  const bool is_ours = std::ranges::all_of(job.sources, [](const Source& source) {
+    return source.layout == Source::Layout::kRidge && source.notes.empty();
+  });
   WorkloadArchive archive;
   std::map<int64_t, size_t> runs_of_rank;
   for (size_t i = 0; i < ranks.size(); ++i) {

@@ -117,6 +117,16 @@ def test_a_background_job_that_ignores_ctrl_c_is_ended_and_kept(machine):
     assert_kept(machine, interrupted(machine, command, signal.SIGINT), "Ctrl-C", 50)
 
 
+@pytest.mark.parametrize("sender", SENDERS)
+def test_a_program_that_makes_its_own_process_group_is_interrupted(machine, sender):
+    steps = ["launch", "copy", "10", "32", "50", "pause"]
+    script = 'trap "touch interrupted" INT; "$0" "$@"'
+    command = ["trace", "--", "timeout", "20", "sh", "-c", script, machine.program, *steps]
+    result = interrupted(machine, command, signal.SIGINT, SENDERS[sender])
+    assert_kept(machine, result, "Ctrl-C", 50)
+    assert (machine.folder / "interrupted").exists()
+
+
 def test_ctrl_c_again_and_again_does_not_cost_the_workload(machine):
     def insist(pid, number):
         os.killpg(pid, number)

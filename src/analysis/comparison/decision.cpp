@@ -17,7 +17,7 @@ Ruling rule_on_check(const CheckResult& check) {
   if (check.failure.empty()) {
     return {"check", Answer::kAccept, fmt::format("The check passed: {}", check.command)};
   }
-  return {"check", Answer::kReject, fmt::format("The check {}: {}", check.failure, check.command)};
+  return {"check", Answer::kReject, fmt::format("{}: {}", check.failure, check.command)};
 }
 
 /// A hypothesis is about the kernels that the user paired, or else about all that matter.
