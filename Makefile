@@ -49,6 +49,7 @@ package: build
 reference: build
 	build/bin/ridge reference commands > docs/reference/commands.md
 	build/bin/ridge reference metrics > docs/reference/metrics.md
+	build/bin/ridge reference notes > docs/reference/notes.md
 
 vsix: $(WEB_TOOLS) $(VSCODE_TOOLS)
 	npm --prefix integrations/vscode run --silent package

@@ -79,9 +79,9 @@ void Analysis::check_same_gpu(const Recording& recording) const {
 /// Ranks mostly share their faults, so each kind is told once.
 void Analysis::add_notes(const Notes& notes, const Recording& recording) {
   for (const Note& note : notes) {
-    if (recordings_ > 0 && contains(report_.notes, note.code, &Note::code)) continue;
+    if (recordings_ > 0 && has_note(report_.notes, note.code)) continue;
     report_.notes.push_back(note);
-    if (recording.rank && note.code != kRankMissing) {
+    if (recording.rank && note.code != NoteCode::rank_missing) {
       report_.notes.back().message.insert(0, fmt::format("Rank {}: ", *recording.rank));
     }
   }
@@ -109,7 +109,7 @@ void Analysis::measure(const Recording& recording, std::span<const uint32_t> ent
     on_tallied(i);
   });
   if (!all_fit) {
-    add_notes({{"ranks_differ",
+    add_notes({{NoteCode::ranks_differ,
                 "It has other counters than earlier ranks, and is left out of the "
                 "metrics that need those."}},
               recording);

@@ -19,7 +19,7 @@ void note_dead_counters(const CounterIndex& counters, Notes& notes) {
     }
   }
   if (dead.empty()) return;
-  notes.push_back({"dead_counters",
+  notes.push_back({NoteCode::dead_counters,
                    fmt::format("Counters read 0 where they cannot be: {}. They did not count, so "
                                "metrics that need them leave those dispatches out.{}",
                                join(dead, "; "), advice)});
@@ -41,7 +41,7 @@ void check_accumulators(const Recording& recording, Notes& notes) {
     }
   }
   if (summed.empty()) return;
-  notes.push_back({"accumulators_summed",
+  notes.push_back({NoteCode::accumulators_summed,
                    fmt::format("The profiler added each level counter to its accumulator ({}), so "
                                "occupancy and latencies may be about 1% too high.",
                                list_some(summed, 2))});
@@ -51,7 +51,7 @@ void check_channels(const CounterIndex& counters, const CheckedDevice& device, N
   const auto channels = device.fact("l2_channels");
   if (counters.channels() == 0 || !channels || counters.channels() >= *channels) return;
   notes.push_back(
-      {"channels_incomplete",
+      {NoteCode::channels_incomplete,
        fmt::format("Only {} of the {} L2 channels were recorded one by one; per-channel "
                    "figures cover those.",
                    counters.channels(), *channels)});

@@ -35,7 +35,7 @@ class Repairer {
     doubt_memory_channels();
     device_.facts.insert(table_.begin(), table_.end());
     if (repairs_.empty()) return;
-    notes_.push_back({"topology_repaired",
+    notes_.push_back({NoteCode::topology_repaired,
                       fmt::format("{} describes a GPU that cannot exist. Repaired from the chip "
                                   "table: {}.",
                                   device_.source, join(repairs_, "; "))});
@@ -55,9 +55,10 @@ class Repairer {
         fmt::format("{} gives no {}{} ({})", device_.source, is_implausible ? "plausible " : "",
                     fact == "clock_mhz" ? "clock" : "memory clock", column_of_fact(fact));
     notes_.push_back(
-        clock ? Note{"clock_assumed", fmt::format("{}. Assuming the data sheet's {} MHz for {}.",
-                                                  problem, *clock, use)}
-              : Note{"clock_unknown",
+        clock ? Note{NoteCode::clock_assumed,
+                     fmt::format("{}. Assuming the data sheet's {} MHz for {}.", problem, *clock,
+                                 use)}
+              : Note{NoteCode::clock_unknown,
                      fmt::format("{}. For {}, give it with --specs-correction.", problem, use)});
   }
 
@@ -101,7 +102,7 @@ class Repairer {
     const double least = std::ceil(*channels * xcds / usual);
     device_.facts["least_memory_channels"] = least;
     notes_.push_back(
-        {"memory_peak_unsure",
+        {NoteCode::memory_peak_unsure,
          fmt::format("This GPU has {} of the {} XCDs of its model, and so {} to {} "
                      "memory channels. For the memory's peak, give "
                      "--specs-correction {}:N.",
@@ -127,14 +128,14 @@ void add_rocm_release(Device& device) {
 
 void note_unlisted_chip(const Device& device, const Chip& chip, Notes& notes) {
   if (device.arch == kUnknownArch) {
-    notes.push_back({"device_unknown",
+    notes.push_back({NoteCode::device_unknown,
                      fmt::format("Nothing says which GPU {} came from (no agent_info.csv is beside "
                                  "it). Only metrics that hold for any AMD GPU are shown; "
                                  "--specs-correction gpu_arch:NAME adds the rest.",
                                  device.source)});
   } else if (!chip.is_listed()) {
     notes.push_back(
-        {"chip_unlisted",
+        {NoteCode::chip_unlisted,
          fmt::format("{} is not in the chip table. Only metrics that hold for its whole "
                      "family are shown, and they have not been checked on it.",
                      device.arch)});
@@ -155,8 +156,8 @@ void note_partition(const Device& device, Notes& notes) {
     caveats += " Requests to another partition's memory count as HBM traffic, not as remote.";
   }
   if (modes.empty()) return;
-  notes.push_back(
-      {"partitioned", fmt::format("The GPU is partitioned ({}).{}", join(modes, ", "), caveats)});
+  notes.push_back({NoteCode::partitioned,
+                   fmt::format("The GPU is partitioned ({}).{}", join(modes, ", "), caveats)});
 }
 
 /// Within these bounds every count that is derived from them fits an integer.

@@ -102,7 +102,8 @@ std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, cons
       add_validations(reports.back());
     } catch (const UsageError& error) {
       if (!first_misfit) first_misfit = std::current_exception();
-      left_out.push_back({"run_left_out", fmt::format("Left out {}: {}.", name, error.what())});
+      left_out.push_back(
+          {NoteCode::run_left_out, fmt::format("Left out {}: {}.", name, error.what())});
     }
     analysis.reset();
   };

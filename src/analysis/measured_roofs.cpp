@@ -34,10 +34,10 @@ void note_unlike_gpus(CheckedDevice& device, const MeasuredRoofs& chosen) {
     });
   };
   if (std::ranges::none_of(device.device.roofs, differs)) return;
-  device.notes.push_back(
-      {"roofs_differ", fmt::format("The GPUs in {} differ by more than 5%. Using device {}; "
-                                   "--device chooses another.",
-                                   kRoofsFile, chosen.device)});
+  device.notes.push_back({NoteCode::roofs_differ,
+                          fmt::format("The GPUs in {} differ by more than 5%. Using device {}; "
+                                      "--device chooses another.",
+                                      kRoofsFile, chosen.device)});
 }
 
 /// Takes away each rate that the roof would use and that is under `least` percent of its peak, or
@@ -96,7 +96,7 @@ void note_rejected_roofs(const CheckedDevice& device, WorkloadReport& report) {
   }
   if (roofs.empty()) return;
   report.notes.push_back(
-      {"roofs_implausible",
+      {NoteCode::roofs_implausible,
        fmt::format("{} has roofs too far from the data sheet's to be this chip's limit: {}. The "
                    "data sheet's are used.",
                    kRoofsFile, join(roofs, ", "))});

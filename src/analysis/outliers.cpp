@@ -61,7 +61,8 @@ void note_outliers(const Measurement& clock, KernelReport& kernel) {
   }
   if (!evidence) return;
   kernel.notes.push_back(
-      {"outliers", *evidence + ". Medians resist that, and totals and ratios do not; --group-by "
+      {NoteCode::outliers, *evidence +
+                               ". Medians resist that, and totals and ratios do not; --group-by "
                                "dispatch shows each launch, and -d selects some."});
 }
 

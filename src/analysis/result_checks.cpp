@@ -22,19 +22,22 @@ constexpr double kDisagreement = 1.25;
 constexpr double kLongKernelNs = 1e6;
 
 /// What the workload's note says before it names the kernels.
-constexpr auto kSummaries = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"clock_impossible",
+constexpr auto kSummaries = std::to_array<std::pair<NoteCode::Known, std::string_view>>({
+    {NoteCode::clock_impossible,
      "Cycles and times contradict each other, so the topology or the timestamps are wrong"},
-    {"cycles_include_overhead",
+    {NoteCode::cycles_include_overhead,
      "Cycle counts include collection overhead, so utilizations read low"},
-    {"passes_disagree", "Passes disagree, so ratios of counters from different passes are unsure"},
-    {"impossible_values", "Some values, marked !, are impossible, which points to faulty counters"},
-    {"noise_between_passes",
+    {NoteCode::passes_disagree,
+     "Passes disagree, so ratios of counters from different passes are unsure"},
+    {NoteCode::impossible_values,
+     "Some values, marked !, are impossible, which points to faulty counters"},
+    {NoteCode::noise_between_passes,
      "Some values, marked !, pass their limit through noise between passes"},
-    {"slow_first_launch", "A slow first launch weighs on totals and ratios"},
-    {"outliers", "A few launches lie far from the others, and weigh on totals and ratios"},
-    {"above_roof", "Some rates pass their roof, so the roof is too low"},
-    {"partly_counted", "Not every launch shape was counted, so metrics cover only some launches"},
+    {NoteCode::slow_first_launch, "A slow first launch weighs on totals and ratios"},
+    {NoteCode::outliers, "A few launches lie far from the others, and weigh on totals and ratios"},
+    {NoteCode::above_roof, "Some rates pass their roof, so the roof is too low"},
+    {NoteCode::partly_counted,
+     "Not every launch shape was counted, so metrics cover only some launches"},
 });
 
 }  // namespace
@@ -50,7 +53,7 @@ void ResultChecks::check_clock(KernelReport& kernel) const {
   if (!(implied > highest * kClockTolerance)) return;
   const bool is_long = kernel.durations->mean > kLongKernelNs && implied > highest * kDisagreement;
   kernel.notes.push_back(
-      {is_long ? "clock_impossible" : "cycles_include_overhead",
+      {is_long ? NoteCode::clock_impossible : NoteCode::cycles_include_overhead,
        fmt::format("Its cycles imply {} MHz on a {} MHz chip: {}.", brief(implied), brief(highest),
                    is_long ? "the topology or the timestamps are wrong"
                            : "they include collection overhead, so utilizations read low")});
@@ -71,12 +74,12 @@ void ResultChecks::check_ceilings(KernelReport& kernel) const {
   }
   if (!faulty.empty()) {
     kernel.notes.push_back(
-        {"impossible_values",
+        {NoteCode::impossible_values,
          fmt::format("Negative or far above their limit, and so unsound: {}.", list_some(faulty))});
   }
   if (!noisy.empty()) {
     kernel.notes.push_back(
-        {"noise_between_passes",
+        {NoteCode::noise_between_passes,
          fmt::format("Slightly above their limit, as noise between passes can make them: {}.",
                      list_some(noisy))});
   }
@@ -89,7 +92,7 @@ void ResultChecks::check_coverage(KernelReport& kernel) {
   }
   if (fewest == kernel.dispatches) return;
   kernel.notes.push_back(
-      {"partly_counted",
+      {NoteCode::partly_counted,
        fmt::format("Some metrics cover only {} of its {}; the rest had other shapes or ranks. "
                    "--group-by shape shows which.",
                    fewest, count_of(kernel.dispatches, "dispatch"))});
@@ -107,7 +110,7 @@ void ResultChecks::check_first_launch(KernelReport& kernel) {
       continue;
     }
     kernel.notes.push_back(
-        {"slow_first_launch",
+        {NoteCode::slow_first_launch,
          fmt::format("Its first launch took {} and later ones {}, so the first weighs most in "
                      "every ratio. -d selects the others.",
                      brief_duration(first), brief_duration(usual))});
@@ -118,8 +121,8 @@ void ResultChecks::check_first_launch(KernelReport& kernel) {
 void ResultChecks::check(KernelReport& kernel, const Disagreement& disagreement) const {
   check_clock(kernel);
   if (disagreement.ratio > kDisagreement) {
-    kernel.notes.push_back(
-        {"passes_disagree", fmt::format("Its passes differ {}-fold in {}, so ratios of counters "
+    kernel.notes.push_back({NoteCode::passes_disagree,
+                            fmt::format("Its passes differ {}-fold in {}, so ratios of counters "
                                         "from different passes are unsure.",
                                         with_decimals(disagreement.ratio, 1), disagreement.what)});
   }
@@ -134,10 +137,10 @@ Notes ResultChecks::summarize(std::span<const KernelReport> kernels) {
   for (const auto& [code, summary] : kSummaries) {
     std::vector<std::string> names;
     for (const KernelReport& kernel : kernels) {
-      if (contains(kernel.notes, code, &Note::code)) names.push_back(kernel.label());
+      if (has_note(kernel.notes, code)) names.push_back(kernel.label());
     }
     if (names.empty()) continue;
-    notes.push_back({std::string(code), fmt::format("{}: {}.", summary, list_some(names, 2))});
+    notes.push_back({code, fmt::format("{}: {}.", summary, list_some(names, 2))});
   }
   return notes;
 }

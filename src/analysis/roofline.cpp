@@ -59,7 +59,7 @@ void note_passed_roofs(const Roofs& roofs, const RooflinePlace& place, Notes& no
     }
   }
   if (passed.empty()) return;
-  notes.push_back({"above_roof",
+  notes.push_back({NoteCode::above_roof,
                    fmt::format("It passes the roof of {} by more than 10%. Doubt the roof, or that "
                                "this level served all that is counted for it.",
                                join(passed, " and "))});

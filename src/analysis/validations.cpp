@@ -8,8 +8,6 @@
 namespace ridge {
 namespace {
 
-constexpr const char* kUnreadable = "numerics_unreadable";
-
 Answer answer_of(const Validation& validation) {
   if (validation.is_undecided()) return Answer::kInconclusive;
   return validation.failure() != nullptr ? Answer::kReject : Answer::kAccept;
@@ -22,15 +20,16 @@ void add_validations(WorkloadReport& workload) {
   try {
     workload.validations = read_validations(workload.path);
   } catch (const InputError& error) {
-    notes.insert(notes.begin(), {kUnreadable, fmt::format("{}.", error.what())});
+    notes.insert(notes.begin(), {NoteCode::numerics_unreadable, fmt::format("{}.", error.what())});
   }
   for (const Validation& validation : workload.validations) {
     // The first screen has room for only the first few notes.
     if (validation.failure() != nullptr) {
-      const char* code = validation.is_undecided() ? "numerics_undecided" : "numerics_failed";
+      const NoteCode code =
+          validation.is_undecided() ? NoteCode::numerics_undecided : NoteCode::numerics_failed;
       notes.insert(notes.begin(), {code, validation.summary()});
     } else {
-      notes.push_back({"numerics_passed", validation.summary()});
+      notes.push_back({NoteCode::numerics_passed, validation.summary()});
     }
   }
 }
@@ -40,7 +39,8 @@ std::vector<Ruling> rule_on_validations(const WorkloadReport& after) {
   for (const Validation& validation : after.validations) {
     rulings.push_back({"numerics", answer_of(validation), validation.summary()});
   }
-  const auto unreadable = std::ranges::find(after.notes, kUnreadable, &Note::code);
+  const auto unreadable =
+      std::ranges::find(after.notes, NoteCode::numerics_unreadable, &Note::code);
   if (unreadable != after.notes.end()) {
     rulings.push_back({"numerics", Answer::kInconclusive, unreadable->message});
   }

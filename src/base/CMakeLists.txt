@@ -1,5 +1,5 @@
 ridge_library(base
-  PUBLIC fmt::fmt
+  PUBLIC fmt::fmt ridge_boost_json
   PRIVATE PkgConfig::isal PkgConfig::utf8proc PkgConfig::zstd TBB::tbb ${CMAKE_DL_LIBS}
           ${IBERTY}
   EXCEPT boost_json.cpp)

@@ -55,6 +55,7 @@ void add_manual_commands(CLI::App& app) {
   add_part("man", "The man page", [&app] { return man_page(outline_of(app), RIDGE_VERSION); });
   add_part("commands", "The commands", [&app] { return command_reference(outline_of(app)); });
   add_part("metrics", "The metrics", [] { return metric_reference(Catalog()); });
+  add_part("notes", "The codes of notes", note_reference);
 
   // The shell passes its whole line. From the first word on, the parser leaves that alone.
   CLI::App* complete = app.add_subcommand("complete", "Complete a command line")->group("");

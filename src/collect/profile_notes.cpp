@@ -14,12 +14,7 @@
 namespace ridge {
 namespace {
 
-constexpr const char* kUnfinished = "profile_unfinished";
-constexpr const char* kStopped = "program_stopped";
 constexpr const char* kLaterRunStopped = "A later run did not finish";
-constexpr const char* kIncomplete = "kernels_incomplete";
-constexpr const char* kCollectives = "collectives_not_counted";
-constexpr const char* kUndefined = "counters_undefined";
 
 void note_incomplete_kernels(const ProfileState& state, const Chip& chip, Recording& recording) {
   const Census census(recording, state.filter);
@@ -30,10 +25,11 @@ void note_incomplete_kernels(const ProfileState& state, const Chip& chip, Record
   }
   if (kernels.empty()) return;
   recording.notes.push_back(
-      {kIncomplete, fmt::format("Launches of {}, with {}% of the compute time, lack some counters. "
-                                "Repeat the profile with --resume -k NAME to complete one.",
-                                count_of(kernels.size(), "kernel"),
-                                brief(100 * (1 - coverage.complete_share())))});
+      {NoteCode::kernels_incomplete,
+       fmt::format("Launches of {}, with {}% of the compute time, lack some counters. "
+                   "Repeat the profile with --resume -k NAME to complete one.",
+                   count_of(kernels.size(), "kernel"),
+                   brief(100 * (1 - coverage.complete_share())))});
 }
 
 void note_collectives(const LaunchFilter& filter, Recording& recording) {
@@ -46,7 +42,7 @@ void note_collectives(const LaunchFilter& filter, Recording& recording) {
   }
   if (names.empty()) return;
   recording.notes.push_back(
-      {kCollectives,
+      {NoteCode::collectives_not_counted,
        fmt::format("Collectives were timed and not counted: {}. --count-collectives counts them.",
                    list_some(names, 1))});
 }
@@ -55,15 +51,19 @@ void note_collectives(const LaunchFilter& filter, Recording& recording) {
 
 void restate_profile_notes(const ProfileState& state, const Chip& chip, Recording& recording) {
   std::erase_if(recording.notes, [](const Note& note) {
-    return contains(std::array{kUnfinished, kIncomplete, kCollectives, kUndefined}, note.code);
+    using enum NoteCode::Known;
+    return contains(std::array{profile_unfinished, kernels_incomplete, collectives_not_counted,
+                               counters_undefined},
+                    note.code);
   });
   if (const auto& names = state.plan.unavailable; !names.empty()) {
-    recording.notes.push_back({kUndefined, fmt::format("The profiler has no counter {}.",
-                                                       list_some({names.begin(), names.end()}))});
+    recording.notes.push_back(
+        {NoteCode::counters_undefined,
+         fmt::format("The profiler has no counter {}.", list_some({names.begin(), names.end()}))});
   }
   if (state.unfinished) {
     recording.notes.push_back(
-        {kUnfinished,
+        {NoteCode::profile_unfinished,
          "This profile has runs left. Repeat its command with --resume to make them."});
   }
   if (!state.planned_by_ridge || state.plan.groups.empty()) return;
@@ -72,14 +72,14 @@ void restate_profile_notes(const ProfileState& state, const Chip& chip, Recordin
 }
 
 bool is_unfinished(const Recording& recording) {
-  return contains(recording.notes, kUnfinished, &Note::code);
+  return has_note(recording.notes, NoteCode::profile_unfinished);
 }
 
 void note_stopped_program(const Ending& ending, Loss loss, Recording& recording) {
   if (was_stopped(recording)) return;
   recording.notes.insert(
       recording.notes.begin(),
-      {kStopped,
+      {NoteCode::program_stopped,
        loss == Loss::kCounters
            ? fmt::format("{}: {}. Some launches lack its counters.", kLaterRunStopped,
                          ending.failure)
@@ -89,18 +89,19 @@ void note_stopped_program(const Ending& ending, Loss loss, Recording& recording)
 
 void forget_lost_counters(Recording& recording) {
   std::erase_if(recording.notes, [](const Note& note) {
-    return note.code == kStopped && note.message.starts_with(kLaterRunStopped);
+    return note.code == NoteCode::program_stopped && note.message.starts_with(kLaterRunStopped);
   });
 }
 
 bool was_stopped(const Recording& recording) {
-  return contains(recording.notes, kStopped, &Note::code);
+  return has_note(recording.notes, NoteCode::program_stopped);
 }
 
 bool was_stopped(const fs::path& workload) {
+  // The text is searched, since a damaged manifest must not keep a profile from replacing it.
+  const std::string code = fmt::format("\"{}\"", NoteCode(NoteCode::program_stopped).name());
   return is_ridge_workload(workload) &&
-         read_file(workload / kManifestFile).find(fmt::format("\"{}\"", kStopped)) !=
-             std::string::npos;
+         read_file(workload / kManifestFile).find(code) != std::string::npos;
 }
 
 void require_wanted_launches(const Recording& recording, const LaunchFilter& filter) {

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/ranges.h"
 #include "collect/profile_notes.h"
 #include "collect/schedule.h"
 #include "import/pass_merging.h"
@@ -120,7 +119,7 @@ class Profile {
     if (!knows_launches()) {
       Notes notes = std::move(recording_.notes);
       recording_ = build_recording(std::move(recording_.device), std::move(runs));
-      add_notes(std::move(notes));
+      add_new_notes(recording_.notes, std::move(notes));
       if (!stopped()) require_wanted_launches(recording_, request_.filter);
       return std::exchange(recording_.passes, {});
     }
@@ -130,7 +129,7 @@ class Profile {
       Notes notes;
       std::ranges::move(match_run(recording_, std::move(run), request_.join_by, notes),
                         std::back_inserter(passes));
-      add_notes(std::move(notes));
+      add_new_notes(recording_.notes, std::move(notes));
     }
     return passes;
   }
@@ -253,14 +252,6 @@ class Profile {
     for (const std::string& name : absent_counters(group, pass, chip_)) {
       plan_.unavailable.emplace(event_of(name));
       std::erase(group, name);
-    }
-  }
-
-  void add_notes(Notes notes) {
-    for (Note& note : notes) {
-      if (!contains(recording_.notes, note.code, &Note::code)) {
-        recording_.notes.push_back(std::move(note));
-      }
     }
   }
 

@@ -157,8 +157,8 @@ Notes WorkloadFolder::move_others_aside() const {
   }
   fs::create_directory(aside);
   for (const fs::path& file : files) move_into_place(file, aside / file.filename());
-  return {{"workload_moved", fmt::format("the workload that was in {} is now in {}", path_.native(),
-                                         aside.native())}};
+  return {{NoteCode::workload_moved, fmt::format("the workload that was in {} is now in {}",
+                                                 path_.native(), aside.native())}};
 }
 
 Notes WorkloadFolder::vacate() {

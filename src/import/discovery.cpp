@@ -156,7 +156,7 @@ void leave_out_unjoined_traces(std::vector<Recording>& recordings) {
   const auto is_trace = [](const Recording& recording) { return recording.passes.empty(); };
   if (std::ranges::all_of(recordings, is_trace) || std::erase_if(recordings, is_trace) == 0) return;
   recordings.front().notes.push_back(
-      {"file_of_other_run",
+      {NoteCode::file_of_other_run,
        "Left out a trace that does not match this rank's counters; name it with -p."});
   if (recordings.size() == 1) recordings.front().label.clear();
 }

@@ -51,7 +51,7 @@ void DispatchTimes::note_faults(Recording& recording) const {
   if (duration == 0) cause = "equal at start and end";
   if (duration < 0) cause = "earlier at the end than at the start";
   recording.notes.push_back(
-      {"no_times",
+      {NoteCode::no_times,
        fmt::format("The timestamps of {} of {} are {} in {}. They have no time, and rates leave "
                    "them out; their counts are kept.",
                    faults_.size(), count_of(recording.dispatches.size(), "dispatch"), cause,

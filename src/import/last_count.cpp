@@ -103,7 +103,7 @@ std::optional<Note> LastCount::leave_out_if_doubtful(std::vector<Run>& runs) con
   if (expected && value >= kPlausibleShare * *expected) return std::nullopt;
   leave_out(*last);
   return Note{
-      "last_line_open",
+      NoteCode::last_line_open,
       fmt::format("{} ends in a count with no line break, as if it was cut short, and {}. "
                   "Its {} of {} is left out. If the file is whole, end it with a line break.",
                   last->run->name,

@@ -86,7 +86,8 @@ void note_ranks(Job& job, const std::set<int64_t>& started) {
   job.ranks = started.empty() ? 0 : *started.rbegin() + 1;
   if (started.contains(0) || !missing_ranks(job, 1).empty()) return note_missing_ranks(job);
   job.sources.front().notes = {
-      {"ranks_from_one", "The job's ranks begin at 1. If it had a rank 0, that left nothing."}};
+      {NoteCode::ranks_from_one,
+       "The job's ranks begin at 1. If it had a rank 0, that left nothing."}};
 }
 
 /// A file's name as "results_rank", 3 and ".csv". Other numbers, such as pids, are left out.
@@ -160,7 +161,7 @@ void note_missing_ranks(Job& job, std::string_view cause) {
   const std::string missing = missing_ranks(job, 0);
   if (missing.empty()) return;
   job.sources.front().notes = {
-      {std::string(kRankMissing),
+      {NoteCode::rank_missing,
        fmt::format("Of the job's {} ranks, {} left nothing that can be read{}. Times and counts "
                    "are those of the others.",
                    job.ranks, missing, cause.empty() ? "" : fmt::format(" ({})", cause))}};

@@ -7,9 +7,6 @@
 
 namespace ridge {
 
-/// The code of the note on ranks that left nothing. It is about a job, not about one of its ranks.
-inline constexpr std::string_view kRankMissing = "rank_missing";
-
 /// Sources below `root` that differ only in a rank folder, their own or the one above, are one job.
 /// So are tables of rocprof v1 that differ only in a rank; each such source is given the name of a
 /// folder, for those who write the job out, though it has none.

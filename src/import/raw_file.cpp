@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/ranges.h"
 #include "base/text.h"
 #include "import/csv/reader.h"
 #include "import/run_merging.h"
@@ -31,15 +30,13 @@ void note_cut_short(RawFile& file, const fs::path& path) {
   }
   Run& run = file.runs.empty() ? *file.trace : file.runs.front();
   run.notes.push_back(
-      {"file_cut_short",
+      {NoteCode::file_cut_short,
        fmt::format("{} is cut short. The records before the cut were read, with {}.", run.name,
                    count_of(count_samples(run), "dispatch"))});
 }
 
 bool is_cut_short(const RawFile& file) {
-  const auto is_cut = [](const Run& run) {
-    return contains(run.notes, "file_cut_short", &Note::code);
-  };
+  const auto is_cut = [](const Run& run) { return has_note(run.notes, NoteCode::file_cut_short); };
   return std::ranges::any_of(file.runs, is_cut) || (file.trace && is_cut(*file.trace));
 }
 

@@ -100,7 +100,7 @@ RawFile RawFileBuilder::finish() && {
   RawFile file{std::move(runs_).finish(), std::move(agents_)};
   if (unreadable_values_ > 0) {
     file.runs.front().notes.push_back(
-        {"unreadable_cells",
+        {NoteCode::unreadable_cells,
          fmt::format("{}: left out {} with an instance that is not a count.",
                      path_.filename().native(), count_of(unreadable_values_, "value"))});
   }

@@ -76,7 +76,7 @@ class Joiner {
 
   /// One fault often spoils every file. It is told once.
   void add_note(Note note, const std::string& file) {
-    if (!contains(recording_.notes, note.code, &Note::code)) {
+    if (!has_note(recording_.notes, note.code)) {
       recording_.notes.push_back(std::move(note));
     } else if (auto& files = more_files_with_note_[note.code]; !contains(files, file)) {
       files.push_back(file);
@@ -132,10 +132,10 @@ class Joiner {
                         dispatch.duration > 0 ? dispatch.duration : kAbsent);
     });
     if (repeats.empty()) return;
-    add_note(
-        {"repeated_rows", fmt::format("{}: left out {} with the id and times of an earlier one.",
-                                      file, count_of(repeats.size(), "row"))},
-        file);
+    add_note({NoteCode::repeated_rows,
+              fmt::format("{}: left out {} with the id and times of an earlier one.", file,
+                          count_of(repeats.size(), "row"))},
+             file);
     incoming.erase(repeats.begin(), repeats.end());
   }
 
@@ -174,7 +174,7 @@ class Joiner {
     const size_t lacking = known - (incoming.size() - extra);
     // After a timing run it is normal to count only some launches.
     if (known > 0 && (extra > 0 || (lacking > 0 && !has_timing_run_))) {
-      add_note({"launches_differ",
+      add_note({NoteCode::launches_differ,
                 fmt::format("{} lacks {} of the {} that other passes have, and has {} that they "
                             "lack. Each metric uses the dispatches that have its counters.",
                             run.name, lacking, count_of(known, "dispatch"), extra)},
@@ -226,7 +226,7 @@ class Joiner {
       if (*dispatch == kNoRow) continue;
       const int64_t shift = sample.dispatch.id - recording_.dispatches[*dispatch].id;
       if (shift_of_process.try_emplace(sample.process, shift).first->second == shift) continue;
-      add_note({"ids_differ",
+      add_note({NoteCode::ids_differ,
                 fmt::format("{} numbers its dispatches otherwise than other passes. The nth launch "
                             "of each kernel and shape was matched with the nth.",
                             file)},
@@ -293,7 +293,7 @@ class Joiner {
   std::vector<std::vector<uint32_t>> known_;
   bool has_timing_run_ = false;
   DispatchTimes times_;
-  std::map<std::string, std::vector<std::string>> more_files_with_note_;
+  std::map<NoteCode, std::vector<std::string>> more_files_with_note_;
 };
 
 }  // namespace
@@ -316,7 +316,7 @@ std::vector<Pass> match_run(const Recording& recording, Run run, JoinBy join_by,
   joiner.add(std::move(run));
   Recording joined = std::move(joiner).finish();
   // Every launch is in both runs, so ids that differ mean only that threads took other turns.
-  std::erase_if(joined.notes, [](const Note& note) { return note.code == "ids_differ"; });
+  std::erase_if(joined.notes, [](const Note& note) { return note.code == NoteCode::ids_differ; });
   std::ranges::move(joined.notes, std::back_inserter(notes));
   return std::move(joined.passes);
 }

@@ -43,7 +43,8 @@ Manifest read_manifest(const fs::path& path, Recording& recording) {
     if (!json.at("rank").is_null()) recording.rank = static_cast<int64_t>(count(json, "rank"));
     recording.hand_picked_counters = json.at("hand_picked_counters");
     for (const Json& note : json.at("notes")) {
-      recording.notes.push_back({note.at("code"), note.at("message")});
+      recording.notes.push_back(
+          {NoteCode::named(note.at("code").get<std::string>()), note.at("message")});
     }
     Manifest manifest{.dispatches = count(json, "dispatches")};
     for (const Json& pass : json.at("passes")) {
@@ -121,7 +122,7 @@ std::string manifest_text(const Recording& recording) {
   }
   if (recording.pc_samples) json["pc_samples"] = count_pc_samples(*recording.pc_samples);
   for (const Note& note : recording.notes) {
-    json["notes"].push_back({{"code", note.code}, {"message", note.message}});
+    json["notes"].push_back({{"code", note.code.name()}, {"message", note.message}});
   }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -66,8 +66,8 @@ class RocpdReader {
     RawFile file = std::move(*this).finish();
     if (stray_values_ > 0 && !file.runs.empty()) {
       file.runs.front().notes.push_back(
-          {"unreadable_rows", fmt::format("{}: left out {} of no known dispatch.", name_,
-                                          count_of(stray_values_, "value"))});
+          {NoteCode::unreadable_rows, fmt::format("{}: left out {} of no known dispatch.", name_,
+                                                  count_of(stray_values_, "value"))});
     }
     return file;
   }

@@ -114,9 +114,10 @@ void note_missing_levels(const fs::path& folder, const Layout& layout, Notes& no
     }
   }
   if (missing.empty()) return;
-  notes.push_back({"file_missing", fmt::format("{} not found, so the occupancy or latency that "
-                                               "it holds is not known.",
-                                               join(missing, ", "))});
+  notes.push_back(
+      {NoteCode::file_missing, fmt::format("{} not found, so the occupancy or latency that "
+                                           "it holds is not known.",
+                                           join(missing, ", "))});
 }
 
 bool has_starts(const Run& run) {
@@ -170,7 +171,7 @@ void add_pc_samples(const fs::path& folder, Recording& recording) {
     std::ranges::move(run.notes, std::back_inserter(recording.notes));
   } catch (const InputError& error) {
     recording.notes.push_back(
-        {"file_unreadable", fmt::format("{}. Its samples are left out.", error.what())});
+        {NoteCode::file_unreadable, fmt::format("{}. Its samples are left out.", error.what())});
   }
 }
 
@@ -238,7 +239,7 @@ Recording read_rocprof_compute(const fs::path& folder, const ReadOptions& option
     }
     if (i + 1 == layout.main_files && runs.empty()) throw InputError("{}", failures.front());
     if (!failures[i].empty()) {
-      notes.push_back({"file_unreadable", failures[i] + ". Its counters are left out."});
+      notes.push_back({NoteCode::file_unreadable, failures[i] + ". Its counters are left out."});
     }
   }
   settle_times(folder, monitor, runs);

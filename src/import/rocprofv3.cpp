@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "base/parallel.h"
-#include "base/ranges.h"
 #include "base/text.h"
 #include "import/counter_file.h"
 #include "import/recording_builder.h"
@@ -110,8 +109,8 @@ std::vector<PrefixContent> read_outputs(const std::vector<ProcessOutput>& output
 
 /// Without a kernel trace, sampled dispatches have no times, and nothing is wrong with the file.
 void drop_explained_note(Notes& notes) {
-  if (!contains(notes, "no_kernel_trace", &Note::code)) return;
-  std::erase_if(notes, [](const Note& note) { return note.code == "no_times"; });
+  if (!has_note(notes, NoteCode::no_kernel_trace)) return;
+  std::erase_if(notes, [](const Note& note) { return note.code == NoteCode::no_times; });
 }
 
 /// Counters and a trace that share a prefix but not a program would share a label too.

@@ -258,7 +258,7 @@ std::vector<Run> RunBuilder::finish() && {
     names.reserve(contradicted_.size());
     for (const uint32_t at : contradicted_) names.push_back(names_[counter_at_position_[at]]);
     runs.front().notes.push_back(
-        {"repeated_counters",
+        {NoteCode::repeated_counters,
          fmt::format("{} gives different values of {} for one dispatch; these are left out.", name_,
                      list_some(names))});
   }

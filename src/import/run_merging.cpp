@@ -154,8 +154,8 @@ void add_traced_dispatches(Run& counted, const Run& traced) {
       if (launch == nullptr || traced.shapes.kernel_name(launch->dispatch.shape) !=
                                    counted.shapes.kernel_name(sample.dispatch.shape)) {
         counted.notes.push_back(
-            {"trace_differs", fmt::format("{} lacks dispatch {} of {}, so it was not used.",
-                                          traced.name, sample.dispatch.id, counted.name)});
+            {NoteCode::trace_differs, fmt::format("{} lacks dispatch {} of {}, so it was not used.",
+                                                  traced.name, sample.dispatch.id, counted.name)});
         return;
       }
       pairs.emplace_back(&sample, launch);

@@ -84,7 +84,7 @@ class NumberCells {
     return number;
   }
 
-  void note_unreadable(std::string code, Notes& notes) const {
+  void note_unreadable(NoteCode code, Notes& notes) const {
     if (unreadable_.empty()) return;
     notes.push_back({std::move(code),
                      fmt::format("{}: left out what is not plainly a number: {}. The data sheet "
@@ -103,7 +103,7 @@ void read_sysinfo(const fs::path& path, Device& device, Notes& notes) {
   NumberCells numbers(reader);
   for (size_t i = 0; i < row.size(); ++i) {
     const std::string& column = reader.header()[i];
-    if (column == kNoteColumn && !row[i].empty()) notes.push_back({"partial_copy", row[i]});
+    if (column == kNoteColumn && !row[i].empty()) notes.push_back({NoteCode::partial_copy, row[i]});
     if (column.empty() || column == kNoteColumn) continue;
     // Some releases have the model's name under "chip_id", or a word for a fact that they lack.
     const bool is_number =
@@ -111,7 +111,7 @@ void read_sysinfo(const fs::path& path, Device& device, Notes& notes) {
     set_sysinfo_field(device, column,
                       is_number ? fmt::format("{}", numbers.read(row, i).value_or(0)) : row[i]);
   }
-  numbers.note_unreadable("sysinfo_unreadable", notes);
+  numbers.note_unreadable(NoteCode::sysinfo_unreadable, notes);
 }
 
 std::vector<MeasuredRoofs> read_roofs(const fs::path& path, Notes& notes) {
@@ -131,7 +131,7 @@ std::vector<MeasuredRoofs> read_roofs(const fs::path& path, Notes& notes) {
       }
     }
   }
-  numbers.note_unreadable("roofs_unreadable", notes);
+  numbers.note_unreadable(NoteCode::roofs_unreadable, notes);
   return devices;
 }
 
@@ -217,7 +217,7 @@ Device read_device(const fs::path& folder, Notes& notes) {
     if (fs::exists(folder / kRoofsFile)) device.roofs = read_roofs(folder / kRoofsFile, notes);
   } catch (const InputError& error) {
     notes.push_back(
-        {"roofs_unreadable", fmt::format("{}. Data-sheet roofs are used.", error.what())});
+        {NoteCode::roofs_unreadable, fmt::format("{}. Data-sheet roofs are used.", error.what())});
   }
   return device;
 }

@@ -152,7 +152,7 @@ void separate_overlaps(Run& run) {
   }
   if (steps.empty()) return;
   run.notes.push_back(
-      {"times_overlap",
+      {NoteCode::times_overlap,
        fmt::format("Times in {} overlap on a queue that runs one kernel at a time. {}", run.name,
                    join(steps, " "))});
 }

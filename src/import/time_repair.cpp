@@ -74,7 +74,7 @@ void return_times(Run& run, const Run& witness, const DispatchIndex& by_start,
   if (misplaced.empty() || (of_other_kernel == 0 && !ids_fit)) return;
   for (const auto& [dispatch, own] : misplaced) take_times(*dispatch, own);
   run.notes.push_back(
-      {"times_repaired",
+      {NoteCode::times_repaired,
        fmt::format("In {}, {} of {} carry the times of other dispatches, {} of them of another "
                    "kernel. Their own were taken from {}.",
                    run.name, misplaced.size(), count_of(samples_of(run).size(), "row"),
@@ -126,7 +126,7 @@ void outvote_times(Run& run, std::span<const Run> others) {
   }
   if (outvoted == 0) return;
   run.notes.push_back(
-      {"times_repaired",
+      {NoteCode::times_repaired,
        fmt::format("In {}, the times of {} are more than {}-fold from those on which the other "
                    "passes agree. Those were taken instead.",
                    run.name, count_of(outvoted, "dispatch"), kOutvotedRatio)});

@@ -102,7 +102,7 @@ void remove_summed_counts(Pass& pass, const WaveCounts& waves, Notes& notes) {
   }
   const auto [repeats, rows] = *usual;
   notes.push_back(
-      {"counts_summed",
+      {NoteCode::counts_summed,
        fmt::format("{0} has {1} times the waves of the grid in {2}, so it adds up {1} passes of "
                    "kernel replay. Their counts are left out, since any may be such a sum. Record "
                    "without kernel replay, or name each counter in one group only.",
@@ -125,9 +125,10 @@ void check_waves(Recording& recording) {
   }
   if (restored == 0) return;
   recording.notes.push_back(
-      {"grid_repaired", fmt::format("The grid of {} was recorded in 32 bits, and is restored from "
-                                    "the waves that were counted.",
-                                    count_of(restored, "dispatch"))});
+      {NoteCode::grid_repaired,
+       fmt::format("The grid of {} was recorded in 32 bits, and is restored from "
+                   "the waves that were counted.",
+                   count_of(restored, "dispatch"))});
 }
 
 }  // namespace ridge

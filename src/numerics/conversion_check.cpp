@@ -162,7 +162,7 @@ Checked check_conversion(const Operand& operand) {
     }
   } else if (misses.out_of_range > 0) {
     result.notes.push_back(
-        {"out_of_range",
+        {NoteCode::out_of_range,
          fmt::format("The source of {} has {} that {} cannot hold: too large, or NaN.",
                      operand.role, count_of(misses.out_of_range, "number"),
                      operand.codes.format->name)});
@@ -175,7 +175,7 @@ std::optional<Checked> object_to_encoding(const Operand& operand) {
   if (codes.dump.format == nullptr || codes.dump.format == codes.format) return std::nullopt;
   Checked result{{"conversion", operand.role, codes.size(), codes.size(), "the same encoding",
                   fmt::format("Its file says that it is {}.", codes.dump.format->name)}};
-  add_cause(result.causes, Cause::kOtherEncoding,
+  add_cause(result.causes, NoteCode::other_fp8_encoding,
             fmt::format("with {} read as {}", operand.role, codes.dump.format->name));
   return result;
 }

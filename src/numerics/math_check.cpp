@@ -60,7 +60,7 @@ class Diagnosis {
     const auto try_with = [&](const Suspect& suspect, const Operand& a, const Operand& b,
                               std::string_view where) {
       // The inputs are taken as they are, however they were rounded.
-      if (suspect.cause == Cause::kTruncation) return;
+      if (suspect.cause == NoteCode::truncation) return;
       const auto reference =
           gemm_reference({a, b, gemm.b_is_transposed}, tolerance_.accumulator->is_narrow());
       if (fits(check_.result, *reference)) add(suspect, where);
@@ -80,8 +80,8 @@ class Diagnosis {
     for (const double factor : {0.25, 0.5, 2.0, 4.0}) {
       if (!fits(check_.result, reference_, factor)) continue;
       const std::string condition = fmt::format("with the reference times {}", factor);
-      if (check_.may_have_fp8_inputs) add_cause(causes_, Cause::kOtherEncoding, condition);
-      add_cause(causes_, Cause::kScaleExponent, condition);
+      if (check_.may_have_fp8_inputs) add_cause(causes_, NoteCode::other_fp8_encoding, condition);
+      add_cause(causes_, NoteCode::scale_off_by_one, condition);
     }
   }
 
@@ -130,9 +130,9 @@ void note_range(const Operand& result, const Departure& departure, Notes& notes)
         format);
   }
   if (departure.out_of_range == 0) return;
-  notes.push_back(
-      {"out_of_range", fmt::format("The reference has {} that {} cannot hold: too large, or NaN.",
-                                   count_of(departure.out_of_range, "number"), format)});
+  notes.push_back({NoteCode::out_of_range,
+                   fmt::format("The reference has {} that {} cannot hold: too large, or NaN.",
+                               count_of(departure.out_of_range, "number"), format)});
 }
 
 }  // namespace
@@ -160,7 +160,7 @@ CheckedMath check_math(const MathCheck& check) {
   note_range(check.result, found[held_to], result.notes);
   if (needs_fallback) {
     result.notes.push_back(
-        {kFastAccumulationNote,
+        {NoteCode::fast_accumulation,
          fmt::format("The errors are too large for {}, but not for {}, which fast accumulation "
                      "uses. --accumulator says which the kernel has.",
                      check.tolerance.accumulator->name, check.fallback->name)});

@@ -59,6 +59,8 @@ template <class T>
 Json written(const T& value) {
   if constexpr (std::is_arithmetic_v<T>) {
     return value;
+  } else if constexpr (std::is_same_v<T, NoteCode>) {
+    return value.name();
   } else if constexpr (std::is_same_v<T, std::string>) {
     return value.empty() ? Json() : Json(value);
   } else if constexpr (requires { value.has_value(); }) {
@@ -80,6 +82,8 @@ void read(const nlohmann::json& json, T& value) {
     value = json_count(json);
   } else if constexpr (std::is_arithmetic_v<T>) {
     json.get_to(value);
+  } else if constexpr (std::is_same_v<T, NoteCode>) {
+    value = NoteCode::named(json.get<std::string>());
   } else if constexpr (std::is_same_v<T, std::string>) {
     if (!json.is_null()) json.get_to(value);
   } else if constexpr (requires { value.has_value(); }) {

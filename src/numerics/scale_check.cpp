@@ -106,15 +106,15 @@ Misfits find_misfits(const Scales& scales, const std::vector<double>& peaks, Win
 Notes find_causes(const Operand& operand, const std::vector<double>& peaks) {
   Notes causes;
   for (const auto& [cause, change, changed] : suspects_of(operand)) {
-    if (!concerns_scales(cause) && cause != Cause::kOtherEncoding) continue;
+    if (!concerns_scales(cause) && cause != NoteCode::other_fp8_encoding) continue;
     const std::vector<double> turned_peaks =
-        cause == Cause::kScaleAxis ? peaks_of(changed) : std::vector<double>();
-    const auto& its_peaks = cause == Cause::kScaleAxis ? turned_peaks : peaks;
+        cause == NoteCode::scale_wrong_axis ? peaks_of(changed) : std::vector<double>();
+    const auto& its_peaks = cause == NoteCode::scale_wrong_axis ? turned_peaks : peaks;
     if (find_misfits(changed.scales, its_peaks, recipe_window(changed)).count == 0) {
       // The codes have passed already, so only the scales can be another encoding's.
       const FloatFormat& other = *changed.codes.format;
       add_cause(causes, cause,
-                cause == Cause::kOtherEncoding
+                cause == NoteCode::other_fp8_encoding
                     ? fmt::format("if the scales of {} were made for {}, whose largest value is {}",
                                   operand.role, other.name, other.largest())
                     : fmt::format("with {} in {}", change, operand.role));

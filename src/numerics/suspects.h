@@ -9,21 +9,14 @@
 
 namespace ridge {
 
-/// The usual causes of a failure. Those of the scales come last.
-enum class Cause {
-  kOtherEncoding,
-  kSwappedNibbles,
-  kTruncation,
-  kScaleInverted,
-  kScaleAxis,
-  kScaleExponent,
-};
-
-inline bool concerns_scales(Cause cause) { return cause >= Cause::kScaleInverted; }
+inline bool concerns_scales(const NoteCode& cause) {
+  return cause == NoteCode::scale_inverted || cause == NoteCode::scale_wrong_axis ||
+         cause == NoteCode::scale_off_by_one;
+}
 
 /// An operand as it would be with one fault. The fault is a cause only if the check then passes.
 struct Suspect {
-  Cause cause;
+  NoteCode cause;
   /// The same for the same fault in any operand: "the scales doubled".
   std::string change;
   Operand operand;
@@ -32,6 +25,6 @@ struct Suspect {
 std::vector<Suspect> suspects_of(const Operand& operand);
 
 /// Records that the check passes under `condition`: "with the scales doubled in A".
-void add_cause(Notes& causes, Cause cause, std::string_view condition);
+void add_cause(Notes& causes, const NoteCode& cause, std::string_view condition);
 
 }  // namespace ridge

@@ -75,7 +75,7 @@ class Validator {
     if (is_fp8(&format) && !chip_.encoding.empty() &&
         !format.name.ends_with(to_lower(chip_.encoding))) {
       record_.notes.push_back(
-          {"foreign_encoding",
+          {NoteCode::foreign_encoding,
            fmt::format("{} is {}, but the FP8 instructions of {} take {}. They would misread it.",
                        role, format.name, chip_.arch, chip_.encoding)});
     }
@@ -174,7 +174,7 @@ class Validator {
     const bool was_assumed = request_.accumulator.empty() && !request_.relative_tolerance &&
                              !request_.absolute_tolerance;
     if (!is_small || !was_assumed || !may_have_narrow_accumulator()) return;
-    record_.notes.push_back({"accumulator_assumed",
+    record_.notes.push_back({NoteCode::accumulator_assumed,
                              "The accumulator was taken to be fp32. Some chips sum FP8 in fewer "
                              "bits: give --arch and --format, or --accumulator."});
   }

@@ -24,13 +24,12 @@ const ValidationCheck* Validation::failure() const {
 }
 
 bool Validation::is_undecided() const {
-  return failure() != nullptr && causes.empty() &&
-         contains(notes, kFastAccumulationNote, &Note::code);
+  return failure() != nullptr && causes.empty() && has_note(notes, NoteCode::fast_accumulation);
 }
 
 std::string Validation::cause() const {
   std::vector<std::string> codes;
-  for (const Note& one : causes) codes.push_back(one.code);
+  for (const Note& one : causes) codes.emplace_back(one.code.name());
   return join(codes, " or ");
 }
 

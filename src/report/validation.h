@@ -11,9 +11,6 @@ namespace ridge {
 
 // The record of one run of `ridge numerics`. It names no file.
 
-/// The code of the note that only fast accumulation's tolerance was met.
-inline constexpr const char* kFastAccumulationNote = "fast_accumulation";
-
 struct ValidatedTensor {
   /// "A", "B" or "result".
   std::string role;

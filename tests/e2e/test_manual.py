@@ -20,7 +20,7 @@ def helps(ridge):
     return {"": top} | {command: ridge.ok(command, "--help") for command in commands}
 
 
-@pytest.mark.parametrize("part", ["commands", "metrics"])
+@pytest.mark.parametrize("part", ["commands", "metrics", "notes"])
 def test_committed_reference_is_current(ridge, part):
     committed = (REPOSITORY / f"docs/reference/{part}.md").read_text()
     is_current = committed == ridge.ok("reference", part)

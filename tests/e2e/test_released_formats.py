@@ -4,6 +4,7 @@ those that released_fixtures.py made up."""
 import json
 import os
 import re
+import shutil
 import subprocess
 from collections import Counter
 
@@ -69,6 +70,15 @@ def test_every_dispatch_counts(ridge, name):
     assert by_name(kernels, "dispatches") == totals(rows, "Kernel_Name", lambda _: 1)
     times = {kernel["name"]: kernel["duration_ns"]["total"] for kernel in kernels}
     assert times == totals(rows, "Kernel_Name", lambda row: float(row["Duration_ns"]))
+
+
+def test_note_with_a_code_of_another_version_is_shown_and_stored_again(ridge, tmp_path):
+    folder = shutil.copytree(WORKLOADS / "h100-trace", tmp_path / "old")
+    note = {"code": "no_longer_made", "message": "Another version wrote this."}
+    manifest = json.loads((folder / "manifest.json").read_text())
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"notes": [note]}))
+    ridge.ok("analyze", "-p", folder, "--output-format", "workload", "-o", tmp_path / "new")
+    assert note in ridge.workload(tmp_path / "new")["notes"]
 
 
 def test_passes_notes_roofs_and_validations(ridge):

@@ -50,14 +50,16 @@ void note_launch(KernelPair& pair, bool same_chip) {
     }
   }
   if (changes.empty()) return;
-  pair.notes.push_back({"launch_changed", fmt::format("Launch changed: {}.", join(changes, ", "))});
+  pair.notes.push_back(
+      {NoteCode::launch_changed, fmt::format("Launch changed: {}.", join(changes, ", "))});
 }
 
 void note_differences(KernelPair& pair, bool same_chip) {
   const auto [before, after] = pair.kernel;
   if (!pair.as_told && before->name != after->name) {
-    pair.notes.push_back({"name_differs", fmt::format("Paired though the names differ: {} and {}.",
-                                                      before->name, after->name)});
+    pair.notes.push_back(
+        {NoteCode::name_differs,
+         fmt::format("Paired though the names differ: {} and {}.", before->name, after->name)});
   }
   note_launch(pair, same_chip);
   std::vector<std::string> warm_ups;
@@ -70,9 +72,10 @@ void note_differences(KernelPair& pair, bool same_chip) {
   add_warm_up(pair.time.timing.after, "after");
   if (!warm_ups.empty()) {
     pair.notes.push_back(
-        {"warm_up", fmt::format("A slow first launch counts in the totals and the metrics, but "
-                                "in the speed-up only as an ordinary one: {}.",
-                                join(warm_ups, ", "))});
+        {NoteCode::warm_up,
+         fmt::format("A slow first launch counts in the totals and the metrics, but "
+                     "in the speed-up only as an ordinary one: {}.",
+                     join(warm_ups, ", "))});
   }
 }
 

@@ -2,43 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
-
 #include "analysis/comparison/pairing.h"
 #include "analysis/comparison/totals.h"
-#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
 namespace {
 
-/// The notes which say that launches, times or counts were lost or cannot be trusted.
-constexpr auto kDamageCodes = std::to_array<std::string_view>({
-    "counts_summed",
-    "events_lost",
-    "file_cut_short",
-    "file_missing",
-    "file_unreadable",
-    "last_line_open",
-    "launches_differ",
-    "launches_lost",
-    "partial_copy",
-    "process_cut_short",
-    "profile_unfinished",
-    "program_stopped",
-    "rank_missing",
-    "ranks_differ",
-    "repeated_counters",
-    "times_overlap",
-    "unreadable_cells",
-    "unreadable_rows",
-});
-
 void add_damage(const WorkloadReport& workload, std::string_view run,
                 std::vector<Ruling>& rulings) {
   for (const Note& note : workload.notes) {
-    if (!contains(kDamageCodes, note.code)) continue;
+    if (!note.code.is_damage()) continue;
     rulings.push_back({"data", Answer::kInconclusive,
                        fmt::format("The run {} is incomplete. {}", run, note.message)});
   }

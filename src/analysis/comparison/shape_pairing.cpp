@@ -68,7 +68,7 @@ std::vector<KernelPair> pair_shapes(Both<ShapeEntries>& shapes) {
     KernelPair& pair = pairs.emplace_back(match);
     pair.one_of_several_shapes = several;
     if (several && !shapes.before.empty() && !shapes.after.empty()) {
-      pair.notes.push_back({"other_shapes_differ",
+      pair.notes.push_back({NoteCode::other_shapes_differ,
                             "Its other launch shapes differ between the runs. If tuning changed "
                             "them, this shape may not hold the same work in both."});
     }

@@ -11,7 +11,6 @@
 namespace ridge {
 namespace {
 
-constexpr const char* kWorkDiffers = "work_differs";
 constexpr size_t kMostKernelsNoted = 2;
 
 std::string launch_counts(const KernelPair& pair) {
@@ -30,14 +29,15 @@ Note note_on_launches(const WorkChange& work, Basis basis, const KernelPair& pai
           ? ""
           : fmt::format(" That of the median launch is {}x.", brief(speedup_of_median(pair)));
   if (work.is_regrouped) {
-    return {"launches_regrouped",
+    return {NoteCode::launches_regrouped,
             fmt::format("{}, for the same work in all; the speed-up is that of all its launches.{}",
                         launch_counts(pair), of_one)};
   }
   if (basis == Basis::kLaunch) {
-    return {"launches_differ", launch_counts(pair) + "; the speed-up is that of one launch."};
+    return {NoteCode::launches_differ,
+            launch_counts(pair) + "; the speed-up is that of one launch."};
   }
-  return {"launches_differ",
+  return {NoteCode::launches_differ,
           fmt::format("{}; the speed-up is that of all its launches{}.{}", launch_counts(pair),
                       basis == Basis::kStep ? " in a step" : "", of_one)};
 }
@@ -50,7 +50,7 @@ Note note_on_size(const WorkChange& work, const KernelPair& pair) {
                            brief(pair.speedup_at_equal_work()),
                            brief(work.ratio * speedup_of_median(pair)));
   }
-  return {kWorkDiffers, message};
+  return {NoteCode::work_differs, message};
 }
 
 }  // namespace
@@ -71,13 +71,13 @@ Notes notes_on_work(const Comparison& comparison) {
   Notes notes;
   for (const KernelPair& pair : comparison.pairs) {
     if (pair.minor || notes.size() == kMostKernelsNoted) continue;
-    const auto own = std::ranges::find(pair.notes, kWorkDiffers, &Note::code);
+    const auto own = std::ranges::find(pair.notes, NoteCode::work_differs, &Note::code);
     if (own != pair.notes.end()) {
-      notes.push_back(
-          {kWorkDiffers, fmt::format("The work of {} changed. {}", pair.title(), own->message)});
+      notes.push_back({NoteCode::work_differs,
+                       fmt::format("The work of {} changed. {}", pair.title(), own->message)});
     } else if (pair.work_ratio < 1 && has_less_work(pair.kernel_index)) {
-      notes.push_back({kWorkDiffers, fmt::format("The work of {} changed. {}.", pair.title(),
-                                                 launch_counts(pair))});
+      notes.push_back({NoteCode::work_differs, fmt::format("The work of {} changed. {}.",
+                                                           pair.title(), launch_counts(pair))});
     }
   }
   std::vector<std::string> gone;
@@ -87,9 +87,10 @@ Notes notes_on_work(const Comparison& comparison) {
     }
   }
   if (!gone.empty()) {
-    notes.push_back({kWorkDiffers, fmt::format("The run after lacks {}, and nothing shows that "
-                                               "other launches do that work.",
-                                               list_some(gone, kMostKernelsNoted))});
+    notes.push_back(
+        {NoteCode::work_differs, fmt::format("The run after lacks {}, and nothing shows that "
+                                             "other launches do that work.",
+                                             list_some(gone, kMostKernelsNoted))});
   }
   return notes;
 }

@@ -112,7 +112,7 @@ std::optional<Launch> BinaryJoin::as_built(std::string_view kernel, Launch launc
 void BinaryJoin::finish(WorkloadReport& workload) const {
   if (const std::string& arch = workload.device.arch; !architectures_.contains(arch)) {
     workload.notes.push_back(
-        {"binary_mismatch",
+        {NoteCode::binary_mismatch,
          fmt::format("The binary is not used: it has code for {}, and the workload ran on {}.",
                      list_some({architectures_.begin(), architectures_.end()}), arch)});
     return;
@@ -142,13 +142,13 @@ void BinaryJoin::finish(WorkloadReport& workload) const {
       kernel.compiled = *builds.front();
     }
   }
-  different.note("binary_mismatch",
+  different.note(NoteCode::binary_mismatch,
                  "The binary does not seem to be the one that was profiled, and is not used for",
                  workload.notes);
-  absent.note("binary_lacks_kernels",
+  absent.note(NoteCode::binary_lacks_kernels,
               "The binary lacks kernels, which came from a library or another build",
               workload.notes);
-  ambiguous.note("binary_ambiguous",
+  ambiguous.note(NoteCode::binary_ambiguous,
                  "The binary has several kernels of one name that spill differently, and is not "
                  "used for",
                  workload.notes);

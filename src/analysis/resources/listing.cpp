@@ -118,9 +118,9 @@ std::vector<TargetSummary> summarize(const std::vector<KernelResources>& kernels
 
 void note_unread(const std::vector<UnreadCode>& unread, ResourceReport& report) {
   for (const UnreadCode& code : std::set(unread.begin(), unread.end())) {
-    report.notes.push_back(
-        {"code_not_read", fmt::format("Not read{}{}: {}.", code.target.empty() ? "" : " for ",
-                                      code.target, code.what)});
+    report.notes.push_back({NoteCode::code_not_read,
+                            fmt::format("Not read{}{}: {}.", code.target.empty() ? "" : " for ",
+                                        code.target, code.what)});
   }
   report.is_partial = !unread.empty();
 }
@@ -138,7 +138,7 @@ void describe_kernels(const WhatIf& what_if, const Catalog& catalog, ResourceRep
   if (unknown.empty()) return;
   std::ranges::sort(unknown, natural_less);
   report.notes.push_back(
-      {"no_occupancy_facts",
+      {NoteCode::no_occupancy_facts,
        fmt::format(
            "No occupancy for {}: Ridge has the register and LDS sizes only of Instinct chips, "
            "from gfx908 on.",

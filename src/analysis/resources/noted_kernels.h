@@ -22,7 +22,7 @@ class NotedKernels {
   }
 
   /// Adds nothing if there are none.
-  void note(std::string code, std::string_view lead, Notes& notes) const {
+  void note(NoteCode code, std::string_view lead, Notes& notes) const {
     if (items_.empty()) return;
     notes.push_back({std::move(code), fmt::format("{}: {}.", lead, list_some(items_))});
   }

@@ -123,25 +123,25 @@ void RegisterCheck::finish(WorkloadReport& report) const {
   for (DispatchReport& dispatch : report.dispatches) {
     dispatch.launch = check(report.kernels[dispatch.kernel].name, dispatch.launch).launch;
   }
-  const auto note = [&](Fault fault, const char* code, std::string_view lead) {
+  const auto note = [&](Fault fault, const NoteCode& code, std::string_view lead) {
     kernels[fault].note(code, lead, report.notes);
   };
   if (kernels.contains(Fault::kHalved)) {
-    report.notes.push_back({"registers_doubled",
+    report.notes.push_back({NoteCode::registers_doubled,
                             "The collector recorded half of each kernel's vector registers, so "
                             "they were doubled. The VGPRs shown include any AGPRs."});
   }
-  note(Fault::kMaybeHalved, "registers_unsure",
+  note(Fault::kMaybeHalved, NoteCode::registers_unsure,
        "Older collectors record half the vector registers on this chip, and this one may have. "
        "--binary settles the occupancy of");
-  note(Fault::kWrapped, "registers_moved",
+  note(Fault::kWrapped, NoteCode::registers_moved,
        "The collector recorded 128 VGPRs as AGPRs, which was repaired for");
-  note(Fault::kMaybeWrapped, "registers_unsplit",
+  note(Fault::kMaybeWrapped, NoteCode::registers_unsplit,
        "The collector may have recorded 128 VGPRs as AGPRs. Without --binary, only the sum of both "
        "is known for");
-  note(Fault::kImpossible, "registers_impossible",
+  note(Fault::kImpossible, NoteCode::registers_impossible,
        "More vector registers were recorded than a kernel can have. They are left out for");
-  note(Fault::kMisread, "registers_misread",
+  note(Fault::kMisread, NoteCode::registers_misread,
        "The collector misread the vector registers, so the binary's are used for");
   if (binaries_) binaries_->finish(report);
 }

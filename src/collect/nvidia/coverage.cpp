@@ -67,7 +67,7 @@ class Coverage {
 
   /// Notes the kernels that pass a test, longest first, and leaves them out of later notes.
   template <class Test>
-  void note(std::string code, std::string_view fault, std::string_view remedy, const Test& test) {
+  void note(NoteCode code, std::string_view fault, std::string_view remedy, const Test& test) {
     std::vector<std::string> names;
     double time = 0;
     for (const Kernel& kernel : kernels_) {
@@ -100,7 +100,7 @@ void note_method(Coverage& coverage, size_t passes) {
   const size_t rotated = coverage.count(&Kernel::rotated);
   if (rotated == 0) return;
   coverage.notes().push_back(
-      {"counted_by_rotation",
+      {NoteCode::counted_by_rotation,
        fmt::format("Counted {} by rotation, with {} taking turns across like launches, and {} by "
                    "kernel replay alone.",
                    count_of(rotated, "kernel"), count_of(passes, "pass"),
@@ -113,7 +113,7 @@ void note_replay_overhead(Coverage& coverage) {
   const size_t kernels = coverage.count(&Kernel::reads_long);
   if (kernels == 0) return;
   coverage.notes().push_back(
-      {"replay_overhead",
+      {NoteCode::replay_overhead,
        fmt::format("Every launch of some shape was counted in {} that took under {}. Counting adds "
                    "a few us, so their times read high and their rates low.",
                    count_of(kernels, "kernel"), brief_duration(kShortKernelNs))});
@@ -129,24 +129,25 @@ Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasure
 
   const LaunchFilter wanted{.kernels = plan.filter.kernels};
   coverage.drop([&](const Kernel& kernel) { return !wanted.takes_kernel(kernel.name); });
-  coverage.note("graph_not_counted", "Timed but not counted, since they ran only in CUDA graphs",
-                "Turn graphs off to count them.",
-                [](const Kernel& kernel) { return kernel.only_in_graphs; });
-  coverage.note("kernel_not_counted", "Timed but not counted",
+  coverage.note(
+      NoteCode::graph_not_counted, "Timed but not counted, since they ran only in CUDA graphs",
+      "Turn graphs off to count them.", [](const Kernel& kernel) { return kernel.only_in_graphs; });
+  coverage.note(NoteCode::kernel_not_counted, "Timed but not counted",
                 "A collective would wait for ever if it ran alone.",
                 [&](const Kernel& kernel) { return !plan.filter.takes_kernel(kernel.name); });
   // Whoever chooses launches by number expects nothing of the others.
   if (!plan.filter.launches.empty()) return coverage.notes();
 
-  coverage.note("launches_unsteady", "Launches differ too much to share counters",
+  coverage.note(NoteCode::launches_unsteady, "Launches differ too much to share counters",
                 "--replay kernel takes all from one launch.",
                 [](const Kernel& kernel) { return kernel.unsteady && !kernel.is_complete(); });
-  coverage.note("counters_missing", "Counters are missing",
+  coverage.note(NoteCode::counters_missing, "Counters are missing",
                 plan.replay == Replay::kAuto || plan.replay == Replay::kRotation
                     ? "Run more iterations, choose kernels with -k, or use --replay kernel."
                     : "Choose launches with -k and --dispatch.",
                 [](const Kernel& kernel) { return !kernel.is_complete(); });
-  coverage.note("launches_unlike", "Counters stand for only some launches, as durations vary",
+  coverage.note(NoteCode::launches_unlike,
+                "Counters stand for only some launches, as durations vary",
                 "Choose others with -k and --dispatch.", [](const Kernel& kernel) {
                   return kernel.described_time < kEnoughShare * kernel.complete_time;
                 });

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/ranges.h"
 #include "collect/cupti_places.h"
 #include "collect/nvidia/coverage.h"
 #include "collect/nvidia/gaps.h"
@@ -30,12 +29,6 @@ bool has_pass(std::span<const ProcessLog> logs, int32_t pass) {
 }
 
 /// Every execution tends to have the same faults, which are told once.
-void append(Notes& notes, Notes more) {
-  for (Note& note : more) {
-    if (!contains(notes, note.code, &Note::code)) notes.push_back(std::move(note));
-  }
-}
-
 /// The executions of one application, up to the first that fails.
 struct Executions {
   /// Only of those that recorded a launch.
@@ -117,7 +110,7 @@ Collected CuptiCollector::run(const Command& application, const RunPlan& plan) {
   if (executions.empty()) return {.ending = ending};
   Execution execution = join_executions(executions, gpus_);
   Run timing{.name = "the trace", .role = Run::Role::kTiming};
-  for (const std::vector<ProcessLog>& logs : executions) append(timing.notes, describe_gaps(logs));
+  for (const auto& logs : executions) add_new_notes(timing.notes, describe_gaps(logs));
 
   std::vector<Run> runs;
   if (!plan.groups.empty()) {
@@ -130,7 +123,7 @@ Collected CuptiCollector::run(const Command& application, const RunPlan& plan) {
         shapes = settle_measurements(execution, keep_all);
       }
     }
-    append(timing.notes, describe_coverage(execution, shapes, plan));
+    add_new_notes(timing.notes, describe_coverage(execution, shapes, plan));
     runs = to_pass_runs(execution, shapes);
   } else if (plan.timeline) {
     timing.timeline = to_timeline(execution, executions.front(), gpus_);

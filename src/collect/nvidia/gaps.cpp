@@ -59,25 +59,26 @@ void require_measurements(std::span<const ProcessLog> logs, std::string_view pro
 Notes describe_gaps(std::span<const ProcessLog> logs) {
   Notes notes;
   if (const size_t incomplete = count_incomplete(logs); incomplete > 0) {
-    notes.push_back({"process_cut_short",
+    notes.push_back({NoteCode::process_cut_short,
                      fmt::format("{} of the {} processes that used CUDA did not finish recording, "
                                  "so launches may be missing. _exit, a signal or a full disk does "
                                  "this.",
                                  incomplete, logs.size())});
   }
   if (!details_of(logs, Cause::kLostEvents).empty()) {
-    notes.push_back({"launches_lost", "CUPTI ran out of buffers, so some events are missing."});
+    notes.push_back(
+        {NoteCode::launches_lost, "CUPTI ran out of buffers, so some events are missing."});
   }
   if (const auto failures = details_of(logs, Cause::kOther); !failures.empty()) {
-    notes.push_back(
-        {"collection_failed", fmt::format("Some measurements failed: {}.", list_some(failures))});
+    notes.push_back({NoteCode::collection_failed,
+                     fmt::format("Some measurements failed: {}.", list_some(failures))});
   }
   if (const auto counters = details_of(logs, Cause::kUnknownCounter); !counters.empty()) {
-    notes.push_back(
-        {"counter_unavailable", fmt::format("This GPU does not have {}.", list_some(counters))});
+    notes.push_back({NoteCode::counter_unavailable,
+                     fmt::format("This GPU does not have {}.", list_some(counters))});
   }
   if (const auto counters = details_of(logs, Cause::kCounterNeedsReplay); !counters.empty()) {
-    notes.push_back({"counter_needs_replay",
+    notes.push_back({NoteCode::counter_needs_replay,
                      fmt::format("Only replayed launches have {}, which one pass cannot count.",
                                  list_some(counters))});
   }

@@ -31,13 +31,13 @@ KernelResults measure(const Device& device, int64_t number, const CacheEntry& en
   KernelResults results = roofs::parse_results(text);
   for (const std::string& doubt : results.doubts) {
     notes.push_back(
-        {"roofs_doubtful",
+        {NoteCode::roofs_doubtful,
          fmt::format("While the roofs were measured, {}. They are not cached.", doubt)});
   }
   try {
     if (results.doubts.empty()) entry.write(text);
   } catch (const InputError& error) {
-    notes.push_back({"roofs_not_cached",
+    notes.push_back({NoteCode::roofs_not_cached,
                      fmt::format("The roofs will be measured again next time: {}.", error.what())});
   }
   return results;

@@ -45,13 +45,13 @@ void CsvFaults::append(const CsvFaults& later, size_t rows_before) {
 Notes CsvFaults::notes(const std::string& file) const {
   Notes notes;
   if (rows_.count > 0) {
-    notes.push_back({"unreadable_rows",
+    notes.push_back({NoteCode::unreadable_rows,
                      fmt::format("{}: left out {}. Row {} {}.", file, count_of(rows_.count, "row"),
                                  rows_.first_row, rows_.first_problem)});
   }
   if (cells_.count > 0) {
     notes.push_back(
-        {"unreadable_cells",
+        {NoteCode::unreadable_cells,
          fmt::format("{}: left out {} of {}{}. Row {} has {}, which is not plainly a count; save "
                      "numbers with all their digits, and without thousands separators.",
                      file, count_of(cells_.count, "value"), join(columns_, ", "),

@@ -204,8 +204,9 @@ Notes CsvReader::read(const std::function<Store(Block&)>& parse) {
 
   Notes notes = faults.notes(name_);
   if (source_->cut_short() || ends_within_row_) {
-    notes.push_back({"file_cut_short", fmt::format("{} is cut short. Its first {} were read.",
-                                                   name_, count_of(rows_passed_, "row"))});
+    notes.push_back(
+        {NoteCode::file_cut_short, fmt::format("{} is cut short. Its first {} were read.", name_,
+                                               count_of(rows_passed_, "row"))});
   }
   return notes;
 }

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/ranges.h"
 #include "import/csv/column.h"
 
 namespace ridge {
@@ -50,11 +49,11 @@ void check_against_kernel_stats(Run& trace, const fs::path& stats) {
     return sample.dispatch.duration > 0 && times.contains(sample.dispatch.duration);
   });
   if (!is_of_trace || launches <= samples.size() ||
-      contains(trace.notes, "file_cut_short", &Note::code)) {
+      has_note(trace.notes, NoteCode::file_cut_short)) {
     return;
   }
   trace.notes.push_back(
-      {"file_cut_short",
+      {NoteCode::file_cut_short,
        fmt::format("{} is cut short. It has {} of the {} launches that {} counts.", trace.name,
                    samples.size(), launches, stats.filename().native())});
 }

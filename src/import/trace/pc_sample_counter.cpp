@@ -86,7 +86,7 @@ void add_pc_samples(Run& run, PcSamples samples, const std::set<int64_t>& dispat
   if (!traced.empty()) return;
   const uint32_t shape = run.shapes.intern(kUnknownKernel, 0, {});
   for (const int64_t id : dispatches) traced.push_back({.dispatch = {.id = id, .shape = shape}});
-  run.notes.push_back({"no_kernel_trace",
+  run.notes.push_back({NoteCode::no_kernel_trace,
                        fmt::format("{} comes with no kernel trace, so its samples cannot be told "
                                    "apart by kernel. Add --kernel-trace to rocprofv3's options.",
                                    run.name)});

@@ -124,7 +124,7 @@ Run Trace::link(std::string name) && {
   }
   link_to_outer_calls(timeline);
   if (untimed_events > 0) {
-    run.notes.push_back({"untimed_events",
+    run.notes.push_back({NoteCode::untimed_events,
                          fmt::format("{}: left out {} of copies, calls or ranges, with times that "
                                      "are absent, rounded or reversed.",
                                      name, count_of(untimed_events, "record"))});

@@ -215,8 +215,9 @@ Run read_trace_tables(const std::vector<fs::path>& paths, const fs::path& wanted
   Run run = std::move(events.trace).link(first_path.filename());
   if (samples) std::move(*samples).add_to(run);
   if (!stale.empty()) {
-    run.notes.push_back({"file_of_other_run", fmt::format("Left out {}, from another run than {}.",
-                                                          list_some(stale), run.name)});
+    run.notes.push_back(
+        {NoteCode::file_of_other_run,
+         fmt::format("Left out {}, from another run than {}.", list_some(stale), run.name)});
   }
   return run;
 }

@@ -161,8 +161,8 @@ Run JsonTraceReader::finish(std::string name) && {
     add_pc_samples(run, std::move(*samples), sampled_dispatches_);
   }
   if (has_thread_trace_ && run.timeline) {
-    run.notes.push_back(
-        {"thread_trace", fmt::format("{} was recorded with thread tracing (--att), which may have "
+    run.notes.push_back({NoteCode::thread_trace,
+                         fmt::format("{} was recorded with thread tracing (--att), which may have "
                                      "widened the gaps between kernels.",
                                      run.name)});
   }

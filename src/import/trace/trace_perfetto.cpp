@@ -113,7 +113,7 @@ class PerfettoTraceReader {
     if (end.is_cut_short) note_cut_short(file_, path_);
     if (end.lost_events) {
       run.notes.push_back(
-          {"events_lost",
+          {NoteCode::events_lost,
            fmt::format("{} lacks events, because the buffer of its writer was full. Raise "
                        "rocprofv3's --perfetto-buffer-size.",
                        run.name)});
@@ -122,7 +122,7 @@ class PerfettoTraceReader {
     if (has_counters_) {
       drop_timeline(run);
       run.notes.push_back(
-          {"counters_not_read",
+          {NoteCode::counters_not_read,
            fmt::format("{} is of a counting run, so it gives no timeline. Its counters are "
                        "read only from rocpd, JSON or CSV.",
                        run.name)});

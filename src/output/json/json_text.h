@@ -30,7 +30,9 @@ Json list_json(const Items& items, const ToJson& to_json) {
 
 inline Json notes_json(const Notes& notes) {
   Json json = Json::array();
-  for (const Note& note : notes) json.push_back({{"code", note.code}, {"message", note.message}});
+  for (const Note& note : notes) {
+    json.push_back({{"code", note.code.name()}, {"message", note.message}});
+  }
   return json;
 }
 

@@ -21,4 +21,7 @@ std::string command_reference(const CommandOutline& program);
 /// Every metric of every chip, in Markdown.
 std::string metric_reference(const Catalog& catalog);
 
+/// Every code of a note, in Markdown.
+std::string note_reference();
+
 }  // namespace ridge

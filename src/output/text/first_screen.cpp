@@ -132,7 +132,7 @@ class FirstScreen {
     const size_t hidden = notes.size() - std::min(notes.size(), budget_.notes);
     notes.resize(notes.size() - hidden);
     if (hidden > 0) {
-      notes.push_back({"", count_of(hidden, "more note") + " on the data; -b 0 shows all."});
+      notes.push_back({{}, count_of(hidden, "more note") + " on the data; -b 0 shows all."});
     }
     draw_notes(page_, notes);
   }

@@ -71,7 +71,7 @@ void draw_on_one_chip(Page& page, const KernelPair& pair, const SideBySide& tabl
 
 /// Launches on two chips differ as a matter of course, so the notes on that come last.
 void draw_between_chips(Page& page, const KernelPair& pair, const SideBySide& tables) {
-  const auto is_on_work = [](const Note& note) { return note.code == "work_differs"; };
+  const auto is_on_work = [](const Note& note) { return note.code == NoteCode::work_differs; };
   for (const Note& note : pair.notes) {
     if (is_on_work(note)) page.paragraph("  ", note.message);
   }

@@ -7,7 +7,6 @@
 #include <map>
 
 #include "base/number_text.h"
-#include "base/ranges.h"
 #include "base/text.h"
 #include "output/text/grid.h"
 #include "output/text/pair_text.h"
@@ -154,7 +153,7 @@ void draw_gpus(Page& page, const Comparison& comparison, const TextOptions& opti
 }
 
 bool has_changed_launch(const KernelPair* pair) {
-  return contains(pair->notes, "launch_changed", &Note::code);
+  return has_note(pair->notes, NoteCode::launch_changed);
 }
 
 /// The row of one of a kernel's several shapes or groups.

@@ -88,7 +88,9 @@ void draw_causes(Page& page, const Notes& causes) {
   page.end_line();
   if (causes.empty()) return page.line("None of the usual causes explains it.");
   page.line(causes.size() == 1 ? "Cause" : "Causes that this data cannot tell apart", Style::kBold);
-  for (const Note& cause : causes) page.paragraph(fmt::format("  {}: ", cause.code), cause.message);
+  for (const Note& cause : causes) {
+    page.paragraph(fmt::format("  {}: ", cause.code.name()), cause.message);
+  }
 }
 
 }  // namespace

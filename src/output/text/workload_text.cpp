@@ -90,7 +90,7 @@ Notes own_notes(const WorkloadReport& workload) {
   Notes notes = workload.notes;
   std::erase_if(notes, [&](const Note& note) {
     return std::ranges::any_of(workload.kernels, [&](const KernelReport& kernel) {
-      return contains(kernel.notes, note.code, &Note::code);
+      return has_note(kernel.notes, note.code);
     });
   });
   return notes;

@@ -42,11 +42,11 @@ void add_kernels(CopyWriter& table, const WorkloadReport& report) {
 void add_notes(CopyWriter& table, const WorkloadReport& report) {
   size_t position = 0;
   for (const auto& [code, message] : report.notes) {
-    table.row(std::nullopt, position++, code, message);
+    table.row(std::nullopt, position++, code.name(), message);
   }
   for (const KernelReport& kernel : report.kernels) {
     for (const auto& [code, message] : kernel.notes) {
-      table.row(kernel.index, position++, code, message);
+      table.row(kernel.index, position++, code.name(), message);
     }
   }
 }

@@ -1,0 +1,89 @@
+#include "base/json.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+
+namespace ridge {
+namespace {
+
+void append_json_string(std::string_view text, std::string& out) {
+  const std::string quoted = json::serialize(json::string_view(text));
+  for (std::string_view rest = quoted; !rest.empty();) {
+    int32_t code = 0;
+    const auto size =
+        utf8proc_iterate(reinterpret_cast<const uint8_t*>(rest.data()), std::ssize(rest), &code);
+    if (size < 0) {
+      out += "\\ufffd";
+    } else if (code < 0x7f) {
+      out += rest.front();
+    } else if (code < 0x10000) {
+      out += fmt::format("\\u{:04x}", code);
+    } else {
+      out += fmt::format("\\u{:04x}\\u{:04x}", 0xd7c0 + (code >> 10), 0xdc00 + (code & 0x3ff));
+    }
+    rest.remove_prefix(size < 0 ? 1 : size);
+  }
+}
+
+/// Boost.JSON's serializer cannot indent, and writes 0.5 as 5E-1 and NaN as NaN.
+void append_json(const json::value& value, size_t indent, size_t depth, std::string& out) {
+  const auto append_items = [&](std::string_view brackets, const auto& items, const auto& append) {
+    const auto break_line = [&](size_t level) {
+      if (indent > 0) out.append(1, '\n').append(indent * level, ' ');
+    };
+    out += brackets.front();
+    for (const auto& item : items) {
+      if (&item != items.begin()) out += ',';
+      break_line(depth + 1);
+      append(item);
+    }
+    if (!items.empty()) break_line(depth);
+    out += brackets.back();
+  };
+  if (const json::object* object = value.if_object()) {
+    append_items("{}", *object, [&](const json::key_value_pair& member) {
+      append_json_string(member.key(), out);
+      out += indent > 0 ? ": " : ":";
+      append_json(member.value(), indent, depth + 1, out);
+    });
+  } else if (const json::array* array = value.if_array()) {
+    append_items("[]", *array,
+                 [&](const auto& item) { append_json(item, indent, depth + 1, out); });
+  } else if (const json::string* text = value.if_string()) {
+    append_json_string(*text, out);
+  } else if (const double* number = value.if_double()) {
+    out += std::isfinite(*number) ? fmt::format("{}", *number) : "null";
+  } else {
+    out += json::serialize(value);
+  }
+}
+
+}  // namespace
+
+json::value parse_json(std::string_view text, std::string_view subject) {
+  // A tree's nodes cost far more than their text, and each follows one of these marks.
+  constexpr ptrdiff_t kMaxValues = 1 << 20;
+  const auto is_mark = [](char letter) { return letter == ',' || letter == '[' || letter == '{'; };
+  json::parse_options options;
+  options.max_depth = 64;
+  json::error_code error;
+  if (std::ranges::count_if(text, is_mark) <= kMaxValues) {
+    json::value value = json::parse(text, error, {}, options);
+    if (!error) return value;
+    if (error != json::error::too_deep) throw InputError("{} is damaged: it is not JSON", subject);
+  }
+  throw InputError("{} has more than {} values or {} levels of nesting", subject, kMaxValues,
+                   options.max_depth);
+}
+
+std::string json_text(const json::value& value, size_t indent) {
+  std::string text;
+  append_json(value, indent, 0, text);
+  return text;
+}
+
+}  // namespace ridge
