@@ -27,4 +27,13 @@ void keep_largest(std::vector<T>& items, size_t most, const Key& key) {
   if (items.size() > most) items.resize(most);
 }
 
+/// What `make` makes of each item, as C++23's transform view and std::ranges::to would give it.
+template <class Range, class Make>
+auto mapped(const Range& items, const Make& make) {
+  std::vector<std::decay_t<decltype(std::invoke(make, *std::begin(items)))>> results;
+  results.reserve(std::size(items));
+  for (const auto& item : items) results.push_back(std::invoke(make, item));
+  return results;
+}
+
 }  // namespace ridge

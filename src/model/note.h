@@ -31,6 +31,8 @@ class NoteCode {
   std::variant<std::string, Known> code_;
 };
 
+inline std::string_view to_string(const NoteCode& code) { return code.name(); }
+
 /// Something about the data that a reader of the numbers must know. It travels with the result.
 struct Note {
   NoteCode code;
