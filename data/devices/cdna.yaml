@@ -5,7 +5,7 @@
 #   [compiler]  reproduces clang's -Rpass-analysis=kernel-resource-usage
 #   [unconfirmed] widely published or derived, but not checked against an AMD document
 name: cdna
-extends: amd
+extends: gfx9
 architectures: [gfx908]
 facts:
   # Topology [recorded]
@@ -55,7 +55,11 @@ facts:
   matrix_bf16_per_cycle: 512
   matrix_fp32_per_cycle: 256
   matrix_int8_per_cycle: 1024
-# Events that one pass can count: gfx9_block_info.h of AMD's aqlprofile
+performance_levels:
+  accepted: [auto, high, profile_peak]
+  otherwise: which may hold its clocks below those of the peak rates
+  advised: auto
+# One pass can count this many events of each block, says gfx9_block_info.h of AMD's aqlprofile.
 counter_slots:
   - {blocks: [SQ, SQC], slots: 8}
   - {blocks: [TA], slots: 2}

@@ -1,7 +1,27 @@
-# Any NVIDIA GPU. Its topology and clocks come from the driver, with each workload. A compute unit
-# is an SM, a wave is a warp, and LDS is shared memory.
+# This family holds what is true of every NVIDIA GPU. Topology and clocks come from the driver, with
+# each workload.
 name: nvidia
+vendor: nvidia
 pattern: sm_[0-9]+
+driver_plans_passes: true
+terms:
+  wave: warp
+  workgroup: block
+  compute_unit: SM
+  cu: SM
+  simd: sub-partition
+  lds: shared memory
+  l1: L1
+  l2_channel: L2 slice
+unit_names:
+  CUs: SMs
+  waves: warps
+  waves/CU: warps/SM
+  workgroups: blocks
+  work-items: threads
+  cycles/wave: cycles/warp
+  instructions/wave: instructions/warp
+  /wave: /warp  # Counts get this suffix from analyze -n per_wave.
 facts:
   simds_per_cu: 4  # The sub-partitions of an SM, each with one warp scheduler
   sector_bytes: 32  # The unit in which the L1 and L2 count

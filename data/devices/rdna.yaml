@@ -1,7 +1,8 @@
-# Radeon GPUs. They have no peak rates here: memory and caches vary from product to product.
+# This family holds all Radeon GPUs since the RX 5000 series. It has no peak rates, because memory
+# and caches vary from product to product.
 name: rdna
 extends: amd
-pattern: gfx101[0-3]|gfx103[0-6]|gfx110[0-3]|gfx11[57][0-9]
+pattern: gfx101[0-3]|gfx103[0-6]
 facts:
   xcds: 1
   simds_per_cu: 2

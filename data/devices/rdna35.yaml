@@ -1,7 +1,7 @@
 # Ryzen AI APUs. Figures are from a profile of a Radeon 8050S. A chip id covers products with
 # different CU counts and clocks, so models give neither.
 name: rdna35
-extends: rdna
+extends: rdna3
 architectures: [gfx1151, gfx1150, gfx1152, gfx1153]
 facts:
   pipes: 2

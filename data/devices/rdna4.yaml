@@ -1,6 +1,6 @@
 # Radeon RX 9000. On an RX 9070 XT, a read of 256 MiB makes 1,048,578 requests of memory.
 name: rdna4
-extends: rdna
+extends: rdna3
 pattern: gfx120[01]
 facts:
   l2_line_bytes: 256

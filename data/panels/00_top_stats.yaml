@@ -1,4 +1,5 @@
 id: 0
 alias: topstats
+role: dispatches
 title: Top Stats
 tables: []

@@ -1,4 +1,5 @@
 id: 1
 alias: sysinfo
+role: system
 title: System Info
 tables: []

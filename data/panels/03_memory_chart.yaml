@@ -1,6 +1,7 @@
 # ROCm Optiq finds these rows by their names.
 id: 3
 alias: memchart
+role: memory_chart
 title: Memory Chart
 tables:
   - id: 1

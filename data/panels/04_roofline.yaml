@@ -1,6 +1,7 @@
 # Roofs count both operations of a packed instruction or a multiply-add. AMD's counters see one.
 id: 4
 alias: roof
+role: roofline
 title: Roofline
 tables:
   - id: 1

@@ -1,5 +1,6 @@
 id: 18
 alias: l2_per_channel
+role: l2_channels
 title: L2 Cache (per Channel)
 units: [TCC]
 tables:

@@ -1,4 +1,5 @@
 id: 21
 alias: pc_sampling
+role: pc_samples
 title: PC Sampling
 tables: []

@@ -1,4 +1,5 @@
 id: 22
 alias: timeline
+role: timeline
 title: Timeline
 tables: []

@@ -95,10 +95,12 @@ essentials:
   - l1.path_utilization
 
 facts:
-  Waves: >-
-    {max(0, first(wave.executing_share * waves.scale, 100 - waves.waiting)):%} executing,
-    {waves.awaiting_issue:%} waiting to issue, {waves.awaiting_data:%} waiting on data or barriers
-  Launch: >-
-    [{launch.workgroups:workgroup} of {launch.workgroup_size}][, CUs {cus.busy:%} busy][,
-    {waves.resident:whole} of {$max_waves_per_cu} waves per CU][,
-    {if(launch.scratch_bytes > 0, launch.scratch_bytes, 0 / 0):bytes} of scratch]
+  - label: {amd: Waves, nvidia: Warps}
+    text: >-
+      {max(0, first(wave.executing_share * waves.scale, 100 - waves.waiting)):%} executing,
+      {waves.awaiting_issue:%} waiting to issue, {waves.awaiting_data:%} waiting on data or barriers
+  - label: Launch
+    text: >-
+      [{launch.workgroups:workgroup} of {launch.workgroup_size}][, CUs {cus.busy:%} busy][,
+      {waves.resident:whole} of {$max_waves_per_cu} waves per CU][,
+      {if(launch.scratch_bytes > 0, launch.scratch_bytes, 0 / 0):bytes} of scratch]

@@ -32,7 +32,8 @@ Analysis::Analysis(const Device& device, const Query& query, const Catalog& cata
       checks_(device_.chip, quantities_),
       entries_(query),
       timeline_(query, device_) {
-  if (selection_.has_block("roof")) roofline_.emplace(device_.chip, query, quantities_);
+  if (selection_.has_block(BlockRole::kRoofline))
+    roofline_.emplace(device_.chip, query, quantities_);
   if (query.with_verdict) judge_.emplace(device_, quantities_);
   report_.device = device_.report();
 }
@@ -129,12 +130,12 @@ std::vector<uint32_t> Analysis::enter(const Recording& recording) {
 
 void Analysis::check_named_blocks() const {
   if (query_.every_block) return;
-  if (selection_.has_block("timeline") && !report_.timeline) {
+  if (selection_.has_block(BlockRole::kTimeline) && !report_.timeline) {
     throw UsageError(
         "the workload has no timeline: counting and sampling disturb it. Record one with "
         "ridge trace");
   }
-  if (selection_.has_block("pc_sampling") && !report_.pc_samples) {
+  if (selection_.has_block(BlockRole::kPcSamples) && !report_.pc_samples) {
     throw UsageError(
         "the workload has no PC samples; collect them with ridge profile --pc-sampling");
   }

@@ -41,7 +41,7 @@ std::vector<ReportBlock> lay_out(const Selection& selection, const Contents& con
   for (const SelectedBlock& selected : selection.blocks) {
     const PanelDefinition& panel = *selected.block->definition;
     ReportBlock block{std::to_string(panel.id), panel.alias, selected.block->title,
-                      selected.is_whole};
+                      selected.is_whole,        {},          panel.role};
     for (const SelectedTable& table : selected.tables) {
       block.tables.push_back(lay_out_table(table, contents.channels, normalization, quantities));
       if (block.tables.back().rows.empty()) block.tables.pop_back();
@@ -67,7 +67,8 @@ std::vector<ReportBlock> lay_out(const Selection& selection, const Contents& con
                       std::string(kCountersBlockAlias),
                       table.title,
                       true,
-                      {table}});
+                      {table},
+                      BlockRole::kCounters});
   }
   return blocks;
 }

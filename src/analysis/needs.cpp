@@ -33,7 +33,7 @@ std::vector<Expression> block_formulas(const Chip& chip, const std::vector<std::
   }
   Quantities quantities(chip);
   lay_out(selection, {.channels = 1}, query.normalization, quantities);
-  if (selection.has_block("roof")) RooflineAnalysis(chip, query, quantities);
+  if (selection.has_block(BlockRole::kRoofline)) RooflineAnalysis(chip, query, quantities);
   return formulas_of(quantities);
 }
 

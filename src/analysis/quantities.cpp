@@ -49,7 +49,7 @@ size_t Quantities::find_or_add(const Metric& metric, const Normalization& normal
   if (normalized) {
     quantity.expression = {.op = Op::kDivide,
                            .operands = {quantity.expression, parse_formula(normalization.divisor)}};
-    quantity.info.unit += chip_.in_own_terms(normalization.unit_suffix);
+    quantity.info.unit += chip_.unit_name(normalization.unit_suffix);
   } else if (metric.ceiling) {
     quantity.ceiling = formula(*metric.ceiling);
   }

@@ -164,9 +164,9 @@ class Selector {
 
 }  // namespace
 
-bool Selection::has_block(std::string_view alias) const {
+bool Selection::has_block(BlockRole role) const {
   return std::ranges::any_of(blocks, [&](const SelectedBlock& one) {
-    return one.is_whole && one.block->definition->alias == alias;
+    return one.is_whole && one.block->definition->role == role;
   });
 }
 

@@ -36,7 +36,7 @@ struct Selection {
   std::vector<std::string> counters;
   bool every_counter = false;
 
-  bool has_block(std::string_view alias) const;
+  bool has_block(BlockRole role) const;
 };
 
 /// Throws a UsageError for a selector that names nothing.

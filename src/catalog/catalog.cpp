@@ -34,18 +34,31 @@ void Catalog::check_family_names() const {
     for (const auto& family : filter.only) check(source, family);
     for (const auto& family : filter.except) check(source, family);
   };
+  const auto check_texts = [&](const std::string& source,
+                               std::initializer_list<const ByFamily*> fields) {
+    for (const ByFamily* texts : fields) {
+      for (const auto& entry : *texts) check(source, entry.first);
+    }
+  };
   for (const Family& family : definitions_.families) check(family.name, family.extends);
   for (const MetricDefinition& metric : definitions_.metrics) {
-    for (const ByFamily* texts : {&metric.formula, &metric.peak, &metric.ceiling}) {
-      for (const auto& entry : *texts) check(metric.source, entry.first);
-    }
-    for (const auto& entry : metric.wording) check(metric.source, entry.first);
+    check_texts(metric.source, {&metric.name, &metric.about, &metric.caveat, &metric.formula,
+                                &metric.peak, &metric.ceiling});
   }
   for (const PanelDefinition& panel : definitions_.panels) {
+    check_texts(panel.source, {&panel.title});
     for (const TableDefinition& table : panel.tables) {
       check_filter(panel.source, table.families);
-      for (const RowDefinition& row : table.rows) check_filter(panel.source, row.families);
+      check_texts(panel.source, {&table.title});
+      for (const RowDefinition& row : table.rows) {
+        check_filter(panel.source, row.families);
+        check_texts(panel.source, {&row.name});
+      }
     }
+  }
+  for (const RuleDefinition& rule : definitions_.rules.rules) {
+    check_texts(rule.source,
+                {&rule.title, &rule.summary, &rule.evidence, &rule.remedy, &rule.check});
   }
 }
 

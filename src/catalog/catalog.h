@@ -13,14 +13,15 @@
 
 namespace ridge {
 
-/// What Ridge knows of chips, metrics and panels: data/, and any files of the user's.
+/// The catalog holds what Ridge knows of chips, metrics, panels and rules: all of data/, and any
+/// files of the user's.
 class Catalog {
  public:
   explicit Catalog(const std::vector<fs::path>& user_files = {});
 
-  /// Null if no family takes this architecture in. The chip lives as long as the catalog.
+  /// Returns null if no family takes this architecture in. The chip lives as long as the catalog.
   const Chip* find_chip(std::string_view arch) const;
-  /// For an architecture that the user typed: throws a UsageError that lists the known ones.
+  /// Throws a UsageError that lists the known architectures, so it suits one that the user typed.
   const Chip& chip(std::string_view arch) const;
 
   std::vector<std::string> listed_architectures() const;

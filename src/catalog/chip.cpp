@@ -24,6 +24,10 @@ bool Chip::belongs_to(std::string_view family) const {
   return contains(lineage_, family, &Family::name);
 }
 
+bool Chip::collects_counters() const {
+  return !counter_slots().empty() || std::ranges::any_of(lineage_, &Family::driver_plans_passes);
+}
+
 const std::vector<SlotPool>& Chip::counter_slots() const {
   for (const Family* family : lineage_) {
     if (!family->counter_slots.empty()) return family->counter_slots;
@@ -38,6 +42,37 @@ std::optional<int64_t> Chip::extra_event(const std::string& counter) const {
   return found == events.end() ? std::nullopt : std::optional(found->second);
 }
 
+const PerformanceLevels* Chip::performance_levels() const {
+  for (const Family* family : lineage_) {
+    if (family->performance_levels) return &*family->performance_levels;
+  }
+  return nullptr;
+}
+
+std::string_view Chip::unit_name(std::string_view unit) const {
+  const auto& names = lineage_.back()->unit_names;
+  const auto found = names.find(unit);
+  return found == names.end() ? unit : found->second;
+}
+
+const std::string* Chip::find_text(const ByFamily& texts) const {
+  const auto text_for = [&](std::string_view family) {
+    const auto found = std::ranges::find(texts, family, &ByFamily::value_type::first);
+    return found == texts.end() ? nullptr : &found->second;
+  };
+  for (const Family* family : lineage_) {
+    if (const std::string* own = text_for(family->name)) return own;
+  }
+  return text_for("");
+}
+
+std::string Chip::text(const ByFamily& texts) const {
+  if (texts.empty()) return "";
+  if (const std::string* own = find_text(texts)) return *own;
+  throw InputError("'{}' is written for {}, but not for {}", texts.front().second,
+                   texts.front().first, arch_);
+}
+
 std::string Chip::with_words(std::string text) const {
   if (text.find('{') == std::string::npos) return text;
   for (const Family* family : lineage_) {
@@ -50,8 +85,8 @@ std::string Chip::in_own_terms(std::string_view text) const {
   return translate(text, vocabulary());
 }
 
-std::string Chip::title(std::string_view written) const {
-  return with_words(translate_title(written, vocabulary()));
+std::string Chip::title(const ByFamily& texts) const {
+  return with_words(translate_title(text(texts), vocabulary()));
 }
 
 const Metric* Chip::find_metric(std::string_view key) const {
@@ -106,49 +141,33 @@ void Chip::add_counters(const Expression& expression, Alternatives alternatives,
 
 std::optional<Formula> Chip::choose_formula(const MetricDefinition& metric,
                                             const ByFamily& texts) const {
-  const auto text_for = [&](std::string_view family) {
-    return std::ranges::find(texts, family, &ByFamily::value_type::first);
-  };
-  auto chosen = text_for("");
-  for (auto family = lineage_.begin(); chosen == texts.end(); ++family) {
-    if (family == lineage_.end()) return std::nullopt;
-    chosen = text_for((*family)->name);
-  }
-  const std::string& text = chosen->second;
-  if (text == "unsupported" || text == "none") return std::nullopt;
+  const std::string* text = find_text(texts);
+  if (text == nullptr || *text == "unsupported" || *text == "none") return std::nullopt;
   try {
-    return Formula{text, parse_formula(text)};
+    return Formula{*text, parse_formula(*text)};
   } catch (const InputError& error) {
     throw InputError("{} > {}: {}", metric.source, metric.key, error.what());
   }
-}
-
-void Chip::word(Metric& metric) const {
-  const MetricDefinition& definition = *metric.definition;
-  const auto text = [&](auto part, std::string_view usual) -> std::string_view {
-    for (const Family* family : lineage_) {
-      const auto found = definition.wording.find(family->name);
-      if (found == definition.wording.end()) continue;
-      if (const auto& own = found->second.*part) return *own;
-    }
-    return usual;
-  };
-  metric.name = title(text(&Wording::name, definition.name));
-  metric.unit = in_own_terms(definition.unit.label);
-  metric.about = in_own_terms(text(&Wording::about, definition.about));
-  metric.caveat = in_own_terms(text(&Wording::caveat, definition.caveat));
 }
 
 void Chip::add_metric(const MetricDefinition& definition) {
   static const ByFamily kWhole = {{"", "100"}};
   const bool is_share =
       definition.unit.dimension == Dimension::kPercent && definition.ceiling.empty();
-  Metric& metric = metrics_.emplace_back(
-      Metric{.definition = &definition,
-             .formula = choose_formula(definition, definition.formula),
-             .peak = choose_formula(definition, definition.peak),
-             .ceiling = choose_formula(definition, is_share ? kWhole : definition.ceiling)});
-  word(metric);
+  // A metric need not have texts for the chips that cannot measure it.
+  const auto text_or = [&](const ByFamily& texts, const std::string& otherwise) {
+    const std::string* own = find_text(texts);
+    return own == nullptr ? otherwise : *own;
+  };
+  Metric& metric = metrics_.emplace_back(Metric{
+      .definition = &definition,
+      .name = with_words(translate_title(text_or(definition.name, definition.key), vocabulary())),
+      .unit = std::string(unit_name(definition.unit.label)),
+      .about = in_own_terms(text_or(definition.about, "")),
+      .caveat = in_own_terms(text_or(definition.caveat, "")),
+      .formula = choose_formula(definition, definition.formula),
+      .peak = choose_formula(definition, definition.peak),
+      .ceiling = choose_formula(definition, is_share ? kWhole : definition.ceiling)});
   if (!metric_index_.emplace(definition.key, &metric).second) {
     throw InputError("{}: the metric {} exists already", definition.source, definition.key);
   }
@@ -167,15 +186,19 @@ const Metric& Chip::metric_of_panel(const PanelDefinition& panel, const std::str
 }
 
 void Chip::add_block(const PanelDefinition& panel) {
-  if (std::ranges::any_of(blocks_, [&](const Block& b) { return b.definition->id == panel.id; })) {
-    throw InputError("{}: the block {} exists already", panel.source, panel.id);
+  for (const Block& other : blocks_) {
+    if (other.definition->id == panel.id) {
+      throw InputError("{}: the block {} exists already", panel.source, panel.id);
+    }
+    if (other.definition->role == panel.role && panel.role != BlockRole::kMetrics) {
+      throw InputError("{}: the block {} has that role already", panel.source,
+                       other.definition->id);
+    }
   }
-  Block block{.title = title(panel.title), .definition = &panel};
+  Block block{.definition = &panel};
   for (const TableDefinition& definition : panel.tables) {
     if (!passes(definition.families)) continue;
-    Table table{.id = fmt::format("{}.{}", panel.id, definition.id),
-                .title = title(definition.title),
-                .definition = &definition};
+    Table table{.id = fmt::format("{}.{}", panel.id, definition.id), .definition = &definition};
     for (const RowDefinition& row : definition.rows) {
       const Metric* metric = &metric_of_panel(panel, row.metric);
       const auto& peak = row.peak.empty() ? metric->peak : metric_of_panel(panel, row.peak).formula;
@@ -187,9 +210,13 @@ void Chip::add_block(const PanelDefinition& panel) {
           {definition.per_channel ? table.id : fmt::format("{}.{}", table.id, table.rows.size()),
            row.name.empty() ? metric->name : title(row.name), metric, peak ? &*peak : nullptr});
     }
-    if (!table.rows.empty()) block.tables.push_back(std::move(table));
+    if (table.rows.empty()) continue;
+    table.title = title(definition.title);
+    block.tables.push_back(std::move(table));
   }
-  if (!block.tables.empty() || panel.tables.empty()) blocks_.push_back(std::move(block));
+  if (block.tables.empty() && !panel.tables.empty()) return;
+  block.title = title(panel.title);
+  blocks_.push_back(std::move(block));
 }
 
 }  // namespace ridge

@@ -20,7 +20,7 @@ struct Formula {
   Expression expression;
 };
 
-/// A metric as one chip has it.
+/// A metric has these texts and formulas on one chip.
 struct Metric {
   const MetricDefinition* definition = nullptr;
   std::string name;
@@ -30,25 +30,26 @@ struct Metric {
   std::optional<Formula> formula;
   std::optional<Formula> peak;
   std::optional<Formula> ceiling;
-  /// Whether it has a formula here, and so have the metrics that the formula needs.
+  /// It has a formula on this chip, and so have the metrics that the formula needs.
   bool supported = false;
-  /// Whether it has a value for each L2 channel rather than one.
+  /// It has a value for each L2 channel rather than one.
   bool per_channel = false;
 
   const std::string& key() const { return definition->key; }
 };
 
 struct Row {
-  /// "12.1.3". In a per-channel table it is the table's id, and each channel appends its number.
+  /// An id looks like "12.1.3". A per-channel row has its table's, and each channel adds its
+  /// number.
   std::string id;
   std::string name;
   const Metric* metric = nullptr;
-  /// Null if it has none.
+  /// This is null if the row has no peak.
   const Formula* peak = nullptr;
 };
 
 struct Table {
-  /// "12.1".
+  /// An id looks like "12.1".
   std::string id;
   std::string title;
   const TableDefinition* definition = nullptr;
@@ -61,8 +62,8 @@ struct Block {
   std::vector<Table> tables;
 };
 
-/// The catalog as it applies to one architecture. It refers to the definitions, which must outlive
-/// it.
+/// A chip is the catalog as it applies to one architecture: what the chip can do, and its facts,
+/// metrics and blocks in its vendor's words. The definitions must outlive it.
 class Chip {
  public:
   /// `lineage` starts at the chip's own family. Throws an InputError if a definition is unsound.
@@ -71,7 +72,8 @@ class Chip {
   Chip& operator=(const Chip&) = delete;
 
   const std::string& arch() const { return arch_; }
-  /// False if only a family's pattern took it in.
+  Vendor vendor() const { return *lineage_.back()->vendor; }
+  /// Returns false if only a family's pattern took the architecture in.
   bool is_listed() const;
   bool belongs_to(std::string_view family) const;
   bool passes(const FamilyFilter& filter) const;
@@ -79,9 +81,21 @@ class Chip {
   const Definitions& definitions() const { return definitions_; }
   const Facts& facts() const { return facts_; }
   const std::vector<Model>& models() const { return lineage_.front()->models; }
-  /// Empty where the vendor's library divides counters into passes, or Ridge cannot collect them.
+
+  /// Returns whether `ridge profile` can collect this chip's counters.
+  bool collects_counters() const;
+  /// There are none where the driver plans the passes, or where Ridge collects no counters.
   const std::vector<SlotPool>& counter_slots() const;
   std::optional<int64_t> extra_event(const std::string& counter) const;
+  /// Returns null if any level will do.
+  const PerformanceLevels* performance_levels() const;
+
+  const Terms& terms() const { return lineage_.back()->terms; }
+  std::string_view unit_name(std::string_view unit) const;
+  /// Returns the text of the nearest family, or null if none is written for this chip.
+  const std::string* find_text(const ByFamily& texts) const;
+  /// Throws an InputError if there are texts, but only for other chips.
+  std::string text(const ByFamily& texts) const;
   /// Replaces each {fact} in a title by the chip's word for it.
   std::string with_words(std::string text) const;
   Vocabulary vocabulary() const { return lineage_.back()->vocabulary; }
@@ -90,7 +104,7 @@ class Chip {
 
   const std::deque<Metric>& metrics() const { return metrics_; }
   const Metric* find_metric(std::string_view key) const;
-  /// For keys that the catalog is known to hold.
+  /// The catalog must be known to hold this key.
   const Metric& metric(std::string_view key) const;
   const std::vector<Block>& blocks() const { return blocks_; }
 
@@ -101,7 +115,7 @@ class Chip {
     }
   }
 
-  /// The one spelling that all names of a counter share.
+  /// Returns the one spelling that all names of a counter share.
   std::string counter_key(std::string_view name) const;
   bool is_old_spelling(std::string_view name) const;
   const std::vector<std::string>& never_zero_counters() const {
@@ -119,8 +133,7 @@ class Chip {
  private:
   std::optional<Formula> choose_formula(const MetricDefinition& metric,
                                         const ByFamily& texts) const;
-  std::string title(std::string_view written) const;
-  void word(Metric& metric) const;
+  std::string title(const ByFamily& texts) const;
   void add_metric(const MetricDefinition& definition);
   const Metric& metric_of_panel(const PanelDefinition& panel, const std::string& key) const;
   void add_block(const PanelDefinition& panel);

@@ -8,12 +8,16 @@
 #include <vector>
 
 #include "base/units.h"
+#include "model/block_role.h"
 #include "model/device.h"
+#include "model/vendor.h"
 
 namespace ridge {
 
-// The files of data/ as they are written, for all chips at once. docs/catalog.md has their format.
+// These types hold the files of data/ as they are written, for all chips at once. A Chip resolves
+// them for one architecture. docs/catalog.md describes their fields.
 
+/// A product, such as the MI300X, of a family's architecture.
 struct Model {
   std::string name;
   std::vector<std::string> aliases;
@@ -21,55 +25,66 @@ struct Model {
   Facts facts;
 };
 
-/// Hardware that counts only so many events at once.
+/// A pool is hardware that counts only so many events at once.
 struct SlotPool {
-  /// The first words of the names of its events: "SQ", "SQC".
+  /// The names of its events begin with one of these words, such as "SQ".
   std::vector<std::string> blocks;
   int64_t slots = 0;
 };
 
+/// The performance levels of AMD's driver at which a chip's measurements are sound.
+struct PerformanceLevels {
+  std::vector<std::string> accepted;
+  /// This clause says what goes wrong at the other levels.
+  std::string otherwise;
+  /// This is the level to set, as amd-smi spells it.
+  std::string advised;
+};
+
+/// A family is a set of architectures that share facts and formulas. It inherits what it leaves
+/// out.
 struct Family {
   std::string name;
   std::string extends;
+  /// Only a family that extends no other states its vendor, and with it the vendor's words.
+  std::optional<Vendor> vendor;
+  Terms terms;
+  /// This maps a unit to the vendor's name for it, where that differs.
+  std::map<std::string, std::string, std::less<>> unit_names;
   std::vector<std::string> architectures;
   std::string pattern;
   Facts facts;
-  /// Facts that are words. Titles name them in braces.
+  /// These facts are words, which titles name in braces.
   std::map<std::string, std::string> words;
   /// AMD's terms, in which all descriptions are written, and this vendor's for them.
   std::vector<std::pair<std::string, std::string>> vocabulary;
   std::vector<Model> models;
   std::vector<SlotPool> counter_slots;
-  /// The numbers of events that some releases of the vendor's tools do not name.
+  /// The vendor's library divides the counters into passes, so Ridge needs no slots to collect
+  /// them.
+  bool driver_plans_passes = false;
+  std::optional<PerformanceLevels> performance_levels;
+  /// Some releases of the vendor's tools do not name these events, so they are asked for by number.
   std::map<std::string, int64_t> extra_events;
 };
 
-/// Text by family. The empty name stands for every family.
+/// A formula or a sentence for each of some families. The empty name stands for all other families.
 using ByFamily = std::vector<std::pair<std::string, std::string>>;
 
 enum class MetricKind { kPlain, kCount, kLaunch };
 
-/// What one family says of a metric instead. The absent parts stay as they are.
-struct Wording {
-  std::optional<std::string> name;
-  std::optional<std::string> about;
-  std::optional<std::string> caveat;
-};
-
 struct MetricDefinition {
-  /// For messages: the file that holds it.
+  /// Messages name this file, which holds the metric.
   std::string source;
   std::string key;
-  std::string name;
-  std::string about;
-  std::string caveat;
+  ByFamily name;
+  ByFamily about;
+  ByFamily caveat;
   Unit unit;
   MetricKind kind = MetricKind::kPlain;
   ByFamily formula;
   ByFamily peak;
   ByFamily ceiling;
-  /// By family.
-  std::map<std::string, Wording> wording;
 };
 
 struct FamilyFilter {
@@ -79,15 +94,15 @@ struct FamilyFilter {
 
 struct RowDefinition {
   std::string metric;
-  std::string name;
-  /// The key of a metric to set it against, instead of its own peak.
+  ByFamily name;
+  /// Unless this is empty, the row is set against this metric instead of its own peak.
   std::string peak;
   FamilyFilter families;
 };
 
 struct TableDefinition {
   int64_t id = 0;
-  std::string title;
+  ByFamily title;
   bool per_channel = false;
   FamilyFilter families;
   std::vector<RowDefinition> rows;
@@ -97,41 +112,43 @@ struct PanelDefinition {
   std::string source;
   int64_t id = 0;
   std::string alias;
-  std::string title;
+  BlockRole role = BlockRole::kMetrics;
+  ByFamily title;
   std::vector<std::string> units;
   std::vector<TableDefinition> tables;
 };
 
-/// Counters that did not count if all of them are 0.
+/// These counters did not count if all of them are 0.
 struct DeadCounterSign {
   enum class Scope {
-    /// In each dispatch in which they are.
+    /// They are dead in each dispatch in which they are 0.
     kEach,
-    /// In the whole recording, if they are in every dispatch, or in any.
+    /// They are dead in the whole recording if they are 0 in every dispatch.
     kEvery,
+    /// They are dead in the whole recording if they are 0 in any dispatch.
     kAny,
   };
 
   std::vector<std::string> counters;
   Scope scope = Scope::kEach;
-  /// Unless empty, a counter that must be above 0 in that dispatch.
+  /// Unless this is empty, it names a counter that must be above 0 in that dispatch.
   std::string despite;
   FamilyFilter families;
-  /// The known cause and its cure, or empty.
+  /// This gives the cause and its cure, if they are known.
   std::string advice;
 };
 
 struct CounterDefinitions {
-  /// From the prefix in a recording to the prefix in formulas.
+  /// This maps a prefix in older recordings to the prefix in formulas.
   std::map<std::string, std::string> renamed;
   std::vector<std::string> never_zero;
-  /// With one for each of never_zero.
+  /// These include a sign for each counter of `never_zero`.
   std::vector<DeadCounterSign> dead_if_zero;
-  /// Parts of the names of kernels that are timed, and counted only on request.
+  /// A kernel whose name contains one of these is timed, but counted only on request.
   std::vector<std::string> collectives;
 };
 
-/// A memory level or a kind of arithmetic. All but its names are metric keys.
+/// A roof is a memory level or a kind of arithmetic. Its figures are given as metric keys.
 struct RoofDefinition {
   std::string name;
   std::vector<std::string> aliases;
@@ -139,9 +156,9 @@ struct RoofDefinition {
   std::string rate;
   std::string roof;
   std::string peak;
-  /// The busy share of the unit that does the work, or empty.
+  /// This is the busy share of the unit that does the work, if there is one.
   std::string utilization;
-  /// The families whose counters may see only half of the work.
+  /// The counters of these families may see only half of the work.
   std::vector<std::string> half_counted_on;
   /// No benchmark comes near the peak.
   bool peak_out_of_reach = false;
@@ -156,11 +173,11 @@ struct RooflineDefinitions {
 
 struct UnitDefinition {
   std::string name;
-  std::string label;
+  ByFamily label;
   std::string metric;
   std::string load;
   std::string floor;
-  std::string detail;
+  ByFamily detail;
 };
 
 struct RuleDefinition {
@@ -169,29 +186,34 @@ struct RuleDefinition {
   std::string limit;
   std::vector<std::string> under;
   std::string when;
-  std::string title;
-  std::string summary;
-  std::string evidence;
-  std::string remedy;
+  ByFamily title;
+  ByFamily summary;
+  ByFamily evidence;
+  ByFamily remedy;
   std::string saves;
   std::vector<std::string> relieves;
   std::string keeps;
-  std::string check;
+  ByFamily check;
 };
 
 struct DoubtDefinition {
   std::vector<std::string> under;
   std::string when;
   std::string confidence;
-  std::string because;
+  ByFamily because;
+};
+
+/// A verdict shows this line about the kernel, whatever its limit.
+struct FactDefinition {
+  ByFamily label;
+  ByFamily text;
 };
 
 struct RuleDefinitions {
   std::map<std::string, std::string, std::less<>> terms;
-  /// By label.
-  std::vector<std::pair<std::string, std::string>> facts;
+  std::vector<FactDefinition> facts;
   std::vector<UnitDefinition> units;
-  /// Metrics, beside those of the units, without which there may be no verdict.
+  /// Without these metrics, and those of the units, there may be no verdict.
   std::vector<std::string> essentials;
   std::vector<RuleDefinition> rules;
   std::vector<DoubtDefinition> doubts;
@@ -200,12 +222,12 @@ struct RuleDefinitions {
 /// docs/timelines.md describes these.
 struct TimelineDefinitions {
   Facts thresholds;
-  /// Each kind of host call, with globs of its functions' names.
+  /// Each kind of host call has globs for the names of its functions.
   std::vector<std::pair<std::string, std::vector<std::string>>> calls;
   std::vector<RuleDefinition> rules;
 };
 
-/// Metric keys, by the names under which ROCm Optiq looks for them.
+/// These map the names under which ROCm Optiq looks for metrics to their keys.
 struct OptiqNames {
   using Keys = std::map<std::string, std::string>;
 
@@ -219,15 +241,15 @@ struct Definitions {
   std::vector<MetricDefinition> metrics;
   std::vector<PanelDefinition> panels;
   CounterDefinitions counters;
-  /// Named lists of metric keys.
+  /// A set is a named list of metric keys.
   std::map<std::string, std::vector<std::string>> sets;
-  /// What each of the sets that `profile --set` offers is for.
+  /// `profile --set` offers the sets that have a title.
   std::map<std::string, std::string> set_titles;
   RooflineDefinitions roofline;
   RuleDefinitions rules;
   TimelineDefinitions timeline;
   OptiqNames optiq;
-  /// What each reason for a stall in PC samples means.
+  /// These sentences explain the reasons for a stall in PC samples.
   std::map<std::string, std::string> stall_reasons;
 };
 

@@ -4,6 +4,7 @@
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "catalog/builtin_data.h"
 #include "catalog/node.h"
@@ -36,15 +37,49 @@ SlotPool read_slot_pool(const Node& node) {
   return {node["blocks"].texts(), node["slots"].integer()};
 }
 
+std::optional<Vendor> read_vendor(const Node& node) {
+  if (node.is_absent()) return std::nullopt;
+  return node.one_of<Vendor>(
+      {{name_of(Vendor::kAmd), Vendor::kAmd}, {name_of(Vendor::kNvidia), Vendor::kNvidia}});
+}
+
+Terms read_terms(const Node& node) {
+  node.allow({"wave", "workgroup", "compute_unit", "cu", "simd", "lds", "l1", "l2_channel"});
+  return {.wave = node["wave"].text(),
+          .workgroup = node["workgroup"].text(),
+          .compute_unit = node["compute_unit"].text(),
+          .cu = node["cu"].text(),
+          .simd = node["simd"].text(),
+          .lds = node["lds"].text(),
+          .l1 = node["l1"].text(),
+          .l2_channel = node["l2_channel"].text()};
+}
+
+std::optional<PerformanceLevels> read_levels(const Node& node) {
+  if (node.is_absent()) return std::nullopt;
+  node.allow({"accepted", "otherwise", "advised"});
+  return {{node["accepted"].texts(), node["otherwise"].text(), node["advised"].text()}};
+}
+
 Family read_family(const Node& node) {
-  node.allow({"name", "extends", "architectures", "pattern", "facts", "vocabulary", "models",
-              "counter_slots", "extra_events"});
+  node.allow({"name", "extends", "vendor", "terms", "unit_names", "architectures", "pattern",
+              "facts", "vocabulary", "models", "counter_slots", "driver_plans_passes",
+              "performance_levels", "extra_events"});
   Family family{.name = node["name"].text(),
                 .extends = node["extends"].optional_text(),
+                .vendor = read_vendor(node["vendor"]),
                 .architectures = node["architectures"].texts(),
                 .pattern = node["pattern"].optional_text(),
                 .models = node["models"].list(read_model),
-                .counter_slots = node["counter_slots"].list(read_slot_pool)};
+                .counter_slots = node["counter_slots"].list(read_slot_pool),
+                .driver_plans_passes = node["driver_plans_passes"].flag(),
+                .performance_levels = read_levels(node["performance_levels"])};
+  if (family.vendor.has_value() != family.extends.empty()) {
+    node.fail("a family either extends another or states its vendor");
+  }
+  if (family.vendor) family.terms = read_terms(node["terms"]);
+  node["unit_names"].each_field(
+      [&](const Node& unit) { family.unit_names[unit.name()] = unit.text(); });
   node["extra_events"].each_field(
       [&](const Node& event) { family.extra_events[event.name()] = event.integer(); });
   node["facts"].each_field([&](const Node& fact) {
@@ -60,29 +95,36 @@ Family read_family(const Node& node) {
 }
 
 ByFamily read_by_family(const Node& node) {
-  if (node.is_text()) return {{"", node.text()}};
+  if (!node.is_map()) return node.is_absent() ? ByFamily() : ByFamily{{"", node.text()}};
   ByFamily texts;
-  node.each_field([&](const Node& entry) { texts.emplace_back(entry.name(), entry.text()); });
+  node.each_field([&](const Node& entry) {
+    const std::string families = entry.name();
+    for (const std::string_view family : split(families, ',')) {
+      if (contains(texts, trim(family), &ByFamily::value_type::first)) entry.fail("is repeated");
+      texts.emplace_back(trim(family), entry.text());
+    }
+  });
+  return texts;
+}
+
+ByFamily read_required(const Node& node) {
+  ByFamily texts = read_by_family(node);
+  if (texts.empty()) node.fail("is required");
   return texts;
 }
 
 MetricKind read_kind(const Node& node) {
   if (node.is_absent()) return MetricKind::kPlain;
-  if (node.text() == "count") return MetricKind::kCount;
-  if (node.text() == "launch") return MetricKind::kLaunch;
-  node.fail("must be count or launch");
+  return node.one_of<MetricKind>({{"count", MetricKind::kCount}, {"launch", MetricKind::kLaunch}});
 }
 
-std::map<std::string, Wording> read_wording(const Node& node) {
-  const auto text = [](const Node& part) {
-    return part.is_absent() ? std::nullopt : std::optional(part.text());
-  };
-  std::map<std::string, Wording> wording;
-  node.each_field([&](const Node& family) {
+/// Adds the exceptions that `wording` makes to one of a metric's texts.
+ByFamily with_wording(ByFamily texts, const Node& metric, std::string_view part) {
+  metric["wording"].each_field([&](const Node& family) {
     family.allow({"name", "about", "caveat"});
-    wording[family.name()] = {text(family["name"]), text(family["about"]), text(family["caveat"])};
+    if (!family[part].is_absent()) texts.emplace_back(family.name(), family[part].text());
   });
-  return wording;
+  return texts;
 }
 
 MetricDefinition read_metric(const Node& node) {
@@ -95,18 +137,16 @@ MetricDefinition read_metric(const Node& node) {
   }
   const auto unit = find_unit(node["unit"].text());
   if (!unit) node["unit"].fail("must be one of " + join(unit_labels(), ", "));
-  if (node["formula"].is_absent()) node["formula"].fail("is required");
   return {.source = node.file(),
           .key = key,
-          .name = node["name"].text(),
-          .about = node["about"].optional_text(),
-          .caveat = node["caveat"].optional_text(),
+          .name = with_wording(read_required(node["name"]), node, "name"),
+          .about = with_wording(read_by_family(node["about"]), node, "about"),
+          .caveat = with_wording(read_by_family(node["caveat"]), node, "caveat"),
           .unit = *unit,
           .kind = read_kind(node["kind"]),
-          .formula = read_by_family(node["formula"]),
+          .formula = read_required(node["formula"]),
           .peak = read_by_family(node["peak"]),
-          .ceiling = read_by_family(node["ceiling"]),
-          .wording = read_wording(node["wording"])};
+          .ceiling = read_by_family(node["ceiling"])};
 }
 
 void read_metrics(const Node& node, Definitions& definitions) {
@@ -120,22 +160,34 @@ FamilyFilter read_filter(const Node& node) {
 RowDefinition read_row(const Node& node) {
   if (node.is_text()) return {.metric = node.text()};
   node.allow({"metric", "name", "peak", "only", "except"});
-  return {node["metric"].text(), node["name"].optional_text(), node["peak"].optional_text(),
+  return {node["metric"].text(), read_by_family(node["name"]), node["peak"].optional_text(),
           read_filter(node)};
 }
 
 TableDefinition read_table(const Node& node) {
   node.allow({"id", "title", "per_channel", "only", "except", "rows"});
-  return {node["id"].integer(), node["title"].text(), node["per_channel"].flag(), read_filter(node),
-          node["rows"].list(read_row)};
+  return {node["id"].integer(), read_required(node["title"]), node["per_channel"].flag(),
+          read_filter(node), node["rows"].list(read_row)};
+}
+
+BlockRole read_role(const Node& node) {
+  if (node.is_absent()) return BlockRole::kMetrics;
+  return node.one_of<BlockRole>({{"dispatches", BlockRole::kDispatches},
+                                 {"system", BlockRole::kSystem},
+                                 {"memory_chart", BlockRole::kMemoryChart},
+                                 {"roofline", BlockRole::kRoofline},
+                                 {"l2_channels", BlockRole::kL2Channels},
+                                 {"pc_samples", BlockRole::kPcSamples},
+                                 {"timeline", BlockRole::kTimeline}});
 }
 
 PanelDefinition read_panel(const Node& node) {
-  node.allow({"id", "alias", "title", "units", "tables"});
+  node.allow({"id", "alias", "role", "title", "units", "tables"});
   return {.source = node.file(),
           .id = node["id"].integer(),
           .alias = node["alias"].optional_text(),
-          .title = node["title"].text(),
+          .role = read_role(node["role"]),
+          .title = read_required(node["title"]),
           .units = node["units"].texts(),
           .tables = node["tables"].list(read_table)};
 }
@@ -186,28 +238,28 @@ RoofDefinition read_roof(const Node& node) {
 
 UnitDefinition read_unit(const Node& node) {
   node.allow({"name", "label", "metric", "load", "floor", "detail"});
-  return {node["name"].text(), node["label"].text(), node["metric"].text(),
-          node["load"].text(), node["floor"].text(), node["detail"].optional_text()};
+  return {node["name"].text(), read_required(node["label"]), node["metric"].text(),
+          node["load"].text(), node["floor"].text(),         read_by_family(node["detail"])};
 }
 
 RuleDefinition read_rule(const Node& node) {
   node.allow({"name", "limit", "under", "when", "title", "summary", "evidence", "remedy", "saves",
               "relieves", "keeps", "check"});
   const bool is_verdict = !node["limit"].is_absent();
-  node[is_verdict ? "title" : "remedy"].text();
+  read_required(node[is_verdict ? "title" : "remedy"]);
   return {.source = node.file(),
           .name = node["name"].text(),
           .limit = node["limit"].optional_text(),
           .under = node["under"].texts(),
           .when = node["when"].text(),
-          .title = node["title"].optional_text(),
-          .summary = node["summary"].optional_text(),
-          .evidence = node["evidence"].optional_text(),
-          .remedy = node["remedy"].optional_text(),
+          .title = read_by_family(node["title"]),
+          .summary = read_by_family(node["summary"]),
+          .evidence = read_by_family(node["evidence"]),
+          .remedy = read_by_family(node["remedy"]),
           .saves = node["saves"].optional_text(),
           .relieves = node["relieves"].texts(),
           .keeps = node["keeps"].optional_text(),
-          .check = node["check"].optional_text()};
+          .check = read_by_family(node["check"])};
 }
 
 /// A field of the other kind of rule would have no effect.
@@ -234,7 +286,12 @@ DoubtDefinition read_doubt(const Node& node) {
   if (confidence != "medium" && confidence != "low") {
     node["confidence"].fail("must be medium or low");
   }
-  return {node["under"].texts(), node["when"].text(), confidence, node["because"].text()};
+  return {node["under"].texts(), node["when"].text(), confidence, read_required(node["because"])};
+}
+
+FactDefinition read_fact(const Node& node) {
+  node.allow({"label", "text"});
+  return {read_required(node["label"]), read_required(node["text"])};
 }
 
 template <class T>
@@ -246,7 +303,7 @@ void read_rules(const Node& file, RuleDefinitions& rules) {
   file["terms"].each_field([&](const Node& term) {
     if (!rules.terms.emplace(term.name(), term.text()).second) term.fail("exists already");
   });
-  file["facts"].each_field([&](const Node& f) { rules.facts.emplace_back(f.name(), f.text()); });
+  append(rules.facts, file["facts"].list(read_fact));
   append(rules.units, file["units"].list(read_unit));
   append(rules.essentials, file["essentials"].texts());
   append(rules.rules, file["rules"].list(read_kernel_rule));

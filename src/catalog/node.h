@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/error.h"
@@ -13,7 +14,7 @@
 
 namespace ridge {
 
-/// A place in a YAML file, which can say where it is when its content is wrong.
+/// A node reads one place of a YAML file, and says where that is when its content is wrong.
 class Node {
  public:
   using Json = boost::json::value;
@@ -28,6 +29,7 @@ class Node {
   std::string name() const { return std::string(name_); }
   std::string file() const { return parent_ == nullptr ? name() : parent_->file(); }
   bool is_text() const { return json_.is_string(); }
+  bool is_map() const { return json_.is_object(); }
   bool is_absent() const { return json_.is_null(); }
 
   /// Refuses other fields, because a misspelt one would otherwise be ignored.
@@ -64,9 +66,20 @@ class Node {
     return word == "true";
   }
 
+  /// Returns the value that is paired with this node's word.
+  template <class T>
+  T one_of(std::initializer_list<std::pair<std::string_view, T>> choices) const {
+    std::vector<std::string> words;
+    for (const auto& [word, value] : choices) {
+      if (word == text()) return value;
+      words.emplace_back(word);
+    }
+    fail("must be " + join(words, " or "));
+  }
+
   void each_field(const std::function<void(const Node&)>& visit) const {
     if (is_absent()) return;
-    if (!json_.is_object()) fail("must be a map");
+    if (!is_map()) fail("must be a map");
     for (const auto& [name, content] : json_.get_object()) visit(Node(content, name, this));
   }
 

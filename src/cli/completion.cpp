@@ -43,7 +43,10 @@ Candidates catalog_words(std::string_view value, bool begun) {
   } else if (value == "BLOCK") {
     // Hundreds of keys would bury the blocks.
     if (begun) words = metric_keys(catalog);
-    for (const PanelDefinition& panel : definitions.panels) words.emplace(panel.alias, panel.title);
+    // The chip is not known yet, so the first title that is written stands for all.
+    for (const PanelDefinition& panel : definitions.panels) {
+      words.emplace(panel.alias, panel.title.front().second);
+    }
   }
   return words;
 }

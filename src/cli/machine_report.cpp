@@ -17,7 +17,7 @@ GpuReport report_gpu(Device device, const Catalog& catalog) {
 }
 
 MachineReport report_amd(const amd::Discovery& found, const Catalog& catalog) {
-  MachineReport report{.vendor = "amd"};
+  MachineReport report{.vendor = std::string(name_of(Vendor::kAmd))};
   const auto add = [&](const amd::Gpu& gpu, std::optional<size_t> number) {
     GpuReport& added = report.gpus.emplace_back(report_gpu(gpu.device, catalog));
     added.number = number;
@@ -34,7 +34,7 @@ MachineReport report_amd(const amd::Discovery& found, const Catalog& catalog) {
 
 MachineReport report_machine(const Machine& machine, const Catalog& catalog) {
   if (machine.vendor == Vendor::kAmd) return report_amd(machine.amd, catalog);
-  MachineReport report{.vendor = machine.vendor == Vendor::kNvidia ? "nvidia" : ""};
+  MachineReport report{.vendor = std::string(machine.vendor ? name_of(*machine.vendor) : "")};
   for (const Device& device : machine.devices()) {
     const size_t number = report.gpus.size();
     report.gpus.emplace_back(report_gpu(device, catalog)).number = number;

@@ -65,8 +65,8 @@ std::string MetricFlags::selection() const {
   return set_ == kVerdictSet ? "" : join(selectors(), " ");
 }
 
-bool MetricFlags::names_block(const Chip& chip, std::string_view alias) const {
-  return select_metrics(chip, {.blocks = blocks_}).has_block(alias);
+bool MetricFlags::names_block(const Chip& chip, BlockRole role) const {
+  return select_metrics(chip, {.blocks = blocks_}).has_block(role);
 }
 
 Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip) const {
@@ -82,7 +82,7 @@ Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip) const {
 
 std::optional<PcSampling> MetricFlags::sampling(const Chip& chip) const {
   if (!pc_sampling_ && sampling_method_.empty() && !sampling_interval_ &&
-      !names_block(chip, "pc_sampling")) {
+      !names_block(chip, BlockRole::kPcSamples)) {
     return std::nullopt;
   }
   if (sampling_method_ == "host_trap" ||
@@ -101,7 +101,8 @@ std::optional<PcSampling> MetricFlags::sampling(const Chip& chip) const {
 
 MetricFlags::Roofs MetricFlags::roofs(const Chip& chip) const {
   if (roof_only_) return Roofs::kRequired;
-  const bool uses_roofs = selectors().empty() || set_ == kVerdictSet || names_block(chip, "roof");
+  const bool uses_roofs =
+      selectors().empty() || set_ == kVerdictSet || names_block(chip, BlockRole::kRoofline);
   return uses_roofs && !no_roof_ ? Roofs::kIfPossible : Roofs::kNone;
 }
 

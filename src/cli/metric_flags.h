@@ -41,7 +41,7 @@ class MetricFlags {
  private:
   /// Empty for every block.
   std::vector<std::string> selectors() const;
-  bool names_block(const Chip& chip, std::string_view alias) const;
+  bool names_block(const Chip& chip, BlockRole role) const;
 
   std::vector<std::string> blocks_;
   std::string set_;

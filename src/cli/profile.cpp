@@ -186,6 +186,9 @@ const Chip& ProfileCommand::chip_to_describe(const Catalog& catalog) const {
 
 void ProfileCommand::print_plan(const Catalog& catalog) const {
   const Chip& chip = chip_to_describe(catalog);
+  if (!chip.collects_counters()) {
+    throw UsageError("Ridge collects no counters on a {}, so it has no plan for one", chip.arch());
+  }
   const CounterPlan plan = plan_counters(chip, metrics_.formulas(catalog, chip));
   print(format_ == "json" ? plan_json(chip, plan.groups)
                           : plan_text(chip, plan.groups, Terminal::of_standard_output()));
@@ -258,7 +261,7 @@ void ProfileCommand::run() const {
   const bool resumes = earlier.has_value();
   Recording start = std::move(earlier).value_or(Recording{.device = device});
   record_selection(metrics_.selection(), resumes, start.device);
-  if (machine.vendor == Vendor::kAmd && chip.counter_slots().empty() && metrics_.is_default()) {
+  if (!chip.collects_counters() && metrics_.is_default()) {
     warn(
         fmt::format("Ridge collects no counters on a {}, so this profile is a trace", chip.arch()));
     wanted = {.timeline = !recording_.attachment(), .sampling = wanted.sampling};

@@ -16,11 +16,11 @@ void Collector::check(const RunPlan& plan) const {
 
 Device profiled_device(const Machine& machine, const Catalog& catalog) {
   const std::vector<Device> devices = machine.devices();
-  const auto plannable = std::ranges::find_if(devices, [&](const Device& device) {
+  const auto countable = std::ranges::find_if(devices, [&](const Device& device) {
     const Chip* chip = catalog.find_chip(device.arch);
-    return chip != nullptr && !chip->counter_slots().empty();
+    return chip != nullptr && chip->collects_counters();
   });
-  return plannable != devices.end() ? *plannable : devices.front();
+  return countable != devices.end() ? *countable : devices.front();
 }
 
 std::unique_ptr<Collector> open_collector(const Machine& machine, const Catalog& catalog) {

@@ -31,13 +31,13 @@ nvidia::Discovery ask_nvidia_driver() {
   }
 }
 
-Vendor likeliest_vendor(const Machine& machine) {
+std::optional<Vendor> likeliest_vendor(const Machine& machine) {
   if (!machine.nvidia.gpus.empty()) return Vendor::kNvidia;
   const bool has_amd =
       !machine.amd.gpus.empty() || machine.amd.hidden_nodes > 0 || has_card(kAmdPciVendor);
   if (has_amd && !machine.rocm.root.empty()) return Vendor::kAmd;
   if (has_card(kNvidiaPciVendor)) return Vendor::kNvidia;
-  return has_amd ? Vendor::kAmd : Vendor::kNone;
+  return has_amd ? std::optional(Vendor::kAmd) : std::nullopt;
 }
 
 template <class Gpus>
@@ -64,7 +64,7 @@ std::vector<Device> Machine::devices() const {
 
 Machine inspect_machine(const Catalog& catalog) {
   Machine machine{Vendor::kAmd, amd::discover_gpus(catalog), amd::find_rocm(), {}};
-  if (std::ranges::none_of(machine.amd.visible, &amd::Gpu::is_instinct)) {
+  if (std::ranges::none_of(machine.amd.visible, &amd::Gpu::collects_counters)) {
     machine.nvidia = ask_nvidia_driver();
     machine.vendor = likeliest_vendor(machine);
   }

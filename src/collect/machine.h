@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "catalog/catalog.h"
@@ -7,15 +8,14 @@
 #include "collect/amd/rocm.h"
 #include "collect/nvidia/discovery.h"
 #include "model/device.h"
+#include "model/vendor.h"
 
 namespace ridge {
-
-enum class Vendor { kNone, kAmd, kNvidia };
 
 /// The GPUs and the GPU software of this computer.
 struct Machine {
   /// Whose GPUs to profile on, or failing that, whose are there but cannot be used.
-  Vendor vendor = Vendor::kNone;
+  std::optional<Vendor> vendor;
   amd::Discovery amd;
   amd::Rocm rocm;
   nvidia::Discovery nvidia;
@@ -24,8 +24,9 @@ struct Machine {
   std::vector<Device> devices() const;
 };
 
-/// A visible Instinct comes first, then NVIDIA's GPUs, then AMD's others, which may be only a CPU's
-/// graphics. Each device's details include those of the host and of ROCm.
+/// A visible AMD GPU whose counters Ridge collects comes first, then NVIDIA's GPUs, then AMD's
+/// others, which may be only a CPU's graphics. Each device's details include those of the host and
+/// of ROCm. The catalog must outlive the machine.
 Machine inspect_machine(const Catalog& catalog);
 
 }  // namespace ridge

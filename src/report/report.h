@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "base/units.h"
+#include "model/block_role.h"
 #include "model/launch.h"
 #include "model/note.h"
+#include "model/vendor.h"
 #include "report/counting.h"
 #include "report/measurement.h"
 #include "report/pc_samples.h"
@@ -73,6 +75,7 @@ struct ReportBlock {
   /// False if only some of its rows were asked for.
   bool is_whole = false;
   std::vector<ReportTable> tables;
+  BlockRole role = BlockRole::kMetrics;
 };
 
 /// In nanoseconds, over the dispatches that have a time.
@@ -186,6 +189,8 @@ struct DeviceReport {
   std::vector<std::pair<std::string, std::string>> fields;
   /// The vendor's words, for the labels that a front end adds. See model/vocabulary.h.
   std::vector<std::pair<std::string, std::string>> vocabulary;
+  Vendor vendor = {};
+  Terms terms;
 };
 
 struct WorkloadReport {

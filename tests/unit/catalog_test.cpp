@@ -64,7 +64,8 @@ INSTANTIATE_TEST_SUITE_P(Catalog, EveryChip, testing::ValuesIn(catalog().listed_
 
 TEST(Catalog, DescribesEveryMetric) {
   for (const MetricDefinition& metric : catalog().definitions().metrics) {
-    EXPECT_TRUE(metric.about.ends_with('.')) << metric.key;
+    EXPECT_FALSE(metric.about.empty()) << metric.key;
+    for (const auto& about : metric.about) EXPECT_TRUE(about.second.ends_with('.')) << metric.key;
   }
 }
 

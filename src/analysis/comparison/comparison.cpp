@@ -112,7 +112,7 @@ Comparison compare(const WorkloadReport& before, const WorkloadReport& after,
     note_differences(pair, comparison.same_chip);
     metrics.fill(pair);
   }
-  if (contains(before.blocks, "sysinfo", &ReportBlock::alias)) {
+  if (contains(before.blocks, BlockRole::kSystem, &ReportBlock::role)) {
     comparison.system = system_side_by_side(before.device, after.device);
   }
   comparison.decision = decide(comparison, request, doubts);

@@ -139,7 +139,7 @@ std::vector<TableChange> MetricChanges::tables_of(const KernelPair& pair) const 
     for (const ReportTable& table : block.tables) {
       // A comparison adds no channels for its own use, so any that are there were asked for.
       const bool is_whole = request_.every_row || table.per_channel ||
-                            (block.alias == kCountersBlockAlias &&
+                            (block.role == BlockRole::kCounters &&
                              request_.rows.contains(std::string(kCountersBlockId)));
       TableChange& changes = tables.emplace_back(table.id, table.title);
       for (const ReportRow& row : table.rows) {

@@ -162,11 +162,8 @@ std::vector<Match> take_renumbered(Both<std::vector<Kernel>>& left) {
 
 /// A port to another vendor often renames its kernel. No decision may rest on that guess.
 bool pairs_sole_kernels(const ComparisonRequest& request, Both<const WorkloadReport*> workload) {
-  const auto is_nvidia = [](const WorkloadReport* run) {
-    return run->device.arch.starts_with("sm_");
-  };
-  return request.pair_sole_kernels ||
-         (is_nvidia(workload.before) != is_nvidia(workload.after) && !request.asks_for_decision());
+  const bool is_port = workload.before->device.vendor != workload.after->device.vendor;
+  return request.pair_sole_kernels || (is_port && !request.asks_for_decision());
 }
 
 std::vector<Match> match_kernels(const Both<Run>& runs, const ComparisonRequest& request,

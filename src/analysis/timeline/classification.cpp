@@ -61,7 +61,7 @@ TimelineVerdict classify(const GpuTimeline& gpu, double recorded_percent,
   const auto holds = [&](const RuleDefinition& rule) {
     return std::islessgreater(formulas.formula(rule.when).evaluate(values), 0.0);
   };
-  const auto fill = [&](const std::string& text) { return formulas.text(text).fill(values); };
+  const auto fill = [&](const ByFamily& text) { return formulas.text(text).fill(values); };
 
   const std::vector<RuleDefinition>& rules = device.chip.definitions().timeline.rules;
   const RuleDefinition& root = *std::ranges::find_if(

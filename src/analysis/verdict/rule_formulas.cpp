@@ -126,8 +126,8 @@ Program RuleFormulas::formula(std::string_view text) {
   return program;
 }
 
-RuleText RuleFormulas::text(std::string_view written) {
-  const std::string own = device_.chip.in_own_terms(written);
+RuleText RuleFormulas::text(const ByFamily& written) {
+  const std::string own = device_.chip.in_own_terms(device_.chip.text(written));
   const std::string_view text = own;
   std::vector<RuleText::Part> parts;
   size_t done = 0;

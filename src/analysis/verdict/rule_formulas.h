@@ -55,7 +55,7 @@ class RuleFormulas {
 
   /// These throw an InputError if the text names something that does not exist.
   Program formula(std::string_view text);
-  RuleText text(std::string_view written);
+  RuleText text(const ByFamily& written);
   /// The index of a metric's quantity.
   size_t quantity(const std::string& key);
 

@@ -167,10 +167,8 @@ Gpu describe(const Entry& node, const Catalog& catalog) {
   set_sysinfo_field(device, "pci_address", gpu.pci_address);
   set_sysinfo_field(device, "gpu_uuid", gpu.uuid);
   add_clocks_and_memory(device, node, driver);
-  if (const Chip* chip = catalog.find_chip(device.arch)) {
-    add_from_chip_table(device, *chip);
-    gpu.is_instinct = chip->belongs_to("cdna");
-  }
+  gpu.chip = catalog.find_chip(device.arch);
+  if (gpu.chip != nullptr) add_from_chip_table(device, *gpu.chip);
   add_caches(device, node);
   if (device.model.empty()) device.model = device.arch;
   return gpu;

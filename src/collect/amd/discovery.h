@@ -23,10 +23,12 @@ struct Gpu {
   std::string uuid;
   /// "/dev/dri/renderD128". The runtime passes over a GPU whose render node is absent.
   fs::path render_node;
-  /// Whether it is of an Instinct architecture that the catalog knows.
-  bool is_instinct = false;
+  /// This is null if the catalog does not know the architecture.
+  const Chip* chip = nullptr;
   /// Its model is the chip table's name, or failing that the architecture.
   Device device;
+
+  bool collects_counters() const { return chip != nullptr && chip->collects_counters(); }
 };
 
 struct Discovery {

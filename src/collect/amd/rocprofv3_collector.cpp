@@ -137,11 +137,8 @@ Sharing Rocprofv3Collector::sharing() const {
 }
 
 const StockCounters& Rocprofv3Collector::stock() const {
-  if (chip_.counter_slots().empty()) {
-    throw InputError(
-        "Ridge collects counters on MI100 and later Instinct GPUs, and this is a {}. 'ridge trace' "
-        "works on it",
-        chip_.arch());
+  if (!chip_.collects_counters()) {
+    throw InputError("Ridge collects no counters on a {}. 'ridge trace' works on it", chip_.arch());
   }
   return stock_ ? *stock_ : stock_.emplace(rocm_.root, chip_);
 }

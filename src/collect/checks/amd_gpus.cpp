@@ -79,9 +79,9 @@ Check check_models(const std::vector<Gpu>& gpus) {
     return Check::warning("gpus", finding,
                           "A workload describes one kind; choose it with ROCR_VISIBLE_DEVICES");
   }
-  if (gpus.front().is_instinct) return Check::passed("gpus", finding);
-  return Check::warning("gpus", finding + ", which is no Instinct GPU that Ridge knows",
-                        "Expect only some of the metrics, and no peak rates");
+  if (gpus.front().collects_counters()) return Check::passed("gpus", finding);
+  return Check::warning("gpus", finding + ", whose counters Ridge does not collect",
+                        "Expect times and timelines, but few metrics and no peak rates");
 }
 
 std::string partition_of(const Device& device) {
@@ -113,26 +113,22 @@ std::string clocks_of(const Device& device) {
                      clock("memory_clock_mhz"), level.empty() ? "unknown" : level);
 }
 
-Check wrong_level(const Gpu& gpu, std::string_view effect, std::string_view right) {
+Check wrong_level(const Gpu& gpu, const PerformanceLevels& levels) {
   // The driver's folder and amd-smi name the whole GPU, which is function 0.
   const std::string address = gpu.pci_address.substr(0, gpu.pci_address.size() - 1) + '0';
   return Check::warning("clocks",
                         fmt::format("{} is at the performance level {}, {}", address,
-                                    gpu.device.detail("performance_level"), effect),
-                        fmt::format("Run: sudo amd-smi set -g {} -l {}", address, right));
+                                    gpu.device.detail("performance_level"), levels.otherwise),
+                        fmt::format("Run: sudo amd-smi set -g {} -l {}", address, levels.advised));
 }
 
 Check check_clocks(const std::vector<Gpu>& gpus) {
   for (const Gpu& gpu : gpus) {
     const std::string_view level = gpu.device.detail("performance_level");
-    if (level.empty()) continue;
-    if (gpu.is_instinct && level != "auto" && level != "high" && level != "profile_peak") {
-      return wrong_level(gpu, "which may hold its clocks below those of the peak rates", "auto");
-    }
-    const bool is_rdna3_or_4 =
-        gpu.device.arch.starts_with("gfx11") || gpu.device.arch.starts_with("gfx120");
-    if (is_rdna3_or_4 && !level.starts_with("profile_")) {
-      return wrong_level(gpu, "at which most of its counters read zero", "stable_std");
+    const PerformanceLevels* levels =
+        gpu.chip == nullptr ? nullptr : gpu.chip->performance_levels();
+    if (levels != nullptr && !level.empty() && !contains(levels->accepted, level)) {
+      return wrong_level(gpu, *levels);
     }
   }
   const std::string finding = join(distinct(gpus, clocks_of), "; ");

@@ -64,7 +64,7 @@ void write_csv(const Report& report, const NumberFormat& numbers, File& out) {
   const auto has_no_metrics = [](const WorkloadReport& workload) {
     return workload.rows().empty() &&
            std::ranges::any_of(workload.blocks, [](const ReportBlock& block) {
-             return block.alias == "timeline" || block.alias == "pc_sampling";
+             return block.role == BlockRole::kTimeline || block.role == BlockRole::kPcSamples;
            });
   };
   if (std::ranges::all_of(report.workloads, has_no_metrics)) {

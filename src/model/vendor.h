@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ridge {
+
+/// The maker of a GPU. Each has its own way to find GPUs and to collect counters.
+enum class Vendor { kAmd, kNvidia };
+
+/// The name that data/devices and JSON use.
+constexpr std::string_view name_of(Vendor vendor) {
+  return vendor == Vendor::kAmd ? "amd" : "nvidia";
+}
+
+/// A vendor's words for the parts of its GPUs, for the labels that the program itself adds. Each is
+/// singular, is written as in the middle of a sentence, and makes its plural with an s.
+struct Terms {
+  std::string wave;
+  std::string workgroup;
+  std::string compute_unit;
+  /// This is the short form of `compute_unit`.
+  std::string cu;
+  std::string simd;
+  std::string lds;
+  std::string l1;
+  std::string l2_channel;
+};
+
+}  // namespace ridge
