@@ -1,4 +1,6 @@
-# Prefix in a recording, in capitals: prefix in formulas.
+# This file tells other spellings of counters, and which values show that a counter did not count.
+
+# A prefix in a recording, written here in capitals, stands for the prefix in formulas after it.
 renamed:
   TCC_EA_: TCC_EA0_
   TCP_UTCL1_STALL_LFIFO_NOT_RES: TCP_UTCL1_STALL_LFIFO_NO_RES
@@ -55,6 +57,6 @@ dead_if_zero:
       Before July 2026, FETCH_SIZE left out this chip's reads of 256 bytes; collect GL2C_EA_RDREQ
       with its _32B, _64B and _128B parts.
 
-# Parts of the names of the kernels of RCCL, NCCL and the like. They wait for other GPUs, so their
-# counters say little, and counting them can hang the job.
+# The kernels of RCCL, NCCL and the like have one of these in their names. They wait for other GPUs,
+# so their counters say little, and counting them can hang the job.
 collectives: [ncclDevKernel, ncclKernel, rcclGenericKernel, mscclKernel, nvshmem, rocshmem]

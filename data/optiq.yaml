@@ -1,7 +1,7 @@
-# The names under which ROCm Optiq looks for metrics in the analysis database.
+# This file gives the names under which ROCm Optiq looks for metrics in the analysis database.
 
-# Rows of table 3.1 whose titles in panels/03_memory_chart.yaml differ on some chip. Where a metric
-# has two rows, the first takes the name.
+# These rows of table 3.1 have other titles in panels/03_memory_chart.yaml on some chip. Where a
+# metric has two rows, the first takes the name.
 #
 # The chart prints its slot "Wavefront Occupancy" as per GCD, and "VL1 Stall" as cycles. Those rows are
 # in other units, so they get names that it does not look for, and it shows N/A.
@@ -29,7 +29,7 @@ memory_chart:
   HBM Rd: memory.dram_reads
   HBM Wr: memory.dram_writes
 
-# Keys of roofline_bench_extdata. Optiq has no line for the Infinity Cache or TF32.
+# These are the keys of roofline_bench_extdata. Optiq has no line for the Infinity Cache or TF32.
 ceilings:
   HBMBw: roof.memory_bandwidth
   L2Bw: roof.l2_bandwidth
@@ -48,7 +48,7 @@ ceilings:
   MFMAF64Flops: roof.matrix_fp64
   MFMAI8Ops: roof.matrix_int8
 
-# Columns of compute_kernel_roofline_data. Despite their names, they are a rate and intensities.
+# Despite their names, these columns of compute_kernel_roofline_data are a rate and intensities.
 roofline:
   total_flops: work.flops_rate
   hbm_cache_data: memory.intensity

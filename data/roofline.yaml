@@ -1,5 +1,6 @@
-# The lines of the roofline. Each names the metrics of its amount, its rate, its attainable roof and
-# its data-sheet peak. `aliases` are what --mem-level and --roofline-data-type take.
+# This file lists the lines of the roofline. Each names the metrics of its amount, its rate, its
+# attainable roof and its data-sheet peak.
+# `aliases` are what --mem-level and --roofline-data-type take.
 # `utilization` is the busy share of the unit that does the work. On the families of
 # `half_counted_on` the counters see half the work of a packed instruction or a multiply-add.
 levels:
@@ -16,7 +17,7 @@ levels:
     rate: memory.bandwidth
     roof: roof.infinity_cache_bandwidth
     peak: peak.infinity_cache_bandwidth
-    peak_out_of_reach: true  # The fabric carries little more than a third of it
+    peak_out_of_reach: true  # The fabric carries little more than a third of it.
   - name: L2
     aliases: [L2]
     amount: l2.bytes

@@ -1,4 +1,5 @@
-# Lists of metrics that -b takes by name. `ridge profile --set` offers those that have a title.
+# This file names lists of metrics, which -b takes. `ridge profile --set` offers those that have a
+# title.
 
 compute_thruput_util:
   title: Utilization of the scalar, vector, memory and branch units
@@ -16,8 +17,8 @@ launch_stats:
   title: Sizes, registers, LDS and scratch of each launch
   metrics: [launch.*, dispatcher.waves]
 
-# What `ridge compare` reports if it moves: causes of a change in time, not the rates that follow
-# from it.
+# `ridge compare` reports these if they move. They are causes of a change in time, not the rates
+# that follow from it.
 comparison:
   metrics:
     - cu.utilization
@@ -41,7 +42,7 @@ comparison:
     - memory.read_bytes
     - memory.write_bytes
 
-# What a launch did, in terms that mean the same on every chip.
+# These say what a launch did, in terms that mean the same on every chip.
 comparison_work:
   metrics:
     - memory.read_bytes

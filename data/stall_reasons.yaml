@@ -1,4 +1,4 @@
-# Why a sampled wave issued no instruction, under the names of rocprofiler-sdk.
+# These sentences say why a sampled wave issued no instruction. The names are rocprofiler-sdk's.
 
 NO_INSTRUCTION_AVAILABLE: The instruction had not been fetched. Unroll and branch less; see -b 13.
 ALU_DEPENDENCY: It needs the result of earlier arithmetic. Interleave independent work.

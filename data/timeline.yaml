@@ -1,5 +1,5 @@
-# Whether the GPU is busy enough for its kernels to be worth tuning. docs/timelines.md describes the
-# fields.
+# These rules decide whether the GPU is busy enough for its kernels to be worth tuning.
+# docs/timelines.md describes the fields.
 
 thresholds:
   # Kernels before the top kernel's first launch, or after its last, are start-up or wind-down if
@@ -12,10 +12,10 @@ thresholds:
   # recurs with the iterations.
   one_off.factor: 4
   one_off.rank: 4
-  # What a framework, the runtime and the hardware may take between them to launch one kernel.
+  # A framework, the runtime and the hardware may take this long between them to launch one kernel.
   launch.most_ns: 50000
 
-# The first kind with a glob that fits. Other calls are "runtime".
+# A call is of the first kind with a glob that fits. Other calls are "runtime".
 calls:
   launches: ["hip*Launch*", "cu*Launch*"]
   synchronization: ["*Synchronize*", "*Query*", "hsa_signal_wait*", "hsa_amd_signal_wait*"]

@@ -1,4 +1,5 @@
-# Sources for the Instinct families:
+# This family holds the MI100, and what later Instinct GPUs keep of it. In the files of all Instinct
+# families, a tag gives the source of each figure:
 #   [recorded]  sysinfo.csv and roofline.csv of profiles taken on the chip
 #   [reference] rocprof-compute 3.3's chip table and peak formulas
 #   [matrix]    gpuopen.com/learn/amd-lab-notes/amd-lab-notes-matrix-cores-readme
@@ -8,7 +9,7 @@ name: cdna
 extends: gfx9
 architectures: [gfx908]
 facts:
-  # Topology [recorded]
+  # The topology is [recorded].
   xcds: 1
   simds_per_cu: 4
   pipes: 4
@@ -21,35 +22,35 @@ facts:
   memory_channels: 32
   max_cus_per_xcd: 120
 
-  accumulators_since_rocm: 7.1.0  # Earlier releases of aqlprofile abort
+  accumulators_since_rocm: 7.1.0  # Earlier releases of aqlprofile abort.
 
-  # Occupancy [compiler]
+  # The limits of occupancy follow the [compiler].
   max_waves_per_simd: 10
   vgprs_per_simd_lane: 256
-  max_vgprs: 256  # And as many AGPRs
+  max_vgprs: 256  # There are as many AGPRs.
   vgpr_granule: 4
   unified_vgprs: 0
   lds_bytes_per_cu: 65536
   lds_granule: 512
-  max_workgroups_per_cu: 16  # For workgroups of more than one wave [unconfirmed]
+  max_workgroups_per_cu: 16  # It holds for workgroups of more than one wave [unconfirmed].
 
-  # Line sizes in bytes [reference]
+  # The sizes of lines follow the [reference].
   l1_line_bytes: 64
   l2_line_bytes: 64
-  l1_lookup_bytes: 64  # The most that one lookup returns, also of a longer line [recorded]
+  l1_lookup_bytes: 64  # One lookup returns no more, even of a longer line [recorded].
 
-  # Bytes per cycle of one CU, scalar cache or channel [reference]
+  # One CU, scalar cache or channel moves this many bytes per cycle [reference].
   lds_bytes_per_cycle: 128
   l1_bytes_per_cycle: 64
   scalar_cache_bytes_per_cycle: 64
   l2_bytes_per_cycle: 64
   memory_bytes_per_cycle: 32
 
-  # Operations per cycle of one CU. A multiply-add is two.
-  vector_fp16_per_cycle: 256  # Packed [unconfirmed]
+  # One CU does this many operations per cycle. A multiply-add is two.
+  vector_fp16_per_cycle: 256  # This needs packed instructions [unconfirmed].
   vector_fp32_per_cycle: 128  # [matrix]
   vector_fp64_per_cycle: 64  # [matrix]
-  vector_lanes_per_cycle: 64  # One instruction of 64 lanes takes each of four SIMDs four cycles
+  vector_lanes_per_cycle: 64  # One instruction of 64 lanes takes each of four SIMDs four cycles.
   vector_int32_per_cycle: 128  # [reference]
   matrix_fp16_per_cycle: 1024  # [matrix], like the three below
   matrix_bf16_per_cycle: 512

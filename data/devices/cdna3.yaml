@@ -1,9 +1,10 @@
-# Model figures describe the whole, unpartitioned GPU. Sources are listed in cdna.yaml.
+# This family holds the MI300 series. A model's figures describe the whole, unpartitioned GPU.
+# cdna.yaml lists the sources.
 name: cdna3
 extends: cdna2
 architectures: [gfx942]
 facts:
-  # Topology [recorded]
+  # The topology is [recorded].
   l1_kib: 32
   l2_kib: 4096
   l2_channels_per_xcd: 16
@@ -13,11 +14,11 @@ facts:
 
   l1_line_bytes: 128  # [reference]
   l1_bytes_per_cycle: 128  # [reference]
-  # AMD quotes 17 TB/s for 128 channels; 64 bytes at 2.1 GHz gives 17.2 [unconfirmed]
+  # AMD quotes 17 TB/s for 128 channels; 64 bytes at 2.1 GHz gives 17.2 [unconfirmed].
   infinity_cache_gbps_per_channel: 134.4
   infinity_cache_mib: 256
 
-  stochastic_sampling: 1  # rocprofiler-sdk's guide to PC sampling
+  stochastic_sampling: 1  # rocprofiler-sdk's guide to PC sampling says so.
 
   fp8_encoding: FNUZ
   matrix_tf32_per_cycle: 1024  # AMD quotes 653.7 TFLOP/s for 304 CUs at 2.1 GHz.
@@ -38,7 +39,7 @@ models:
     aliases: [MI300X_A0, MI300X_A1]
     chip_ids: [0x74A1, 0x74B5, 0x74A9, 0x74BD]
     facts: {compute_units: 304, xcds: 8, clock_mhz: 2100, memory_clock_mhz: 1300}
-  - name: MI308X  # XCDs [reference]; CUs [unconfirmed]; clocks unknown
+  - name: MI308X  # Its XCDs follow the [reference], and its CUs are [unconfirmed].
     chip_ids: [0x74A2, 0x74B6, 0x74A8, 0x74BC]
     facts: {compute_units: 80, xcds: 4}
   - name: MI325X  # [recorded]

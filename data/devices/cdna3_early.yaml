@@ -1,4 +1,5 @@
-# Early MI300 silicon. It differs from gfx942 only in the row ids of table 17.6.
+# This family holds early MI300 silicon, which differs from gfx942 only in the row ids of table
+# 17.6.
 name: cdna3_early
 extends: cdna3
 architectures: [gfx940, gfx941]

@@ -1,4 +1,4 @@
-# H100, H200 and GH200. Sources, both on an H100 80GB HBM3:
+# This family holds the H100, H200 and GH200. Tags give the sources, both on an H100 80GB HBM3:
 #   [peak]     the counter's peak_sustained in CUPTI 13.0, over the number of its units
 #   [measured] a kernel of that one operation reaches at least 75% of it
 # Occupancy follows cuda_occupancy.h of CUDA 13.0, with the largest shared memory carve-out.
@@ -6,29 +6,29 @@ name: hopper
 extends: nvidia
 architectures: [sm_90]
 facts:
-  fma_pipes_per_cu: 8  # A heavy and a light one in each sub-partition [peak]
-  special_instructions_per_cycle: 0.5  # Warp instructions of one SM [peak] [measured]
+  fma_pipes_per_cu: 8  # Each sub-partition has a heavy and a light one [peak].
+  special_instructions_per_cycle: 0.5  # These are warp instructions of one SM [peak] [measured].
 
-  fp8_accumulator: fp22  # 13 bits of mantissa; docs/numerics.md has the measurements
+  fp8_accumulator: fp22  # It has 13 bits of mantissa, as measured in docs/numerics.md.
 
-  vgprs_per_simd_lane: 512  # 65,536 registers in four sub-partitions of 32 lanes
-  vgpr_granule: 8  # 256 registers for a warp
+  vgprs_per_simd_lane: 512  # Four sub-partitions of 32 lanes share 65,536 registers.
+  vgpr_granule: 8  # A warp takes registers 256 at a time.
   lds_bytes_per_cu: 233472
   lds_granule: 128
-  lds_reserved_bytes: 1024  # The driver's, in each block
+  lds_reserved_bytes: 1024  # The driver takes these in each block.
   max_workgroups_per_cu: 32
 
-  # Bytes per cycle of one SM or L2 slice. The L1 and shared memory have one data path.
-  lds_bytes_per_cycle: 128  # One access of 32 banks [peak] [measured]
+  # One SM or L2 slice moves this many bytes per cycle. The L1 and shared memory have one data path.
+  lds_bytes_per_cycle: 128  # This is one access of 32 banks [peak] [measured].
   l1_bytes_per_cycle: 128
-  l2_bytes_per_cycle: 64  # Two sectors for the SMs [peak]
+  l2_bytes_per_cycle: 64  # A slice sends two sectors to the SMs [peak].
 
-  # Operations per cycle of one SM. A multiply-add is two.
-  vector_fp16_per_cycle: 512  # Packed [measured]
+  # One SM does this many operations per cycle. A multiply-add is two.
+  vector_fp16_per_cycle: 512  # This needs packed instructions [measured].
   vector_fp32_per_cycle: 256  # [measured]
   vector_fp64_per_cycle: 128  # [measured]
 
-  # Dense rates: half of [peak], which assumes sparsity for all but FP64.
+  # These dense rates are half of [peak], which assumes sparsity for all but FP64.
   matrix_fp8_per_cycle: 8192
   matrix_int8_per_cycle: 8192
   matrix_fp16_per_cycle: 4096  # [measured], like the three below

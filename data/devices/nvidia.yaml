@@ -23,8 +23,8 @@ unit_names:
   instructions/wave: instructions/warp
   /wave: /warp  # Counts get this suffix from analyze -n per_wave.
 facts:
-  simds_per_cu: 4  # The sub-partitions of an SM, each with one warp scheduler
-  sector_bytes: 32  # The unit in which the L1 and L2 count
+  simds_per_cu: 4  # These are the sub-partitions of an SM, each with one warp scheduler.
+  sector_bytes: 32  # The L1 and the L2 count in sectors.
   # A channel stands for 128 bits of the memory bus, at two transfers a cycle.
   memory_bytes_per_cycle: 32
   fp8_encoding: OCP

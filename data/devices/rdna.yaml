@@ -6,4 +6,4 @@ pattern: gfx101[0-3]|gfx103[0-6]
 facts:
   xcds: 1
   simds_per_cu: 2
-  wave_size: 32  # The default of HIP. A kernel may be compiled for 64.
+  wave_size: 32  # This is HIP's default, but a kernel may be compiled for 64.

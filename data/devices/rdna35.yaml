@@ -1,5 +1,5 @@
-# Ryzen AI APUs. Figures are from a profile of a Radeon 8050S. A chip id covers products with
-# different CU counts and clocks, so models give neither.
+# This family holds the Ryzen AI APUs. Its figures are from a profile of a Radeon 8050S. A chip id
+# covers products with different CU counts and clocks, so the models give neither.
 name: rdna35
 extends: rdna3
 architectures: [gfx1151, gfx1150, gfx1152, gfx1153]

@@ -1,4 +1,5 @@
-# One L2 channel. Addresses are interleaved over the channels, so they should be about even.
+# These metrics describe one L2 channel. Addresses are interleaved over the channels, so all should
+# be about equally busy.
 
 channel.hit_rate:
   name: L2 Cache Hit Rate

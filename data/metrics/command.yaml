@@ -1,5 +1,5 @@
-# The command processor. Its fetcher (CPF) reads packets from the queues, and its packet processor
-# (CPC) turns them into workgroups.
+# These metrics describe the command processor. Its fetcher (CPF) reads packets from the queues, and
+# its packet processor (CPC) turns them into workgroups.
 
 cpf.utilization:
   name: CPF Utilization

@@ -1,5 +1,5 @@
-# The workgroup managers (SPI), one per shader engine, which place workgroups on CUs. gfx950 counts
-# each of the four scheduler pipes apart.
+# These metrics describe the workgroup managers (SPI), one per shader engine, which place workgroups
+# on CUs. gfx950 counts each of the four scheduler pipes apart.
 
 dispatcher.busy_cycles:
   name: Workgroup Manager Busy Cycles
@@ -47,7 +47,7 @@ dispatcher.utilization:
   unit: "%"
   about: Share of the kernel's time in which any workgroup manager had work.
   formula:
-    amd: 100 * GRBM_SPI_BUSY / GRBM_GUI_ACTIVE
+    gfx9, rdna: 100 * GRBM_SPI_BUSY / GRBM_GUI_ACTIVE
 
 dispatcher.workgroups:
   name: Dispatched Workgroups

@@ -1,4 +1,5 @@
-# The cache between the vector L1 and the L2 of a Radeon GPU, one per shader array.
+# These metrics describe the cache between the vector L1 and the L2 of a Radeon GPU. Each shader
+# array has one.
 
 gl1.requests:
   name: GL1 Requests

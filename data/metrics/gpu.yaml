@@ -1,4 +1,4 @@
-# Time, clock and the compute units as a whole.
+# These metrics describe the time, the clock and the compute units as a whole.
 
 gpu.duration:
   name: Kernel Time
@@ -9,23 +9,22 @@ gpu.duration:
 gpu.cycles:
   name: Kernel Time (Cycles)
   unit: cycles
-  about: Clock cycles for which the GPU was active, as seen by one die.
+  about:
+    amd: Clock cycles for which the GPU was active, as seen by one die.
+    nvidia: Clock cycles that the kernel took.
   caveat: >-
     Includes the cycles spent starting and stopping the counters, which dilutes every utilization of
     a short kernel.
   formula:
-    amd: GRBM_GUI_ACTIVE / $xcds
+    gfx9, rdna: GRBM_GUI_ACTIVE / $xcds
     nvidia: sm__cycles_elapsed.sum / $compute_units
-  wording:
-    nvidia:
-      about: Clock cycles that the kernel took.
 
 gpu.clock:
   name: Implied Clock
   unit: MHz
   about: >-
-    Active cycles over the kernel's time. Peaks assume the highest clock, so a lower one puts them
-    out of reach.
+    The kernel's cycles over its time. Peaks assume the highest clock, so a lower one puts them out
+    of reach.
   caveat: A value above the highest clock means that the cycles include collection overhead.
   formula: 1000 * gpu.cycles / @duration
   peak: $clock_mhz
@@ -36,27 +35,35 @@ gpu.utilization:
   unit: "%"
   about: Share of the counted cycles in which the GPU had any work.
   formula:
-    amd: first(100 * GRBM_GUI_ACTIVE / GRBM_COUNT, GPUBusy, GPU_UTIL)
+    gfx9, rdna: first(100 * GRBM_GUI_ACTIVE / GRBM_COUNT, GPUBusy, GPU_UTIL)
 
 gpu.compute_units:
-  name: Num CUs
+  name: {amd: Num CUs, nvidia: Num SMs}
   unit: CUs
-  about: Compute units of the device, or of the partition that ran the kernel.
+  about:
+    amd: Compute units of the device, or of the partition that ran the kernel.
+    nvidia: SMs of the device, or of the partition that ran the kernel.
   formula: $compute_units
 
 cu.cycles:
-  name: Available CU Cycles
+  name: {amd: Available CU Cycles, nvidia: Available SM Cycles}
   unit: cycles
   kind: count
-  about: >-
-    The kernel's cycles times the number of CUs. It is the denominator of the utilization of every
-    unit inside a CU.
+  about:
+    amd: >-
+      The kernel's cycles times the number of CUs. It is the denominator of the utilization of every
+      unit inside a CU.
+    nvidia: >-
+      The kernel's cycles times the number of SMs. It is the denominator of the utilization of every
+      unit inside an SM.
   formula: gpu.cycles * $compute_units
 
 cu.active:
-  name: Active CUs
+  name: {amd: Active CUs, nvidia: Active SMs}
   unit: CUs
-  about: Mean number of CUs that held at least one wave.
+  about:
+    amd: Mean number of CUs that held at least one wave.
+    nvidia: Mean number of SMs that held at least one warp.
   formula:
     cdna: SQ_BUSY_CU_CYCLES / gpu.cycles
     nvidia: sm__cycles_active.sum / gpu.cycles
@@ -64,18 +71,24 @@ cu.active:
   ceiling: $compute_units
 
 cu.utilization:
-  name: CU Utilization
+  name: {amd: CU Utilization, nvidia: SM Utilization}
   unit: "%"
-  about: >-
-    Share of time in which a CU held at least one wave, over all CUs. It is low for a small grid or
-    a long tail.
+  about:
+    amd: >-
+      Share of time in which a CU held at least one wave, over all CUs. It is low for a small grid
+      or a long tail.
+    nvidia: >-
+      Share of time in which an SM held at least one warp, over all SMs. It is low for a small grid
+      or a long tail.
   formula: 100 * cu.active / $compute_units
   peak: 100
 
 cu.ipc:
   name: IPC
   unit: instructions/cycle
-  about: Instructions that a CU executed per busy cycle.
+  about:
+    amd: Instructions that a CU executed per busy cycle.
+    nvidia: Warp instructions that an SM executed per busy cycle.
   formula:
     cdna: SQ_INSTS / SQ_BUSY_CU_CYCLES
     nvidia: sm__inst_executed.sum / sm__cycles_active.sum

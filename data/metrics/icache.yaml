@@ -1,4 +1,4 @@
-# The instruction cache (L1I), shared by neighbouring CUs.
+# These metrics describe the instruction cache (L1I), which neighbouring CUs share.
 
 icache.requests:
   name: Req
@@ -6,7 +6,7 @@ icache.requests:
   kind: count
   about: Requests to the instruction cache.
   formula:
-    amd: SQC_ICACHE_REQ
+    gfx9, rdna: SQC_ICACHE_REQ
 
 icache.hits:
   name: Hits
@@ -14,7 +14,7 @@ icache.hits:
   kind: count
   about: Requests that found their line in the instruction cache.
   formula:
-    amd: SQC_ICACHE_HITS
+    gfx9, rdna: SQC_ICACHE_HITS
 
 icache.misses:
   name: Misses - Non Duplicated
@@ -22,7 +22,7 @@ icache.misses:
   kind: count
   about: Misses that made the instruction cache fetch a line.
   formula:
-    amd: SQC_ICACHE_MISSES
+    gfx9, rdna: SQC_ICACHE_MISSES
 
 icache.pending_misses:
   name: Misses - Duplicated
@@ -77,7 +77,7 @@ icache.l2_requests:
   kind: count
   about: Lines of code fetched from the next cache level.
   formula:
-    amd: SQC_TC_INST_REQ
+    gfx9, rdna: SQC_TC_INST_REQ
 
 icache.l2_bandwidth:
   name: L1I-L2 Bandwidth

@@ -1,94 +1,94 @@
-# The vector L1 data cache of each CU (TCP, called GL0 on Radeon) and its address translation.
+# These metrics describe the L1 data cache of each compute unit and its address translation. AMD
+# calls it TCP, or GL0 on Radeon.
 
 l1.lookups:
   name: Cache Accesses
   unit: requests
   kind: count
-  about: Cache lines looked up, hit or miss.
+  about:
+    amd: Cache lines looked up, hit or miss.
+    nvidia: Sectors of 32 bytes looked up, hit or miss.
   formula:
-    amd: TCP_TOTAL_CACHE_ACCESSES
-    rdna: unsupported
+    gfx9: TCP_TOTAL_CACHE_ACCESSES
     rdna35: TCP_REQ
     nvidia: l1.hits + l1tex__t_sectors_lookup_miss.sum
-  wording:
-    nvidia:
-      about: Sectors of 32 bytes looked up, hit or miss.
 
 l1.hits:
   name: Cache Hits
   unit: requests
   kind: count
-  about: Lookups that sent no request to the next cache level.
+  about:
+    amd: Lookups that sent no request to the next cache level.
+    nvidia: Sectors that were present.
   formula:
     cdna: l1.lookups - l1.l2_requests
     rdna35: l1.lookups - TCP_REQ_MISS
     nvidia: l1tex__t_sectors_lookup_hit.sum
-  wording:
-    nvidia:
-      about: Sectors that were present.
 
 l1.hit_rate:
-  name: vL1D Cache Hit Rate
+  name: {amd: vL1D Cache Hit Rate, nvidia: L1 Cache Hit Rate}
   unit: "%"
-  about: Share of lookups that sent no request to the next cache level.
-  caveat: >-
-    Neighbouring lanes and waves hit on the line that the first one fetched, so a stream with no
-    reuse still shows hits. Compare the bytes of adjacent levels instead.
+  about:
+    amd: Share of lookups that sent no request to the next cache level.
+    nvidia: Share of the sectors looked up that were present.
+  caveat:
+    amd: >-
+      Neighbouring lanes and waves hit on the line that the first one fetched, so a stream with no
+      reuse still shows hits. Compare the bytes of adjacent levels instead.
+    nvidia: A store that hits still goes on to the L2.
   formula: 100 * l1.hits / l1.lookups
   peak: 100
-  wording:
-    nvidia:
-      about: Share of the sectors looked up that were present.
-      caveat: A store that hits still goes on to the L2.
 
 l1.bytes:
-  name: vL1D Lookup Bytes
+  name: {amd: vL1D Lookup Bytes, nvidia: L1 Lookup Bytes}
   unit: bytes
   kind: count
-  about: Lookups times the 64 bytes that one can return.
-  caveat: An upper bound, since a lookup may return less. It measures the load on the cache.
+  about:
+    amd: Lookups times the 64 bytes that one can return.
+    nvidia: Bytes of the sectors looked up.
+  caveat:
+    amd: An upper bound, since a lookup may return less. It measures the load on the cache.
+    nvidia: Scattered lanes use only part of each sector. See l1.sector_use.
   formula:
     cdna: l1.lookups * $l1_lookup_bytes
     nvidia: $sector_bytes * l1.lookups
-  wording:
-    nvidia:
-      about: Bytes of the sectors looked up.
-      caveat: Scattered lanes use only part of each sector. See l1.sector_use.
 
 l1.served_bandwidth:
-  name: vL1D Data Rate
+  name: {amd: vL1D Data Rate, nvidia: L1 Data Rate}
   unit: GB/s
-  about: The bytes of l1.bytes, over time.
+  about:
+    amd: The bytes of l1.bytes, over time.
+    nvidia: Bytes of the sectors looked up, over time. It equals l1.bandwidth.
   formula: l1.bytes / @duration
   peak: peak.l1_served_bandwidth
 
 l1.bandwidth:
-  name: vL1D Lookup Rate
+  name: {amd: vL1D Lookup Rate, nvidia: L1 Lookup Rate}
   unit: GB/s
-  about: Lookups times the line size, over time.
-  caveat: >-
-    Each lookup is priced as a whole line, so this measures load on the cache and can be several
-    times the bytes that the kernel asked for. See l1.served_bandwidth.
+  about:
+    amd: Lookups times the line size, over time.
+    nvidia: Bytes of the sectors looked up, over time.
+  caveat:
+    amd: >-
+      Each lookup is priced as a whole line, so this measures load on the cache and can be several
+      times the bytes that the kernel asked for. See l1.served_bandwidth.
+    nvidia: Scattered lanes use only part of each sector. See l1.sector_use.
   formula:
     cdna: l1.lookups * $l1_line_bytes / @duration
     nvidia: l1.served_bandwidth
   peak: peak.l1_bandwidth
-  wording:
-    nvidia:
-      about: Bytes of the sectors looked up, over time.
-      caveat: Scattered lanes use only part of each sector. See l1.sector_use.
 
 l1.bandwidth_share:
   name: Lookup Rate Utilization
   unit: "%"
-  about: Lookups as a share of one per CU and cycle.
-  caveat: The cache has four tag banks, so scattered accesses can pass 100%.
+  about:
+    amd: Lookups as a share of one per CU and cycle.
+    nvidia: Sectors looked up as a share of four per SM and cycle.
+  caveat:
+    amd: The cache has four tag banks, so scattered accesses can pass 100%.
+    nvidia: Narrow or scattered accesses fill the data path sooner. See l1.data_utilization.
   formula: 100 * l1.bandwidth / peak.l1_bandwidth
   ceiling: 400
-  wording:
-    nvidia:
-      about: Sectors looked up as a share of four per CU and cycle.
-      caveat: Narrow or scattered accesses fill the data path sooner. See l1.data_utilization.
 
 l1.utilization:
   name: Utilization
@@ -106,9 +106,9 @@ l1.data_utilization:
   peak: 100
 
 l1.path_utilization:
-  name: L1 and LDS Path Utilization
+  name: L1 and Shared Memory Path Utilization
   unit: "%"
-  about: Share of time in which the one data path of the L1, the LDS and shuffles was busy.
+  about: Share of time in which the one data path of the L1, shared memory and shuffles was busy.
   formula:
     hopper: 100 * l1tex__data_pipe_lsu_wavefronts.sum / cu.cycles
   peak: 100
@@ -127,17 +127,16 @@ l1.lane_merging:
 l1.lookups_per_instruction:
   name: Lookups per Instruction
   unit: requests/instruction
-  about: Lines looked up by one memory instruction. It is 64 when no two lanes share a lookup.
-  caveat: Wide contiguous accesses need more lookups too, 16 at 8 bytes per lane.
+  about:
+    amd: Lines looked up by one memory instruction. It is 64 when no two lanes share a lookup.
+    nvidia: >-
+      Sectors of 32 bytes looked up by one memory instruction. It is 32 when no two lanes share one.
+  caveat:
+    amd: Wide contiguous accesses need more lookups too, 16 at 8 bytes per lane.
+    nvidia: Contiguous accesses need one sector for each byte of a lane, so 4 for floats.
   formula:
-    amd: l1.lookups / address.instructions
+    gfx9: l1.lookups / address.instructions
     hopper: l1.lookups / vmem.issued_instructions
-  wording:
-    nvidia:
-      about: >-
-        Sectors of 32 bytes looked up by one memory instruction. It is 32 when no two lanes share
-        one.
-      caveat: Contiguous accesses need one sector for each byte of a lane, so 4 for floats.
 
 l1.sector_use:
   name: Sector Use
@@ -154,24 +153,24 @@ l1.sector_use:
 l1.l2_requests_per_instruction:
   name: L1-L2 Requests per Instruction
   unit: requests/instruction
-  about: >-
-    L2 requests caused by one memory instruction. Contiguous accesses need at most 16, and more
-    means scattered lanes.
+  about:
+    amd: >-
+      L2 requests caused by one memory instruction. Contiguous accesses need at most 16, and more
+      means scattered lanes.
+    nvidia: >-
+      Sectors that one global load or store took to the L2. Contiguous accesses need at most 16, and
+      more means scattered lanes.
+  caveat:
+    nvidia: Scattered loads that hit in the L1 do not show. See l1.sector_use.
   formula:
-    amd: l1.l2_requests / address.instructions
-    # Sectors of global loads and stores. Bulk copies move many with one instruction, and are left
-    # out.
+    gfx9: l1.l2_requests / address.instructions
+    # Only the sectors of global loads and stores count. Bulk copies are left out, because they move
+    # many with one instruction.
     hopper: >-
       (l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_miss.sum
       + l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum)
       / (l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum
       + l1tex__t_requests_pipe_lsu_mem_global_op_st.sum)
-  wording:
-    nvidia:
-      about: >-
-        Sectors that one global load or store took to the L2. Contiguous accesses need at most 16,
-        and more means scattered lanes.
-      caveat: Scattered loads that hit in the L1 do not show. See l1.sector_use.
 
 l1.accesses:
   name: Total Req
@@ -185,43 +184,40 @@ l1.reads:
   name: Read Req
   unit: requests
   kind: count
-  about: Read accesses that arrived from the address unit.
+  about:
+    amd: Read accesses that arrived from the address unit.
+    nvidia: Loads from global and local memory, one for each warp.
   formula:
     cdna: TCP_TOTAL_READ
     hopper: >-
       l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum
       + l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum
-  wording:
-    nvidia:
-      about: Loads from global and local memory, one for each wave.
 
 l1.writes:
   name: Write Req
   unit: requests
   kind: count
-  about: Write accesses that arrived from the address unit.
+  about:
+    amd: Write accesses that arrived from the address unit.
+    nvidia: Stores to global and local memory, one for each warp.
   formula:
     cdna: TCP_TOTAL_WRITE
     hopper: >-
       l1tex__t_requests_pipe_lsu_mem_global_op_st.sum
       + l1tex__t_requests_pipe_lsu_mem_local_op_st.sum
-  wording:
-    nvidia:
-      about: Stores to global and local memory, one for each wave.
 
 l1.atomics:
   name: Atomic Req
   unit: requests
   kind: count
-  about: Atomic accesses that arrived from the address unit.
+  about:
+    amd: Atomic accesses that arrived from the address unit.
+    nvidia: Atomics on global memory, one for each warp.
   formula:
     cdna: TCP_TOTAL_ATOMIC_WITH_RET + TCP_TOTAL_ATOMIC_WITHOUT_RET
     hopper: >-
       l1tex__t_requests_pipe_lsu_mem_global_op_atom.sum
       + l1tex__t_requests_pipe_lsu_mem_global_op_red.sum
-  wording:
-    nvidia:
-      about: Atomics on global memory, one for each wave.
 
 l1.invalidations:
   name: Invalidations
@@ -267,7 +263,9 @@ l1.l2_reads:
   name: L1-L2 Read
   unit: requests
   kind: count
-  about: Read requests sent to the L2.
+  about:
+    amd: Read requests sent to the L2.
+    nvidia: Read requests that the SMs sent to the L2, each for up to four sectors.
   formula:
     cdna: TCP_TCC_READ_REQ
     hopper: l2.reads

@@ -1,4 +1,4 @@
-# The L2 cache (TCC, called GL2 on Radeon), over all its channels.
+# These metrics describe the L2 cache over all its channels. AMD calls it TCC, or GL2 on Radeon.
 
 l2.count_scale:
   name: L2 Count Scale
@@ -21,27 +21,26 @@ l2.utilization:
 l2.request_utilization:
   name: L2 Request Utilization
   unit: "%"
-  about: >-
-    Requests as a share of one per channel and cycle. Stores are half as wide as loads, so they fill
-    this before the bandwidth.
-  caveat: That a channel takes one request a cycle is inferred from its bandwidth.
+  about:
+    amd: >-
+      Requests as a share of one per channel and cycle. Stores are half as wide as loads, so they
+      fill this before the bandwidth.
+    nvidia: >-
+      Share of time in which a slice was receiving requests and their data, or looking up tags,
+      whichever is more. Scattered accesses and stores fill these before the bandwidth.
+  caveat:
+    amd: That a channel takes one request a cycle is inferred from its bandwidth.
   formula:
     cdna2: 100 * l2.requests / ($l2_channels * gpu.cycles)
     # Each has a peak of one per slice and cycle.
     hopper: >-
       100 * max(lts__xbar2lts_cycles_active.sum, lts__t_tag_requests.sum) / lts__cycles_elapsed.sum
   peak: 100
-  wording:
-    nvidia:
-      about: >-
-        Share of time in which a slice was receiving requests and their data, or looking up tags,
-        whichever is more. Scattered accesses and stores fill these before the bandwidth.
-      caveat: ""
 
 l2.return_utilization:
   name: L2 Return Utilization
   unit: "%"
-  about: Share of time in which a slice was sending data that the CUs read.
+  about: Share of time in which a slice was sending data that the SMs read.
   formula:
     hopper: >-
       100 * $sector_bytes * lts__t_sectors_srcunit_tex_op_read.sum / ($l2_bytes_per_cycle *
@@ -52,19 +51,23 @@ l2.requests:
   name: Req
   unit: requests
   kind: count
-  about: Requests of all kinds to the L2.
+  about:
+    amd: Requests of all kinds to the L2.
+    nvidia: Requests of all kinds that the SMs sent to the L2, each for up to four sectors.
   formula:
-    amd: TCC_REQ
+    gfx9: TCC_REQ
     rdna: l2.count_scale * GL2C_REQ
-    hopper: lts__t_requests_srcunit_tex.sum  # Those of the SMs
+    hopper: lts__t_requests_srcunit_tex.sum
 
 l2.reads:
   name: Read Req
   unit: requests
   kind: count
-  about: Read requests to the L2.
+  about:
+    amd: Read requests to the L2.
+    nvidia: Read requests that the SMs sent to the L2.
   formula:
-    amd: TCC_READ
+    gfx9: TCC_READ
     rdna: l2.count_scale * GL2C_READ
     hopper: lts__t_requests_srcunit_tex_op_read.sum
 
@@ -72,9 +75,11 @@ l2.writes:
   name: Write Req
   unit: requests
   kind: count
-  about: Write requests to the L2.
+  about:
+    amd: Write requests to the L2.
+    nvidia: Write requests that the SMs sent to the L2.
   formula:
-    amd: TCC_WRITE
+    gfx9: TCC_WRITE
     rdna: l2.count_scale * GL2C_WRITE
     hopper: lts__t_requests_srcunit_tex_op_write.sum
 
@@ -82,9 +87,11 @@ l2.atomics:
   name: Atomic Req
   unit: requests
   kind: count
-  about: Atomic requests to the L2.
+  about:
+    amd: Atomic requests to the L2.
+    nvidia: Atomic and reduction requests that the SMs sent to the L2.
   formula:
-    amd: TCC_ATOMIC
+    gfx9: TCC_ATOMIC
     rdna: l2.count_scale * GL2C_ATOMIC
     hopper: lts__t_requests_srcunit_tex_op_atom.sum + lts__t_requests_srcunit_tex_op_red.sum
 
@@ -92,68 +99,71 @@ l2.hits:
   name: Hits
   unit: requests
   kind: count
-  about: Requests that found their line present or already on its way.
+  about:
+    amd: Requests that found their line present or already on its way.
+    nvidia: Sectors that were present, including those that one half of the L2 asked of the other.
   formula:
-    amd: TCC_HIT
+    gfx9: TCC_HIT
     rdna: l2.count_scale * GL2C_HIT
     nvidia: lts__t_sectors_lookup_hit.sum
-  wording:
-    nvidia:
-      about: Sectors that were present, including those that one half of the L2 asked of the other.
 
 l2.misses:
   name: Misses
   unit: requests
   kind: count
-  about: Requests that did not find their line.
+  about:
+    amd: Requests that did not find their line.
+    nvidia: Sectors that were not present, in either half of the L2.
   formula:
-    amd: TCC_MISS
+    gfx9: TCC_MISS
     rdna: l2.count_scale * GL2C_MISS
     nvidia: lts__t_sectors_lookup_miss.sum
-  wording:
-    nvidia:
-      about: Sectors that were not present, in either half of the L2.
 
 l2.hit_rate:
   name: L2 Cache Hit Rate
   unit: "%"
-  about: Share of requests that found their line, over all channels.
-  caveat: >-
-    The second half of a line hits after the first half missed, so a stream with no reuse can show
-    up to 50%. See l2.reuse.
+  about:
+    amd: Share of requests that found their line, over all channels.
+    nvidia: Share of the sectors looked up that were present.
+  caveat:
+    amd: >-
+      The second half of a line hits after the first half missed, so a stream with no reuse can show
+      up to 50%. See l2.reuse.
+    nvidia: Writes always hit, so a copy shows 50%. See l2.reuse.
   formula:
-    amd: first(100 * l2.hits / (l2.hits + l2.misses), L2CacheHit)
+    gfx9, rdna: first(100 * l2.hits / (l2.hits + l2.misses), L2CacheHit)
     nvidia: 100 * l2.hits / (l2.hits + l2.misses)
   peak: 100
-  wording:
-    nvidia:
-      about: Share of the sectors looked up that were present.
-      caveat: Writes always hit, so a copy shows 50%. See l2.reuse.
 
 # Workloads collected for the roofline alone count the requests at the L1's end of the link.
 l2.bytes:
   name: L2 Bytes
   unit: bytes
   kind: count
-  about: >-
-    Bytes requested of the L2. On Instinct a read is priced as one line, and a write or atomic as 64
-    bytes.
-  caveat: An upper bound, since a request may use only part of those bytes.
+  about:
+    amd: >-
+      Bytes requested of the L2. On Instinct a read is priced as one line, and a write or atomic as
+      64 bytes.
+    nvidia: Bytes of the sectors that the SMs asked of the L2.
+  caveat:
+    amd: An upper bound, since a request may use only part of those bytes.
+    nvidia: Scattered lanes use only part of each sector. See l1.sector_use.
   formula:
     cdna: first(64 * l2.requests, l1.l2_bytes)
     cdna2: first($l2_line_bytes * l2.reads + 64 * (l2.writes + l2.atomics), l1.l2_bytes)
     rdna35: gl1.l2_read_bytes + gl1.l2_write_bytes
-    # Only what the SMs asked for, without the traffic between the halves of the L2.
+    # This counts what the SMs asked for, without the traffic between the halves of the L2.
     nvidia: $sector_bytes * lts__t_sectors_srcunit_tex.sum
-  wording:
-    nvidia:
-      about: Bytes of the sectors that the CUs asked of the L2.
 
 l2.bandwidth:
   name: L2 Cache BW
   unit: GB/s
-  about: Bytes requested of the L2, over time.
-  caveat: An upper bound, since a request may use only part of those bytes.
+  about:
+    amd: Bytes requested of the L2, over time.
+    nvidia: Bytes of the sectors that the SMs asked of the L2, over time.
+  caveat:
+    amd: An upper bound, since a request may use only part of those bytes.
+    nvidia: Scattered lanes use only part of each sector. See l1.sector_use.
   formula: l2.bytes / @duration
   peak: peak.l2_bandwidth
 
@@ -161,10 +171,12 @@ l2.bandwidth_share:
   name: Bandwidth Utilization
   unit: "%"
   about: L2 bandwidth as a share of its peak.
+  caveat:
+    nvidia: The peak is that of reads. Stores have a port of their own, so it can pass 100%.
   formula: 100 * l2.bandwidth / peak.l2_bandwidth
   ceiling:
     amd: 100
-    nvidia: 150  # Stores have a port of their own, half as wide
+    nvidia: 150  # Stores have a port of their own, half as wide.
 
 l2.reuse:
   name: Reuse
@@ -172,16 +184,17 @@ l2.reuse:
   about: >-
     Bytes requested of the L2 for each byte that it exchanged with memory. About 1 means that the L2
     saved nothing.
-  caveat: Scattered accesses raise it too, because each is priced as a whole line.
+  caveat:
+    amd: Scattered accesses raise it too, because each is priced as a whole line.
+    nvidia: Scattered accesses raise it too, because each takes a whole sector.
   formula: l2.bytes / memory.bytes
-  wording:
-    nvidia:
-      caveat: Scattered accesses raise it too, because each takes a whole sector.
 
 l2.read_bandwidth:
   name: Read Bandwidth
   unit: GB/s
-  about: The 32-byte sectors that reads touched in the L2, as bytes over time.
+  about:
+    amd: The 32-byte sectors that reads touched in the L2, as bytes over time.
+    nvidia: Bytes of the sectors that the SMs read from the L2, over time.
   formula:
     cdna4: 32 * TCC_READ_SECTORS / @duration
     hopper: $sector_bytes * lts__t_sectors_srcunit_tex_op_read.sum / @duration
@@ -189,7 +202,9 @@ l2.read_bandwidth:
 l2.write_bandwidth:
   name: Write Bandwidth
   unit: GB/s
-  about: The 32-byte sectors that writes touched in the L2, as bytes over time.
+  about:
+    amd: The 32-byte sectors that writes touched in the L2, as bytes over time.
+    nvidia: Bytes of the sectors that the SMs wrote to the L2, over time.
   formula:
     cdna4: 32 * TCC_WRITE_SECTORS / @duration
     hopper: $sector_bytes * lts__t_sectors_srcunit_tex_op_write.sum / @duration
@@ -333,15 +348,14 @@ l2.input_stall_cycles:
 l2.channel_imbalance:
   name: Request Imbalance
   unit: ratio
-  about: >-
-    Requests to the busiest L2 channel over the mean of the recorded channels. 1 is even, and a
-    stride that is a large power of two raises it.
+  about:
+    amd: >-
+      Requests to the busiest L2 channel over the mean of the recorded channels. 1 is even, and a
+      stride that is a large power of two raises it.
+    nvidia: Requests to the busiest L2 slice over the mean of all. 1 is even.
   caveat: It means little for a kernel with few requests.
   formula:
     cdna: >-
       channel_max(channel.requests) * channel_sum(channel.requests >= 0)
       / channel_sum(channel.requests)
     hopper: lts__t_requests_srcunit_tex.max / lts__t_requests_srcunit_tex.avg
-  wording:
-    nvidia:
-      about: Requests to the busiest L2 slice over the mean of all. 1 is even.

@@ -1,34 +1,42 @@
-# What the kernel was launched with.
+# These metrics describe the sizes and resources with which the kernel was launched.
 
 launch.grid_size:
   name: Grid Size
   unit: work-items
   kind: launch
-  about: Work-items in the whole launch.
+  about:
+    amd: Work-items in the whole launch.
+    nvidia: Threads in the whole launch.
   formula: "@grid"
 
 launch.workgroup_size:
-  name: Workgroup Size
+  name: {amd: Workgroup Size, nvidia: Block Size}
   unit: work-items
   kind: launch
-  about: Work-items in one workgroup.
+  about:
+    amd: Work-items in one workgroup.
+    nvidia: Threads in one block.
   formula: "@workgroup"
 
 launch.workgroups:
-  name: Workgroups
+  name: {amd: Workgroups, nvidia: Blocks}
   unit: workgroups
   kind: launch
-  about: Workgroups in the launch. With fewer of them than CUs, part of the GPU stays idle.
+  about:
+    amd: Workgroups in the launch. With fewer of them than CUs, part of the GPU stays idle.
+    nvidia: Blocks in the launch. With fewer of them than SMs, part of the GPU stays idle.
   formula: ceil(@grid / @workgroup)
 
 launch.vgprs:
-  name: VGPRs
+  name: {amd: VGPRs, nvidia: Registers}
   unit: registers
   kind: launch
-  about: Vector registers allocated to each work-item.
-  caveat: Without --binary it is rounded up, so it may exceed the compiler's count.
+  about:
+    amd: Vector registers allocated to each work-item.
+    nvidia: Registers allocated to each thread.
+  caveat:
+    amd: Without --binary it is rounded up, so it may exceed the compiler's count.
   formula: "@vgprs"
-  wording: {nvidia: {caveat: ""}}
 
 launch.agprs:
   name: AGPRs
@@ -50,19 +58,25 @@ launch.sgprs:
     amd: "@sgprs"
 
 launch.lds_bytes:
-  name: LDS Allocation
+  name: {amd: LDS Allocation, nvidia: Shared Memory Allocation}
   unit: bytes
   kind: launch
-  about: The LDS allocated to each workgroup.
-  caveat: Some collectors record only the static part.
+  about:
+    amd: The LDS allocated to each workgroup.
+    nvidia: Static and dynamic shared memory of each block.
+  caveat:
+    amd: Some collectors record only the static part.
   formula: "@lds"
-  wording: {nvidia: {caveat: ""}}
 
 launch.scratch_bytes:
-  name: Scratch Allocation
+  name: {amd: Scratch Allocation, nvidia: Local Memory Allocation}
   unit: bytes
   kind: launch
-  about: >-
-    Private memory of each work-item, which holds spilled registers and the stack. A kernel with
-    none does not spill to memory.
+  about:
+    amd: >-
+      Private memory of each work-item, which holds spilled registers and the stack. A kernel with
+      none does not spill to memory.
+    nvidia: >-
+      Local memory of each thread, which holds spilled registers and the stack. A kernel with none
+      does not spill to memory.
   formula: "@scratch"

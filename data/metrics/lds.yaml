@@ -1,9 +1,11 @@
-# The local data share.
+# These metrics describe AMD's local data share (LDS), which NVIDIA calls shared memory.
 
 lds.utilization:
-  name: LDS Utilization
+  name: {amd: LDS Utilization, nvidia: Shared Memory Utilization}
   unit: "%"
-  about: Share of time in which the LDS was serving accesses, conflicts included.
+  about:
+    amd: Share of time in which the LDS was serving accesses, conflicts included.
+    nvidia: Share of time in which shared memory was serving accesses, conflicts included.
   formula:
     cdna: 100 * lds.active_cycles / cu.cycles
     hopper: 100 * lds.active_cycles / cu.cycles
@@ -17,35 +19,35 @@ lds.issue_share:
     cdna: 200 * SQ_ACTIVE_INST_LDS / cu.cycles
 
 lds.active_cycles:
-  name: Index Accesses
+  name: {amd: Index Accesses, nvidia: Busy Cycles}
   unit: cycles
   kind: count
-  about: Cycles in which the LDS was serving accesses, conflicts included.
+  about:
+    amd: Cycles in which the LDS was serving accesses, conflicts included.
+    nvidia: Cycles in which shared memory was serving accesses, conflicts included.
   formula:
-    amd: SQ_LDS_IDX_ACTIVE
+    gfx9: SQ_LDS_IDX_ACTIVE
     rdna: SQC_LDS_IDX_ACTIVE
     # Kernels that use no shared memory have "misc" accesses too.
     hopper: >-
       l1tex__data_pipe_lsu_wavefronts_mem_shared.sum
       - l1tex__data_pipe_lsu_wavefronts_mem_shared_op_misc.sum
-  wording: {nvidia: {name: Busy Cycles}}
 
 lds.conflict_cycles:
   name: Bank Conflict
   unit: cycles
   kind: count
   about: Extra cycles taken because lanes asked one bank for different addresses.
+  caveat:
+    nvidia: >-
+      Also counts cycles lost to data that arrives from the L2, so a few percent may be no fault of
+      the layout.
   formula:
-    amd: SQ_LDS_BANK_CONFLICT
+    gfx9: SQ_LDS_BANK_CONFLICT
     rdna: SQC_LDS_BANK_CONFLICT
     hopper: >-
       l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum
       - l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_misc.sum
-  wording:
-    nvidia:
-      caveat: >-
-        Also counts cycles lost to data that arrives from the L2, so a few percent may be no fault
-        of the layout.
 
 lds.useful_cycles:
   name: Conflict-free Cycles
@@ -58,23 +60,29 @@ lds.useful_cycles:
 lds.conflict_share:
   name: Bank Conflict Rate
   unit: "%"
-  about: Share of the LDS's busy cycles that bank conflicts took.
-  caveat: It matters only if the LDS is busy. See lds.conflict_time_share.
+  about:
+    amd: Share of the LDS's busy cycles that bank conflicts took.
+    nvidia: Share of the busy cycles of shared memory that bank conflicts took.
+  caveat:
+    amd: It matters only if the LDS is busy. See lds.conflict_time_share.
+    nvidia: It matters only if shared memory is busy. See lds.conflict_time_share.
   formula:
-    amd: 100 * lds.conflict_cycles / lds.active_cycles
+    gfx9: 100 * lds.conflict_cycles / lds.active_cycles
     rdna: first(100 * lds.conflict_cycles / lds.active_cycles, LDSBankConflict)
     hopper: 100 * lds.conflict_cycles / lds.active_cycles
 
 lds.conflict_time_share:
   name: Bank Conflict Time
   unit: "%"
-  about: Share of the kernel's time that the LDS spent on bank conflicts, over all CUs.
+  about:
+    amd: Share of the kernel's time that the LDS spent on bank conflicts, over all CUs.
+    nvidia: Share of the kernel's time that shared memory spent on bank conflicts, over all SMs.
   formula:
     cdna: 100 * lds.conflict_cycles / cu.cycles
     hopper: 100 * lds.conflict_cycles / cu.cycles
 
 lds.conflicts_per_access:
-  name: LDS Bank Conflicts/Access
+  name: {amd: LDS Bank Conflicts/Access, nvidia: Shared Memory Bank Conflicts/Access}
   unit: conflicts/access
   about: Extra cycles for each cycle that conflict-free accesses would take.
   formula: lds.conflict_cycles / lds.useful_cycles
@@ -83,19 +91,23 @@ lds.conflicts_per_access:
     hopper: 32
 
 lds.bytes:
-  name: Theoretical LDS Bytes
+  name: {amd: Theoretical LDS Bytes, nvidia: Theoretical Shared Memory Bytes}
   unit: bytes
   kind: count
-  about: Bytes that the LDS could have moved in its conflict-free cycles.
+  about:
+    amd: Bytes that the LDS could have moved in its conflict-free cycles.
+    nvidia: Bytes that shared memory could have moved in its conflict-free cycles.
   caveat: An upper bound, which assumes that every bank is used in every such cycle.
   formula:
     cdna: lds.useful_cycles * $lds_bytes_per_cycle
     hopper: lds.useful_cycles * $lds_bytes_per_cycle
 
 lds.bandwidth:
-  name: Theoretical LDS Bandwidth
+  name: {amd: Theoretical LDS Bandwidth, nvidia: Theoretical Shared Memory Bandwidth}
   unit: GB/s
-  about: Bytes that the LDS could have moved in its conflict-free cycles, over time.
+  about:
+    amd: Bytes that the LDS could have moved in its conflict-free cycles, over time.
+    nvidia: Bytes that shared memory could have moved in its conflict-free cycles, over time.
   caveat: An upper bound, which assumes that every bank is used in every such cycle.
   formula: lds.bytes / @duration
   peak: peak.lds_bandwidth
@@ -103,20 +115,21 @@ lds.bandwidth:
 lds.bandwidth_share:
   name: Theoretical Bandwidth Utilization
   unit: "%"
-  about: Theoretical LDS bandwidth as a share of its peak.
+  about:
+    amd: Theoretical LDS bandwidth as a share of its peak.
+    nvidia: Theoretical bandwidth of shared memory as a share of its peak.
   formula: 100 * lds.bandwidth / peak.lds_bandwidth
 
 lds.instructions:
-  name: LDS Instructions
+  name: {amd: LDS Instructions, nvidia: Shared Memory Instructions}
   unit: instructions
   kind: count
-  about: Instructions sent to the LDS, including shuffles between lanes.
+  about:
+    amd: Instructions sent to the LDS, including shuffles between lanes.
+    nvidia: Loads, stores and atomics on shared memory. Shuffles are left out.
   formula:
-    amd: SQ_INSTS_LDS
+    gfx9, rdna: SQ_INSTS_LDS
     hopper: smsp__sass_inst_executed_op_shared.sum
-  wording:
-    nvidia:
-      about: Loads, stores and atomics on the LDS. Shuffles are left out.
 
 lds.latency:
   name: LDS Latency

@@ -1,26 +1,27 @@
-# The matrix cores. Their operation counters tick once per 512 operations. MI100 has the cores but
-# not the counters.
+# These metrics describe AMD's matrix cores and NVIDIA's tensor cores. AMD's operation counters tick
+# once per 512 operations. MI100 has the cores but not the counters.
 
 matrix.utilization:
-  name: MFMA Utilization
+  name: {amd: MFMA Utilization, nvidia: Tensor Utilization}
   unit: "%"
-  about: Share of time in which the matrix cores were executing.
+  about:
+    amd: Share of time in which the matrix cores were executing.
+    nvidia: Share of time in which the tensor cores were executing.
   formula:
-    amd: MfmaUtil
+    gfx9: MfmaUtil
     cdna: unsupported
     cdna2: first(100 * SQ_VALU_MFMA_BUSY_CYCLES / ($simds_per_cu * cu.cycles), MfmaUtil)
-    rdna: unsupported
-    # Not sm__pipe_tensor_cycles_active, which includes vector FP16 that borrows the pipe.
+    # sm__pipe_tensor_cycles_active would include vector FP16, which borrows the pipe.
     hopper: >-
       100 * (sm__pipe_tensor_type_hmma_hgmma_qgmma_imma_igmma_bmma_bgmma_cycles_active.sum
       + sm__pipe_tensor_op_dmma_cycles_active.sum) / ($simds_per_cu * cu.cycles)
   peak: 100
 
 matrix.efficiency:
-  name: MFMA Rate While Busy
+  name: Tensor Rate While Busy
   unit: "%"
   about: >-
-    Operations of the matrix cores, as a share of what their fastest instructions do in the same
+    Operations of the tensor cores, as a share of what their fastest instructions do in the same
     busy cycles.
   caveat: The rates are dense ones, so sparse products reach 200%.
   formula:
@@ -82,16 +83,24 @@ matrix.fp8_flops:
   name: F8 {fp8_encoding} OPs
   unit: FLOP
   kind: count
-  about: Operations of the matrix cores on FP8 inputs. A multiply-add is two.
+  about:
+    amd: Operations of the matrix cores on FP8 inputs. A multiply-add is two.
+    nvidia: Operations of the tensor cores on FP8 inputs. A multiply-add is two.
   formula:
     cdna3: 512 * SQ_INSTS_VALU_MFMA_MOPS_F8
     hopper: sm__ops_path_tensor_src_fp8.sum
 
 matrix.fp8_flops_rate:
-  name: MFMA FLOPs (F8 {fp8_encoding})
+  name:
+    amd: MFMA FLOPs (F8 {fp8_encoding})
+    nvidia: Tensor FLOPs (F8 {fp8_encoding})
   unit: GFLOP/s
-  about: Operations of the matrix cores on FP8 inputs, over time.
-  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  about:
+    amd: Operations of the matrix cores on FP8 inputs, over time.
+    nvidia: Operations of the tensor cores on FP8 inputs, over time.
+  caveat:
+    amd: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+    nvidia: The peak assumes the highest clock, which a GPU with busy tensor cores seldom holds.
   formula: matrix.fp8_flops / @duration
   peak: peak.matrix_fp8
 
@@ -104,23 +113,29 @@ matrix.fp16_instructions:
     cdna2: SQ_INSTS_VALU_MFMA_F16
 
 matrix.fp16_flops:
-  name: F16 OPs (MFMA)
+  name: {amd: F16 OPs (MFMA), nvidia: F16 OPs (Tensor)}
   unit: FLOP
   kind: count
-  about: Operations of the matrix cores on FP16 inputs. A multiply-add is two.
+  about:
+    amd: Operations of the matrix cores on FP16 inputs. A multiply-add is two.
+    nvidia: Operations of the tensor cores on FP16 inputs. A multiply-add is two.
   formula:
     cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_F16
-    # Each part fits one pass, and so can be rotated. The total does not; likewise for INT8.
+    # Each part fits one pass, and so can be rotated. The total does not, nor does that of INT8.
     hopper: >-
       first(sm__ops_path_tensor_op_hgmma_src_fp16.sum
       + sm__ops_path_tensor_op_hmma_src_fp16_dst_fp16.sum
       + sm__ops_path_tensor_op_hmma_src_fp16_dst_fp32.sum, sm__ops_path_tensor_src_fp16.sum)
 
 matrix.fp16_flops_rate:
-  name: MFMA FLOPs (F16)
+  name: {amd: MFMA FLOPs (F16), nvidia: Tensor FLOPs (F16)}
   unit: GFLOP/s
-  about: Operations of the matrix cores on FP16 inputs, over time.
-  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  about:
+    amd: Operations of the matrix cores on FP16 inputs, over time.
+    nvidia: Operations of the tensor cores on FP16 inputs, over time.
+  caveat:
+    amd: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+    nvidia: The peak assumes the highest clock, which a GPU with busy tensor cores seldom holds.
   formula: matrix.fp16_flops / @duration
   peak: peak.matrix_fp16
 
@@ -136,16 +151,22 @@ matrix.bf16_flops:
   name: BF16 OPs
   unit: FLOP
   kind: count
-  about: Operations of the matrix cores on BF16 inputs. A multiply-add is two.
+  about:
+    amd: Operations of the matrix cores on BF16 inputs. A multiply-add is two.
+    nvidia: Operations of the tensor cores on BF16 inputs. A multiply-add is two.
   formula:
     cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_BF16
     hopper: sm__ops_path_tensor_src_bf16_dst_fp32.sum
 
 matrix.bf16_flops_rate:
-  name: MFMA FLOPs (BF16)
+  name: {amd: MFMA FLOPs (BF16), nvidia: Tensor FLOPs (BF16)}
   unit: GFLOP/s
-  about: Operations of the matrix cores on BF16 inputs, over time.
-  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  about:
+    amd: Operations of the matrix cores on BF16 inputs, over time.
+    nvidia: Operations of the tensor cores on BF16 inputs, over time.
+  caveat:
+    amd: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+    nvidia: The peak assumes the highest clock, which a GPU with busy tensor cores seldom holds.
   formula: matrix.bf16_flops / @duration
   peak: peak.matrix_bf16
 
@@ -186,32 +207,39 @@ matrix.tf32_instructions:
     cdna4: unsupported
 
 matrix.tf32_flops:
-  name: TF32 OPs (MFMA)
+  name: {amd: TF32 OPs (MFMA), nvidia: TF32 OPs (Tensor)}
   unit: FLOP
   kind: count
-  about: Operations of the matrix cores on TF32 inputs. A multiply-add is two.
+  about:
+    amd: Operations of the matrix cores on TF32 inputs. A multiply-add is two.
+    nvidia: Operations of the tensor cores on TF32 inputs. A multiply-add is two.
   formula:
     hopper: sm__ops_path_tensor_src_tf32_dst_fp32.sum
 
 matrix.tf32_flops_bounds:
-  name: TF32 OPs (MFMA, bounds)
+  name:
+    amd: TF32 OPs (MFMA, bounds)
+    nvidia: TF32 OPs (Tensor, bounds)
   unit: FLOP
   kind: count
-  about: >-
-    Operations on TF32 inputs. Without a counter for them, they lie between those of the smallest
-    instruction, 16x16x8, and of the largest, 32x32x4.
+  about:
+    amd: >-
+      Operations on TF32 inputs. Without a counter for them, they lie between those of the smallest
+      instruction, 16x16x8, and of the largest, 32x32x4.
+    nvidia: Operations of the tensor cores on TF32 inputs, which are counted exactly.
   formula: >-
     first(matrix.tf32_flops,
     between(4096 * matrix.tf32_instructions, 8192 * matrix.tf32_instructions))
-  wording:
-    nvidia:
-      about: Operations of the matrix cores on TF32 inputs, which are counted exactly.
 
 matrix.tf32_flops_rate:
-  name: MFMA FLOPs (TF32)
+  name: {amd: MFMA FLOPs (TF32), nvidia: Tensor FLOPs (TF32)}
   unit: GFLOP/s
-  about: Operations of the matrix cores on TF32 inputs, over time.
-  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  about:
+    amd: Operations of the matrix cores on TF32 inputs, over time.
+    nvidia: Operations of the tensor cores on TF32 inputs, over time.
+  caveat:
+    amd: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+    nvidia: The peak assumes the highest clock, which a GPU with busy tensor cores seldom holds.
   formula: matrix.tf32_flops_bounds / @duration
   peak: peak.matrix_tf32
 
@@ -224,19 +252,25 @@ matrix.fp64_instructions:
     cdna2: SQ_INSTS_VALU_MFMA_F64
 
 matrix.fp64_flops:
-  name: F64 OPs (MFMA)
+  name: {amd: F64 OPs (MFMA), nvidia: F64 OPs (Tensor)}
   unit: FLOP
   kind: count
-  about: Operations of the matrix cores on FP64 inputs. A multiply-add is two.
+  about:
+    amd: Operations of the matrix cores on FP64 inputs. A multiply-add is two.
+    nvidia: Operations of the tensor cores on FP64 inputs. A multiply-add is two.
   formula:
     cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_F64
     hopper: sm__ops_path_tensor_src_fp64.sum
 
 matrix.fp64_flops_rate:
-  name: MFMA FLOPs (F64)
+  name: {amd: MFMA FLOPs (F64), nvidia: Tensor FLOPs (F64)}
   unit: GFLOP/s
-  about: Operations of the matrix cores on FP64 inputs, over time.
-  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  about:
+    amd: Operations of the matrix cores on FP64 inputs, over time.
+    nvidia: Operations of the tensor cores on FP64 inputs, over time.
+  caveat:
+    amd: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+    nvidia: The peak assumes the highest clock, which a GPU with busy tensor cores seldom holds.
   formula: matrix.fp64_flops / @duration
   peak: peak.matrix_fp64
 
@@ -252,7 +286,9 @@ matrix.int8_ops:
   name: INT8 OPs
   unit: OP
   kind: count
-  about: Operations of the matrix cores on INT8 inputs. A multiply-add is two.
+  about:
+    amd: Operations of the matrix cores on INT8 inputs. A multiply-add is two.
+    nvidia: Operations of the tensor cores on INT8 inputs. A multiply-add is two.
   formula:
     cdna2: 512 * SQ_INSTS_VALU_MFMA_MOPS_I8
     hopper: >-
@@ -261,10 +297,14 @@ matrix.int8_ops:
       + sm__ops_path_tensor_op_imma_src_int8_sparsity_on.sum, sm__ops_path_tensor_src_int8.sum)
 
 matrix.int8_ops_rate:
-  name: MFMA IOPs (Int8)
+  name: {amd: MFMA IOPs (Int8), nvidia: Tensor IOPs (Int8)}
   unit: GOP/s
-  about: Operations of the matrix cores on INT8 inputs, over time.
-  caveat: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+  about:
+    amd: Operations of the matrix cores on INT8 inputs, over time.
+    nvidia: Operations of the tensor cores on INT8 inputs, over time.
+  caveat:
+    amd: The peak assumes the highest clock, which a GPU with busy matrix cores seldom holds.
+    nvidia: The peak assumes the highest clock, which a GPU with busy tensor cores seldom holds.
   formula: matrix.int8_ops / @duration
   peak: peak.matrix_int8
 
@@ -290,10 +330,12 @@ matrix.narrow_instructions:
 # Older gfx942 workloads lack the FP8 counter. No FP8 instruction there does more than 65,536
 # operations (sparse 32x32x32).
 matrix.flops:
-  name: MFMA FLOP Count
+  name: {amd: MFMA FLOP Count, nvidia: Tensor FLOP Count}
   unit: FLOP
   kind: count
-  about: Floating-point operations of the matrix cores, of all types.
+  about:
+    amd: Floating-point operations of the matrix cores, of all types.
+    nvidia: Floating-point operations of the tensor cores, of all types.
   formula:
     cdna2: matrix.wide_flops
     cdna3: >-
@@ -305,16 +347,22 @@ matrix.flops:
       + matrix.fp64_flops
 
 matrix.flops_rate:
-  name: MFMA FLOPs
+  name: {amd: MFMA FLOPs, nvidia: Tensor FLOPs}
   unit: GFLOP/s
-  about: Floating-point operations of the matrix cores, of all types, over time.
+  about:
+    amd: Floating-point operations of the matrix cores, of all types, over time.
+    nvidia: Floating-point operations of the tensor cores, of all types, over time.
   formula: matrix.flops / @duration
 
 # Bounding MI300's TF32 takes seven more counters, which a verdict can do without.
 matrix.counted_flops_rate:
-  name: MFMA FLOPs (counted types)
+  name: {amd: MFMA FLOPs (counted types), nvidia: Tensor FLOPs (counted types)}
   unit: GFLOP/s
-  about: Floating-point operations of the matrix cores, of the types that have a counter, over time.
+  about:
+    amd: Floating-point operations of the matrix cores, of the types that have a counter, over time.
+    nvidia: >-
+      Floating-point operations of the tensor cores, over time. Every type has a counter, so it
+      equals matrix.flops_rate.
   formula:
     cdna2: matrix.flops_rate
     cdna3: >-

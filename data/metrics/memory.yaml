@@ -1,19 +1,20 @@
-# Traffic between the L2 and what lies behind it: the Infinity Cache, local memory, other GPUs and
-# the host.
+# These metrics describe the traffic between the L2 and what lies behind it: the Infinity Cache, the
+# memory of the GPU, other GPUs and the host.
 
 # gfx942 counts its 128-byte reads in TCC_BUBBLE. On gfx950 that counter stays 0, so without the
 # counters per size a large read may be 64 or 128 bytes. FETCH_SIZE, in KiB, has the same doubt
 # there, and so on a GPU that is not identified.
 memory.read_bytes:
-  name: L2-Fabric Read Bytes
+  name: {amd: L2-Fabric Read Bytes, nvidia: DRAM Read Bytes}
   unit: bytes
   kind: count
   about: Bytes that the L2 read from memory.
-  caveat: >-
-    From MI300 on this is fabric traffic, and the Infinity Cache may serve part of it without
-    touching HBM.
+  caveat:
+    amd: >-
+      From MI300 on this is fabric traffic, and the Infinity Cache may serve part of it without
+      touching HBM.
   formula:
-    amd: 1024 * FETCH_SIZE
+    gfx9, rdna: 1024 * FETCH_SIZE
     unknown: between(1024 * FETCH_SIZE, 2048 * FETCH_SIZE)
     cdna: first(memory.least_read_bytes, 1024 * FETCH_SIZE)
     cdna3: >-
@@ -31,10 +32,6 @@ memory.read_bytes:
       + $l2_line_bytes * (GL2C_EA_RDREQ - GL2C_EA_RDREQ_32B - GL2C_EA_RDREQ_64B
       - GL2C_EA_RDREQ_128B), 1024 * FETCH_SIZE)
     nvidia: dram__bytes_read.sum
-  wording:
-    nvidia:
-      name: DRAM Read Bytes
-      caveat: ""
 
 memory.least_read_bytes:
   name: L2-Fabric Read Bytes (at least)
@@ -53,69 +50,58 @@ memory.read_bytes_bounds:
     cdna3: between(memory.least_read_bytes, 128 * memory.reads - 96 * memory.reads_32b)
 
 memory.write_bytes:
-  name: L2-Fabric Write Bytes
+  name: {amd: L2-Fabric Write Bytes, nvidia: DRAM Write Bytes}
   unit: bytes
   kind: count
-  about: Bytes of the writes and atomics that the L2 sent to memory.
+  about:
+    amd: Bytes of the writes and atomics that the L2 sent to memory.
+    nvidia: Bytes that the L2 wrote back to memory.
   caveat: Dirty lines that are still in the L2 when the kernel ends are not counted.
   formula:
-    amd: first(32 * (memory.writes + memory.writes_64b), 1024 * WRITE_SIZE)
+    gfx9: first(32 * (memory.writes + memory.writes_64b), 1024 * WRITE_SIZE)
     rdna: 1024 * WRITE_SIZE
     rdna35: first(32 * (memory.writes + memory.writes_64b), 1024 * l2.count_scale * WRITE_SIZE)
     nvidia: dram__bytes_write.sum
-  wording:
-    nvidia:
-      name: DRAM Write Bytes
 
 memory.bytes:
-  name: L2-Fabric Bytes
+  name: {amd: L2-Fabric Bytes, nvidia: DRAM Bytes}
   unit: bytes
   kind: count
   about: Bytes between the L2 and memory, in both directions.
-  caveat: >-
-    From MI300 on this is fabric traffic, and the Infinity Cache may serve part of it without
-    touching HBM.
+  caveat:
+    amd: >-
+      From MI300 on this is fabric traffic, and the Infinity Cache may serve part of it without
+      touching HBM.
   formula: memory.read_bytes + memory.write_bytes
-  wording:
-    nvidia:
-      name: DRAM Bytes
-      caveat: ""
 
 memory.read_bandwidth:
-  name: L2-Fabric Read BW
+  name: {amd: L2-Fabric Read BW, nvidia: DRAM Read BW}
   unit: GB/s
   about: Bytes that the L2 read from memory, over time.
   caveat: Reads and writes share the peak. Judge by memory.bandwidth.
   formula: memory.read_bytes / @duration
   peak: peak.memory_bandwidth
-  wording:
-    nvidia:
-      name: DRAM Read BW
 
 memory.write_bandwidth:
-  name: L2-Fabric Write BW
+  name: {amd: L2-Fabric Write BW, nvidia: DRAM Write BW}
   unit: GB/s
-  about: Bytes of the writes and atomics that the L2 sent to memory, over time.
+  about:
+    amd: Bytes of the writes and atomics that the L2 sent to memory, over time.
+    nvidia: Bytes that the L2 wrote back to memory, over time.
   caveat: Reads and writes share the peak. Judge by memory.bandwidth.
   formula: memory.write_bytes / @duration
   peak: peak.memory_bandwidth
-  wording:
-    nvidia:
-      name: DRAM Write BW
 
 memory.bandwidth:
-  name: L2-Fabric Total BW
+  name: {amd: L2-Fabric Total BW, nvidia: DRAM Total BW}
   unit: GB/s
   about: Bytes between the L2 and memory in both directions, over time.
-  caveat: >-
-    From MI300 on this is fabric traffic, and the Infinity Cache may serve part of it without
-    touching HBM. It can then pass the HBM peak.
+  caveat:
+    amd: >-
+      From MI300 on this is fabric traffic, and the Infinity Cache may serve part of it without
+      touching HBM. It can then pass the HBM peak.
   formula: memory.read_bandwidth + memory.write_bandwidth
   peak: peak.memory_bandwidth
-  wording:
-    nvidia:
-      name: DRAM Total BW
-      caveat: ""
 
 memory.reads:
   name: Read
@@ -167,16 +153,15 @@ memory.uncached_reads:
     cdna: TCC_EA0_RD_UNCACHED_32B
 
 memory.dram_reads:
-  name: HBM Read
+  name: {amd: HBM Read, nvidia: DRAM Read}
   unit: requests
   kind: count
-  about: Read requests addressed to this GPU's own memory.
+  about:
+    amd: Read requests addressed to this GPU's own memory.
+    nvidia: Sectors of 32 bytes read from memory.
   formula:
     cdna: TCC_EA0_RDREQ_DRAM
     hopper: memory.read_bytes / $sector_bytes
-  wording:
-    nvidia:
-      about: Sectors of 32 bytes read from memory.
 
 memory.remote_reads:
   name: Remote Read
@@ -196,8 +181,7 @@ memory.writes:
   kind: count
   about: Write and atomic requests of any size that left the L2.
   formula:
-    amd: TCC_EA0_WRREQ
-    rdna: unsupported
+    gfx9: TCC_EA0_WRREQ
     rdna35: l2.count_scale * GL2C_MC_WRREQ
 
 memory.writes_32b:
@@ -213,8 +197,7 @@ memory.writes_64b:
   kind: count
   about: Write and atomic requests of 64 bytes.
   formula:
-    amd: TCC_EA0_WRREQ_64B
-    rdna: unsupported
+    gfx9: TCC_EA0_WRREQ_64B
     rdna35: l2.count_scale * GL2C_EA_WRREQ_64B
 
 memory.uncached_writes:
@@ -226,16 +209,15 @@ memory.uncached_writes:
     cdna: TCC_EA0_WR_UNCACHED_32B
 
 memory.dram_writes:
-  name: HBM Write and Atomic
+  name: {amd: HBM Write and Atomic, nvidia: DRAM Write}
   unit: requests
   kind: count
-  about: Write and atomic requests addressed to this GPU's own memory.
+  about:
+    amd: Write and atomic requests addressed to this GPU's own memory.
+    nvidia: Sectors of 32 bytes written to memory.
   formula:
     cdna: TCC_EA0_WRREQ_DRAM
     hopper: memory.write_bytes / $sector_bytes
-  wording:
-    nvidia:
-      about: Sectors of 32 bytes written to memory.
 
 memory.dram_plain_writes:
   name: HBM Write
@@ -275,17 +257,17 @@ memory.dram_read_share:
   name: HBM Read Traffic
   unit: "%"
   about: Share of read requests addressed to this GPU's own memory.
+  caveat:
+    cdna3: In a partitioned GPU, another partition's memory counts as its own, not as remote.
   formula: 100 * memory.dram_reads / memory.reads
-  wording: &partitions
-    cdna3:
-      caveat: In a partitioned GPU, another partition's memory counts as its own, not as remote.
 
 memory.remote_read_share:
   name: Remote Read Traffic
   unit: "%"
   about: Share of read requests addressed to the host or another GPU.
+  caveat:
+    cdna3: In a partitioned GPU, another partition's memory counts as its own, not as remote.
   formula: 100 * memory.remote_reads / memory.reads
-  wording: *partitions
 
 memory.uncached_read_share:
   name: Uncached Read Traffic
@@ -299,15 +281,17 @@ memory.dram_write_share:
   name: HBM Write and Atomic Traffic
   unit: "%"
   about: Share of write and atomic requests addressed to this GPU's own memory.
+  caveat:
+    cdna3: In a partitioned GPU, another partition's memory counts as its own, not as remote.
   formula: 100 * memory.dram_writes / memory.writes
-  wording: *partitions
 
 memory.remote_write_share:
   name: Remote Write and Atomic Traffic
   unit: "%"
   about: Share of write and atomic requests addressed to the host or another GPU.
+  caveat:
+    cdna3: In a partitioned GPU, another partition's memory counts as its own, not as remote.
   formula: 100 * memory.remote_writes / memory.writes
-  wording: *partitions
 
 memory.atomic_share:
   name: Atomic Traffic

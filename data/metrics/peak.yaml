@@ -1,19 +1,27 @@
-# Data-sheet peaks, from the rates per cycle in data/devices.
+# These metrics are the peaks of the data sheet. They come from the rates per cycle in data/devices.
 
 peak.cu_rate:
-  name: Peak CU Cycle Rate
+  name: {amd: Peak CU Cycle Rate, nvidia: Peak SM Cycle Rate}
   unit: ratio
-  about: >-
-    Cycles per nanosecond of all CUs together, at the highest clock. Times a CU's rate per cycle, it
-    gives a peak.
+  about:
+    amd: >-
+      Cycles per nanosecond of all CUs together, at the highest clock. Times a CU's rate per cycle,
+      it gives a peak.
+    nvidia: >-
+      Cycles per nanosecond of all SMs together, at the highest clock. Times an SM's rate per cycle,
+      it gives a peak.
   formula:
     cdna: $compute_units * $clock_mhz / 1000
     nvidia: $compute_units * $clock_mhz / 1000
 
 peak.memory_bandwidth:
-  name: Peak HBM Bandwidth
+  name: {amd: Peak HBM Bandwidth, nvidia: Peak DRAM Bandwidth}
   unit: GB/s
-  about: Data-sheet bandwidth of the GPU's memory, for reads and writes together.
+  about:
+    amd: Data-sheet bandwidth of the GPU's memory, for reads and writes together.
+    nvidia: >-
+      Bandwidth of the GPU's memory for reads and writes together, from the bus width and clock that
+      the driver reports.
   formula:
     cdna: >-
       between(first($least_memory_channels, $memory_channels), $memory_channels)
@@ -32,35 +40,40 @@ peak.infinity_cache_bandwidth:
 peak.l2_bandwidth:
   name: Peak L2 Bandwidth
   unit: GB/s
-  about: Read bandwidth of all L2 channels at the highest clock.
+  about:
+    amd: Read bandwidth of all L2 channels at the highest clock.
+    nvidia: Read bandwidth of all L2 slices at their counted clock.
   formula:
     cdna: $l2_channels * $l2_bytes_per_cycle * $clock_mhz / 1000
     # The driver gives neither the number of slices nor their clock, so both are counted.
     hopper: $l2_bytes_per_cycle * lts__cycles_elapsed.sum / first(gpu__time_duration.sum, @duration)
-  wording:
-    nvidia:
-      about: Read bandwidth of all L2 slices at their counted clock.
 
 peak.l1_bandwidth:
-  name: Peak vL1D Bandwidth
+  name: {amd: Peak vL1D Bandwidth, nvidia: Peak L1 Bandwidth}
   unit: GB/s
-  about: The peak of l1.bandwidth, for all vector L1 caches at the highest clock.
+  about:
+    amd: The peak of l1.bandwidth, for all vector L1 caches at the highest clock.
+    nvidia: The peak of l1.bandwidth, for all L1 caches at the highest clock.
   formula:
     cdna: peak.cu_rate * $l1_bytes_per_cycle
     hopper: peak.cu_rate * $l1_bytes_per_cycle
 
 peak.l1_served_bandwidth:
-  name: Peak vL1D Data Bandwidth
+  name: {amd: Peak vL1D Data Bandwidth, nvidia: Peak L1 Data Bandwidth}
   unit: GB/s
-  about: Bytes that all vector L1 caches can serve at the highest clock.
+  about:
+    amd: Bytes that all vector L1 caches can serve at the highest clock.
+    nvidia: Bytes that all L1 caches can serve at the highest clock. It equals peak.l1_bandwidth.
   formula:
     cdna: peak.cu_rate * $l1_lookup_bytes
     hopper: peak.l1_bandwidth
 
 peak.lds_bandwidth:
-  name: Peak LDS Bandwidth
+  name: {amd: Peak LDS Bandwidth, nvidia: Peak Shared Memory Bandwidth}
   unit: GB/s
-  about: Bandwidth of the LDS of all CUs at the highest clock.
+  about:
+    amd: Bandwidth of the LDS of all CUs at the highest clock.
+    nvidia: Bandwidth of shared memory of all SMs at the highest clock.
   formula:
     cdna: peak.cu_rate * $lds_bytes_per_cycle
     hopper: peak.cu_rate * $lds_bytes_per_cycle
@@ -88,28 +101,27 @@ peak.vector_unpacked:
   formula: 2 * peak.vector_lanes
 
 peak.vector_fp16:
-  name: Peak VALU FLOPs (F16)
+  name: {amd: Peak VALU FLOPs (F16), nvidia: Peak Vector FLOPs (F16)}
   unit: GFLOP/s
   about: FP16 rate of the vector ALUs at the highest clock, with multiply-adds only.
-  caveat: Needs packed instructions, which the counters credit with half their work.
+  caveat:
+    amd: Needs packed instructions, which the counters credit with half their work.
   formula:
     cdna: peak.cu_rate * $vector_fp16_per_cycle
     hopper: peak.cu_rate * $vector_fp16_per_cycle
-  wording: {nvidia: {caveat: ""}}
 
 peak.vector_fp32:
-  name: Peak VALU FLOPs (F32)
+  name: {amd: Peak VALU FLOPs (F32), nvidia: Peak Vector FLOPs (F32)}
   unit: GFLOP/s
   about: FP32 rate of the vector ALUs at the highest clock, with multiply-adds only.
-  caveat: >-
-    From MI200 on it needs packed instructions, which the counters credit with half their work.
+  caveat:
+    amd: From MI200 on it needs packed instructions, which the counters credit with half their work.
   formula:
     cdna: peak.cu_rate * $vector_fp32_per_cycle
     hopper: peak.cu_rate * $vector_fp32_per_cycle
-  wording: {nvidia: {caveat: ""}}
 
 peak.vector_fp64:
-  name: Peak VALU FLOPs (F64)
+  name: {amd: Peak VALU FLOPs (F64), nvidia: Peak Vector FLOPs (F64)}
   unit: GFLOP/s
   about: FP64 rate of the vector ALUs at the highest clock, with multiply-adds only.
   formula:
@@ -117,7 +129,7 @@ peak.vector_fp64:
     hopper: peak.cu_rate * $vector_fp64_per_cycle
 
 peak.vector_mix:
-  name: Peak VALU FLOPs
+  name: {amd: Peak VALU FLOPs, nvidia: Peak Vector FLOPs}
   unit: GFLOP/s
   about: >-
     Rate of the vector ALUs if each width in the kernel ran at its own peak. With no floating-point
@@ -147,25 +159,33 @@ peak.matrix_fp6_fp4:
     cdna4: peak.cu_rate * $matrix_fp6_fp4_per_cycle
 
 peak.matrix_fp8:
-  name: Peak MFMA FLOPs (F8 {fp8_encoding})
+  name:
+    amd: Peak MFMA FLOPs (F8 {fp8_encoding})
+    nvidia: Peak Tensor FLOPs (F8 {fp8_encoding})
   unit: GFLOP/s
-  about: Dense FP8 rate of the matrix cores at the highest clock.
+  about:
+    amd: Dense FP8 rate of the matrix cores at the highest clock.
+    nvidia: Dense FP8 rate of the tensor cores at the highest clock.
   formula:
     cdna3: peak.cu_rate * $matrix_fp8_per_cycle
     hopper: peak.cu_rate * $matrix_fp8_per_cycle
 
 peak.matrix_fp16:
-  name: Peak MFMA FLOPs (F16)
+  name: {amd: Peak MFMA FLOPs (F16), nvidia: Peak Tensor FLOPs (F16)}
   unit: GFLOP/s
-  about: Dense FP16 rate of the matrix cores at the highest clock.
+  about:
+    amd: Dense FP16 rate of the matrix cores at the highest clock.
+    nvidia: Dense FP16 rate of the tensor cores at the highest clock.
   formula:
     cdna: peak.cu_rate * $matrix_fp16_per_cycle
     hopper: peak.cu_rate * $matrix_fp16_per_cycle
 
 peak.matrix_bf16:
-  name: Peak MFMA FLOPs (BF16)
+  name: {amd: Peak MFMA FLOPs (BF16), nvidia: Peak Tensor FLOPs (BF16)}
   unit: GFLOP/s
-  about: Dense BF16 rate of the matrix cores at the highest clock.
+  about:
+    amd: Dense BF16 rate of the matrix cores at the highest clock.
+    nvidia: Dense BF16 rate of the tensor cores at the highest clock.
   formula:
     cdna: peak.cu_rate * $matrix_bf16_per_cycle
     hopper: peak.cu_rate * $matrix_bf16_per_cycle
@@ -178,26 +198,32 @@ peak.matrix_fp32:
     cdna: peak.cu_rate * $matrix_fp32_per_cycle
 
 peak.matrix_tf32:
-  name: Peak MFMA FLOPs (TF32)
+  name: {amd: Peak MFMA FLOPs (TF32), nvidia: Peak Tensor FLOPs (TF32)}
   unit: GFLOP/s
-  about: Dense TF32 rate of the matrix cores at the highest clock.
+  about:
+    amd: Dense TF32 rate of the matrix cores at the highest clock.
+    nvidia: Dense TF32 rate of the tensor cores at the highest clock.
   formula:
     cdna3: peak.cu_rate * $matrix_tf32_per_cycle
     cdna4: unsupported
     hopper: peak.cu_rate * $matrix_tf32_per_cycle
 
 peak.matrix_fp64:
-  name: Peak MFMA FLOPs (F64)
+  name: {amd: Peak MFMA FLOPs (F64), nvidia: Peak Tensor FLOPs (F64)}
   unit: GFLOP/s
-  about: Dense FP64 rate of the matrix cores at the highest clock.
+  about:
+    amd: Dense FP64 rate of the matrix cores at the highest clock.
+    nvidia: Dense FP64 rate of the tensor cores at the highest clock.
   formula:
     cdna2: peak.cu_rate * $matrix_fp64_per_cycle
     hopper: peak.cu_rate * $matrix_fp64_per_cycle
 
 peak.matrix_int8:
-  name: Peak MFMA IOPs (Int8)
+  name: {amd: Peak MFMA IOPs (Int8), nvidia: Peak Tensor IOPs (Int8)}
   unit: GOP/s
-  about: Dense INT8 rate of the matrix cores at the highest clock.
+  about:
+    amd: Dense INT8 rate of the matrix cores at the highest clock.
+    nvidia: Dense INT8 rate of the tensor cores at the highest clock.
   formula:
     cdna: peak.cu_rate * $matrix_int8_per_cycle
     hopper: peak.cu_rate * $matrix_int8_per_cycle

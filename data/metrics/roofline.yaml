@@ -1,15 +1,15 @@
-# A kernel's place under the roofs. The bytes and operations are those of the other blocks.
+# These metrics place a kernel under the roofs. The bytes and operations are those of the other
+# blocks.
 
 memory.intensity:
-  name: AI HBM
+  name: {amd: AI HBM, nvidia: AI DRAM}
   unit: FLOP/byte
-  about: >-
-    Floating-point operations for each byte between the L2 and memory. It holds for the Infinity
-    Cache too.
+  about:
+    amd: >-
+      Floating-point operations for each byte between the L2 and memory. It holds for the Infinity
+      Cache too.
+    nvidia: Floating-point operations for each byte between the L2 and memory.
   formula: work.flops / memory.bytes
-  wording:
-    nvidia:
-      about: Floating-point operations for each byte between the L2 and memory.
 
 memory.int_intensity:
   name: Integer AI HBM
@@ -33,7 +33,9 @@ l2.int_intensity:
 l1.intensity:
   name: AI L1
   unit: FLOP/byte
-  about: Floating-point operations for each byte looked up in the vector L1.
+  about:
+    amd: Floating-point operations for each byte looked up in the vector L1.
+    nvidia: Floating-point operations for each byte looked up in the L1.
   formula: work.flops / l1.bytes
 
 l1.int_intensity:
@@ -43,9 +45,11 @@ l1.int_intensity:
   formula: work.int_ops / l1.bytes
 
 lds.intensity:
-  name: AI LDS
+  name: {amd: AI LDS, nvidia: AI Shared Memory}
   unit: FLOP/byte
-  about: Floating-point operations for each byte that the LDS could have moved.
+  about:
+    amd: Floating-point operations for each byte that the LDS could have moved.
+    nvidia: Floating-point operations for each byte that shared memory could have moved.
   formula: work.flops / lds.bytes
 
 lds.int_intensity:

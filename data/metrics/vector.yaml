@@ -1,27 +1,25 @@
-# The vector ALUs. MI100 has no counters for the kinds of vector instruction.
+# These metrics describe the vector ALUs. MI100 has no counters for the kinds of vector instruction.
 
 vector.utilization:
-  name: VALU Utilization
+  name: {amd: VALU Utilization, nvidia: Vector Utilization}
   unit: "%"
-  about: >-
-    Share of time in which the vector ALUs were executing, including the issue of matrix
-    instructions.
+  about:
+    amd: >-
+      Share of time in which the vector ALUs were executing, including the issue of matrix
+      instructions.
+    nvidia: Share of time in which the busiest of the arithmetic pipes was executing.
+  caveat:
+    cdna3: Two vector instructions can issue at once, so it can pass 100%.
+    nvidia: >-
+      A mix of instructions can fill the issue slots before any one pipe. See cu.issue_utilization.
   formula:
-    amd: VALUBusy
+    gfx9, rdna: VALUBusy
     cdna: first(100 * SQ_ACTIVE_INST_VALU / cu.cycles, VALUBusy)
     hopper: >-
       max(max(vector.fma_utilization, max(vector.logic_utilization, vector.fp64_utilization)),
       max(first(vector.multiplier_utilization, 0), first(vector.special_utilization, 0)))
   peak: 100
   ceiling: {amd: 100, cdna3: 200, nvidia: 100}
-  wording:
-    cdna3:
-      caveat: Two vector instructions can issue at once, so it can pass 100%.
-    nvidia:
-      about: Share of time in which the busiest of the arithmetic pipes was executing.
-      caveat: >-
-        A mix of instructions can fill the issue slots before any one pipe. See
-        cu.issue_utilization.
 
 vector.fma_utilization:
   name: FMA Pipes
@@ -64,23 +62,23 @@ vector.special_utilization:
   peak: 100
 
 vector.active_lanes:
-  name: VALU Active Threads
+  name: {amd: VALU Active Threads, nvidia: Active Threads}
   unit: lanes
-  about: >-
-    Mean number of lanes enabled in a vector instruction. Divergent branches and partly filled waves
-    lower it.
+  about:
+    amd: >-
+      Mean number of lanes enabled in a vector instruction. Divergent branches and partly filled
+      waves lower it.
+    nvidia: >-
+      Mean number of lanes enabled in an instruction. Divergent branches and partly filled warps
+      lower it.
+  caveat:
+    nvidia: Lanes that a predicate turns off count as active, so short branches do not show.
   formula:
-    amd: VALUUtilization / 100 * $wave_size
+    gfx9, rdna: VALUUtilization / 100 * $wave_size
     cdna: first(SQ_THREAD_CYCLES_VALU / SQ_ACTIVE_INST_VALU, VALUUtilization / 100 * $wave_size)
     nvidia: smsp__thread_inst_executed.sum / sm__inst_executed.sum
   peak: $wave_size
   ceiling: $wave_size
-  wording:
-    nvidia:
-      about: >-
-        Mean number of lanes enabled in an instruction. Divergent branches and partly filled waves
-        lower it.
-      caveat: Lanes that a predicate turns off count as active, so short branches do not show.
 
 vector.dual_issue_share:
   name: VALU Co-Issue Efficiency
@@ -95,7 +93,7 @@ vector.issued_instructions:
   kind: count
   about: Instructions issued to the vector pipeline, matrix instructions included.
   formula:
-    amd: SQ_INSTS_VALU
+    gfx9, rdna: SQ_INSTS_VALU
 
 vector.instructions:
   name: VALU
@@ -110,22 +108,24 @@ vector.conversion_instructions:
   unit: instructions
   kind: count
   about: Vector instructions that convert between number formats.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_CVT
     nvidia: smsp__sass_thread_inst_executed_op_conversion_pred_on.sum / $wave_size
-  wording: &by_lane
-    nvidia:
-      caveat: Counted by active lane, in units of a full wave, so divergent code reads low.
 
 vector.int32_instructions:
   name: INT32
   unit: instructions
   kind: count
-  about: Vector instructions on 32-bit integers.
+  about:
+    amd: Vector instructions on 32-bit integers.
+    nvidia: Instructions on integers. One 64-bit operation may take several.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_INT32
     nvidia: smsp__sass_thread_inst_executed_op_integer_pred_on.sum / $wave_size
-  wording: *by_lane
 
 vector.int32_ops:
   name: VALU INT32 OPs
@@ -175,30 +175,33 @@ vector.fp16_add_instructions:
   unit: instructions
   kind: count
   about: Vector instructions for FP16 additions and subtractions.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_ADD_F16
     nvidia: smsp__sass_thread_inst_executed_op_hadd_pred_on.sum / $wave_size
-  wording: *by_lane
 
 vector.fp16_mul_instructions:
   name: F16-MUL
   unit: instructions
   kind: count
   about: Vector instructions for FP16 multiplications.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_MUL_F16
     nvidia: smsp__sass_thread_inst_executed_op_hmul_pred_on.sum / $wave_size
-  wording: *by_lane
 
 vector.fp16_fma_instructions:
   name: F16-FMA
   unit: instructions
   kind: count
   about: Vector instructions for FP16 multiply-adds.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_FMA_F16
     nvidia: smsp__sass_thread_inst_executed_op_hfma_pred_on.sum / $wave_size
-  wording: *by_lane
 
 vector.fp16_transcendental_instructions:
   name: F16-Trans
@@ -210,13 +213,15 @@ vector.fp16_transcendental_instructions:
     cdna2: SQ_INSTS_VALU_TRANS_F16
 
 vector.fp16_flops:
-  name: VALU F16 OPs
+  name: {amd: VALU F16 OPs, nvidia: Vector F16 OPs}
   unit: FLOP
   kind: count
   about: FP16 operations of the vector ALUs. A multiply-add is two.
-  caveat: >-
-    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
-    does up to twice this work.
+  caveat:
+    amd: >-
+      Every lane is assumed active. A packed instruction counts as one value per lane, so packed
+      code does up to twice this work.
+    nvidia: An FP16 instruction counts as two values, even if it is scalar or only loads a constant.
   formula:
     cdna2: >-
       $wave_size * (vector.fp16_add_instructions + vector.fp16_mul_instructions
@@ -224,53 +229,53 @@ vector.fp16_flops:
     nvidia: >-
       2 * $wave_size * (vector.fp16_add_instructions + vector.fp16_mul_instructions + 2 *
       vector.fp16_fma_instructions)
-  wording: &paired_halves
-    nvidia:
-      caveat: &paired_halves_caveat >-
-        An FP16 instruction counts as two values, even if it is scalar or only loads a constant.
 
 vector.fp16_flops_rate:
-  name: VALU FLOPs (F16)
+  name: {amd: VALU FLOPs (F16), nvidia: Vector FLOPs (F16)}
   unit: GFLOP/s
   about: FP16 operations of the vector ALUs, over time.
-  caveat: >-
-    Every lane is assumed active. A packed instruction counts as one value per lane, here and in
-    the peak, so packed code does up to twice this work.
+  caveat:
+    amd: >-
+      Every lane is assumed active. A packed instruction counts as one value per lane, here and in
+      the peak, so packed code does up to twice this work.
+    nvidia: An FP16 instruction counts as two values, even if it is scalar or only loads a constant.
   formula: vector.fp16_flops / @duration
   peak:
     cdna: peak.vector_unpacked
     hopper: peak.vector_fp16
-  wording: *paired_halves
 
 vector.fp32_add_instructions:
   name: F32-ADD
   unit: instructions
   kind: count
   about: Vector instructions for FP32 additions and subtractions.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_ADD_F32
     nvidia: smsp__sass_thread_inst_executed_op_fadd_pred_on.sum / $wave_size
-  wording: *by_lane
 
 vector.fp32_mul_instructions:
   name: F32-MUL
   unit: instructions
   kind: count
   about: Vector instructions for FP32 multiplications.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_MUL_F32
     nvidia: smsp__sass_thread_inst_executed_op_fmul_pred_on.sum / $wave_size
-  wording: *by_lane
 
 vector.fp32_fma_instructions:
   name: F32-FMA
   unit: instructions
   kind: count
   about: Vector instructions for FP32 multiply-adds.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_FMA_F32
     nvidia: smsp__sass_thread_inst_executed_op_ffma_pred_on.sum / $wave_size
-  wording: *by_lane
 
 vector.fp32_transcendental_instructions:
   name: F32-Trans
@@ -282,13 +287,15 @@ vector.fp32_transcendental_instructions:
     cdna2: SQ_INSTS_VALU_TRANS_F32
 
 vector.fp32_flops:
-  name: VALU F32 OPs
+  name: {amd: VALU F32 OPs, nvidia: Vector F32 OPs}
   unit: FLOP
   kind: count
   about: FP32 operations of the vector ALUs. A multiply-add is two.
-  caveat: >-
-    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
-    does up to twice this work.
+  caveat:
+    amd: >-
+      Every lane is assumed active. A packed instruction counts as one value per lane, so packed
+      code does up to twice this work.
+    nvidia: Only additions, multiplications and multiply-adds count, and only in active lanes.
   formula:
     cdna2: >-
       $wave_size * (vector.fp32_add_instructions + vector.fp32_mul_instructions
@@ -296,50 +303,53 @@ vector.fp32_flops:
     nvidia: >-
       $wave_size * (vector.fp32_add_instructions + vector.fp32_mul_instructions + 2 *
       vector.fp32_fma_instructions)
-  wording: {nvidia: {caveat: ""}}
 
 vector.fp32_flops_rate:
-  name: VALU FLOPs (F32)
+  name: {amd: VALU FLOPs (F32), nvidia: Vector FLOPs (F32)}
   unit: GFLOP/s
   about: FP32 operations of the vector ALUs, over time.
-  caveat: >-
-    Every lane is assumed active. A packed instruction counts as one value per lane, here and in
-    the peak, so packed code does up to twice this work.
+  caveat:
+    amd: >-
+      Every lane is assumed active. A packed instruction counts as one value per lane, here and in
+      the peak, so packed code does up to twice this work.
+    nvidia: Only additions, multiplications and multiply-adds count, and only in active lanes.
   formula: vector.fp32_flops / @duration
   peak:
     cdna: peak.vector_unpacked
     hopper: peak.vector_fp32
-  wording: {nvidia: {caveat: ""}}
 
 vector.fp64_add_instructions:
   name: F64-ADD
   unit: instructions
   kind: count
   about: Vector instructions for FP64 additions and subtractions.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_ADD_F64
     nvidia: smsp__sass_thread_inst_executed_op_dadd_pred_on.sum / $wave_size
-  wording: *by_lane
 
 vector.fp64_mul_instructions:
   name: F64-MUL
   unit: instructions
   kind: count
   about: Vector instructions for FP64 multiplications.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_MUL_F64
     nvidia: smsp__sass_thread_inst_executed_op_dmul_pred_on.sum / $wave_size
-  wording: *by_lane
 
 vector.fp64_fma_instructions:
   name: F64-FMA
   unit: instructions
   kind: count
   about: Vector instructions for FP64 multiply-adds.
+  caveat:
+    nvidia: Counted by active lane, in units of a full warp, so divergent code reads low.
   formula:
     cdna2: SQ_INSTS_VALU_FMA_F64
     nvidia: smsp__sass_thread_inst_executed_op_dfma_pred_on.sum / $wave_size
-  wording: *by_lane
 
 vector.fp64_transcendental_instructions:
   name: F64-Trans
@@ -351,11 +361,13 @@ vector.fp64_transcendental_instructions:
     cdna2: SQ_INSTS_VALU_TRANS_F64
 
 vector.fp64_flops:
-  name: VALU F64 OPs
+  name: {amd: VALU F64 OPs, nvidia: Vector F64 OPs}
   unit: FLOP
   kind: count
   about: FP64 operations of the vector ALUs. A multiply-add is two.
-  caveat: Every lane is assumed active.
+  caveat:
+    amd: Every lane is assumed active.
+    nvidia: Only additions, multiplications and multiply-adds count, and only in active lanes.
   formula:
     cdna2: >-
       $wave_size * (vector.fp64_add_instructions + vector.fp64_mul_instructions
@@ -363,45 +375,46 @@ vector.fp64_flops:
     nvidia: >-
       $wave_size * (vector.fp64_add_instructions + vector.fp64_mul_instructions + 2 *
       vector.fp64_fma_instructions)
-  wording: {nvidia: {caveat: ""}}
 
 vector.fp64_flops_rate:
-  name: VALU FLOPs (F64)
+  name: {amd: VALU FLOPs (F64), nvidia: Vector FLOPs (F64)}
   unit: GFLOP/s
   about: FP64 operations of the vector ALUs, over time.
-  caveat: Every lane is assumed active.
+  caveat:
+    amd: Every lane is assumed active.
+    nvidia: Only additions, multiplications and multiply-adds count, and only in active lanes.
   formula: vector.fp64_flops / @duration
   peak: peak.vector_fp64
-  wording: {nvidia: {caveat: ""}}
 
 vector.flops:
-  name: VALU FLOP Count
+  name: {amd: VALU FLOP Count, nvidia: Vector FLOP Count}
   unit: FLOP
   kind: count
   about: Floating-point operations of the vector ALUs, of all widths.
-  caveat: >-
-    Every lane is assumed active. A packed instruction counts as one value per lane, so packed code
-    does up to twice this work.
+  caveat:
+    amd: >-
+      Every lane is assumed active. A packed instruction counts as one value per lane, so packed
+      code does up to twice this work.
+    nvidia: An FP16 instruction counts as two values, even if it is scalar or only loads a constant.
   formula: vector.fp16_flops + vector.fp32_flops + vector.fp64_flops
-  wording: *paired_halves
 
 vector.flops_rate:
-  name: VALU FLOPs
+  name: {amd: VALU FLOPs, nvidia: Vector FLOPs}
   unit: GFLOP/s
-  about: Floating-point operations of the vector ALUs, over time.
-  caveat: >-
-    Every lane is assumed active. A packed instruction counts as one value per lane, here and in
-    the peak, so packed code does up to twice this work.
+  about:
+    amd: Floating-point operations of the vector ALUs, over time.
+    nvidia: >-
+      Floating-point operations of the vector ALUs, over time. The peak is that of the kernel's own
+      mix of widths.
+  caveat:
+    amd: >-
+      Every lane is assumed active. A packed instruction counts as one value per lane, here and in
+      the peak, so packed code does up to twice this work.
+    nvidia: An FP16 instruction counts as two values, even if it is scalar or only loads a constant.
   formula: vector.fp16_flops_rate + vector.fp32_flops_rate + vector.fp64_flops_rate
   peak:
     cdna: peak.vector_unpacked
     hopper: peak.vector_mix
-  wording:
-    nvidia:
-      about: >-
-        Floating-point operations of the vector ALUs, over time. The peak is that of the kernel's
-        own mix of widths.
-      caveat: *paired_halves_caveat
 
 vector.int_ops:
   name: VALU IOP Count

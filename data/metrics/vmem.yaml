@@ -1,4 +1,5 @@
-# Vector memory instructions, from issue through the address unit (TA) to the return of data (TD).
+# These metrics describe vector memory instructions, from their issue through the address unit (TA)
+# to the return of data (TD).
 
 vmem.utilization:
   name: VMEM Utilization
@@ -11,29 +12,27 @@ vmem.utilization:
   peak: 100
 
 vmem.issued_instructions:
-  name: VMEM Issued
+  name: {amd: VMEM Issued, nvidia: Load/Store Issued}
   unit: instructions
   kind: count
-  about: Vector memory instructions issued, wherever their addresses led.
+  about:
+    amd: Vector memory instructions issued, wherever their addresses led.
+    nvidia: Instructions on global and local memory. Bulk copies are left out.
   formula:
     cdna: SQ_INSTS_VMEM
     hopper: l1.reads + l1.writes + l1.atomics
-  wording:
-    nvidia:
-      about: Instructions on global and local memory. Bulk copies are left out.
 
 vmem.instructions:
-  name: VMEM
+  name: {amd: VMEM, nvidia: Load/Store}
   unit: instructions
   kind: count
-  about: Vector memory instructions. On MI200, generic ones that touched only the LDS are left out.
+  about:
+    amd: Vector memory instructions. On MI200, generic ones that touched only the LDS are left out.
+    nvidia: Instructions on global and local memory. Bulk copies are left out.
   formula:
     cdna2: vmem.issued_instructions - SQ_INSTS_FLAT_LDS_ONLY
     cdna3: vmem.issued_instructions
     hopper: vmem.issued_instructions
-  wording:
-    nvidia:
-      about: Instructions on global and local memory. Bulk copies are left out.
 
 vmem.requested_bytes:
   name: Requested Bytes
@@ -46,7 +45,7 @@ vmem.requested_bytes:
     hopper: smsp__sass_data_bytes_mem_global.sum
 
 vmem.scratch_bytes:
-  name: Scratch Traffic
+  name: Local Memory Traffic
   unit: bytes
   kind: count
   about: Bytes that spills and stacks moved through the L1.

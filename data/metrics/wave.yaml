@@ -1,13 +1,15 @@
-# How many waves ran and where their time went. Instinct chips count wave time in units of four
-# cycles.
+# These metrics say how many waves ran and where their time went. Instinct chips count wave time in
+# units of four cycles.
 
 # On RDNA 3.5, SQ_WAVES runs about 1% over the number launched.
 wave.count:
-  name: Wavefronts
+  name: {amd: Wavefronts, nvidia: Warps}
   unit: waves
-  about: Waves that ran.
+  about:
+    amd: Waves that ran.
+    nvidia: Warps that ran.
   formula:
-    amd: first(SQ_WAVES, Wavefronts)
+    gfx9, rdna: first(SQ_WAVES, Wavefronts)
     cdna: first(SQ_WAVES, Wavefronts, dispatcher.waves)
     rdna35: first(SPI_CSN_WAVE, SQ_WAVES, Wavefronts)
     nvidia: sm__warps_launched.sum
@@ -27,27 +29,33 @@ wave.restored:
     cdna: SQ_WAVES_RESTORED
 
 wave.instructions:
-  name: Instructions per wavefront
+  name: {amd: Instructions per wavefront, nvidia: Instructions per Warp}
   unit: instructions/wave
-  about: Instructions of all kinds that one wave executed.
+  about:
+    amd: Instructions of all kinds that one wave executed.
+    nvidia: Instructions of all kinds that one warp executed.
   formula:
     cdna: SQ_INSTS / wave.count
     nvidia: sm__inst_executed.sum / wave.count
 
 wave.cycles:
-  name: Wave Cycles
+  name: {amd: Wave Cycles, nvidia: Warp Cycles}
   unit: cycles
   kind: count
-  about: Cycles for which waves were resident, summed over waves.
+  about:
+    amd: Cycles for which waves were resident, summed over waves.
+    nvidia: Cycles for which warps were resident, summed over warps.
   formula:
     cdna: 4 * SQ_WAVE_CYCLES
     rdna35: SQ_WAVE_CYCLES
     nvidia: sm__warps_active.sum
 
 wave.lifetime:
-  name: Wave Life
+  name: {amd: Wave Life, nvidia: Warp Life}
   unit: cycles/wave
-  about: Cycles from a wave's launch to its end.
+  about:
+    amd: Cycles from a wave's launch to its end.
+    nvidia: Cycles from a warp's launch to its end.
   formula: wave.cycles / wave.count
 
 wave.dependency_wait_cycles:
@@ -77,47 +85,52 @@ wave.executing_cycles:
 wave.dependency_wait_share:
   name: Dependency Wait Share
   unit: "%"
-  about: Share of a wave's life spent waiting for memory, the LDS or a barrier.
-  caveat: Waiting costs nothing while other waves keep the units busy.
+  about:
+    amd: Share of a wave's life spent waiting for memory, the LDS or a barrier.
+    nvidia: >-
+      Share of a warp's life that is neither executing nor waiting to issue. Mostly it waits for
+      memory, shared memory or a barrier, but waits for instructions and at its end count too.
+  caveat:
+    amd: Waiting costs nothing while other waves keep the units busy.
+    nvidia: Waiting costs nothing while other warps keep the units busy.
   formula:
-    amd: first(100 * SQ_WAIT_ANY / SQ_WAVE_CYCLES, WAVE_DEP_WAIT, WaveDepWait)
-    # All other stalls, such as stores that drain at the end. Counting each would take three passes.
+    gfx9, rdna: first(100 * SQ_WAIT_ANY / SQ_WAVE_CYCLES, WAVE_DEP_WAIT, WaveDepWait)
+    # This takes in all other stalls, because counting each would take three passes.
     hopper: max(0, 100 - wave.executing_share - wave.issue_wait_share)
-  wording:
-    nvidia:
-      about: >-
-        Share of a wave's life that is neither executing nor waiting to issue. Mostly it waits for
-        memory, the LDS or a barrier, but waits for instructions and at its end count too.
 
 wave.memory_wait_share:
   name: Memory Wait Share
   unit: "%"
-  about: Share of a wave's life spent waiting for global or local memory.
+  about: Share of a warp's life spent waiting for global or local memory.
   formula:
     hopper: 100 * smsp__warps_issue_stalled_long_scoreboard.sum / wave.cycles
 
 wave.lds_wait_share:
-  name: LDS Wait Share
+  name: Shared Memory Wait Share
   unit: "%"
-  about: Share of a wave's life spent waiting for the LDS, a shuffle or a special function.
+  about: Share of a warp's life spent waiting for shared memory, a shuffle or a special function.
   formula:
     hopper: 100 * smsp__warps_issue_stalled_short_scoreboard.sum / wave.cycles
 
 wave.barrier_wait_share:
   name: Barrier Wait Share
   unit: "%"
-  about: Share of a wave's life spent waiting for other waves at a barrier.
+  about: Share of a warp's life spent waiting for other warps at a barrier.
   formula:
     hopper: 100 * smsp__warps_issue_stalled_barrier.sum / wave.cycles
 
 wave.issue_wait_share:
   name: Issue Wait Share
   unit: "%"
-  about: >-
-    Share of a wave's life in which an instruction was ready but its unit was busy or serving
-    another wave.
+  about:
+    amd: >-
+      Share of a wave's life in which an instruction was ready but its unit was busy or serving
+      another wave.
+    nvidia: >-
+      Share of a warp's life in which an instruction was ready but its unit was busy or serving
+      another warp.
   formula:
-    amd: first(100 * SQ_WAIT_INST_ANY / SQ_WAVE_CYCLES, WAVE_ISSUE_WAIT, WaveIssueWait)
+    gfx9, rdna: first(100 * SQ_WAIT_INST_ANY / SQ_WAVE_CYCLES, WAVE_ISSUE_WAIT, WaveIssueWait)
     hopper: >-
       100 * (smsp__warps_issue_stalled_not_selected.sum
       + smsp__warps_issue_stalled_math_pipe_throttle.sum
@@ -128,25 +141,26 @@ wave.issue_wait_share:
 wave.executing_share:
   name: Executing Share
   unit: "%"
-  about: >-
-    Share of a wave's life spent executing. With the two wait shares it should add up to about 100%.
+  about:
+    amd: >-
+      Share of a wave's life spent executing. With the two wait shares it should add up to about
+      100%.
+    nvidia: Share of a warp's life spent issuing an instruction, or within its fixed latency.
   formula:
-    amd: first(100 * SQ_ACTIVE_INST_ANY / SQ_WAVE_CYCLES, WaveExec)
-    rdna: unsupported
-    # Issuing, or within an instruction's fixed latency.
+    gfx9: first(100 * SQ_ACTIVE_INST_ANY / SQ_WAVE_CYCLES, WaveExec)
+    # The stall "wait" is an instruction's fixed latency.
     hopper: 100 * (sm__inst_executed.sum + smsp__warps_issue_stalled_wait.sum) / wave.cycles
-  wording:
-    nvidia:
-      about: Share of a wave's life spent issuing an instruction, or within its fixed latency.
 
 # OccupancyPercent is a share of 32 waves per CU, whatever the chip.
 wave.occupancy:
-  name: Wavefront Occupancy
+  name: {amd: Wavefront Occupancy, nvidia: Warp Occupancy}
   unit: waves
-  about: Mean number of waves resident on the whole GPU.
+  about:
+    amd: Mean number of waves resident on the whole GPU.
+    nvidia: Mean number of warps resident on the whole GPU.
   caveat: Low occupancy is no fault if the busiest unit is already kept busy.
   formula:
-    amd: OccupancyPercent / 100 * 32 * $compute_units
+    gfx9, rdna: OccupancyPercent / 100 * 32 * $compute_units
     cdna: >-
       first(SQ_LEVEL_WAVES_ACCUM / gpu.cycles, wave.cycles / gpu.cycles, OccupancyPercent / 100 * 32
       * $compute_units)
@@ -157,15 +171,19 @@ wave.occupancy:
 wave.occupancy_share:
   name: Occupancy Share
   unit: "%"
-  about: Share of the GPU's wave slots that were filled, over the kernel's time.
+  about:
+    amd: Share of the GPU's wave slots that were filled, over the kernel's time.
+    nvidia: Share of the GPU's warp slots that were filled, over the kernel's time.
   formula:
-    amd: first(100 * wave.occupancy / ($max_waves_per_cu * $compute_units), OccupancyPercent)
+    gfx9, rdna: first(100 * wave.occupancy / ($max_waves_per_cu * $compute_units), OccupancyPercent)
     nvidia: 100 * wave.occupancy / ($max_waves_per_cu * $compute_units)
 
 wave.per_active_cu:
-  name: Waves per Active CU
+  name: {amd: Waves per Active CU, nvidia: Warps per Active SM}
   unit: waves/CU
-  about: Mean number of waves on a CU while it held any. Idle CUs do not lower it.
+  about:
+    amd: Mean number of waves on a CU while it held any. Idle CUs do not lower it.
+    nvidia: Mean number of warps on an SM while it held any. Idle SMs do not lower it.
   formula:
     cdna: first(SQ_LEVEL_WAVES_ACCUM / SQ_BUSY_CU_CYCLES, wave.cycles / SQ_BUSY_CU_CYCLES)
     nvidia: wave.cycles / sm__cycles_active.sum

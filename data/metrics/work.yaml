@@ -1,4 +1,4 @@
-# Arithmetic of the vector ALUs and the matrix cores together.
+# These metrics add up the arithmetic of the vector ALUs and the matrix cores.
 
 work.flops:
   name: FLOPs (Total)
@@ -31,7 +31,9 @@ work.fp16_flops:
   name: F16 OPs
   unit: FLOP
   kind: count
-  about: FP16 operations of the vector ALUs and the matrix cores.
+  about:
+    amd: FP16 operations of the vector ALUs and the matrix cores.
+    nvidia: FP16 operations of the vector ALUs and the tensor cores.
   formula: vector.fp16_flops + matrix.fp16_flops
 
 work.fp32_flops:
@@ -45,5 +47,7 @@ work.fp64_flops:
   name: F64 OPs
   unit: FLOP
   kind: count
-  about: FP64 operations of the vector ALUs and the matrix cores.
+  about:
+    amd: FP64 operations of the vector ALUs and the matrix cores.
+    nvidia: FP64 operations of the vector ALUs and the tensor cores.
   formula: vector.fp64_flops + matrix.fp64_flops

@@ -1,3 +1,4 @@
+# This block lists the dispatches with their sizes and times.
 id: 0
 alias: topstats
 role: dispatches

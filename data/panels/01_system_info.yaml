@@ -1,3 +1,4 @@
+# This block describes the GPU and the host.
 id: 1
 alias: sysinfo
 role: system

@@ -1,3 +1,4 @@
+# This block sets the main rates of a kernel against their peaks.
 # Rows that MI100 cannot measure hold their place there, so that the ids below them stay put.
 id: 2
 alias: sol
@@ -42,7 +43,7 @@ tables:
       - icache.hit_rate
       - icache.bandwidth
       - icache.latency
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - memory.bandwidth
       - cu.utilization
       - lds.utilization

@@ -1,3 +1,4 @@
+# This block places a kernel under the roofs.
 # Roofs count both operations of a packed instruction or a multiply-add. AMD's counters see one.
 id: 4
 alias: roof
@@ -25,10 +26,14 @@ tables:
       - {metric: matrix.fp8_flops_rate, peak: roof.matrix_fp8}
       - {metric: matrix.fp6_fp4_flops_rate, peak: roof.matrix_fp6_fp4}
       - {metric: matrix.int8_ops_rate, peak: roof.matrix_int8}
-      - {metric: memory.bandwidth, name: HBM Bandwidth, peak: roof.memory_bandwidth}
+      - metric: memory.bandwidth
+        name: {amd: HBM Bandwidth, nvidia: DRAM Bandwidth}
+        peak: roof.memory_bandwidth
       - {metric: l2.bandwidth, name: L2 Cache Bandwidth, peak: roof.l2_bandwidth}
       - {metric: l1.served_bandwidth, name: L1 Cache Bandwidth, peak: roof.l1_bandwidth}
-      - {metric: lds.bandwidth, name: LDS Bandwidth, peak: roof.lds_bandwidth}
+      - metric: lds.bandwidth
+        name: {amd: LDS Bandwidth, nvidia: Shared Memory Bandwidth}
+        peak: roof.lds_bandwidth
       - metric: memory.bandwidth
         name: Infinity Cache Bandwidth
         peak: roof.infinity_cache_bandwidth

@@ -1,3 +1,4 @@
+# This block shows how busy the command processor was.
 id: 5
 alias: cpc
 title: Command Processor (CPC/CPF)

@@ -1,3 +1,4 @@
+# This block shows what kept workgroups from being placed.
 id: 6
 alias: spi
 title: Workgroup Manager (SPI)

@@ -1,10 +1,11 @@
+# This block shows how many waves ran, where their time went, and how many would fit.
 id: 7
 alias: wavefront
-title: Wavefront
+title: {amd: Wavefront, nvidia: Warp}
 units: [SQ]
 tables:
   - id: 1
-    title: Wavefront Launch Stats
+    title: {amd: Wavefront Launch Stats, nvidia: Warp Launch Stats}
     rows:
       - launch.grid_size
       - launch.workgroup_size
@@ -16,11 +17,11 @@ tables:
       - launch.sgprs
       - launch.lds_bytes
       - launch.scratch_bytes
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - launch.workgroups
       - wave.count
   - id: 2
-    title: Wavefront Runtime Stats
+    title: {amd: Wavefront Runtime Stats, nvidia: Warp Runtime Stats}
     rows:
       - gpu.duration
       - gpu.cycles
@@ -30,7 +31,7 @@ tables:
       - wave.issue_wait_cycles
       - wave.executing_cycles
       - wave.occupancy
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - wave.occupancy_share
       - wave.per_active_cu
       - wave.executing_share

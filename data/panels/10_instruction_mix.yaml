@@ -1,6 +1,7 @@
+# This block counts instructions by kind.
 id: 10
 alias: cu_ins
-title: Compute Units - Instruction Mix
+title: {amd: Compute Units - Instruction Mix, nvidia: SMs - Instruction Mix}
 units: [SQ]
 tables:
   - id: 1
@@ -8,15 +9,15 @@ tables:
     rows:
       - vector.instructions
       - vmem.instructions
-      - {metric: lds.instructions, name: LDS}
+      - {metric: lds.instructions, name: {amd: LDS, nvidia: Shared Memory}}
       - matrix.instructions
       - scalar.instructions
       - smem.instructions
       - branch.instructions
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - {metric: vector.issued_instructions, except: [cdna2]}
   - id: 2
-    title: VALU Arithmetic Instruction Mix
+    title: {amd: VALU Arithmetic Instruction Mix, nvidia: Vector Arithmetic Instruction Mix}
     rows:
       - vector.int32_instructions
       - vector.int64_instructions

@@ -1,6 +1,7 @@
+# This block shows the rates and utilizations of the arithmetic units.
 id: 11
 alias: cu_pipe
-title: Compute Units - Compute Pipeline
+title: {amd: Compute Units - Compute Pipeline, nvidia: SMs - Compute Pipeline}
 units: [SQ]
 tables:
   - id: 1
@@ -14,8 +15,8 @@ tables:
       - matrix.fp32_flops_rate
       - matrix.fp64_flops_rate
       - matrix.fp6_fp4_flops_rate
-      - {metric: matrix.int8_ops_rate, name: MFMA IOPs (INT8)}
-      # Ridge's own rows
+      - {metric: matrix.int8_ops_rate, name: {amd: MFMA IOPs (INT8), nvidia: Tensor IOPs (INT8)}}
+      # rocprof-compute lacks the rows from here on.
       - vector.fp16_flops_rate
       - vector.fp32_flops_rate
       - vector.fp64_flops_rate
@@ -37,7 +38,7 @@ tables:
       - matrix.instruction_cycles
       - vmem.latency
       - smem.latency
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - cu.issue_utilization
       - vector.fma_utilization
       - vector.multiplier_utilization
@@ -57,7 +58,7 @@ tables:
       - work.fp64_flops
       - matrix.fp6_fp4_flops
       - matrix.int8_ops
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - vector.fp16_flops
       - vector.fp32_flops
       - vector.fp64_flops

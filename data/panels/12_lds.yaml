@@ -1,19 +1,20 @@
+# This block shows the use of the LDS, or shared memory, and its bank conflicts.
 id: 12
 alias: lds
-title: Local Data Share (LDS)
+title: {amd: Local Data Share (LDS), nvidia: Shared Memory}
 units: [SQ, LDS]
 tables:
   - id: 1
-    title: LDS Speed-of-Light
+    title: {amd: LDS Speed-of-Light, nvidia: Shared Memory Speed-of-Light}
     rows:
       - {metric: lds.utilization, name: Utilization}
       - lds.issue_share
       - lds.bandwidth_share
       - lds.conflict_share
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - lds.conflict_time_share
   - id: 2
-    title: LDS Statistics
+    title: {amd: LDS Statistics, nvidia: Shared Memory Statistics}
     rows:
       - lds.instructions
       - lds.load_instructions
@@ -33,5 +34,5 @@ tables:
       - lds.violations
       - lds.command_full_cycles
       - lds.data_full_cycles
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - lds.bytes

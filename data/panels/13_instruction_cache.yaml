@@ -1,3 +1,4 @@
+# This block shows the traffic of the instruction cache.
 id: 13
 alias: ins_cache
 title: Instruction Cache

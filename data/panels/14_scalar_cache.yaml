@@ -1,3 +1,4 @@
+# This block shows the traffic of the scalar data cache.
 id: 14
 alias: sl1d
 title: Scalar L1 Data Cache

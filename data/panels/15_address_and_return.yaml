@@ -1,3 +1,4 @@
+# This block shows the units that take addresses to the vector L1 and data back from it.
 id: 15
 alias: tatd
 title: Address Processing Unit and Data Return Path (TA/TD)

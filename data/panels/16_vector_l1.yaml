@@ -1,16 +1,17 @@
+# This block shows the traffic and stalls of the L1 data caches.
 id: 16
 alias: vl1d
-title: Vector L1 Data Cache
+title: {amd: Vector L1 Data Cache, nvidia: L1 Data Cache}
 units: [TCP]
 tables:
   - id: 1
-    title: vL1D Speed-of-Light
+    title: {amd: vL1D Speed-of-Light, nvidia: L1 Speed-of-Light}
     rows:
       - {metric: l1.hit_rate, name: Hit rate}
       - l1.bandwidth_share
       - l1.utilization
       - l1.lane_merging
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - l1.lookups_per_instruction
       - l1.l2_requests_per_instruction
       - l1.sector_use
@@ -30,7 +31,7 @@ tables:
       - l1.write_tag_stall_share
       - l1.atomic_tag_stall_share
   - id: 3
-    title: vL1D cache access metrics
+    title: {amd: vL1D cache access metrics, nvidia: L1 cache access metrics}
     rows:
       - l1.accesses
       - l1.reads
@@ -52,7 +53,7 @@ tables:
       - l1.latency
       - l1.l2_read_latency
       - l1.l2_write_latency
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - {metric: l1.bytes, name: Lookup Bytes}
       - l1.l2_bytes
       - vmem.requested_bytes

@@ -1,3 +1,4 @@
+# This block shows the traffic and stalls of the L2, and of its interface to memory.
 id: 17
 alias: l2
 title: L2 Cache
@@ -10,10 +11,10 @@ tables:
       - {metric: l2.bandwidth_share, name: Peak Bandwidth}
       - {metric: l2.hit_rate, name: Hit Rate}
       - memory.read_bandwidth
-      - {metric: memory.write_bandwidth, name: L2-Fabric Write and Atomic BW, except: [nvidia]}
-      - {metric: memory.write_bandwidth, only: [nvidia]}
-      - {metric: peak.memory_bandwidth, name: HBM Bandwidth}
-      # Ridge's own rows
+      - metric: memory.write_bandwidth
+        name: {amd: L2-Fabric Write and Atomic BW, nvidia: DRAM Write BW}
+      - {metric: peak.memory_bandwidth, name: {amd: HBM Bandwidth, nvidia: DRAM Bandwidth}}
+      # rocprof-compute lacks the rows from here on.
       - memory.bandwidth
       - l2.bytes
       - memory.bytes
@@ -22,7 +23,7 @@ tables:
       - l2.return_utilization
       - {metric: l2.channel_imbalance, only: [hopper]}
   - id: 2
-    title: L2-Fabric interface metrics
+    title: {amd: L2-Fabric interface metrics, nvidia: L2-DRAM interface metrics}
     rows:
       # On older chips these two ids stand for bytes and not for a rate.
       - {metric: memory.read_bytes, name: Read Bytes, except: [cdna2]}
@@ -30,7 +31,9 @@ tables:
       - memory.dram_read_share
       - memory.remote_read_share
       - memory.uncached_read_share
-      - {metric: memory.write_bytes, name: Write and Atomic Bytes, except: [cdna3]}
+      - metric: memory.write_bytes
+        name: {amd: Write and Atomic Bytes, nvidia: Write Bytes}
+        except: [cdna3]
       - {metric: memory.write_bandwidth, name: Write and Atomic BW, only: [cdna3]}
       - memory.dram_write_share
       - memory.remote_write_share
@@ -41,7 +44,7 @@ tables:
       - {metric: memory.atomic_latency, name: Atomic Latency}
       - memory.read_stall_share
       - memory.write_stall_share
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - {metric: memory.read_bytes, name: Read Bytes, only: [cdna2]}
       - {metric: memory.write_bytes, name: Write and Atomic Bytes, only: [cdna3]}
       - memory.partial_write_share
@@ -89,7 +92,7 @@ tables:
       - memory.dram_write_stall_share
       - memory.write_limit_share
   - id: 6
-    title: L2 - Fabric interface detailed metrics
+    title: {amd: L2 - Fabric interface detailed metrics, nvidia: L2-DRAM interface detailed metrics}
     rows:
       - memory.reads_32b
       - memory.reads_64b
@@ -114,5 +117,5 @@ tables:
       - memory.pcie_atomic_bandwidth
       - memory.link_atomic_bandwidth
       - memory.dram_atomic_bandwidth
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - {metric: memory.reads_128b, only: [cdna3_early]}

@@ -1,3 +1,4 @@
+# This block shows how evenly the channels of the L2 are used.
 id: 18
 alias: l2_per_channel
 role: l2_channels
@@ -9,7 +10,7 @@ tables:
     only: [cdna]
     rows:
       - l2.hit_rate
-      # Ridge's own rows
+      # rocprof-compute lacks the rows from here on.
       - l2.channel_imbalance
       - memory.channel_imbalance
   - id: 2

@@ -1,3 +1,4 @@
+# This block shows the instructions at which waves were sampled.
 id: 21
 alias: pc_sampling
 role: pc_samples

@@ -1,10 +1,11 @@
-# The parts of a GPU that can limit a kernel. docs/verdicts.md describes the fields.
+# This file defines the parts of a GPU that can limit a kernel, and how busy each is.
+# docs/verdicts.md describes the fields.
 
 terms:
   # Counted cycles include starting and stopping the counters. A kernel cannot have had more cycles
   # than the highest clock gives it, so its shares of the cycles are at least this much higher.
   cycles.overhead: first(max(1, gpu.clock / $clock_mhz), 1)
-  # A factor that leaves a table's share out of a sentence where the screen has a corrected one.
+  # This factor leaves a table's share out of a sentence where the screen has a corrected one.
   cycles.as_counted: if(cycles.overhead < 1.005, 1, 0 / 0)
   cus.busy: min(100, cu.utilization * cycles.overhead)
   # Two instructions may issue at once, but no ALU is busy for longer than its CU.
@@ -43,10 +44,11 @@ units:
     metric: memory.bandwidth
     load: 100 * memory.bandwidth / roof.memory_bandwidth
     floor: 100 * memory.bandwidth / memory.top_rate
-    detail: >-
-      {memory.bandwidth}[ of {roof.memory_bandwidth}][; its
-      {if(memory.fits_cache and load.memory >= 10, memory.bytes, 0 / 0):bytes} fit the Infinity
-      Cache]
+    detail:
+      amd: >-
+        {memory.bandwidth}[ of {roof.memory_bandwidth}][; its {if(memory.fits_cache and load.memory
+        >= 10, memory.bytes, 0 / 0):bytes} fit the Infinity Cache]
+      nvidia: "{memory.bandwidth}[ of {roof.memory_bandwidth}]"
   - name: l2
     label: L2 cache
     metric: l2.bandwidth
@@ -63,7 +65,7 @@ units:
     floor: min(100, l1.bandwidth_share / 4)
     detail: "{l1.hit_rate} hits"
   - name: lds
-    label: LDS
+    label: {amd: LDS, nvidia: shared memory}
     metric: lds.utilization
     load: if(first(path.l1_part, 1) < 0.5, first(path.busy, 0), lds.busy)
     floor: lds.utilization
@@ -79,7 +81,7 @@ units:
     floor: vector.utilization
     detail: "{vector.active_lanes:whole} of {$wave_size} lanes active"
   - name: matrix
-    label: matrix cores
+    label: {amd: matrix cores, nvidia: tensor cores}
     metric: matrix.utilization
     load: min(100, matrix.utilization * cycles.overhead)
     floor: matrix.utilization
@@ -100,7 +102,12 @@ facts:
       {max(0, first(wave.executing_share * waves.scale, 100 - waves.waiting)):%} executing,
       {waves.awaiting_issue:%} waiting to issue, {waves.awaiting_data:%} waiting on data or barriers
   - label: Launch
-    text: >-
-      [{launch.workgroups:workgroup} of {launch.workgroup_size}][, CUs {cus.busy:%} busy][,
-      {waves.resident:whole} of {$max_waves_per_cu} waves per CU][,
-      {if(launch.scratch_bytes > 0, launch.scratch_bytes, 0 / 0):bytes} of scratch]
+    text:
+      amd: >-
+        [{launch.workgroups:workgroup} of {launch.workgroup_size}][, CUs {cus.busy:%} busy][,
+        {waves.resident:whole} of {$max_waves_per_cu} waves per CU][, {if(launch.scratch_bytes > 0,
+        launch.scratch_bytes, 0 / 0):bytes} of scratch]
+      nvidia: >-
+        [{launch.workgroups:block} of {launch.workgroup_size}][, SMs {cus.busy:%} busy][,
+        {waves.resident:whole} of {$max_waves_per_cu} warps per SM][, {if(launch.scratch_bytes > 0,
+        launch.scratch_bytes, 0 / 0):bytes} of local memory]

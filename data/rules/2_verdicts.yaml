@@ -1,4 +1,4 @@
-# The roots of the tree. The first whose condition holds is the verdict.
+# These rules name a kernel's limit. The first whose condition holds is the verdict.
 
 terms:
   units.known: units.unmeasured == 0 and units.unsupported <= 1
@@ -25,10 +25,13 @@ rules:
     when: units.clear and load.memory == units.busiest
     title: Limited by memory bandwidth
     summary: memory, {memory.bandwidth}
-    evidence: >-
-      It moves {memory.bandwidth} between the L2 and memory, {load.memory:%} of the memory's roof.[
-      The Infinity Cache must serve part of it, since memory peaks at
-      {if(memory.peak_share > 100 and $infinity_cache_mib, peak.memory_bandwidth, 0 / 0):GB/s}.]
+    evidence:
+      amd: >-
+        It moves {memory.bandwidth} between the L2 and memory, {load.memory:%} of the memory's
+        roof.[ The Infinity Cache must serve part of it, since memory peaks at {if(memory.peak_share
+        > 100 and $infinity_cache_mib, peak.memory_bandwidth, 0 / 0):GB/s}.]
+      nvidia: >-
+        It moves {memory.bandwidth} between the L2 and memory, {load.memory:%} of the memory's roof.
 
   - name: l2_requests
     limit: cache
@@ -56,26 +59,46 @@ rules:
   - name: lds_conflicts
     limit: lds
     when: units.clear and load.lds == units.busiest and lds.conflict_share >= 25
-    title: Limited by LDS bank conflicts
-    summary: LDS conflicts, {load.lds:%}
-    evidence: >-
-      The LDS is busy for {lds.busy:%} of the kernel's time, and {lds.conflict_share} of that is
-      conflicts.[ With the L1 and shuffles, its data path is
-      {if(load.lds >= lds.busy + 0.5, load.lds, 0 / 0):%} busy.]
+    title:
+      amd: Limited by LDS bank conflicts
+      nvidia: Limited by shared memory bank conflicts
+    summary:
+      amd: LDS conflicts, {load.lds:%}
+      nvidia: shared memory conflicts, {load.lds:%}
+    evidence:
+      amd: >-
+        The LDS is busy for {lds.busy:%} of the kernel's time, and {lds.conflict_share} of that is
+        conflicts.
+      nvidia: >-
+        Shared memory is busy for {lds.busy:%} of the kernel's time, and {lds.conflict_share} of
+        that is conflicts.[ With the L1 and shuffles, its data path is {if(load.lds >= lds.busy +
+        0.5, load.lds, 0 / 0):%} busy.]
 
   - name: lds
     limit: lds
     when: units.clear and load.lds == units.busiest and lds.feeds_matrix == 0
-    title: Limited by LDS bandwidth
-    summary: LDS, {load.lds:%}
-    evidence: The LDS is busy for {load.lds:%} of the kernel's time.
+    title:
+      amd: Limited by LDS bandwidth
+      nvidia: Limited by shared memory bandwidth
+    summary:
+      amd: LDS, {load.lds:%}
+      nvidia: shared memory, {load.lds:%}
+    evidence:
+      amd: The LDS is busy for {load.lds:%} of the kernel's time.
+      nvidia: Shared memory is busy for {load.lds:%} of the kernel's time.
 
   - name: matrix
     limit: matrix
     when: units.clear and (load.matrix == units.busiest or lds.feeds_matrix)
-    title: Limited by the matrix cores
-    summary: matrix cores, {load.matrix:%}
-    evidence: The matrix cores are busy for {load.matrix:%} of the kernel's time.
+    title:
+      amd: Limited by the matrix cores
+      nvidia: Limited by the tensor cores
+    summary:
+      amd: matrix cores, {load.matrix:%}
+      nvidia: tensor cores, {load.matrix:%}
+    evidence:
+      amd: The matrix cores are busy for {load.matrix:%} of the kernel's time.
+      nvidia: The tensor cores are busy for {load.matrix:%} of the kernel's time.
 
   - name: vector
     limit: vector
@@ -91,17 +114,25 @@ rules:
     # Without a time, idle CUs cannot be told from the overhead of a short kernel.
     when: cus.busy < 60 and gpu.duration > 0
     title: Does not fill the GPU
-    summary: underfilled, {cus.busy:%} of CUs
-    evidence: On average only {cus.busy:%} of the {$compute_units} CUs hold a wave.
+    summary:
+      amd: underfilled, {cus.busy:%} of CUs
+      nvidia: underfilled, {cus.busy:%} of SMs
+    evidence:
+      amd: On average only {cus.busy:%} of the {$compute_units} CUs hold a wave.
+      nvidia: On average only {cus.busy:%} of the {$compute_units} SMs hold a warp.
 
   - name: latency
     limit: latency
     when: units.known and units.busiest < 60 and cus.busy >= 60 and waves.waiting > 50
     title: Limited by latency
     summary: latency
-    evidence: >-
-      No unit is more than {units.busiest:%} busy, and waves wait for {waves.waiting:%} of their
-      time.
+    evidence:
+      amd: >-
+        No unit is more than {units.busiest:%} busy, and waves wait for {waves.waiting:%} of their
+        time.
+      nvidia: >-
+        No unit is more than {units.busiest:%} busy, and warps wait for {waves.waiting:%} of their
+        time.
 
   # Where every kind of instruction counts toward a unit, idle issue slots leave no other cause.
   - name: instruction_latency
@@ -109,17 +140,25 @@ rules:
     when: units.known and units.busiest < 60 and cus.busy >= 60 and issue.busy < 60
     title: Limited by the latency of instructions
     summary: latency of instructions
-    evidence: >-
-      Only {issue.busy:%} of the issue slots are used, though waves seldom wait for data.
-      Each instruction waits for the one before it.
+    evidence:
+      amd: >-
+        Only {issue.busy:%} of the issue slots are used, though waves seldom wait for data. Each
+        instruction waits for the one before it.
+      nvidia: >-
+        Only {issue.busy:%} of the issue slots are used, though warps seldom wait for data. Each
+        instruction waits for the one before it.
 
   - name: no_unit_stands_out
     limit: undecided
     when: units.known and cus.busy >= 60 and waves.waiting <= 50
     title: Undecided
-    evidence: >-
-      No unit is more than {units.busiest:%} busy, yet waves seldom wait. Scalar or branch
-      instructions may be the limit; see -b 10 and -b 11.
+    evidence:
+      amd: >-
+        No unit is more than {units.busiest:%} busy, yet waves seldom wait. Scalar or branch
+        instructions may be the limit; see -b 10 and -b 11.
+      nvidia: >-
+        No unit is more than {units.busiest:%} busy, yet warps seldom wait. See -b 10 and -b 11 for
+        its instructions.
 
   - name: undecided
     limit: undecided
@@ -143,7 +182,9 @@ doubts:
   - under: [l1, lds_conflicts, lds]
     when: min(path.l1_part, 1 - path.l1_part) > 1 / 3
     confidence: medium
-    because: the L1 and the LDS both load their one data path
+    because:
+      amd: the L1 and the LDS both load their one data path
+      nvidia: the L1 and shared memory both load their one data path
   - under: [latency, instruction_latency]
     when: units.busiest >= 30 and units.busiest < 50
     confidence: medium

@@ -5,13 +5,14 @@
 
 namespace ridge {
 
+/// The build compiles each file of data/ into the program in this form.
 struct DataFile {
-  /// Its path in data/.
+  /// This is its path in data/.
   std::string_view name;
   std::string_view json;
 };
 
-/// All of data/. embed_data.cpp writes the definition.
+/// Returns all of data/. The tool embed_data writes the definition of this function.
 std::span<const DataFile> builtin_data();
 
 }  // namespace ridge

@@ -81,14 +81,6 @@ std::string Chip::with_words(std::string text) const {
   return text;
 }
 
-std::string Chip::in_own_terms(std::string_view text) const {
-  return translate(text, vocabulary());
-}
-
-std::string Chip::title(const ByFamily& texts) const {
-  return with_words(translate_title(text(texts), vocabulary()));
-}
-
 const Metric* Chip::find_metric(std::string_view key) const {
   const auto found = metric_index_.find(key);
   return found == metric_index_.end() ? nullptr : found->second;
@@ -159,15 +151,15 @@ void Chip::add_metric(const MetricDefinition& definition) {
     const std::string* own = find_text(texts);
     return own == nullptr ? otherwise : *own;
   };
-  Metric& metric = metrics_.emplace_back(Metric{
-      .definition = &definition,
-      .name = with_words(translate_title(text_or(definition.name, definition.key), vocabulary())),
-      .unit = std::string(unit_name(definition.unit.label)),
-      .about = in_own_terms(text_or(definition.about, "")),
-      .caveat = in_own_terms(text_or(definition.caveat, "")),
-      .formula = choose_formula(definition, definition.formula),
-      .peak = choose_formula(definition, definition.peak),
-      .ceiling = choose_formula(definition, is_share ? kWhole : definition.ceiling)});
+  Metric& metric = metrics_.emplace_back(
+      Metric{.definition = &definition,
+             .name = with_words(text_or(definition.name, definition.key)),
+             .unit = std::string(unit_name(definition.unit.label)),
+             .about = text_or(definition.about, ""),
+             .caveat = text_or(definition.caveat, ""),
+             .formula = choose_formula(definition, definition.formula),
+             .peak = choose_formula(definition, definition.peak),
+             .ceiling = choose_formula(definition, is_share ? kWhole : definition.ceiling)});
   if (!metric_index_.emplace(definition.key, &metric).second) {
     throw InputError("{}: the metric {} exists already", definition.source, definition.key);
   }
@@ -208,14 +200,15 @@ void Chip::add_block(const PanelDefinition& panel) {
       }
       table.rows.push_back(
           {definition.per_channel ? table.id : fmt::format("{}.{}", table.id, table.rows.size()),
-           row.name.empty() ? metric->name : title(row.name), metric, peak ? &*peak : nullptr});
+           row.name.empty() ? metric->name : with_words(text(row.name)), metric,
+           peak ? &*peak : nullptr});
     }
     if (table.rows.empty()) continue;
-    table.title = title(definition.title);
+    table.title = with_words(text(definition.title));
     block.tables.push_back(std::move(table));
   }
   if (block.tables.empty() && !panel.tables.empty()) return;
-  block.title = title(panel.title);
+  block.title = with_words(text(panel.title));
   blocks_.push_back(std::move(block));
 }
 

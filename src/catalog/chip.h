@@ -99,8 +99,6 @@ class Chip {
   /// Replaces each {fact} in a title by the chip's word for it.
   std::string with_words(std::string text) const;
   Vocabulary vocabulary() const { return lineage_.back()->vocabulary; }
-  /// Prose in the terms of the chip's vendor.
-  std::string in_own_terms(std::string_view text) const;
 
   const std::deque<Metric>& metrics() const { return metrics_; }
   const Metric* find_metric(std::string_view key) const;
@@ -133,7 +131,6 @@ class Chip {
  private:
   std::optional<Formula> choose_formula(const MetricDefinition& metric,
                                         const ByFamily& texts) const;
-  std::string title(const ByFamily& texts) const;
   void add_metric(const MetricDefinition& definition);
   const Metric& metric_of_panel(const PanelDefinition& panel, const std::string& key) const;
   void add_block(const PanelDefinition& panel);

@@ -1,5 +1,5 @@
-// Build tool. Usage: embed_data OUTPUT.cpp DATA_FOLDER FILE...
-// Writes the definition of builtin_data().
+// The build runs this tool to write the definition of builtin_data(), as
+// embed_data OUTPUT.cpp DATA_FOLDER FILE...
 
 #include <fmt/core.h>
 

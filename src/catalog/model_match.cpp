@@ -13,12 +13,12 @@ namespace {
 using Models = std::vector<const Model*>;
 
 bool is_named(const Model& model, const std::string& recorded) {
-  // The last word, because rocprofv3 says "AMD Instinct MI250X".
+  // Only the last word is compared, because rocprofv3 says "AMD Instinct MI250X".
   const std::string name = to_upper(recorded.substr(recorded.rfind(' ') + 1));
   return name == model.name || contains(model.aliases, name);
 }
 
-/// The models that the device could be. Each clue narrows them, unless it would leave none.
+/// Returns the models that the device could be. Each clue narrows them, unless it would leave none.
 Models possible_models(const Device& device, const Chip& chip) {
   Models models;
   for (const Model& model : chip.models()) models.push_back(&model);

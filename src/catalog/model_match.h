@@ -8,21 +8,21 @@
 
 namespace ridge {
 
-/// What the chip table says of a device.
+/// A match holds what the chip table says of one device.
 struct ModelMatch {
-  /// Empty unless the device can be only one model.
+  /// The name is empty unless the device can be only one model.
   std::string name;
-  /// What all the models that it could be agree on, and for the rest what their family says. They
-  /// describe the whole GPU, of which the device may be a partition.
+  /// These are the facts on which all its possible models agree, and otherwise those of their
+  /// family. They describe the whole GPU, of which the device may be a partition.
   Facts facts;
 
-  /// Those of the device's own XCDs.
+  /// Counts the channels of the device's own XCDs.
   std::optional<double> l2_channels(const Device& device) const;
-  /// Those of the device's own memory partition.
+  /// Counts the channels of the device's own memory partition.
   std::optional<double> memory_channels(const Device& device) const;
 };
 
-/// Goes by the chip id, then the name, then the compute units.
+/// Finds the model by the chip id, then by the name, then by the number of compute units.
 ModelMatch match_model(const Device& device, const Chip& chip);
 
 }  // namespace ridge

@@ -66,7 +66,7 @@ class JsonWriter final : public YAML::EventHandler {
   void OnMapEnd() override { end("}"); }
 
  private:
-  /// What an alias repeats.
+  /// An alias repeats this.
   struct Extent {
     size_t start = 0;
     size_t bytes = 0;
@@ -121,7 +121,7 @@ class JsonWriter final : public YAML::EventHandler {
                              std::max<size_t>(nodes_ - node.nodes_before, 1), node.height};
   }
 
-  /// Of all documents, since the limits are the file's.
+  /// This counts over all documents, since the limits are the file's.
   std::string text_;
   size_t document_start_ = 0;
   std::vector<std::string> documents_;

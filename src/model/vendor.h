@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <string>
 #include <string_view>
 
@@ -26,5 +27,11 @@ struct Terms {
   std::string l1;
   std::string l2_channel;
 };
+
+/// Returns a term as it begins a label.
+inline std::string capitalized(std::string term) {
+  term.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(term.front())));
+  return term;
+}
 
 }  // namespace ridge

@@ -42,10 +42,9 @@ Judge::Judge(const CheckedDevice& device, Quantities& quantities)
       can_collect_(device.chip.collects_counters() || device.device.arch == kUnknownArch) {
   const RuleDefinitions& definitions = device.chip.definitions().rules;
   for (const UnitDefinition& unit : definitions.units) {
-    units_.push_back({&unit, device.chip.in_own_terms(device.chip.text(unit.label)),
-                      formulas_.quantity(unit.metric), formulas_.declare("load." + unit.name),
-                      formulas_.formula(unit.load), formulas_.formula(unit.floor),
-                      formulas_.text(unit.detail)});
+    units_.push_back({&unit, device.chip.text(unit.label), formulas_.quantity(unit.metric),
+                      formulas_.declare("load." + unit.name), formulas_.formula(unit.load),
+                      formulas_.formula(unit.floor), formulas_.text(unit.detail)});
     essentials_.emplace_back(unit.metric, units_.back().quantity);
   }
   for (const std::string& key : definitions.essentials) {
@@ -66,7 +65,7 @@ Judge::Judge(const CheckedDevice& device, Quantities& quantities)
     doubts_.push_back({&doubt, formulas_.formula(doubt.when), formulas_.text(doubt.because)});
   }
   for (const auto& [label, text] : definitions.facts) {
-    facts_.emplace_back(device.chip.in_own_terms(device.chip.text(label)), formulas_.text(text));
+    facts_.emplace_back(device.chip.text(label), formulas_.text(text));
   }
 }
 

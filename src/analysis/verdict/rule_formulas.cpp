@@ -127,7 +127,7 @@ Program RuleFormulas::formula(std::string_view text) {
 }
 
 RuleText RuleFormulas::text(const ByFamily& written) {
-  const std::string own = device_.chip.in_own_terms(device_.chip.text(written));
+  const std::string own = device_.chip.text(written);
   const std::string_view text = own;
   std::vector<RuleText::Part> parts;
   size_t done = 0;

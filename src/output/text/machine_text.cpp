@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.h"
-#include "model/vocabulary.h"
 #include "output/text/grid.h"
 
 namespace ridge {
@@ -16,52 +14,54 @@ using Align = Grid::Align;
 
 struct Spec {
   std::string_view column;
-  std::string_view title;
+  std::string title;
   std::string_view unit = {};
 };
 
-constexpr auto kSpecs = std::to_array<Spec>({
-    {"workload_name", "Workload"},
-    {"command", "Command"},
-    {"timestamp", "Time"},
-    {"hostname", "Host"},
-    {"cpu_model", "CPU"},
-    {"cpu_memory", "CPU memory", "KiB"},
-    {"sbios", "System BIOS"},
-    {"linux_distro", "Linux distribution"},
-    {"linux_kernel_version", "Linux kernel"},
-    {"amd_gpu_kernel_version", "amdgpu driver"},
-    {"rocm_version", "ROCm"},
-    {"cuda_version", "CUDA of the driver"},
-    {"product_name", "GPU product"},
-    {"gpu_series", "GPU series"},
-    {"gpu_model", "GPU model"},
-    {"gpu_arch", "Architecture"},
-    {"gpu_chip_id", "Chip id"},
-    {"pci_address", "PCI address"},
-    {"gpu_uuid", "UUID"},
-    {"vbios", "Video BIOS"},
-    {"compute_partition", "Compute partition"},
-    {"memory_partition", "Memory partition"},
-    {"num_xcd", "XCDs"},
-    {"se_per_gpu", "Shader engines"},
-    {"cu_per_gpu", "Compute units"},
-    {"simd_per_cu", "SIMDs per CU"},
-    {"pipes_per_gpu", "Scheduler pipes"},
-    {"wave_size", "Wave size", "threads"},
-    {"workgroup_max_size", "Largest workgroup", "threads"},
-    {"max_waves_per_cu", "Most waves per CU"},
-    {"lds_banks_per_cu", "LDS banks per CU"},
-    {"sqc_per_gpu", "Scalar caches"},
-    {"gpu_l1", "Each vector L1 cache", "KiB"},
-    {"gpu_l2", "Each L2 cache", "KiB"},
-    {"total_l2_chan", "L2 channels"},
-    {"gpu_memory", "GPU memory", "KiB"},
-    {"num_hbm_channels", "Memory channels"},
-    {"max_sclk", "Top shader clock", "MHz"},
-    {"max_mclk", "Top memory clock", "MHz"},
-    {"performance_level", "Performance level"},
-});
+std::vector<Spec> specs_in(const Terms& terms) {
+  return {
+      {"workload_name", "Workload"},
+      {"command", "Command"},
+      {"timestamp", "Time"},
+      {"hostname", "Host"},
+      {"cpu_model", "CPU"},
+      {"cpu_memory", "CPU memory", "KiB"},
+      {"sbios", "System BIOS"},
+      {"linux_distro", "Linux distribution"},
+      {"linux_kernel_version", "Linux kernel"},
+      {"amd_gpu_kernel_version", "amdgpu driver"},
+      {"rocm_version", "ROCm"},
+      {"cuda_version", "CUDA of the driver"},
+      {"product_name", "GPU product"},
+      {"gpu_series", "GPU series"},
+      {"gpu_model", "GPU model"},
+      {"gpu_arch", "Architecture"},
+      {"gpu_chip_id", "Chip id"},
+      {"pci_address", "PCI address"},
+      {"gpu_uuid", "UUID"},
+      {"vbios", "Video BIOS"},
+      {"compute_partition", "Compute partition"},
+      {"memory_partition", "Memory partition"},
+      {"num_xcd", "XCDs"},
+      {"se_per_gpu", "Shader engines"},
+      {"cu_per_gpu", capitalized(terms.compute_unit) + 's'},
+      {"simd_per_cu", capitalized(terms.simd) + "s per " + terms.cu},
+      {"pipes_per_gpu", "Scheduler pipes"},
+      {"wave_size", capitalized(terms.wave) + " size", "threads"},
+      {"workgroup_max_size", "Largest " + terms.workgroup, "threads"},
+      {"max_waves_per_cu", "Most " + terms.wave + "s per " + terms.cu},
+      {"lds_banks_per_cu", capitalized(terms.lds) + " banks per " + terms.cu},
+      {"sqc_per_gpu", "Scalar caches"},
+      {"gpu_l1", "Each " + terms.l1 + " cache", "KiB"},
+      {"gpu_l2", "Each L2 cache", "KiB"},
+      {"total_l2_chan", terms.l2_channel + 's'},
+      {"gpu_memory", "GPU memory", "KiB"},
+      {"num_hbm_channels", "Memory channels"},
+      {"max_sclk", "Top shader clock", "MHz"},
+      {"max_mclk", "Top memory clock", "MHz"},
+      {"performance_level", "Performance level"},
+  };
+}
 
 std::string_view field(const DeviceReport& device, std::string_view column) {
   for (const auto& [name, value] : device.fields) {
@@ -72,10 +72,10 @@ std::string_view field(const DeviceReport& device, std::string_view column) {
 
 void draw_specs(Page& page, const DeviceReport& device, const Notes& notes) {
   Grid grid({{"Spec"}, {"Value", Align::kElastic}, {"In sysinfo.csv", Align::kLeft, true}});
-  for (const Spec& spec : kSpecs) {
+  for (const Spec& spec : specs_in(device.terms)) {
     const std::string_view value = field(device, spec.column);
     if (value.empty()) continue;
-    grid.add(translate(spec.title, device.vocabulary));
+    grid.add(spec.title);
     grid.add(trim(fmt::format("{} {}", value, spec.unit)));
     grid.add(spec.column, Style::kDim);
   }

@@ -9,7 +9,6 @@
 #include "base/ranges.h"
 #include "base/text.h"
 #include "model/device.h"
-#include "model/vocabulary.h"
 #include "output/text/grid.h"
 
 namespace ridge {
@@ -20,7 +19,7 @@ using Align = Grid::Align;
 std::string device_text(const DeviceReport& device) {
   std::string facts = device.arch == kUnknownArch ? "unknown GPU" : device.arch;
   if (device.compute_units) {
-    facts += fmt::format(", {} {}", *device.compute_units, translate("CUs", device.vocabulary));
+    facts += fmt::format(", {} {}s", *device.compute_units, device.terms.cu);
   }
   const bool has_model = !device.model.empty() && device.model != device.arch;
   return has_model ? fmt::format("{} ({})", device.model, facts) : facts;
@@ -132,7 +131,7 @@ void draw_dispatches(Page& page, const WorkloadReport& workload, const TextOptio
              {"Rank", Align::kRight},
              {"GPU", Align::kRight},
              {"Grid", Align::kRight},
-             {translate_title("Workgroup", workload.device.vocabulary), Align::kRight},
+             {capitalized(workload.device.terms.workgroup), Align::kRight},
              time_column("Time", options.numbers)});
   for (const DispatchReport& dispatch : workload.dispatches) {
     grid.add(std::to_string(dispatch.id)).add(workload.kernels[dispatch.kernel].short_name);
