@@ -18,7 +18,7 @@ using Candidates = std::map<std::string, std::string>;
 Candidates metric_keys(const Catalog& catalog) {
   Candidates keys;
   for (const MetricDefinition& metric : catalog.definitions().metrics) {
-    keys.emplace(metric.key, metric.name);
+    keys.emplace(metric.key, metric.name.front().second);
   }
   return keys;
 }
