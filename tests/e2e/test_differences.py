@@ -1,11 +1,12 @@
 """The right value of each row of docs/differences.md, from raw counters or a known answer."""
 
 import csv
-import shutil
 from decimal import Decimal
 
 import pytest
 from pytest import approx
+from seeded_counters import write_seeded_workload
+from synthetic import write_table
 
 CDNA = ["gfx908", "gfx90a", "gfx942", "gfx950"]
 
@@ -74,9 +75,9 @@ def is_number(text):
 
 
 @pytest.fixture
-def synthetic(ridge, shared):
+def synthetic(ridge, tmp_path):
     """Every counter is a different random number, so no term hides behind a zero."""
-    return lambda arch: Dispatch(ridge, shared / "expected" / f"random-{arch}")
+    return lambda arch: Dispatch(ridge, write_seeded_workload(tmp_path / arch, arch))
 
 
 @pytest.fixture
@@ -128,25 +129,34 @@ def test_gfx950_reads_use_the_counters_per_size(synthetic):
     assert run["memory.read_bandwidth"] == approx(read / c["ns"])
 
 
-def test_gfx950_channels_count_large_reads_with_their_own_counter(ridge, shared, tmp_path):
-    folder = shutil.copytree(
-        shared / "expected" / "random-gfx950", tmp_path / "run", copy_function=shutil.copyfile
-    )
-    assert Dispatch(ridge, folder)["channel.fabric_reads_128b"] is None
-
-    (row,) = read_rows(folder / "pmc_perf.csv")
-    row |= {f"TCC_EA0_RDREQ_128B[{channel}]": 1000 + channel for channel in range(128)}
-    with open(folder / "pmc_perf.csv", "w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([row.keys(), row.values()])
-    channels = Dispatch(ridge, folder).rows("channel.fabric_reads_128b")
-    assert [channel["value"] for channel in channels] == list(range(1000, 1128))
+@pytest.mark.parametrize("arch", ["gfx940", "gfx941"])
+def test_early_mi300_has_reads_of_128_bytes(synthetic, arch):
+    run = synthetic(arch)
+    c = run.counters()
+    small, large = c["TCC_EA0_RDREQ_32B_sum"], c["TCC_BUBBLE_sum"]
+    medium = c["TCC_EA0_RDREQ_sum"] - small - large
+    assert run["memory.reads_64b"] == medium
+    read = 32 * small + 64 * medium + 128 * large
+    assert run["memory.read_bandwidth"] == approx(read / c["ns"])
 
 
-def test_gfx90a_written_bytes_use_the_chips_own_spelling(recorded):
-    copy = recorded("vcopy-mi200")
-    c = copy.counters()
+def test_gfx950_channels_count_large_reads_with_their_own_counter(ridge, synthetic):
+    run = synthetic("gfx950")
+    c = run.counters()
+    values = [channel["value"] for channel in run.rows("channel.fabric_reads_128b")]
+    assert values == [c[f"TCC_EA0_RDREQ_128B[{channel}]"] for channel in range(128)]
+
+    (row,) = read_rows(run.folder / "pmc_perf.csv")
+    without = {name: count for name, count in row.items() if "RDREQ_128B[" not in name}
+    write_table(run.folder / "pmc_perf.csv", [without])
+    assert Dispatch(ridge, run.folder)["channel.fabric_reads_128b"] is None
+
+
+def test_gfx90a_written_bytes_use_the_chips_own_spelling(synthetic):
+    run = synthetic("gfx90a")
+    c = run.counters()
     large = c["TCC_EA_WRREQ_64B_sum"]
-    assert copy["memory.write_bytes"] == 64 * large + 32 * (c["TCC_EA_WRREQ_sum"] - large)
+    assert run["memory.write_bytes"] == 64 * large + 32 * (c["TCC_EA_WRREQ_sum"] - large)
 
 
 def test_memory_bandwidth_is_reads_and_writes_together(recorded):
@@ -201,6 +211,15 @@ def test_active_cus_are_the_mean_number_busy(synthetic, arch):
     assert run["cu.active"] == approx(c["SQ_BUSY_CU_CYCLES"] / cycles)
 
 
+@pytest.mark.parametrize("arch", CDNA)
+def test_resident_waves_are_a_mean_over_cycles(synthetic, arch):
+    run = synthetic(arch)
+    c = run.counters("SQ_LEVEL_WAVES")
+    waves, cycles = c["SQ_ACCUM_PREV_HIRES"], c["GRBM_GUI_ACTIVE"] / run.system("num_xcd")
+    assert run["wave.occupancy"] == approx(waves / cycles)
+    assert run["wave.per_active_cu"] == approx(waves / c["SQ_BUSY_CU_CYCLES"])
+
+
 def test_occupancy_uses_the_cycles_of_its_own_pass(recorded):
     copy = recorded("vcopy-mi300x-no-times")
     own = copy.counters("SQ_LEVEL_WAVES")
@@ -220,6 +239,14 @@ def test_conflict_share_is_the_share_of_lds_cycles_lost(recorded):
     assert transpose["lds.conflicts_per_access"] == approx(15.5)
     assert transpose["lds.conflict_share"] == approx(100 * 15.5 / 16.5)
     assert recorded("transpose-padded-mi300x")["lds.conflict_share"] == 0
+
+
+@pytest.mark.parametrize("arch", CDNA)
+def test_conflict_share_is_over_all_busy_cycles(synthetic, arch):
+    run = synthetic(arch)
+    c = run.counters()
+    share = c["SQ_LDS_BANK_CONFLICT"] / c["SQ_LDS_IDX_ACTIVE"]
+    assert run["lds.conflict_share"] == approx(100 * share)
 
 
 @pytest.mark.parametrize(("arch", "banks"), [("gfx942", 32), ("gfx950", 64)])
@@ -308,10 +335,11 @@ def test_scalar_cache_latency_is_in_cycles(synthetic, arch):
     assert run["scache.latency"] == approx(c["SQ_ACCUM_PREV_HIRES"] / c["SQC_DCACHE_REQ"])
 
 
-def test_instruction_fetch_latency_is_in_cycles(recorded):
-    transpose = recorded("transpose-conflicts-mi300x")
-    c = transpose.counters("SQ_IFETCH_LEVEL")
-    assert transpose["icache.latency"] == approx(c["SQ_ACCUM_PREV_HIRES"] / c["SQ_IFETCH"])
+@pytest.mark.parametrize("arch", CDNA)
+def test_instruction_fetch_latency_is_in_cycles(synthetic, arch):
+    run = synthetic(arch)
+    c = run.counters("SQ_IFETCH_LEVEL")
+    assert run["icache.latency"] == approx(c["SQ_ACCUM_PREV_HIRES"] / c["SQ_IFETCH"])
 
 
 def test_buffer_instructions_are_not_called_spills(synthetic):

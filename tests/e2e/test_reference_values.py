@@ -4,12 +4,15 @@ import csv
 import re
 from collections import defaultdict
 from fnmatch import fnmatchcase
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from seeded_counters import GPUS, write_seeded_workload
+from support import REPOSITORY
 
-DIFFERENCES_PAGE = Path(__file__).parents[2] / "docs" / "differences.md"
+DIFFERENCES_PAGE = REPOSITORY / "docs/differences.md"
+SEEDED_FIGURES = REPOSITORY / "tests/data/rocprof-compute"
+FOLLOWS = {"gfx940": "gfx942", "gfx941": "gfx942"}
 REFERENCES = [
     "random-gfx908",
     "random-gfx90a",
@@ -27,7 +30,7 @@ class Difference(NamedTuple):
     fields: list
 
     def covers(self, cell):
-        patterns = self.ids.get(cell.arch, [])
+        patterns = self.ids.get(cell.arch) or self.ids.get(FOLLOWS.get(cell.arch), [])
         return (
             cell.key == self.key
             and cell.field in self.fields
@@ -63,6 +66,41 @@ def read_differences():
     return differences
 
 
+def unexplained(cells):
+    differences = read_differences()
+    return [
+        cell
+        for cell in cells
+        if not cell.agrees() and not any(difference.covers(cell) for difference in differences)
+    ]
+
+
+def rows_by_id(kernel):
+    """The rows of one L2 channel share an id."""
+    rows = defaultdict(list)
+    for metric in kernel["metrics"]:
+        rows[metric["id"]].append(metric)
+    return rows
+
+
+def compare_seeded(ridge, folder, arch):
+    rows = rows_by_id(ridge.kernel(write_seeded_workload(folder / arch, arch), "--all"))
+    lines = (SEEDED_FIGURES / f"{arch}.csv").read_text().splitlines()
+    cells = []
+    for figures in csv.DictReader(line for line in lines if not line.startswith("#")):
+        row_id = figures.pop("id")
+        if not any(figures.values()):
+            continue
+        assert rows[row_id], f"{row_id} is not in the report"
+        metric = rows[row_id].pop(0)
+        cells += [
+            Cell(arch, row_id, metric["key"], field, float(figure), metric.get(field))
+            for field, figure in figures.items()
+            if figure
+        ]
+    return cells
+
+
 def compare(ridge, shared, reference):
     name, _, dispatch = reference.partition(".dispatch-")
     if dispatch:
@@ -71,14 +109,11 @@ def compare(ridge, shared, reference):
         selection = ["-p", shared / "expected" / name]
     (workload,) = ridge.json(*selection, "--all")["workloads"]
     (kernel,) = workload["kernels"]
-    by_id = defaultdict(list)
-    for metric in kernel["metrics"]:
-        by_id[metric["id"]].append(metric)
+    by_id = rows_by_id(kernel)
 
     cells = []
     with open(shared / "expected" / f"{reference}.csv", encoding="utf-8") as file:
         for row in csv.DictReader(file):
-            # The rows of one L2 channel share an id.
             found = by_id[row["id"]]
             if len(found) > 1:
                 found = [metric for metric in found if metric["name"] == row["metric"]]
@@ -92,21 +127,23 @@ def compare(ridge, shared, reference):
 
 
 @pytest.fixture
-def all_cells(ridge, shared):
-    return [cell for reference in REFERENCES for cell in compare(ridge, shared, reference)]
+def all_cells(ridge, shared, tmp_path):
+    seeded = [cell for arch in GPUS for cell in compare_seeded(ridge, tmp_path, arch)]
+    return seeded + [cell for reference in REFERENCES for cell in compare(ridge, shared, reference)]
+
+
+@pytest.mark.parametrize("arch", GPUS)
+def test_every_id_agrees_on_seeded_counters_or_is_documented(ridge, tmp_path, arch):
+    cells = compare_seeded(ridge, tmp_path, arch)
+    assert len(cells) > 350
+    assert unexplained(cells) == []
 
 
 @pytest.mark.parametrize("reference", REFERENCES)
 def test_every_value_agrees_or_is_documented(ridge, shared, reference):
-    differences = read_differences()
     cells = compare(ridge, shared, reference)
-    unexplained = [
-        cell
-        for cell in cells
-        if not cell.agrees() and not any(difference.covers(cell) for difference in differences)
-    ]
     assert cells
-    assert unexplained == []
+    assert unexplained(cells) == []
 
 
 def test_every_reference_file_is_compared(shared):
@@ -124,10 +161,9 @@ def test_no_documented_difference_is_stale(all_cells):
     assert stale == []
 
 
-@pytest.mark.parametrize("arch", ["gfx908", "gfx90a", "gfx942", "gfx950"])
-def test_documented_ids_belong_to_their_metrics(ridge, shared, arch):
-    (workload,) = ridge.json("-p", shared / "expected" / f"random-{arch}", "--all")["workloads"]
-    metrics = workload["kernels"][0]["metrics"]
+@pytest.mark.parametrize("arch", GPUS)
+def test_documented_ids_belong_to_their_metrics(ridge, tmp_path, arch):
+    metrics = ridge.kernel(write_seeded_workload(tmp_path, arch), "--all")["metrics"]
     for difference in read_differences():
         for pattern in difference.ids.get(arch, []):
             keys = {metric["key"] for metric in metrics if fnmatchcase(metric["id"], pattern)}
