@@ -1,6 +1,5 @@
 """Scores the verdicts and bounds of a recording of the zoo against gpu/zoo/pairs.toml."""
 
-import math
 import statistics
 import tomllib
 from dataclasses import dataclass
@@ -30,10 +29,10 @@ class Pair:
         return rules.index(self.expected["step"]) + 1 if self.expected["step"] in rules else None
 
     @property
-    def bound(self) -> float:
-        """Infinite if the step has none, or was not advised."""
+    def bound(self) -> float | None:
+        """There is none if the step was not advised, or promises no particular gain."""
         finding = self.verdict["findings"][self.place - 1] if self.place else {}
-        return float(finding.get("max_speedup") or math.inf)
+        return finding.get("max_speedup")
 
     def row(self) -> list[object]:
         verdict = f"{self.verdict['limit']}, {self.verdict['confidence']}"
@@ -43,7 +42,7 @@ class Pair:
             verdict if self.is_right else f"**{verdict}**",
             self.expected["change"],
             self.place or "no",
-            f"{self.bound:,.2f}" if math.isfinite(self.bound) else "none",
+            f"{self.bound:,.2f}" if self.bound else "none",
             f"{self.speedup:,.2f}",
         ]
 
@@ -58,12 +57,15 @@ def load_pairs(kernels: dict[str, Json]) -> list[Pair]:
 
 
 def score(pairs: list[Pair]) -> list[object]:
-    excess = [pair.bound / pair.speedup for pair in pairs if pair.expected["helps"]]
+    helping = [pair for pair in pairs if pair.expected["helps"]]
+    excess = [pair.bound / pair.speedup for pair in helping if pair.bound]
     return [
         f"{sum(pair.is_right for pair in pairs)} of {len(pairs)}",
         sum(pair.is_right and pair.is_sure for pair in pairs),
         sum(pair.is_sure and not pair.is_right for pair in pairs),
-        sum(pair.speedup > pair.bound for pair in pairs),
+        f"{sum(ratio >= 1 for ratio in excess)} of {len(helping)}",
+        sum(pair.speedup > pair.bound for pair in pairs if pair.bound),
+        len(helping) - len(excess),
         f"{statistics.median(excess):.2f}",
     ]
 
@@ -80,7 +82,9 @@ def main() -> None:
             "Right",
             "At high confidence",
             "Wrong at high confidence",
-            "Gains above their bound",
+            "Gains within a bound",
+            "Above it",
+            "With no bound",
             "Median bound over gain",
         ],
         [

@@ -15,6 +15,9 @@ from support import REPOSITORY, notes, value
 RECORDINGS = REPOSITORY / "tests/recordings/zoo"
 PAIRS = tomllib.loads((REPOSITORY / "gpu/zoo/pairs.toml").read_text())
 STREAM = 8192**2
+# The steps of these pairs narrow a type or skip work, which lightens every unit by an unknown
+# amount, so Ridge gives them no bound.
+UNBOUNDED = {"wide_types", "zero_padding"}
 
 
 @pytest.fixture(scope="module", params=["rotated", "replayed"])
@@ -53,22 +56,27 @@ def test_each_verdict_is_the_one_expected(kernels):
 
 
 def test_what_helps_is_advised_first_or_second_and_keeps_to_its_bound(kernels):
-    tight = 0
+    excess = {}
     helping = {name: pair["step"] for name, pair in PAIRS.items() if pair["helps"]}
     for name, step in helping.items():
         steps = bounds(kernels[f"{name}_before"])
         assert step in list(steps)[:2], name
-        assert 1.1 < gain(kernels, name) <= (steps[step] or float("inf")), name
-        tight += steps[step] is not None and steps[step] <= 1.5 * gain(kernels, name)
-    assert tight > len(helping) / 2
+        assert gain(kernels, name) > 1.1, name
+        if steps[step] is not None:
+            excess[name] = steps[step] / gain(kernels, name)
+    assert set(helping) - set(excess) == UNBOUNDED
+    assert {name for name in excess if excess[name] < 1} == set()
+    assert sum(ratio <= 1.5 for ratio in excess.values()) > len(helping) / 2
 
 
 def test_what_does_not_help_is_promised_nothing(kernels):
     for name, pair in PAIRS.items():
         if not pair["helps"]:
             assert gain(kernels, name) < 1.1, name
-            bound = bounds(kernels[f"{name}_before"]).get(pair["step"])
-            assert bound is None or gain(kernels, name) <= bound < 1.1, name
+            steps = bounds(kernels[f"{name}_before"])
+            if pair["step"] in steps:
+                assert steps[pair["step"]] is not None, name
+                assert gain(kernels, name) <= steps[pair["step"]] < 1.1, name
 
 
 def test_a_clock_a_hair_above_the_highest_is_possible(ridge):
