@@ -28,3 +28,10 @@ add_test(NAME grafana COMMAND ${NPM} test --silent
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/integrations/grafana)
 set_tests_properties(browser vscode PROPERTIES
   ENVIRONMENT "RIDGE_BINARY=$<TARGET_FILE:ridge>" TIMEOUT 600)
+
+# A machine with the shared recordings is meant to run every test, so there a skip is a failure. The
+# pattern is how GoogleTest, pytest and Node.js report one.
+if(EXISTS ${PROJECT_SOURCE_DIR}/../shared/recordings)
+  set_tests_properties(unit e2e browser vscode PROPERTIES
+    FAIL_REGULAR_EXPRESSION "SKIPPED|skipped [1-9]")
+endif()

@@ -1,6 +1,8 @@
 """Fixtures for tests that run the real program."""
 
+import functools
 import os
+import platform
 import re
 import subprocess
 import sys
@@ -9,12 +11,41 @@ from pathlib import Path
 import pytest
 from support import REPOSITORY, Ridge
 
+BINARY = Path(os.environ.get("RIDGE_BINARY", REPOSITORY / "build/bin/ridge"))
+
+
+@functools.cache
+def has_sanitizer():
+    return BINARY.exists() and re.search(rb"__[at]san_init", BINARY.read_bytes()) is not None
+
+
+def unmet_marks():
+    """Nothing that could be installed makes tests with these marks apply, so they are no skips."""
+    reasons = {}
+    if has_sanitizer():
+        reasons["unsanitized"] = "this build has a sanitizer"
+    if platform.libc_ver()[1] != "2.36":
+        reasons["debian_12"] = "this is not Debian 12"
+    return reasons
+
+
+def pytest_collection_modifyitems(config, items):
+    unmet = unmet_marks()
+    deselected = [item for item in items if any(map(item.get_closest_marker, unmet))]
+    config.hook.pytest_deselected(items=deselected)
+    items[:] = [item for item in items if item not in deselected]
+
+
+def pytest_terminal_summary(terminalreporter):
+    for mark, reason in unmet_marks().items():
+        terminalreporter.write_line(f"Tests marked {mark} were deselected, because {reason}.")
+
 
 @pytest.fixture(scope="session")
 def ridge(tmp_path_factory):
     # Roofs measured on a stand-in must not reach the user's cache.
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
-    return Ridge(Path(os.environ.get("RIDGE_BINARY", REPOSITORY / "build/bin/ridge")))
+    return Ridge(BINARY)
 
 
 @pytest.fixture(scope="session")
@@ -37,9 +68,9 @@ def no_sanitizer_report(sanitizer_reports):
 
 
 @pytest.fixture(scope="session")
-def is_sanitized(ridge):
+def is_sanitized():
     """Sanitizers reserve terabytes of addresses, so such a program cannot start under a cap."""
-    return re.search(rb"__[at]san_init", ridge.binary.read_bytes()) is not None
+    return has_sanitizer()
 
 
 @pytest.fixture(scope="session")

@@ -359,9 +359,8 @@ def test_aliases_of_yaml_repeat_what_they_name(ridge, tmp_path):
     assert ridge.ok(*catalog(tmp_path, text), "--value", "my.b") == "5\n"
 
 
+@pytest.mark.unsanitized
 def test_a_bundle_that_cannot_fit_is_named(ridge, capped, tmp_path):
-    if not capped:
-        pytest.skip("a sanitizer cannot run under a memory cap")
     path = saved(tmp_path / "k.hipfb", compressed(bundle([]), 3, "zlib", claimed_size=1 << 31))
     assert "k.hipfb: unpacked, it needs more memory" in ridge.fails(3, "resources", path, **capped)
 

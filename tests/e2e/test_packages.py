@@ -1,7 +1,6 @@
 """Both packages, made from the build, unpacked elsewhere and run."""
 
 import gzip
-import platform
 import re
 import shutil
 import subprocess
@@ -89,11 +88,10 @@ def test_debian_package(ridge, tmp_path):
         assert name in depends
 
 
-@pytest.mark.skipif(platform.libc_ver()[1] != "2.36", reason="this is promised of Debian 12 builds")
-def test_program_asks_no_more_of_the_host_than_rhel_9_has(ridge, is_sanitized):
+@pytest.mark.debian_12
+@pytest.mark.unsanitized
+def test_program_asks_no_more_of_the_host_than_rhel_9_has(ridge):
     """std::hypot of two arguments would; that of three is inline."""
-    if is_sanitized:
-        pytest.skip("the C++ library's assertions need a newer one")
     parts = ridge.binary.parents[1].glob("lib/ridge/*ridge*")
     symbols = output_of("objdump", "--dynamic-syms", ridge.binary, *parts)
     assert "GLIBC_2.34" in symbols
