@@ -133,6 +133,12 @@ void note_unlisted_chip(const Device& device, const Chip& chip, Notes& notes) {
                                  "it). Only metrics that hold for any AMD GPU are shown; "
                                  "--specs-correction gpu_arch:NAME adds the rest.",
                                  device.source)});
+  } else if (!chip.reads_counters()) {
+    notes.push_back({NoteCode::chip_unlisted,
+                     fmt::format("{} is not in the chip table, and Ridge has no formulas for its "
+                                 "counters. Times and launch sizes are shown, and -b counters "
+                                 "shows any counters as recorded.",
+                                 device.arch)});
   } else if (!chip.is_listed()) {
     notes.push_back(
         {NoteCode::chip_unlisted,

@@ -24,6 +24,14 @@ bool Chip::belongs_to(std::string_view family) const {
   return contains(lineage_, family, &Family::name);
 }
 
+bool Chip::reads_counters() const {
+  return std::ranges::any_of(metrics_, [&](const Metric& metric) {
+    std::set<std::string> counters;
+    if (metric.supported) add_counters(metric.formula->expression, Alternatives::kAll, counters);
+    return !counters.empty();
+  });
+}
+
 bool Chip::collects_counters() const {
   return !counter_slots().empty() || std::ranges::any_of(lineage_, &Family::driver_plans_passes);
 }
@@ -207,7 +215,8 @@ void Chip::add_block(const PanelDefinition& panel) {
     table.title = with_words(text(definition.title));
     block.tables.push_back(std::move(table));
   }
-  if (block.tables.empty() && !panel.tables.empty()) return;
+  // The roofline stays without its tables, to show measured roofs or say why there is no chart.
+  if (block.tables.empty() && !panel.tables.empty() && panel.role != BlockRole::kRoofline) return;
   block.title = with_words(text(panel.title));
   blocks_.push_back(std::move(block));
 }

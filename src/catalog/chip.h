@@ -82,6 +82,8 @@ class Chip {
   const Facts& facts() const { return facts_; }
   const std::vector<Model>& models() const { return lineage_.front()->models; }
 
+  /// Returns whether any formula of this chip reads a counter.
+  bool reads_counters() const;
   /// Returns whether `ridge profile` can collect this chip's counters.
   bool collects_counters() const;
   /// There are none where the driver plans the passes, or where Ridge collects no counters.

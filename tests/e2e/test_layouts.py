@@ -400,16 +400,26 @@ def test_an_unlisted_chip_gets_what_its_counters_give_and_a_note(ridge, tmp_path
     assert any(arch in message for message in notes(workload).values())
 
 
+@pytest.mark.parametrize("arch", ["gfx803", "gfx1250", "gfx1310"])
+def test_a_chip_of_no_known_family_gets_no_formulas_for_counters(ridge, tmp_path, arch):
+    counters = {"SQ_WAVES": 12, "TCC_HIT": 3, "TCC_MISS": 1, "MfmaUtil": 50}
+    write_workload(tmp_path, [dispatch(**counters)], gpu_arch=arch, gpu_model="New", num_xcd=1)
+    workload = ridge.workload(tmp_path, "-b", "wave.count", "l2.hit_rate", "matrix.utilization")
+    assert [m["missing"] for m in workload["kernels"][0]["metrics"]] == ["unsupported"] * 3
+    assert "no formulas for its counters" in notes(workload)["chip_unlisted"]
+    assert value(ridge.kernel(tmp_path, "-b", "counters"), "SQ_WAVES") == 12
+    assert arch in ridge.ok("compare", tmp_path, tmp_path)
+    assert "collects no counters" in ridge.fails(2, "profile", "--dry-run", "--arch", arch)
+
+
 @pytest.mark.parametrize("arch", ["gfx9999", "pentium"])
 def test_a_name_that_is_no_architecture_is_refused(ridge, tmp_path, arch):
     write_workload(tmp_path, [hits("k", 1)], gpu_arch=arch)
     assert arch in ridge.fails(3, "analyze", "-p", tmp_path)
 
 
-def test_work_that_cannot_fit_is_refused_with_a_filter_that_fits(ridge, is_sanitized, tmp_path):
-    if is_sanitized:
-        pytest.skip("a sanitizer cannot run under a memory cap")
-
+@pytest.mark.unsanitized
+def test_work_that_cannot_fit_is_refused_with_a_filter_that_fits(ridge, tmp_path):
     def limit_memory():
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
         resource.setrlimit(resource.RLIMIT_DATA, (64 << 20, 64 << 20))

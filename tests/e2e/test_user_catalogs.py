@@ -46,6 +46,10 @@ def test_the_case_of_two_documents(ridge, shared):
         ("terms: {}\n---\nrule: []\n", "rule: unknown field"),
         ("terms: {}\n---\nterms: [\n", "line 4"),
         (METRIC % ("a", "1, wording: {nvida: {name: M}}"), "no family nvida"),
+        (METRIC % ("a", '{cdna: 1, "rdna, cdna": 2}'), "is repeated"),
+        (FINDING % "when: 1, evidence: {nvida: Seen.}", "no family nvida"),
+        (FINDING % "when: 1, evidence: {nvidia: Seen.}", "written for nvidia, but not for gfx942"),
+        ("panels: [{id: 40, title: T, role: roofline}]", "block 4 has that role already"),
         (FINDING % "when: 1, title: T", "title: is only for a verdict"),
         (FINDING % "when: 1, keeps: 50", "keeps: needs saves or relieves"),
         (FINDING % "when: 1, limit: lds, title: T", "remedy: is only for a finding"),
@@ -56,6 +60,23 @@ def test_the_case_of_two_documents(ridge, shared):
 )
 def test_what_would_have_no_effect_is_refused(ridge, catalog, text, cause):
     assert cause in ridge.fails(3, "analyze", "-p", EXAMPLE, *catalog(text))
+
+
+def test_texts_are_shown_as_written_for_the_nearest_family(ridge, catalog):
+    flags = catalog("""
+metrics:
+  team.a: {name: {amd: Waves, cdna3: MI300 waves, nvidia: Warps}, unit: waves, formula: 1}
+  team.b: {name: Waves, wording: {nvidia: {name: Warps}}, unit: waves, formula: 1}
+  team.c: {name: Waves per CU, unit: waves, formula: {"gfx9, nvidia": 1}}
+""")
+
+    def rows(workload):
+        metrics = ridge.kernel(workload, "-b", "team.*", *flags)["metrics"]
+        return [(row["name"], row["unit"]) for row in metrics if row["key"].startswith("team.")]
+
+    assert rows(EXAMPLE) == [(name, "waves") for name in ("MI300 waves", "Waves", "Waves per CU")]
+    h100 = REPOSITORY / "examples/workloads/vcopy"
+    assert rows(h100) == [(name, "warps") for name in ("Warps", "Warps", "Waves per CU")]
 
 
 def test_a_fact_of_another_chip_is_only_unknown(ridge, catalog):

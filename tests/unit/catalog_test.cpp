@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <regex>
 #include <set>
 #include <string>
 
@@ -60,14 +61,47 @@ TEST_P(EveryChip, BindsEveryRowRuleSetAndRoof) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Catalog, EveryChip, testing::ValuesIn(catalog().listed_architectures()));
+/// Returns all that a report on this chip can say, without the formulas and keys in its sentences.
+std::vector<std::string> texts_of(const Chip& chip) {
+  std::vector<std::string> texts;
+  for (const Metric& metric : chip.metrics()) {
+    if (!metric.supported) continue;
+    EXPECT_NE(metric.name, metric.key());
+    EXPECT_TRUE(metric.about.ends_with('.')) << metric.key();
+    texts.insert(texts.end(), {metric.name, metric.unit, metric.about, metric.caveat});
+  }
+  for (const Block& block : chip.blocks()) {
+    texts.push_back(block.title);
+    for (const Table& table : block.tables) texts.push_back(table.title);
+  }
+  chip.for_each_row([&](const Row& row) { texts.push_back(row.name); });
+  const auto add = [&](const auto&... written) { (texts.push_back(chip.text(written)), ...); };
+  const RuleDefinitions& rules = chip.definitions().rules;
+  for (const auto& unit : rules.units) add(unit.label, unit.detail);
+  for (const auto& fact : rules.facts) add(fact.label, fact.text);
+  for (const auto& doubt : rules.doubts) add(doubt.because);
+  for (const auto& rule : rules.rules) {
+    add(rule.title, rule.summary, rule.evidence, rule.remedy, rule.check);
+  }
+  static const std::regex kFormulaOrKey(R"(\{[^:}]*|\w+\.\w+)");
+  for (std::string& text : texts) text = std::regex_replace(text, kFormulaOrKey, "");
+  return texts;
+}
 
-TEST(Catalog, DescribesEveryMetric) {
-  for (const MetricDefinition& metric : catalog().definitions().metrics) {
-    EXPECT_FALSE(metric.about.empty()) << metric.key;
-    for (const auto& about : metric.about) EXPECT_TRUE(about.second.ends_with('.')) << metric.key;
+TEST_P(EveryChip, SpeaksInItsVendorsWords) {
+  const Chip& chip = catalog().chip(GetParam());
+  const std::regex foreign(
+      chip.vendor() == Vendor::kAmd
+          ? R"(\b(warp|SM|shared memory|tensor core|sub-partition)s?\b)"
+          : R"(\b(wave|wavefront|workgroup|work-item|CU|compute unit|SIMD|LDS|VALU|VMEM|MFMA|VGPR)"
+            R"(|vL1D|matrix core|scratch|fabric|channel|HBM|Infinity|Instinct|MI\d+)s?\b)",
+      std::regex::icase);
+  for (const std::string& text : texts_of(chip)) {
+    EXPECT_FALSE(std::regex_search(text, foreign)) << text;
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(Catalog, EveryChip, testing::ValuesIn(catalog().listed_architectures()));
 
 TEST(Catalog, SetsNameOnlyMetrics) {
   for (const auto& [name, keys] : catalog().definitions().sets) {
