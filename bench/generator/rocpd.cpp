@@ -1,11 +1,8 @@
-#include <sqlite3.h>
+#include <SQLiteCpp/Database.h>
 
 #include <concepts>
 #include <map>
-#include <memory>
-#include <nlohmann/json.hpp>
 
-#include "base/error.h"
 #include "base/parallel.h"
 #include "rocprofv3.h"
 #include "trace.h"
@@ -39,65 +36,37 @@ constexpr const char* kSchema = R"(
 
 constexpr std::string_view kGuid = "00000000-0000-7000-8000-000000000000";
 
-class DatabaseWriter {
+class DatabaseWriter : public SQLite::Database {
  public:
-  explicit DatabaseWriter(const fs::path& path) : path_(path) {
-    sqlite3* handle = nullptr;
-    const int status =
-        sqlite3_open_v2(path.c_str(), &handle,
-                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
-    database_.reset(handle);
-    check(status);
-  }
-
-  void execute(const char* sql) {
-    check(sqlite3_exec(database_.get(), sql, nullptr, nullptr, nullptr));
-  }
+  explicit DatabaseWriter(const fs::path& path)
+      : Database(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX) {}
 
   template <class... Cells>
   void insert(std::string_view table, const Cells&... cells) {
-    Statement& statement = inserts_.try_emplace(table, nullptr, sqlite3_finalize).first->second;
-    if (!statement) {
-      const std::string sql =
-          fmt::format("INSERT INTO {} VALUES ({})", table,
-                      join(std::vector<std::string>(sizeof...(cells), "?"), ","));
-      sqlite3_stmt* handle = nullptr;
-      check(sqlite3_prepare_v2(database_.get(), sql.c_str(), -1, &handle, nullptr));
-      statement.reset(handle);
+    if (!inserts_.contains(table)) {
+      const std::string places = join(std::vector<std::string>(sizeof...(cells), "?"), ",");
+      inserts_.try_emplace(table, *this, fmt::format("INSERT INTO {} VALUES ({})", table, places));
     }
+    SQLite::Statement& statement = inserts_.at(table);
     int index = 0;
-    (check(bind(statement.get(), ++index, cells)), ...);
-    sqlite3_step(statement.get());
-    check(sqlite3_reset(statement.get()));
+    (statement.bind(++index, bound(cells)), ...);
+    statement.exec();
+    statement.reset();
   }
 
  private:
-  using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+  static int64_t bound(std::integral auto number) { return static_cast<int64_t>(number); }
+  static std::string bound(std::string_view text) { return std::string(text); }
 
-  static int bind(sqlite3_stmt* statement, int index, std::integral auto number) {
-    return sqlite3_bind_int64(statement, index, static_cast<int64_t>(number));
-  }
-  static int bind(sqlite3_stmt* statement, int index, std::string_view text) {
-    return sqlite3_bind_text(statement, index, text.data(), static_cast<int>(text.size()),
-                             SQLITE_STATIC);
-  }
-
-  void check(int status) const {
-    if (status == SQLITE_OK) return;
-    throw InputError("cannot write {}: {}", path_.native(), sqlite3_errmsg(database_.get()));
-  }
-
-  fs::path path_;
-  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_{nullptr, sqlite3_close};
-  std::map<std::string_view, Statement> inserts_;
+  std::map<std::string_view, SQLite::Statement> inserts_;
 };
 
 /// A dispatch's event has the dispatch's id.
 void write_dispatches(const DataSet& data, const DataSet::Pass& pass, DatabaseWriter& database) {
   const Launch& launch = data.launch();
-  database.execute(kSchema);
+  database.exec(kSchema);
   database.insert("rocpd_info_agent", kAgent, kGuid, "GPU", kAgent, data.device().arch,
-                  data.device().model, agent_properties(data.device()).dump());
+                  data.device().model, json_text(agent_properties(data.device())));
   for (const size_t counter : pass.counters) {
     database.insert("rocpd_info_pmc", counter, kGuid, data.counter_name(counter));
   }
@@ -123,7 +92,7 @@ void write_pass(const DataSet& data, const DataSet::Pass& pass, const fs::path& 
       database.insert("rocpd_pmc_event", ++row, kGuid, dispatch + 1, counter, value, "{}");
     }
   }
-  database.execute("COMMIT");
+  database.exec("COMMIT");
 }
 
 }  // namespace
@@ -169,7 +138,7 @@ void write_trace_rocpd(const DataSet& data, const fs::path& folder) {
                     strings.intern(kCopyName), kAgent, 0, 0, kCopyBytes, id);
   });
   for (size_t i = 0; i < strings.size(); ++i) database.insert("rocpd_string", i, kGuid, strings[i]);
-  database.execute("COMMIT");
+  database.exec("COMMIT");
 }
 
 }  // namespace ridge::bench

@@ -4,14 +4,11 @@
 
 #include <array>
 #include <iterator>
-#include <nlohmann/json.hpp>
 
 #include "base/csv_text.h"
 
 namespace ridge::bench {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr auto kFactOfAgentProperty = std::to_array<std::pair<const char*, const char*>>({
     {"device_id", "chip_id"},
@@ -72,31 +69,33 @@ void write_agent_info(const Device& device, const fs::path& path) {
   CsvText row;
   header.cell("agent_type");
   row.cell("GPU");
-  const Json properties = agent_properties(device);
-  for (const auto& [name, value] : properties.items()) {
+  for (const auto& [name, value] : agent_properties(device)) {
     header.cell(name);
-    row.cell(value.is_string() ? value.get<std::string>() : value.dump());
+    row.cell(value.is_string() ? std::string(value.get_string()) : json_text(value));
   }
   write_file(path, header.text() + '\n' + row.text() + '\n');
 }
 
-Json json_preamble(const DataSet& data, const DataSet::Pass& pass) {
+json::object json_preamble(const DataSet& data, const DataSet::Pass& pass) {
   constexpr int kGpuType = 2;
-  Json agent = agent_properties(data.device());
-  agent.update({{"id", {{"handle", kAgent}}}, {"type", kGpuType}});
-  Json process = {{"metadata", {{"pid", kProcess}, {"command", {"synthetic"}}}},
-                  {"agents", Json::array({agent})}};
+  json::object agent = agent_properties(data.device());
+  agent.insert({{"id", {{"handle", kAgent}}}, {"type", kGpuType}});
+  json::object process = {{"metadata", {{"pid", kProcess}, {"command", json::array{"synthetic"}}}},
+                          {"agents", json::array(1, agent)},
+                          {"counters", json::array()},
+                          {"kernel_symbols", json::array()}};
   for (const size_t counter : pass.counters) {
-    process["counters"].push_back({{"agent_id", {{"handle", kAgent}}},
-                                   {"id", {{"handle", counter}}},
-                                   {"name", data.counter_name(counter)}});
+    process["counters"].as_array().push_back({{"agent_id", {{"handle", kAgent}}},
+                                              {"id", {{"handle", counter}}},
+                                              {"name", data.counter_name(counter)}});
   }
   for (size_t kernel = 0; kernel < data.size().kernels; ++kernel) {
-    process["kernel_symbols"].push_back({{"kernel_id", kernel + 1},
-                                         {"sgpr_count", data.launch().sgprs},
-                                         {"arch_vgpr_count", data.launch().vgprs},
-                                         {"accum_vgpr_count", data.launch().agprs},
-                                         {"formatted_kernel_name", DataSet::kernel_name(kernel)}});
+    process["kernel_symbols"].as_array().push_back(
+        {{"kernel_id", kernel + 1},
+         {"sgpr_count", data.launch().sgprs},
+         {"arch_vgpr_count", data.launch().vgprs},
+         {"accum_vgpr_count", data.launch().agprs},
+         {"formatted_kernel_name", DataSet::kernel_name(kernel)}});
   }
   return process;
 }
@@ -111,11 +110,11 @@ std::string json_dispatch_info(const DataSet& data, size_t dispatch) {
       launch.workgroup, launch.grid);
 }
 
-Json agent_properties(const Device& device) {
-  Json properties = {{"node_id", kAgent},
-                     {"logical_node_id", kAgent},
-                     {"name", device.arch},
-                     {"product_name", device.model}};
+json::object agent_properties(const Device& device) {
+  json::object properties = {{"node_id", kAgent},
+                             {"logical_node_id", kAgent},
+                             {"name", device.arch},
+                             {"product_name", device.model}};
   for (const auto& [property, fact] : kFactOfAgentProperty) {
     properties[property] = static_cast<int64_t>(find_fact(device.facts, fact).value_or(0));
   }
@@ -152,7 +151,7 @@ void write_raw_csv(const DataSet& data, const fs::path& folder) {
 
 void write_raw_json(const DataSet& data, const fs::path& folder) {
   for (const DataSet::Pass& pass : data.passes()) {
-    std::string process = json_preamble(data, pass).dump();
+    std::string process = json_text(json_preamble(data, pass));
     process.pop_back();  // Its closing brace comes after the records.
     File file = File::create(raw_file_path(folder, pass, "results.json"));
     file.write(R"({"rocprofiler-sdk-tool":[)" + process +

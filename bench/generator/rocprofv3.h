@@ -2,12 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "data_set.h"
 
 namespace ridge::bench {
@@ -26,11 +26,11 @@ inline constexpr int kProcess = 4242;
 /// Makes the pass's folder, and returns the path of a file in it.
 fs::path raw_file_path(const fs::path& folder, const DataSet::Pass& pass, std::string_view ending);
 
-nlohmann::ordered_json agent_properties(const Device& device);
+json::object agent_properties(const Device& device);
 void write_agent_info(const Device& device, const fs::path& path);
 
 /// All of a process that precedes its records.
-nlohmann::ordered_json json_preamble(const DataSet& data, const DataSet::Pass& pass);
+json::object json_preamble(const DataSet& data, const DataSet::Pass& pass);
 std::string json_dispatch_info(const DataSet& data, size_t dispatch);
 
 struct InstanceValue {

@@ -3,7 +3,6 @@
 #include <fmt/compile.h>
 
 #include <iterator>
-#include <nlohmann/json.hpp>
 
 #include "rocprofv3.h"
 
@@ -11,7 +10,6 @@ namespace ridge::bench {
 namespace {
 
 using Kind = Event::Kind;
-using Json = nlohmann::ordered_json;
 using Out = std::back_insert_iterator<std::string>;
 
 constexpr size_t kDispatchesPerRange = 100;
@@ -92,20 +90,21 @@ void write_trace_csv(const DataSet& data, const fs::path& folder) {
 }
 
 void write_trace_json(const DataSet& data, const fs::path& folder) {
-  Json process = json_preamble(data, {});
-  // In the order of Event::Kind.
-  process["strings"]["buffer_records"] = {
-      {{"kind", "KERNEL_DISPATCH"}, {"operations", {"KERNEL_DISPATCH_COMPLETE"}}},
-      {{"kind", "HIP_RUNTIME_API_EXT"}, {"operations", kFunctions}},
-      {{"kind", "MEMORY_COPY"}, {"operations", {kCopyName}}},
-      {{"kind", "MARKER_CORE_RANGE_API"}, {"operations", {"roctxThreadRangeA"}}}};
+  // These are in the order of Event::Kind.
+  const json::array kinds = {
+      {{"kind", "KERNEL_DISPATCH"}, {"operations", json::array{"KERNEL_DISPATCH_COMPLETE"}}},
+      {{"kind", "HIP_RUNTIME_API_EXT"}, {"operations", json::value_from(kFunctions)}},
+      {{"kind", "MEMORY_COPY"}, {"operations", json::array{kCopyName}}},
+      {{"kind", "MARKER_CORE_RANGE_API"}, {"operations", json::array{"roctxThreadRangeA"}}}};
+  json::array markers;
   for (size_t dispatch = 0; dispatch < data.size().dispatches; ++dispatch) {
     for (const Event& range : events_of(data, dispatch, Kind::kRange)) {
-      process["strings"]["marker_api"].push_back(
-          {{"key", range.correlation}, {"value", kRangeText}});
+      markers.push_back({{"key", range.correlation}, {"value", kRangeText}});
     }
   }
-  std::string preamble = process.dump();
+  json::object process = json_preamble(data, {});
+  process["strings"] = {{"buffer_records", kinds}, {"marker_api", markers}};
+  std::string preamble = json_text(process);
   preamble.pop_back();  // Its closing brace comes after the records.
   File file = File::create(folder / "synthetic_results.json");
   file.write(R"({"rocprofiler-sdk-tool":[)" + preamble +

@@ -22,8 +22,7 @@ ridge_unity(ridge_cupti)
 target_include_directories(ridge_cupti PRIVATE ..)
 target_include_directories(ridge_cupti SYSTEM PRIVATE
   ${RIDGE_CUDA_INCLUDE_DIR} ${RIDGE_CUPTI_INCLUDE_DIR})
-target_link_libraries(ridge_cupti PRIVATE
-  ridge_options nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(ridge_cupti PRIVATE ridge_options ridge_boost_json ${CMAKE_DL_LIBS})
 # The profiled program may ship an older C++ library, so this one brings its own and hides it.
 target_link_options(ridge_cupti PRIVATE
   -static-libstdc++

@@ -4,13 +4,15 @@
 #include <cupti.h>
 #include <unistd.h>
 
+#include <boost/json/parse.hpp>
+#include <boost/json/value_to.hpp>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <optional>
 #include <vector>
 
-#include "collect/nvidia/request_json.h"
+#include "collect/nvidia/request.h"
 #include "cupti/driver_call.h"
 #include "cupti/fatal_signals.h"
 #include "cupti/launch_counter.h"
@@ -99,7 +101,8 @@ void follow_driver_calls(CUpti_SubscriberHandle subscriber) {
 
 void start() {
   auto& [folder, file, request, tracer, counter, tickers] = *injection;
-  nlohmann::json::parse(std::ifstream(folder + "/" + protocol::kRequestFile)).get_to(request);
+  std::ifstream request_file(folder + "/" + protocol::kRequestFile);
+  request = boost::json::value_to<protocol::Request>(boost::json::parse(request_file));
   CUpti_SubscriberHandle subscriber = nullptr;
   RIDGE_CUPTI(cuptiSubscribe, &subscriber, on_callback, nullptr);
   RIDGE_CUPTI(cuptiEnableCallback, 1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,

@@ -64,7 +64,7 @@ void append_json(const json::value& value, size_t indent, size_t depth, std::str
 
 }  // namespace
 
-json::value parse_json(std::string_view text, std::string_view subject) {
+std::optional<json::value> try_parse_json(std::string_view text, std::string_view subject) {
   // A tree's nodes cost far more than their text, and each follows one of these marks.
   constexpr ptrdiff_t kMaxValues = 1 << 20;
   const auto is_mark = [](char letter) { return letter == ',' || letter == '[' || letter == '{'; };
@@ -74,10 +74,15 @@ json::value parse_json(std::string_view text, std::string_view subject) {
   if (std::ranges::count_if(text, is_mark) <= kMaxValues) {
     json::value value = json::parse(text, error, {}, options);
     if (!error) return value;
-    if (error != json::error::too_deep) throw InputError("{} is damaged: it is not JSON", subject);
+    if (error != json::error::too_deep) return std::nullopt;
   }
   throw InputError("{} has more than {} values or {} levels of nesting", subject, kMaxValues,
                    options.max_depth);
+}
+
+json::value parse_json(std::string_view text, std::string_view subject) {
+  if (auto value = try_parse_json(text, subject)) return std::move(*value);
+  throw InputError("{} is damaged: it is not JSON", subject);
 }
 
 std::string json_text(const json::value& value, size_t indent) {

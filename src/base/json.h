@@ -3,6 +3,7 @@
 // Reads and writes whole JSON documents. Boost.JSON does the rest.
 
 #include <boost/json.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,7 +11,10 @@ namespace ridge {
 
 namespace json = boost::json;
 
-/// Throws an InputError about `subject` if the text is not JSON, or too large to hold as a tree.
+/// Gives nothing if the text is not JSON. Throws an InputError about `subject` if it is too large
+/// or too deep to hold as a tree.
+std::optional<json::value> try_parse_json(std::string_view text, std::string_view subject);
+/// Throws an InputError in either case.
 json::value parse_json(std::string_view text, std::string_view subject);
 
 /// Writes ASCII, so that no name can act on a terminal that shows it. Bytes that are not UTF-8

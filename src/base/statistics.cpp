@@ -10,7 +10,8 @@ namespace ridge {
 namespace {
 
 /// std::nth_element, which spends most of its time on mispredicted branches, is left only the last
-/// few values and any input that these branch-free rounds split badly.
+/// few values and any input that these branch-free rounds split badly. With it alone, the JSON of
+/// the wide benchmark takes 1.12 times as long.
 void select(std::span<double> values, size_t nth) {
   constexpr size_t kFew = 12;
   for (auto rounds = 2 * std::bit_width(values.size()); rounds > 0 && values.size() > kFew;

@@ -1,7 +1,5 @@
 add_library(ridge_yaml STATIC yaml.cpp)
-target_link_libraries(ridge_yaml
-  PUBLIC ridge_base
-  PRIVATE nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+target_link_libraries(ridge_yaml PUBLIC ridge_base PRIVATE yaml-cpp::yaml-cpp)
 
 add_executable(embed_data embed_data.cpp)
 target_link_libraries(embed_data PRIVATE ridge_yaml)
@@ -17,6 +15,6 @@ add_custom_command(
   COMMENT "Embedding data/"
   VERBATIM)
 
-ridge_library(catalog PUBLIC ridge_formula ridge_model PRIVATE ridge_boost_json ridge_yaml
+ridge_library(catalog PUBLIC ridge_formula ridge_model PRIVATE ridge_yaml
   EXCEPT embed_data.cpp yaml.cpp)
 target_sources(ridge_catalog PRIVATE builtin_data.cpp)

@@ -6,11 +6,11 @@
 
 #include <algorithm>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -38,8 +38,7 @@ class JsonWriter final : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& value) override {
-    using Json = nlohmann::json;
-    begin(mark, anchor, Json(value).dump(-1, ' ', false, Json::error_handler_t::replace));
+    begin(mark, anchor, json_text(json::string_view(value)));
     end();
   }
 
@@ -105,7 +104,7 @@ class JsonWriter final : public YAML::EventHandler {
     if (parent.children++ > 0) text_ += is_map && !is_key ? ':' : ',';
     if (is_key && !json.starts_with('"')) throw YAML::Exception(mark, "a key must be text");
     if (is_key && !parent.keys.insert(json).second) {
-      const std::string key = elide(json.substr(1, json.size() - 2), 60);
+      const std::string key = elide(json::parse(json).as_string(), 60);
       throw YAML::Exception(mark, fmt::format("'{}' is given twice", key));
     }
     return is_key;

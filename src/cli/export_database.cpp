@@ -38,8 +38,8 @@ void export_database(const std::vector<Job>& jobs, const QueryFlags& flags, Quer
 
   write_by_name(path, inputs, [&](const fs::path& staged) {
     const Report report = flags.analyze(jobs, query, catalog);
-    SqliteFile file(staged, path);
-    write_analysis_database(report, catalog.definitions().optiq, "ridge " RIDGE_VERSION, file);
+    write_analysis_database(report, catalog.definitions().optiq, "ridge " RIDGE_VERSION, staged,
+                            path);
     for (const WorkloadReport& workload : report.workloads) warn_of(workload.notes);
   });
   print(printable(path.native()) + '\n');

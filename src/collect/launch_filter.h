@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/describe/class.hpp>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -37,5 +38,7 @@ struct LaunchFilter {
            std::ranges::any_of(launches, [&](const IdRange& r) { return r.contains(number); });
   }
 };
+BOOST_DESCRIBE_STRUCT(LaunchFilter, (), (kernels, excluded, launches))
+BOOST_DESCRIBE_STRUCT(IdRange, (), (first, last))
 
 }  // namespace ridge

@@ -1,5 +1,3 @@
-ridge_library(import
-  PUBLIC ridge_model
-  PRIVATE ridge_boost_json nlohmann_json::nlohmann_json SQLite::SQLite3 TBB::tbb)
+ridge_library(import PUBLIC ridge_model PRIVATE SQLiteCpp TBB::tbb)
 ridge_hot_sources(csv/column.cpp csv/row_splitter.cpp dispatch_columns.cpp json/record_pattern.cpp
   long_table.cpp wide_table.cpp)

@@ -89,12 +89,10 @@ std::string head_of(const fs::path& file) {
   }
 }
 
-bool has_table(const fs::path& file, std::string_view table) {
-  try {
-    return Database(file).can_query(fmt::format("SELECT 1 FROM {}", table));
-  } catch (const InputError&) {
-    return false;
-  }
+bool has_table(const fs::path& file, std::string_view table) try {
+  return Database(file).can_query(fmt::format("SELECT 1 FROM {}", table));
+} catch (const std::runtime_error&) {
+  return false;
 }
 
 bool has_extension(const fs::path& file, std::string_view extension) {
@@ -116,11 +114,11 @@ bool is_rocpd_database(const fs::path& file) {
 std::set<std::string> rocpd_processes(const fs::path& file) try {
   const Database database(file);
   std::set<std::string> guids;
-  for (Database::Rows rows = database.query("SELECT guid FROM rocpd_info_agent"); rows.next();) {
+  for (Rows rows(database, "SELECT guid FROM rocpd_info_agent"); rows.next();) {
     guids.emplace(rows.text(0));
   }
   return guids;
-} catch (const InputError&) {
+} catch (const std::runtime_error&) {
   return {};
 }
 

@@ -1,11 +1,10 @@
 #include "import/ridge_format.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/json.h"
 #include "base/parallel.h"
-#include "base/small_json.h"
 #include "import/counter_file.h"
 #include "import/dispatch_columns.h"
 #include "import/ridge_traces.h"
@@ -31,36 +30,43 @@ struct Manifest {
   std::optional<int64_t> pc_samples;
 };
 
+/// Members that it does not know are passed over, so that a later Ridge may add some.
 Manifest read_manifest(const fs::path& path, Recording& recording) {
-  using Json = nlohmann::json;
-  const auto count = [](const Json& object, const char* key) { return json_count(object.at(key)); };
+  const json::value root = parse_json(read_file(path), path.native());
+  const auto count = [](const json::value& object, const char* key) {
+    return json::value_to<size_t>(object.at(key));
+  };
+  const auto has = [&](const char* key) {
+    return root.as_object().contains(key) && !root.at(key).is_null();
+  };
   try {
-    const Json json = Json::parse(small_json(read_file(path), path.native()));
-    if (const uint64_t version = count(json, "version"); version != kFormatVersion) {
+    if (const uint64_t version = count(root, "version"); version != kFormatVersion) {
       throw InputError("{} has format version {}, and this Ridge reads version {}; use a newer one",
                        path.native(), version, kFormatVersion);
     }
-    if (!json.at("rank").is_null()) recording.rank = static_cast<int64_t>(count(json, "rank"));
-    recording.hand_picked_counters = json.at("hand_picked_counters");
-    for (const Json& note : json.at("notes")) {
-      recording.notes.push_back(
-          {NoteCode::named(note.at("code").get<std::string>()), note.at("message")});
+    if (!root.at("rank").is_null()) recording.rank = static_cast<int64_t>(count(root, "rank"));
+    recording.hand_picked_counters = root.at("hand_picked_counters").as_bool();
+    for (const json::value& note : root.at("notes").as_array()) {
+      recording.notes.push_back({NoteCode::named(note.at("code").as_string()),
+                                 std::string(note.at("message").as_string())});
     }
-    Manifest manifest{.dispatches = count(json, "dispatches")};
-    for (const Json& pass : json.at("passes")) {
+    Manifest manifest{.dispatches = count(root, "dispatches")};
+    for (const json::value& pass : root.at("passes").as_array()) {
       manifest.passes.push_back(
-          {pass.at("name"), count(pass, "rows"), pass.at("damaged_counters")});
+          {std::string(pass.at("name").as_string()), count(pass, "rows"),
+           json::value_to<std::set<std::string>>(pass.at("damaged_counters"))});
     }
-    if (const Json size = json.value("timeline", Json()); !size.is_null()) {
+    if (has("timeline")) {
+      const json::value& size = root.at("timeline");
       manifest.timeline = {count(size, "kernels"), count(size, "copies"), count(size, "calls"),
                            count(size, "ranges")};
     }
-    if (const Json samples = json.value("pc_samples", Json()); !samples.is_null()) {
-      manifest.pc_samples = static_cast<int64_t>(json_count(samples));
-    }
+    if (has("pc_samples")) manifest.pc_samples = static_cast<int64_t>(count(root, "pc_samples"));
     return manifest;
-  } catch (const Json::exception& error) {
-    throw InputError("{} is damaged: {}", path.native(), error.what());
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception&) {
+    throw InputError("{} is damaged: a field is absent or of the wrong type", path.native());
   }
 }
 
@@ -98,33 +104,34 @@ Pass to_pass(SampleTable table, const PassEntry& entry, const fs::path& path, si
 std::string pass_file_name(size_t pass) { return fmt::format("pass_{}.csv.zst", pass); }
 
 std::string manifest_text(const Recording& recording) {
-  using Json = nlohmann::ordered_json;
-  Json json = {{"format", kFormatName},
-               {"version", kFormatVersion},
-               {"rank", recording.rank ? Json(*recording.rank) : Json()},
-               {"hand_picked_counters", recording.hand_picked_counters},
-               {"dispatches", recording.dispatches.size()},
-               {"passes", Json::array()},
-               {"notes", Json::array()}};
+  json::array passes;
   for (const Pass& pass : recording.passes) {
-    Json damaged = Json::array();
+    json::array damaged;
     for (const Counter& counter : pass.counters) {
-      if (counter.damaged) damaged.push_back(counter.name);
+      if (counter.damaged) damaged.emplace_back(counter.name);
     }
-    json["passes"].push_back(
+    passes.push_back(
         {{"name", pass.name}, {"rows", pass.dispatches.size()}, {"damaged_counters", damaged}});
   }
+  json::array notes;
+  for (const Note& note : recording.notes) {
+    notes.push_back({{"code", note.code.name()}, {"message", note.message}});
+  }
+  json::object root = {{"format", kFormatName},
+                       {"version", kFormatVersion},
+                       {"rank", json::value_from(recording.rank)},
+                       {"hand_picked_counters", recording.hand_picked_counters},
+                       {"dispatches", recording.dispatches.size()},
+                       {"passes", passes},
+                       {"notes", notes}};
   if (const auto& timeline = recording.timeline) {
-    json["timeline"] = {{"kernels", timeline->kernels.size()},
+    root["timeline"] = {{"kernels", timeline->kernels.size()},
                         {"copies", timeline->copies.size()},
                         {"calls", timeline->calls.size()},
                         {"ranges", timeline->ranges.size()}};
   }
-  if (recording.pc_samples) json["pc_samples"] = count_pc_samples(*recording.pc_samples);
-  for (const Note& note : recording.notes) {
-    json["notes"].push_back({{"code", note.code.name()}, {"message", note.message}});
-  }
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  if (recording.pc_samples) root["pc_samples"] = count_pc_samples(*recording.pc_samples);
+  return json_text(root, 2) + '\n';
 }
 
 bool is_ridge_workload(const fs::path& folder) {

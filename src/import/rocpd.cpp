@@ -2,20 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "base/input_files.h"
-#include "base/small_json.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "import/rocpd_cells.h"
 #include "import/trace/trace_rocpd.h"
 
 namespace ridge {
 namespace {
-
-using Rows = Database::Rows;
 
 constexpr size_t kRowsPerReport = size_t{1} << 16;
 
@@ -59,9 +56,9 @@ class RocpdReader {
   /// of a dispatch prove not to lie together.
   std::optional<RawFile> read_tables(std::string_view order) && {
     read_agents();
-    if (!database_.query(kValues).next()) return std::move(*this).finish();
+    if (!Rows(database_, kValues).next()) return std::move(*this).finish();
     read_processes();
-    if (!read_values(database_.query(kValues + std::string(order)))) return std::nullopt;
+    if (!read_values(Rows(database_, kValues + std::string(order)))) return std::nullopt;
 
     RawFile file = std::move(*this).finish();
     if (stray_values_ > 0 && !file.runs.empty()) {
@@ -74,7 +71,7 @@ class RocpdReader {
 
   RawFile read_view() && {
     read_agents();
-    Rows rows = database_.query(kDocumentedView);
+    Rows rows(database_, kDocumentedView);
     for (bool more = next(rows); more;) {
       const std::string guid(rows.text(0));
       Cells cells(rows, /*first=*/4, pid_offsets_.of(guid));
@@ -106,19 +103,18 @@ class RocpdReader {
   }
 
   void read_agents() {
-    for (Rows rows = database_.query(kAgents); rows.next();) {
+    for (Rows rows(database_, kAgents); rows.next();) {
       Cells cells(rows);
       const int64_t id = cells.integer();
       const int64_t number = cells.integer();
       const std::string_view arch = cells.text();
       const std::string_view product = cells.text();
-      const auto more = nlohmann::json::parse(small_json(cells.text(), name_), nullptr,
-                                              /*allow_exceptions=*/false);
+      const json::object more = cells.object();
       const auto property = [&](std::string_view name) -> std::string {
         if (name == "name") return std::string(arch);
         if (name == "product_name") return std::string(product);
-        const auto found = more.find(name);
-        return found != more.end() && found->is_number() ? found->dump() : "";
+        const json::value* found = more.if_contains(name);
+        return found != nullptr && found->is_number() ? json_text(*found) : "";
       };
       builder_.add_gpu(id, number < 0 ? id : number, device_from_agent(property, name_));
     }
@@ -126,7 +122,7 @@ class RocpdReader {
 
   void read_processes() {
     const auto for_each_row = [&](const char* sql, const auto& add) {
-      for (Rows rows = database_.query(sql); rows.next();) {
+      for (Rows rows(database_, sql); rows.next();) {
         Cells cells(rows, /*first=*/1, pid_offsets_.of(rows.text(0)));
         ProcessTables& process = processes_[std::string(rows.text(0))];
         const int64_t id = cells.integer();
@@ -182,7 +178,7 @@ class RocpdReader {
 
 }  // namespace
 
-RawFile read_rocpd(const fs::path& path, const ReadContext& context) {
+RawFile read_rocpd(const fs::path& path, const ReadContext& context) try {
   const Database database(path);
   remember_input(path);
   const auto can_query = [&](const char* sql) { return database.can_query(sql); };
@@ -198,6 +194,8 @@ RawFile read_rocpd(const fs::path& path, const ReadContext& context) {
   const bool is_rocpd =
       can_query("SELECT 1 FROM rocpd_info_agent") || can_query("SELECT 1 FROM counters_collection");
   return is_rocpd ? reader().read_view() : RawFile();
+} catch (const SQLite::Exception& error) {
+  fail_to_read(path, error);
 }
 
 }  // namespace ridge

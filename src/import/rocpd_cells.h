@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "import/raw_file_builder.h"
 #include "import/sqlite/database.h"
@@ -23,7 +24,7 @@ class PidOffsets {
     constexpr const char* kProcesses = "SELECT guid, pid FROM rocpd_info_process";
     if (!database.can_query(kProcesses)) return;
     std::map<int64_t, int64_t> uses;
-    for (Database::Rows rows = database.query(kProcesses); rows.next();) {
+    for (Rows rows(database, kProcesses); rows.next();) {
       by_guid_.emplace(rows.text(0), kBeyondAnyPid * uses[rows.integer(1).value_or(kUnknown)]++);
     }
   }
@@ -40,7 +41,7 @@ class PidOffsets {
 /// Takes the cells of a row of a rocpd database from left to right.
 class Cells {
  public:
-  explicit Cells(const Database::Rows& row, int first = 0, int64_t pid_offset = 0)
+  explicit Cells(const Rows& row, int first = 0, int64_t pid_offset = 0)
       : row_(row), next_(first), pid_offset_(pid_offset) {}
 
   bool is_next_integer() const { return row_.integer(next_).has_value(); }
@@ -49,6 +50,11 @@ class Cells {
   int64_t integer() { return row_.integer(next_++).value_or(kUnknown); }
   int64_t pid() { return static_cast<int32_t>(integer()) + pid_offset_; }
   std::optional<double> number() { return row_.number(next_++); }
+  /// Gives an empty object unless the cell holds one as JSON.
+  json::object object() {
+    std::optional<json::value> value = try_parse_json(text(), "a cell of the database");
+    return value && value->is_object() ? std::move(value->get_object()) : json::object();
+  }
 
   // Between braces, unlike parentheses, the order of evaluation is fixed.
   KernelSymbol kernel() {
@@ -69,7 +75,7 @@ class Cells {
   }
 
  private:
-  const Database::Rows& row_;
+  const Rows& row_;
   int next_;
   int64_t pid_offset_;
 };

@@ -1,10 +1,9 @@
 #include "numerics/safetensors.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "base/json.h"
 #include "base/ranges.h"
-#include "base/small_json.h"
 #include "base/text.h"
 #include "resources/bytes.h"
 
@@ -14,11 +13,12 @@ namespace {
 /// The format's own limit.
 constexpr uint64_t kLargestHeader = 100'000'000;
 
-const nlohmann::json& choose_tensor(const nlohmann::json& header, const std::string& name) {
+const json::value& choose_tensor(const json::object& header, const std::string& name) {
   std::vector<std::string> names;
-  for (const auto& item : header.items()) {
-    if (item.key() != "__metadata__") names.push_back(item.key());
+  for (const auto& item : header) {
+    if (item.key() != "__metadata__") names.emplace_back(item.key());
   }
+  std::ranges::sort(names);
   if (names.empty()) throw InputError("it holds no tensor");
   if (name.empty() && names.size() == 1) return header.at(names.front());
   if (contains(names, name)) return header.at(name);
@@ -52,18 +52,18 @@ Dump read_safetensors(std::string_view file, const std::string& name) {
   FieldReader reader(file, 0);
   const auto header_size = reader.read<uint64_t>();
   if (header_size > kLargestHeader) throw InputError("it does not start as safetensors do");
+  const json::value header = parse_json(reader.take(header_size), "its header");
   try {
-    const nlohmann::json header =
-        nlohmann::json::parse(small_json(reader.take(header_size), "its header"));
-    const nlohmann::json& tensor = choose_tensor(header, name);
-    const uint64_t begin = json_count(tensor.at("data_offsets").at(0));
-    const uint64_t end = json_count(tensor.at("data_offsets").at(1));
+    const json::value& tensor = choose_tensor(header.as_object(), name);
+    const auto [begin, end] = json::value_to<std::array<uint64_t, 2>>(tensor.at("data_offsets"));
     Dump dump{.bytes = part_of(file.substr(reader.position()), begin, end - begin)};
-    for (const auto& extent : tensor.at("shape")) dump.shape.push_back(json_count(extent));
-    set_type(dump, tensor.at("dtype").get<std::string>());
+    dump.shape = json::value_to<std::vector<size_t>>(tensor.at("shape"));
+    set_type(dump, std::string(tensor.at("dtype").as_string()));
     dump.check_size();
     return dump;
-  } catch (const nlohmann::json::exception&) {
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception&) {
     throw InputError("its header is damaged");
   }
 }

@@ -1,3 +1,3 @@
 ridge_library(resources
   PUBLIC ridge_model
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::elf PkgConfig::isal PkgConfig::zstd)
+  PRIVATE PkgConfig::elf PkgConfig::isal PkgConfig::mpack PkgConfig::zstd)

@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <nlohmann/json.hpp>
+#include <optional>
+#include <utility>
+
+extern "C" {
+#include <mpack.h>
+}
+#undef bool  // Its header, written for C89, defines that.
 
 namespace ridge {
 namespace {
 
-using Json = nlohmann::json;
-
-/// Real notes are five deep. The parser recurses, so there must be a limit.
-constexpr int kMaxDepth = 16;
 /// Each kernel gets a copy.
 constexpr size_t kLongestTarget = 256;
 constexpr uint64_t kMaxCount = std::numeric_limits<uint32_t>::max();
@@ -34,116 +36,111 @@ constexpr auto kCountFields = std::to_array<CountField>({
     {".max_flat_workgroup_size", &CompiledKernel::max_workgroup, true},
 });
 
-/// Picks the fields out as they pass. Most of a note describes arguments, and a tree of those would
-/// cost more than all other reading.
-class MetadataHandler final : public Json::json_sax_t {
+void require_sound(bool condition) {
+  if (!condition) throw InputError("it is damaged: a code object's metadata does not parse");
+}
+
+/// Takes the values of a MessagePack document in order. Most of a note describes arguments, and a
+/// tree of those would cost more than all other reading.
+class PackReader {
  public:
-  explicit MetadataHandler(Metadata& metadata) : metadata_(metadata) {}
+  explicit PackReader(Bytes bytes) : next_(bytes.data()), left_(bytes.size()) {}
 
-  bool saw_kernel_list() const { return saw_kernel_list_; }
+  bool is_done() const { return left_ == 0; }
+  /// Reads the head of a map or an array, and gives the number of its entries.
+  size_t open(mpack_token_type_t type) { return take(type).length; }
+  bool flag() { return take(MPACK_TOKEN_BOOLEAN).data.value.lo != 0; }
 
-  bool key(std::string& text) override {
-    if (depth_ == kTop) section_ = text;
-    if (depth_ == kKernel) field_ = text;
-    return true;
+  int64_t count() {
+    const uint64_t value = mpack_unpack_uint(take(MPACK_TOKEN_UINT));
+    require_sound(value <= kMaxCount);
+    return static_cast<int64_t>(value);
   }
 
-  bool string(std::string& text) override {
-    if (depth_ == kTop && section_ == "amdhsa.target") metadata_.target = text;
-    if (in_field(".symbol", kKernel)) kernel_.symbol = text;
-    return metadata_.target.size() <= kLongestTarget;
+  std::string_view text() {
+    const size_t size = take(MPACK_TOKEN_STR).length;
+    return {next_ - size, size};
   }
 
-  bool boolean(bool value) override {
-    if (in_field(".uses_dynamic_stack", kKernel)) kernel_.dynamic_stack = value;
-    return true;
-  }
-
-  bool number_unsigned(uint64_t value) override {
-    if (in_field(".reqd_workgroup_size", kKernel + 1)) return multiply_workgroup(value);
-    if (depth_ != kKernel || !in_kernel_list()) return true;
-    const auto* field = std::ranges::find(kCountFields, field_, &CountField::key);
-    if (field == kCountFields.end()) return true;
-    kernel_.*field->member = static_cast<int64_t>(value);
-    return value <= kMaxCount;
-  }
-
-  bool number_integer(int64_t value) override {
-    return number_unsigned(static_cast<uint64_t>(value));
-  }
-
-  bool start_object(size_t /*size*/) override { return ++depth_ <= kMaxDepth; }
-
-  bool end_object() override {
-    if (depth_ == kKernel && in_kernel_list()) finish_kernel();
-    --depth_;
-    return true;
-  }
-
-  bool start_array(size_t /*size*/) override {
-    saw_kernel_list_ |= depth_ == kTop && in_kernel_list();
-    return ++depth_ <= kMaxDepth;
-  }
-
-  bool end_array() override {
-    --depth_;
-    return true;
-  }
-
-  bool null() override { return true; }
-  bool number_float(double /*value*/, const std::string& /*text*/) override { return true; }
-  bool binary(Json::binary_t& /*value*/) override { return true; }
-  bool parse_error(size_t /*position*/, const std::string& /*token*/,
-                   const Json::exception& /*error*/) override {
-    return false;
+  void skip() {
+    for (uint64_t values = 1; values > 0; --values) {
+      const mpack_token_t token = take();
+      if (token.type == MPACK_TOKEN_ARRAY) values += token.length;
+      if (token.type == MPACK_TOKEN_MAP) values += uint64_t{2} * token.length;
+    }
   }
 
  private:
-  /// The depths of the note's own fields, and of a kernel's.
-  static constexpr int kTop = 1;
-  static constexpr int kKernel = 3;
-
-  bool in_kernel_list() const { return section_ == "amdhsa.kernels"; }
-
-  bool in_field(std::string_view name, int depth) const {
-    return depth_ == depth && field_ == name && in_kernel_list();
+  /// Reads one token, and passes the bytes of a string too.
+  mpack_token_t take(std::optional<mpack_token_type_t> type = {}) {
+    mpack_token_t token{};
+    require_sound(left_ > 0 && mpack_read(&state_, &next_, &left_, &token) == MPACK_OK &&
+                  token.type == type.value_or(token.type) && state_.passthrough <= left_);
+    if (mpack_token_t bytes; state_.passthrough > 0) mpack_read(&state_, &next_, &left_, &bytes);
+    return token;
   }
 
-  /// The size is a list of three dimensions, all 0 if any size will do.
-  bool multiply_workgroup(uint64_t dimension) {
-    if (dimension == 0) return true;
-    const auto so_far = static_cast<uint64_t>(std::max<int64_t>(kernel_.required_workgroup, 1));
-    kernel_.required_workgroup = static_cast<int64_t>(so_far * dimension);
-    return dimension <= kMaxCount / so_far;
-  }
-
-  void finish_kernel() {
-    for (const CountField& field : kCountFields) {
-      if (field.required && kernel_.*field.member == kUnknown) {
-        throw InputError("it is damaged: a kernel's metadata lacks {}", field.key);
-      }
-    }
-    if (kernel_.max_workgroup == 0) throw InputError("it is damaged: a kernel allows no workgroup");
-    metadata_.kernels.push_back(std::exchange(kernel_, {}));
-  }
-
-  Metadata& metadata_;
-  CompiledKernel kernel_;
-  int depth_ = 0;
-  std::string section_;
-  std::string field_;
-  bool saw_kernel_list_ = false;
+  const char* next_;
+  size_t left_;
+  mpack_tokbuf_t state_{};
 };
+
+/// The size is a list of three dimensions, all 0 if any size will do.
+void read_required_workgroup(PackReader& reader, int64_t& size) {
+  for (size_t left = reader.open(MPACK_TOKEN_ARRAY); left > 0; --left) {
+    const int64_t dimension = reader.count();
+    const int64_t so_far = std::max<int64_t>(size, 1);
+    require_sound(std::cmp_less_equal(dimension, kMaxCount / so_far));
+    if (dimension > 0) size = so_far * dimension;
+  }
+}
+
+CompiledKernel read_kernel(PackReader& reader) {
+  CompiledKernel kernel;
+  for (size_t left = reader.open(MPACK_TOKEN_MAP); left > 0; --left) {
+    const std::string_view key = reader.text();
+    const auto* field = std::ranges::find(kCountFields, key, &CountField::key);
+    if (field != kCountFields.end()) {
+      kernel.*field->member = reader.count();
+    } else if (key == ".symbol") {
+      kernel.symbol = reader.text();
+    } else if (key == ".uses_dynamic_stack") {
+      kernel.dynamic_stack = reader.flag();
+    } else if (key == ".reqd_workgroup_size") {
+      read_required_workgroup(reader, kernel.required_workgroup);
+    } else {
+      reader.skip();
+    }
+  }
+  for (const CountField& field : kCountFields) {
+    if (field.required && kernel.*field.member == kUnknown) {
+      throw InputError("it is damaged: a kernel's metadata lacks {}", field.key);
+    }
+  }
+  if (kernel.max_workgroup == 0) throw InputError("it is damaged: a kernel allows no workgroup");
+  return kernel;
+}
 
 }  // namespace
 
 Metadata parse_metadata(Bytes note) {
   Metadata metadata;
-  MetadataHandler handler(metadata);
-  if (!Json::sax_parse(note.begin(), note.end(), &handler, Json::input_format_t::msgpack) ||
-      !handler.saw_kernel_list()) {
-    throw InputError("it is damaged: a code object's metadata does not parse");
+  PackReader reader(note);
+  bool has_kernel_list = false;
+  for (size_t left = reader.open(MPACK_TOKEN_MAP); left > 0; --left) {
+    const std::string_view key = reader.text();
+    if (key == "amdhsa.target") {
+      metadata.target = reader.text();
+    } else if (key == "amdhsa.kernels") {
+      has_kernel_list = true;
+      for (size_t kernels = reader.open(MPACK_TOKEN_ARRAY); kernels > 0; --kernels) {
+        metadata.kernels.push_back(read_kernel(reader));
+      }
+    } else {
+      reader.skip();
+    }
   }
+  require_sound(has_kernel_list && reader.is_done() && metadata.target.size() <= kLongestTarget);
   return metadata;
 }
 

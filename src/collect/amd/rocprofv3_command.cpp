@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
+#include "base/json.h"
 #include "collect/system_files.h"
 
 namespace ridge::amd {
@@ -44,12 +43,12 @@ std::string launch_numbers(const std::vector<IdRange>& ranges) {
 }
 
 /// The filters go into the file too, where no name can be taken for an option.
-nlohmann::json counting_job(const SpeltGroups& counters, const LaunchFilter& filter) {
-  nlohmann::json job;
+json::object counting_job(const SpeltGroups& counters, const LaunchFilter& filter) {
+  json::object job;
   if (counters.groups.size() == 1) {
-    job["pmc"] = counters.groups.front();
+    job["pmc"] = json::value_from(counters.groups.front());
   } else {
-    job["pmc_groups"] = counters.groups;
+    job["pmc_groups"] = json::value_from(counters.groups);
     job["pmc_group_interval"] = 1;
   }
   if (!filter.kernels.empty()) job["kernel_include_regex"] = any_of(filter.kernels);
@@ -63,8 +62,7 @@ nlohmann::json counting_job(const SpeltGroups& counters, const LaunchFilter& fil
 void add_counting(const SpeltGroups& counters, const LaunchFilter& filter, const fs::path& scratch,
                   Command& command) {
   const fs::path input = scratch / "job.json";
-  const nlohmann::json jobs = {{"jobs", nlohmann::json::array({counting_job(counters, filter)})}};
-  write_file(input, jobs.dump(1, ' ', false, nlohmann::json::error_handler_t::replace));
+  write_file(input, json_text({{"jobs", json::array(1, counting_job(counters, filter))}}, 1));
   append(command.arguments, {"-i", input});
 
   // -E would pass the definitions in one variable, which those of the channels overflow.

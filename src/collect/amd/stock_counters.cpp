@@ -1,17 +1,15 @@
 #include "collect/amd/stock_counters.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/ranges.h"
 #include "catalog/yaml.h"
 
 namespace ridge::amd {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr const char* kRoot = "rocprofiler-sdk";
 
@@ -25,23 +23,24 @@ fs::path find_stock_file(const fs::path& rocm_root) {
 }
 
 /// The names that are hardware events of this architecture, not expressions.
-std::vector<std::string> events_in(const Json& document, const std::string& arch) {
+std::vector<std::string> events_in(const json::object& document, std::string_view arch) {
   std::vector<std::string> names;
   if (document.contains(kRoot)) {
-    for (const Json& counter : document.at(kRoot).at("counters")) {
-      for (const Json& definition : counter.at("definitions")) {
-        if (definition.contains("event") && contains(definition.at("architectures"), Json(arch))) {
-          names.push_back(counter.at("name"));
+    for (const json::value& counter : document.at(kRoot).at("counters").as_array()) {
+      for (const json::value& definition : counter.at("definitions").as_array()) {
+        if (definition.as_object().contains("event") &&
+            contains(definition.at("architectures").as_array(), json::value(arch))) {
+          names.emplace_back(counter.at("name").as_string());
         }
       }
     }
     return names;
   }
-  for (const auto& [name, counter] : document.items()) {
+  for (const auto& [name, counter] : document) {
     if (name == "schema-version") continue;
-    for (const auto& [architectures, definition] : counter.at("architectures").items()) {
-      if (definition.contains("event") && contains(split(architectures, '/'), arch)) {
-        names.push_back(name);
+    for (const auto& [architectures, definition] : counter.at("architectures").as_object()) {
+      if (definition.as_object().contains("event") && contains(split(architectures, '/'), arch)) {
+        names.emplace_back(name);
       }
     }
   }
@@ -60,7 +59,7 @@ std::string_view without_accumulator(std::string_view name) {
 class StockCounters::Speller {
  public:
   Speller(const StockCounters& stock, int64_t xcds)
-      : stock_(stock), document_(*stock.document_), xcds_(xcds) {}
+      : stock_(stock), document_(stock.document_), xcds_(xcds) {}
 
   void add(const CounterGroup& group) {
     std::vector<std::string>& names = result_.groups.emplace_back();
@@ -78,7 +77,7 @@ class StockCounters::Speller {
   }
 
   SpeltGroups finish() && {
-    result_.definitions = document_.dump(1);
+    result_.definitions = json_text(document_, 1);
     return std::move(result_);
   }
 
@@ -101,7 +100,7 @@ class StockCounters::Speller {
     }
   }
 
-  std::string define(const std::string& recorded_name, Json definition) {
+  std::string define(const std::string& recorded_name, json::object definition) {
     const auto [entry, added] =
         private_names_.try_emplace(recorded_name, fmt::format("RG{}", private_names_.size()));
     const std::string& name = entry->second;
@@ -109,11 +108,14 @@ class StockCounters::Speller {
     result_.recorded_names[name] = recorded_name;
     const std::string& arch = stock_.chip_.arch();
     if (document_.contains(kRoot)) {
-      definition["architectures"] = {arch};
-      document_[kRoot]["counters"].push_back({{"name", name},
-                                              {"description", recorded_name},
-                                              {"properties", Json::array()},
-                                              {"definitions", Json::array({definition})}});
+      definition["architectures"] = json::array{json::string_view(arch)};
+      document_[kRoot]
+          .at("counters")
+          .as_array()
+          .push_back({{"name", name},
+                      {"description", recorded_name},
+                      {"properties", json::array()},
+                      {"definitions", json::array(1, definition)}});
     } else {
       document_[name] = {{"architectures", {{arch, definition}}}, {"description", recorded_name}};
     }
@@ -121,7 +123,7 @@ class StockCounters::Speller {
   }
 
   const StockCounters& stock_;
-  Json document_;
+  json::object document_;
   int64_t xcds_;
   std::map<std::string, std::string> private_names_;
   SpeltGroups result_;
@@ -129,23 +131,22 @@ class StockCounters::Speller {
 
 StockCounters::StockCounters(const fs::path& rocm_root, const Chip& chip) : chip_(chip) {
   const fs::path file = find_stock_file(rocm_root);
-  document_ = std::make_unique<Json>(Json::parse(yaml_as_json(file)));
+  json::value document = parse_json(yaml_as_json(file), file.native());
   try {
-    for (const std::string& name : events_in(*document_, chip.arch())) {
+    if (!document.is_null()) document_ = std::move(document.as_object());
+    for (const std::string& name : events_in(document_, chip.arch())) {
       // With two spellings, the older is the chip's own.
       std::string& known = events_[chip.counter_key(name)];
       if (known.empty() || chip.is_old_spelling(name)) known = name;
     }
-  } catch (const Json::exception& error) {
-    throw InputError("{} is not in a form that Ridge knows: {}", file.native(), error.what());
+  } catch (const std::exception&) {
+    throw InputError("{} is not in a form that Ridge knows", file.native());
   }
   if (events_.empty()) {
     throw InputError("{} defines no counters for {}. Use a ROCm that supports this GPU",
                      file.native(), chip.arch());
   }
 }
-
-StockCounters::~StockCounters() = default;
 
 std::string StockCounters::stock_event(std::string_view name) const {
   const auto found = events_.find(chip_.counter_key(name));

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <array>
+#include <boost/json/object.hpp>
 #include <cstdint>
 #include <map>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,7 +30,6 @@ class StockCounters {
  public:
   /// Throws an InputError if the installation has none for this chip.
   StockCounters(const fs::path& rocm_root, const Chip& chip);
-  ~StockCounters();
 
   /// Whether it is defined, or Ridge can define it.
   bool can_read(std::string_view counter) const;
@@ -46,7 +44,7 @@ class StockCounters {
   std::string stock_event(std::string_view name) const;
 
   const Chip& chip_;
-  std::unique_ptr<nlohmann::ordered_json> document_;
+  boost::json::object document_;
   /// By Chip::counter_key.
   std::map<std::string, std::string> events_;
 };

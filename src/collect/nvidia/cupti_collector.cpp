@@ -4,11 +4,12 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "collect/cupti_places.h"
 #include "collect/nvidia/coverage.h"
 #include "collect/nvidia/gaps.h"
 #include "collect/nvidia/pass_runs.h"
-#include "collect/nvidia/request_json.h"
+#include "collect/nvidia/request.h"
 #include "collect/nvidia/timeline.h"
 #include "collect/scratch_folder.h"
 
@@ -41,9 +42,7 @@ struct Executions {
 
 bool Executions::add(Command application, const protocol::Request& request) {
   const ScratchFolder folder;
-  write_file(
-      folder.path() / protocol::kRequestFile,
-      nlohmann::json(request).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  write_file(folder.path() / protocol::kRequestFile, json_text(json::value_from(request)));
   const std::string library = collector_library().string();
   application.environment["CUDA_INJECTION64_PATH"] = library;
   if (request.timeline) application.environment["NVTX_INJECTION64_PATH"] = library;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/describe.hpp>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -7,6 +8,8 @@
 #include "collect/launch_filter.h"
 
 namespace ridge::nvidia::protocol {
+
+inline constexpr char kRequestFile[] = "request.json";
 
 /// How launches get their counters.
 enum class Method {
@@ -19,8 +22,9 @@ enum class Method {
   /// Counts the same launches in every execution, for Request::pass alone.
   kOnePass,
 };
+BOOST_DESCRIBE_ENUM(Method, kCheapest, kReplay, kReplayEach, kRotation, kOnePass)
 
-/// What Ridge asks of each process of one execution.
+/// What Ridge asks of each process of one execution. It travels as JSON.
 struct Request {
   /// Counters that are best read together. Empty to count nothing.
   std::vector<std::vector<std::string>> groups;
@@ -30,5 +34,6 @@ struct Request {
   /// Also record copies, calls and NVTX ranges.
   bool timeline = false;
 };
+BOOST_DESCRIBE_STRUCT(Request, (), (groups, method, pass, filter, timeline))
 
 }  // namespace ridge::nvidia::protocol

@@ -10,7 +10,8 @@
 namespace ridge {
 
 /// The text that an element of an array shares with others: all but its numbers and strings.
-/// Comparing an element with that is several times faster than parsing it.
+/// Comparing elements with that pays: with Boost.JSON's parser alone, analysing the benchmark's
+/// JSON takes 1.3 to 1.4 times as long. simdjson would need the whole document in memory.
 class RecordPattern {
  public:
   /// `text` is valid JSON from the end of one element at `path` to the end of another. Gives

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 
 #include "base/parallel.h"
-#include "base/small_json.h"
 #include "import/rocpd_cells.h"
 #include "import/trace/trace.h"
 
@@ -44,15 +42,6 @@ constexpr const char* kMarks =
 constexpr const char* kStrings = "SELECT guid, id, string FROM rocpd_string";
 
 constexpr auto kDomains = std::to_array<std::string_view>({"HIP_", "HSA_", "RCCL_", "MARKER_"});
-
-/// A marker's text, or `fallback`.
-std::string message_in(std::string_view extdata, std::string_view fallback) {
-  const auto json =
-      nlohmann::json::parse(small_json(extdata, "a marker"), nullptr, /*allow_exceptions=*/false);
-  const auto message = json.find("message");
-  return message != json.end() && message->is_string() ? message->get<std::string>()
-                                                       : std::string(fallback);
-}
 
 /// Reads some of the events through a connection of its own.
 class EventReader {
@@ -108,7 +97,7 @@ class EventReader {
     const char* sql = is_possible(queries.of_tables) ? queries.of_tables : queries.of_view;
     if (!is_possible(sql)) return false;
     auto process = processes_.end();
-    for (Database::Rows rows = database_.query(sql); rows.next();) {
+    for (Rows rows(database_, sql); rows.next();) {
       const std::string_view guid = rows.text(0);
       if (process == processes_.end() || process->first != guid) {
         process = processes_.try_emplace(std::string(guid)).first;
@@ -142,9 +131,11 @@ class EventReader {
                              [&](auto domain) { return span.domain.starts_with(domain); })) {
       return;
     }
-    std::string message;
-    if (span.domain.starts_with("MARKER_")) {
-      span.name = message = message_in(cells.text(), span.name);
+    const json::object marker =
+        span.domain.starts_with("MARKER_") ? cells.object() : json::object();
+    if (const json::value* message = marker.if_contains("message");
+        message && message->is_string()) {
+      span.name = message->get_string();
     }
     trace_.add(span);
   }

@@ -34,7 +34,7 @@ std::vector<std::string> roofline_columns(const OptiqNames& names) {
 /// Numbers workloads, metrics, kernels and values from 1, through all workloads.
 class AnalysisTables {
  public:
-  AnalysisTables(SqliteFile& file, const OptiqNames& names) : file_(file), names_(names) {}
+  AnalysisTables(SQLite::Database& file, const OptiqNames& names) : file_(file), names_(names) {}
 
   void add(const WorkloadReport& workload, const Report& report);
   void finish();
@@ -46,7 +46,7 @@ class AnalysisTables {
   void add_roofline_point(const WorkloadReport& workload, const KernelReport& kernel);
   void add_dispatches(const WorkloadReport& workload, int64_t first_kernel);
 
-  SqliteFile& file_;
+  SQLite::Database& file_;
   const OptiqNames& names_;
   int64_t workload_id_ = 0;
   int64_t kernel_id_ = 0;
@@ -192,10 +192,14 @@ void AnalysisTables::finish() {
 }  // namespace
 
 void write_analysis_database(const Report& report, const OptiqNames& names,
-                             std::string_view program, SqliteFile& file) {
-  file.execute("BEGIN");
-  file.execute(kAnalysisSchema);
-  file.execute(kSampleSchema);
+                             std::string_view program, const fs::path& staged,
+                             const fs::path& target) try {
+  SQLite::Database file(fs::absolute(staged),
+                        SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX,
+                        /*aBusyTimeoutMs=*/0, "unix-none");
+  file.exec("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
+  file.exec(kAnalysisSchema);
+  file.exec(kSampleSchema);
   SqliteTable metadata(file, "compute_metadata", {"compute_version", "schema_version"});
   metadata.add({std::string(program), kAnalysisSchemaVersion});
   metadata.finish();
@@ -203,7 +207,9 @@ void write_analysis_database(const Report& report, const OptiqNames& names,
   AnalysisTables tables(file, names);
   for (const WorkloadReport& workload : report.workloads) tables.add(workload, report);
   tables.finish();
-  file.execute("COMMIT");
+  file.exec("COMMIT");
+} catch (const SQLite::Exception& error) {
+  throw InputError("cannot write {}: {}", target.native(), error.what());
 }
 
 }  // namespace ridge

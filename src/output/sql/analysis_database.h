@@ -2,15 +2,17 @@
 
 #include <string_view>
 
+#include "base/file.h"
 #include "catalog/definitions.h"
-#include "output/sql/sqlite_file.h"
 #include "report/report.h"
 
 namespace ridge {
 
-/// Fills an empty file with the database that ROCm Optiq opens. The report must have whole tables,
-/// every dispatch and the overall values. `program` names the writer and its version.
+/// Writes the database that ROCm Optiq opens. The report must have whole tables, every dispatch and
+/// the overall values. `program` names the writer and its version. The new file at `staged` has
+/// neither a journal nor locks, so it must be out of sight; an InputError calls it `target`.
 void write_analysis_database(const Report& report, const OptiqNames& names,
-                             std::string_view program, SqliteFile& file);
+                             std::string_view program, const fs::path& staged,
+                             const fs::path& target);
 
 }  // namespace ridge

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "output/sql/sqlite_file.h"
+#include "output/sql/sqlite_table.h"
 #include "report/report.h"
 
 namespace ridge {
@@ -17,7 +17,7 @@ namespace ridge {
 /// kernel has a row in every table, with NULL for what is not known.
 class SampleTables {
  public:
-  explicit SampleTables(SqliteFile& file) : file_(file) {}
+  explicit SampleTables(SQLite::Database& file) : file_(file) {}
 
   /// The workload's measured kernels are numbered from `first_kernel`.
   void add(const WorkloadReport& workload, int64_t workload_id, int64_t first_kernel);
@@ -35,7 +35,7 @@ class SampleTables {
   /// Adds the file and the line if they are new to the current kernel.
   int64_t source_line_id(const SourceLine& place);
 
-  SqliteFile& file_;
+  SQLite::Database& file_;
   int64_t code_id_ = 0;
   int64_t instruction_id_ = 0;
   int64_t file_id_ = 0;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <string>
 
+#include "base/json.h"
 #include "store/mongo/connection.h"
 
 namespace ridge {
@@ -11,7 +11,7 @@ namespace ridge {
 inline constexpr const char* kNamesDatabase = "workload_names";
 
 /// A command's name must come first.
-using MongoCommand = nlohmann::ordered_json;
+using MongoCommand = json::object;
 
 /// Runs a command, and returns its reply. Throws an InputError if it fails, even in part.
 MongoCommand run_command(MongoConnection& connection, const std::string& database,

@@ -202,7 +202,7 @@ class MongoStore final : public Store {
   void unlist(const std::string& database) {
     const MongoCommand entries = {{"q", {{"name", database}}}, {"limit", 0}};
     run_command(*connection_, kNamesDatabase,
-                {{"delete", kNamesCollection}, {"deletes", MongoCommand::array({entries})}});
+                {{"delete", kNamesCollection}, {"deletes", json::array(1, entries)}});
   }
 
   void drop_collections(const std::string& database, bool unfinished) {
@@ -234,7 +234,7 @@ class MongoStore final : public Store {
     }
     const MongoCommand entry = {{"name", database}, {kDigestField, digest}};
     run_command(*connection_, kNamesDatabase,
-                {{"insert", kNamesCollection}, {"documents", MongoCommand::array({entry})}});
+                {{"insert", kNamesCollection}, {"documents", json::array(1, entry)}});
   }
 
   std::unique_ptr<MongoConnection> connection_;
