@@ -54,7 +54,8 @@ reference: build
 vsix: $(WEB_TOOLS) $(VSCODE_TOOLS)
 	npm --prefix integrations/vscode run --silent package
 
-lint: $(WEB_TOOLS) $(GRAFANA_TOOLS) $(VSCODE_TOOLS)
+# The page's types come from the program.
+lint: build $(WEB_TOOLS) $(GRAFANA_TOOLS) $(VSCODE_TOOLS)
 	scripts/install-packages lint
 	scripts/lint
 

@@ -7,7 +7,9 @@
 #include <span>
 
 #include "analysis/redaction.h"
+#include "base/ranges.h"
 #include "base/text.h"
+#include "report/private_text.h"
 
 namespace ridge {
 namespace {
@@ -25,7 +27,7 @@ bool is_among(const SystemField& field, std::span<const std::string_view> kinds)
 }
 
 /// Learns the folders, users and hosts that the workload gives away.
-Redaction redaction_for(const WorkloadReport& workload) {
+Redaction redaction_for(WorkloadReport& workload) {
   Redaction redaction;
   redaction.add_folder(workload.path);
   redaction.add_folder(workload.name.substr(0, workload.name.find('/')));
@@ -35,116 +37,33 @@ Redaction redaction_for(const WorkloadReport& workload) {
     redaction.add_name(field.second);
     redaction.add_name(field.second.substr(0, field.second.find('.')));
   }
-  for (const KernelReport& kernel : workload.kernels) {
-    redaction.add_users_in(kernel.name);
-    redaction.add_users_in(kernel.marker);
-  }
-  if (workload.timeline) {
-    for (const MarkerReport& marker : workload.timeline->markers) {
-      redaction.add_users_in(marker.name);
-    }
-  }
+  for_each_private_text(workload, [&](const std::string& text, TextKind kind) {
+    if (kind == TextKind::kUsers) redaction.add_users_in(text);
+  });
   return redaction;
 }
-
-/// Visits every text of a report that comes from outside Ridge, or can quote what does.
-class Anonymizer {
- public:
-  explicit Anonymizer(const WorkloadReport& workload) : redaction_(redaction_for(workload)) {}
-
-  void clean(WorkloadReport& workload) const {
-    for (SystemField& field : workload.device.fields) sentences(field.second);
-    for (Validation& validation : workload.validations) clean(validation, workload.notes);
-    clean(workload.notes);
-    clean(workload.timeline);
-    clean(workload.pc_samples);
-    clean(workload.kernels);
-    // These may be from a --catalog file, as may a verdict's texts.
-    for (QuantityInfo& quantity : workload.quantities) sentences(quantity.about, quantity.caveat);
-  }
-
- private:
-  template <class... Texts>
-  void names(Texts&... texts) const {
-    ((texts = redaction_.apply(std::move(texts), Redaction::Author::kUser)), ...);
-  }
-
-  template <class... Texts>
-  void sentences(Texts&... texts) const {
-    ((texts = redaction_.apply(std::move(texts), Redaction::Author::kRidge)), ...);
-  }
-
-  template <class T>
-  void clean(std::vector<T>& items) const {
-    for (T& item : items) clean(item);
-  }
-
-  template <class T>
-  void clean(std::optional<T>& item) const {
-    if (item) clean(*item);
-  }
-
-  void clean(Note& note) const { sentences(note.message); }
-
-  /// One of the workload's notes is its summary, which quotes its name.
-  void clean(Validation& validation, Notes& notes) const {
-    const auto told = std::ranges::find(notes, validation.summary(), &Note::message);
-    names(validation.name);
-    if (told != notes.end()) told->message = validation.summary();
-    clean(validation.notes);
-  }
-
-  void clean(KernelReport& kernel) const {
-    // Compilers name a lambda after its source file.
-    names(kernel.name, kernel.short_name, kernel.group, kernel.marker);
-    clean(kernel.notes);
-    clean(kernel.verdict);
-  }
-
-  void clean(Verdict& verdict) const {
-    sentences(verdict.title, verdict.summary, verdict.evidence);
-    for (Finding& finding : verdict.findings) {
-      sentences(finding.evidence, finding.remedy, finding.check);
-    }
-  }
-
-  void clean(TimelineReport& timeline) const {
-    for (GpuTimeline& gpu : timeline.gpus) {
-      for (GapReport& gap : gpu.gaps) names(gap.call, gap.marker, gap.before, gap.after);
-      for (CauseReport& cause : gpu.steady.causes) names(cause.call);
-    }
-    for (TimelineFinding& finding : timeline.verdict.findings) names(finding.call);
-    for (CallReport& call : timeline.calls) names(call.name);
-    for (MarkerReport& marker : timeline.markers) {
-      names(marker.name);
-      for (MarkerKernel& kernel : marker.kernels) names(kernel.name, kernel.short_name);
-    }
-  }
-
-  void clean(PcSampleReport& samples) const {
-    for (SampledKernel& kernel : samples.kernels) {
-      names(kernel.name, kernel.short_name);
-      for (InstructionReport& instruction : kernel.instructions) places(instruction.source);
-      for (SourceLineReport& line : kernel.lines) places(line.source);
-    }
-  }
-
-  void places(InlineStack& source) const {
-    for (SourceLine& frame : source.frames) sentences(frame.file = std::string(frame.file_name()));
-  }
-
-  Redaction redaction_;
-};
 
 }  // namespace
 
 void anonymize(WorkloadReport& workload, size_t number) {
-  const Anonymizer anonymizer(workload);
-  workload.path = workload.name = fmt::format("workload {}", number);
+  const Redaction redaction = redaction_for(workload);
   std::erase_if(workload.device.fields, [](const SystemField& field) {
     return is_among(field, kNamingFields) || is_among(field, kOtherPrivateFields);
   });
-  anonymizer.clean(workload);
+  // A validation's note quotes its name, which is the user's text inside Ridge's sentence.
+  const auto summary_notes = mapped(workload.validations, [&](const Validation& validation) {
+    return std::ranges::find(workload.notes, validation.summary(), &Note::message);
+  });
+  for_each_private_text(workload, [&](std::string& text, TextKind kind) {
+    if (kind == TextKind::kSourceFile) text = std::string(SourceLine{text}.file_name());
+    text = redaction.apply(std::move(text), kind == TextKind::kUsers ? Redaction::Author::kUser
+                                                                     : Redaction::Author::kRidge);
+  });
+  for (size_t i = 0; i < summary_notes.size(); ++i) {
+    if (summary_notes[i] == workload.notes.end()) continue;
+    summary_notes[i]->message = workload.validations[i].summary();
+  }
+  workload.path = workload.name = fmt::format("workload {}", number);
 }
 
 }  // namespace ridge

@@ -68,7 +68,7 @@ void SampleAnalysis::add(const PcSamples& samples) {
     Kernel& kernel = kernels_[instruction.kernel];
     all_.add(instruction);
     kernel.all.add(instruction);
-    const InlineStack source = InlineStack::parse(instruction.source);
+    const InlineStack& source = instruction.source;
     kernel.instructions[{instruction.offset, source, instruction.text}].add(instruction);
     if (!source.frames.empty()) kernel.lines[source].add(instruction);
   }

@@ -10,23 +10,22 @@
 namespace ridge {
 namespace {
 
-void append_json_string(std::string_view text, std::string& out) {
-  const std::string quoted = json::serialize(json::string_view(text));
-  for (std::string_view rest = quoted; !rest.empty();) {
-    int32_t code = 0;
-    const auto size =
-        utf8proc_iterate(reinterpret_cast<const uint8_t*>(rest.data()), std::ssize(rest), &code);
-    if (size < 0) {
-      out += "\\ufffd";
-    } else if (code < 0x7f) {
-      out += rest.front();
-    } else if (code < 0x10000) {
-      out += fmt::format("\\u{:04x}", code);
-    } else {
-      out += fmt::format("\\u{:04x}\\u{:04x}", 0xd7c0 + (code >> 10), 0xdc00 + (code & 0x3ff));
-    }
-    rest.remove_prefix(size < 0 ? 1 : size);
+/// Appends the escape of the first character of `rest`, and returns how many bytes that has.
+size_t append_escape(std::string& text, std::string_view rest) {
+  constexpr std::string_view kWithLetter = "\"\\\b\f\n\r\t";
+  if (const size_t at = kWithLetter.find(rest.front()); at != std::string_view::npos) {
+    (text += '\\') += R"("\bfnrt)"[at];
+    return 1;
   }
+  utf8proc_int32_t code = 0;
+  const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(rest.data()),
+                                     std::ssize(rest), &code);
+  if (size <= 0) code = 0xFFFD;
+  // JSON spells a character beyond 16 bits as UTF-16 does, with a pair of surrogates.
+  text += code <= 0xFFFF
+              ? fmt::format("\\u{:04x}", code)
+              : fmt::format("\\u{:04x}\\u{:04x}", 0xD7C0 + (code >> 10), 0xDC00 + (code & 0x3FF));
+  return size > 0 ? static_cast<size_t>(size) : 1;
 }
 
 /// Boost.JSON's serializer cannot indent, and writes 0.5 as 5E-1 and NaN as NaN.
@@ -46,7 +45,7 @@ void append_json(const json::value& value, size_t indent, size_t depth, std::str
   };
   if (const json::object* object = value.if_object()) {
     append_items("{}", *object, [&](const json::key_value_pair& member) {
-      append_json_string(member.key(), out);
+      append_json_string(out, member.key());
       out += indent > 0 ? ": " : ":";
       append_json(member.value(), indent, depth + 1, out);
     });
@@ -54,7 +53,7 @@ void append_json(const json::value& value, size_t indent, size_t depth, std::str
     append_items("[]", *array,
                  [&](const auto& item) { append_json(item, indent, depth + 1, out); });
   } else if (const json::string* text = value.if_string()) {
-    append_json_string(*text, out);
+    append_json_string(out, *text);
   } else if (const double* number = value.if_double()) {
     out += std::isfinite(*number) ? fmt::format("{}", *number) : "null";
   } else {
@@ -83,6 +82,18 @@ std::optional<json::value> try_parse_json(std::string_view text, std::string_vie
 json::value parse_json(std::string_view text, std::string_view subject) {
   if (auto value = try_parse_json(text, subject)) return std::move(*value);
   throw InputError("{} is damaged: it is not JSON", subject);
+}
+
+void append_json_string(std::string& text, std::string_view value) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  text += '"';
+  while (!value.empty()) {
+    const std::string_view plain(value.begin(), std::ranges::find_if_not(value, is_plain));
+    text += plain;
+    value.remove_prefix(plain.size());
+    if (!value.empty()) value.remove_prefix(append_escape(text, value));
+  }
+  text += '"';
 }
 
 std::string json_text(const json::value& value, size_t indent) {

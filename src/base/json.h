@@ -21,4 +21,7 @@ json::value parse_json(std::string_view text, std::string_view subject);
 /// become U+FFFD, and NaN becomes null. Without an indent, the text is one line.
 std::string json_text(const json::value& value, size_t indent = 0);
 
+/// Appends `value` as json_text would write it.
+void append_json_string(std::string& text, std::string_view value);
+
 }  // namespace ridge

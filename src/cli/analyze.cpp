@@ -17,7 +17,7 @@
 #include "cli/retired_flags.h"
 #include "cli/web_flags.h"
 #include "output/csv/report_csv.h"
-#include "output/json/report_json.h"
+#include "output/json/documents.h"
 #include "output/svg/roofline_svg.h"
 #include "output/text/bare_value.h"
 #include "output/text/first_screen.h"

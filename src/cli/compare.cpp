@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "cli/destination.h"
 #include "cli/result_flags.h"
-#include "output/json/comparison_json.h"
+#include "output/json/documents.h"
 #include "output/text/comparison_text.h"
 
 namespace ridge {
@@ -32,8 +32,8 @@ double parse_percent(std::string_view flag, std::string_view text) {
 
 CheckResult run_check(const std::string& command) {
   // Standard output is for the result alone.
-  const Ending ending = run_to_end(
-      {.arguments = {"/bin/sh", "-c", "exec >&2\n" + command}, .label = "The check"});
+  const Ending ending =
+      run_to_end({.arguments = {"/bin/sh", "-c", "exec >&2\n" + command}, .label = "The check"});
   if (ending.interrupted) ending.require_success();
   return {command, ending.failure};
 }

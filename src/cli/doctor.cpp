@@ -9,7 +9,7 @@
 #include "cli/machine_report.h"
 #include "cli/self_test.h"
 #include "collect/checks.h"
-#include "output/json/machine_json.h"
+#include "output/json/documents.h"
 #include "output/text/machine_text.h"
 
 namespace ridge {
@@ -24,7 +24,7 @@ struct DoctorCommand {
     const Machine machine = inspect_machine(catalog);
     std::vector<Check> checks = check_machine(machine);
     if (self_test) add_self_test(machine, catalog, checks);
-    print(format == "json" ? checks_json(checks, report_machine(machine, catalog))
+    print(format == "json" ? json_document(DoctorReport{checks, report_machine(machine, catalog)})
                            : checks_text(checks, Terminal::of_standard_output()));
     if (const size_t failures = count_failures(checks)) {
       throw Error(Status::kCheckFailed, count_of(failures, "check") + " failed");

@@ -7,6 +7,7 @@
 #include "cli/completion.h"
 #include "cli/destination.h"
 #include "cli/outline.h"
+#include "cli/schema.h"
 #include "output/manual/manual.h"
 
 namespace ridge {
@@ -56,6 +57,8 @@ void add_manual_commands(CLI::App& app) {
   add_part("commands", "The commands", [&app] { return command_reference(outline_of(app)); });
   add_part("metrics", "The metrics", [] { return metric_reference(Catalog()); });
   add_part("notes", "The codes of notes", note_reference);
+  add_part("schema", "The JSON Schema of all JSON that the commands print", output_schema);
+  add_part("page-schema", "The JSON Schema of what the browser's page is sent", page_schema);
 
   // The shell passes its whole line. From the first word on, the parser leaves that alone.
   CLI::App* complete = app.add_subcommand("complete", "Complete a command line")->group("");

@@ -11,6 +11,7 @@
 #include "numerics/dump.h"
 #include "numerics/record.h"
 #include "numerics/validate.h"
+#include "output/json/documents.h"
 #include "output/text/validation_text.h"
 
 namespace ridge {
@@ -186,7 +187,7 @@ void NumericsCommand::run() const {
   const Validation validation = validate(wanted);
   if (!workload_.empty()) store_validation(kept.back(), validation);
   write_to(output_.path(), kept, [&](File& out) {
-    out.write(output_.is_json() ? validation_json(validation) + '\n'
+    out.write(output_.is_json() ? json_document(validation)
                                 : validation_text(validation, output_.terminal()));
   });
   if (validation.is_undecided()) {

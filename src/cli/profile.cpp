@@ -14,6 +14,7 @@
 #include "collect/checks.h"
 #include "collect/machine.h"
 #include "collect/roofs/roofs.h"
+#include "output/json/documents.h"
 #include "output/plan_output.h"
 
 namespace ridge {
@@ -190,7 +191,7 @@ void ProfileCommand::print_plan(const Catalog& catalog) const {
     throw UsageError("Ridge collects no counters on a {}, so it has no plan for one", chip.arch());
   }
   const CounterPlan plan = plan_counters(chip, metrics_.formulas(catalog, chip));
-  print(format_ == "json" ? plan_json(chip, plan.groups)
+  print(format_ == "json" ? json_document(report_plan(chip, plan.groups))
                           : plan_text(chip, plan.groups, Terminal::of_standard_output()));
 }
 

@@ -8,7 +8,7 @@
 #include "analysis/resources/listing.h"
 #include "cli/destination.h"
 #include "cli/result_flags.h"
-#include "output/json/resources_json.h"
+#include "output/json/documents.h"
 #include "output/text/resources_text.h"
 #include "resources/binary_file.h"
 

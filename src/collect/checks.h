@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/describe/enum.hpp>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -17,6 +18,7 @@ struct Check {
     kWarning,
     kFailed,
   };
+  BOOST_DESCRIBE_NESTED_ENUM(Outcome, kPassed, kWarning, kFailed)
 
   /// A stable key: "device_nodes".
   std::string name;

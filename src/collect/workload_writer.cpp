@@ -123,19 +123,15 @@ void write_timeline(const Timeline& timeline, const fs::path& folder) {
 }
 
 void write_pc_samples(const PcSamples& samples, const fs::path& path) {
-  std::vector<std::pair<PcSample, int64_t>> rows;
-  for (const SampledInstruction& instruction : samples.instructions) {
-    for_each_state(instruction,
-                   [&](const PcSample& state, int64_t count) { rows.emplace_back(state, count); });
-  }
+  const std::vector<SampledState> rows = states_of(samples);
   write_table(
       path, {"Kernel_Name", "Offset", "Instruction", "Source", "Issued", "Stall_Reason", "Samples"},
       rows.size(), [&](size_t row, CsvText& csv) {
-        const auto& [state, count] = rows[row];
-        write_if_known(csv.cell(state.kernel), state.offset);
-        csv.cell(state.text).cell(state.source);
-        write_if_known(csv, state.issued ? static_cast<int64_t>(*state.issued) : kUnknown);
-        csv.cell(state.stall_reason).integer(count);
+        const auto& [instruction, issued, reason, count] = rows[row];
+        write_if_known(csv.cell(instruction->kernel), instruction->offset);
+        csv.cell(instruction->text).cell(instruction->source.text());
+        write_if_known(csv, issued ? static_cast<int64_t>(*issued) : kUnknown);
+        csv.cell(reason).integer(count);
       });
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/inline_stack.h"
 #include "model/launch.h"
 
 namespace ridge {
@@ -17,9 +18,9 @@ struct SampledInstruction {
   /// Bytes into its code object. Without it, as in rocprofv3's CSV, instructions of equal text and
   /// source line count as one.
   int64_t offset = kUnknown;
-  /// The disassembly, and "file:line" where the code has debug information. Either may be empty.
+  /// The disassembly, which may be empty.
   std::string text;
-  std::string source;
+  InlineStack source;
   int64_t samples = 0;
   /// Stochastic sampling only: the samples in which the wave issued the instruction, and the rest
   /// by why it did not ("WAITCNT", "ARBITER_NOT_WIN"). Together they make `samples`.

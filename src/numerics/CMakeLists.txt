@@ -1,6 +1,6 @@
 ridge_library(numerics
   PUBLIC ridge_catalog ridge_report
-  PRIVATE ridge_resources nlohmann_json::nlohmann_json
+  PRIVATE ridge_resources
   EXCEPT blas_module.cpp)
 ridge_hot_sources(conversion_check.cpp gemm_reference.cpp given_reference.cpp math_comparison.cpp
   rounding.cpp scale_check.cpp scales.cpp tensor.cpp tolerance.cpp)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "base/file.h"
@@ -8,9 +7,6 @@
 #include "report/validation.h"
 
 namespace ridge {
-
-/// The record as one JSON object, in ASCII.
-std::string validation_json(const Validation& validation);
 
 /// Those stored with a workload. Throws an InputError if their file is damaged.
 std::vector<Validation> read_validations(const fs::path& workload);

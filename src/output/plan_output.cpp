@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/number_text.h"
-#include "output/json/json_text.h"
 
 namespace ridge {
 namespace {
@@ -39,19 +38,16 @@ std::string plan_text(const Chip& chip, std::span<const std::vector<std::string>
   return page.text();
 }
 
-std::string plan_json(const Chip& chip, std::span<const std::vector<std::string>> passes) {
-  Json json = {{"schema", kJsonSchema},
-               {"arch", chip.arch()},
-               {"passes", Json::array()},
-               {"per_channel", Json::array()}};
+PassPlan report_plan(const Chip& chip, std::span<const std::vector<std::string>> passes) {
+  PassPlan plan{.arch = std::string(chip.arch())};
   for (const auto& pass : as_shown(chip, passes)) {
-    Json& totals = json["passes"].emplace_back(Json::array());
-    Json& channels = json["per_channel"].emplace_back(Json::array());
+    auto& totals = plan.passes.emplace_back();
+    auto& channels = plan.per_channel.emplace_back();
     for (const std::string& name : pass) {
       (name.ends_with("[]") ? channels : totals).push_back(name.substr(0, name.find('[')));
     }
   }
-  return json.dump() + '\n';
+  return plan;
 }
 
 std::string roofs_text(const Device& device, const Terminal& terminal) {

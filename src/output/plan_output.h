@@ -6,6 +6,7 @@
 
 #include "catalog/chip.h"
 #include "output/text/page.h"
+#include "report/pass_plan.h"
 
 namespace ridge {
 
@@ -13,7 +14,7 @@ namespace ridge {
 
 std::string plan_text(const Chip& chip, std::span<const std::vector<std::string>> passes,
                       const Terminal& terminal);
-std::string plan_json(const Chip& chip, std::span<const std::vector<std::string>> passes);
+PassPlan report_plan(const Chip& chip, std::span<const std::vector<std::string>> passes);
 
 /// The first measured roofs of a device.
 std::string roofs_text(const Device& device, const Terminal& terminal);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +24,14 @@ struct Both {
   T after{};
 };
 
+/// It has no name in the schema, since it has one shape for each T.
+template <class T>
+std::string_view describe(Tag<Both<T>>, const auto& visit) {
+  visit("before", &Both<T>::before, kOrNull);
+  visit("after", &Both<T>::after, kOrNull);
+  return {};
+}
+
 /// Time before over time after, with its 95% confidence interval. Any of them may be kAbsent.
 struct Speedup {
   double value = kAbsent;
@@ -29,7 +39,11 @@ struct Speedup {
   double high = kAbsent;
 
   bool has_interval() const { return !std::isnan(low); }
+  std::optional<std::array<double, 2>> interval() const {
+    return has_interval() ? std::optional(std::array{low, high}) : std::nullopt;
+  }
 };
+RIDGE_DESCRIBE(Speedup, (value, "speedup"), (interval, kFinite));
 
 /// How much longer something takes at this speed-up: "+4.2%".
 inline std::string time_change_text(double speedup) {
@@ -45,10 +59,7 @@ enum class Basis {
   /// As many launches of each kernel as the run before has.
   kLaunch,
 };
-
-constexpr std::string_view to_string(Basis basis) {
-  return basis == Basis::kRun ? "run" : basis == Basis::kStep ? "step" : "launch";
-}
+BOOST_DESCRIBE_ENUM(Basis, kRun, kStep, kLaunch)
 
 /// Some launches of one run. Times are in nanoseconds.
 struct Timing {
@@ -59,22 +70,10 @@ struct Timing {
   /// The time of first launches that were far slower than all others of their shape.
   double warm_up = kAbsent;
 };
+RIDGE_DESCRIBE(Timing, launches, (total, "total_ns"), (median, "median_ns"),
+               (warm_up, "warm_up_ns"));
 
-enum class Outcome { kFaster, kSlower, kUnchanged, kInconclusive };
-
-constexpr std::string_view to_string(Outcome outcome) {
-  switch (outcome) {
-    case Outcome::kFaster:
-      return "faster";
-    case Outcome::kSlower:
-      return "slower";
-    case Outcome::kUnchanged:
-      return "unchanged";
-    case Outcome::kInconclusive:
-      break;
-  }
-  return "inconclusive";
-}
+BOOST_DEFINE_ENUM_CLASS(Outcome, kFaster, kSlower, kUnchanged, kInconclusive)
 
 /// How the total time of some launches changed.
 struct TimeChange {
@@ -91,6 +90,8 @@ struct TimeChange {
   /// About how many launches in each run would settle it, if more would.
   std::optional<size_t> launches_needed;
 };
+RIDGE_DESCRIBE(TimeChange, (speedup, kInline), outcome, speedup_with_warm_up, (doubt, kOrNull),
+               launches_needed, timing);
 
 /// The time of all launches of a kernel, of a GPU or of the whole run.
 struct TotalChange {
@@ -108,6 +109,8 @@ struct TotalChange {
 
   bool is_in_both() const { return dispatches.before > 0 && dispatches.after > 0; }
 };
+RIDGE_DESCRIBE(TotalChange, label, dispatches, (time, kInline), speedup_at_equal_work, less_work,
+               minor);
 
 /// How much of a speed-up the GPU's clock can account for.
 struct ClockChange {
@@ -115,6 +118,7 @@ struct ClockChange {
   /// What is left of the speed-up if time follows the clock in full.
   double speedup_at_equal_clock = kAbsent;
 };
+RIDGE_DESCRIBE(ClockChange, mhz, speedup_at_equal_clock);
 
 /// One metric in both runs.
 struct MetricChange {
@@ -125,7 +129,10 @@ struct MetricChange {
   /// After less before, and that in percent of before. Absent unless both values are known.
   double difference = kAbsent;
   double percent = kAbsent;
+
+  MetricLabel label() const;
 };
+RIDGE_DESCRIBE(MetricChange, (label, kInline), (measurement, kInline), difference, percent);
 
 /// How near a kernel came to the roof that each chip has for one memory level or kind of work.
 struct RoofShare {
@@ -134,12 +141,42 @@ struct RoofShare {
   Both<const Roof*> roof;
   Both<double> percent{kAbsent, kAbsent};
 };
+RIDGE_DESCRIBE(RoofShare, name, roof, (percent, "percent_of_roof"));
 
 struct TableChange {
   std::string id;
   std::string title;
   std::vector<MetricChange> rows;
 };
+
+/// What a comparison's JSON says of a launch shape of a kernel in one run.
+struct KernelSummary {
+  std::string_view name;
+  std::string_view short_name;
+  std::string_view group;
+  Launch launch;
+  size_t dispatches = 0;
+  double percent_of_time = kAbsent;
+  std::optional<Limit> limit;
+  std::span<const Note> notes;
+
+  static KernelSummary of(const KernelReport& kernel);
+};
+RIDGE_DESCRIBE(KernelSummary, name, short_name, group, launch, dispatches, percent_of_time, limit,
+               notes);
+
+/// What a comparison's JSON says of one run.
+struct WorkloadSummary {
+  std::string_view name;
+  std::string_view path;
+  std::string_view arch;
+  std::string_view model;
+  double total_ns = kAbsent;
+  std::span<const Note> notes;
+
+  static WorkloadSummary of(const WorkloadReport& workload);
+};
+RIDGE_DESCRIBE(WorkloadSummary, name, path, arch, (model, kOrNull), total_ns, notes);
 
 /// One launch shape of a kernel, and its counterpart in the other run.
 struct KernelPair {
@@ -185,7 +222,20 @@ struct KernelPair {
   std::string title() const {
     return one_of_several_shapes ? label + " (" + kernel.after->group + ")" : label;
   }
+  std::string_view before() const { return kernel.before->name; }
+  std::string_view after() const { return kernel.after->name; }
+  Both<KernelSummary> summaries() const {
+    return {KernelSummary::of(*kernel.before), KernelSummary::of(*kernel.after)};
+  }
+  std::vector<std::string_view> moved_keys() const;
+  /// The rows of all its tables.
+  std::vector<MetricChange> metrics() const;
 };
+RIDGE_DESCRIBE(KernelPair, before, after, (time, kInline), work_ratio, speedup_at_equal_work,
+               less_work, minor, (summaries, "kernels"), notes, clock, (moved_keys, "moved"),
+               watched, work, roofs, metrics);
+
+BOOST_DEFINE_ENUM_CLASS(ComparedRun, kBefore, kAfter)
 
 /// A launch shape of a kernel with no counterpart in the other run.
 struct UnmatchedKernel {
@@ -196,22 +246,14 @@ struct UnmatchedKernel {
   /// Its kernel is in both runs, but this shape is not.
   bool shape_only = false;
   bool minor = false;
+
+  KernelSummary summary() const { return KernelSummary::of(*kernel); }
+  ComparedRun run() const { return is_before ? ComparedRun::kBefore : ComparedRun::kAfter; }
 };
+RIDGE_DESCRIBE(UnmatchedKernel, (summary, kInline), run, shape_only, minor);
 
 /// Ordered so that the greatest of several answers is the answer of all.
-enum class Answer { kAccept, kInconclusive, kReject };
-
-constexpr std::string_view to_string(Answer answer) {
-  switch (answer) {
-    case Answer::kAccept:
-      return "accept";
-    case Answer::kReject:
-      return "reject";
-    case Answer::kInconclusive:
-      break;
-  }
-  return "inconclusive";
-}
+BOOST_DEFINE_ENUM_CLASS(Answer, kAccept, kInconclusive, kReject)
 
 /// What came of one thing that the user asked for.
 struct Ruling {
@@ -221,6 +263,7 @@ struct Ruling {
   Answer answer = Answer::kInconclusive;
   std::string message;
 };
+RIDGE_DESCRIBE(Ruling, kind, answer, message);
 
 struct Decision {
   Answer answer = Answer::kInconclusive;
@@ -234,6 +277,8 @@ struct FieldChange {
 };
 
 struct Comparison {
+  static constexpr int kSchema = kJsonSchema;
+
   Both<const WorkloadReport*> workload;
   bool same_chip = true;
   double tolerance_percent = 0;
@@ -257,6 +302,19 @@ struct Comparison {
   std::vector<FieldChange> system;
   /// If there was anything to decide.
   std::optional<Decision> decision;
+
+  std::optional<Answer> answer() const {
+    return decision ? std::optional(decision->answer) : std::nullopt;
+  }
+  std::span<const Ruling> rulings() const {
+    return decision ? decision->rulings : std::span<const Ruling>();
+  }
+  Both<WorkloadSummary> summaries() const {
+    return {WorkloadSummary::of(*workload.before), WorkloadSummary::of(*workload.after)};
+  }
 };
+RIDGE_DESCRIBE(Comparison, (kSchema, "schema"), (answer, "decision"), rulings, tolerance_percent,
+               (basis, "per"), (is_filtered, "filtered"), step_ratio, notes,
+               (summaries, "workloads"), whole_run, gpus, kernels, (pairs, kStreamed), unmatched);
 
 }  // namespace ridge

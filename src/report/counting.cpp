@@ -6,10 +6,10 @@
 
 namespace ridge {
 
-std::string_view Counting::method() const {
-  if (counted == 0) return "not_counted";
-  if (rotated) return "rotation";
-  return counted == launches ? "every_launch" : "some_launches";
+CountingMethod Counting::method() const {
+  if (counted == 0) return CountingMethod::kNotCounted;
+  if (rotated) return CountingMethod::kRotation;
+  return counted == launches ? CountingMethod::kEveryLaunch : CountingMethod::kSomeLaunches;
 }
 
 std::string Counting::description() const {

@@ -2,9 +2,12 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
+
+#include "report/describe.h"
 
 namespace ridge {
+
+BOOST_DEFINE_ENUM_CLASS(CountingMethod, kEveryLaunch, kSomeLaunches, kRotation, kNotCounted)
 
 /// How a kernel's launches got their counters.
 struct Counting {
@@ -16,11 +19,11 @@ struct Counting {
   /// Some shape has no launch with all of its counters.
   bool rotated = false;
 
-  /// "every_launch", "some_launches", "rotation" or "not_counted".
-  std::string_view method() const;
+  CountingMethod method() const;
   bool is_complete() const { return counted > 0 && incomplete == 0; }
   /// What follows the word "Counted". Empty if every launch has every counter, or none has any.
   std::string description() const;
 };
+RIDGE_DESCRIBE(Counting, method, (is_complete, "complete"), (incomplete, "incomplete_launches"));
 
 }  // namespace ridge

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "collect/checks.h"
 #include "model/note.h"
 #include "report/report.h"
 
@@ -18,7 +19,10 @@ struct GpuReport {
   /// As analysis will take it.
   DeviceReport device;
   Notes notes;
+
+  const auto& specs() const { return device.fields; }
 };
+RIDGE_DESCRIBE(GpuReport, (number, "device"), node, (device, kInline), specs, notes);
 
 /// The GPUs of the machine that Ridge runs on.
 struct MachineReport {
@@ -27,5 +31,19 @@ struct MachineReport {
   /// Those that a program will see come first, in its order.
   std::vector<GpuReport> gpus;
 };
+RIDGE_DESCRIBE(MachineReport, (vendor, kOrNull), gpus);
+
+RIDGE_DESCRIBE(Check, name, outcome, finding, (remedy, kOrNull));
+
+/// What `ridge doctor` found.
+struct DoctorReport {
+  static constexpr int kSchema = kJsonSchema;
+
+  std::vector<Check> checks;
+  MachineReport machine;
+
+  bool passed() const { return count_failures(checks) == 0; }
+};
+RIDGE_DESCRIBE(DoctorReport, (kSchema, "schema"), passed, checks, (machine, kInline));
 
 }  // namespace ridge

@@ -1,15 +1,19 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "model/column.h"
+#include "report/describe.h"
 
 namespace ridge {
 
 /// Why a value is absent.
-enum class Missing : uint8_t { kNo, kNotCollected, kUnsupported, kUndefined, kDamaged };
+BOOST_DEFINE_FIXED_ENUM_CLASS(Missing, uint8_t, kNo, kNotCollected, kUnsupported, kUndefined,
+                              kDamaged)
 
 /// "not collected", or empty for kNo.
 std::string_view to_string(Missing missing);
@@ -30,6 +34,11 @@ struct Measurement {
 
   bool has_value() const { return missing == Missing::kNo; }
   bool is_range() const { return !has_value() && !std::isnan(min); }
+  std::optional<std::array<double, 2>> range() const {
+    return is_range() ? std::optional(std::array{min, max}) : std::nullopt;
+  }
 };
+RIDGE_DESCRIBE(Measurement, value, min, median, max, (range, kIfPresent, kFinite),
+               (impossible, kIfPresent), (missing, kOrNull));
 
 }  // namespace ridge

@@ -1,8 +1,11 @@
 #include "report/report.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -32,6 +35,25 @@ Cell KernelReport::cell(const ReportRow& row) const {
   return cell;
 }
 
+std::vector<MetricReport> KernelReport::metrics(const WorkloadReport& workload) const {
+  std::vector<MetricReport> all;
+  if (!is_measured()) return all;
+  const std::vector<const ReportRow*> rows = workload.rows();
+  all.reserve(rows.size());
+  for (const ReportRow* row : rows) {
+    const QuantityInfo& quantity = workload.quantities[row->quantity];
+    std::string title =
+        quantity.channel ? fmt::format("{}, channel {}", row->name, *quantity.channel) : row->name;
+    const auto [measurement, peak, percent_of_peak] = cell(*row);
+    all.push_back({{quantity.key, row->id, std::move(title), quantity.unit, quantity.channel},
+                   quantity.lacks,
+                   measurement,
+                   peak,
+                   percent_of_peak});
+  }
+  return all;
+}
+
 std::string KernelReport::label() const {
   return group.empty() ? short_name : short_name + " (" + group + ")";
 }
@@ -42,6 +64,39 @@ std::string GpuOfRank::label() const {
 }
 
 std::string GpuTimeline::label() const { return GpuOfRank{rank.value_or(kUnknown), gpu}.label(); }
+
+std::string_view LevelTraffic::name(const WorkloadReport& workload) const {
+  return workload.roofs.levels[level].name;
+}
+
+std::string_view WorkRate::type(const WorkloadReport& workload) const {
+  return workload.roofs.work[work].name;
+}
+
+std::vector<std::pair<std::string_view, double>> WorkRate::intensity(
+    const WorkloadReport& workload) const {
+  return mapped(points, [&](const RooflinePoint& point) {
+    return std::pair(std::string_view(workload.roofs.levels[point.level].name), point.intensity);
+  });
+}
+
+std::optional<std::vector<std::pair<std::string_view, int64_t>>> SampleCount::stalls_by_reason()
+    const {
+  if (!issued) return std::nullopt;
+  return mapped(stalls, [](const StallReport& stall) {
+    return std::pair(std::string_view(stall.reason), stall.samples);
+  });
+}
+
+std::vector<std::pair<std::string_view, double>> Verdict::unit_percents() const {
+  return mapped(units, [](const UnitLoad& unit) {
+    return std::pair(std::string_view(unit.name), unit.percent);
+  });
+}
+
+std::string Verdict::collect(const WorkloadReport& workload) const {
+  return to_collect.empty() ? "" : collect_command(workload, *this);
+}
 
 std::vector<const ReportRow*> WorkloadReport::rows() const {
   std::vector<const ReportRow*> all;

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -13,13 +15,14 @@
 #include "model/note.h"
 #include "model/vendor.h"
 #include "report/counting.h"
+#include "report/describe.h"
 #include "report/measurement.h"
 #include "report/pc_samples.h"
+#include "report/resources.h"
 #include "report/roofline.h"
 #include "report/timeline.h"
 #include "report/validation.h"
 #include "report/verdict.h"
-#include "resources/binary.h"
 
 namespace ridge {
 
@@ -42,6 +45,8 @@ struct QuantityInfo {
   /// The facts of the device that went into it.
   std::vector<std::pair<std::string, double>> facts;
 };
+RIDGE_DESCRIBE(QuantityInfo, (key, kPublic), (name, kPublic), (unit, kPublic), (about, kSentence),
+               (caveat, kSentence), (lacks, kPublic), (facts, kPublic));
 
 /// The mean of something that went into a quantity.
 struct InputValue {
@@ -50,6 +55,7 @@ struct InputValue {
   /// The pass that it was read from.
   std::string source;
 };
+RIDGE_DESCRIBE(InputValue, (name, kPublic), value, (source, kSentence));
 
 struct ReportRow {
   /// "12.1.3". Empty for a metric that was asked for by key and is in no table.
@@ -59,6 +65,7 @@ struct ReportRow {
   size_t quantity = 0;
   std::optional<size_t> peak;
 };
+RIDGE_DESCRIBE(ReportRow, (id, kPublic), (name, kPublic));
 
 struct ReportTable {
   std::string id;
@@ -67,6 +74,7 @@ struct ReportTable {
   bool per_channel = false;
   std::vector<ReportRow> rows;
 };
+RIDGE_DESCRIBE(ReportTable, (id, kPublic), (title, kPublic));
 
 struct ReportBlock {
   std::string id;
@@ -77,6 +85,7 @@ struct ReportBlock {
   std::vector<ReportTable> tables;
   BlockRole role = BlockRole::kMetrics;
 };
+RIDGE_DESCRIBE(ReportBlock, (id, kPublic), (alias, kPublic), (title, kPublic));
 
 /// In nanoseconds, over the dispatches that have a time.
 struct Durations {
@@ -87,6 +96,7 @@ struct Durations {
   double min = 0;
   double max = 0;
 };
+RIDGE_DESCRIBE(Durations, total, median, min, max, mean, dispatches);
 
 /// One GPU of one rank.
 struct GpuOfRank {
@@ -120,6 +130,25 @@ struct Imbalance {
   /// "rank 3", "GPU 2 of rank 3".
   std::string slowest;
 };
+RIDGE_DESCRIBE(Imbalance, members, ratio, (least_ns, "min_ns"), mean_ns, (most_ns, "max_ns"),
+               (slowest, kPublic));
+
+/// Each is absent unless the kernel ran on several.
+struct Imbalances {
+  std::optional<Imbalance> ranks;
+  std::optional<Imbalance> gpus;
+};
+RIDGE_DESCRIBE(Imbalances, ranks, gpus);
+
+/// What JSON calls a quantity in one row of a table.
+struct MetricLabel {
+  std::string_view key;
+  std::string_view id;
+  std::string name;
+  std::string_view unit;
+  std::optional<int> channel;
+};
+RIDGE_DESCRIBE(MetricLabel, key, (id, kOrNull), name, unit, (channel, kIfPresent));
 
 /// A row as one kernel has it.
 struct Cell {
@@ -127,6 +156,17 @@ struct Cell {
   double peak = kAbsent;
   double percent_of_peak = kAbsent;
 };
+
+/// A row as one kernel has it, with its label. It points into its workload.
+struct MetricReport {
+  MetricLabel label;
+  std::span<const std::string> lacks;
+  Measurement measurement;
+  double peak = kAbsent;
+  double percent_of_peak = kAbsent;
+};
+RIDGE_DESCRIBE(MetricReport, (label, kInline), (lacks, kIfPresent), (measurement, kInline), peak,
+               percent_of_peak);
 
 /// One kernel, or one group of its dispatches under --group-by.
 struct KernelReport {
@@ -167,7 +207,13 @@ struct KernelReport {
   Cell cell(const ReportRow& row) const;
   /// The short name and the group.
   std::string label() const;
+  Imbalances imbalance() const { return {rank_imbalance, gpu_imbalance}; }
+  /// One for each row of the workload's tables, or none if the kernel is only listed.
+  std::vector<MetricReport> metrics(const WorkloadReport& workload) const;
 };
+RIDGE_DESCRIBE(KernelReport, name, short_name, index, (group, kOrNull), dispatch_id, gpu, rank,
+               (marker, kOrNull), dispatches, (durations, "duration_ns"), percent_of_time,
+               (counting, "counted"), imbalance, verdict, compiled, roofline, notes, metrics);
 
 struct DispatchReport {
   int64_t id = 0;
@@ -192,6 +238,8 @@ struct DeviceReport {
   Vendor vendor = {};
   Terms terms;
 };
+RIDGE_DESCRIBE(DeviceReport, (arch, kPublic), (model, kPublic, kOrNull), compute_units,
+               (fields, kSentence, kNotInJson), (vocabulary, kPublic, kNotInJson));
 
 struct WorkloadReport {
   std::string name;
@@ -226,15 +274,21 @@ struct WorkloadReport {
 
   /// Those of all tables, in order.
   std::vector<const ReportRow*> rows() const;
+  const auto& system() const { return device.fields; }
 };
+RIDGE_DESCRIBE(WorkloadReport, name, path, device, system, ranks, notes, roofs, has_counters,
+               (validations, "numerics"), timeline, pc_samples, (kernels, kStreamed));
 
 /// The command that collects what an undecided verdict, or a trace, lacks.
 std::string collect_command(const WorkloadReport& workload, const Verdict& verdict);
 
 struct Report {
+  static constexpr int kSchema = kJsonSchema;
+
   /// "per_kernel".
   std::string normalization;
   std::vector<WorkloadReport> workloads;
 };
+RIDGE_DESCRIBE(Report, (kSchema, "schema"), normalization, workloads);
 
 }  // namespace ridge

@@ -8,11 +8,17 @@
 #include <vector>
 
 #include "model/note.h"
+#include "report/describe.h"
 #include "resources/binary.h"
 
 namespace ridge {
 
 // What `ridge resources` found, ready to draw.
+
+RIDGE_DESCRIBE(CompiledKernel, symbol, arch, (target, kPublic), vector_registers, (agprs, kOrNull),
+               sgprs, (lds, "lds_bytes"), (scratch, "scratch_bytes"), dynamic_stack,
+               (vgpr_spills, kOrNull), (sgpr_spills, kOrNull), wave_size,
+               (max_workgroup, "max_workgroup_size"));
 
 enum class Limiter {
   kRegisters,
@@ -23,6 +29,7 @@ enum class Limiter {
   /// Whole workgroups do not fill the wave slots, or there are too few barriers for them.
   kWorkgroupSize,
 };
+BOOST_DESCRIBE_ENUM(Limiter, kRegisters, kReservedRegisters, kSgprs, kLds, kWorkgroupSize)
 
 /// How much of a kernel fits on one CU.
 struct Occupancy {
@@ -40,6 +47,9 @@ struct Occupancy {
   std::optional<int64_t> next_registers;
   std::optional<int64_t> next_lds;
 };
+RIDGE_DESCRIBE(Occupancy, workgroup_size, (size_is_assumed, "workgroup_size_assumed"),
+               (workgroups, "workgroups_per_cu"), (waves, "waves_per_cu"), waves_per_simd, percent,
+               limiters, next_registers, (next_lds, "next_lds_bytes"));
 
 /// The VGPRs alone, as far as the file tells them from the AGPRs.
 struct VgprCount {
@@ -47,6 +57,7 @@ struct VgprCount {
   /// False if it is only an upper bound.
   bool is_exact = true;
 };
+RIDGE_DESCRIBE(VgprCount, (count, "vgprs"), (is_exact, "vgprs_exact"));
 
 struct KernelResources {
   std::string name;
@@ -60,7 +71,11 @@ struct KernelResources {
   std::optional<Occupancy> occupancy;
   /// Why there is none.
   std::string occupancy_missing;
+
+  std::string_view file() const { return compiled.file; }
 };
+RIDGE_DESCRIBE(KernelResources, name, short_name, (compiled, kInline), (file, kOrNull), copies,
+               (vgprs, kInline), allocated_registers, occupancy, (occupancy_missing, kOrNull));
 
 struct TargetSummary {
   std::string target;
@@ -70,21 +85,30 @@ struct TargetSummary {
   /// Unset if no kernel has an occupancy.
   std::optional<size_t> under_half_occupancy;
 };
+RIDGE_DESCRIBE(TargetSummary, target, kernels, spilling, with_scratch, under_half_occupancy);
 
-struct ResourceReport {
+/// What holds for a whole file or folder.
+struct ResourceSummary {
   std::string path;
   int64_t dynamic_lds = 0;
   Notes notes;
   /// Whether code for the selected targets could not be read. A note says which.
   bool is_partial = false;
   std::vector<TargetSummary> targets;
+};
+RIDGE_DESCRIBE(ResourceSummary, path, (dynamic_lds, "dynamic_lds_bytes"), notes, targets);
+
+struct ResourceReport : ResourceSummary {
+  static constexpr int kSchema = kJsonSchema;
+
   /// The most in need of attention first.
   std::vector<KernelResources> kernels;
+
+  const ResourceSummary& summary() const { return *this; }
 };
+RIDGE_DESCRIBE(ResourceReport, (kSchema, "schema"), (summary, kInline), (kernels, kStreamed));
 
-enum class ResourceOutcome { kWorse, kMixed, kBetter, kChanged, kAdded, kRemoved };
-
-std::string_view to_string(ResourceOutcome outcome);
+BOOST_DEFINE_ENUM_CLASS(ResourceOutcome, kWorse, kMixed, kBetter, kChanged, kAdded, kRemoved)
 
 struct ResourceChange {
   /// Null for a kernel that was added, and that was removed.
@@ -94,14 +118,22 @@ struct ResourceChange {
 
   const KernelResources& latest() const { return after != nullptr ? *after : *before; }
 };
+RIDGE_DESCRIBE(ResourceChange, outcome, before, after);
 
 /// It refers to the two reports, which must outlive it.
 struct ResourceDifference {
+  static constexpr int kSchema = kJsonSchema;
+
   const ResourceReport& before;
   const ResourceReport& after;
   /// In the order of their outcomes.
   std::vector<ResourceChange> changes;
   size_t unchanged = 0;
+
+  const ResourceSummary& summary_before() const { return before; }
+  const ResourceSummary& summary_after() const { return after; }
 };
+RIDGE_DESCRIBE(ResourceDifference, (kSchema, "schema"), (summary_before, "before"),
+               (summary_after, "after"), unchanged, (changes, kStreamed));
 
 }  // namespace ridge

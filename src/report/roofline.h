@@ -2,9 +2,12 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "model/column.h"
+#include "report/describe.h"
 
 namespace ridge {
 
@@ -19,12 +22,14 @@ struct Roof {
   bool measured = false;
   double data_sheet = kAbsent;
 };
+RIDGE_DESCRIBE(Roof, (name, kPublic), (unit, kPublic), value, measured, data_sheet);
 
 struct Roofs {
   /// From the slowest to the fastest.
   std::vector<Roof> levels;
   std::vector<Roof> work;
 };
+RIDGE_DESCRIBE(Roofs, levels, work);
 
 /// What a kernel moved through one memory level. Numbers that are not known are kAbsent.
 struct LevelTraffic {
@@ -32,7 +37,10 @@ struct LevelTraffic {
   size_t level = 0;
   double bandwidth = kAbsent;
   double percent_of_roof = kAbsent;
+
+  std::string_view name(const WorkloadReport& workload) const;
 };
+RIDGE_DESCRIBE(LevelTraffic, (name, "level"), bandwidth, percent_of_roof);
 
 /// A kernel's work of one kind against the bytes of one level.
 struct RooflinePoint {
@@ -56,7 +64,12 @@ struct WorkRate {
   double utilization = kAbsent;
   /// For each level that it moved bytes through.
   std::vector<RooflinePoint> points;
+
+  std::string_view type(const WorkloadReport& workload) const;
+  /// The intensity of each point, by the name of its level.
+  std::vector<std::pair<std::string_view, double>> intensity(const WorkloadReport& workload) const;
 };
+RIDGE_DESCRIBE(WorkRate, type, rate, percent_of_roof, most_percent_of_roof, utilization, intensity);
 
 struct RooflinePlace {
   /// For each level whose traffic is known.
@@ -66,5 +79,6 @@ struct RooflinePlace {
   /// Why points that one would look for are absent. Whole sentences, or empty.
   std::string remark;
 };
+RIDGE_DESCRIBE(RooflinePlace, traffic, work, (remark, kSentence, kOrNull));
 
 }  // namespace ridge

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/column.h"
+#include "report/describe.h"
 
 namespace ridge {
 
@@ -32,7 +33,12 @@ struct GapReport {
   /// Short names of the kernels on either side.
   std::string after;
   std::string before;
+
+  int64_t covered_ns() const { return call.empty() ? kUnknown : call_ns; }
 };
+RIDGE_DESCRIBE(GapReport, (start, "start_ns"), (duration, "duration_ns"), (cause, kPublic),
+               (set_aside, kPublic, kOrNull), (call, kOrNull), (covered_ns, "call_ns", kOrNull),
+               (marker, kOrNull), after, before);
 
 /// The gaps of the steady span that have one cause.
 struct CauseReport {
@@ -46,6 +52,7 @@ struct CauseReport {
   /// The host call that these gaps are most put down to, or empty.
   std::string call;
 };
+RIDGE_DESCRIBE(CauseReport, (name, kPublic), gaps, total_ns, percent, (call, kOrNull));
 
 /// A GPU's time without start-up and one-off pauses.
 struct SteadySpan {
@@ -58,13 +65,17 @@ struct SteadySpan {
   /// The longest first. With the kernels they fill the span.
   std::vector<CauseReport> causes;
 };
+RIDGE_DESCRIBE(SteadySpan, span_ns, kernel_ns, kernel_percent, launches, repeats, causes);
 
 /// From the start of the launching call to the start of the kernel.
 struct LaunchDelays {
   size_t launches = 0;
   double median = kAbsent;
   double max = kAbsent;
+
+  bool empty() const { return launches == 0; }
 };
+RIDGE_DESCRIBE(LaunchDelays, launches, median, max);
 
 struct StreamReport {
   /// "stream 2", "queue 1 of process 717".
@@ -76,6 +87,8 @@ struct StreamReport {
   double busy_percent = kAbsent;
   BusyBins bins;
 };
+RIDGE_DESCRIBE(StreamReport, (name, kPublic), kernels, copies, busy_ns, busy_percent,
+               (bins, kFinite, kRounded));
 
 /// The copies of one direction.
 struct CopyReport {
@@ -87,6 +100,7 @@ struct CopyReport {
   double bytes = kAbsent;
   double gb_per_second = kAbsent;
 };
+RIDGE_DESCRIBE(CopyReport, (kind, kPublic), copies, total_ns, bytes, gb_per_second);
 
 struct GpuTimeline {
   int64_t gpu = 0;
@@ -119,6 +133,11 @@ struct GpuTimeline {
   /// "GPU 2", "GPU 0 of rank 3".
   std::string label() const;
 };
+RIDGE_DESCRIBE(GpuTimeline, gpu, rank, (start, "start_ns"), span_ns, busy_ns, busy_percent,
+               kernel_ns, copy_ns, stream_overlap_ns, copy_overlap_ns, steady,
+               (latency, "launch_latency_ns", kOrNull), (queued, "queued_ns", kOrNull), gaps,
+               stream_count, streams, copies, (kernel_bins, kFinite, kRounded),
+               (copy_bins, kFinite, kRounded));
 
 /// The host calls of one function that no other call encloses.
 struct CallReport {
@@ -126,6 +145,7 @@ struct CallReport {
   size_t calls = 0;
   int64_t total_ns = 0;
 };
+RIDGE_DESCRIBE(CallReport, name, calls, total_ns);
 
 /// A kernel's launches from one range, but not from the ranges inside it.
 struct MarkerKernel {
@@ -134,6 +154,7 @@ struct MarkerKernel {
   size_t dispatches = 0;
   int64_t total_ns = 0;
 };
+RIDGE_DESCRIBE(MarkerKernel, name, short_name, dispatches, total_ns);
 
 /// The marker ranges of one name.
 struct MarkerReport {
@@ -148,6 +169,7 @@ struct MarkerReport {
   /// The longest few.
   std::vector<MarkerKernel> kernels;
 };
+RIDGE_DESCRIBE(MarkerReport, name, ranges, host_ns, dispatches, kernel_ns, own_kernel_ns, kernels);
 
 struct TimelineFinding {
   std::string rule;
@@ -156,6 +178,8 @@ struct TimelineFinding {
   /// As CauseReport::call.
   std::string call;
 };
+RIDGE_DESCRIBE(TimelineFinding, (rule, kPublic), (evidence, kSentence), (remedy, kSentence),
+               (call, kOrNull));
 
 /// Whether the kernels are worth tuning yet.
 struct TimelineVerdict {
@@ -174,6 +198,8 @@ struct TimelineVerdict {
     return classification == "host_bound" || classification == "communication_bound";
   }
 };
+RIDGE_DESCRIBE(TimelineVerdict, (classification, kPublic), (title, kSentence),
+               (evidence, kSentence), max_speedup, findings);
 
 struct TimelineReport {
   /// By rank and number. Never empty.
@@ -186,6 +212,11 @@ struct TimelineReport {
   size_t call_count = 0;
   std::vector<MarkerReport> markers;
   size_t marker_count = 0;
+
+  double gpu_busy_percent() const { return gpus[busiest].busy_percent; }
+  double steady_kernel_percent() const { return gpus[busiest].steady.kernel_percent; }
 };
+RIDGE_DESCRIBE(TimelineReport, gpu_busy_percent, steady_kernel_percent, (verdict, kInline), busiest,
+               gpus, call_count, calls, marker_count, markers);
 
 }  // namespace ridge

@@ -3,9 +3,11 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/note.h"
+#include "report/describe.h"
 
 namespace ridge {
 
@@ -25,6 +27,8 @@ struct ValidatedTensor {
   /// Whether what it was converted from was given too.
   bool has_source = false;
 };
+RIDGE_DESCRIBE(ValidatedTensor, (role, kPublic), shape, (format, kPublic),
+               (scale_format, kPublic, kOrNull), (granularity, kPublic, kOrNull), has_source);
 
 struct ValidationCheck {
   /// "conversion", "scale" or "math".
@@ -43,8 +47,13 @@ struct ValidationCheck {
   std::optional<double> relative_tolerance;
   std::optional<double> worst_share;
 };
+RIDGE_DESCRIBE(ValidationCheck, (stage, kPublic), (tensor, kPublic), checked, failed,
+               (tolerance, kSentence, kOrNull), (finding, kSentence, kOrNull), relative_error,
+               relative_tolerance, worst_share);
 
 struct Validation {
+  static constexpr int kSchema = kJsonSchema;
+
   /// The user's label, or empty.
   std::string name;
   std::string arch;
@@ -60,6 +69,9 @@ struct Validation {
 
   /// Null if it passed.
   const ValidationCheck* failure() const;
+  bool passed() const { return failure() == nullptr; }
+  /// The stage of the check that failed, or empty.
+  std::string_view stage() const { return passed() ? std::string_view() : failure()->stage; }
   /// Whether the failure is no more than the GPU's fast accumulation explains, which the user has
   /// neither stated nor ruled out.
   bool is_undecided() const;
@@ -68,5 +80,8 @@ struct Validation {
   /// All that matters of it in a sentence or two.
   std::string summary() const;
 };
+RIDGE_DESCRIBE(Validation, (kSchema, "schema"), passed, (is_undecided, "undecided"),
+               (stage, kOrNull), (cause, kOrNull), (name, kOrNull), (arch, kPublic, kOrNull),
+               tensors, (accumulator, kPublic, kOrNull), reduction, checks, causes, notes);
 
 }  // namespace ridge

@@ -48,6 +48,7 @@ struct CompiledKernel {
 
   auto operator<=>(const CompiledKernel&) const = default;
 
+  std::string_view arch() const { return arch_of(target); }
   bool spills() const { return vgpr_spills > 0 || sgpr_spills > 0; }
   bool uses_scratch() const { return scratch > 0 || dynamic_stack; }
 };

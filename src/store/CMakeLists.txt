@@ -1,6 +1,6 @@
 ridge_library(store
   PUBLIC ridge_analysis
-  PRIVATE ridge_collect ridge_output nlohmann_json::nlohmann_json PkgConfig::isal
+  PRIVATE ridge_collect ridge_output PkgConfig::isal
   EXCEPT mongo/mongoc_module.cpp postgres/libpq_module.cpp)
 target_compile_definitions(ridge_store PRIVATE RIDGE_VERSION="${PROJECT_VERSION}")
 

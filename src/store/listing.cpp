@@ -1,26 +1,9 @@
 #include "store/listing.h"
 
-#include "output/json/json_text.h"
 #include "output/text/grid.h"
+#include "report/json_writer.h"
 
 namespace ridge {
-namespace {
-
-Json stored_import_json(const StoredImport& stored) {
-  Json json = {{"workload", stored.workload}};
-  if (const auto& details = stored.details) {
-    json.update({{"id", details->id},
-                 {"team", details->team},
-                 {"imported_at", details->imported_at},
-                 {"imported_by", details->imported_by},
-                 {"gpu", details->gpu},
-                 {"kernels", details->kernels},
-                 {"dispatches", details->dispatches}});
-  }
-  return json;
-}
-
-}  // namespace
 
 std::string imports_text(const std::vector<StoredImport>& imports, const Terminal& terminal) {
   using Align = Grid::Align;
@@ -45,8 +28,7 @@ std::string imports_text(const std::vector<StoredImport>& imports, const Termina
 }
 
 std::string imports_json(const std::vector<StoredImport>& imports) {
-  const Json json = {{"schema", kJsonSchema}, {"imports", list_json(imports, stored_import_json)}};
-  return json_text(json, 2) + '\n';
+  return to_json(ImportList{imports}) + '\n';
 }
 
 }  // namespace ridge

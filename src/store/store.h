@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/loaded_workloads.h"
+#include "report/describe.h"
 #include "store/archive.h"
 #include "store/server.h"
 
@@ -33,6 +34,16 @@ struct StoredImport {
   /// "import 7 of vcopy/MI300X (team asw)".
   std::string label() const;
 };
+RIDGE_DESCRIBE(StoredImport::Details, id, team, imported_at, imported_by, gpu, kernels, dispatches);
+RIDGE_DESCRIBE(StoredImport, workload, (details, kInline));
+
+/// What `ridge database --list` prints.
+struct ImportList {
+  static constexpr int kSchema = kJsonSchema;
+
+  std::vector<StoredImport> imports;
+};
+RIDGE_DESCRIBE(ImportList, (kSchema, "schema"), imports);
 
 /// What is left empty matches any.
 struct ImportFilter {

@@ -2,7 +2,6 @@
 
 import json
 
-from support import refuse_constant
 from synthetic import dispatch, write_workload
 
 STATUS = {"accept": 0, "reject": 1, "inconclusive": 4}
@@ -30,7 +29,7 @@ class Runs:
 def compare(ridge, *arguments, status=0):
     result = ridge.run("compare", *arguments, "--output-format", "json")
     assert result.returncode == status, result.stderr
-    return json.loads(result.stdout, parse_constant=refuse_constant)
+    return json.loads(result.stdout)
 
 
 def decide(ridge, answer, *arguments):

@@ -6,7 +6,6 @@ import struct
 import subprocess
 import zlib
 
-from support import refuse_constant
 
 ARCHITECTURES = ["gfx908", "gfx90a", "gfx942", "gfx950"]
 CLANG = ["clang++-22", "-x", "hip", "-nogpulib", "-nogpuinc", "-O2"]
@@ -115,7 +114,7 @@ def compressed(content, version, method, claimed_size=None):
 
 def resources(ridge, *arguments):
     text = ridge.ok("resources", *arguments, "--output-format", "json")
-    return json.loads(text, parse_constant=refuse_constant)
+    return json.loads(text)
 
 
 def by_name(report):

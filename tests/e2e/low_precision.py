@@ -5,7 +5,6 @@ import struct
 from dataclasses import dataclass
 
 import numpy as np
-from support import refuse_constant
 
 
 @dataclass(frozen=True)
@@ -148,7 +147,7 @@ class Numerics:
     def record(self, **flags):
         result = self.ridge.run(*self.arguments(**flags, output_format="json"))
         assert result.returncode in (0, 1, 4), result.stderr
-        record = json.loads(result.stdout, parse_constant=refuse_constant)
+        record = json.loads(result.stdout)
         assert record["passed"] == (result.returncode == 0) == (record["stage"] is None)
         assert record["undecided"] == (result.returncode == 4)
         return record

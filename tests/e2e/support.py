@@ -1,26 +1,30 @@
 """Runs the program, and finds things in its JSON."""
 
 import csv
+import functools
+import itertools
 import json
 import os
 import subprocess
 from pathlib import Path
 
+from json_schema import Schema
+
 REPOSITORY = Path(__file__).resolve().parents[2]
-
-
-def refuse_constant(name):
-    raise AssertionError(f"{name} in the JSON")
 
 
 class Ridge:
     def __init__(self, binary):
         self.binary = binary
 
+    @functools.cached_property
+    def schema(self):
+        return Schema(self.binary)
+
     def run(self, *arguments, cwd=None, env=None, **options):
-        """`env` adds to the environment."""
+        """`env` adds to the environment. All JSON that the command gives must fit the schema."""
         environment = {**os.environ, "COLUMNS": "100", **(env or {})}
-        return subprocess.run(
+        result = subprocess.run(
             [self.binary, *map(str, arguments)],
             cwd=cwd,
             env=environment,
@@ -30,6 +34,16 @@ class Ridge:
             check=False,
             **options,
         )
+        words = result.args
+        if "json" in words or "--output-format=json" in words:
+            texts = [result.stdout]
+            for flag, name in itertools.pairwise(words):
+                path = Path(cwd or "", name)
+                if flag in ("-o", "--output-name") and result.returncode == 0 and path.is_file():
+                    texts.append(path.read_text())
+            for text in filter(None, texts):
+                self.schema.load(text)
+        return result
 
     def ok(self, *arguments, **options):
         """Standard output of a command that must succeed."""
@@ -45,7 +59,7 @@ class Ridge:
 
     def json(self, *arguments, **options):
         text = self.ok("analyze", *arguments, "--output-format", "json", **options)
-        return json.loads(text, parse_constant=refuse_constant)
+        return json.loads(text)
 
     def workload(self, path, *arguments):
         (workload,) = self.json("-p", path, *arguments)["workloads"]

@@ -153,7 +153,8 @@ std::vector<ResourceReport> list_resources(std::vector<Binary> binaries, const R
   const KernelNames names(binaries, query.kernels);
   std::vector<ResourceReport> reports;
   for (Binary& binary : binaries) {
-    ResourceReport& report = reports.emplace_back(binary.path, query.what_if.dynamic_lds);
+    ResourceReport& report =
+        reports.emplace_back(ResourceSummary{binary.path, query.what_if.dynamic_lds});
     report.kernels = names.name(std::move(binary.kernels));
     note_unread(binary.unread, report);
     describe_kernels(query.what_if, catalog, report);

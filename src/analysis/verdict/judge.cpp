@@ -1,7 +1,6 @@
 #include "analysis/verdict/judge.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <tuple>
 
@@ -10,10 +9,6 @@
 
 namespace ridge {
 namespace {
-
-constexpr auto kLimits =
-    std::to_array<std::string_view>({"memory", "cache", "lds", "matrix", "vector", "latency",
-                                     "underfilled", "too_short", "undecided"});
 
 /// A condition that is unknown does not hold.
 bool holds(const Program& condition, const RuleValues& values) {
@@ -59,10 +54,10 @@ Judge::Judge(const CheckedDevice& device, Quantities& quantities)
     }
   }
   // The last resort stays last, behind the user's verdicts.
-  std::ranges::stable_partition(rules_,
-                                [](const Rule& r) { return r.definition->limit != "undecided"; });
+  std::ranges::stable_partition(rules_, [](const Rule& r) { return r.limit != Limit::kUndecided; });
   for (const DoubtDefinition& doubt : definitions.doubts) {
-    doubts_.push_back({&doubt, formulas_.formula(doubt.when), formulas_.text(doubt.because)});
+    doubts_.push_back({&doubt, enum_named<Confidence>(doubt.confidence).value(),
+                       formulas_.formula(doubt.when), formulas_.text(doubt.because)});
   }
   for (const auto& [label, text] : definitions.facts) {
     facts_.emplace_back(device.chip.text(label), formulas_.text(text));
@@ -75,8 +70,8 @@ void Judge::check_names(const RuleDefinition& definition) const {
                                [&](const Rule& rule) { return rule.definition->name == name; });
   };
   if (is_rule(definition.name)) throw InputError("this rule exists already");
-  if (!definition.limit.empty() && !contains(kLimits, definition.limit)) {
-    throw InputError("its limit must be one of {}", join({kLimits.begin(), kLimits.end()}, ", "));
+  if (!definition.limit.empty() && !enum_named<Limit>(definition.limit)) {
+    throw InputError("its limit must be one of {}", join(names_of<Limit>(), ", "));
   }
   if (!definition.limit.empty() && !definition.under.empty()) {
     throw InputError("a rule with a limit is a root, and lies under no other");
@@ -94,6 +89,7 @@ void Judge::check_names(const RuleDefinition& definition) const {
 
 Judge::Rule Judge::compile(const RuleDefinition& definition) {
   Rule rule{.definition = &definition,
+            .limit = enum_named<Limit>(definition.limit),
             .when = formulas_.formula(definition.when),
             .title = formulas_.text(definition.title),
             .summary = formulas_.text(definition.summary),
@@ -151,13 +147,12 @@ void Judge::add_findings(const KernelReport& kernel, const RuleValues& values, F
   using Promise = std::tuple<bool, bool, double>;
   std::vector<std::pair<Promise, Finding>> ranked;
   const Fired root = fired;
-  const bool unit_limits =
-      verdict.names_a_limit() && verdict.limit != "latency" && verdict.limit != "underfilled";
+  const bool unit_limits = verdict.names_a_limit() && verdict.limit != Limit::kLatency &&
+                           verdict.limit != Limit::kUnderfilled;
   const Fired limiting_unit = {unit_limits ? std::string_view(verdict.units.front().name) : ""};
   for (const Rule& rule : rules_) {
     const RuleDefinition& definition = *rule.definition;
-    if (!definition.limit.empty() ||
-        !(definition.under.empty() || lies_under(definition.under, fired)) ||
+    if (rule.limit || !(definition.under.empty() || lies_under(definition.under, fired)) ||
         !holds(rule.when, values)) {
       continue;
     }
@@ -166,7 +161,7 @@ void Judge::add_findings(const KernelReport& kernel, const RuleValues& values, F
     // Any diagnosed fault may be what waves wait for.
     const bool eases_limit = lies_under(definition.under, root) ||
                              lies_under(definition.relieves, limiting_unit) ||
-                             (verdict.limit == "latency" && rule.saves);
+                             (verdict.limit == Limit::kLatency && rule.saves);
     ranked.push_back(
         {{eases_limit, rule.saves.has_value(), std::fmax(speedup, 0)},
          {definition.name, rule.evidence.fill(values), rule.remedy.fill(values), speedup,
@@ -177,7 +172,7 @@ void Judge::add_findings(const KernelReport& kernel, const RuleValues& values, F
 }
 
 void Judge::add_confidence(const RuleValues& values, const Fired& fired, Verdict& verdict) const {
-  verdict.confidence = verdict.names_a_limit() ? "high" : "low";
+  verdict.confidence = verdict.names_a_limit() ? Confidence::kHigh : Confidence::kLow;
   if (!verdict.names_a_limit()) return;
   for (const Doubt& doubt : doubts_) {
     const DoubtDefinition& definition = *doubt.definition;
@@ -186,7 +181,7 @@ void Judge::add_confidence(const RuleValues& values, const Fired& fired, Verdict
       continue;
     }
     verdict.doubts.push_back(doubt.because.fill(values));
-    if (verdict.confidence != "low") verdict.confidence = definition.confidence;
+    verdict.confidence = std::min(verdict.confidence, doubt.confidence);
   }
 }
 
@@ -200,13 +195,13 @@ Verdict Judge::judge(const KernelReport& kernel, double disagreement) const {
   Verdict verdict{.units = weigh_units(kernel, values)};
 
   const Rule& root = *std::ranges::find_if(rules_, [&](const Rule& rule) {
-    return &rule == &rules_.back() || (!rule.definition->limit.empty() && holds(rule.when, values));
+    return &rule == &rules_.back() || (rule.limit && holds(rule.when, values));
   });
-  verdict.limit = root.definition->limit;
+  verdict.limit = root.limit.value();
   verdict.title = root.title.fill(values);
   verdict.summary = root.summary.fill(values);
   verdict.evidence = root.evidence.fill(values);
-  if (verdict.summary.empty()) verdict.summary = verdict.limit;
+  if (verdict.summary.empty()) verdict.summary = to_string(verdict.limit);
 
   Fired fired = {root.definition->name};
   add_findings(kernel, values, fired, verdict);
@@ -220,7 +215,7 @@ Verdict Judge::judge(const KernelReport& kernel, double disagreement) const {
     const Missing missing = kernel.measurements[essential.second].missing;
     return missing == Missing::kNotCollected || missing == Missing::kDamaged;
   };
-  const bool wants_counters = verdict.limit == "undecided" || kernel.counting.counted == 0;
+  const bool wants_counters = verdict.limit == Limit::kUndecided || kernel.counting.counted == 0;
   if (can_collect_ && wants_counters && std::ranges::any_of(essentials_, is_lacking)) {
     // The next workload is judged on its own, so it also needs those that this one has.
     for (const auto& [key, quantity] : essentials_) {

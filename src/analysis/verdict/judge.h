@@ -33,6 +33,8 @@ class Judge {
 
   struct Rule {
     const RuleDefinition* definition = nullptr;
+    /// Only a verdict has one, and a finding none.
+    std::optional<Limit> limit;
     Program when;
     RuleText title;
     RuleText summary;
@@ -45,6 +47,7 @@ class Judge {
 
   struct Doubt {
     const DoubtDefinition* definition = nullptr;
+    Confidence confidence = Confidence::kLow;
     Program when;
     RuleText because;
   };

@@ -31,9 +31,10 @@ void PcSampleCounter::add(const PcSample& sample, int64_t count) {
 }
 
 void PcSampleCounter::add(const PcSamples& samples) {
-  for (const SampledInstruction& instruction : samples.instructions) {
-    for_each_state(instruction,
-                   [this](const PcSample& sample, int64_t count) { add(sample, count); });
+  for (const auto& [instruction, issued, reason, count] : states_of(samples)) {
+    add({instruction->kernel, instruction->offset, instruction->text, instruction->source.text(),
+         issued, reason},
+        count);
   }
 }
 
@@ -42,26 +43,27 @@ std::optional<PcSamples> PcSampleCounter::finish() && {
   PcSamples samples;
   for (auto& [key, counts] : instructions_) {
     const auto& [kernel, offset, text, source] = key;
-    samples.instructions.push_back(
-        {kernel, offset, text, source, counts.samples, counts.issued, std::move(counts.stalls)});
+    samples.instructions.push_back({kernel, offset, text, InlineStack::parse(source),
+                                    counts.samples, counts.issued, std::move(counts.stalls)});
     if (counts.issued != kUnknown) samples.method = PcSamples::Method::kStochastic;
   }
   return samples;
 }
 
-void for_each_state(const SampledInstruction& instruction,
-                    const std::function<void(const PcSample&, int64_t)>& use) {
-  int64_t rest = instruction.samples;
-  const auto state = [&](std::optional<bool> issued, std::string_view reason, int64_t count) {
-    if (count <= 0) return;
-    use({instruction.kernel, instruction.offset, instruction.text, instruction.source, issued,
-         reason},
-        count);
-    rest -= count;
-  };
-  state(true, "", instruction.issued);
-  for (const auto& [reason, count] : instruction.stalls) state(false, reason, count);
-  state(std::nullopt, "", rest);
+std::vector<SampledState> states_of(const PcSamples& samples) {
+  std::vector<SampledState> states;
+  for (const SampledInstruction& instruction : samples.instructions) {
+    int64_t rest = instruction.samples;
+    const auto add = [&](std::optional<bool> issued, std::string_view reason, int64_t count) {
+      if (count <= 0) return;
+      states.push_back({&instruction, issued, reason, count});
+      rest -= count;
+    };
+    add(true, "", instruction.issued);
+    for (const auto& [reason, count] : instruction.stalls) add(false, reason, count);
+    add(std::nullopt, "", rest);
+  }
+  return states;
 }
 
 SampledDispatches::SampledDispatches(const Run& run, std::optional<int64_t> process)

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <tuple>
 #include <unordered_map>
+#include <vector>
 
 #include "import/run.h"
 
@@ -47,9 +48,15 @@ class PcSampleCounter {
   std::map<Key, Counts, std::less<>> instructions_;
 };
 
-/// Calls `use` for each state in which an instruction was found, with the number of samples.
-void for_each_state(const SampledInstruction& instruction,
-                    const std::function<void(const PcSample&, int64_t count)>& use);
+/// The samples that found an instruction in one state. It points into the instruction.
+struct SampledState {
+  const SampledInstruction* instruction = nullptr;
+  std::optional<bool> issued;
+  std::string_view stall_reason;
+  int64_t samples = 0;
+};
+
+std::vector<SampledState> states_of(const PcSamples& samples);
 
 /// Tells the kernel of a sample from its dispatch id.
 class SampledDispatches {

@@ -12,8 +12,6 @@ namespace ridge {
 /// It writes NaN, which is what kAbsent is, as null.
 using Json = nlohmann::ordered_json;
 
-inline constexpr int kJsonSchema = 1;
-
 template <class T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();

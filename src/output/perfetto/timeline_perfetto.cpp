@@ -94,9 +94,9 @@ class TimelineWriter {
     for (const KernelReport& kernel : report_.kernels) {
       Fields fields(packets_);
       if (const auto& verdict = kernel.verdict) {
-        fields.text("limit", verdict->limit)
+        fields.text("limit", to_string(verdict->limit))
             .text("verdict", verdict->title)
-            .text("confidence", verdict->confidence);
+            .text("confidence", to_string(verdict->confidence));
         for (const Finding& finding : verdict->findings) {
           fields.text("finding " + finding.rule, finding.evidence + ' ' + finding.remedy);
         }

@@ -4,30 +4,35 @@
 
 #include <algorithm>
 #include <cmath>
+#include <variant>
 
 #include "base/text.h"
-#include "output/json/json_text.h"
+#include "report/json_writer.h"
 
 namespace ridge {
 namespace {
 
-Json system_details(const DeviceReport& device) {
-  Json json = Json::object();
+using OptiqValue = std::variant<std::string, int64_t, size_t, double, std::vector<std::string>>;
+using OptiqObject = std::vector<std::pair<std::string, OptiqValue>>;
+
+OptiqObject system_details(const DeviceReport& device) {
+  OptiqObject details;
   for (const auto& [name, text] : device.fields) {
     const std::optional<int64_t> number = to_integer(text);
-    json[name] = number && std::to_string(*number) == text ? Json(*number) : Json(text);
+    details.emplace_back(
+        name, number && std::to_string(*number) == text ? OptiqValue(*number) : OptiqValue(text));
   }
-  return json;
+  return details;
 }
 
-Json ceiling_details(const WorkloadReport& workload, const OptiqNames& names) {
-  Json json = Json::object();
+OptiqObject ceiling_details(const WorkloadReport& workload, const OptiqNames& names) {
+  OptiqObject details;
   for (const auto& [name, key] : names.ceilings) {
     // Optiq cannot read a null here.
     const double roof = value_by_key(workload, workload.kernels.front(), key);
-    if (!std::isnan(roof)) json[name] = roof;
+    if (!std::isnan(roof)) details.emplace_back(name, roof);
   }
-  return json;
+  return details;
 }
 
 std::vector<std::string> data_sheet_roofs(const Roofs& roofs) {
@@ -40,28 +45,30 @@ std::vector<std::string> data_sheet_roofs(const Roofs& roofs) {
   return names;
 }
 
-Json configuration_details(const WorkloadReport& workload, std::string_view normalization) {
+OptiqObject configuration_details(const WorkloadReport& workload, std::string_view normalization) {
   size_t dispatches = 0;
   for (const KernelReport& kernel : workload.kernels) {
     if (kernel.is_measured()) dispatches += kernel.dispatches;
   }
-  Json json = {{"path", workload.path},
-               {"normal_unit", normalization},
-               {"ranks", workload.ranks},
-               {"dispatches_recorded", workload.dispatch_count},
-               {"dispatches_selected", dispatches},
-               {"data_sheet_ceilings", data_sheet_roofs(workload.roofs)}};
+  OptiqObject details = {{"path", workload.path},
+                         {"normal_unit", std::string(normalization)},
+                         {"ranks", workload.ranks},
+                         {"dispatches_recorded", workload.dispatch_count},
+                         {"dispatches_selected", dispatches},
+                         {"data_sheet_ceilings", data_sheet_roofs(workload.roofs)}};
   size_t number = 0;
-  for (const Note& note : workload.notes) json[fmt::format("note_{}", ++number)] = note.message;
-  return json;
+  for (const Note& note : workload.notes) {
+    details.emplace_back(fmt::format("note_{}", ++number), note.message);
+  }
+  return details;
 }
 
 }  // namespace
 
 WorkloadDetails workload_details(const WorkloadReport& workload, std::string_view normalization,
                                  const OptiqNames& names) {
-  return {json_text(system_details(workload.device)), json_text(ceiling_details(workload, names)),
-          json_text(configuration_details(workload, normalization))};
+  return {to_json(system_details(workload.device)), to_json(ceiling_details(workload, names)),
+          to_json(configuration_details(workload, normalization))};
 }
 
 double value_by_key(const WorkloadReport& workload, const KernelReport& kernel,

@@ -150,7 +150,8 @@ class FirstScreen {
   void draw_verdict(const KernelReport& kernel, const Verdict& verdict) {
     const std::string title = ": " + to_upper(verdict.title);
     const std::string confidence =
-        verdict.names_a_limit() ? "   confidence: " + verdict.confidence : "";
+        verdict.names_a_limit() ? "   confidence: " + std::string(to_string(verdict.confidence))
+                                : "";
     const size_t room = page_.width() - std::min(page_.width(), title.size() + confidence.size());
     page_.end_line();
     page_.add(elide(printable(kernel.label()), std::max<size_t>(room, 16)) + title,

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "output/json/comparison_json.h"
+#include "output/json/documents.h"
 #include "output/json/json_text.h"
-#include "output/json/report_json.h"
 #include "output/text/gain_text.h"
 #include "output/text/memory_chart_parts.h"
 #include "output/text/workload_text.h"

@@ -34,8 +34,9 @@ void add_kernels(CopyWriter& table, const WorkloadReport& report) {
     const Verdict verdict = kernel.verdict.value_or(Verdict());
     table.row(kernel.index, fingerprint(kernel.name), kernel.name, kernel.short_name,
               kernel.dispatches, kernel.percent_of_time, times.total, times.mean, times.median,
-              times.min, times.max, verdict.limit, verdict.confidence, verdict.title,
-              verdict.evidence, kernel.roofline ? kernel.roofline->remark : std::string());
+              times.min, times.max, kernel.verdict ? to_string(verdict.limit) : "",
+              kernel.verdict ? to_string(verdict.confidence) : "", verdict.title, verdict.evidence,
+              kernel.roofline ? kernel.roofline->remark : std::string());
   }
 }
 

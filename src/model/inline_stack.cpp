@@ -1,4 +1,4 @@
-#include "report/inline_stack.h"
+#include "model/inline_stack.h"
 
 #include <fmt/core.h>
 
@@ -32,6 +32,12 @@ InlineStack InlineStack::parse(std::string_view recorded) {
     stack.frames.push_back(parse_frame({frame.begin(), frame.end()}));
   }
   return stack;
+}
+
+std::vector<std::string> InlineStack::callers() const {
+  std::vector<std::string> texts;
+  for (const SourceLine& frame : frames | std::views::drop(1)) texts.push_back(frame.text());
+  return texts;
 }
 
 std::string InlineStack::text() const {

@@ -9,6 +9,7 @@
 
 namespace ridge {
 
+/// One frame of an InlineStack.
 struct SourceLine {
   std::string file;
   std::optional<int64_t> line;
@@ -26,10 +27,13 @@ struct SourceLine {
 struct InlineStack {
   std::vector<SourceLine> frames;
 
-  /// From the text that rocprofv3 records: "/src/a.h:3 -> /src/b.hip:40".
+  /// From the text that rocprofv3 and Ridge's workloads store: "/src/a.h:3 -> /src/b.hip:40".
   static InlineStack parse(std::string_view recorded);
   /// The same text again.
   std::string text() const;
+  /// Its own line, or empty.
+  std::string innermost() const { return frames.empty() ? "" : frames.front().text(); }
+  std::vector<std::string> callers() const;
 
   auto operator<=>(const InlineStack&) const = default;
 };

@@ -1,0 +1,22 @@
+#include "cli/schema.h"
+
+#include "output/json/documents.h"
+#include "report/json_schema.h"
+#include "store/store.h"
+
+namespace ridge {
+
+std::string output_schema() {
+  JsonSchema schema;
+  schema.add<Report, Comparison, ResourceReport, ResourceDifference, Validation, DoctorReport,
+             PassPlan, ImportList>();
+  return schema.text("Ridge's output");
+}
+
+std::string page_schema() {
+  JsonSchema schema;
+  schema.add<Report, Comparison>();
+  return schema.text("Page data");
+}
+
+}  // namespace ridge

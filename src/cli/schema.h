@@ -1,0 +1,15 @@
+#pragma once
+
+// The JSON Schemas that `ridge reference` prints.
+
+#include <string>
+
+namespace ridge {
+
+/// It covers every document that a command prints.
+std::string output_schema();
+
+/// It covers what the browser's page is sent. The page's TypeScript types are made from it.
+std::string page_schema();
+
+}  // namespace ridge

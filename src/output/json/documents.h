@@ -1,0 +1,25 @@
+#pragma once
+
+// The JSON that the commands print. These functions keep the writer's templates out of their
+// callers, which would each compile them again.
+
+#include <string>
+
+#include "base/file.h"
+#include "report/comparison.h"
+#include "report/machine.h"
+#include "report/pass_plan.h"
+#include "report/report.h"
+
+namespace ridge {
+
+void write_json(const Report& report, File& out);
+void write_json(const Comparison& comparison, File& out);
+void write_json(const ResourceReport& report, File& out);
+void write_json(const ResourceDifference& difference, File& out);
+
+std::string json_document(const DoctorReport& report);
+std::string json_document(const PassPlan& plan);
+std::string json_document(const Validation& validation);
+
+}  // namespace ridge

@@ -1,0 +1,41 @@
+#include "report/private_text.h"
+
+#include <gtest/gtest.h>
+
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace ridge {
+namespace {
+
+struct UndescribedPart {
+  std::string text = "in an undescribed struct";
+};
+
+struct ResultWithNewFields {
+  std::string code = "public";
+  std::string message = "sentence";
+  std::string listed = "listed";
+  std::optional<std::string> unlisted = "unlisted";
+  std::map<std::string, std::string> by_name = {{"name", "value"}};
+  std::vector<UndescribedPart> parts = {UndescribedPart()};
+};
+RIDGE_DESCRIBE(ResultWithNewFields, (code, kPublic), (message, kSentence), listed,
+               (parts, kPublic));
+
+TEST(PrivateText, AFieldIsPrivateUntilItIsDeclaredOtherwise) {
+  ResultWithNewFields result;
+  for_each_private_text(result, [](std::string& text, TextKind kind) {
+    text = kind == TextKind::kUsers ? "redacted" : "checked";
+  });
+  EXPECT_EQ(result.code, "public");
+  EXPECT_EQ(result.message, "checked");
+  EXPECT_EQ(result.listed, "redacted");
+  EXPECT_EQ(result.unlisted, "redacted");
+  EXPECT_EQ(result.by_name, (decltype(result.by_name){{"redacted", "redacted"}}));
+  EXPECT_EQ(result.parts.front().text, "redacted");
+}
+
+}  // namespace
+}  // namespace ridge
