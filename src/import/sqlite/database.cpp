@@ -33,13 +33,39 @@ std::string immutable_uri(const fs::path& path) {
 
 }  // namespace
 
+Rows::Rows(const SQLite::Database& database, const std::string& sql)
+    : statement_(nullptr, sqlite3_finalize) {
+  sqlite3_stmt* statement = nullptr;
+  database.check(sqlite3_prepare_v2(database.getHandle(), sql.c_str(), -1, &statement, nullptr));
+  statement_.reset(statement);
+}
+
 bool Rows::next() {
-  if (!statement_.executeStep()) return false;
-  for (int column = static_cast<int>(cells_.size()); column < statement_.getColumnCount();
-       ++column) {
-    cells_.push_back(statement_.getColumn(column));
-  }
-  return true;
+  const int status = sqlite3_step(statement_.get());
+  if (status == SQLITE_ROW || status == SQLITE_DONE) return status == SQLITE_ROW;
+  throw SQLite::Exception(sqlite3_db_handle(statement_.get()), status);
+}
+
+// Each sqlite3_column_* call has an overhead, so these make one and then ask the value.
+
+std::string_view Rows::text(int column) const {
+  sqlite3_value* value = sqlite3_column_value(statement_.get(), column);
+  // Asking for a blob gives the same bytes without the copy that ends them with a zero.
+  const auto* bytes = static_cast<const char*>(sqlite3_value_blob(value));
+  return {bytes, static_cast<size_t>(sqlite3_value_bytes(value))};
+}
+
+std::optional<int64_t> Rows::integer(int column) const {
+  sqlite3_value* value = sqlite3_column_value(statement_.get(), column);
+  if (sqlite3_value_type(value) != SQLITE_INTEGER) return std::nullopt;
+  return sqlite3_value_int64(value);
+}
+
+std::optional<double> Rows::number(int column) const {
+  sqlite3_value* value = sqlite3_column_value(statement_.get(), column);
+  const int type = sqlite3_value_type(value);
+  if (type != SQLITE_INTEGER && type != SQLITE_FLOAT) return std::nullopt;
+  return sqlite3_value_double(value);
 }
 
 Database::Database(const fs::path& path)

@@ -3,40 +3,30 @@
 #include <SQLiteCpp/Database.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/file.h"
 
 namespace ridge {
 
-/// The result of a query, one row at a time. Unlike SQLite, it never turns text into a number.
+/// Steps through the result of a query, and never turns text into a number. It calls SQLite itself:
+/// through SQLite::Column, analysing the benchmark's rocpd takes 1.15 to 1.2 times as long.
 class Rows {
  public:
-  Rows(const SQLite::Database& database, const std::string& sql) : statement_(database, sql) {}
+  Rows(const SQLite::Database& database, const std::string& sql);
 
   bool next();
 
   /// A NULL gives empty text. The text is valid until next().
-  std::string_view text(int column) const {
-    // Asking for a blob gives the same bytes without the copy that ends them with a zero.
-    const auto* bytes = static_cast<const char*>(cells_[column].getBlob());
-    return {bytes, static_cast<size_t>(cells_[column].getBytes())};
-  }
-  std::optional<int64_t> integer(int column) const {
-    return cells_[column].isInteger() ? std::optional(cells_[column].getInt64()) : std::nullopt;
-  }
-  std::optional<double> number(int column) const {
-    const SQLite::Column& cell = cells_[column];
-    return cell.isFloat() || cell.isInteger() ? std::optional(cell.getDouble()) : std::nullopt;
-  }
+  std::string_view text(int column) const;
+  std::optional<int64_t> integer(int column) const;
+  std::optional<double> number(int column) const;
 
  private:
-  SQLite::Statement statement_;
-  /// These serve every row, since making one costs more than reading it.
-  std::vector<SQLite::Column> cells_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
 };
 
 /// An untrusted SQLite file, opened so that nothing is written, locked or created beside it. It is
