@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ranges.h"
+
 namespace ridge {
 namespace {
 
@@ -53,10 +55,7 @@ std::optional<T> find_by_label(const std::array<T, N>& units, std::string_view l
 std::optional<Unit> find_unit(std::string_view label) { return find_by_label(kUnits, label); }
 
 std::vector<std::string> unit_labels() {
-  std::vector<std::string> labels;
-  labels.reserve(kUnits.size());
-  for (const Unit& unit : kUnits) labels.emplace_back(unit.label);
-  return labels;
+  return mapped(kUnits, [](const Unit& unit) { return std::string(unit.label); });
 }
 
 std::optional<TimeUnit> find_time_unit(std::string_view label) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/ranges.h"
 #include "base/statistics.h"
 
 namespace ridge {
@@ -79,8 +80,7 @@ void Census::list_kernels(const Shapes& shapes) {
 }
 
 void Census::mark_typical(size_t shape, std::span<Entry* const> launches) {
-  std::vector<double> times(launches.size());
-  std::ranges::transform(launches, times.begin(), &Entry::ns);
+  std::vector<double> times = mapped(launches, &Entry::ns);
   const double median = median_in_place(times);
   const auto is_typical = [&](double ns) {
     return ns > 1 &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "collect/host.h"
 #include "collect/system_files.h"
 #include "import/sysinfo.h"
@@ -50,10 +51,7 @@ void add_details(Gpus& gpus, const Device& host) {
 
 template <class Gpus>
 std::vector<Device> devices_of(const Gpus& gpus) {
-  std::vector<Device> devices;
-  devices.reserve(gpus.size());
-  for (const auto& gpu : gpus) devices.push_back(gpu.device);
-  return devices;
+  return mapped(gpus, [](const auto& gpu) { return gpu.device; });
 }
 
 }  // namespace

@@ -123,8 +123,7 @@ void require_wanted_launches(const Recording& recording, const LaunchFilter& fil
     ++kernel.launches;
   }
   std::ranges::stable_sort(kernels, std::greater(), &Seen::ns);
-  std::vector<std::string> descriptions(kernels.size());
-  std::ranges::transform(kernels, descriptions.begin(), [](const Seen& kernel) {
+  const auto descriptions = mapped(kernels, [](const Seen& kernel) {
     return fmt::format("{} ({})", kernel.name, count_of(kernel.launches, "launch"));
   });
   constexpr size_t kMostListed = 20;

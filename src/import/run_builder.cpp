@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge {
@@ -39,9 +40,8 @@ auto launch_of(const Sample& sample) {
 void split_repeated_launches(SampleTable table, std::vector<SampleTable>& tables,
                              const std::string& file) {
   std::map<decltype(launch_of(Sample())), size_t> seen;
-  std::vector<size_t> repeat_of_row;
-  repeat_of_row.reserve(table.samples.size());
-  for (const Sample& sample : table.samples) repeat_of_row.push_back(seen[launch_of(sample)]++);
+  const auto repeat_of_row =
+      mapped(table.samples, [&](const Sample& sample) { return seen[launch_of(sample)]++; });
   const size_t first = tables.size();
   const size_t parts = std::ranges::max(repeat_of_row) + 1;
   if (first + parts > kMaxPassesInFile) {
@@ -254,9 +254,8 @@ std::vector<Run> RunBuilder::finish() && {
     run.shapes = &run == runs.data() ? shapes_ : keep_own_shapes(run, shapes_);
   }
   if (!contradicted_.empty()) {
-    std::vector<std::string> names;
-    names.reserve(contradicted_.size());
-    for (const uint32_t at : contradicted_) names.push_back(names_[counter_at_position_[at]]);
+    const auto names =
+        mapped(contradicted_, [&](uint32_t at) { return names_[counter_at_position_[at]]; });
     runs.front().notes.push_back(
         {NoteCode::repeated_counters,
          fmt::format("{} gives different values of {} for one dispatch; these are left out.", name_,

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <span>
 
+#include "base/ranges.h"
 #include "import/trace/numbering.h"
 #include "import/trace/pc_sample_counter.h"
 
@@ -17,8 +18,7 @@ namespace {
 template <class T>
 std::vector<uint32_t> merge_items(std::vector<T>& to, const std::vector<T>& from) {
   Numbering<T> numbering(std::move(to));
-  std::vector<uint32_t> indices(from.size());
-  std::ranges::transform(from, indices.begin(), std::ref(numbering));
+  std::vector<uint32_t> indices = mapped(from, std::ref(numbering));
   to = std::move(numbering).items();
   return indices;
 }

@@ -179,10 +179,7 @@ std::optional<std::string_view> fact_in_column(std::string_view column) {
 }
 
 std::vector<std::string> fact_columns() {
-  std::vector<std::string> columns;
-  columns.reserve(kFacts.size());
-  for (const Field& field : kFacts) columns.emplace_back(field.columns[0]);
-  return columns;
+  return mapped(kFacts, [](const Field& field) { return std::string(field.columns[0]); });
 }
 
 std::string_view column_of_fact(std::string_view fact) {

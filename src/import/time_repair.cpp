@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/trace/trace.h"
 
@@ -103,9 +104,8 @@ void outvote_times(Run& run, std::span<const Run> others) {
   if (std::ranges::all_of(others, [&](const Run& other) { return has_same_starts(run, other); })) {
     return;
   }
-  std::vector<DispatchIndex> indices;
-  indices.reserve(others.size());
-  for (const Run& other : others) indices.emplace_back(other, &Dispatch::id);
+  const auto indices =
+      mapped(others, [](const Run& other) { return DispatchIndex(other, &Dispatch::id); });
   size_t outvoted = 0;
   std::vector<const Dispatch*> votes;
   for (auto& [process, dispatch, queue] : run.tables.front().samples) {

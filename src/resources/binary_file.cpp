@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/parallel.h"
+#include "base/ranges.h"
 #include "resources/bundle.h"
 #include "resources/code_object.h"
 #include "resources/mapped_file.h"
@@ -201,9 +202,7 @@ Binary read_binary(const fs::path& path) {
 }  // namespace
 
 std::vector<Binary> read_binaries(const std::vector<fs::path>& paths) {
-  std::vector<Binary> binaries(paths.size());
-  std::ranges::transform(paths, binaries.begin(), read_binary);
-  return binaries;
+  return mapped(paths, read_binary);
 }
 
 }  // namespace ridge

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/parallel.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "store/file_parts.h"
 #include "store/postgres/connection.h"
@@ -85,8 +86,7 @@ class PostgresStore final : public Store {
   }
 
   void remove(const std::vector<StoredImport>& imports) override {
-    std::vector<std::string> ids(imports.size());
-    std::ranges::transform(imports, ids.begin(), id_text);
+    const std::vector<std::string> ids = mapped(imports, id_text);
     connection_->query("delete from ridge.imports where id = any($1)",
                        {'{' + join(ids, ",") + '}'});
   }
