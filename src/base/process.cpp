@@ -9,10 +9,10 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <ctime>
 #include <optional>
 #include <set>
 #include <string_view>
-#include <thread>
 #include <utility>
 
 #include "base/error.h"
@@ -25,6 +25,16 @@ namespace {
 constexpr std::chrono::milliseconds kWaitPeriod{5};
 /// Programs such as timeout signal their child first, and then its group.
 constexpr std::chrono::milliseconds kGroupSignalLag{100};
+
+/// The standard sleep starts again with the time that is left, which the kernel rounds up, so a
+/// stream of signals would make it last for ever.
+void sleep_through_signals(std::chrono::nanoseconds time) {
+  const auto end = std::chrono::steady_clock::now().time_since_epoch() + time;
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(end);
+  const timespec deadline{seconds.count(), (end - seconds).count()};
+  while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &deadline, nullptr) == EINTR) {
+  }
+}
 
 std::vector<std::string> environment_of(const Command& command) {
   std::vector<std::string> entries;
@@ -77,7 +87,7 @@ class InterruptRelay {
     const int signal = take_interrupt();
     if (signal == 0) return;
     if (interrupt_ == 0) interrupt_ = signal;
-    std::this_thread::sleep_for(kGroupSignalLag);
+    sleep_through_signals(kGroupSignalLag);
     take_interrupt();
     const bool reached_group = witness_->saw(signal);
     witness_.reset();
@@ -108,7 +118,7 @@ class InterruptRelay {
           kill(process, SIGTERM);
         }
       }
-      std::this_thread::sleep_for(kGroupSignalLag);
+      sleep_through_signals(kGroupSignalLag);
     }
   }
 
@@ -156,7 +166,7 @@ Ending run_to_end(const Command& command) {
     ended = waitpid(-1, &status, WNOHANG);
     if (ended < 0) throw InputError("cannot wait for {}: {}", program, std::strerror(errno));
     relay.pass_on(child);
-    if (ended == 0) std::this_thread::sleep_for(kWaitPeriod);
+    if (ended == 0) sleep_through_signals(kWaitPeriod);
   }
   relay.await_orphans();
   return relay.interrupt() != 0 ? interrupted_by(relay.interrupt(), program)

@@ -72,7 +72,7 @@ def test_an_expectation_covers_every_kernel_unless_one_is_chosen(ridge, runs):
         (launches(spread=0.3), "inconclusive"),
         (launches(count=2), "inconclusive"),
         (launches() + launches("new"), "reject"),
-        (launches() + launches("tiny", ns=100, count=1), "accept"),
+        (launches() + launches("tiny", ns=101, count=1), "accept"),
     ],
 )
 def test_gate(ridge, runs, after, answer):

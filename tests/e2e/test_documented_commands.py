@@ -40,6 +40,8 @@ def shell(ridge, tmp_path):
 
 
 def test_readme(shell):
+    shutil.rmtree(shell.folder / "workloads/after")
+    shell.type("ridge profile -n after -- ./app")
     outcomes = shell.type_all(commands_of(REPOSITORY / "README.md"))
     assert any("LIMITED BY LDS BANK CONFLICTS" in one.stdout for one in outcomes.values())
 

@@ -78,9 +78,16 @@ std::string change_since_baseline(const Scene& scene) {
   Comparison own{.workload = all.workload,
                  .same_chip = all.same_chip,
                  .tolerance_percent = all.tolerance_percent,
+                 .basis = all.basis,
+                 .step_ratio = all.step_ratio,
+                 .notes = all.notes,
                  .pairs = scene.inquiry.pairs_of_entry(scene.focus)};
-  // A kernel that the user chose deserves its details, however short.
-  for (KernelPair& pair : own.pairs) pair.minor = false;
+  if (!own.pairs.empty()) own.kernels = {all.kernels[own.pairs.front().kernel_index]};
+  for (KernelPair& pair : own.pairs) {
+    pair.kernel_index = 0;
+    // A kernel that the user chose deserves its details, however short.
+    pair.minor = false;
+  }
   return '\n' + comparison_text(own, scene.options);
 }
 
