@@ -19,22 +19,19 @@
 
 namespace ridge {
 
-WorkloadReport analyze(const Recording& recording, const Query& query, const Catalog& catalog) {
-  return Analysis(recording.device, query, catalog).finish(recording);
-}
-
-Analysis::Analysis(const Device& device, const Query& query, const Catalog& catalog)
+Analysis::Analysis(const Device& device, const Query& query, const Overrides& overrides,
+                   const Catalog& catalog)
     : query_(query),
+      overrides_(overrides),
       recorded_device_(device),
-      device_(check_device(device, catalog, query)),
-      selection_(select_metrics(device_.chip, query)),
+      device_(check_device(device, catalog, overrides)),
+      selection_(select_metrics(device_.chip, query.metrics)),
       quantities_(device_.chip),
       checks_(device_.chip, quantities_),
       entries_(query),
       timeline_(query, device_) {
-  if (selection_.has_block(BlockRole::kRoofline))
-    roofline_.emplace(device_.chip, query, quantities_);
-  if (query.with_verdict) judge_.emplace(device_, quantities_);
+  if (selection_.has_block(BlockRole::kRoofline)) roofline_.emplace(device_.chip, query.metrics, quantities_);
+  if (query.details.verdicts) judge_.emplace(device_, quantities_);
   report_.device = device_.report();
 }
 
@@ -42,7 +39,7 @@ CounterFilter Analysis::needed_counters() const {
   if (selection_.every_counter) return [](std::string_view) { return true; };
   Quantities quantities = quantities_;
   const Contents any{1, {selection_.counters.begin(), selection_.counters.end()}};
-  lay_out(selection_, any, query_.normalization, quantities);
+  lay_out(selection_, any, query_.metrics.normalization, quantities);
   return [&chip = device_.chip, keys = quantities.counter_keys()](std::string_view name) {
     return keys.contains(chip.counter_key(split_channel(name).first));
   };
@@ -51,7 +48,7 @@ CounterFilter Analysis::needed_counters() const {
 /// The first recording decides the rows.
 void Analysis::start(const Recording& recording, const CounterIndex& counters) {
   Contents contents{.channels = counters.channels()};
-  if (selection_.every_counter || (query_.every_block && recording.hand_picked_counters)) {
+  if (selection_.every_counter || (query_.metrics.every_block && recording.hand_picked_counters)) {
     contents.counters = counters.names();
   }
   for (const std::string& name : selection_.counters) {
@@ -60,7 +57,7 @@ void Analysis::start(const Recording& recording, const CounterIndex& counters) {
     }
     if (!contains(contents.counters, name)) contents.counters.emplace_back(name);
   }
-  report_.blocks = lay_out(selection_, contents, query_.normalization, quantities_);
+  report_.blocks = lay_out(selection_, contents, query_.metrics.normalization, quantities_);
   for (const Quantity& quantity : quantities_.all()) {
     tallies_.emplace_back(quantity.detail);
     report_.quantities.push_back(quantity.info);
@@ -129,7 +126,7 @@ std::vector<uint32_t> Analysis::enter(const Recording& recording) {
 }
 
 void Analysis::check_named_blocks() const {
-  if (query_.every_block) return;
+  if (query_.metrics.every_block) return;
   if (selection_.has_block(BlockRole::kTimeline) && !report_.timeline) {
     throw UsageError(
         "the workload has no timeline: counting and sampling disturb it. Record one with "
@@ -142,7 +139,7 @@ void Analysis::check_named_blocks() const {
 }
 
 std::vector<size_t> Analysis::list_kernels() {
-  const KernelNames names = entries_.rank_kernels();
+  const KernelNames names = entries_.rank_kernels(overrides_);
   report_.timeline = std::move(timeline_).finish(names);
   report_.pc_samples = samples_.finish(query_, names, device_.chip.definitions());
   check_named_blocks();
@@ -156,7 +153,7 @@ void Analysis::add(const Recording& recording) {
 WorkloadReport Analysis::finish(const Recording& last) && {
   std::vector<uint32_t> entry_of_dispatch = enter(last);
   std::vector<size_t> entries = list_kernels();
-  entries.resize(std::min(entries.size(), query_.measured_entries));
+  entries.resize(std::min(entries.size(), query_.selection.top));
   const std::span kernels = std::span(report_.kernels).first(entries.size());
 
   // Only now is it known which entries are wanted.
@@ -167,9 +164,9 @@ WorkloadReport Analysis::finish(const Recording& last) && {
   const auto make_room = [&] {
     for (KernelReport& kernel : kernels) {
       kernel.measurements.resize(tallies_.size());
-      if (query_.with_inputs) kernel.inputs.resize(tallies_.size());
+      if (query_.details.inputs) kernel.inputs.resize(tallies_.size());
     }
-    if (query_.with_overall && !kernels.empty()) {
+    if (query_.details.overall && !kernels.empty()) {
       report_.overall.emplace().measurements.resize(tallies_.size());
     }
   };
@@ -179,7 +176,7 @@ WorkloadReport Analysis::finish(const Recording& last) && {
     const std::vector<Measurement> measurements = tally.finish(entries);
     for (size_t i = 0; i < kernels.size(); ++i) {
       kernels[i].measurements[quantity] = measurements[i];
-      if (query_.with_inputs) kernels[i].inputs[quantity] = tally.input_means(entries[i]);
+      if (query_.details.inputs) kernels[i].inputs[quantity] = tally.input_means(entries[i]);
     }
     if (report_.overall) {
       const size_t pool = tally.pool(entries);

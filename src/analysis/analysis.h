@@ -11,7 +11,6 @@
 #include "analysis/device_check.h"
 #include "analysis/entries.h"
 #include "analysis/quantities.h"
-#include "analysis/query.h"
 #include "analysis/resources/register_check.h"
 #include "analysis/result_checks.h"
 #include "analysis/roofline.h"
@@ -23,20 +22,19 @@
 #include "catalog/catalog.h"
 #include "import/read_options.h"
 #include "model/recording.h"
+#include "query/query.h"
 #include "report/counting.h"
 #include "report/report.h"
 
 namespace ridge {
 
-/// The one function that every output draws from.
-WorkloadReport analyze(const Recording& recording, const Query& query, const Catalog& catalog);
-
-/// The same, for a job whose ranks need not be in memory together. The catalog and the query must
-/// outlive it.
+/// Turns a workload's recordings into its report. Its ranks need not be in memory together. The
+/// query, the overrides and the catalog must outlive it.
 class Analysis {
  public:
   /// Throws a UsageError if the query asks for what the device's chip does not have.
-  Analysis(const Device& device, const Query& query, const Catalog& catalog);
+  Analysis(const Device& device, const Query& query, const Overrides& overrides,
+           const Catalog& catalog);
 
   /// Accepts the counters that this analysis can use, so that no others need be read.
   CounterFilter needed_counters() const;
@@ -61,12 +59,13 @@ class Analysis {
                const std::function<void()>& on_laid_out, const OnTallied& on_tallied);
 
   const Query& query_;
+  const Overrides& overrides_;
   Device recorded_device_;
   CheckedDevice device_;
-  Selection selection_;
+  SelectedMetrics selection_;
   Quantities quantities_;
   ResultChecks checks_;
-  RegisterCheck registers_{device_, query_};
+  RegisterCheck registers_{device_, overrides_};
   std::optional<RooflineAnalysis> roofline_;
   std::optional<Judge> judge_;
   Entries entries_;

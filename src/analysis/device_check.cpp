@@ -10,15 +10,16 @@
 #include "base/text.h"
 #include "catalog/model_match.h"
 #include "import/sysinfo.h"
+#include "query/error.h"
 
 namespace ridge {
 namespace {
 
 class Repairer {
  public:
-  Repairer(Device& device, const ModelMatch& model, const Query& query, Notes& notes)
+  Repairer(Device& device, const ModelMatch& model, const Overrides& overrides, Notes& notes)
       : device_(device), model_(model), table_(model.facts), notes_(notes) {
-    for (const auto& correction : query.corrections) {
+    for (const auto& correction : overrides.corrections) {
       if (const auto fact = fact_in_column(correction.first)) trusted_.insert(*fact);
     }
   }
@@ -172,8 +173,9 @@ void refuse_impossible_facts(const Device& device) {
   constexpr double kMost = 1e10;
   for (const auto& [name, value] : device.facts) {
     if (!fact_in_column(name) || (value >= kLeast && value <= kMost)) continue;
-    throw InputError("{} gives {} for {}, which no GPU has; correct it with --specs-correction",
-                     device.source, value, column_of_fact(name));
+    throw ChoiceError(Status::kBadInput, Choice::kCorrections,
+                      fmt::format("{} gives {} for {}, which no GPU has", device.source, value,
+                                  column_of_fact(name)));
   }
 }
 
@@ -198,8 +200,9 @@ DeviceReport CheckedDevice::report() const {
   return report;
 }
 
-CheckedDevice check_device(Device recorded, const Catalog& catalog, const Query& query) {
-  for (const auto& [column, value] : query.corrections) set_sysinfo_field(recorded, column, value);
+CheckedDevice check_device(Device recorded, const Catalog& catalog, const Overrides& overrides) {
+  for (const auto& [column, value] : overrides.corrections)
+    set_sysinfo_field(recorded, column, value);
   const Chip* chip = catalog.find_chip(recorded.arch);
   if (chip == nullptr) {
     throw InputError("{} names the architecture '{}', which is no GPU that Ridge knows of",
@@ -211,10 +214,10 @@ CheckedDevice check_device(Device recorded, const Catalog& catalog, const Query&
   note_partition(recorded, notes);
   const ModelMatch model = match_model(recorded, *chip);
   if (!model.name.empty()) recorded.model = model.name;
-  Repairer(recorded, model, query, notes).repair();
+  Repairer(recorded, model, overrides, notes).repair();
   add_rocm_release(recorded);
   CheckedDevice checked{*chip, std::move(recorded), std::move(notes)};
-  add_measured_roofs(checked, model.facts, query);
+  add_measured_roofs(checked, model.facts, overrides);
   return checked;
 }
 

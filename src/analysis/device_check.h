@@ -3,10 +3,10 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/query.h"
 #include "catalog/catalog.h"
 #include "model/device.h"
 #include "model/note.h"
+#include "query/query.h"
 #include "report/report.h"
 
 namespace ridge {
@@ -31,6 +31,6 @@ struct CheckedDevice {
 };
 
 /// Throws an InputError if the architecture is none that the catalog takes in.
-CheckedDevice check_device(Device recorded, const Catalog& catalog, const Query& query);
+CheckedDevice check_device(Device recorded, const Catalog& catalog, const Overrides& overrides);
 
 }  // namespace ridge

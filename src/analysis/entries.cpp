@@ -67,25 +67,28 @@ void add_imbalance(const std::map<GpuOfRank, double>& time_by_gpu, KernelReport&
 
 }  // namespace
 
-uint32_t Entries::kernel_named(const std::string& name) {
+uint32_t Entries::add_shape(const std::string& name, const Shape& shape) {
   const auto [found, added] =
       kernel_index_.try_emplace(name, static_cast<uint32_t>(kernels_.size()));
   if (added) kernels_.push_back({name});
+  auto& numbers = kernels_[found->second].shape_numbers;
+  if (query_.selection.group_by.shape) numbers.try_emplace(shape.launch, numbers.size());
+  gpus_seen_.insert(shape.gpu);
   return found->second;
 }
 
 bool Entries::passes_filters(int64_t id, int64_t gpu) {
   ids_seen_ = {std::min(ids_seen_.first, id), std::max(ids_seen_.last, id)};
-  bool in_range = query_.dispatches.empty();
-  for (size_t i = 0; i < query_.dispatches.size(); ++i) {
-    if (query_.dispatches[i].contains(id)) range_matched_[i] = in_range = true;
+  bool in_range = query_.selection.dispatches.empty();
+  for (size_t i = 0; i < query_.selection.dispatches.size(); ++i) {
+    if (query_.selection.dispatches[i].contains(id)) range_matched_[i] = in_range = true;
   }
-  return in_range && query_.selects_gpu(gpu);
+  return in_range && query_.selection.has_gpu(gpu);
 }
 
 Entries::Slot Entries::open_slot(uint32_t kernel, const Shape& shape, std::optional<int64_t> rank,
                                  int64_t id, uint32_t marker) {
-  const Grouping& by = query_.group_by;
+  const Grouping& by = query_.selection.group_by;
   auto index = static_cast<uint32_t>(entries_.size());
   if (!by.dispatch) {
     const std::tuple key(kernel, by.rank ? rank.value_or(kUnknown) : kUnknown,
@@ -94,10 +97,12 @@ Entries::Slot Entries::open_slot(uint32_t kernel, const Shape& shape, std::optio
     index = entry_index_.try_emplace(key, index).first->second;
   }
   if (index == entries_.size()) {
-    KernelReport& report = entries_.emplace_back(Entry{kernel}).report;
-    if (by.dispatch) report.dispatch_id = id;
-    if (by.gpu || by.dispatch) report.gpu = shape.gpu;
-    if (by.rank || by.dispatch) report.rank = rank;
+    EntryKey& key = entries_.emplace_back(Entry{kernel}).key;
+    if (by.rank || by.dispatch) key.rank = rank;
+    if (by.gpu || by.dispatch) key.gpu = shape.gpu;
+    if (by.dispatch) key.dispatch = id;
+    if (by.marker) key.marker = marker == kNoRow ? 0 : marker + 1;
+    if (by.shape) key.shape = kernels_[kernel].shape_numbers.at(shape.launch);
   }
   Entry& entry = entries_[index];
   const auto [place, added] =
@@ -126,10 +131,7 @@ std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMar
   for (const Dispatch& dispatch : recording.dispatches) {
     const Shape& shape = recording.shapes[dispatch.shape];
     uint32_t& kernel = kernel_of_shape[dispatch.shape];
-    if (kernel == kNoRow) {
-      kernel = kernel_named(recording.shapes.kernel_name(dispatch.shape));
-      gpus_seen_.insert(shape.gpu);
-    }
+    if (kernel == kNoRow) kernel = add_shape(recording.shapes.kernel_name(dispatch.shape), shape);
     const bool timed = !std::isnan(dispatch.duration);
     ++kernels_[kernel].dispatches;
     if (timed) kernels_[kernel].total += dispatch.duration;
@@ -140,7 +142,7 @@ std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMar
 
     Slot& slot = slots[dispatch.shape];
     const uint32_t marker = marker_of(entry_of_dispatch.size());
-    if (slot.entry == kNoRow || slot.marker != marker || query_.group_by.dispatch) {
+    if (slot.entry == kNoRow || slot.marker != marker || query_.selection.group_by.dispatch) {
       slot = open_slot(kernel, shape, recording.rank, dispatch.id, marker);
     }
     entry_of_dispatch.push_back(slot.entry);
@@ -149,13 +151,13 @@ std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMar
     ++report.shapes[slot.shape].dispatches;
     if (timed) {
       report.shapes[slot.shape].durations.push_back(dispatch.duration);
-      if (query_.with_gpus) report.shapes[slot.shape].gpus.push_back(slot.gpu);
+      if (query_.details.gpus) report.shapes[slot.shape].gpus.push_back(slot.gpu);
       *slot.time += dispatch.duration;
       *slot.marker_time += dispatch.duration;
     }
     // Which kernels -k selects is known only at the end, so each entry brings enough.
-    const size_t listed = query_.kernels.empty() ? listed_.size() : report.dispatches - 1;
-    if (listed < query_.listed_dispatches) {
+    const size_t listed = query_.selection.kernels.empty() ? listed_.size() : report.dispatches - 1;
+    if (listed < query_.details.listed_dispatches) {
       listed_.push_back({dispatch.id, slot.entry, shape.gpu, recording.rank, shape.launch,
                          dispatch.start, dispatch.duration});
     }
@@ -164,44 +166,48 @@ std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMar
 }
 
 void Entries::check_filters_matched() const {
-  if (query_.group_by.marker && marker_names_.size() == 0) {
+  if (query_.selection.group_by.marker && marker_names_.size() == 0) {
     throw UsageError(
-        "--group-by marker needs ROCTx or NVTX ranges in a trace, and this workload has none");
+        "grouping by marker needs ROCTx or NVTX ranges in a trace, and this workload has none");
   }
-  for (size_t i = 0; i < query_.dispatches.size(); ++i) {
+  for (size_t i = 0; i < query_.selection.dispatches.size(); ++i) {
     if (range_matched_[i]) continue;
-    const auto [first, last] = query_.dispatches[i];
+    const auto [first, last] = query_.selection.dispatches[i];
     throw UsageError("no dispatch has {}; the ids run from {} to {}",
                      first == last ? fmt::format("the id {}", first)
                                    : fmt::format("an id in the range from {}", first),
                      ids_seen_.first, ids_seen_.last);
   }
-  for (const int64_t gpu : query_.gpus) {
+  for (const int64_t gpu : query_.selection.gpus) {
     if (gpus_seen_.contains(gpu)) continue;
     throw UsageError("no dispatch ran on GPU {}; the workload has GPU {}", gpu,
                      fmt::join(gpus_seen_, ", "));
   }
 }
 
-KernelNames Entries::rank_kernels() const {
+KernelNames Entries::rank_kernels(const Overrides& overrides) const {
   check_filters_matched();
   std::vector<const Kernel*> by_time;
   for (const Kernel& kernel : kernels_) by_time.push_back(&kernel);
   std::ranges::stable_sort(by_time, std::greater(), &Kernel::total);
   std::vector<std::string_view> names;
   for (const Kernel* kernel : by_time) names.emplace_back(kernel->name);
-  return {names, query_};
+  return {names, query_.selection, overrides};
 }
 
 void Entries::describe(Entry& entry, const KernelNames& names, double total_ns) const {
   KernelReport& kernel = entry.report;
+  kernel.index = entry.key.kernel;
+  kernel.rank = entry.key.rank;
+  kernel.gpu = entry.key.gpu;
+  kernel.dispatch_id = entry.key.dispatch;
   kernel.name = kernels_[entry.kernel].name;
   kernel.short_name = names.short_name(kernel.index);
   const uint32_t marker = std::ranges::max_element(entry.time_by_marker, {}, [](const auto& one) {
                             return one.second;
                           })->first;
   if (marker != kNoRow) kernel.marker = marker_names_[marker];
-  kernel.group = describe_group(kernel, query_.group_by);
+  kernel.group = describe_group(kernel, query_.selection.group_by);
   kernel.durations = summarize_durations(kernel.shapes);
   if (kernel.durations) kernel.percent_of_time = 100 * kernel.durations->total / total_ns;
   add_imbalance(entry.time_by_gpu, kernel);
@@ -223,8 +229,11 @@ std::vector<size_t> Entries::finish(const KernelNames& names, WorkloadReport& re
   std::vector<size_t> chosen;
   for (size_t i = 0; i < entries_.size(); ++i) {
     Entry& entry = entries_[i];
-    entry.report.index = place_of_kernel[entry.kernel];
-    if (!names.is_selected(entry.report.index)) continue;
+    entry.key.kernel = place_of_kernel[entry.kernel];
+    if (!names.is_selected(entry.key.kernel)) continue;
+    entry.report.id = entry.key.id();
+    const std::string& wanted = query_.selection.entry;
+    if (!wanted.empty() && !is_part_of_entry(entry.report.id, wanted)) continue;
     chosen.push_back(i);
     describe(entry, names, report.total_ns);
   }
@@ -241,7 +250,8 @@ std::vector<size_t> Entries::finish(const KernelNames& names, WorkloadReport& re
   }
   for (DispatchReport& dispatch : listed_) {
     dispatch.kernel = position_of_entry[dispatch.kernel];
-    if (dispatch.kernel != kNoLimit && report.dispatches.size() < query_.listed_dispatches) {
+    if (dispatch.kernel != kNoLimit &&
+        report.dispatches.size() < query_.details.listed_dispatches) {
       report.dispatches.push_back(dispatch);
     }
   }

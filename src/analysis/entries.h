@@ -11,10 +11,10 @@
 #include <vector>
 
 #include "analysis/kernel_names.h"
-#include "analysis/query.h"
 #include "analysis/timeline/markers.h"
 #include "base/text.h"
 #include "model/recording.h"
+#include "query/query.h"
 #include "report/report.h"
 
 namespace ridge {
@@ -30,7 +30,7 @@ class Entries {
 
   /// Orders the kernels by time, once all is added. Throws a UsageError if a filter matches
   /// nothing.
-  KernelNames rank_kernels() const;
+  KernelNames rank_kernels(const Overrides& overrides) const;
 
   /// Sets the report's totals, its kernels without their measurements, and its dispatch list.
   /// Returns the entry of each of those kernels.
@@ -42,10 +42,13 @@ class Entries {
     /// Over all its dispatches, so that filters do not change its place.
     long double total = 0;
     size_t dispatches = 0;
+    /// Its shapes are numbered only if entries are grouped by them.
+    std::map<Launch, int64_t> shape_numbers;
   };
 
   struct Entry {
     uint32_t kernel = 0;
+    EntryKey key;
     KernelReport report;
     std::map<Launch, size_t> shape_index;
     std::map<GpuOfRank, double> time_by_gpu;
@@ -63,7 +66,7 @@ class Entries {
     double* marker_time = nullptr;
   };
 
-  uint32_t kernel_named(const std::string& name);
+  uint32_t add_shape(const std::string& name, const Shape& shape);
   bool passes_filters(int64_t id, int64_t gpu);
   Slot open_slot(uint32_t kernel, const Shape& shape, std::optional<int64_t> rank, int64_t id,
                  uint32_t marker);
@@ -81,7 +84,7 @@ class Entries {
   std::vector<DispatchReport> listed_;
   IdRange ids_seen_{std::numeric_limits<int64_t>::max(), 0};
   std::set<int64_t> gpus_seen_;
-  std::vector<bool> range_matched_ = std::vector<bool>(query_.dispatches.size());
+  std::vector<bool> range_matched_ = std::vector<bool>(query_.selection.dispatches.size());
 };
 
 }  // namespace ridge

@@ -6,18 +6,17 @@
 #include "analysis/analysis.h"
 #include "analysis/validations.h"
 #include "import/ranks.h"
+#include "query/error.h"
 
 namespace ridge {
 namespace {
 
-/// Adds to the refusal the filter that would help.
-[[noreturn]] void refuse(const TooLargeError& error, const Source& source, const Query& query) {
-  if (source.layout == Source::Layout::kRocprofv3) {
-    throw InputError("{}. Name the files one at a time with -p", error.what());
-  }
-  const bool is_narrow = !query.every_block && query.blocks.size() == 1;
-  throw InputError("{}. Read fewer counters with -b, as in {}", error.what(),
-                   is_narrow ? "-b memory.bandwidth for one metric" : "-b 2 for one block");
+/// Adds to the refusal the choice that would help.
+[[noreturn]] void refuse(const TooLargeError& error, const Source& source) {
+  const bool is_raw = source.layout == Source::Layout::kRocprofv3;
+  throw ChoiceError(Status::kBadInput, is_raw ? Choice::kPaths : Choice::kMetrics,
+                    fmt::format("{}. Choose one {} at a time", error.what(),
+                                is_raw ? "file" : "block or metric"));
 }
 
 /// Throws an InputError if one of several ranks has nothing to read.
@@ -31,7 +30,7 @@ std::vector<Recording> read_rank(const Job& job, const Source& source, const Rea
 
 }  // namespace
 
-void read_job(const Job& job, const Query& query, const ChooseCounters& choose_counters,
+void read_job(const Job& job, const ChooseCounters& choose_counters,
               const ShowJobProgress& show_progress, const UseRecording& use,
               const StartOver& start_over) {
   size_t done = 0;
@@ -55,7 +54,7 @@ void read_job(const Job& job, const Query& query, const ChooseCounters& choose_c
       recordings = read_rank(job, source, options);
       readable.sources.push_back(source);
     } catch (const TooLargeError& error) {
-      refuse(error, source, query);
+      refuse(error, source);
     } catch (const InputError& error) {
       // Ridge writes a workload whole, so a fault there is of the copy, and not of the rank.
       if (source.layout == Source::Layout::kRidge) throw;
@@ -73,18 +72,19 @@ void read_job(const Job& job, const Query& query, const ChooseCounters& choose_c
   // Only now is it known which rank is the last. Looking ahead would hold two ranks in memory.
   note_missing_ranks(readable, first_failure->what());
   start_over();
-  read_job(readable, query, choose_counters, show_progress, use, start_over);
+  read_job(readable, choose_counters, show_progress, use, start_over);
 }
 
 std::string workload_name(const Job& job, const Recording& last) {
   return last.label.empty() ? job.name : job.name + '/' + last.label;
 }
 
-std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, const Catalog& catalog,
+std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query,
+                                        const Overrides& overrides, const Catalog& catalog,
                                         const ShowJobProgress& show_progress) {
   std::optional<Analysis> analysis;
   const auto analysis_for = [&](const Device& device) -> Analysis& {
-    return analysis ? *analysis : analysis.emplace(device, query, catalog);
+    return analysis ? *analysis : analysis.emplace(device, query, overrides, catalog);
   };
   const auto choose = [&](const Device& device) { return analysis_for(device).needed_counters(); };
 
@@ -107,7 +107,7 @@ std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, cons
     }
     analysis.reset();
   };
-  read_job(job, query, choose, show_progress, add, [&] { analysis.reset(); });
+  read_job(job, choose, show_progress, add, [&] { analysis.reset(); });
   if (reports.empty() && first_misfit) std::rethrow_exception(first_misfit);
   for (Note& note : left_out) reports.front().notes.push_back(std::move(note));
   return reports;

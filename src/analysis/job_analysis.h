@@ -5,15 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/query.h"
 #include "catalog/catalog.h"
 #include "import/discovery.h"
+#include "query/query.h"
 #include "report/report.h"
 
 namespace ridge {
-
-/// Called on any thread.
-using ShowJobProgress = std::function<void(std::string_view job, double share_done)>;
 
 using ChooseCounters = std::function<CounterFilter(const Device&)>;
 /// `is_last` is false while more ranks of the same workload follow.
@@ -24,7 +21,7 @@ using StartOver = std::function<void()>;
 
 /// Reads a job one rank at a time. If some ranks cannot be read, it starts over without them, and
 /// the first recording has a note that names them.
-void read_job(const Job& job, const Query& query, const ChooseCounters& choose_counters,
+void read_job(const Job& job, const ChooseCounters& choose_counters,
               const ShowJobProgress& show_progress, const UseRecording& use,
               const StartOver& start_over);
 
@@ -33,7 +30,8 @@ std::string workload_name(const Job& job, const Recording& last);
 /// Reads and analyses a job, one rank at a time and only the counters that the query needs. Gives
 /// one report, unless the job is raw files of unrelated runs. Those that the query does not fit are
 /// left out with a note, if it fits any.
-std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query, const Catalog& catalog,
+std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query,
+                                        const Overrides& overrides, const Catalog& catalog,
                                         const ShowJobProgress& show_progress = {});
 
 }  // namespace ridge

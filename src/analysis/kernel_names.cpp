@@ -8,11 +8,11 @@ namespace {
 
 /// A kernel takes the first nickname that fits it. One that fits none may be for another workload.
 std::vector<std::string> names_to_show(const std::vector<std::string_view>& by_time,
-                                       const Query& query) {
+                                       const Overrides& overrides) {
   std::vector<std::string> short_names = distinct_short_names(by_time);
-  if (query.nicknames.empty()) return short_names;
+  if (overrides.nicknames.empty()) return short_names;
   std::vector<const std::string*> nicknames(by_time.size());
-  for (const auto& [selector, nickname] : query.nicknames) {
+  for (const auto& [selector, nickname] : overrides.nicknames) {
     std::vector<bool> fits(by_time.size());
     select_by_name(selector, by_time, short_names, fits);
     for (size_t i = 0; i < fits.size(); ++i) {
@@ -31,9 +31,10 @@ std::vector<std::string> names_to_show(const std::vector<std::string_view>& by_t
 
 }  // namespace
 
-KernelNames::KernelNames(const std::vector<std::string_view>& by_time, const Query& query)
-    : short_names_(names_to_show(by_time, query)),
-      selected_(select_kernels(query.kernels, by_time, short_names_)) {
+KernelNames::KernelNames(const std::vector<std::string_view>& by_time, const Selection& selection,
+                         const Overrides& overrides)
+    : short_names_(names_to_show(by_time, overrides)),
+      selected_(select_kernels(selection.kernels, by_time, short_names_)) {
   for (const std::string_view name : by_time) places_.emplace(name, places_.size());
 }
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/query.h"
 #include "base/text.h"
+#include "query/query.h"
 
 namespace ridge {
 
@@ -15,7 +15,8 @@ namespace ridge {
 class KernelNames {
  public:
   /// Throws a UsageError for a selector that selects nothing.
-  KernelNames(const std::vector<std::string_view>& by_time, const Query& query);
+  KernelNames(const std::vector<std::string_view>& by_time, const Selection& selection,
+              const Overrides& overrides);
 
   /// Nothing for a kernel that has no dispatch.
   std::optional<size_t> place_of(std::string_view name) const;

@@ -35,7 +35,7 @@ ReportTable lay_out_table(const SelectedTable& selected, int channels,
 
 }  // namespace
 
-std::vector<ReportBlock> lay_out(const Selection& selection, const Contents& contents,
+std::vector<ReportBlock> lay_out(const SelectedMetrics& selection, const Contents& contents,
                                  const Normalization& normalization, Quantities& quantities) {
   std::vector<ReportBlock> blocks;
   for (const SelectedBlock& selected : selection.blocks) {

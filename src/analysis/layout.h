@@ -17,7 +17,7 @@ struct Contents {
 };
 
 /// The blocks, tables and rows of a report. Adds what they show to `quantities`.
-std::vector<ReportBlock> lay_out(const Selection& selection, const Contents& contents,
+std::vector<ReportBlock> lay_out(const SelectedMetrics& selection, const Contents& contents,
                                  const Normalization& normalization, Quantities& quantities);
 
 }  // namespace ridge

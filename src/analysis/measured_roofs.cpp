@@ -63,18 +63,18 @@ void check_against_peak(CheckedDevice& device, const RoofDefinition& definition,
 
 }  // namespace
 
-void add_measured_roofs(CheckedDevice& device, const Facts& model, const Query& query) {
+void add_measured_roofs(CheckedDevice& device, const Facts& model, const Overrides& overrides) {
   const std::vector<MeasuredRoofs>& rows = device.device.roofs;
   auto chosen = rows.begin();
-  if (query.roof_device) {
-    chosen = std::ranges::find(rows, *query.roof_device, &MeasuredRoofs::device);
+  if (overrides.roof_device) {
+    chosen = std::ranges::find(rows, *overrides.roof_device, &MeasuredRoofs::device);
     if (chosen == rows.end())
-      throw UsageError("{} has no device {}", kRoofsFile, *query.roof_device);
+      throw UsageError("{} has no device {}", kRoofsFile, *overrides.roof_device);
   }
   if (chosen == rows.end()) return;
   for (const auto& [name, rate] : chosen->rates) device.device.facts[fact_of_column(name)] = rate;
   device.device.details.emplace_back("roofs_of_device", std::to_string(chosen->device));
-  if (!query.roof_device) note_unlike_gpus(device, *chosen);
+  if (!overrides.roof_device) note_unlike_gpus(device, *chosen);
 
   // The memory's peak is that of the whole GPU, of which a partition draws only its share.
   const double share_of_gpu = std::fmin(1, device.fact("compute_units").value_or(kAbsent) /

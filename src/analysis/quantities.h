@@ -8,9 +8,9 @@
 #include <tuple>
 #include <vector>
 
-#include "analysis/query.h"
 #include "analysis/tally.h"
 #include "catalog/chip.h"
+#include "query/query.h"
 #include "report/report.h"
 
 namespace ridge {

@@ -67,10 +67,11 @@ void note_passed_roofs(const Roofs& roofs, const RooflinePlace& place, Notes& no
 
 }  // namespace
 
-RooflineAnalysis::RooflineAnalysis(const Chip& chip, const Query& query, Quantities& quantities)
-    : levels_(choose(chip, chip.definitions().roofline.levels, query.roofline_levels, quantities)),
-      work_(choose(chip, chip.definitions().roofline.work, query.roofline_types, quantities)),
-      all_work_(query.roofline_types.empty()) {}
+RooflineAnalysis::RooflineAnalysis(const Chip& chip, const MetricChoice& choice,
+                                   Quantities& quantities)
+    : levels_(choose(chip, chip.definitions().roofline.levels, choice.roofline_levels, quantities)),
+      work_(choose(chip, chip.definitions().roofline.work, choice.roofline_types, quantities)),
+      all_work_(choice.roofline_types.empty()) {}
 
 std::vector<RooflineAnalysis::Line> RooflineAnalysis::choose(
     const Chip& chip, const std::vector<RoofDefinition>& definitions,

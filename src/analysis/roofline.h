@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "analysis/quantities.h"
-#include "analysis/query.h"
 #include "catalog/chip.h"
+#include "query/query.h"
 #include "report/report.h"
 
 namespace ridge {
@@ -16,7 +16,7 @@ namespace ridge {
 class RooflineAnalysis {
  public:
   /// Throws a UsageError if the query names a type or a level that the chip lacks.
-  RooflineAnalysis(const Chip& chip, const Query& query, Quantities& quantities);
+  RooflineAnalysis(const Chip& chip, const MetricChoice& choice, Quantities& quantities);
 
   /// Roofs are the same for every kernel of a report. This settles which levels there are, so it
   /// comes before any kernel is placed.

@@ -51,9 +51,9 @@ void SampleAnalysis::Kernel::list(const Query& query, SampledKernel& report) con
   }
   report.instruction_count = instructions.size();
   report.line_count = lines.size();
-  keep_largest(report.instructions, query.sampled_rows, kSamples);
-  keep_largest(report.lines, query.sampled_rows, kSamples);
-  if (query.samples_by_offset) {
+  keep_largest(report.instructions, query.details.sampled_rows, kSamples);
+  keep_largest(report.lines, query.details.sampled_rows, kSamples);
+  if (query.details.samples_by_offset) {
     std::ranges::stable_sort(report.instructions, earlier_in_program);
     std::ranges::stable_sort(report.lines, earlier_in_source, &SourceLineReport::source);
   }
@@ -81,7 +81,7 @@ std::optional<PcSampleReport> SampleAnalysis::finish(const Query& query, const K
                         all_.samples};
   for (const auto& [name, kernel] : kernels_) {
     const std::optional<size_t> place = names.place_of(name);
-    if (place ? !names.is_selected(*place) : !query.kernels.empty()) continue;
+    if (place ? !names.is_selected(*place) : !query.selection.kernels.empty()) continue;
     report.kernels.push_back({place, name, names.short_name(name), kernel.all.count(all_.samples)});
     kernel.list(query, report.kernels.back());
   }

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "analysis/kernel_names.h"
-#include "analysis/query.h"
 #include "catalog/definitions.h"
 #include "model/pc_samples.h"
+#include "query/query.h"
 #include "report/pc_samples.h"
 
 namespace ridge {

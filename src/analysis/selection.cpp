@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/ranges.h"
+#include "query/error.h"
 
 namespace ridge {
 namespace {
@@ -32,8 +33,9 @@ class Selector {
       for (const std::string& key : chip_.definitions().sets.at(word)) add_keys(key);
     } else if (is_id(word)) {
       if (!add_id(word)) {
-        throw UsageError("{} has no block, table or metric {}; --list-metrics {} lists them",
-                         chip_.arch(), selector, chip_.arch());
+        throw ChoiceError(
+            Status::kUsage, Choice::kMetrics,
+            fmt::format("{} has no block, table or metric {}", chip_.arch(), selector));
       }
     } else if (!add_named_blocks(selector) && !add_keys(word)) {
       if (word == selector && word.find("__") == std::string::npos) {
@@ -52,7 +54,7 @@ class Selector {
     }
   }
 
-  Selection finish() && {
+  SelectedMetrics finish() && {
     for (const Block& block : chip_.blocks()) {
       SelectedBlock selected{&block, blocks_.contains(&block)};
       for (const Table& table : block.tables) {
@@ -159,22 +161,22 @@ class Selector {
   std::set<const Table*> whole_tables_;
   std::set<const Row*> rows_;
   std::map<const Table*, std::set<int>> channels_;
-  Selection result_;
+  SelectedMetrics result_;
 };
 
 }  // namespace
 
-bool Selection::has_block(BlockRole role) const {
+bool SelectedMetrics::has_block(BlockRole role) const {
   return std::ranges::any_of(blocks, [&](const SelectedBlock& one) {
     return one.is_whole && one.block->definition->role == role;
   });
 }
 
-Selection select_metrics(const Chip& chip, const Query& query) {
+SelectedMetrics select_metrics(const Chip& chip, const MetricChoice& choice) {
   Selector selector(chip);
-  if (query.every_block) selector.add_every_block(query.every_channel);
-  for (const std::string& word : query.blocks) selector.add(word);
-  if (query.whole_tables) selector.complete_tables();
+  if (choice.every_block) selector.add_every_block(choice.every_channel);
+  for (const std::string& word : choice.blocks) selector.add(word);
+  if (choice.whole_tables) selector.complete_tables();
   return std::move(selector).finish();
 }
 
@@ -187,9 +189,9 @@ void fail_unknown_metric(const Chip& chip, std::string_view word) {
       close.push_back(metric.key());
     }
   }
-  throw UsageError("{} has no block or metric '{}'. {}", chip.arch(), word,
-                   close.empty() ? fmt::format("--list-metrics {} lists them", chip.arch())
-                                 : "Close to it: " + list_some(close, 6));
+  const std::string fault = fmt::format("{} has no block or metric '{}'", chip.arch(), word);
+  if (close.empty()) throw ChoiceError(Status::kUsage, Choice::kMetrics, fault);
+  throw UsageError("{}. Close to it: {}", fault, list_some(close, 6));
 }
 
 }  // namespace ridge

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/query.h"
 #include "catalog/chip.h"
+#include "query/query.h"
 
 namespace ridge {
 
@@ -27,8 +27,8 @@ struct SelectedBlock {
   std::vector<SelectedTable> tables;
 };
 
-/// What a query's -b and --all ask for on one chip.
-struct Selection {
+/// Holds what a MetricChoice means on one chip.
+struct SelectedMetrics {
   std::vector<SelectedBlock> blocks;
   /// Asked for by key, and in no table.
   std::vector<const Metric*> metrics;
@@ -40,7 +40,7 @@ struct Selection {
 };
 
 /// Throws a UsageError for a selector that names nothing.
-Selection select_metrics(const Chip& chip, const Query& query);
+SelectedMetrics select_metrics(const Chip& chip, const MetricChoice& choice);
 
 /// A UsageError for a key or a word that names no metric, with some that come close.
 [[noreturn]] void fail_unknown_metric(const Chip& chip, std::string_view word);

@@ -1,15 +1,16 @@
 #include "cli/analyze.h"
 
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <memory>
+#include <utility>
 
 #include "base/error.h"
-#include "cli/compare.h"
 #include "cli/content_flags.h"
 #include "cli/convert.h"
 #include "cli/destination.h"
 #include "cli/export_database.h"
-#include "cli/export_trace.h"
 #include "cli/invocation.h"
 #include "cli/listings.h"
 #include "cli/output_flags.h"
@@ -18,14 +19,19 @@
 #include "cli/web_flags.h"
 #include "output/csv/report_csv.h"
 #include "output/json/documents.h"
+#include "output/perfetto/timeline_perfetto.h"
 #include "output/svg/roofline_svg.h"
 #include "output/text/bare_value.h"
+#include "output/text/comparison_text.h"
 #include "output/text/first_screen.h"
 #include "output/text/report_text.h"
 #include "output/tui/tui.h"
+#include "output/web/html_report.h"
 
 namespace ridge {
 namespace {
+
+using session::Session;
 
 void warn_of_notes(const Report& report) {
   for (const WorkloadReport& workload : report.workloads) warn_of(workload.notes);
@@ -54,12 +60,15 @@ class AnalyzeCommand {
   bool shows(TextView view) const { return is_text() && content_.view() == view; }
   TextOptions text_options() const;
   Query query() const;
+  Query interactive_query() const;
 
-  void list(const Catalog& catalog) const;
+  void list() const;
   void convert() const;
+  void export_trace(const Session& session) const;
+  void write_comparisons(const Session& session, File& out) const;
   void write_text(const Report& report, File& out) const;
   void write(const Report& report, File& out) const;
-  void write_report(const std::vector<Job>& jobs, const Query& query, const Catalog& catalog) const;
+  void write_report(const Session& session) const;
 
   std::vector<std::string> paths_;
   ContentFlags content_;
@@ -102,33 +111,68 @@ TextOptions AnalyzeCommand::text_options() const {
 }
 
 Query AnalyzeCommand::query() const {
-  Query filters = flags_.query();
-  if (output_.format() == OutputFormat::kSvg) filters.blocks = {"roof"};
-  Query query = content_.complete(std::move(filters), is_text());
-  query.with_verdict = shows(TextView::kFirstScreen) || output_.format() == OutputFormat::kJson;
+  Query query = flags_.query();
+  if (output_.format() == OutputFormat::kSvg) query.metrics.blocks = {"roof"};
+  content_.add_tables(query, is_text());
   const size_t shown = text_options().listed_kernels;
-  query.measured_entries = shows(TextView::kListing) ? 0 : shown;
-  query.listed_dispatches = is_text() ? shown : 0;
+  query.selection.top = shows(TextView::kListing) ? 0 : shown;
+  query.details.verdicts = shows(TextView::kFirstScreen) || output_.format() == OutputFormat::kJson;
+  query.details.listed_dispatches = is_text() ? shown : 0;
   return query;
 }
 
-void AnalyzeCommand::list(const Catalog& catalog) const {
-  if (!listings_.arch().empty() || paths_.empty()) return listings_.print_for_machine(catalog);
-  const Device recorded = find_all_jobs(paths_).front().sources.front().device();
-  listings_.print_for(check_device(recorded, catalog, flags_.query()));
+Query AnalyzeCommand::interactive_query() const {
+  if (flags_.has_filters_per_path()) {
+    throw UsageError("an interactive view has one filter for all paths; pair kernels inside it");
+  }
+  Query query = flags_.query();
+  content_.add_interactive_tables(query);
+  query.selection.top = (tui_ ? text_options() : flags_.text_options()).listed_kernels;
+  return query;
+}
+
+void AnalyzeCommand::list() const {
+  if (!listings_.arch().empty() || paths_.empty()) {
+    return listings_.print_for_machine(flags_.open({}).catalog());
+  }
+  const Session session = flags_.open(paths_);
+  listings_.print_for(session.gpu(0), session.catalog());
 }
 
 void AnalyzeCommand::convert() const {
   if (flags_.anonymous()) throw UsageError("--anonymize is for reports, not converted workloads");
-  const Query filters = flags_.query();
-  if (!content_.blocks().empty() || !filters.kernels.empty() || !filters.dispatches.empty() ||
-      !filters.gpus.empty() || !filters.corrections.empty()) {
+  if (!content_.blocks().empty() || flags_.query().selection.has_filter() ||
+      flags_.corrects_specs()) {
     throw UsageError("a workload is converted whole and unchanged; leave out the filters");
   }
   if (paths_.size() != 1 || output_.path().empty()) {
     throw UsageError("--output-format workload needs one -p, and a folder in --output-name");
   }
   convert_workloads(paths_.front(), output_.path(), output_.overwrite(), flags_.quiet());
+}
+
+void AnalyzeCommand::export_trace(const Session& session) const {
+  if (output_.path().empty() && isatty(STDOUT_FILENO) != 0) {
+    throw UsageError("a Perfetto trace is not text; add --output-name NAME");
+  }
+  Query query = flags_.query();
+  query.metrics.blocks = content_.blocks();
+  write_to(output_.path(), session.paths(), [&](File& out) {
+    const auto [recording, launches, report] = session.trace(query);
+    if (!recording.timeline) {
+      warn("this run was not traced, so the gaps between its kernels are the profiler's");
+    }
+    warn_of(report.notes);
+    write_perfetto(recording, launches, report, out);
+  });
+}
+
+void AnalyzeCommand::write_comparisons(const Session& session, File& out) const {
+  std::string_view gap;
+  for (const Comparison& comparison : session.compare_with_first(query())) {
+    out.write(std::exchange(gap, "\n"));
+    write_comparison(comparison, text_options(), out);
+  }
 }
 
 void AnalyzeCommand::write_text(const Report& report, File& out) const {
@@ -165,12 +209,12 @@ void AnalyzeCommand::write(const Report& report, File& out) const {
   }
 }
 
-void AnalyzeCommand::write_report(const std::vector<Job>& jobs, const Query& query,
-                                  const Catalog& catalog) const {
-  std::vector<fs::path> inputs = content_.binaries();
-  for (const Job& job : jobs) inputs.push_back(job.path);
+void AnalyzeCommand::write_report(const Session& session) const {
+  const Query wanted = query();
+  std::vector<fs::path> inputs = session.paths();
+  inputs.insert(inputs.end(), content_.binaries().begin(), content_.binaries().end());
   if (output_.format() == OutputFormat::kDatabase) {
-    return export_database(jobs, flags_, query, catalog, output_.path(), inputs);
+    return export_database(session, wanted, output_.path(), inputs);
   }
 
   const bool compares =
@@ -179,36 +223,31 @@ void AnalyzeCommand::write_report(const std::vector<Job>& jobs, const Query& que
   // Reading comes second, so that an output that cannot be written shows at once.
   write_to(output_.path(), inputs, [&](File& out) {
     if (output_.format() == OutputFormat::kHtml) {
-      write_html(jobs, flags_, query, catalog, out);
+      const Query start = interactive_query();
+      write_html_report(Api(session.loaded(), start), out);
     } else if (compares) {
-      write_comparisons(jobs, flags_, query, catalog, text_options(), out);
+      write_comparisons(session, out);
     } else {
-      write(report.emplace(flags_.analyze(jobs, query, catalog)), out);
+      write(report.emplace(session.report(wanted)), out);
     }
   });
-  if (is_text() && !query.roofline_types.empty()) {
-    if (!report) report = flags_.analyze(jobs, query, catalog);
-    write_roofline_page(*report, query, output_.path(), inputs);
+  if (is_text() && !wanted.metrics.roofline_types.empty()) {
+    if (!report) report = session.report(wanted);
+    write_roofline_page(*report, wanted, output_.path(), inputs);
   }
 }
 
 void AnalyzeCommand::run() const {
-  const Catalog catalog = flags_.catalog();
-  if (listings_.given()) return list(catalog);
-  if (verify_) return verify_catalog(catalog);
+  if (listings_.given()) return list();
+  if (verify_) return verify_catalog(flags_.open({}).catalog());
   if (paths_.empty()) throw UsageError("say which workload to analyse: ridge analyze -p DIR");
   if (output_.format() == OutputFormat::kWorkload) return convert();
-  if (output_.format() == OutputFormat::kPerfetto) {
-    return export_trace(find_all_jobs(paths_), flags_, content_.blocks(), output_.path());
-  }
 
-  const Query wanted = query();
-  const std::vector<Job> jobs = find_all_jobs(paths_);
-  if (web_.wants_server()) web_.serve(jobs, flags_, wanted, catalog);
-  if (tui_) {
-    return run_tui([&] { return flags_.load(jobs, catalog); }, catalog, wanted, text_options());
-  }
-  write_report(jobs, wanted, catalog);
+  const Session session = flags_.open(paths_, content_.binaries());
+  if (output_.format() == OutputFormat::kPerfetto) return export_trace(session);
+  if (web_.wants_server()) web_.serve(session, interactive_query(), flags_.quiet());
+  if (tui_) return run_tui(session, interactive_query(), text_options());
+  write_report(session);
 }
 
 }  // namespace

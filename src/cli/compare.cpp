@@ -3,12 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
-#include "analysis/comparison/comparison.h"
-#include "analysis/comparison/plan.h"
 #include "base/error.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "cli/destination.h"
+#include "cli/query_flags.h"
 #include "cli/result_flags.h"
 #include "output/json/documents.h"
 #include "output/text/comparison_text.h"
@@ -30,14 +28,6 @@ double parse_percent(std::string_view flag, std::string_view text) {
   return *percent;
 }
 
-CheckResult run_check(const std::string& command) {
-  // Standard output is for the result alone.
-  const Ending ending =
-      run_to_end({.arguments = {"/bin/sh", "-c", "exec >&2\n" + command}, .label = "The check"});
-  if (ending.interrupted) ending.require_success();
-  return {command, ending.failure};
-}
-
 /// The answer is also the exit status.
 void enforce(const Decision& decision) {
   if (decision.answer == Answer::kAccept) return;
@@ -52,8 +42,7 @@ class CompareCommand {
   void run() const;
 
  private:
-  ComparisonRequest request() const;
-  WorkloadReport analyze(const std::string& path, const Query& query, const Catalog& catalog) const;
+  Criteria criteria() const;
   void write(const Comparison& comparison) const;
 
   std::string before_;
@@ -121,46 +110,29 @@ void CompareCommand::add_to(CLI::App& command) {
   output_.add_to(command);
 }
 
-ComparisonRequest CompareCommand::request() const {
+Criteria CompareCommand::criteria() const {
   if (!after_ && pairs_.empty()) {
     throw UsageError("name a second workload, or two kernels of this one with --pair");
   }
   // An unset variable in a script must not pass for a test.
   if (check_ && trim(*check_).empty()) throw UsageError("--check needs a command");
-  ComparisonRequest request;
-  std::ranges::transform(pairs_, std::back_inserter(request.pairs), parse_pair);
-  for (const std::string& text : expectations_) request.expectations.emplace_back(text);
-  if (tolerance_) request.tolerance_percent = parse_percent("--tolerance", *tolerance_);
-  if (run_noise_) request.run_noise_percent = parse_percent("--run-noise", *run_noise_);
+  Criteria criteria{
+      .same_result = same_result_, .check_command = check_, .hypotheses = expectations_};
+  std::ranges::transform(pairs_, std::back_inserter(criteria.pairs), parse_pair);
+  if (tolerance_) criteria.tolerance_percent = parse_percent("--tolerance", *tolerance_);
+  if (run_noise_) criteria.run_noise_percent = parse_percent("--run-noise", *run_noise_);
   for (const Basis basis : {Basis::kRun, Basis::kStep, Basis::kLaunch}) {
-    if (per_ == to_string(basis)) request.basis = basis;
+    if (per_ == to_string(basis)) criteria.basis = basis;
   }
   if (!steps_.empty()) {
-    if (request.basis.value_or(Basis::kStep) != Basis::kStep) {
+    if (criteria.basis.value_or(Basis::kStep) != Basis::kStep) {
       throw UsageError("--steps goes with --per step, not with --per {}", *per_);
     }
-    request.basis = Basis::kStep;
-    request.steps = {static_cast<double>(steps_[0]), static_cast<double>(steps_[1])};
+    criteria.basis = Basis::kStep;
+    criteria.steps = {static_cast<double>(steps_[0]), static_cast<double>(steps_[1])};
   }
-  request.same_result = same_result_;
-  if (gate_) request.fail_if_slower_percent = parse_percent("--fail-if-slower", *gate_);
-  return request;
-}
-
-WorkloadReport CompareCommand::analyze(const std::string& path, const Query& query,
-                                       const Catalog& catalog) const {
-  const std::vector<Job> jobs = find_jobs(path);
-  Report report;
-  try {
-    report = flags_.analyze(jobs, query, catalog);
-  } catch (const Error& error) {
-    if (std::string_view(error.what()).find(path) != std::string_view::npos) throw;
-    throw Error(error.status(), fmt::format("in {}: {}", path, error.what()));
-  }
-  if (report.workloads.size() == 1) return std::move(report.workloads.front());
-  std::vector<std::string> names;
-  for (const WorkloadReport& workload : report.workloads) names.push_back(workload.name);
-  throw UsageError("{} holds {} workloads; name one of {}", path, names.size(), list_some(names));
+  if (gate_) criteria.fail_if_slower_percent = parse_percent("--fail-if-slower", *gate_);
+  return criteria;
 }
 
 void CompareCommand::write(const Comparison& comparison) const {
@@ -175,17 +147,13 @@ void CompareCommand::write(const Comparison& comparison) const {
 }
 
 void CompareCommand::run() const {
-  ComparisonRequest wanted = request();
-  Query asked = flags_.query();
-  asked.blocks = blocks_;
-  asked.every_block = asked.every_channel = all_;
-  const Catalog catalog = flags_.catalog();
-  if (check_) wanted.check = run_check(*check_);
-
-  const ComparisonPlan plan(asked, wanted, catalog);
-  const WorkloadReport before = analyze(before_, plan.query_before(), catalog);
-  const WorkloadReport after = analyze(after_.value_or(before_), plan.query_after(before), catalog);
-  const Comparison comparison = compare(before, after, plan.request(before));
+  const Criteria wanted = criteria();
+  Query query = flags_.query();
+  query.metrics.blocks = blocks_;
+  query.metrics.every_block = query.metrics.every_channel = all_;
+  const session::Session session = flags_.open({before_, after_.value_or(before_)});
+  const Comparison comparison =
+      session.compare({session.sole_workload_of(0), session.sole_workload_of(1)}, query, wanted);
   write(comparison);
   if (comparison.decision) enforce(*comparison.decision);
 }
@@ -197,25 +165,6 @@ void add_compare_command(CLI::App& app) {
   CLI::App* parser = app.add_subcommand("compare", "Say whether a change helped; also gates CI");
   command->add_to(*parser);
   parser->callback([command] { command->run(); });
-}
-
-void write_comparisons(const std::vector<Job>& jobs, const QueryFlags& flags, const Query& asked,
-                       const Catalog& catalog, const TextOptions& options, File& out) {
-  // There is no --pair here, and no decision rests on the guess.
-  const ComparisonPlan plan(asked, {.pair_sole_kernels = true}, catalog);
-  const WorkloadReport before =
-      std::move(flags.analyze({jobs.front()}, plan.query_before(), catalog).workloads.front());
-  // The first job is read again only if it is raw files, which may hold more workloads.
-  const bool may_hold_more = jobs.front().sources.front().layout == Source::Layout::kRocprofv3;
-  const Report others = flags.analyze({jobs.begin() + (may_hold_more ? 0 : 1), jobs.end()},
-                                      plan.query_after(before), catalog);
-  const ComparisonRequest request = plan.request(before);
-  std::string_view gap;
-  for (const WorkloadReport& after : std::span(others.workloads).subspan(may_hold_more ? 1 : 0)) {
-    const Comparison comparison = compare(before, after, request);
-    out.write(std::exchange(gap, "\n"));
-    write_comparison(comparison, options, out);
-  }
 }
 
 }  // namespace ridge

@@ -2,8 +2,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include "resources/binary_file.h"
-
 namespace ridge {
 
 void ContentFlags::add_to(CLI::App& command) {
@@ -50,23 +48,26 @@ TextView ContentFlags::view() const {
   return all_ || !blocks_.empty() || chooses_roofs() ? TextView::kTables : TextView::kFirstScreen;
 }
 
-Query ContentFlags::complete(Query query, bool is_text) const {
+void ContentFlags::add_tables(Query& query, bool is_text) const {
+  MetricChoice& metrics = query.metrics;
   const std::vector<std::string> named = value_.empty() ? blocks_ : std::vector{value_};
-  query.blocks.insert(query.blocks.begin(), named.begin(), named.end());
-  if (chooses_roofs()) query.blocks.emplace_back("roof");
-  query.every_block = all_ || (!is_text && query.blocks.empty());
-  query.every_channel = all_;
-  query.roofline_types = roofline_types_;
-  query.roofline_levels = roofline_levels_;
-  if (!binaries_.empty()) {
-    query.binaries = std::make_shared<std::vector<Binary>>(read_binaries(binaries_));
-  }
+  metrics.blocks.insert(metrics.blocks.begin(), named.begin(), named.end());
+  if (chooses_roofs()) metrics.blocks.emplace_back("roof");
+  metrics.every_block = all_ || (!is_text && metrics.blocks.empty());
+  metrics.every_channel = all_;
+  metrics.roofline_types = roofline_types_;
+  metrics.roofline_levels = roofline_levels_;
 
   constexpr size_t kSampledRowsInText = 10;
   const size_t rows = sampled_rows_.value_or(is_text ? kSampledRowsInText : 0);
-  query.sampled_rows = rows == 0 ? kNoLimit : rows;
-  query.samples_by_offset = sample_order_ == "offset";
-  return query;
+  query.details.sampled_rows = rows == 0 ? kNoLimit : rows;
+  query.details.samples_by_offset = sample_order_ == "offset";
+}
+
+void ContentFlags::add_interactive_tables(Query& query) const {
+  add_tables(query, false);
+  query.metrics.blocks = blocks_;
+  query.metrics.every_block = all_ || blocks_.empty();
 }
 
 }  // namespace ridge

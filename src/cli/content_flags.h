@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/query.h"
 #include "base/file.h"
+#include "query/query.h"
 
 namespace CLI {
 class App;
@@ -28,8 +28,10 @@ class ContentFlags {
   const std::string& value() const { return value_; }
   const std::vector<fs::path>& binaries() const { return binaries_; }
 
-  /// Completes a query of filters. Text has less room than data, and so shows less by default.
-  Query complete(Query query, bool is_text) const;
+  /// Text has less room than data, and so shows less by default.
+  void add_tables(Query& query, bool is_text) const;
+  /// An interactive view has its roofline apart from its tables, and all of those by default.
+  void add_interactive_tables(Query& query) const;
 
  private:
   bool chooses_roofs() const { return !roofline_types_.empty() || !roofline_levels_.empty(); }

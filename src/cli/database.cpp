@@ -43,7 +43,6 @@ class DatabaseCommand {
   DatabaseServer server() const;
   ImportFilter filter() const;
   std::vector<StoredImport> named_imports(Store& store) const;
-  LoadedWorkloads load(const Job& job, const Catalog& catalog) const;
   fs::path export_folder(const StoredImport& stored) const;
   void check_export_folder(const fs::path& folder) const;
 
@@ -184,25 +183,19 @@ std::vector<StoredImport> DatabaseCommand::named_imports(Store& store) const {
   return imports;
 }
 
-LoadedWorkloads DatabaseCommand::load(const Job& job, const Catalog& catalog) const {
-  Progress progress;
-  const ShowJobProgress show = std::bind_front(&Progress::show, &progress);
-  return {{job}, catalog, {.show_progress = quiet_ ? ShowJobProgress() : show}};
-}
-
 void DatabaseCommand::import_workloads() const {
   const DatabaseServer where = server();
-  const std::vector<Job> jobs = find_jobs(workload_);
+  const session::Session found({{workload_}},
+                               {.begin_progress = quiet_ ? nullptr : begin_progress});
   const std::unique_ptr<Store> store = Store::open(where);
-  const Catalog catalog;
-  for (const Job& job : jobs) {
-    const LoadedWorkloads loaded = load(job, catalog);
-    if (!name_.empty() && jobs.size() * loaded.size() > 1) {
+  for (size_t job = 0; job < found.size(); ++job) {
+    const session::Session loaded = found.loaded(job);
+    if (!name_.empty() && found.size() * loaded.size() > 1) {
       throw UsageError("--name is for one workload, and {} holds several", workload_);
     }
     for (size_t i = 0; i < loaded.size(); ++i) {
       const auto [stored, is_new] =
-          store->add({job, loaded, i, team_.empty() ? kDefaultTeam : team_, name_, overwrite_});
+          store->add({loaded, i, team_.empty() ? kDefaultTeam : team_, name_, overwrite_});
       print(fmt::format("{} {}.\n", is_new ? "Stored" : "Already stored as",
                         printable(stored.label())));
     }

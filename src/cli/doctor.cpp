@@ -6,11 +6,11 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/destination.h"
-#include "cli/machine_report.h"
-#include "cli/self_test.h"
 #include "collect/checks.h"
 #include "output/json/documents.h"
 #include "output/text/machine_text.h"
+#include "session/machine_report.h"
+#include "session/self_test.h"
 
 namespace ridge {
 namespace {
@@ -23,8 +23,8 @@ struct DoctorCommand {
     const Catalog catalog;
     const Machine machine = inspect_machine(catalog);
     std::vector<Check> checks = check_machine(machine);
-    if (self_test) add_self_test(machine, catalog, checks);
-    print(format == "json" ? json_document(DoctorReport{checks, report_machine(machine, catalog)})
+    if (self_test) session::add_self_test(machine, catalog, checks);
+    print(format == "json" ? json_document(DoctorReport{checks, session::report_machine(machine, catalog)})
                            : checks_text(checks, Terminal::of_standard_output()));
     if (const size_t failures = count_failures(checks)) {
       throw Error(Status::kCheckFailed, count_of(failures, "check") + " failed");

@@ -3,39 +3,13 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
-#include "analysis/device_check.h"
-#include "analysis/explain.h"
-#include "analysis/selection.h"
-#include "base/error.h"
 #include "cli/destination.h"
 #include "cli/query_flags.h"
 #include "output/text/catalog_text.h"
+#include "session/explain.h"
 
 namespace ridge {
 namespace {
-
-/// The key that a name stands for on all the chips that know it.
-std::string key_named(const std::string& name, const std::vector<const Chip*>& chips) {
-  std::map<std::string, std::vector<std::string>> chips_by_key;
-  for (const Chip* chip : chips) {
-    if (const Metric* metric = find_named_metric(*chip, name)) {
-      chips_by_key[metric->key()].push_back(chip->arch());
-    }
-  }
-  if (chips_by_key.empty()) {
-    const auto richest = std::ranges::max_element(chips, {}, [](const Chip* chip) {
-      return std::ranges::count(chip->metrics(), true, &Metric::supported);
-    });
-    fail_unknown_metric(**richest, name);
-  }
-  if (chips_by_key.size() == 1) return chips_by_key.begin()->first;
-  std::vector<std::string> meanings;
-  meanings.reserve(chips_by_key.size());
-  for (const auto& [key, architectures] : chips_by_key) {
-    meanings.push_back(fmt::format("{} on {}", key, list_some(architectures)));
-  }
-  throw UsageError("{} is {}. Give the key, or add --arch or -p", name, join(meanings, "; "));
-}
 
 struct ExplainCommand {
   std::string name;
@@ -49,32 +23,20 @@ struct ExplainCommand {
          arch.empty() ? catalog.listed_architectures() : std::vector{arch}) {
       chips.push_back(&catalog.chip(one));
     }
-    return explain_metric(key_named(name, chips), chips);
+    return session::explain_metric(name, chips);
   }
 
-  Explanation from_workload(const Catalog& catalog) const {
-    const std::vector<Job> jobs = find_all_jobs(paths);
+  Explanation from_workload(const session::Session& session) const {
     Query query = flags.query();
-    const std::vector chips = {
-        &check_device(jobs.front().sources.front().device(), catalog, query).chip};
-    Explanation explanation = explain_metric(key_named(name, chips), chips);
-
-    query.blocks = {explanation.quantity.key};
-    query.measured_entries = flags.text_options().listed_kernels;
-    query.with_inputs = true;
-    const Report report = flags.analyze(jobs, query, catalog);
-    if (report.workloads.size() > 1) {
-      throw UsageError("-p must name one workload, and {} were found", report.workloads.size());
-    }
-    const WorkloadReport& workload = report.workloads.front();
-    warn_of(workload.notes);
-    add_evaluations(workload, explanation);
-    return explanation;
+    query.selection.top = flags.text_options().listed_kernels;
+    return session.explain(session.sole_workload_of(0), name, query);
   }
 
   void run() const {
-    const Catalog catalog = flags.catalog();
-    const Explanation explanation = paths.empty() ? from_catalog(catalog) : from_workload(catalog);
+    const session::Session session = flags.open(paths);
+    const Explanation explanation =
+        paths.empty() ? from_catalog(session.catalog()) : from_workload(session);
+    warn_of(explanation.notes);
     print(explanation_text(explanation, flags.text_options()));
   }
 };

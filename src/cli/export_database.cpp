@@ -27,18 +27,18 @@ void check_database_path(const fs::path& path) {
 
 }  // namespace
 
-void export_database(const std::vector<Job>& jobs, const QueryFlags& flags, Query query,
-                     const Catalog& catalog, fs::path path, std::span<const fs::path> inputs) {
+void export_database(const session::Session& session, Query query, fs::path path,
+                     std::span<const fs::path> inputs) {
   if (path.empty()) path = fmt::format("rocprof_compute_{:08x}.db", std::random_device()());
   check_database_path(path);
-  query.whole_tables = true;
-  query.with_overall = true;
-  query.listed_dispatches = kNoLimit;
-  query.samples_by_offset = true;
+  query.metrics.whole_tables = true;
+  query.details.overall = true;
+  query.details.listed_dispatches = kNoLimit;
+  query.details.samples_by_offset = true;
 
   write_by_name(path, inputs, [&](const fs::path& staged) {
-    const Report report = flags.analyze(jobs, query, catalog);
-    write_analysis_database(report, catalog.definitions().optiq, "ridge " RIDGE_VERSION, staged,
+    const Report report = session.report(query);
+    write_analysis_database(report, session.catalog().definitions().optiq, "ridge " RIDGE_VERSION, staged,
                             path);
     for (const WorkloadReport& workload : report.workloads) warn_of(workload.notes);
   });

@@ -3,10 +3,10 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/destination.h"
-#include "cli/machine_report.h"
 #include "collect/checks.h"
 #include "output/text/catalog_text.h"
 #include "output/text/machine_text.h"
+#include "session/machine_report.h"
 
 namespace ridge {
 
@@ -27,7 +27,7 @@ void ListingFlags::add_to(CLI::App& command) {
 void ListingFlags::print_for_machine(const Catalog& catalog) const {
   if (!arch().empty()) return print_for(catalog.chip(arch()));
   const Machine machine = inspect_machine(catalog);
-  const MachineReport report = report_machine(machine, catalog);
+  const MachineReport report = session::report_machine(machine, catalog);
   if (!specs_) {
     return print_for(catalog.chip(report.gpus.empty() ? "" : report.gpus.front().device.arch));
   }
@@ -36,9 +36,9 @@ void ListingFlags::print_for_machine(const Catalog& catalog) const {
   print(specs_text(report, Terminal::of_standard_output()));
 }
 
-void ListingFlags::print_for(const CheckedDevice& device) const {
-  if (!specs_) return print_for(device.chip);
-  print(specs_text(device.report(), device.notes, Terminal::of_standard_output()));
+void ListingFlags::print_for(const GpuReport& gpu, const Catalog& catalog) const {
+  if (!specs_) return print_for(catalog.chip(gpu.device.arch));
+  print(specs_text(gpu.device, gpu.notes, Terminal::of_standard_output()));
 }
 
 void ListingFlags::print_for(const Chip& chip) const {

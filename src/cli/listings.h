@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "analysis/device_check.h"
 #include "catalog/catalog.h"
+#include "report/machine.h"
 
 namespace CLI {
 class App;
@@ -23,7 +23,7 @@ class ListingFlags {
   std::string arch() const { return metrics_.value_or(blocks_.value_or("")); }
   /// For the architecture named, or else for this machine's GPU.
   void print_for_machine(const Catalog& catalog) const;
-  void print_for(const CheckedDevice& device) const;
+  void print_for(const GpuReport& gpu, const Catalog& catalog) const;
 
  private:
   void print_for(const Chip& chip) const;

@@ -18,6 +18,7 @@
 #include "cli/profile.h"
 #include "cli/resources.h"
 #include "cli/trace.h"
+#include "query/error.h"
 #include "store/server.h"
 
 namespace ridge {
@@ -27,6 +28,18 @@ constexpr const char* kProgramFooter =
     "'ridge COMMAND --help' lists a command's flags.\n"
     "Exit status: 0 done, 1 a check or hypothesis failed, 2 wrong usage, 3 the input could not be "
     "read or measured, 4 a decision is inconclusive.";
+
+std::string_view how_to_make(Choice choice) {
+  switch (choice) {
+    case Choice::kPaths:
+      return "-p takes a file too";
+    case Choice::kMetrics:
+      return "-b chooses, and --list-metrics lists what there is";
+    case Choice::kCorrections:
+      break;
+  }
+  return "correct it with --specs-correction";
+}
 
 Status run(int argc, char** argv) {
   const std::vector<std::string> application = take_application(argc, argv);
@@ -76,6 +89,9 @@ Status run_and_report(int argc, char** argv) {
   };
   try {
     return run(argc, argv);
+  } catch (const ChoiceError& error) {
+    report(fmt::format("{}; {}", error.what(), how_to_make(error.choice())));
+    return error.status();
   } catch (const Error& error) {
     report(error.what());
     return error.status();

@@ -3,10 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <bit>
 
-#include "analysis/needs.h"
-#include "analysis/selection.h"
 #include "base/error.h"
 #include "cli/metric_sets.h"
+#include "session/needs.h"
 
 namespace ridge {
 namespace {
@@ -66,17 +65,17 @@ std::string MetricFlags::selection() const {
 }
 
 bool MetricFlags::names_block(const Chip& chip, BlockRole role) const {
-  return select_metrics(chip, {.blocks = blocks_}).has_block(role);
+  return session::names_block(chip, blocks_, role);
 }
 
 Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip) const {
   if (!set_.empty() && !offered_sets(catalog).contains(set_)) {
     throw UsageError("there is no set '{}'; --list-sets lists them", set_);
   }
-  if (set_ == kVerdictSet) return {.foremost = verdict_formulas(catalog, chip)};
+  if (set_ == kVerdictSet) return {.foremost = session::verdict_formulas(catalog, chip)};
   const std::vector<std::string> chosen = selectors();
-  Formulas formulas{.others = block_formulas(chip, chosen)};
-  if (chosen.empty()) formulas.foremost = verdict_formulas(catalog, chip);
+  Formulas formulas{.others = session::block_formulas(chip, chosen)};
+  if (chosen.empty()) formulas.foremost = session::verdict_formulas(catalog, chip);
   return formulas;
 }
 

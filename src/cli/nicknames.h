@@ -6,8 +6,8 @@
 
 namespace ridge {
 
-/// As Query::nicknames has them: those `given` as NAME=KERNEL, and then the lines of the file that
-/// RIDGE_NICKNAMES names.
+/// As Overrides::nicknames has them: those `given` as NAME=KERNEL, and then the lines of the file
+/// that RIDGE_NICKNAMES names.
 std::vector<std::pair<std::string, std::string>> read_nicknames(
     const std::vector<std::string>& given);
 

@@ -37,4 +37,8 @@ void Progress::show(std::string_view subject, double share_done) {
   std::fputs(line.c_str(), stderr);
 }
 
+ShowJobProgress begin_progress() {
+  return std::bind_front(&Progress::show, std::make_shared<Progress>());
+}
+
 }  // namespace ridge

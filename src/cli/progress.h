@@ -4,6 +4,8 @@
 #include <mutex>
 #include <string_view>
 
+#include "import/discovery.h"
+
 namespace ridge {
 
 /// Shows on standard error how far long work has come, and nothing for short work.
@@ -25,5 +27,8 @@ class Progress {
   Clock::time_point next_;
   std::mutex mutex_;
 };
+
+/// Gives a function that shows a Progress of its own for as long as it lives.
+ShowJobProgress begin_progress();
 
 }  // namespace ridge

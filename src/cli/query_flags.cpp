@@ -3,14 +3,13 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "analysis/anonymize.h"
-#include "analysis/job_analysis.h"
 #include "base/error.h"
 #include "base/ranges.h"
 #include "base/text.h"
 #include "cli/nicknames.h"
 #include "cli/progress.h"
 #include "import/sysinfo.h"
+#include "resources/binary_file.h"
 
 namespace ridge {
 namespace {
@@ -122,31 +121,27 @@ bool QueryFlags::is_per_path(const Uses& uses) const {
                    count_of(uses.size(), "time"), count_of(paths_->size(), "path"));
 }
 
-void QueryFlags::set_filters(Query& query, std::optional<size_t> path) const {
+void QueryFlags::set_filters(Selection& selection, std::optional<size_t> path) const {
   const auto set = [&](auto& filter, const Uses& uses, const auto& parse) {
     if (is_per_path(uses) != path.has_value()) return;
     for (const Use& use : path ? std::span(uses).subspan(*path, 1) : std::span(uses)) {
       std::ranges::transform(use.values, std::back_inserter(filter), parse);
     }
   };
-  set(query.kernels, kernels_, std::identity());
-  set(query.dispatches, dispatches_, parse_id_range);
-  set(query.gpus, gpus_, parse_gpu);
+  set(selection.kernels, kernels_, std::identity());
+  set(selection.dispatches, dispatches_, parse_id_range);
+  set(selection.gpus, gpus_, parse_gpu);
 }
 
 Query QueryFlags::query() const {
   const auto groups_by = [&](std::string_view what) { return contains(group_by_, what); };
-  Query query{
-      .group_by = {.shape = groups_by("shape"),
-                   .dispatch = groups_by("dispatch"),
-                   .gpu = groups_by("gpu"),
-                   .rank = groups_by("rank"),
-                   .marker = groups_by("marker")},
-      .nicknames = read_nicknames(nicknames_),
-      .normalization = *std::ranges::find(kNormalizations, normalization_, &Normalization::name),
-      .roof_device = roof_device_};
-  set_filters(query, std::nullopt);
-  std::ranges::transform(corrections_, std::back_inserter(query.corrections), parse_correction);
+  Query query{.metrics = {.normalization = normalization_named(normalization_)}};
+  query.selection.group_by = {.shape = groups_by("shape"),
+                              .dispatch = groups_by("dispatch"),
+                              .gpu = groups_by("gpu"),
+                              .rank = groups_by("rank"),
+                              .marker = groups_by("marker")};
+  set_filters(query.selection, std::nullopt);
   return query;
 }
 
@@ -157,52 +152,27 @@ TextOptions QueryFlags::text_options() const {
   return options;
 }
 
-Report QueryFlags::analyze(const std::vector<Job>& jobs, const Query& query,
-                           const Catalog& catalog) const {
-  Progress progress;
-  const ShowJobProgress show = [&](std::string_view job, double share) {
-    if (!quiet_) progress.show(job, share);
-  };
-  Report report{.normalization = std::string(query.normalization.name)};
-  for (const Job& job : jobs) {
-    Query own = query;
-    set_filters(own, job.path_index);
-    try {
-      std::ranges::move(analyze_job(job, own, catalog, show), std::back_inserter(report.workloads));
-    } catch (const Error& error) {
-      if (jobs.size() == 1) throw;
-      throw Error(error.status(), fmt::format("in {}: {}", job.path.native(), error.what()));
-    }
+session::Session QueryFlags::open(const std::vector<std::string>& paths,
+                                  const std::vector<fs::path>& binaries) const {
+  Overrides overrides{.roof_device = roof_device_, .nicknames = read_nicknames(nicknames_)};
+  std::ranges::transform(corrections_, std::back_inserter(overrides.corrections), parse_correction);
+  if (!binaries.empty()) {
+    overrides.binaries = std::make_shared<std::vector<Binary>>(read_binaries(binaries));
   }
-  if (report.workloads.empty()) {
-    const Source& source = jobs.front().sources.front();
-    throw InputError("{} holds no dispatches; rocprofv3 records them with --kernel-trace or --pmc",
-                     (source.files.empty() ? source.folder : source.files.front()).native());
-  }
-  if (anonymous_) {
-    for (WorkloadReport& workload : report.workloads) anonymize(workload, ++anonymized_);
-  }
-  return report;
-}
-
-LoadedWorkloads QueryFlags::load(const std::vector<Job>& jobs, const Catalog& catalog) const {
-  if (is_per_path(kernels_) || is_per_path(dispatches_) || is_per_path(gpus_)) {
-    throw UsageError("an interactive view has one filter for all paths; pair kernels inside it");
-  }
-  Progress progress;
-  const ShowJobProgress show = std::bind_front(&Progress::show, &progress);
-  return {jobs, catalog, {anonymous_, quiet_ ? ShowJobProgress() : show}};
-}
-
-std::vector<Job> find_all_jobs(const std::vector<std::string>& paths) {
-  std::vector<Job> jobs;
+  std::vector<session::Input> inputs(paths.size());
   for (size_t i = 0; i < paths.size(); ++i) {
-    for (Job& job : find_jobs(paths[i])) {
-      job.path_index = i;
-      jobs.push_back(std::move(job));
-    }
+    inputs[i].path = paths[i];
+    set_filters(inputs[i].selection, i);
   }
-  return jobs;
+  return {std::move(inputs),
+          {.catalog_files = {catalog_files_.begin(), catalog_files_.end()},
+           .overrides = std::move(overrides),
+           .anonymous = anonymous_,
+           .begin_progress = quiet_ ? nullptr : begin_progress}};
+}
+
+bool QueryFlags::has_filters_per_path() const {
+  return is_per_path(kernels_) || is_per_path(dispatches_) || is_per_path(gpus_);
 }
 
 }  // namespace ridge

@@ -3,13 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/loaded_workloads.h"
-#include "analysis/query.h"
-#include "base/file.h"
-#include "catalog/catalog.h"
-#include "import/discovery.h"
 #include "output/text/options.h"
-#include "report/report.h"
+#include "session/session.h"
 
 namespace CLI {
 class App;
@@ -17,25 +12,24 @@ class App;
 
 namespace ridge {
 
-/// The flags that every command which reads a workload takes: what to look at, and how to write
-/// its numbers.
+/// Holds the flags that every command which reads a workload takes: what to look at, and how to
+/// write its numbers.
 class QueryFlags {
  public:
   void add_to(CLI::App& command);
   void add_anonymize_flag(CLI::App& command);
   /// Lets -k, -d and --gpu-id be given once for each of the command's paths, in their order.
-  /// query() then leaves that filter out, and analyze() gives each job its own.
+  /// query() then leaves that filter out, and open() gives each path its own.
   void allow_filters_per_path(const std::vector<std::string>& paths) { paths_ = &paths; }
 
   /// Throws a UsageError for a value that makes no sense.
   Query query() const;
   TextOptions text_options() const;
-  Catalog catalog() const { return Catalog({catalog_files_.begin(), catalog_files_.end()}); }
-
-  /// Analyses the jobs, showing progress.
-  Report analyze(const std::vector<Job>& jobs, const Query& query, const Catalog& catalog) const;
-  /// Reads the jobs for many analyses, showing progress.
-  LoadedWorkloads load(const std::vector<Job>& jobs, const Catalog& catalog) const;
+  /// `binaries` are the program and the libraries that were profiled.
+  session::Session open(const std::vector<std::string>& paths,
+                        const std::vector<fs::path>& binaries = {}) const;
+  bool has_filters_per_path() const;
+  bool corrects_specs() const { return !corrections_.empty(); }
 
   bool quiet() const { return quiet_; }
   bool anonymous() const { return anonymous_; }
@@ -52,7 +46,7 @@ class QueryFlags {
 
   bool is_per_path(const Uses& uses) const;
   /// Sets the filters that hold for all paths, or with `path` those that are its own.
-  void set_filters(Query& query, std::optional<size_t> path) const;
+  void set_filters(Selection& selection, std::optional<size_t> path) const;
 
   const std::vector<std::string>* paths_ = nullptr;
   Uses kernels_;
@@ -69,11 +63,6 @@ class QueryFlags {
   std::optional<size_t> listed_kernels_;
   bool quiet_ = false;
   bool anonymous_ = false;
-  /// Numbers the workloads over all calls of analyze().
-  mutable size_t anonymized_ = 0;
 };
-
-/// The jobs of all the paths.
-std::vector<Job> find_all_jobs(const std::vector<std::string>& paths);
 
 }  // namespace ridge

@@ -3,14 +3,14 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
-#include "analysis/resources/difference.h"
-#include "analysis/resources/gate.h"
-#include "analysis/resources/listing.h"
 #include "cli/destination.h"
 #include "cli/result_flags.h"
 #include "output/json/documents.h"
 #include "output/text/resources_text.h"
 #include "resources/binary_file.h"
+#include "session/resources/difference.h"
+#include "session/resources/gate.h"
+#include "session/resources/listing.h"
 
 namespace ridge {
 namespace {
@@ -87,14 +87,14 @@ void ResourcesCommand::write(const Result& result, std::span<const fs::path> inp
 void ResourcesCommand::run() const {
   std::vector<fs::path> files = {file_};
   if (after_) files.emplace_back(*after_);
-  const auto reports = list_resources(read_binaries(files), query_, Catalog());
+  const auto reports = session::list_resources(read_binaries(files), query_, Catalog());
   if (after_) {
-    write(compare_resources(reports.front(), reports.back()), files);
+    write(session::compare_resources(reports.front(), reports.back()), files);
   } else {
     write(reports.front(), files);
   }
-  if (fail_on_scratch_) enforce_no_scratch(reports.back());
-  if (fail_on_spill_) enforce_no_spills(reports.back());
+  if (fail_on_scratch_) session::enforce_no_scratch(reports.back());
+  if (fail_on_spill_) session::enforce_no_spills(reports.back());
 }
 
 }  // namespace

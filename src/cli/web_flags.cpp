@@ -15,17 +15,6 @@ namespace {
 constexpr int kDefaultPort = 8050;
 constexpr int kHighestPort = 65535;
 
-/// What the page shows first. It asks for verdicts and tables itself, as its views need them.
-Query first_view(const QueryFlags& flags, Query query) {
-  // Choosing roofs adds their block, which is no choice of tables.
-  std::erase(query.blocks, "roof");
-  query.every_block = query.every_channel = query.with_verdict = false;
-  query.measured_entries = flags.text_options().listed_kernels;
-  query.listed_dispatches = 0;
-  query.sampled_rows = kNoLimit;
-  return query;
-}
-
 }  // namespace
 
 void WebFlags::add_to(CLI::App& command) {
@@ -46,21 +35,13 @@ void WebFlags::add_to(CLI::App& command) {
   }
 }
 
-void WebFlags::serve(const std::vector<Job>& jobs, const QueryFlags& flags, const Query& asked,
-                     const Catalog& catalog) const {
+void WebFlags::serve(const session::Session& session, const Query& start, bool quiet) const {
   // A port that is taken should show before a long read.
   Server server(random_port_ ? 0 : *port_);
-  const LoadedWorkloads workloads = flags.load(jobs, catalog);
-  const Answers answers(workloads, first_view(flags, asked));
+  const Api api(session.loaded(), start);
   print(server.url() + '\n');
-  if (!flags.quiet()) warn("open that URL in a browser; Ctrl-C stops the server");
-  server.serve(answers);
-}
-
-void write_html(const std::vector<Job>& jobs, const QueryFlags& flags, const Query& asked,
-                const Catalog& catalog, File& out) {
-  const LoadedWorkloads workloads = flags.load(jobs, catalog);
-  write_html_report(Answers(workloads, first_view(flags, asked)), out);
+  if (!quiet) warn("open that URL in a browser; Ctrl-C stops the server");
+  server.serve(api);
 }
 
 void write_roofline_page(const Report& report, const Query& query, const fs::path& beside,

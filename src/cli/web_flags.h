@@ -2,9 +2,8 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
-#include "cli/query_flags.h"
+#include "session/session.h"
 
 namespace CLI {
 class App;
@@ -19,19 +18,13 @@ class WebFlags {
   void add_to(CLI::App& command);
 
   bool wants_server() const { return port_ || random_port_; }
-  /// Prints the URL, and serves until the program is interrupted. Of `asked`, only the filters and
-  /// the choice of tables and roofs count.
-  [[noreturn]] void serve(const std::vector<Job>& jobs, const QueryFlags& flags, const Query& asked,
-                          const Catalog& catalog) const;
+  /// Prints the URL, and serves until the program is interrupted. The page begins with `start`.
+  [[noreturn]] void serve(const session::Session& session, const Query& start, bool quiet) const;
 
  private:
   std::optional<int> port_;
   bool random_port_ = false;
 };
-
-/// --output-format html.
-void write_html(const std::vector<Job>& jobs, const QueryFlags& flags, const Query& asked,
-                const Catalog& catalog, File& out);
 
 /// Writes the report's roofline as a page in the folder of `beside`, or in the current one, and
 /// says where. Failing that it only warns, since the page is not the command's main result.

@@ -41,11 +41,12 @@ struct Job {
   /// The folder that holds it, or all its ranks.
   fs::path path;
   std::vector<Source> sources;
-  /// Which of a command's paths led to it, from 0.
-  size_t path_index = 0;
   /// One more than the highest rank that has a folder or a file; 0 if the job has no ranks.
   int64_t ranks = 0;
 };
+
+/// This is called on any thread.
+using ShowJobProgress = std::function<void(std::string_view job, double share_done)>;
 
 /// The path itself if it exists, else the same below ./workloads, else the one model of the series
 /// that it names. Throws an InputError if there is none.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,8 +15,8 @@
 
 namespace ridge {
 
-// Whether a change helped, ready to draw. It points into the two reports that it was made from,
-// which must outlive it.
+// These values say whether a change helped. Their pointers lead into the two reports that a
+// Comparison holds.
 
 /// Something that each of the two runs has.
 template <class T>
@@ -31,6 +32,8 @@ std::string_view describe(Tag<Both<T>>, const auto& visit) {
   visit("after", &Both<T>::after, kOrNull);
   return {};
 }
+
+using WorkloadPair = Both<std::shared_ptr<const WorkloadReport>>;
 
 /// Time before over time after, with its 95% confidence interval. Any of them may be kAbsent.
 struct Speedup {
@@ -279,7 +282,7 @@ struct FieldChange {
 struct Comparison {
   static constexpr int kSchema = kJsonSchema;
 
-  Both<const WorkloadReport*> workload;
+  WorkloadPair workload;
   bool same_chip = true;
   double tolerance_percent = 0;
   Basis basis = Basis::kRun;

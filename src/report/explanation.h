@@ -32,6 +32,8 @@ struct Explanation {
   QuantityInfo quantity;
   std::vector<Definition> definitions;
   std::vector<Evaluation> evaluations;
+  /// These are about the workload that was evaluated.
+  Notes notes;
 };
 
 }  // namespace ridge

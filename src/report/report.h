@@ -170,6 +170,8 @@ RIDGE_DESCRIBE(MetricReport, (label, kInline), (lacks, kIfPresent), (measurement
 
 /// One kernel, or one group of its dispatches under --group-by.
 struct KernelReport {
+  /// No other entry of the workload has it, and no filter changes it.
+  std::string id;
   /// Its kernel's place by total time in the whole workload, from 0. -k takes this.
   size_t index = 0;
   std::string name;

@@ -1,5 +1,5 @@
 ridge_library(store
-  PUBLIC ridge_analysis
+  PUBLIC ridge_session
   PRIVATE ridge_collect ridge_output PkgConfig::isal
   EXCEPT mongo/mongoc_module.cpp postgres/libpq_module.cpp)
 target_compile_definitions(ridge_store PRIVATE RIDGE_VERSION="${PROJECT_VERSION}")

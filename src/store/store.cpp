@@ -24,7 +24,8 @@ std::string StoredImport::label() const {
 
 std::string ImportRequest::workload_name() const {
   if (!name.empty()) return name;
-  const auto& [own_name, path, ranks] = workload();
+  const auto& [own_name, job, input, ranks] = workload();
+  const fs::path& path = job.path;
   // Alone, such a name would give unrelated programs one history.
   const bool says_little = names_the_gpu(own_name, ranks.front().device) || !fs::is_directory(path);
   return says_little ? (fs::canonical(path).parent_path().filename() / own_name).native()

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/loaded_workloads.h"
 #include "report/describe.h"
+#include "session/session.h"
 #include "store/archive.h"
 #include "store/server.h"
 
@@ -54,16 +54,15 @@ struct ImportFilter {
 
 /// A workload on its way into a store.
 struct ImportRequest {
-  const Job& job;
-  /// Those of the job, and which of them it is.
-  const LoadedWorkloads& loaded;
+  /// It is the workload at `index` of this loaded session.
+  const session::Session& session;
   size_t index = 0;
   std::string team;
   /// The user's choice, or empty.
   std::string name;
   bool overwrite = false;
 
-  const LoadedWorkloads::Workload& workload() const { return loaded[index]; }
+  const session::Workload& workload() const { return session[index]; }
   /// The user's choice, else what its folder says: "vcopy/MI300X".
   std::string workload_name() const;
 };

@@ -90,10 +90,10 @@ void analyze_path(const fs::path& path, std::string_view input) {
   // Analysis takes far longer than reading, so most inputs are only read.
   constexpr size_t kInputsPerAnalysis = 16;
   const bool is_analyzed = StringHash()(input) % kInputsPerAnalysis == 0;
-  const Query query{.listed_dispatches = kNoLimit, .with_verdict = true};
+  const Query query{.details = {.verdicts = true, .listed_dispatches = kNoLimit}};
   for (const Job& job : find_jobs(path)) {
     for (const Source& source : job.sources) source.read({});
-    if (is_analyzed) analyze_job(job, query, builtin_catalog(), {});
+    if (is_analyzed) analyze_job(job, query, {}, builtin_catalog(), {});
   }
 }
 

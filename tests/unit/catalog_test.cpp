@@ -44,10 +44,11 @@ Recording recording_with_all_counters(const Chip& chip) {
 }
 
 TEST_P(EveryChip, BindsEveryRowRuleSetAndRoof) {
-  Query query{.every_block = true, .every_channel = true, .with_verdict = true};
-  for (const auto& set : catalog().definitions().sets) query.blocks.push_back(set.first);
-  const WorkloadReport report =
-      analyze(recording_with_all_counters(catalog().chip(GetParam())), query, catalog());
+  Query query{.metrics = {.every_block = true, .every_channel = true},
+              .details = {.verdicts = true}};
+  for (const auto& set : catalog().definitions().sets) query.metrics.blocks.push_back(set.first);
+  const Recording recording = recording_with_all_counters(catalog().chip(GetParam()));
+  const WorkloadReport report = Analysis(recording.device, query, {}, catalog()).finish(recording);
 
   EXPECT_GT(report.rows().size(), 20U);
   EXPECT_TRUE(report.kernels.front().verdict);

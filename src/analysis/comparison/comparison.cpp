@@ -93,9 +93,10 @@ std::vector<FieldChange> system_side_by_side(const DeviceReport& before,
 
 }  // namespace
 
-Comparison compare(const WorkloadReport& before, const WorkloadReport& after,
-                   const ComparisonRequest& request) {
-  Comparison comparison{.workload = {&before, &after},
+Comparison compare(const WorkloadPair& workload, const ComparisonRequest& request) {
+  const WorkloadReport& before = *workload.before;
+  const WorkloadReport& after = *workload.after;
+  Comparison comparison{.workload = workload,
                         .same_chip = is_same_chip(before.device, after.device),
                         .tolerance_percent = request.tolerance_percent};
   pair_kernels(request, comparison);

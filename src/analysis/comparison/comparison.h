@@ -5,9 +5,7 @@
 
 namespace ridge {
 
-/// The one function that every output of a comparison draws from. The reports must answer the
-/// queries of a ComparisonPlan, and outlive the result.
-Comparison compare(const WorkloadReport& before, const WorkloadReport& after,
-                   const ComparisonRequest& request);
+/// Compares two reports that answer the queries of a ComparisonPlan.
+Comparison compare(const WorkloadPair& workload, const ComparisonRequest& request);
 
 }  // namespace ridge

@@ -109,7 +109,7 @@ Expectation::Expectation(std::string_view text) : text_(trim(text)) {
         text_);
   }
   if (names_.size() > kMostNames) {
-    throw UsageError("one --expect may name {} metrics; split it into several", kMostNames);
+    throw UsageError("one expectation may name {} metrics; split it into several", kMostNames);
   }
 }
 
@@ -144,8 +144,7 @@ Both<std::vector<std::string>> Expectation::keys() const {
 
 bool Expectation::names_speedup() const { return contains(names_, kSpeedup); }
 
-Ruling Expectation::rule_on(const KernelPair& pair,
-                            const Both<const WorkloadReport*>& workload) const {
+Ruling Expectation::rule_on(const KernelPair& pair, const WorkloadPair& workload) const {
   std::vector<Evidence> evidence;
   std::vector<std::string> facts;
   for (const std::string& name : names_) {

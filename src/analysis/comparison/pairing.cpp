@@ -161,13 +161,13 @@ std::vector<Match> take_renumbered(Both<std::vector<Kernel>>& left) {
 }
 
 /// A port to another vendor often renames its kernel. No decision may rest on that guess.
-bool pairs_sole_kernels(const ComparisonRequest& request, Both<const WorkloadReport*> workload) {
+bool pairs_sole_kernels(const ComparisonRequest& request, const WorkloadPair& workload) {
   const bool is_port = workload.before->device.vendor != workload.after->device.vendor;
   return request.pair_sole_kernels || (is_port && !request.asks_for_decision());
 }
 
 std::vector<Match> match_kernels(const Both<Run>& runs, const ComparisonRequest& request,
-                                 Both<const WorkloadReport*> workload) {
+                                 const WorkloadPair& workload) {
   Both<std::vector<Kernel>> left{runs.before.kernels(), runs.after.kernels()};
   std::vector<Match> matches;
   for (const Both<std::string>& told : request.pairs) {
@@ -274,7 +274,7 @@ bool is_too_small(const KernelPair& pair) {
   return std::max(share_of(pair.kernel.before), share_of(pair.kernel.after)) < kMinorShare;
 }
 
-bool is_one_workload(const Both<const WorkloadReport*>& workload) {
+bool is_one_workload(const WorkloadPair& workload) {
   return workload.before->path == workload.after->path &&
          workload.before->name == workload.after->name;
 }

@@ -8,7 +8,7 @@ namespace ridge {
 /// Whether it takes so little of both runs' time that the gate need not judge it by itself.
 bool is_too_small(const KernelPair& pair);
 
-bool is_one_workload(const Both<const WorkloadReport*>& workload);
+bool is_one_workload(const WorkloadPair& workload);
 
 /// Sets the comparison's pairs, so far without times or metrics, and its unmatched kernels. Each
 /// entry of its workloads must be one launch shape. Throws a UsageError for a selector that selects

@@ -11,7 +11,7 @@ namespace ridge {
 namespace {
 
 template <class Visit>
-void for_each_row(const Selection& selection, const Visit& visit) {
+void for_each_row(const SelectedMetrics& selection, const Visit& visit) {
   for (const SelectedBlock& block : selection.blocks) {
     for (const SelectedTable& table : block.tables) {
       for (const Row* row : table.rows) visit(*row);
@@ -25,51 +25,54 @@ void append(std::vector<std::string>& words, const std::vector<std::string>& mor
 
 }  // namespace
 
-ComparisonPlan::ComparisonPlan(Query asked, ComparisonRequest request, const Catalog& catalog)
-    : asked_(std::move(asked)), request_(std::move(request)), catalog_(catalog) {
+ComparisonPlan::ComparisonPlan(Query asked, const Criteria& criteria, const Catalog& catalog)
+    : asked_(std::move(asked)), request_{criteria}, catalog_(catalog) {
+  for (const std::string& text : criteria.hypotheses) request_.expectations.emplace_back(text);
   // Kernels are selected once they are paired: a selector may fit only one run.
-  request_.kernels = std::exchange(asked_.kernels, {});
+  request_.kernels = std::exchange(asked_.selection.kernels, {});
   request_.watched = catalog.definitions().sets.at("comparison");
   request_.work = catalog.definitions().sets.at("comparison_work");
-  request_.every_row = asked_.every_block;
-  asked_.group_by.shape = true;
-  asked_.with_verdict = true;
-  asked_.with_gpus = true;
-  asked_.measured_entries = kNoLimit;
-  asked_.listed_dispatches = 0;
+  request_.every_row = asked_.metrics.every_block;
+  asked_.selection.group_by.shape = true;
+  asked_.details.verdicts = true;
+  asked_.details.gpus = true;
+  asked_.selection.top = kNoLimit;
+  asked_.details.listed_dispatches = 0;
 }
 
 Query ComparisonPlan::with_own_needs(Query query, bool is_before) const {
-  append(query.blocks, request_.watched);
-  append(query.blocks, request_.work);
-  query.blocks.emplace_back(kClockKey);
-  query.blocks.insert(query.blocks.end(), kArithmeticKeys.begin(), kArithmeticKeys.end());
-  query.blocks.insert(query.blocks.end(), kTrafficKeys.begin(), kTrafficKeys.end());
-  query.blocks.emplace_back("roof");
+  append(query.metrics.blocks, request_.watched);
+  append(query.metrics.blocks, request_.work);
+  query.metrics.blocks.emplace_back(kClockKey);
+  query.metrics.blocks.insert(query.metrics.blocks.end(), kArithmeticKeys.begin(),
+                              kArithmeticKeys.end());
+  query.metrics.blocks.insert(query.metrics.blocks.end(), kTrafficKeys.begin(), kTrafficKeys.end());
+  query.metrics.blocks.emplace_back("roof");
   for (const Expectation& expectation : request_.expectations) {
-    append(query.blocks, is_before ? expectation.keys().before : expectation.keys().after);
+    append(query.metrics.blocks, is_before ? expectation.keys().before : expectation.keys().after);
   }
   return query;
 }
 
-Selection ComparisonPlan::named_on(const WorkloadReport& before) const {
-  return select_metrics(catalog_.chip(before.device.arch), {.blocks = asked_.blocks});
+SelectedMetrics ComparisonPlan::named_on(const WorkloadReport& before) const {
+  return select_metrics(catalog_.chip(before.device.arch), {.blocks = asked_.metrics.blocks});
 }
 
 Query ComparisonPlan::query_before() const { return with_own_needs(asked_, true); }
 
 Query ComparisonPlan::query_after(const WorkloadReport& before) const {
-  const Selection selection = named_on(before);
+  const SelectedMetrics selection = named_on(before);
   Query query = asked_;
-  query.blocks = selection.counters;
-  if (selection.every_counter) query.blocks.emplace_back(kCountersBlockAlias);
-  for (const Metric* metric : selection.metrics) query.blocks.push_back(metric->key());
-  for_each_row(selection, [&](const Row& row) { query.blocks.push_back(row.metric->key()); });
+  query.metrics.blocks = selection.counters;
+  if (selection.every_counter) query.metrics.blocks.emplace_back(kCountersBlockAlias);
+  for (const Metric* metric : selection.metrics) query.metrics.blocks.push_back(metric->key());
+  for_each_row(selection,
+               [&](const Row& row) { query.metrics.blocks.push_back(row.metric->key()); });
   return with_own_needs(std::move(query), false);
 }
 
 ComparisonRequest ComparisonPlan::request(const WorkloadReport& before) const {
-  const Selection selection = named_on(before);
+  const SelectedMetrics selection = named_on(before);
   ComparisonRequest request = request_;
   request.rows.insert(selection.counters.begin(), selection.counters.end());
   if (selection.every_counter) request.rows.emplace(kCountersBlockId);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "analysis/comparison/request.h"
-#include "analysis/query.h"
 #include "analysis/selection.h"
 #include "catalog/catalog.h"
+#include "query/query.h"
 #include "report/report.h"
 
 namespace ridge {
@@ -12,16 +12,16 @@ namespace ridge {
 /// the ids that the user typed mean what they do on its chip. The catalog must outlive the plan.
 class ComparisonPlan {
  public:
-  /// `asked` has the user's filters and tables.
-  ComparisonPlan(Query asked, ComparisonRequest request, const Catalog& catalog);
+  /// `asked` has the user's filters and tables. Throws a UsageError for a malformed hypothesis.
+  ComparisonPlan(Query asked, const Criteria& criteria, const Catalog& catalog);
 
   Query query_before() const;
   Query query_after(const WorkloadReport& before) const;
   ComparisonRequest request(const WorkloadReport& before) const;
 
  private:
-  /// What the user's -b means on this workload's chip.
-  Selection named_on(const WorkloadReport& before) const;
+  /// Gives what the user's choice of tables means on this workload's chip.
+  SelectedMetrics named_on(const WorkloadReport& before) const;
   Query with_own_needs(Query query, bool is_before) const;
 
   Query asked_;

@@ -254,7 +254,7 @@ class Totals {
 
 }  // namespace
 
-bool have_same_gpus(const Both<const WorkloadReport*>& workload) {
+bool have_same_gpus(const WorkloadPair& workload) {
   const auto [before, after] = workload;
   if (before->ranks == 1 && after->ranks == 1) return before->gpus.size() == after->gpus.size();
   return std::ranges::equal(sorted_gpus(*before), sorted_gpus(*after), {}, &GpuOfRank::rank,

@@ -8,7 +8,7 @@ namespace ridge {
 
 /// Whether each GPU of one run has a counterpart in the other. Their numbers need not be the same,
 /// since a job gets whichever GPUs are free.
-bool have_same_gpus(const Both<const WorkloadReport*>& workload);
+bool have_same_gpus(const WorkloadPair& workload);
 
 /// Sets all that a comparison says of time and work: for each pair, kernel and GPU, and for the
 /// whole run. Its kernels must be paired. If the data `is_doubtful`, no outcome rests on how many

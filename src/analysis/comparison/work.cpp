@@ -28,7 +28,7 @@ bool is_near(double value, double target, double tolerance = kWorkTolerance) {
 }
 
 /// The quantities of these keys that both workloads have.
-std::vector<Both<size_t>> terms_named(const Both<const WorkloadReport*>& workload,
+std::vector<Both<size_t>> terms_named(const WorkloadPair& workload,
                                       std::span<const std::string_view> keys) {
   std::vector<Both<size_t>> terms;
   for (const std::string_view key : keys) {
@@ -110,7 +110,7 @@ WorkChange change_shown_by(const Signs& signs) {
 
 }  // namespace
 
-WorkMeter::WorkMeter(const Both<const WorkloadReport*>& workload)
+WorkMeter::WorkMeter(const WorkloadPair& workload)
     : arithmetic_(terms_named(workload, kArithmeticKeys)),
       traffic_(terms_named(workload, kTrafficKeys)) {}
 

@@ -28,7 +28,7 @@ struct WorkChange {
 /// Tells from counters, grids and times whether two runs gave a kernel the same work.
 class WorkMeter {
  public:
-  explicit WorkMeter(const Both<const WorkloadReport*>& workload);
+  explicit WorkMeter(const WorkloadPair& workload);
 
   WorkChange change_of(const KernelPair& pair) const;
   /// Whether the kernels that only the run after has do the arithmetic of those that are gone.

@@ -8,15 +8,10 @@
 
 #include "analysis/binder.h"
 #include "catalog/catalog.h"
+#include "query/resource_query.h"
 #include "report/resources.h"
 
 namespace ridge {
-
-/// What only a launch decides.
-struct WhatIf {
-  std::optional<int64_t> workgroup_size;
-  int64_t dynamic_lds = 0;
-};
 
 /// Applies the catalog's occupancy formulas to the compiled kernels of one architecture.
 class OccupancyCalculator {

@@ -22,14 +22,15 @@ int64_t whole_fact(const CheckedDevice& device, std::string_view name) {
 
 }  // namespace
 
-RegisterCheck::RegisterCheck(const CheckedDevice& device, const Query& query)
+RegisterCheck::RegisterCheck(const CheckedDevice& device, const Overrides& overrides)
     : most_(whole_fact(device, "max_vgprs")),
       granule_(whole_fact(device, "vgpr_granule")),
       is_unified_(device.fact("unified_vgprs") == 1),
       may_halve_(device.fact("registers_halved_before_rocm").has_value()),
       shows_halving_(device.fact("rocm_release").value_or(kAbsent) <
                      device.fact("registers_halved_before_rocm")) {
-  if (query.binaries) binaries_.emplace(*query.binaries, device.device.arch, device.chip.facts());
+  if (overrides.binaries)
+    binaries_.emplace(*overrides.binaries, device.device.arch, device.chip.facts());
 }
 
 void RegisterCheck::learn_from(const Launch& launch) {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "analysis/device_check.h"
-#include "analysis/query.h"
 #include "analysis/resources/binary_join.h"
 #include "model/launch.h"
+#include "query/query.h"
 #include "report/report.h"
 
 namespace ridge {
@@ -21,7 +21,7 @@ namespace ridge {
 class RegisterCheck {
  public:
   /// Both must outlive it.
-  RegisterCheck(const CheckedDevice& device, const Query& query);
+  RegisterCheck(const CheckedDevice& device, const Overrides& overrides);
 
   /// Learns from these shapes what their collector does, and returns the launch of each.
   std::vector<Launch> add(const Shapes& shapes);

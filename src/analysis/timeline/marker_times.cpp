@@ -89,7 +89,7 @@ void MarkerTimes::add(const Recording& recording, const Markers& markers,
     const Dispatch& dispatch = recording.dispatches[kernel.dispatch];
     const Shape& shape = recording.shapes[dispatch.shape];
     const uint32_t marker = innermost.of_dispatch[kernel.dispatch];
-    if (marker == kNoRow || !query.selects_gpu(shape.gpu)) continue;
+    if (marker == kNoRow || !query.selection.has_gpu(shape.gpu)) continue;
     launches.push_back({*markers.launch_of(kernel), std::llround(dispatch.duration)});
     Launches& own = own_[{marker_ids[marker], kernel_ids[shape.kernel]}];
     ++own.count;

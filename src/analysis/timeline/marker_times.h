@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/query.h"
 #include "analysis/timeline/markers.h"
+#include "query/query.h"
 #include "report/timeline.h"
 
 namespace ridge {

@@ -99,7 +99,7 @@ DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
 
   const size_t first = report_.gpus.size();
   for (const auto& [gpu, operations] : gpus) {
-    if (query_.selects_gpu(gpu)) report_.gpus.push_back({gpu, recording.rank});
+    if (query_.selection.has_gpu(gpu)) report_.gpus.push_back({gpu, recording.rank});
   }
   recorded_.resize(report_.gpus.size(), recorded_percent(recording));
   parallel_for(report_.gpus.size() - first, [&](size_t i) {

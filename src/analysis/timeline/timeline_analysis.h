@@ -5,9 +5,9 @@
 
 #include "analysis/device_check.h"
 #include "analysis/kernel_names.h"
-#include "analysis/query.h"
 #include "analysis/timeline/host_calls.h"
 #include "analysis/timeline/marker_times.h"
+#include "query/query.h"
 #include "report/timeline.h"
 
 namespace ridge {

@@ -4,9 +4,9 @@
 #include <functional>
 #include <map>
 
-#include "analysis/explain.h"
 #include "output/manual/manual.h"
 #include "output/manual/markdown.h"
+#include "session/explain.h"
 
 namespace ridge {
 namespace {
@@ -18,7 +18,7 @@ std::string formula_code(const std::optional<Formula>& formula) {
 }
 
 std::string id_list(const Chip& chip, const Metric& metric) {
-  std::vector<std::string> ids = ids_of(chip, metric);
+  std::vector<std::string> ids = session::ids_of(chip, metric);
   for (std::string& id : ids) id += metric.per_channel ? ".N" : "";
   return join(ids, ", ");
 }

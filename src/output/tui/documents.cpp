@@ -74,14 +74,14 @@ Lines verdict_preview(const Scene& scene, const KernelReport& kernel) {
 }
 
 std::string change_since_baseline(const Scene& scene) {
-  const Comparison& all = scene.inquiry.comparison(scene.focus);
+  const Comparison& all = scene.reports.comparison(scene.focus);
   Comparison own{.workload = all.workload,
                  .same_chip = all.same_chip,
                  .tolerance_percent = all.tolerance_percent,
                  .basis = all.basis,
                  .step_ratio = all.step_ratio,
                  .notes = all.notes,
-                 .pairs = scene.inquiry.pairs_of_entry(scene.focus)};
+                 .pairs = scene.reports.pairs_of_entry(scene.focus)};
   if (!own.pairs.empty()) own.kernels = {all.kernels[own.pairs.front().kernel_index]};
   for (KernelPair& pair : own.pairs) {
     pair.kernel_index = 0;
@@ -116,7 +116,7 @@ bool is_found(const KernelReport& kernel, std::string_view search) {
 Document kernels_document(const Scene& scene) {
   const WorkloadReport& workload = scene.listing();
   const auto kernels =
-      std::span(workload.kernels).first(scene.inquiry.entry_count(scene.focus.workload));
+      std::span(workload.kernels).first(scene.reports.entry_count(scene.focus.workload));
   Page notes = scene.page();
   draw_brief_notes(notes, workload);
   Page list = scene.page();
@@ -155,7 +155,7 @@ Document verdict_document(const Scene& scene) {
 }
 
 Document memory_document(const Scene& scene) {
-  const WorkloadReport& report = scene.inquiry.measured(scene.focus, "memchart");
+  const WorkloadReport& report = scene.reports.measured(scene.focus, "memchart");
   const KernelReport& kernel = report.kernels.at(0);
   Page page = scene.page();
   for (const ReportBlock& block : report.blocks) {
@@ -170,7 +170,7 @@ Document memory_document(const Scene& scene) {
 }
 
 Document roofline_document(const Scene& scene) {
-  const WorkloadReport& report = scene.inquiry.measured(scene.focus, "roof");
+  const WorkloadReport& report = scene.reports.measured(scene.focus, "roof");
   const KernelReport& kernel = report.kernels.at(0);
   Page page = scene.page();
   if (kernel.roofline) draw_roofline(page, report.roofs, *kernel.roofline);
@@ -180,12 +180,12 @@ Document roofline_document(const Scene& scene) {
 }
 
 Document metric_document(const Scene& scene) {
-  const Explanation explanation = scene.inquiry.explain(scene.focus, std::string(scene.metric));
+  const Explanation explanation = scene.reports.explain(scene.focus, std::string(scene.metric));
   return document_of(explanation_text(explanation, scene.options));
 }
 
 Document comparison_document(const Scene& scene) {
-  return document_of(comparison_text(scene.inquiry.comparison(scene.focus), scene.options));
+  return document_of(comparison_text(scene.reports.comparison(scene.focus), scene.options));
 }
 
 Document timeline_document(const Scene& scene) {

@@ -44,8 +44,8 @@ Document draw_or_explain(const View& view, const Scene& scene) {
 
 }  // namespace
 
-Explorer::Explorer(Inquiry& inquiry, TextOptions options)
-    : inquiry_(inquiry), options_(std::move(options)), focus_(inquiry.first_focus()) {
+Explorer::Explorer(ReportCache& reports, TextOptions options)
+    : reports_(reports), options_(std::move(options)), focus_(reports.first_focus()) {
   options_.terminal.color = true;
 }
 
@@ -59,7 +59,7 @@ void Explorer::resize(size_t width, size_t height) {
 }
 
 Scene Explorer::scene() const {
-  return {inquiry_, focus_, options_, pane_height_, searches_[view_], metric_};
+  return {reports_, focus_, options_, pane_height_, searches_[view_], metric_};
 }
 
 Pane& Explorer::pane() {
@@ -198,8 +198,8 @@ void Explorer::find(int direction) {
 
 /// Among those that the search of the kernels leaves.
 void Explorer::step_entry(int direction) {
-  const auto count = static_cast<std::ptrdiff_t>(inquiry_.entry_count(focus_.workload));
-  const std::vector<KernelReport>& kernels = inquiry_.listing(focus_.workload).kernels;
+  const auto count = static_cast<std::ptrdiff_t>(reports_.entry_count(focus_.workload));
+  const std::vector<KernelReport>& kernels = reports_.listing(focus_.workload).kernels;
   for (auto i = static_cast<std::ptrdiff_t>(focus_.entry) + direction; i >= 0 && i < count;
        i += direction) {
     if (!is_found(kernels[static_cast<size_t>(i)], searches_[kKernelsView])) continue;
@@ -211,24 +211,24 @@ void Explorer::step_entry(int direction) {
 
 /// Stays with the kernel if the next workload has one of its name.
 void Explorer::next_workload() {
-  if (inquiry_.workload_count() == 1) {
+  if (reports_.workload_count() == 1) {
     message_ = kOneWorkload;
     return;
   }
-  const std::string label = inquiry_.entry(focus_).label();
-  focus_ = focus_.on_next_workload(inquiry_.workload_count());
+  const std::string label = reports_.entry(focus_).label();
+  focus_ = focus_.on_next_workload(reports_.workload_count());
   const size_t next = focus_.workload;
-  const auto kernels = std::span(inquiry_.listing(next).kernels).first(inquiry_.entry_count(next));
+  const auto kernels = std::span(reports_.listing(next).kernels).first(reports_.entry_count(next));
   const auto same = std::ranges::find(kernels, label, &KernelReport::label);
   if (same != kernels.end()) focus_.entry = static_cast<size_t>(same - kernels.begin());
   leave_empty_view();
 }
 
 void Explorer::next_baseline() {
-  if (inquiry_.workload_count() == 1) message_ = kOneWorkload;
+  if (reports_.workload_count() == 1) message_ = kOneWorkload;
   size_t next = focus_.baseline ? *focus_.baseline + 1 : 0;
   if (next == focus_.workload) ++next;
-  focus_.baseline = next < inquiry_.workload_count() ? std::optional(next) : std::nullopt;
+  focus_.baseline = next < reports_.workload_count() ? std::optional(next) : std::nullopt;
   leave_empty_view();
 }
 
@@ -240,8 +240,8 @@ void Explorer::leave_empty_view() {
 }
 
 void Explorer::think_ahead() {
-  inquiry_.prepare(focus_);
-  inquiry_.prepare(focus_.on_next_workload(inquiry_.workload_count()));
+  reports_.prepare(focus_);
+  reports_.prepare(focus_.on_next_workload(reports_.workload_count()));
 }
 
 Lines Explorer::rows() {
@@ -260,7 +260,7 @@ std::string Explorer::facts() {
   };
   std::vector<std::string> facts;
   if (!search().empty()) facts.push_back('/' + brief_name(search()));
-  if (focus_.baseline) facts.push_back("vs " + brief_name(inquiry_.name(*focus_.baseline)));
+  if (focus_.baseline) facts.push_back("vs " + brief_name(reports_.name(*focus_.baseline)));
   if (kViews[view_].shows_counts) facts.push_back(normalization_text(focus_));
   if (std::string place = pane().place(); !place.empty()) facts.push_back(std::move(place));
   return join(facts, kGap);

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "output/text/options.h"
-#include "output/tui/inquiry.h"
 #include "output/tui/pane.h"
+#include "output/tui/report_cache.h"
 #include "output/tui/screen.h"
 #include "output/tui/views.h"
 
@@ -15,7 +15,7 @@ namespace ridge {
 /// The state of the terminal UI: what each key changes, and what is then on the screen.
 class Explorer {
  public:
-  Explorer(Inquiry& inquiry, TextOptions options);
+  Explorer(ReportCache& reports, TextOptions options);
 
   void resize(size_t width, size_t height);
   /// False if the key quits.
@@ -50,7 +50,7 @@ class Explorer {
   void next_baseline();
   void leave_empty_view();
 
-  Inquiry& inquiry_;
+  ReportCache& reports_;
   TextOptions options_;
   size_t width_ = 0;
   size_t pane_height_ = 0;

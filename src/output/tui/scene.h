@@ -4,13 +4,13 @@
 #include <string_view>
 
 #include "output/text/options.h"
-#include "output/tui/inquiry.h"
+#include "output/tui/report_cache.h"
 
 namespace ridge {
 
 /// All that a view is drawn from.
 struct Scene {
-  Inquiry& inquiry;
+  ReportCache& reports;
   Focus focus;
   /// With the screen's width, and with colour, which the screen may leave out.
   TextOptions options;
@@ -19,8 +19,8 @@ struct Scene {
   /// The key of the metric that was last opened.
   std::string_view metric;
 
-  const WorkloadReport& listing() const { return inquiry.listing(focus.workload); }
-  const KernelReport& entry() const { return inquiry.entry(focus); }
+  const WorkloadReport& listing() const { return reports.listing(focus.workload); }
+  const KernelReport& entry() const { return reports.entry(focus); }
   Page page() const { return Page(options.terminal); }
 };
 

@@ -84,7 +84,7 @@ class Tables {
 };
 
 Document own_tables(const Scene& scene) {
-  const WorkloadReport& report = scene.inquiry.measured(scene.focus);
+  const WorkloadReport& report = scene.reports.measured(scene.focus);
   const KernelReport& kernel = report.kernels.at(0);
   Tables tables(scene, headed_by(kernel, scene));
   if (scene.focus.baseline) {
@@ -106,7 +106,7 @@ Document own_tables(const Scene& scene) {
 
 Document tables_side_by_side(const Scene& scene, const std::vector<KernelPair>& pairs) {
   Tables tables(scene, headed_by(scene.entry(), scene));
-  const Comparison& comparison = scene.inquiry.comparison(scene.focus);
+  const Comparison& comparison = scene.reports.comparison(scene.focus);
   for (const KernelPair& pair : pairs) {
     if (pair.title() != scene.entry().short_name) tables.add_remark(pair.title(), Style::kHeading);
     for (const TableChange& table : pair.tables) {
@@ -124,7 +124,7 @@ Document tables_side_by_side(const Scene& scene, const std::vector<KernelPair>& 
 
 Document tables_document(const Scene& scene) {
   if (!scene.focus.baseline) return own_tables(scene);
-  const std::vector<KernelPair>& pairs = scene.inquiry.measured_pairs(scene.focus);
+  const std::vector<KernelPair>& pairs = scene.reports.measured_pairs(scene.focus);
   return pairs.empty() ? own_tables(scene) : tables_side_by_side(scene, pairs);
 }
 

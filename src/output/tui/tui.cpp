@@ -3,21 +3,19 @@
 #include <optional>
 
 #include "output/tui/explorer.h"
-#include "output/tui/inquiry.h"
+#include "output/tui/report_cache.h"
 #include "output/tui/screen.h"
 
 namespace ridge {
 
-void run_tui(const std::function<LoadedWorkloads()>& load, const Catalog& catalog,
-             const Query& start, const TextOptions& options) {
+void run_tui(const session::Session& session, const Query& start, const TextOptions& options) {
   Screen::check();
-  const LoadedWorkloads workloads = load();
-  Inquiry inquiry(workloads, catalog, start);
-  Explorer explorer(inquiry, options);
+  ReportCache reports(session.loaded(), start);
+  Explorer explorer(reports, options);
 
   const Screen screen(options.terminal.color);
   Lines rows;
-  inquiry.on_long_wait = [&] { screen.show(rows, lines_of("Analysing…").front(), false); };
+  reports.on_long_wait = [&] { screen.show(rows, lines_of("Analysing…").front(), false); };
   while (true) {
     explorer.resize(screen.width(), screen.height());
     rows = explorer.rows();

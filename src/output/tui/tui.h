@@ -1,15 +1,12 @@
 #pragma once
 
-#include <functional>
-
-#include "analysis/loaded_workloads.h"
 #include "output/text/options.h"
+#include "session/session.h"
 
 namespace ridge {
 
-/// Takes over the terminal until the user quits. `start` has the command line's filters and choice
-/// of tables. Where there is no terminal, it throws a UsageError before it calls `load`.
-void run_tui(const std::function<LoadedWorkloads()>& load, const Catalog& catalog,
-             const Query& start, const TextOptions& options);
+/// Takes over the terminal until the user quits. `start` has the filters and the choice of tables.
+/// Where there is no terminal, it throws a UsageError before it reads the workloads.
+void run_tui(const session::Session& session, const Query& start, const TextOptions& options);
 
 }  // namespace ridge

@@ -49,7 +49,7 @@ std::string_view needs_counters(const Scene& scene) {
 
 std::string_view needs_baseline(const Scene& scene) {
   if (scene.focus.baseline) return "";
-  return scene.inquiry.workload_count() > 1 ? "No baseline; b chooses one"
+  return scene.reports.workload_count() > 1 ? "No baseline; b chooses one"
                                             : "Nothing to compare with; give a second -p";
 }
 

@@ -8,7 +8,7 @@
 #include "output/text/gain_text.h"
 #include "output/text/memory_chart_parts.h"
 #include "output/text/workload_text.h"
-#include "output/web/question.h"
+#include "output/web/api_request.h"
 #include "output/web/roofline_json.h"
 
 namespace ridge {
@@ -142,17 +142,7 @@ std::string index_answer(std::span<const IndexEntry> workloads, const Query& sta
                     {"normalizations", list_json(kNormalizations, &Normalization::name)}});
 }
 
-std::vector<std::string> entry_ids(const WorkloadReport& workload) {
-  std::vector<size_t> seen(workload.kernel_count);
-  std::vector<std::string> ids;
-  for (const KernelReport& kernel : workload.kernels) {
-    const size_t place = seen[kernel.index]++;
-    ids.push_back(std::to_string(kernel.index) + (place > 0 ? '.' + std::to_string(place) : ""));
-  }
-  return ids;
-}
-
-std::string kernels_answer(WorkloadReport workload, size_t top) {
+std::string kernels_answer(WorkloadReport workload) {
   size_t selected_dispatches = 0;
   for (const KernelReport& kernel : workload.kernels) selected_dispatches += kernel.dispatches;
   Json extras = {{"selected_entries", workload.kernels.size()},
@@ -163,17 +153,15 @@ std::string kernels_answer(WorkloadReport workload, size_t top) {
                   })}};
   workload.dispatches.clear();
   workload.blocks.clear();
-  keep_first(workload.kernels, top);
+  std::erase_if(workload.kernels, [](const KernelReport& one) { return !one.is_measured(); });
   if (workload.pc_samples) drop_unlisted(workload.pc_samples->kernels, workload);
 
-  const std::vector<std::string> ids = entry_ids(workload);
   std::vector<PlottedKernel> plotted;
   Json entries = Json::array();
   for (const KernelReport& kernel : workload.kernels) {
-    const std::string& id = ids[plotted.size()];
-    plotted.push_back({id, kernel.label(), &kernel});
+    plotted.push_back({kernel.id, kernel.label(), &kernel});
     entries.push_back(
-        {{"id", id}, {"label", kernel.label()}, {"wording", wording_json(kernel.verdict)}});
+        {{"id", kernel.id}, {"label", kernel.label()}, {"wording", wording_json(kernel.verdict)}});
   }
   extras["entries"] = std::move(entries);
   extras["plots"] = roofline_plots_json(plotted, workload.roofs);

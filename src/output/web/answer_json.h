@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/query.h"
 #include "catalog/chip.h"
+#include "query/query.h"
 #include "report/comparison.h"
 #include "report/report.h"
 
@@ -31,11 +31,8 @@ enum class Scope { kWhole, kRoofline };
 /// All that no filter changes.
 std::string index_answer(std::span<const IndexEntry> workloads, const Query& start, Scope scope);
 
-/// What tells each of its kernels from the others: "3", or "3.1" for a second entry of kernel 3.
-std::vector<std::string> entry_ids(const WorkloadReport& workload);
-
-/// The `top` longest kernels with verdicts and roofline, but without tables.
-std::string kernels_answer(WorkloadReport workload, size_t top);
+/// The measured kernels with verdicts and roofline, but without tables.
+std::string kernels_answer(WorkloadReport workload);
 /// Exactly what `analyze --output-format json` prints.
 std::string report_answer(WorkloadReport workload, const Normalization& normalization);
 /// Of its first kernel.

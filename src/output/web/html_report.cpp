@@ -19,11 +19,11 @@ namespace {
 constexpr size_t kMailableBytes = 4'500'000;
 
 /// A member of the object that page_html takes.
-std::string packed(const Question& question, std::string_view answer) {
+std::string packed(const ApiRequest& request, std::string_view answer) {
   namespace iterators = boost::archive::iterators;
   using Base64 = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
   const std::string bytes = gzip(answer);
-  return fmt::format("\n\"{}\":\"{}\",", question.url(),
+  return fmt::format("\n\"{}\":\"{}\",", request.url(),
                      std::string(Base64(bytes.data()), Base64(bytes.data() + bytes.size())));
 }
 
@@ -32,73 +32,73 @@ void write_page(std::string members, File& out) {
   out.write(page_html('{' + members));
 }
 
-Question about(std::string topic, size_t workload) {
+ApiRequest about(std::string topic, size_t workload) {
   return {std::move(topic), {{"workload", std::to_string(workload)}}};
 }
 
-/// The answer to a "kernels" or "comparison" question, and to all that follow from it.
-std::string packed_with_details(const Answers& answers, const Question& question) {
-  std::vector<Question> questions = {question};
-  for (const Question& detail : answers.details_of(question)) {
+/// The answer to a "kernels" or "comparison" request, and to all that follow from it.
+std::string packed_with_details(const Api& api, const ApiRequest& request) {
+  std::vector<ApiRequest> requests = {request};
+  for (const ApiRequest& detail : api.details_of(request)) {
     for (const Normalization& normalization : kNormalizations) {
-      questions.push_back(detail.with("norm", std::string(normalization.name)));
+      requests.push_back(detail.with("norm", std::string(normalization.name)));
     }
   }
   std::string members;
   const auto answer = [&](size_t i) {
     // The page itself cuts the list of kernels short.
-    const bool lists_all = questions[i].topic == "kernels";
-    const Question asked =
-        lists_all ? question.with("top", std::to_string(INT64_MAX)) : questions[i];
-    return packed(questions[i], answers.answer(asked));
+    const bool lists_all = requests[i].topic == "kernels";
+    const ApiRequest asked =
+        lists_all ? request.with("top", std::to_string(INT64_MAX)) : requests[i];
+    return packed(requests[i], api.answer(asked));
   };
-  parallel_in_order(questions.size(), answer, [&](const std::string& one) { members += one; });
+  parallel_in_order(requests.size(), answer, [&](const std::string& one) { members += one; });
   return members;
 }
 
-std::vector<Question> comparisons_with(size_t baseline, size_t workloads) {
-  std::vector<Question> questions;
+std::vector<ApiRequest> comparisons_with(size_t baseline, size_t workloads) {
+  std::vector<ApiRequest> requests;
   for (size_t i = 0; i < workloads; ++i) {
     if (i == baseline) continue;
-    questions.push_back(about("comparison", i).with("baseline", std::to_string(baseline)));
+    requests.push_back(about("comparison", i).with("baseline", std::to_string(baseline)));
   }
-  return questions;
+  return requests;
 }
 
-std::vector<Question> essential_questions(const LoadedWorkloads& workloads) {
-  std::vector<Question> questions = comparisons_with(0, workloads.size());
-  for (size_t i = 0; i < workloads.size(); ++i) questions.push_back(about("kernels", i));
-  return questions;
+std::vector<ApiRequest> essential_requests(const session::Session& session) {
+  std::vector<ApiRequest> requests = comparisons_with(0, session.size());
+  for (size_t i = 0; i < session.size(); ++i) requests.push_back(about("kernels", i));
+  return requests;
 }
 
-std::vector<Question> further_questions(const Answers& answers) {
-  const LoadedWorkloads& workloads = answers.workloads();
-  std::vector<Question> questions;
-  for (size_t i = 0; i < workloads.size(); ++i) {
-    const std::vector<int64_t>& chosen = answers.start().gpus;
-    const std::vector<int64_t> gpus = chosen.empty() ? workloads.gpus(i) : chosen;
+std::vector<ApiRequest> further_requests(const Api& api) {
+  const session::Session& session = api.session();
+  std::vector<ApiRequest> requests;
+  for (size_t i = 0; i < session.size(); ++i) {
+    const std::vector<int64_t>& chosen = api.start().selection.gpus;
+    const std::vector<int64_t> gpus = chosen.empty() ? session.gpu_ids(i) : chosen;
     if (gpus.size() == 1) continue;
     for (const int64_t gpu : gpus) {
-      questions.push_back(about("kernels", i).with("gpu", std::to_string(gpu)));
+      requests.push_back(about("kernels", i).with("gpu", std::to_string(gpu)));
     }
   }
-  for (size_t i = 1; i < workloads.size(); ++i) {
-    std::ranges::move(comparisons_with(i, workloads.size()), std::back_inserter(questions));
+  for (size_t i = 1; i < session.size(); ++i) {
+    std::ranges::move(comparisons_with(i, session.size()), std::back_inserter(requests));
   }
-  return questions;
+  return requests;
 }
 
 }  // namespace
 
-void write_html_report(const Answers& answers, File& out) {
-  const Question index{"index"};
-  std::string members = packed(index, answers.answer(index));
-  for (const Question& question : essential_questions(answers.workloads())) {
-    members += packed_with_details(answers, question);
+void write_html_report(const Api& api, File& out) {
+  const ApiRequest index{"index"};
+  std::string members = packed(index, api.answer(index));
+  for (const ApiRequest& request : essential_requests(api.session())) {
+    members += packed_with_details(api, request);
   }
-  for (const Question& question : further_questions(answers)) {
+  for (const ApiRequest& request : further_requests(api)) {
     try {
-      const std::string more = packed_with_details(answers, question);
+      const std::string more = packed_with_details(api, request);
       if (members.size() + more.size() > kMailableBytes) break;
       members += more;
     } catch (const UsageError&) {
@@ -112,8 +112,7 @@ void write_html_roofline(const Report& report, const Query& query, File& out) {
   std::vector<IndexEntry> index;
   std::string members;
   for (const WorkloadReport& workload : report.workloads) {
-    members +=
-        packed(about("kernels", index.size()), kernels_answer(workload, query.measured_entries));
+    members += packed(about("kernels", index.size()), kernels_answer(workload));
     index.push_back({workload});
   }
   members += packed({"index"}, index_answer(index, query, Scope::kRoofline));

@@ -63,10 +63,10 @@ std::string Server::url() const {
   return fmt::format("http://127.0.0.1:{}/?token={}", port_, token_);
 }
 
-void Server::serve(const Answers& answers) {
+void Server::serve(const Api& api) {
   listener_->listen([&](const HttpRequest& request) {
     try {
-      return respond(request, answers);
+      return respond(request, api);
     } catch (const UsageError& error) {
       // A filter that matches nothing is an answer too, and no fault for the browser to log.
       return refusal(200, error.what());
@@ -77,7 +77,7 @@ void Server::serve(const Answers& answers) {
   throw InputError("port {} accepts no more connections", port_);
 }
 
-HttpResponse Server::respond(const HttpRequest& request, const Answers& answers) const {
+HttpResponse Server::respond(const HttpRequest& request, const Api& api) const {
   if (!names_loopback(request.host)) return refusal(403, "Ridge answers only as localhost.");
   const auto token = request.parameters.find("token");
   if (token == request.parameters.end() || !is_same_secret(token->second, token_)) {
@@ -87,7 +87,7 @@ HttpResponse Server::respond(const HttpRequest& request, const Answers& answers)
   if (request.path == "/") return {200, "text/html; charset=utf-8", page_html()};
   if (!request.path.starts_with(kApiPath)) return refusal(404, "There is no such page.");
   return {200, "application/json",
-          answers.answer({request.path.substr(kApiPath.size()), request.parameters})};
+          api.answer({request.path.substr(kApiPath.size()), request.parameters})};
 }
 
 }  // namespace ridge

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "output/web/answers.h"
+#include "output/web/api.h"
 #include "output/web/http.h"
 
 namespace ridge {
@@ -16,10 +16,10 @@ class Server {
 
   /// With the token.
   std::string url() const;
-  [[noreturn]] void serve(const Answers& answers);
+  [[noreturn]] void serve(const Api& api);
 
  private:
-  HttpResponse respond(const HttpRequest& request, const Answers& answers) const;
+  HttpResponse respond(const HttpRequest& request, const Api& api) const;
 
   std::unique_ptr<HttpListener> listener_;
   int port_;

@@ -63,8 +63,7 @@ DocumentSource system_source(const ImportRequest& request) {
   }
   // The dashboard divides by this, which most releases do not record.
   if (device.detail("hbm_bw").empty()) {
-    const Query query{.blocks = {"roof"}, .measured_entries = 1};
-    const Roofs roofs = request.loaded.analyze(request.index, query).roofs;
+    const Roofs roofs = request.session.overview(request.index, {{.top = 1}}).roofs;
     if (!roofs.levels.empty() && roofs.levels.front().data_sheet > 0) {
       row.emplace_back("hbm_bw", exact_text(roofs.levels.front().data_sheet));
     }

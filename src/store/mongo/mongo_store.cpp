@@ -88,14 +88,15 @@ class MongoStore final : public Store {
     if (request.workload().ranks.front().passes.empty()) {
       throw InputError(
           "{} has no counters, which are all that the dashboard on MongoDB shows; use PostgreSQL",
-          request.workload().path);
+          request.workload().job.path);
     }
     const std::string database = database_name(request);
     if (!added_.insert(database).second) {
       throw UsageError("{} would replace {}, which this command stored; import it with a --name",
-                       request.workload().path, database);
+                       request.workload().job.path, database);
     }
-    const WorkloadArchive archive = WorkloadArchive::of(request.job, request.workload().ranks);
+    const WorkloadArchive archive =
+        WorkloadArchive::of(request.workload().job, request.workload().ranks);
     const std::string digest = archive.digest();
     std::vector<DocumentSource> sources = document_sources(request);
     sources.push_back(files_source(archive));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/query.h"
+#include "query/query.h"
 #include "store/postgres/copy_writer.h"
 
 namespace ridge {

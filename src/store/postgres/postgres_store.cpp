@@ -38,9 +38,9 @@ int64_t integer_in(const std::string& cell) { return to_integer(cell).value_or(0
 std::vector<WorkloadReport> analyze_in_every_normalization(const ImportRequest& request) {
   std::vector<WorkloadReport> reports(kNormalizations.size());
   parallel_for(reports.size(), [&](size_t i) {
-    const Query query{
-        .every_block = true, .normalization = kNormalizations[i], .with_verdict = i == 0};
-    reports[i] = request.loaded.analyze(request.index, query);
+    const Query query{.metrics = {.every_block = true, .normalization = kNormalizations[i]},
+                      .details = {.verdicts = i == 0}};
+    reports[i] = request.session.report(request.index, query);
   });
   return reports;
 }
@@ -57,7 +57,8 @@ class PostgresStore final : public Store {
 
   ImportOutcome add(const ImportRequest& request) override {
     ensure_schema(*connection_);
-    const WorkloadArchive archive = WorkloadArchive::of(request.job, request.workload().ranks);
+    const WorkloadArchive archive =
+        WorkloadArchive::of(request.workload().job, request.workload().ranks);
     const std::string team = printable(request.team);
     const std::string name = printable(request.workload_name());
     const std::vector identity = {fingerprint(team), fingerprint(name), archive.digest()};

@@ -2,7 +2,7 @@
 
 #include "report/resources.h"
 
-namespace ridge {
+namespace ridge::session {
 
 // Each throws an Error: with kCheckFailed if a kernel fails, and with kBadInput if none does but
 // some, or all, could not be checked.
@@ -10,4 +10,4 @@ namespace ridge {
 void enforce_no_spills(const ResourceReport& report);
 void enforce_no_scratch(const ResourceReport& report);
 
-}  // namespace ridge
+}  // namespace ridge::session

@@ -1,4 +1,4 @@
-#include "analysis/needs.h"
+#include "session/needs.h"
 
 #include "analysis/layout.h"
 #include "analysis/result_checks.h"
@@ -6,7 +6,7 @@
 #include "analysis/verdict/judge.h"
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::session {
 namespace {
 
 std::vector<Expression> formulas_of(const Quantities& quantities) {
@@ -26,15 +26,19 @@ std::vector<Expression> verdict_formulas(const Catalog& catalog, const Chip& chi
 }
 
 std::vector<Expression> block_formulas(const Chip& chip, const std::vector<std::string>& blocks) {
-  const Query query{.blocks = blocks, .every_block = blocks.empty(), .every_channel = true};
-  const Selection selection = select_metrics(chip, query);
+  const MetricChoice choice{.blocks = blocks, .every_block = blocks.empty(), .every_channel = true};
+  const SelectedMetrics selection = select_metrics(chip, choice);
   if (selection.every_counter || !selection.counters.empty()) {
-    throw UsageError("profile -b takes blocks and metrics, not counters");
+    throw UsageError("a profile is chosen by blocks and metrics, not counters");
   }
   Quantities quantities(chip);
-  lay_out(selection, {.channels = 1}, query.normalization, quantities);
-  if (selection.has_block(BlockRole::kRoofline)) RooflineAnalysis(chip, query, quantities);
+  lay_out(selection, {.channels = 1}, choice.normalization, quantities);
+  if (selection.has_block(BlockRole::kRoofline)) RooflineAnalysis(chip, choice, quantities);
   return formulas_of(quantities);
 }
 
-}  // namespace ridge
+bool names_block(const Chip& chip, const std::vector<std::string>& blocks, BlockRole role) {
+  return select_metrics(chip, {.blocks = blocks}).has_block(role);
+}
+
+}  // namespace ridge::session

@@ -1,11 +1,11 @@
-#include "cli/machine_report.h"
+#include "session/machine_report.h"
 
 #include <algorithm>
 
 #include "analysis/device_check.h"
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::session {
 namespace {
 
 GpuReport report_gpu(Device device, const Catalog& catalog) {
@@ -42,4 +42,4 @@ MachineReport report_machine(const Machine& machine, const Catalog& catalog) {
   return report;
 }
 
-}  // namespace ridge
+}  // namespace ridge::session

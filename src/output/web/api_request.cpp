@@ -1,4 +1,4 @@
-#include "output/web/question.h"
+#include "output/web/api_request.h"
 
 #include <algorithm>
 #include <iterator>
@@ -27,65 +27,63 @@ int64_t parse_gpu(std::string_view word) {
   return *id;
 }
 
-Normalization parse_normalization(std::string_view name) {
-  const auto* found = std::ranges::find(kNormalizations, name, &Normalization::name);
-  if (found == kNormalizations.end()) throw UsageError("'{}' is no normalisation", name);
-  return *found;
-}
-
 }  // namespace
 
-Question Question::with(std::string_view name, std::string value) const {
-  Question changed = *this;
+ApiRequest ApiRequest::with(std::string_view name, std::string value) const {
+  ApiRequest changed = *this;
   changed.parameters[std::string(name)] = std::move(value);
   return changed;
 }
 
-std::string Question::url() const {
+std::string ApiRequest::url() const {
   std::vector<std::string> pairs;
   for (const auto& [name, value] : parameters) pairs.push_back(name + '=' + value);
   return topic + '?' + join(pairs, "&");
 }
 
-size_t Question::number(std::string_view name, size_t limit) const {
+std::string ApiRequest::text(std::string_view name, std::string_view if_absent) const {
   const auto found = parameters.find(name);
-  const auto value = found == parameters.end() ? std::nullopt : to_integer(found->second);
+  return found == parameters.end() ? std::string(if_absent) : found->second;
+}
+
+size_t ApiRequest::number(std::string_view name, size_t limit) const {
+  const auto value = to_integer(text(name));
   if (!value || *value < 0 || static_cast<size_t>(*value) >= limit) {
-    throw UsageError("there is no {} '{}'", name, found == parameters.end() ? "" : found->second);
+    throw UsageError("there is no {} '{}'", name, text(name));
   }
   return static_cast<size_t>(*value);
 }
 
-Query Question::filter(Query query) const {
+Query ApiRequest::filter(Query query) const {
   for (const auto& [name, value] : parameters) {
     if (name == "kernel") {
-      query.kernels =
+      query.selection.kernels =
           parse_list(value, kKernelSeparator, [](auto word) { return std::string(word); });
     } else if (name == "dispatch") {
-      query.dispatches = parse_list(value, ',', parse_id_range);
+      query.selection.dispatches = parse_list(value, ',', parse_id_range);
     } else if (name == "gpu") {
-      query.gpus = parse_list(value, ',', parse_gpu);
+      query.selection.gpus = parse_list(value, ',', parse_gpu);
     } else if (name == "norm") {
-      query.normalization = parse_normalization(value);
+      query.metrics.normalization = normalization_named(value);
     } else if (name == "top") {
-      query.measured_entries = std::max<size_t>(number(name), 1);
+      query.selection.top = std::max<size_t>(number(name), 1);
     }
   }
   return query;
 }
 
-Question filters_of(const Query& query) {
+ApiRequest filters_of(const Query& query) {
   const auto list = [](const auto& items) {
     using std::to_string;
     std::vector<std::string> words;
     for (const auto& item : items) words.push_back(to_string(item));
     return join(words, ",");
   };
-  return {.parameters = {{"kernel", join(query.kernels, {&kKernelSeparator, 1})},
-                         {"dispatch", list(query.dispatches)},
-                         {"gpu", list(query.gpus)},
-                         {"norm", std::string(query.normalization.name)},
-                         {"top", std::to_string(query.measured_entries)}}};
+  return {.parameters = {{"kernel", join(query.selection.kernels, {&kKernelSeparator, 1})},
+                         {"dispatch", list(query.selection.dispatches)},
+                         {"gpu", list(query.selection.gpus)},
+                         {"norm", std::string(query.metrics.normalization.name)},
+                         {"top", std::to_string(query.selection.top)}}};
 }
 
 }  // namespace ridge

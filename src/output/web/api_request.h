@@ -6,19 +6,20 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/query.h"
+#include "query/query.h"
 
 namespace ridge {
 
-/// What the page wants to know, as its URL says it: "tables?entry=3&workload=0".
-struct Question {
+/// Holds what the page wants to know, as its URL says it: "tables?entry=3&workload=0".
+struct ApiRequest {
   std::string topic;
   std::map<std::string, std::string, std::less<>> parameters;
 
-  Question with(std::string_view name, std::string value) const;
+  ApiRequest with(std::string_view name, std::string value) const;
   /// The parameters are in order and unescaped.
   std::string url() const;
 
+  std::string text(std::string_view name, std::string_view if_absent = "") const;
   /// Throws a UsageError unless the parameter is a number below `limit`.
   size_t number(std::string_view name, size_t limit = kNoLimit) const;
   /// `query` with those of its filters replaced that the parameters name. Throws a UsageError.
@@ -26,6 +27,6 @@ struct Question {
 };
 
 /// The parameters that stand for the filters of `query`.
-Question filters_of(const Query& query);
+ApiRequest filters_of(const Query& query);
 
 }  // namespace ridge

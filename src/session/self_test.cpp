@@ -1,19 +1,19 @@
-#include "cli/self_test.h"
+#include "session/self_test.h"
 
 #include <algorithm>
 #include <cmath>
 #include <iterator>
 
 #include "analysis/analysis.h"
-#include "analysis/needs.h"
 #include "base/error.h"
 #include "base/number_text.h"
 #include "base/text.h"
 #include "collect/roofs/kernel_program.h"
 #include "collect/roofs/protocol.h"
 #include "collect/strategy.h"
+#include "session/needs.h"
 
-namespace ridge {
+namespace ridge::session {
 namespace {
 
 using roofs::KnownAnswer;
@@ -33,13 +33,14 @@ WorkloadReport profile(Collector& collector, const Command& program,
   Query query;
   Request request;
   for (const KnownAnswer& answer : answers) {
-    query.blocks.push_back(answer.metric);
+    query.metrics.blocks.push_back(answer.metric);
     // Named kernels are all counted, however small their share of the time.
     request.filter.kernels.push_back(answer.kernel);
   }
-  request.formulas.others = block_formulas(chip, query.blocks);
-  return analyze(measure(collector, chip, program, request, {.device = collector.device()}), query,
-                 catalog);
+  request.formulas.others = block_formulas(chip, query.metrics.blocks);
+  const Recording recording =
+      measure(collector, chip, program, request, {.device = collector.device()});
+  return Analysis(recording.device, query, {}, catalog).finish(recording);
 }
 
 Check check_answer(const KnownAnswer& answer, const WorkloadReport& report) {
@@ -104,4 +105,4 @@ void add_self_test(const Machine& machine, const Catalog& catalog, std::vector<C
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::session

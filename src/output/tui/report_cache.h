@@ -4,14 +4,12 @@
 #include <functional>
 #include <future>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "analysis/loaded_workloads.h"
-#include "report/explanation.h"
+#include "session/session.h"
 
 namespace ridge {
 
@@ -29,17 +27,18 @@ struct Focus {
   Focus on_next_workload(size_t workloads) const;
 };
 
-/// Turns a focus into queries, and keeps the reports that the next key is likely to need.
-class Inquiry {
+/// Keeps the session's answers that the next key is likely to need, and waits for them so that the
+/// screen can say when one is slow.
+class ReportCache {
  public:
-  /// `start` has the command line's filters and choice of tables. Throws a UsageError if it makes
-  /// no sense for some workload. The workloads and the catalog must outlive it.
-  Inquiry(const LoadedWorkloads& workloads, const Catalog& catalog, Query start);
+  /// The session must be loaded. `start` has the filters and the choice of tables. Throws a
+  /// UsageError if it makes no sense for some workload.
+  ReportCache(session::Session session, Query start);
 
   /// Called, on the asking thread, when an answer is slow to come.
   std::function<void()> on_long_wait = [] {};
 
-  size_t workload_count() const { return workloads_.size(); }
+  size_t workload_count() const { return session_.size(); }
   const std::string& name(size_t workload) const { return names_[workload]; }
   Focus first_focus() const;
   /// Starts, in the background, the analyses of whole workloads that this focus may need.
@@ -64,8 +63,6 @@ class Inquiry {
   Explanation explain(const Focus& focus, const std::string& key);
 
  private:
-  using Compared = std::unique_ptr<const ComparedWorkloads>;
-
   struct Measured {
     Focus focus;
     std::string block;
@@ -73,26 +70,20 @@ class Inquiry {
   };
   struct MeasuredPairs {
     Focus focus;
-    Compared compared;
-    std::vector<KernelPair> pairs;
+    Comparison comparison;
   };
 
   Query query_for(const Focus& focus, const std::string& block) const;
-  Query without_tables() const;
-  WorkloadReport measure(const Focus& focus, Query query);
-  bool is_part_of(const KernelReport& part, const KernelReport& entry) const;
-  std::vector<KernelPair> pairs_with(const KernelReport& entry, const Comparison& all) const;
   const std::shared_future<WorkloadReport>& start_listing(size_t workload);
-  const std::shared_future<Compared>& start_comparison(const Focus& focus);
+  const std::shared_future<Comparison>& start_comparison(const Focus& focus);
   /// The future's value. Calls on_long_wait if that takes long enough to notice.
   decltype(auto) await(auto&& future) const;
 
-  const LoadedWorkloads& workloads_;
-  const Catalog& catalog_;
+  session::Session session_;
   Query start_;
   std::vector<std::string> names_;
   std::map<size_t, std::shared_future<WorkloadReport>> listings_;
-  std::map<std::pair<size_t, size_t>, std::shared_future<Compared>> comparisons_;
+  std::map<std::pair<size_t, size_t>, std::shared_future<Comparison>> comparisons_;
   std::optional<Measured> measured_;
   std::optional<MeasuredPairs> measured_pairs_;
 };

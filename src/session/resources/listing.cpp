@@ -1,4 +1,4 @@
-#include "analysis/resources/listing.h"
+#include "session/resources/listing.h"
 
 #include <algorithm>
 #include <map>
@@ -6,11 +6,12 @@
 #include <tuple>
 
 #include "analysis/kernel_filter.h"
+#include "analysis/resources/occupancy.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "model/short_name.h"
 
-namespace ridge {
+namespace ridge::session {
 namespace {
 
 bool is_selected(std::string_view target, const std::vector<std::string>& wanted) {
@@ -164,4 +165,4 @@ std::vector<ResourceReport> list_resources(std::vector<Binary> binaries, const R
   return reports;
 }
 
-}  // namespace ridge
+}  // namespace ridge::session

@@ -1,10 +1,10 @@
-#include "analysis/resources/gate.h"
+#include "session/resources/gate.h"
 
 #include <functional>
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::session {
 namespace {
 
 template <class Predicate>
@@ -44,7 +44,7 @@ void enforce_no_spills(const ResourceReport& report) {
   });
   if (!uncounted.empty()) {
     throw InputError(
-        "the check is incomplete: no spills were counted for {}; use --fail-on-scratch",
+        "the check is incomplete: no spills were counted for {}; check for scratch memory instead",
         list_some(uncounted));
   }
 }
@@ -53,4 +53,4 @@ void enforce_no_scratch(const ResourceReport& report) {
   enforce(report, "scratch is used", kernels_where(report, &CompiledKernel::uses_scratch));
 }
 
-}  // namespace ridge
+}  // namespace ridge::session

@@ -1,10 +1,10 @@
-#include "analysis/resources/difference.h"
+#include "session/resources/difference.h"
 
 #include <algorithm>
 #include <map>
 #include <tuple>
 
-namespace ridge {
+namespace ridge::session {
 namespace {
 
 /// A symbol has several builds if source files compiled it differently.
@@ -99,4 +99,4 @@ ResourceDifference compare_resources(const ResourceReport& before, const Resourc
   return difference;
 }
 
-}  // namespace ridge
+}  // namespace ridge::session

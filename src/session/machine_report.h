@@ -4,8 +4,8 @@
 #include "collect/machine.h"
 #include "report/machine.h"
 
-namespace ridge {
+namespace ridge::session {
 
 MachineReport report_machine(const Machine& machine, const Catalog& catalog);
 
-}  // namespace ridge
+}  // namespace ridge::session

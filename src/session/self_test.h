@@ -6,10 +6,10 @@
 #include "collect/checks.h"
 #include "collect/machine.h"
 
-namespace ridge {
+namespace ridge::session {
 
 /// Profiles kernels whose counts are known, in the way that `ridge profile` and `ridge analyze` do,
 /// and adds a check of each count to the machine's `checks`. If those rule it out, it says so.
 void add_self_test(const Machine& machine, const Catalog& catalog, std::vector<Check>& checks);
 
-}  // namespace ridge
+}  // namespace ridge::session

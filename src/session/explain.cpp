@@ -1,13 +1,17 @@
-#include "analysis/explain.h"
+#include "session/explain.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/quantities.h"
+#include "analysis/selection.h"
+#include "base/error.h"
 #include "base/ranges.h"
+#include "session/session.h"
 
-namespace ridge {
+namespace ridge::session {
 namespace {
 
 using Formulas = decltype(Explanation::Definition::formulas);
@@ -23,6 +27,39 @@ void add_formulas(const Chip& chip, const std::string& name, const Formula& form
   });
 }
 
+const Metric* find_named_metric(const Chip& chip, std::string_view name) {
+  const std::string wanted = to_lower(name);
+  const Metric* found = chip.find_metric(wanted);
+  chip.for_each_row([&](const Row& row) {
+    if (found == nullptr && (row.id == wanted || to_lower(row.name) == wanted)) found = row.metric;
+  });
+  return found;
+}
+
+/// Gives the key that a name stands for on all the chips that know it.
+std::string key_named(std::string_view name, std::span<const Chip* const> chips) {
+  std::map<std::string, std::vector<std::string>> chips_by_key;
+  for (const Chip* chip : chips) {
+    if (const Metric* metric = find_named_metric(*chip, name)) {
+      chips_by_key[metric->key()].push_back(chip->arch());
+    }
+  }
+  if (chips_by_key.empty()) {
+    const auto richest = std::ranges::max_element(chips, {}, [](const Chip* chip) {
+      return std::ranges::count(chip->metrics(), true, &Metric::supported);
+    });
+    fail_unknown_metric(**richest, name);
+  }
+  if (chips_by_key.size() == 1) return chips_by_key.begin()->first;
+  std::vector<std::string> meanings;
+  meanings.reserve(chips_by_key.size());
+  for (const auto& [key, architectures] : chips_by_key) {
+    meanings.push_back(fmt::format("{} on {}", key, list_some(architectures)));
+  }
+  throw UsageError("{} is {}. Give the key, or name a chip or a workload", name,
+                   join(meanings, "; "));
+}
+
 }  // namespace
 
 std::vector<std::string> ids_of(const Chip& chip, const Metric& metric) {
@@ -33,16 +70,8 @@ std::vector<std::string> ids_of(const Chip& chip, const Metric& metric) {
   return ids;
 }
 
-const Metric* find_named_metric(const Chip& chip, std::string_view name) {
-  const std::string wanted = to_lower(name);
-  const Metric* found = chip.find_metric(wanted);
-  chip.for_each_row([&](const Row& row) {
-    if (found == nullptr && (row.id == wanted || to_lower(row.name) == wanted)) found = row.metric;
-  });
-  return found;
-}
-
-Explanation explain_metric(std::string_view key, std::span<const Chip* const> chips) {
+Explanation explain_metric(std::string_view name, std::span<const Chip* const> chips) {
+  const std::string key = key_named(name, chips);
   Explanation explanation;
   for (const Chip* chip : chips) {
     const Metric& metric = chip->metric(key);
@@ -68,10 +97,16 @@ Explanation explain_metric(std::string_view key, std::span<const Chip* const> ch
   return explanation;
 }
 
-void add_evaluations(const WorkloadReport& workload, Explanation& explanation) {
-  for (const ReportRow* row : workload.rows()) {
-    const QuantityInfo& quantity = workload.quantities[row->quantity];
-    for (const KernelReport& kernel : workload.kernels) {
+Explanation Session::explain(size_t workload, std::string_view metric, Query query) const {
+  const Chip* chip = &catalog().chip(gpu(workload).device.arch);
+  Explanation explanation = explain_metric(metric, {&chip, 1});
+  query.metrics = query.metrics.only({explanation.quantity.key});
+  query.details = {.inputs = true};
+  const WorkloadReport measured = report(workload, query);
+  explanation.notes = measured.notes;
+  for (const ReportRow* row : measured.rows()) {
+    const QuantityInfo& quantity = measured.quantities[row->quantity];
+    for (const KernelReport& kernel : measured.kernels) {
       if (!kernel.is_measured()) break;
       std::string label = kernel.label();
       if (quantity.channel) label += fmt::format(", channel {}", *quantity.channel);
@@ -83,6 +118,7 @@ void add_evaluations(const WorkloadReport& workload, Explanation& explanation) {
           {label, kernel.dispatches, kernel.measurements[row->quantity], inputs, quantity.lacks});
     }
   }
+  return explanation;
 }
 
-}  // namespace ridge
+}  // namespace ridge::session

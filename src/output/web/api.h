@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "output/web/answer_json.h"
+#include "output/web/api_request.h"
+#include "session/session.h"
+
+namespace ridge {
+
+/// Passes the page's requests to a session and gives its answers as JSON, for the server and for
+/// the one-file report alike.
+class Api {
+ public:
+  /// The session must be loaded. `start` has the filters and the tables with which the page begins.
+  /// Throws a UsageError if it selects nothing.
+  Api(session::Session session, Query start);
+
+  /// Any thread may ask. Throws a UsageError for a request that makes no sense.
+  std::string answer(const ApiRequest& request) const;
+
+  /// Lists what the page asks next about the top kernels of a "kernels" or "comparison" request,
+  /// but for the normalisation.
+  std::vector<ApiRequest> details_of(const ApiRequest& request) const;
+
+  const session::Session& session() const { return session_; }
+  const Query& start() const { return start_; }
+
+ private:
+  size_t workload_in(const ApiRequest& request, std::string_view name = "workload") const;
+  Both<size_t> workloads_in(const ApiRequest& request) const;
+  Comparison compare(const ApiRequest& request) const;
+
+  session::Session session_;
+  Query start_;
+  std::vector<IndexEntry> index_;
+};
+
+}  // namespace ridge

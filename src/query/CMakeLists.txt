@@ -1,0 +1,1 @@
+ridge_library(query PUBLIC ridge_report)

@@ -1,0 +1,70 @@
+#include <utility>
+
+#include "analysis/comparison/comparison.h"
+#include "analysis/comparison/plan.h"
+#include "base/process.h"
+#include "session/session.h"
+
+namespace ridge::session {
+namespace {
+
+CheckResult run_check(const std::string& command) {
+  // Standard output is for the result alone.
+  const Ending ending =
+      run_to_end({.arguments = {"/bin/sh", "-c", "exec >&2\n" + command}, .label = "The check"});
+  if (ending.interrupted) ending.require_success();
+  return {command, ending.failure};
+}
+
+std::shared_ptr<const WorkloadReport> shared(WorkloadReport report) {
+  return std::make_shared<const WorkloadReport>(std::move(report));
+}
+
+}  // namespace
+
+Comparison Session::compare(Both<size_t> workloads, const Query& query,
+                            const Criteria& criteria) const {
+  return compare(workloads, query, criteria, {});
+}
+
+Comparison Session::compare_kernels(Both<size_t> workloads, Both<size_t> kernels,
+                                    Query query) const {
+  const Both<std::string> pair{std::to_string(kernels.before), std::to_string(kernels.after)};
+  query.selection.kernels.clear();
+  return compare(workloads, query, {.pairs = {pair}}, {{pair.before}, {pair.after}});
+}
+
+/// Only `kernels` are analysed, unless there are none.
+Comparison Session::compare(Both<size_t> workloads, const Query& query, const Criteria& criteria,
+                            const Both<std::vector<std::string>>& kernels) const {
+  const ComparisonPlan plan(query, criteria, catalog());
+  std::optional<CheckResult> check;
+  if (criteria.check_command) check = run_check(*criteria.check_command);
+  const auto side = [&](size_t workload, Query own, const std::vector<std::string>& only) {
+    own.selection.kernels = only;
+    return shared(report(workload, own));
+  };
+  const auto before = side(workloads.before, plan.query_before(), kernels.before);
+  const auto after = side(workloads.after, plan.query_after(*before), kernels.after);
+  ComparisonRequest request = plan.request(*before);
+  request.check = std::move(check);
+  return ridge::compare({before, after}, request);
+}
+
+std::vector<Comparison> Session::compare_with_first(const Query& query) const {
+  const ComparisonPlan plan(query, kSideBySide, catalog());
+  std::vector<WorkloadReport> of_first = analyze(0, 1, plan.query_before());
+  const auto before = shared(std::move(of_first.front()));
+  // Raw files can hold more workloads, and those must answer the other query.
+  const size_t again = of_first.size() > 1 ? 1 : 0;
+  std::vector<WorkloadReport> others =
+      analyze(1 - again, size() - 1 + again, plan.query_after(*before));
+  const ComparisonRequest request = plan.request(*before);
+  std::vector<Comparison> comparisons;
+  for (WorkloadReport& after : std::span(others).subspan(again)) {
+    comparisons.push_back(ridge::compare({before, shared(std::move(after))}, request));
+  }
+  return comparisons;
+}
+
+}  // namespace ridge::session

@@ -1,0 +1,197 @@
+#include "session/session.h"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <utility>
+
+#include "analysis/analysis.h"
+#include "analysis/anonymize.h"
+#include "analysis/job_analysis.h"
+#include "analysis/redaction.h"
+#include "analysis/validations.h"
+#include "base/text.h"
+#include "query/error.h"
+
+namespace ridge::session {
+namespace {
+
+/// An entry has a verdict and a row in a view, and grouping by dispatch can give millions.
+constexpr size_t kMostEntriesInOverview = 5000;
+
+/// Rethrows the Error that is being handled with another message.
+[[noreturn]] void rethrow_as(const Error& error, const std::string& message) {
+  if (const auto* of_choice = dynamic_cast<const ChoiceError*>(&error)) {
+    throw ChoiceError(error.status(), of_choice->choice(), message);
+  }
+  if (error.status() == Status::kUsage) throw UsageError("{}", message);
+  throw Error(error.status(), message);
+}
+
+/// Among several workloads, a failure must say whose it is.
+template <class Task>
+auto naming_path(const Job& job, bool is_one_of_several, const Task& task) try {
+  return task();
+} catch (const Error& error) {
+  const std::string_view message = error.what();
+  if (!is_one_of_several || message.find(job.path.native()) != std::string_view::npos) throw;
+  rethrow_as(error, fmt::format("in {}: {}", job.path.native(), message));
+}
+
+[[noreturn]] void fail_empty(const Job& job) {
+  const Source& source = job.sources.front();
+  throw InputError("{} holds no dispatches; rocprofv3 records them with --kernel-trace or --pmc",
+                   (source.files.empty() ? source.folder : source.files.front()).native());
+}
+
+void add_filters(const Selection& more, Selection& selection) {
+  std::ranges::copy(more.kernels, std::back_inserter(selection.kernels));
+  std::ranges::copy(more.dispatches, std::back_inserter(selection.dispatches));
+  std::ranges::copy(more.gpus, std::back_inserter(selection.gpus));
+}
+
+}  // namespace
+
+Session::Session(std::vector<Input> inputs, Options options)
+    : inputs_(std::move(inputs)),
+      options_(std::move(options)),
+      catalog_(std::make_shared<Catalog>(options_.catalog_files)) {
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    for (Job& job : find_jobs(inputs_[i].path)) workloads_.push_back({job.name, std::move(job), i});
+  }
+}
+
+ShowJobProgress Session::begin_progress() const {
+  return options_.begin_progress ? options_.begin_progress() : ShowJobProgress();
+}
+
+Session Session::loaded(std::span<const Workload> workloads) const {
+  Session result = *this;
+  result.workloads_.clear();
+  const ShowJobProgress show_progress = begin_progress();
+  const auto every_counter = [](const Device& device) { return ReadOptions().filter_for(device); };
+  for (const Workload& found : workloads) {
+    std::vector<Recording> ranks;
+    const auto keep = [&](Recording&& recording, bool is_last) {
+      ranks.push_back(std::move(recording));
+      if (!is_last) return;
+      result.workloads_.push_back({workload_name(found.job, ranks.back()), found.job, found.input,
+                                   std::exchange(ranks, {})});
+    };
+    naming_path(found.job, size() > 1, [&] {
+      read_job(found.job, every_counter, show_progress, keep, [&] { ranks.clear(); });
+    });
+  }
+  if (result.workloads_.empty()) fail_empty(workloads.front().job);
+  return result;
+}
+
+std::vector<fs::path> Session::paths() const {
+  std::vector<fs::path> paths;
+  for (const Workload& workload : workloads_) paths.push_back(workload.job.path);
+  return paths;
+}
+
+size_t Session::sole_workload_of(size_t input) const {
+  std::vector<std::string> names;
+  for (const Workload& workload : workloads_) {
+    if (workload.input == input) names.push_back(workload.name);
+  }
+  require_one(inputs_.at(input).path, names);
+  return std::ranges::find(workloads_, input, &Workload::input) - workloads_.begin();
+}
+
+void Session::require_one(std::string_view path, const std::vector<std::string>& names) {
+  if (names.size() == 1) return;
+  throw UsageError("{} holds {} workloads; name one of {}", path, names.size(), list_some(names));
+}
+
+GpuReport Session::gpu(size_t workload) const {
+  const Workload& one = workloads_.at(workload);
+  const CheckedDevice checked =
+      check_device(one.ranks.empty() ? one.job.sources.front().device() : one.ranks.front().device,
+                   catalog(), options_.overrides);
+  return {.device = checked.report(), .notes = checked.notes};
+}
+
+std::vector<int64_t> Session::gpu_ids(size_t workload) const {
+  std::set<int64_t> ids;
+  for (const Recording& recording : workloads_.at(workload).ranks) {
+    for (size_t i = 0; i < recording.shapes.size(); ++i) ids.insert(recording.shapes[i].gpu);
+  }
+  return {ids.begin(), ids.end()};
+}
+
+std::vector<WorkloadReport> Session::analyze(const Workload& workload, Query query) const {
+  add_filters(inputs_[workload.input].selection, query.selection);
+  const std::span ranks(workload.ranks);
+  if (ranks.empty()) {
+    return naming_path(workload.job, size() > 1, [&] {
+      return analyze_job(workload.job, query, options_.overrides, catalog(), begin_progress());
+    });
+  }
+  Analysis analysis(ranks.front().device, query, options_.overrides, catalog());
+  for (const Recording& rank : ranks.first(ranks.size() - 1)) analysis.add(rank);
+  std::vector<WorkloadReport> reports;
+  WorkloadReport& report = reports.emplace_back(std::move(analysis).finish(ranks.back()));
+  report.name = workload.name;
+  report.path = workload.job.path;
+  add_validations(report);
+  return reports;
+}
+
+std::vector<WorkloadReport> Session::analyze(size_t first, size_t count, const Query& query) const {
+  std::vector<WorkloadReport> reports;
+  try {
+    for (const Workload& workload : std::span(workloads_).subspan(first, count)) {
+      std::ranges::move(analyze(workload, query), std::back_inserter(reports));
+    }
+  } catch (const UsageError& error) {
+    if (!options_.anonymous) throw;
+    // A page shows the refusal, which lists the kernels that there are.
+    rethrow_as(error, Redaction().apply(error.what(), Redaction::Author::kUser));
+  }
+  if (reports.empty()) fail_empty(workloads_.at(first).job);
+  for (size_t i = 0; options_.anonymous && i < reports.size(); ++i) {
+    anonymize(reports[i], first + i + 1);
+  }
+  return reports;
+}
+
+Report Session::report(const Query& query) const {
+  return {std::string(query.metrics.normalization.name), analyze(0, size(), query)};
+}
+
+WorkloadReport Session::report(size_t workload, const Query& query) const {
+  std::vector<WorkloadReport> reports = analyze(workload, 1, query);
+  std::vector<std::string> names;
+  for (const WorkloadReport& one : reports) names.push_back(one.name);
+  require_one(inputs_[workloads_[workload].input].path, names);
+  return std::move(reports.front());
+}
+
+WorkloadReport Session::outline(size_t workload, Query query) const {
+  query.selection.top = 0;
+  query.metrics.every_channel = true;
+  query.details = {};
+  return report(workload, query);
+}
+
+WorkloadReport Session::overview(size_t workload, Query query) const {
+  query.selection.top = std::min(query.selection.top, kMostEntriesInOverview);
+  query.metrics = query.metrics.only({"roof"});
+  query.details.verdicts = true;
+  return report(workload, query);
+}
+
+WorkloadReport Session::measure(size_t workload, std::string_view entry, Query query) const {
+  query.selection = query.selection.of_entry(entry);
+  query.details = {};
+  WorkloadReport measured = report(workload, query);
+  // The overview has these, and they are not about one entry.
+  measured.timeline.reset();
+  measured.pc_samples.reset();
+  return measured;
+}
+
+}  // namespace ridge::session
