@@ -2,7 +2,6 @@
 find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp 3.2 REQUIRED)

@@ -1,4 +1,5 @@
-# ROCm Optiq finds these rows by their names.
+# Each family has its own chart. The fields with a `row` are also the rows of table 3.1, and ROCm
+# Optiq finds those by their names.
 id: 3
 alias: memchart
 role: memory_chart
@@ -7,84 +8,264 @@ tables:
   - id: 1
     title: Memory Chart
     only: [cdna]
-    rows:
-      - {metric: wave.per_active_cu, name: Wavefront Occupancy}
-      - wave.lifetime
-      - scalar.instructions
-      - smem.instructions
-      - {metric: vector.issued_instructions, name: VALU}
-      - {metric: matrix.instructions, only: [cdna]}
-      - {metric: vmem.issued_instructions, name: VMEM}
-      - {metric: lds.instructions, name: LDS}
-      - gds.instructions
-      - {metric: branch.instructions, name: BR}
-      - cu.active
-      - gpu.compute_units
-      - {metric: launch.vgprs, name: VGPR}
-      - {metric: launch.sgprs, name: SGPR}
-      - launch.lds_bytes
-      - launch.scratch_bytes
-      - {metric: dispatcher.waves, name: Wavefronts}
-      - {metric: dispatcher.workgroups, name: Workgroups}
-      - {metric: lds.instructions, name: LDS Req}
-      - {metric: lds.utilization, name: LDS Util}
-      - lds.latency
-      - {metric: l1.reads, name: VL1 Rd}
-      - {metric: l1.writes, name: VL1 Wr}
-      - {metric: l1.atomics, name: VL1 Atomic}
-      - {metric: l1.hit_rate, name: VL1 Hit}
-      - {metric: l1.latency, name: VL1 Lat, only: [cdna]}
-      - {metric: l1.lane_merging, name: VL1 Coalesce}
-      - {metric: l1.l2_request_stall_share, name: VL1 Stall}
-      - {metric: l1.l2_reads, name: VL1_L2 Rd}
-      - {metric: l1.l2_writes, name: VL1_L2 Wr}
-      - {metric: l1.l2_atomics, name: VL1_L2 Atomic}
-      - {metric: scache.requests, name: sL1D Rd}
-      - {metric: scache.hit_rate, name: sL1D Hit}
-      - {metric: scache.latency, name: sL1D Lat}
-      - {metric: scache.l2_reads, name: sL1D_L2 Rd}
-      - {metric: scache.l2_writes, name: sL1D_L2 Wr}
-      - {metric: scache.l2_atomics, name: sL1D_L2 Atomic}
-      - {metric: icache.requests, name: IL1 Fetch}
-      - {metric: icache.hit_rate, name: IL1 Hit}
-      - {metric: icache.latency, name: IL1 Lat}
-      - {metric: icache.l2_requests, name: IL1_L2 Rd}
-      - {metric: l2.reads, name: L2 Rd}
-      - {metric: l2.writes, name: L2 Wr}
-      - {metric: l2.atomics, name: L2 Atomic}
-      - {metric: l2.hit_rate, name: L2 Hit}
-      - {metric: l1.l2_read_latency, name: L2 Rd Lat, only: [cdna]}
-      - {metric: l1.l2_write_latency, name: L2 Wr Lat, only: [cdna]}
-      - {metric: memory.reads, name: Fabric_L2 Rd}
-      - {metric: memory.writes, name: Fabric_L2 Wr}
-      - {metric: memory.atomics, name: Fabric_L2 Atomic}
-      - {metric: memory.read_latency, name: Fabric Rd Lat}
-      - {metric: memory.write_latency, name: Fabric Wr Lat}
-      - {metric: memory.atomic_latency, name: Fabric Atomic Lat}
-      - {metric: memory.dram_reads, name: HBM Rd}
-      - {metric: memory.dram_writes, name: HBM Wr}
+    chart:
+      core:
+        - title: Dispatch
+          block: spi
+          values:
+            - {label: Workgroups, metric: dispatcher.workgroups, row: 17, name: Workgroups}
+            - {label: Waves, metric: dispatcher.waves, row: 16, name: Wavefronts}
+            - {label: VGPRs, metric: launch.vgprs, row: 12, name: VGPR}
+            - {label: SGPRs, metric: launch.sgprs, row: 13, name: SGPR}
+            - {label: LDS size, metric: launch.lds_bytes, row: 14}
+            - {label: Scratch, metric: launch.scratch_bytes, row: 15}
+        - title: Instruction buffer
+          block: wavefront
+          values:
+            - {label: Occupancy, metric: wave.per_active_cu, row: 0, name: Wavefront Occupancy}
+            - {label: Life, metric: wave.lifetime, row: 1}
+        - title: Issue
+          block: cu_ins
+          counts:
+            - {label: VALU, metric: vector.issued_instructions, row: 4, name: VALU}
+            - {label: Matrix, metric: matrix.instructions, row: 5, only: [cdna]}
+            - {label: VMEM, metric: vmem.issued_instructions, row: 6, name: VMEM}
+            - {label: LDS, metric: lds.instructions, row: 7, name: LDS}
+            - {label: SALU, metric: scalar.instructions, row: 2}
+            - {label: SMEM, metric: smem.instructions, row: 3}
+            - {label: Branch, metric: branch.instructions, row: 9, name: BR}
+            - {label: GDS, metric: gds.instructions, row: 8}
+          gauges:
+            - {label: IPC, metric: cu.ipc}
+        - title: Compute units
+          block: cu_pipe
+          values:
+            - {label: Active, metric: cu.active, row: 10}
+            - {label: Present, metric: gpu.compute_units, row: 11}
+          gauges:
+            - {label: VALU, metric: vector.utilization}
+            - {label: Matrix, metric: matrix.utilization}
+            - {label: VMEM, metric: vmem.utilization}
+            - {label: SALU, metric: scalar.utilization}
+            - {label: Branch, metric: branch.utilization}
+      caches:
+        - title: LDS
+          block: lds
+          in:
+            - {label: Issued, metric: lds.instructions, row: 18, name: LDS Req}
+          values:
+            - {label: Busy, metric: lds.utilization, row: 19, name: LDS Util}
+            - {label: Latency, metric: lds.latency, row: 20}
+          gauges:
+            - {label: Busy, metric: lds.utilization}
+        - title: Vector L1
+          block: vl1d
+          in:
+            - {label: Reads, metric: l1.reads, row: 21, name: VL1 Rd}
+            - {label: Writes, metric: l1.writes, row: 22, name: VL1 Wr}
+            - {label: Atomics, metric: l1.atomics, row: 23, name: VL1 Atomic}
+          values:
+            - {label: Hits, metric: l1.hit_rate, row: 24, name: VL1 Hit}
+            - {label: Latency, metric: l1.latency, row: 25, name: VL1 Lat, only: [cdna]}
+            - {label: Coalesced, metric: l1.lane_merging, row: 26, name: VL1 Coalesce}
+            - {label: L2 stall, metric: l1.l2_request_stall_share, row: 27, name: VL1 Stall}
+          gauges:
+            - {label: Lookups, metric: l1.bandwidth}
+          out:
+            - {label: Reads, metric: l1.l2_reads, row: 28, name: VL1_L2 Rd}
+            - {label: Writes, metric: l1.l2_writes, row: 29, name: VL1_L2 Wr}
+            - {label: Atomics, metric: l1.l2_atomics, row: 30, name: VL1_L2 Atomic}
+        - title: Scalar cache
+          block: sl1d
+          in:
+            - {label: Requests, metric: scache.requests, row: 31, name: sL1D Rd}
+          values:
+            - {label: Hits, metric: scache.hit_rate, row: 32, name: sL1D Hit}
+            - {label: Latency, metric: scache.latency, row: 33, name: sL1D Lat}
+          gauges:
+            - {label: Bandwidth, metric: scache.bandwidth}
+          out:
+            - {label: Reads, metric: scache.l2_reads, row: 34, name: sL1D_L2 Rd}
+            - {label: Writes, metric: scache.l2_writes, row: 35, name: sL1D_L2 Wr}
+            - {label: Atomics, metric: scache.l2_atomics, row: 36, name: sL1D_L2 Atomic}
+        - title: Instruction cache
+          block: ins_cache
+          in:
+            - {label: Fetches, metric: icache.requests, row: 37, name: IL1 Fetch}
+          values:
+            - {label: Hits, metric: icache.hit_rate, row: 38, name: IL1 Hit}
+            - {label: Latency, metric: icache.latency, row: 39, name: IL1 Lat}
+          gauges:
+            - {label: Bandwidth, metric: icache.bandwidth}
+          out:
+            - {label: Reads, metric: icache.l2_requests, row: 40, name: IL1_L2 Rd}
+      memory:
+        - title: L2
+          block: l2
+          counts:
+            - {label: Reads, metric: l2.reads, row: 41, name: L2 Rd}
+            - {label: Writes, metric: l2.writes, row: 42, name: L2 Wr}
+            - {label: Atomics, metric: l2.atomics, row: 43, name: L2 Atomic}
+          values:
+            - {label: Hits, metric: l2.hit_rate, row: 44, name: L2 Hit}
+            - {label: Read latency, metric: l1.l2_read_latency, row: 45, name: L2 Rd Lat, only: [cdna]}
+            - {label: Write latency, metric: l1.l2_write_latency, row: 46, name: L2 Wr Lat, only: [cdna]}
+          gauges:
+            - {label: Bandwidth, metric: l2.bandwidth}
+          out:
+            - {label: Reads, metric: memory.reads, row: 47, name: Fabric_L2 Rd}
+            - {label: Writes, metric: memory.writes, row: 48, name: Fabric_L2 Wr}
+            - {label: Atomics, metric: memory.atomics, row: 49, name: Fabric_L2 Atomic}
+        - title: Fabric
+          block: l2
+          values:
+            - {label: Read latency, metric: memory.read_latency, row: 50, name: Fabric Rd Lat}
+            - {label: Write latency, metric: memory.write_latency, row: 51, name: Fabric Wr Lat}
+            - {label: Atomic latency, metric: memory.atomic_latency, row: 52, name: Fabric Atomic Lat}
+          gauges:
+            - {label: Reads, metric: memory.read_bandwidth}
+            - {label: Writes, metric: memory.write_bandwidth}
+        - title: HBM
+          block: l2
+          counts:
+            - {label: Reads, metric: memory.dram_reads, row: 53, name: HBM Rd}
+            - {label: Writes, metric: memory.dram_writes, row: 54, name: HBM Wr}
+          gauges:
+            - {label: Bandwidth, metric: memory.bandwidth}
+
   - id: 1
     title: Memory Chart
     only: [nvidia]
-    rows:
-      - launch.vgprs
-      - launch.lds_bytes
-      - launch.scratch_bytes
-      - vmem.issued_instructions
-      - lds.instructions
-      - branch.instructions
-      - cu.active
-      - gpu.compute_units
-      - wave.per_active_cu
-      - wave.lifetime
-      - lds.utilization
-      - l1.reads
-      - l1.writes
-      - l1.atomics
-      - l1.hit_rate
-      - l1.l2_reads
-      - l1.l2_writes
-      - l1.l2_atomics
-      - l2.hit_rate
-      - memory.dram_reads
-      - memory.dram_writes
+    chart:
+      core:
+        - title: Dispatch
+          block: spi
+          values:
+            - {label: Registers, metric: launch.vgprs, row: 0}
+            - {label: Shared Memory, metric: launch.lds_bytes, row: 1}
+            - {label: Local Memory, metric: launch.scratch_bytes, row: 2}
+        - title: Warp Schedulers
+          block: wavefront
+          values:
+            - {label: Occupancy, metric: wave.per_active_cu, row: 8}
+            - {label: Life, metric: wave.lifetime, row: 9}
+        - title: Issue
+          block: cu_ins
+          counts:
+            - {label: Load/Store, metric: vmem.issued_instructions, row: 3}
+            - {label: Shared Memory, metric: lds.instructions, row: 4}
+            - {label: Branch, metric: branch.instructions, row: 5}
+          gauges:
+            - {label: IPC, metric: cu.ipc}
+        - title: SMs
+          block: cu_pipe
+          values:
+            - {label: Active, metric: cu.active, row: 6}
+            - {label: Present, metric: gpu.compute_units, row: 7}
+          gauges:
+            - {label: Vector, metric: vector.utilization}
+            - {label: Tensor, metric: matrix.utilization}
+      caches:
+        - title: Shared Memory
+          block: lds
+          in:
+            - {label: Issued, metric: lds.instructions}
+          values:
+            - {label: Busy, metric: lds.utilization, row: 10}
+          gauges:
+            - {label: Busy, metric: lds.utilization}
+        - title: L1
+          block: vl1d
+          in:
+            - {label: Reads, metric: l1.reads, row: 11}
+            - {label: Writes, metric: l1.writes, row: 12}
+            - {label: Atomics, metric: l1.atomics, row: 13}
+          values:
+            - {label: Hits, metric: l1.hit_rate, row: 14}
+          gauges:
+            - {label: Lookups, metric: l1.bandwidth}
+          out:
+            - {label: Reads, metric: l1.l2_reads, row: 15}
+            - {label: Writes, metric: l1.l2_writes, row: 16}
+            - {label: Atomics, metric: l1.l2_atomics, row: 17}
+      memory:
+        - title: L2
+          block: l2
+          counts:
+            - {label: Reads, metric: l2.reads}
+            - {label: Writes, metric: l2.writes}
+            - {label: Atomics, metric: l2.atomics}
+          values:
+            - {label: Hits, metric: l2.hit_rate, row: 18}
+          gauges:
+            - {label: Bandwidth, metric: l2.bandwidth}
+        - title: Memory Controllers
+          block: l2
+          gauges:
+            - {label: Reads, metric: memory.read_bandwidth}
+            - {label: Writes, metric: memory.write_bandwidth}
+        - title: DRAM
+          block: l2
+          counts:
+            - {label: Reads, metric: memory.dram_reads, row: 19}
+            - {label: Writes, metric: memory.dram_writes, row: 20}
+          gauges:
+            - {label: Bandwidth, metric: memory.bandwidth}
+
+  # No field has a row, so only the browser shows this one.
+  - id: 1
+    title: Memory Chart
+    only: [rdna]
+    chart:
+      core:
+        - title: Dispatch
+          block: spi
+          values:
+            - {label: VGPRs, metric: launch.vgprs}
+            - {label: SGPRs, metric: launch.sgprs}
+            - {label: LDS size, metric: launch.lds_bytes}
+            - {label: Scratch, metric: launch.scratch_bytes}
+        - title: Issue
+          block: cu_ins
+          counts:
+            - {label: VALU, metric: vector.issued_instructions}
+            - {label: LDS, metric: lds.instructions}
+            - {label: SALU, metric: scalar.instructions}
+            - {label: SMEM, metric: smem.instructions}
+        - title: Compute units
+          block: cu_pipe
+          gauges:
+            - {label: VALU, metric: vector.utilization}
+      caches:
+        - title: Vector L1
+          block: vl1d
+          values:
+            - {label: Hits, metric: l1.hit_rate}
+        - title: Scalar cache
+          block: sl1d
+          in:
+            - {label: Requests, metric: scache.requests}
+          values:
+            - {label: Hits, metric: scache.hit_rate}
+          out:
+            - {label: Reads, metric: scache.l2_reads}
+      memory:
+        - title: L2
+          block: l2
+          counts:
+            - {label: Reads, metric: l2.reads}
+            - {label: Writes, metric: l2.writes}
+            - {label: Atomics, metric: l2.atomics}
+          values:
+            - {label: Hits, metric: l2.hit_rate}
+          gauges:
+            - {label: Bandwidth, metric: l2.bandwidth}
+        - title: Fabric
+          block: l2
+          gauges:
+            - {label: Reads, metric: memory.read_bandwidth}
+            - {label: Writes, metric: memory.write_bandwidth}
+        - title: Memory
+          block: l2
+          gauges:
+            - {label: Bandwidth, metric: memory.bandwidth}

@@ -30,7 +30,8 @@ Analysis::Analysis(const Device& device, const Query& query, const Overrides& ov
       checks_(device_.chip, quantities_),
       entries_(query),
       timeline_(query, device_) {
-  if (selection_.has_block(BlockRole::kRoofline)) roofline_.emplace(device_.chip, query.metrics, quantities_);
+  if (selection_.has_block(BlockRole::kRoofline))
+    roofline_.emplace(device_.chip, query.metrics, quantities_);
   if (query.details.verdicts) judge_.emplace(device_, quantities_);
   report_.device = device_.report();
 }

@@ -185,6 +185,21 @@ const Metric& Chip::metric_of_panel(const PanelDefinition& panel, const std::str
   return *found;
 }
 
+void Chip::set_chart(const PanelDefinition& panel, const ChartLayout& chart) {
+  if (panel.role != BlockRole::kMemoryChart || !chart_.core.empty()) {
+    throw InputError("{}: a chip has one chart, which is in block 3", panel.source);
+  }
+  for (const auto* parts : {&chart.core, &chart.caches, &chart.memory}) {
+    for (const ChartPart& part : *parts) {
+      for (const auto* fields : {&part.in, &part.counts, &part.values, &part.gauges, &part.out}) {
+        // A misspelt key would otherwise only leave a gap.
+        for (const ChartField& field : *fields) metric_of_panel(panel, field.metric);
+      }
+    }
+  }
+  chart_ = chart;
+}
+
 void Chip::add_block(const PanelDefinition& panel) {
   for (const Block& other : blocks_) {
     if (other.definition->id == panel.id) {
@@ -198,6 +213,7 @@ void Chip::add_block(const PanelDefinition& panel) {
   Block block{.definition = &panel};
   for (const TableDefinition& definition : panel.tables) {
     if (!passes(definition.families)) continue;
+    if (definition.chart) set_chart(panel, *definition.chart);
     Table table{.id = fmt::format("{}.{}", panel.id, definition.id), .definition = &definition};
     for (const RowDefinition& row : definition.rows) {
       const Metric* metric = &metric_of_panel(panel, row.metric);

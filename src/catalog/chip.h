@@ -107,6 +107,8 @@ class Chip {
   /// The catalog must be known to hold this key.
   const Metric& metric(std::string_view key) const;
   const std::vector<Block>& blocks() const { return blocks_; }
+  /// It has no parts if the chip's family has no memory chart.
+  const ChartLayout& chart() const { return chart_; }
 
   template <class Visit>
   void for_each_row(const Visit& visit) const {
@@ -135,6 +137,7 @@ class Chip {
                                         const ByFamily& texts) const;
   void add_metric(const MetricDefinition& definition);
   const Metric& metric_of_panel(const PanelDefinition& panel, const std::string& key) const;
+  void set_chart(const PanelDefinition& panel, const ChartLayout& chart);
   void add_block(const PanelDefinition& panel);
 
   std::string arch_;
@@ -144,6 +147,7 @@ class Chip {
   std::deque<Metric> metrics_;
   StringMap<Metric*> metric_index_;
   std::vector<Block> blocks_;
+  ChartLayout chart_;
 };
 
 }  // namespace ridge

@@ -9,6 +9,7 @@
 
 #include "base/units.h"
 #include "model/block_role.h"
+#include "model/chart_layout.h"
 #include "model/device.h"
 #include "model/vendor.h"
 
@@ -106,6 +107,8 @@ struct TableDefinition {
   bool per_channel = false;
   FamilyFilter families;
   std::vector<RowDefinition> rows;
+  /// A table that is written as a chart has its rows from that.
+  std::optional<ChartLayout> chart;
 };
 
 struct PanelDefinition {

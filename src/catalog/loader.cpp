@@ -157,17 +157,50 @@ FamilyFilter read_filter(const Node& node) {
   return {node["only"].texts(), node["except"].texts()};
 }
 
-RowDefinition read_row(const Node& node) {
-  if (node.is_text()) return {.metric = node.text()};
-  node.allow({"metric", "name", "peak", "only", "except"});
+RowDefinition read_row_fields(const Node& node) {
   return {node["metric"].text(), read_by_family(node["name"]), node["peak"].optional_text(),
           read_filter(node)};
 }
 
+RowDefinition read_row(const Node& node) {
+  if (node.is_text()) return {.metric = node.text()};
+  node.allow({"metric", "name", "peak", "only", "except"});
+  return read_row_fields(node);
+}
+
+/// Adds the fields that are also rows to `rows`, in the order of their numbers.
+ChartLayout read_chart(const Node& node, std::vector<RowDefinition>& rows) {
+  std::map<int64_t, RowDefinition> numbered;
+  const auto read_field = [&](const Node& field) {
+    field.allow({"label", "metric", "row", "name", "only", "except"});
+    const Node row = field["row"];
+    if (!row.is_absent() && !numbered.emplace(row.integer(), read_row_fields(field)).second) {
+      row.fail("is taken by another field");
+    }
+    return ChartField{field["label"].text(), field["metric"].text()};
+  };
+  const auto read_part = [&](const Node& part) {
+    part.allow({"title", "block", "in", "counts", "values", "gauges", "out"});
+    const auto fields = [&](std::string_view name) { return part[name].list(read_field); };
+    return ChartPart{part["title"].text(), part["block"].text(), fields("in"), fields("counts"),
+                     fields("values"),     fields("gauges"),     fields("out")};
+  };
+  node.allow({"core", "caches", "memory"});
+  ChartLayout chart{node["core"].list(read_part), node["caches"].list(read_part),
+                    node["memory"].list(read_part)};
+  for (auto& [number, row] : numbered) rows.push_back(std::move(row));
+  return chart;
+}
+
 TableDefinition read_table(const Node& node) {
-  node.allow({"id", "title", "per_channel", "only", "except", "rows"});
-  return {node["id"].integer(), read_required(node["title"]), node["per_channel"].flag(),
-          read_filter(node), node["rows"].list(read_row)};
+  node.allow({"id", "title", "per_channel", "only", "except", "rows", "chart"});
+  TableDefinition table{node["id"].integer(), read_required(node["title"]),
+                        node["per_channel"].flag(), read_filter(node), node["rows"].list(read_row)};
+  if (!node["chart"].is_absent()) {
+    if (!table.rows.empty()) node["rows"].fail("cannot stand beside a chart");
+    table.chart = read_chart(node["chart"], table.rows);
+  }
+  return table;
 }
 
 BlockRole read_role(const Node& node) {

@@ -22,11 +22,12 @@
 #include "output/perfetto/timeline_perfetto.h"
 #include "output/svg/roofline_svg.h"
 #include "output/text/bare_value.h"
-#include "output/text/comparison_text.h"
 #include "output/text/first_screen.h"
+#include "output/text/layout.h"
 #include "output/text/report_text.h"
 #include "output/tui/tui.h"
 #include "output/web/html_report.h"
+#include "view/comparison/comparison.h"
 
 namespace ridge {
 namespace {
@@ -168,10 +169,11 @@ void AnalyzeCommand::export_trace(const Session& session) const {
 }
 
 void AnalyzeCommand::write_comparisons(const Session& session, File& out) const {
+  const TextOptions options = text_options();
   std::string_view gap;
   for (const Comparison& comparison : session.compare_with_first(query())) {
     out.write(std::exchange(gap, "\n"));
-    write_comparison(comparison, text_options(), out);
+    out.write(to_text(view::whole_comparison(comparison, options), options.terminal));
   }
 }
 

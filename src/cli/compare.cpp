@@ -9,7 +9,8 @@
 #include "cli/query_flags.h"
 #include "cli/result_flags.h"
 #include "output/json/documents.h"
-#include "output/text/comparison_text.h"
+#include "output/text/layout.h"
+#include "view/comparison/comparison.h"
 
 namespace ridge {
 namespace {
@@ -142,7 +143,7 @@ void CompareCommand::write(const Comparison& comparison) const {
                                         comparison.workload.after->path};
   write_to(output_.path(), inputs, [&](File& out) {
     if (output_.is_json()) return write_json(comparison, out);
-    write_comparison(comparison, options, out);
+    out.write(to_text(view::whole_comparison(comparison, options), options.terminal));
   });
 }
 

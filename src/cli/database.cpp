@@ -12,6 +12,7 @@
 #include "cli/destination.h"
 #include "cli/progress.h"
 #include "collect/workload_folder.h"
+#include "output/text/layout.h"
 #include "store/archive.h"
 #include "store/listing.h"
 #include "store/store.h"
@@ -205,7 +206,7 @@ void DatabaseCommand::import_workloads() const {
 void DatabaseCommand::list_imports() const {
   const std::vector<StoredImport> imports = Store::open(server())->list(filter());
   print(format_ == "json" ? imports_json(imports)
-                          : imports_text(imports, Terminal::of_standard_output()));
+                          : to_text(imports_document(imports), Terminal::of_standard_output()));
 }
 
 fs::path DatabaseCommand::export_folder(const StoredImport& stored) const {

@@ -8,9 +8,10 @@
 #include "cli/destination.h"
 #include "collect/checks.h"
 #include "output/json/documents.h"
-#include "output/text/machine_text.h"
+#include "output/text/layout.h"
 #include "session/machine_report.h"
 #include "session/self_test.h"
+#include "view/machine.h"
 
 namespace ridge {
 namespace {
@@ -24,8 +25,9 @@ struct DoctorCommand {
     const Machine machine = inspect_machine(catalog);
     std::vector<Check> checks = check_machine(machine);
     if (self_test) session::add_self_test(machine, catalog, checks);
-    print(format == "json" ? json_document(DoctorReport{checks, session::report_machine(machine, catalog)})
-                           : checks_text(checks, Terminal::of_standard_output()));
+    print(format == "json"
+              ? json_document(DoctorReport{checks, session::report_machine(machine, catalog)})
+              : to_text(view::machine_checks(checks), Terminal::of_standard_output()));
     if (const size_t failures = count_failures(checks)) {
       throw Error(Status::kCheckFailed, count_of(failures, "check") + " failed");
     }

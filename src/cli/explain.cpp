@@ -5,8 +5,9 @@
 
 #include "cli/destination.h"
 #include "cli/query_flags.h"
-#include "output/text/catalog_text.h"
+#include "output/text/layout.h"
 #include "session/explain.h"
+#include "view/metrics.h"
 
 namespace ridge {
 namespace {
@@ -37,7 +38,8 @@ struct ExplainCommand {
     const Explanation explanation =
         paths.empty() ? from_catalog(session.catalog()) : from_workload(session);
     warn_of(explanation.notes);
-    print(explanation_text(explanation, flags.text_options()));
+    const TextOptions options = flags.text_options();
+    print(to_text(view::explanation(explanation, options.numbers), options.terminal));
   }
 };
 

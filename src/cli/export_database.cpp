@@ -38,8 +38,8 @@ void export_database(const session::Session& session, Query query, fs::path path
 
   write_by_name(path, inputs, [&](const fs::path& staged) {
     const Report report = session.report(query);
-    write_analysis_database(report, session.catalog().definitions().optiq, "ridge " RIDGE_VERSION, staged,
-                            path);
+    write_analysis_database(report, session.catalog().definitions().optiq, "ridge " RIDGE_VERSION,
+                            staged, path);
     for (const WorkloadReport& workload : report.workloads) warn_of(workload.notes);
   });
   print(printable(path.native()) + '\n');

@@ -5,8 +5,9 @@
 #include "cli/destination.h"
 #include "collect/checks.h"
 #include "output/text/catalog_text.h"
-#include "output/text/machine_text.h"
+#include "output/text/layout.h"
 #include "session/machine_report.h"
+#include "view/machine.h"
 
 namespace ridge {
 
@@ -33,12 +34,12 @@ void ListingFlags::print_for_machine(const Catalog& catalog) const {
   }
   // A machine without GPUs fails a check, which says why.
   if (report.gpus.empty()) return require_ready(machine);
-  print(specs_text(report, Terminal::of_standard_output()));
+  print(to_text(view::specs(report), Terminal::of_standard_output()));
 }
 
 void ListingFlags::print_for(const GpuReport& gpu, const Catalog& catalog) const {
   if (!specs_) return print_for(catalog.chip(gpu.device.arch));
-  print(specs_text(gpu.device, gpu.notes, Terminal::of_standard_output()));
+  print(to_text(view::specs(gpu.device, gpu.notes), Terminal::of_standard_output()));
 }
 
 void ListingFlags::print_for(const Chip& chip) const {

@@ -12,7 +12,8 @@
 #include "numerics/record.h"
 #include "numerics/validate.h"
 #include "output/json/documents.h"
-#include "output/text/validation_text.h"
+#include "output/text/layout.h"
+#include "view/validation.h"
 
 namespace ridge {
 namespace {
@@ -187,8 +188,9 @@ void NumericsCommand::run() const {
   const Validation validation = validate(wanted);
   if (!workload_.empty()) store_validation(kept.back(), validation);
   write_to(output_.path(), kept, [&](File& out) {
-    out.write(output_.is_json() ? json_document(validation)
-                                : validation_text(validation, output_.terminal()));
+    out.write(output_.is_json()
+                  ? json_document(validation)
+                  : to_text(view::validation_record(validation), output_.terminal().for_prose()));
   });
   if (validation.is_undecided()) {
     throw Error(Status::kInconclusive,

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "cli/result_flags.h"
-#include "output/text/metric_table.h"
+#include "view/metrics.h"
 
 namespace ridge {
 namespace {
@@ -61,7 +61,7 @@ void OutputFlags::add_to(CLI::App& command) {
                   "peak, 7 percent of peak")
       ->type_name("N")
       ->delimiter(',')
-      ->check(CLI::Range(size_t{0}, kMetricColumns.size() - 1).description(""))
+      ->check(CLI::Range(size_t{0}, view::kMetricColumns.size() - 1).description(""))
       ->group("Output");
   command.add_option("--include-cols", extra_columns_, "Add the column Description")
       ->type_name("NAME")

@@ -146,8 +146,8 @@ Query QueryFlags::query() const {
 }
 
 TextOptions QueryFlags::text_options() const {
-  TextOptions options{.terminal = Terminal::of_standard_output(),
-                      .numbers = {find_time_unit(time_unit_), decimals_}};
+  TextOptions options{{.numbers = {find_time_unit(time_unit_), decimals_}},
+                      Terminal::of_standard_output()};
   options.listed_kernels = listed_kernels_.value_or(options.listed_kernels);
   return options;
 }

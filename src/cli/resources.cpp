@@ -6,11 +6,12 @@
 #include "cli/destination.h"
 #include "cli/result_flags.h"
 #include "output/json/documents.h"
-#include "output/text/resources_text.h"
+#include "output/text/layout.h"
 #include "resources/binary_file.h"
 #include "session/resources/difference.h"
 #include "session/resources/gate.h"
 #include "session/resources/listing.h"
+#include "view/resources.h"
 
 namespace ridge {
 namespace {
@@ -76,11 +77,10 @@ void ResourcesCommand::add_to(CLI::App& command) {
 
 template <class Result>
 void ResourcesCommand::write(const Result& result, std::span<const fs::path> inputs) const {
-  const TextOptions options{.terminal = output_.terminal(),
-                            .listed_kernels = all_ ? kNoLimit : kListedKernels};
+  const view::Options options{.listed_kernels = all_ ? kNoLimit : kListedKernels};
   write_to(output_.path(), inputs, [&](File& out) {
     if (output_.is_json()) return write_json(result, out);
-    out.write(resources_text(result, options));
+    out.write(to_text(view::compiled_resources(result, options), output_.terminal()));
   });
 }
 

@@ -1,6 +1,7 @@
 #include "cli/schema.h"
 
 #include "output/json/documents.h"
+#include "output/web/answers.h"
 #include "report/json_schema.h"
 #include "store/store.h"
 
@@ -15,7 +16,8 @@ std::string output_schema() {
 
 std::string page_schema() {
   JsonSchema schema;
-  schema.add<Report, Comparison>();
+  schema.add<IndexAnswer, KernelsAnswer, TablesAnswer, ChannelSeries, ComparisonAnswer, SidesAnswer,
+             Report>();
   return schema.text("Page data");
 }
 

@@ -27,10 +27,9 @@ std::string plan_text(const Chip& chip, std::span<const std::vector<std::string>
   const Passes shown = as_shown(chip, passes);
   if (chip.counter_slots().empty()) {
     page.line(fmt::format("The counters on {}, which the driver divides into passes", chip.arch()),
-              Style::kHeading);
+              Tone::kAccent);
   } else {
-    page.line(fmt::format("{} on {}", count_of(shown.size(), "pass"), chip.arch()),
-              Style::kHeading);
+    page.line(fmt::format("{} on {}", count_of(shown.size(), "pass"), chip.arch()), Tone::kAccent);
   }
   for (size_t i = 0; i < shown.size(); ++i) {
     page.paragraph(fmt::format("{:>4}  ", i + 1), join(shown[i], " "));
@@ -54,7 +53,7 @@ std::string roofs_text(const Device& device, const Terminal& terminal) {
   Page page(terminal);
   const MeasuredRoofs& roofs = device.roofs.front();
   page.line(fmt::format("Roofs of GPU {}, {} ({})", roofs.device, device.model, device.arch),
-            Style::kHeading);
+            Tone::kAccent);
   for (const auto& [column, rate] : roofs.rates) {
     if (column.ends_with("Low") || column.ends_with("High") || rate <= 0) continue;
     const std::string_view unit =

@@ -11,6 +11,7 @@
 
 #include "base/units.h"
 #include "model/block_role.h"
+#include "model/chart_layout.h"
 #include "model/launch.h"
 #include "model/note.h"
 #include "model/vendor.h"
@@ -239,6 +240,7 @@ struct DeviceReport {
   std::vector<std::pair<std::string, std::string>> vocabulary;
   Vendor vendor = {};
   Terms terms;
+  ChartLayout chart;
 };
 RIDGE_DESCRIBE(DeviceReport, (arch, kPublic), (model, kPublic, kOrNull), compute_units,
                (fields, kSentence, kNotInJson), (vocabulary, kPublic, kNotInJson));

@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "output/text/page.h"
 #include "store/store.h"
+#include "view/document.h"
 
 namespace ridge {
 
-std::string imports_text(const std::vector<StoredImport>& imports, const Terminal& terminal);
+view::Document imports_document(const std::vector<StoredImport>& imports);
 std::string imports_json(const std::vector<StoredImport>& imports);
 
 }  // namespace ridge

@@ -10,22 +10,23 @@ namespace ridge {
 namespace {
 
 struct UndescribedPart {
-  std::string text = "in an undescribed struct";
+  std::string text;
 };
 
 struct ResultWithNewFields {
-  std::string code = "public";
-  std::string message = "sentence";
-  std::string listed = "listed";
-  std::optional<std::string> unlisted = "unlisted";
-  std::map<std::string, std::string> by_name = {{"name", "value"}};
-  std::vector<UndescribedPart> parts = {UndescribedPart()};
+  std::string code;
+  std::string message;
+  std::string listed;
+  std::optional<std::string> unlisted;
+  std::map<std::string, std::string> by_name;
+  std::vector<UndescribedPart> parts;
 };
 RIDGE_DESCRIBE(ResultWithNewFields, (code, kPublic), (message, kSentence), listed,
                (parts, kPublic));
 
 TEST(PrivateText, AFieldIsPrivateUntilItIsDeclaredOtherwise) {
-  ResultWithNewFields result;
+  ResultWithNewFields result{"public",   "sentence",          "listed",
+                             "unlisted", {{"name", "value"}}, {{"part"}}};
   for_each_private_text(result, [](std::string& text, TextKind kind) {
     text = kind == TextKind::kUsers ? "redacted" : "checked";
   });

@@ -1,16 +1,16 @@
 import { useEffect, useLayoutEffect } from "preact/hooks";
+import type { IndexAnswer } from "#ridge";
 import { Awaiting } from "./components/awaiting";
 import { Filters } from "./components/filters";
 import { Header } from "./components/header";
 import { Shortcuts } from "./components/shortcuts";
 import { describeKernels, describePage, PageContext } from "./context";
-import type { Index } from "./data/answers";
 import type { Source } from "./data/source";
 import { useAnswer } from "./data/use-answer";
 import { useUrlState } from "./state";
 import { viewsOf } from "./views";
 
-export function App({ source, index }: { source: Source; index: Index }) {
+export function App({ source, index }: { source: Source; index: IndexAnswer }) {
   const [state, set] = useUrlState();
   const page = describePage(source, index, state, set);
   const pending = useAnswer(source, "kernels", page.listing);
@@ -27,7 +27,7 @@ export function App({ source, index }: { source: Source; index: Index }) {
 
   return (
     <PageContext.Provider value={page}>
-      <Header views={views} view={view} report={pending.data?.report} />
+      <Header views={views} view={view} facts={pending.data?.heading.aside} />
       <Filters />
       <main>
         <Awaiting pending={{ ...pending, data: kernels }}>

@@ -1,7 +1,6 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Index, KernelsAnswer, Wording, WorkloadIndex } from "./data/answers";
-import type { Kernel } from "./data/report";
+import type { IndexAnswer, IndexedWorkload, KernelsAnswer, ListedEntry, TablesAnswer } from "#ridge";
 import type { Parameters, Source } from "./data/source";
 import { type Pending, useAnswer } from "./data/use-answer";
 import type { SetState, State } from "./state";
@@ -9,10 +8,10 @@ import type { SetState, State } from "./state";
 /** What every component may know. */
 export interface Page {
   source: Source;
-  index: Index;
+  index: IndexAnswer;
   state: State;
   set: SetState;
-  workload: WorkloadIndex;
+  workload: IndexedWorkload;
   /** Places in `index.workloads`. */
   current: number;
   baseline: number | undefined;
@@ -22,7 +21,7 @@ export interface Page {
   listing: Parameters;
 }
 
-export function describePage(source: Source, index: Index, state: State, set: SetState): Page {
+export function describePage(source: Source, index: IndexAnswer, state: State, set: SetState): Page {
   const { workloads } = index;
   const place = (text: string) => (/^\d+$/.test(text) && workloads[+text] ? +text : undefined);
   // As on the command line, the first of several workloads is the one to compare with.
@@ -34,10 +33,10 @@ export function describePage(source: Source, index: Index, state: State, set: Se
     index,
     state,
     set,
-    workload: workloads[current] ?? workloads[0],
+    workload: workloads[current] as IndexedWorkload,
     current,
     baseline: baseline === current ? undefined : baseline,
-    norm: state.norm ?? index.filters.norm,
+    norm: state.norm ?? index.filters.norm ?? "",
     scope,
     listing: { ...scope, kernel: state.kernel, top: state.top },
   };
@@ -46,30 +45,18 @@ export function describePage(source: Source, index: Index, state: State, set: Se
 export const PageContext = createContext<Page>(undefined as never);
 export const usePage = () => useContext(PageContext);
 
-/** A row of the kernel list. */
-export interface Entry {
-  id: string;
-  label: string;
-  kernel: Kernel;
-  wording: Wording | null;
-}
-
 export interface ViewProps {
   answer: KernelsAnswer;
-  entries: Entry[];
-  selected: Entry;
+  selected: ListedEntry;
 }
 
 export function describeKernels(answer: KernelsAnswer, wanted?: string): ViewProps | undefined {
-  const { kernels } = answer.report.workloads[0];
-  const entries = answer.entries.map((entry, i) => ({ ...entry, kernel: kernels[i] as Kernel }));
-  const selected = entries.find(({ id }) => id === wanted) ?? entries[0];
-  return selected && { answer, entries, selected };
+  const selected = answer.entries.find(({ id }) => id === wanted) ?? answer.entries[0];
+  return selected && { answer, selected };
 }
 
-/** The entry's kernel with all its metrics. */
-export function useMeasured(entry: Entry): Pending<Kernel> {
+/** Asks for all the metrics of an entry. */
+export function useTables(entry: ListedEntry): Pending<TablesAnswer> {
   const { source, scope, norm } = usePage();
-  const pending = useAnswer(source, "tables", { ...scope, norm, entry: entry.id });
-  return { ...pending, data: pending.data?.workloads[0].kernels[0] };
+  return useAnswer(source, "tables", { ...scope, norm, entry: entry.id });
 }

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { cpSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import {
   AFTER,
@@ -10,7 +12,9 @@ import {
   H100,
   openLive,
   openReport,
+  ridge,
   rowsOf,
+  scratch,
   settled,
   show,
   sure,
@@ -23,13 +27,13 @@ for (const [how, open] of [
   test(`workloads stand side by side as in ridge compare, ${how}`, async (t) => {
     const page = await open(t, "-p", BEFORE, "-p", AFTER);
     await show(page, "Compare");
-    const speedups = card(page, "synthetic-before/MI300X → synthetic-after/MI300X");
+    const speedups = card(page, "Time of Each Kernel");
     const rows = await rowsOf(speedups);
     const { pairs } = compared(BEFORE, AFTER, "-b", "2");
     assert.equal(rows.length, pairs.length);
     for (const [i, pair] of pairs.entries()) {
       assertShows(rows[i]?.["Speed-up"], pair.speedup);
-      assert.equal(rows[i]?.Outcome, pair.outcome);
+      assert.equal(rows[i]?.Outcome?.replace("*", ""), pair.outcome);
     }
 
     // Its place by time differs between the two.
@@ -37,8 +41,8 @@ for (const [how, open] of [
     const { metrics } = sure(pairs.find(({ kernels }) => kernels.after.name.includes("gather")));
     const table = await rowsOf(card(await settled(page), "System Speed-of-Light"));
     const at = metrics.findIndex(({ key }) => key === "memory.bandwidth");
-    const [after, change] = sure(table[at]?.["synthetic-after/MI300X"]).split("+");
-    assertShows(table[at]?.Baseline, metrics[at]?.before.value);
+    const [, , before, after, change] = Object.values(sure(table[at]));
+    assertShows(before, metrics[at]?.before.value);
     assertShows(after, metrics[at]?.after.value);
     assertShows(change, metrics[at]?.percent);
   });
@@ -49,9 +53,30 @@ test("three workloads of two vendors", async (t) => {
   await show(page, "Compare");
   assert.match(
     await card(page, "vcopy/H100 → synthetic-before/MI300X").innerText(),
-    /vcopy \(only before\)/,
+    /Unmatched.*before\s+0\s+vcopy/s,
   );
-  assertShows((await rowsOf(card(page, "vcopy/H100 → vcopy/H100")))[0]?.["Speed-up"], 1);
+  assertShows((await rowsOf(card(card(page, "vcopy/H100 → vcopy/H100"), "Time of Each Kernel")))[0]?.["Speed-up"], 1);
   await choose(page, "Workload", "2");
   assert.equal(await page.locator("h1").innerText(), "vcopy/H100");
+});
+
+test("a faster run that failed its validation is rejected at the top", async (t) => {
+  const after = join(scratch, "wrong");
+  cpSync(AFTER, after, { recursive: true });
+  const npy = (name: string, type: string, data: Uint8Array) => {
+    const header = `{'descr': '${type}', 'fortran_order': False, 'shape': (1, 4), }`;
+    const start = Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header.padEnd(117)}\n`, "latin1");
+    writeFileSync(join(scratch, name), Buffer.concat([start, data]));
+    return name;
+  };
+  const source = npy("source.npy", "<f4", new Uint8Array(Float32Array.of(1, 2, 3, 4).buffer));
+  const packed = npy("packed.npy", "|u1", Uint8Array.of(1, 1, 1, 1));
+  const flags = ["--source", source, "--packed", packed, "--format", "fp8", "--arch", "gfx942"];
+  assert.throws(() => ridge("numerics", ...flags, "--path", after), { status: 1 });
+
+  const page = await openLive(t, "-p", BEFORE, "-p", after);
+  await show(page, "Compare");
+  const first = await page.locator("main .card").first().innerText();
+  assert.match(first, /Decision\s+reject\s+FAIL\s+Numerics FAILED the conversion check/);
+  assert.match(await page.locator(".notes").first().innerText(), /After: Numerics FAILED/);
 });

@@ -24,7 +24,7 @@ import {
 } from "./support";
 
 async function assertListsLike(page: Page, path: string, ...flags: string[]) {
-  const totals = await column(card(page, "Top kernels"), "Total");
+  const totals = await column(card(page, "Top Kernels"), "Total");
   const { kernels } = analyzed(path, ...flags);
   assert.equal(totals.length, kernels.length);
   for (const [i, text] of totals.entries()) assertShows(text, kernels[i]?.duration_ns?.total);
@@ -55,22 +55,41 @@ for (const [how, open] of [
     await choose(page, "GPU or die", "1");
     await assertListsLike(page, BEFORE, "--gpu-id", "1");
     await choose(page, "Top", "5");
-    assert.equal((await rowsOf(card(page, "Top kernels"))).length, 5);
+    assert.equal((await rowsOf(card(page, "Top Kernels"))).length, 5);
     await type(page, "Kernels", "gelu | 2");
     const flags = ["--gpu-id", "1", "-k", "gelu", "2"];
     await assertListsLike(page, BEFORE, ...flags);
 
     await choose(page, "Counts", "per_wave");
     await assertCountsLike(page, BEFORE, ...flags, "-n", "per_wave");
+    // A file holds the export only in the normalisation that it was written with.
+    const norm = open === openLive ? "per_wave" : "per_kernel";
+    assert.equal(await page.getByText("Export JSON").isDisabled(), open === openReport);
+    await choose(page, "Counts", norm);
     const { normalization, workloads } = await exported(page);
-    assert.equal(normalization, "per_wave");
-    assert.deepEqual(workloads[0].kernels, analyzed(BEFORE, ...flags, "-n", "per_wave").kernels);
+    assert.equal(normalization, norm);
+    assert.deepEqual(workloads[0]?.kernels, analyzed(BEFORE, ...flags, "-n", norm).kernels);
 
     await type(page, "Kernels", "nothing");
     assert.match(await page.getByRole("alert").innerText(), /No kernel matches 'nothing'/);
     assert.equal(await page.getByPlaceholder(">100").count(), open === openLive ? 1 : 0);
   });
 }
+
+test("a file selects the kernels that -k selects, or says why not", async (t) => {
+  const page = await openReport(t, "-p", BEFORE);
+  const { kernels } = analyzed(BEFORE);
+  const names = kernels.flatMap(({ name, short_name }) => [name, short_name]).slice(0, 4);
+  for (const word of [...names, "3", "r", "g*", "*<*>", "?ope*", "float>("]) {
+    await type(page, "Kernels", word);
+    const expected = analyzed(BEFORE, "-k", word).kernels.map(({ index }) => String(index));
+    assert.deepEqual(await column(card(page, "Top Kernels"), "#"), expected, word);
+  }
+  for (const filter of ["ROPE", "r.pe*", "99", "rope | zzzz", "[rg]*"]) {
+    await type(page, "Kernels", filter);
+    assert.match(await page.getByRole("alert").innerText(), /No kernel matches|needs ridge/);
+  }
+});
 
 test("dispatches are typed, clicked, or given on the command line", async (t) => {
   const page = await openLive(t, "-p", BEFORE, "-d", "3-8");
@@ -114,8 +133,8 @@ test("a file has every verdict, and says whose tables it lacks", async (t) => {
 
 test("keys change the view, and the URL keeps it", async (t) => {
   const page = await openLive(t, "-p", BEFORE);
-  await card(page, "Top kernels").getByRole("button", { name: "Kernel" }).press("Enter");
-  const names = await column(card(page, "Top kernels"), "Kernel");
+  await card(page, "Top Kernels").getByRole("button", { name: "Kernel" }).press("Enter");
+  const names = await column(card(page, "Top Kernels"), "Kernel");
   assert.deepEqual(names, [...names].sort());
   for (const key of ["j", "j", "j", "k", "n", "t", "4"]) {
     await page.keyboard.press(key);
@@ -128,5 +147,5 @@ test("keys change the view, and the URL keeps it", async (t) => {
   await assertCountsLike(page, BEFORE, "-k", "2", "-n", "per_wave");
   assert.equal(await page.evaluate(() => getComputedStyle(document.body).colorScheme), "dark");
   await page.goBack();
-  assert.deepEqual(await column(card(page, "Top kernels"), "Kernel"), names);
+  assert.deepEqual(await column(card(page, "Top Kernels"), "Kernel"), names);
 });

@@ -107,7 +107,7 @@ export async function type(page: Page, label: string, text: string) {
   await settled(page);
 }
 
-export const card = (page: Page, title: string) => page.locator(`section[aria-label="${title}"]`);
+export const card = (within: Page | Locator, title: string) => within.locator(`section[aria-label="${title}"]`);
 
 /** The texts of a table's cells, by the titles of their columns. */
 export const rowsOf = (holder: Locator) =>
@@ -123,7 +123,7 @@ export const column = async (holder: Locator, title: string) =>
 
 /** In the JSON's scale: nanoseconds, and thousands of millions a second. */
 const SCALES: [RegExp, number][] = [
-  [/^(µs|k$|k |T\w+\/s)/, 1e3],
+  [/^(us|k$|k |T\w+\/s)/, 1e3],
   [/^(ms|M$|M |P\w+\/s)/, 1e6],
   [/^(s$|G$|G )/, 1e9],
 ];

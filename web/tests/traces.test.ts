@@ -23,17 +23,16 @@ async function checkTimeline(page: Page, path: string) {
   const gpu = sure(gpus[busiest]);
   assert((await page.locator(".banner").innerText()).includes(title));
   await show(page, "Timeline");
-  const kernels = card(page, title).locator(".loads b").first();
-  assertShows(await kernels.textContent(), gpu.steady.kernel_percent);
+  assertShows((await column(card(page, "GPUs"), "Steady"))[busiest], gpu.steady.kernel_percent);
   const bars = await page.locator("[data-lane=kernels] title").allTextContents();
   const busy = gpu.kernel_bins.filter((percent) => percent > 0);
   assert.equal(bars.length, busy.length);
   for (const [i, text] of bars.entries()) assertShows(text, busy[i]);
   for (const [i, gap] of gpu.gaps.entries()) {
-    assertShows((await column(card(page, "Longest gaps"), "Length"))[i], gap.duration_ns);
+    assertShows((await column(card(page, "Longest Gaps Between Kernels"), "Length"))[i], gap.duration_ns);
   }
   for (const call of calls.slice(0, 1)) {
-    assertShows((await column(card(page, "Host calls"), "Total"))[0], call.total_ns);
+    assertShows((await column(card(page, "Host Calls"), "Total"))[0], call.total_ns);
   }
 }
 
@@ -74,7 +73,7 @@ test("PC samples", async (t) => {
   );
   const page = await openReport(t, "-p", path, "--anonymize");
   await show(page, "Samples");
-  const rows = await rowsOf(page.locator("main .card").first());
+  const rows = await rowsOf(card(page, "Hot Instructions"));
   assert.deepEqual(
     rows.map((row) => [row.Instruction, row.Source, row.Share]),
     [
@@ -82,9 +81,10 @@ test("PC samples", async (t) => {
       ["s_endpgm", "a.hip:9", "25.0%"],
     ],
   );
-  assert.deepEqual(await card(page, "Why waves waited").locator("b").allTextContents(), [
+  assert.deepEqual(await card(page, "Stall Reasons").locator("td.share").allTextContents(), [
     "25.0%",
     "75.0%",
   ]);
+  assert.match(await page.locator(".notes").innerText(), /So few samples/);
   assert.equal(await page.locator("[title*=private]").count(), 0);
 });

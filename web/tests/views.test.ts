@@ -23,7 +23,7 @@ import {
 } from "./support";
 
 async function checkOverview(page: Page, { kernels }: Workload) {
-  const rows = await rowsOf(card(page, "Top kernels"));
+  const rows = await rowsOf(card(page, "Top Kernels"));
   assert.equal(rows.length, Math.min(kernels.length, 10));
   for (const [i, row] of rows.entries()) {
     const kernel = sure(kernels[i]);
@@ -54,10 +54,11 @@ async function checkDiagram(page: Page, kernel: Kernel) {
 
 async function checkRoofs(page: Page, kernel: Kernel) {
   await show(page, "Roofline");
+  const rows = await rowsOf(card(page, "Against the Roofs").locator("table").first());
   for (const { level, bandwidth, percent_of_roof } of sure(kernel.roofline).traffic) {
-    const row = page.locator(".loads li", { has: page.getByText(level, { exact: true }) });
-    assertShows(await row.locator("b").textContent(), percent_of_roof);
-    assertShows(await row.locator("small").textContent(), bandwidth);
+    const row = sure(rows.find((one) => one["Level or work"]?.startsWith(level)));
+    assertShows(row["Of roof"], percent_of_roof);
+    assertShows(row.Achieved, bandwidth);
   }
 }
 
@@ -66,22 +67,21 @@ async function checkTables(page: Page, kernel: Kernel) {
   // Every id has a dot, so this finds all rows.
   await page.getByLabel("Search metrics").fill(".");
   await settled(page);
-  const rows = await page
-    .locator("main tbody tr")
-    .evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent)));
+  const tables = await page.locator("main table").all();
+  const rows = (await Promise.all(tables.map(rowsOf))).flat();
   assert.equal(rows.length, kernel.metrics.length);
   for (const [i, { id, value, missing, unit, percent_of_peak }] of kernel.metrics.entries()) {
     const row = sure(rows[i]);
-    assert.deepEqual([row[0], row[3]], [id, unit]);
-    if (value === null) assert.equal(row[2]?.replace("!", ""), missing);
-    else assertShows(row[2], value);
-    if (percent_of_peak !== null) assertShows(row.at(-1), percent_of_peak);
+    assert.deepEqual([row.Id, row.Unit], [id, unit]);
+    if (value === null) assert.equal(row.Value?.replace("!", ""), missing);
+    else assertShows(row.Value, value);
+    if (percent_of_peak !== null) assertShows(row["% of peak"], percent_of_peak);
   }
 }
 
 async function checkSystem(page: Page, { system }: Workload) {
   await show(page, "System");
-  const texts = await card(page, "System").locator("dt, dd").allTextContents();
+  const texts = await card(page, "System Info").locator("td").allTextContents();
   assert.deepEqual(texts, Object.entries(system).flat());
 }
 

@@ -24,7 +24,7 @@ struct RowText {
   std::string cells;
 };
 
-std::vector<RowText> row_texts(const WorkloadReport& workload, const NumberFormat& numbers) {
+std::vector<RowText> row_texts(const WorkloadReport& workload, const view::NumberFormat& numbers) {
   std::vector<RowText> rows;
   for (const ReportRow* row : workload.rows()) {
     const QuantityInfo& quantity = workload.quantities[row->quantity];
@@ -37,7 +37,7 @@ std::vector<RowText> row_texts(const WorkloadReport& workload, const NumberForma
 }
 
 std::string kernel_text(const WorkloadReport& workload, const KernelReport& kernel,
-                        const std::vector<RowText>& rows, const NumberFormat& numbers) {
+                        const std::vector<RowText>& rows, const view::NumberFormat& numbers) {
   if (!kernel.is_measured()) return "";
   CsvText start;
   start.label(workload.name).integer(static_cast<int64_t>(kernel.index)).label(kernel.short_name);
@@ -60,7 +60,7 @@ std::string kernel_text(const WorkloadReport& workload, const KernelReport& kern
 
 }  // namespace
 
-void write_csv(const Report& report, const NumberFormat& numbers, File& out) {
+void write_csv(const Report& report, const view::NumberFormat& numbers, File& out) {
   const auto has_no_metrics = [](const WorkloadReport& workload) {
     return workload.rows().empty() &&
            std::ranges::any_of(workload.blocks, [](const ReportBlock& block) {

@@ -10,7 +10,7 @@ constexpr size_t kDescriptionColumn = 30;
 
 void add_heading(const std::string& title, Page& page) {
   page.end_line();
-  page.line(title + ':', Style::kHeading);
+  page.line(title + ':', Tone::kAccent);
 }
 
 void add_term(const std::string& term, const std::string& description, Page& page) {

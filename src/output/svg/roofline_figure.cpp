@@ -9,8 +9,8 @@
 
 #include "base/ranges.h"
 #include "base/text.h"
-#include "output/roofline_plot.h"
-#include "output/text/workload_text.h"
+#include "view/format.h"
+#include "view/roofline_geometry.h"
 
 namespace ridge {
 namespace {
@@ -28,7 +28,7 @@ constexpr size_t kLongestName = 300;
 
 void draw_marker(Svg& svg, double x, double y, const Roof& level, std::string_view color,
                  std::string_view tooltip) {
-  const Marker& marker = marker_of(level.name);
+  const view::Marker& marker = view::marker_of(level.name);
   svg.add(R"svg(<path transform="translate({:.1f} {:.1f})" d="{}" fill="{}" stroke="{}">)svg"
           "<title>{}</title></path>",
           x, y, marker.path, marker.is_hollow ? "none" : color, marker.is_hollow ? color : "#fff",
@@ -84,7 +84,7 @@ class Figure {
   Figure(Svg& svg, const Roofs& roofs, const std::vector<const WorkRate*>& work, double top)
       : svg_(svg), roofs_(roofs), plot_(roofs, work, kClearance), top_(top) {
     for (const WorkRate* one : work) {
-      const std::string_view operation = operation_text(roofs.work[one->work]);
+      const std::string_view operation = view::operation_text(roofs.work[one->work]);
       if (!contains(operations_, operation)) operations_.push_back(operation);
     }
   }
@@ -94,9 +94,9 @@ class Figure {
       if (one.work != nullptr) reserve_points(*one.work);
     }
     draw_axes();
-    for (const RoofLine& line : plot_.slopes) draw_line(line);
+    for (const view::RoofLine& line : plot_.slopes) draw_line(line);
     draw_ceilings();
-    for (const RoofLine& line : plot_.slopes) label_slope(line);
+    for (const view::RoofLine& line : plot_.slopes) label_slope(line);
     // The longest kernels are drawn last, to lie on top, and tagged first, to find room.
     for (const Series& one : series | std::views::reverse) {
       if (one.work != nullptr) draw_points(one);
@@ -125,11 +125,11 @@ class Figure {
   void draw_axes() {
     for (const auto& [value, position] : plot_.intensity.ticks(kMostTicks)) {
       svg_.line(x(position), y(0), x(position), y(1), "grid");
-      svg_.text(x(position), y(0) + 18, "middle x-tick", intensity_tick_text(value));
+      svg_.text(x(position), y(0) + 18, "middle x-tick", view::intensity_tick_text(value));
     }
     for (const auto& [value, position] : plot_.rate.ticks(kMostTicks)) {
       svg_.line(x(0), y(position), x(1), y(position), "grid");
-      svg_.text(x(0) - 8, y(position) + 4, "end y-tick", rate_tick_text(value));
+      svg_.text(x(0) - 8, y(position) + 4, "end y-tick", view::rate_tick_text(value));
     }
     svg_.add(R"(<rect x="{}" y="{}" width="{}" height="{}" class="frame"/>)", kLeft, top_,
              kRight - kLeft, kHeight);
@@ -139,15 +139,16 @@ class Figure {
     svg_.add("</g>");
   }
 
-  void draw_line(const RoofLine& line) {
+  void draw_line(const view::RoofLine& line) {
     svg_.line(x(line.from.x), y(line.from.y), x(line.to.x), y(line.to.y), line_class(line.roof()));
   }
 
   /// In a gap in the line itself, as near its foot as there is room.
-  void label_slope(const RoofLine& line) {
+  void label_slope(const view::RoofLine& line) {
     std::vector<std::string> names;
     for (const Roof* roof : line.roofs) names.push_back(roof->name);
-    const std::string label = join(names, ", ") + ' ' + rate_text(line.roof().value, line.roof());
+    const std::string label =
+        join(names, ", ") + ' ' + view::rate_text(line.roof().value, line.roof());
     const double width = width_of(label);
 
     const double across = x(line.to.x) - x(line.from.x);
@@ -174,14 +175,14 @@ class Figure {
   /// Labels are pushed down where they would overlap, and tied to their lines.
   void draw_ceilings() {
     double free_y = top_;
-    for (const RoofLine& line : plot_.ceilings | std::views::reverse) {
+    for (const view::RoofLine& line : plot_.ceilings | std::views::reverse) {
       draw_line(line);
       const double label_y = std::max(y(line.to.y), free_y);
       svg_.line(kRight, y(line.to.y), kRight + 12, label_y, "leader");
       free_y = label_y;
       for (const Roof* roof : line.roofs) {
         svg_.text(kRight + 16, free_y + 4, "label",
-                  roof->name + ' ' + rate_text(roof->value, *roof));
+                  roof->name + ' ' + view::rate_text(roof->value, *roof));
         free_y += kLineHeight;
       }
     }
@@ -192,14 +193,14 @@ class Figure {
     const KernelReport& kernel = *series.kernel;
     std::string text = xml_text(elide(printable(kernel.name), kLongestName));
     if (!kernel.group.empty()) text += '\n' + xml_text(kernel.group);
-    text += '\n' +
-            xml_text(fmt::format("{} at {}: {} {}/byte, {}", roof.name,
-                                 roofs_.levels[point.level].name, intensity_text(point.intensity),
-                                 operation_text(roof), rate_text(series.work->rate, roof)));
+    text += '\n' + xml_text(fmt::format(
+                       "{} at {}: {} {}/byte, {}", roof.name, roofs_.levels[point.level].name,
+                       view::intensity_text(point.intensity), view::operation_text(roof),
+                       view::rate_text(series.work->rate, roof)));
     if (std::isfinite(point.percent_of_attainable)) {
-      text +=
-          fmt::format("\n{} of the roof at this intensity, {}",
-                      percent_text(point.percent_of_attainable), rate_text(point.attainable, roof));
+      text += fmt::format("\n{} of the roof at this intensity, {}",
+                          view::percent_text(point.percent_of_attainable),
+                          view::rate_text(point.attainable, roof));
     }
     return text;
   }
@@ -212,7 +213,7 @@ class Figure {
 
   void reserve_points(const WorkRate& work) {
     for (const RooflinePoint& point : work.points) {
-      const Spot spot = plot_.spot(work, point);
+      const view::Spot spot = plot_.spot(work, point);
       occupancy_.take({x(spot.x), y(spot.y)});
     }
   }
@@ -260,13 +261,13 @@ class Figure {
     }
     for (const Roof& roof : {Roof{.measured = true}, Roof{.measured = false}}) {
       svg_.line(at_x, at_y, at_x + 28, at_y, line_class(roof));
-      explain(28, fmt::format("{} roof", source_text(roof)));
+      explain(28, fmt::format("{} roof", view::source_text(roof)));
     }
   }
 
   Svg& svg_;
   const Roofs& roofs_;
-  RooflinePlot plot_;
+  view::RooflineFrame plot_;
   double top_;
   std::vector<std::string_view> operations_;
   Occupancy occupancy_;

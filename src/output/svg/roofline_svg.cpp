@@ -5,10 +5,9 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "output/roofline_plot.h"
 #include "output/svg/roofline_figure.h"
-#include "output/text/page.h"
-#include "output/text/workload_text.h"
+#include "view/format.h"
+#include "view/roofline_geometry.h"
 
 namespace ridge {
 namespace {
@@ -63,7 +62,7 @@ std::vector<Series> series_of(const WorkloadReport& workload) {
   std::vector<Series> all;
   for (const KernelReport& kernel : workload.kernels) {
     if (!kernel.roofline) continue;
-    Series series{&kernel, plotted_work(*kernel.roofline), kGrey};
+    Series series{&kernel, view::plotted_work(*kernel.roofline), kGrey};
     if (all.size() < kMostColored) series.color = kColors.at(all.size() % kColors.size());
     if (all.size() < kMostColored || series.work == nullptr) {
       series.tag = tag_of(kernel, all.size());
@@ -119,8 +118,8 @@ class Legend {
       if (std::isnan(roof.value)) {
         svg_.text(right, y + 14, "small dim end", "roof not known");
       } else {
-        svg_.text(right, y + 14, "small dim end", rate_text(roof.value, roof));
-        svg_.text(right, y + 27, "small dim end", source_text(roof));
+        svg_.text(right, y + 14, "small dim end", view::rate_text(roof.value, roof));
+        svg_.text(right, y + 27, "small dim end", view::source_text(roof));
       }
     }
     svg_.line(kTextLeft, y + 33, kTextRight, y + 33, "leader");
@@ -141,11 +140,12 @@ class Legend {
       const WorkRate& work = place.work.front();
       const Roof& roof = roofs_.work[work.work];
       svg_.text(kWorkLeft, y, "small", roof.name);
-      draw_rate(kWorkRateLeft, kWorkRateWidth, y, rate_text(work.rate, roof), work.percent_of_roof);
+      draw_rate(kWorkRateLeft, kWorkRateWidth, y, view::rate_text(work.rate, roof),
+                work.percent_of_roof);
     }
     for (const LevelTraffic& traffic : place.traffic) {
       draw_rate(level_left(traffic.level), level_width_, y,
-                rate_text(traffic.bandwidth, roofs_.levels[traffic.level]),
+                view::rate_text(traffic.bandwidth, roofs_.levels[traffic.level]),
                 traffic.percent_of_roof);
     }
     svg_.line(kTextLeft, y + 6, kTextRight, y + 6, "grid");
@@ -162,7 +162,7 @@ class Legend {
       };
       bar(1, "track");
       bar(std::clamp(percent / 100, 0.0, 1.0), "bar");
-      svg_.text(right, y, "small dim end", percent_text(percent));
+      svg_.text(right, y, "small dim end", view::percent_text(percent));
     }
     svg_.text(right - kPercentWidth, y, "small end", rate);
   }
@@ -200,11 +200,11 @@ std::vector<std::string> footnotes(const WorkloadReport& workload, std::span<con
 }
 
 double draw_footnotes(Svg& svg, const std::vector<std::string>& notes, double top) {
-  Page page(Terminal{.width = kNoteColumns});
-  for (const std::string& note : notes) page.paragraph("", note);
   double y = top + 4;
-  for (const std::string_view line : split(page.text(), '\n')) {
-    if (!line.empty()) svg.text(kTextLeft, y += 15, "small dim", line);
+  for (const std::string& note : notes) {
+    for (const std::string& line : view::wrapped(note, kNoteColumns)) {
+      svg.text(kTextLeft, y += 15, "small dim", line);
+    }
   }
   return y;
 }

@@ -2,11 +2,12 @@
 
 #include "base/error.h"
 #include "base/number_text.h"
-#include "output/text/metric_table.h"
+#include "base/text.h"
 
 namespace ridge {
 
-std::string bare_value(const Report& report, const std::string& key, const NumberFormat& numbers) {
+std::string bare_value(const Report& report, const std::string& key,
+                       const view::NumberFormat& numbers) {
   if (report.workloads.size() > 1) {
     throw UsageError("--value needs one workload, and {} were found", report.workloads.size());
   }
@@ -23,7 +24,7 @@ std::string bare_value(const Report& report, const std::string& key, const Numbe
   const Measurement& measurement = workload.kernels.front().measurements[rows.front()->quantity];
   if (!measurement.has_value()) {
     throw InputError(
-        "{} has no single value: {}{}", key, value_text(measurement, quantity.dimension, numbers),
+        "{} has no single value: {}{}", key, numbers.cell(measurement, quantity.dimension).text,
         quantity.lacks.empty() ? "" : "; the workload lacks " + list_some(quantity.lacks));
   }
   std::string text;

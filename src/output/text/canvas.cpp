@@ -41,11 +41,11 @@ Canvas::Cell& Canvas::at(int x, int y) {
   return rows_[y][x];
 }
 
-void Canvas::text(int x, int y, std::string_view text, Style style) {
+void Canvas::text(int x, int y, std::string_view text, Tone tone) {
   for (; !text.empty(); ++x) {
     size_t size = 1;
     while (size < text.size() && continues_character(text[size])) ++size;
-    at(x, y) = {std::string(text.substr(0, size)), style};
+    at(x, y) = {std::string(text.substr(0, size)), tone};
     text.remove_prefix(size);
   }
 }
@@ -81,15 +81,15 @@ void Canvas::draw(Page& page, size_t indent) const {
   std::string run;
   for (const std::vector<Cell>& row : rows_) {
     page.pad(indent);
-    Style style = Style::kPlain;
+    Tone tone = Tone::kPlain;
     for (const Cell& cell : row) {
-      if (cell.style != style) {
-        page.add(run, std::exchange(style, cell.style));
+      if (cell.tone != tone) {
+        page.add(run, std::exchange(tone, cell.tone));
         run.clear();
       }
       cell.append_to(run);
     }
-    page.line(run, style);
+    page.line(run, tone);
     run.clear();
   }
 }

@@ -22,7 +22,7 @@ class Canvas {
   int width() const { return width_; }
 
   /// Each character takes one cell.
-  void text(int x, int y, std::string_view text, Style style = Style::kPlain);
+  void text(int x, int y, std::string_view text, Tone tone = Tone::kPlain);
   /// Lines include both ends, and join where they meet.
   void horizontal(int x1, int x2, int y);
   void vertical(int x, int y1, int y2);
@@ -37,7 +37,7 @@ class Canvas {
  private:
   struct Cell {
     std::string character;
-    Style style = Style::kPlain;
+    Tone tone = Tone::kPlain;
     /// A bit for each side that a line leaves by.
     uint8_t sides = 0;
     /// As Unicode's Braille patterns number them.

@@ -3,15 +3,12 @@
 #include <string>
 
 #include "catalog/chip.h"
-#include "output/text/options.h"
-#include "report/explanation.h"
+#include "output/text/page.h"
 
 namespace ridge {
 
 /// Every block, table and row of a chip, with ids and keys.
 std::string metrics_text(const Chip& chip, const Terminal& terminal);
 std::string blocks_text(const Chip& chip, const Terminal& terminal);
-
-std::string explanation_text(const Explanation& explanation, const TextOptions& options);
 
 }  // namespace ridge

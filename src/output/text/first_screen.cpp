@@ -5,28 +5,19 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cmath>
-#include <memory>
 #include <span>
 
-#include "base/number_text.h"
 #include "base/ranges.h"
 #include "base/text.h"
-#include "output/text/gain_text.h"
-#include "output/text/grid.h"
-#include "output/text/kernel_list.h"
-#include "output/text/pc_samples_text.h"
-#include "output/text/timeline_summary.h"
-#include "output/text/workload_text.h"
+#include "output/text/layout.h"
+#include "view/timeline.h"
+#include "view/verdict.h"
+#include "view/workload.h"
 
 namespace ridge {
 namespace {
 
-using Align = Grid::Align;
-
 constexpr size_t kMostLines = 45;
-constexpr size_t kMostColumns = 100;
-constexpr size_t kBarWidth = 20;
 
 /// How much of each part to show.
 struct Budget {
@@ -70,188 +61,67 @@ std::vector<std::string> more_to_see(const WorkloadReport& workload) {
   return hints;
 }
 
-class FirstScreen {
- public:
-  FirstScreen(const WorkloadReport& workload, const TextOptions& options, Budget budget)
-      : workload_(workload),
-        options_(options),
-        budget_(budget),
-        page_({std::min(options.terminal.width, kMostColumns), options.terminal.color}) {}
-
-  std::string draw() && {
-    const KernelReport& top = workload_.kernels.front();
-    draw_heading(page_, workload_);
-    draw_some_notes(top);
-    if (workload_.timeline) draw_timeline_summary(page_, *workload_.timeline, budget_.steps);
-    draw_kernels();
-    draw_kernel(top);
-    page_.end_line();
-    draw_hints();
-    return page_.text();
-  }
-
-  std::string draw_only(const KernelReport& kernel) && {
-    draw_kernel(kernel);
-    return page_.text();
-  }
-
- private:
-  void draw_kernel(const KernelReport& kernel) {
-    if (kernel.verdict && workload_.has_counters) {
-      draw_verdict(kernel, *kernel.verdict);
-      draw_units(*kernel.verdict);
-      draw_facts(kernel, *kernel.verdict);
-    }
-    if (workload_.pc_samples) draw_hot_spots(page_, *workload_.pc_samples, kernel, budget_.steps);
-    if (kernel.verdict) draw_steps(*kernel.verdict);
-  }
-
-  /// Lines break between hints, so that each can be copied.
-  void draw_hints() {
-    constexpr std::string_view kLead = "More   ";
-    std::vector<std::string> lines;
-    for (const std::string& hint : more_to_see(workload_)) {
-      const std::string longer = lines.empty() ? "" : lines.back() + " | " + hint;
-      if (lines.empty() || kLead.size() + longer.size() > page_.width()) {
-        lines.push_back(hint);
-      } else {
-        lines.back() = longer;
-      }
-    }
-    const std::string indent(kLead.size(), ' ');
-    for (const std::string& line : lines) {
-      page_.paragraph(&line == lines.data() ? kLead : indent, line, Style::kDim);
-    }
-  }
-
-  void draw_some_notes(const KernelReport& top) {
-    Notes notes = own_notes(workload_);
-    for (const Note& note : top.notes) {
-      notes.push_back({note.code, fmt::format("Kernel {}: {}", top.index, note.message)});
-    }
-    const size_t hidden = notes.size() - std::min(notes.size(), budget_.notes);
-    notes.resize(notes.size() - hidden);
-    if (hidden > 0) {
-      notes.push_back({{}, count_of(hidden, "more note") + " on the data; -b 0 shows all."});
-    }
-    draw_notes(page_, notes);
-  }
-
-  void draw_kernels() {
-    const size_t wanted = options_.listed_kernels > kKernelsOnFirstScreen
-                              ? options_.listed_kernels
-                              : std::min(options_.listed_kernels, budget_.kernels);
-    const auto kernels = at_most(wanted, workload_.kernels);
-    page_.end_line();
-    draw_kernel_list(page_, workload_, kernels, options_.numbers, kernels.data());
-    draw_kernels_left_out(page_, workload_, kernels.size());
-  }
-
-  void draw_verdict(const KernelReport& kernel, const Verdict& verdict) {
-    const std::string title = ": " + to_upper(verdict.title);
-    const std::string confidence =
-        verdict.names_a_limit() ? "   confidence: " + std::string(to_string(verdict.confidence))
-                                : "";
-    const size_t room = page_.width() - std::min(page_.width(), title.size() + confidence.size());
-    page_.end_line();
-    page_.add(elide(printable(kernel.label()), std::max<size_t>(room, 16)) + title,
-              Style::kHeading);
-    page_.line(confidence);
-    if (!verdict.evidence.empty()) page_.paragraph("  ", verdict.evidence);
-    if (!verdict.doubts.empty()) {
-      page_.remark("Not high confidence: " + join(verdict.doubts, "; ") + '.');
-    }
-  }
-
-  void draw_units(const Verdict& verdict) {
-    if (std::isnan(verdict.units.front().percent)) return;
-    Grid grid({{""}, {""}, {"", Align::kRight}, {"", Align::kElastic}});
-    for (const UnitLoad& unit : verdict.units) {
-      grid.add(unit.label);
-      if (std::isnan(unit.percent)) {
-        grid.add(to_string(unit.missing), Style::kDim).add("").add("");
-        continue;
-      }
-      const auto filled =
-          static_cast<size_t>(std::lround(std::min(unit.percent, 100.0) / 100 * kBarWidth));
-      const bool is_busy = &unit == verdict.units.data() && unit.percent >= 50;
-      grid.add(std::string(filled, '#') + std::string(kBarWidth - filled, '.'),
-               is_busy ? Style::kWarning : Style::kPlain);
-      grid.add(with_decimals(unit.percent, 0) + '%').add(unit.detail, Style::kDim);
-    }
-    page_.end_line();
-    grid.draw(page_);
-  }
-
-  void draw_facts(const KernelReport& kernel, const Verdict& verdict) {
-    auto facts = verdict.facts;
-    if (kernel.durations && kernel.durations->dispatches > 1) {
-      facts.emplace_back("Timing",
-                         fmt::format("{} to {}", options_.numbers.duration(kernel.durations->min),
-                                     options_.numbers.duration(kernel.durations->max)));
-    }
-    if (const auto& imbalance =
-            kernel.rank_imbalance ? kernel.rank_imbalance : kernel.gpu_imbalance) {
-      facts.emplace_back("Spread",
-                         fmt::format("{} takes {} times the mean of {}", imbalance->slowest,
-                                     with_decimals(imbalance->ratio, 2), imbalance->members));
-    }
-    if (std::string how = kernel.counting.description(); !how.empty()) {
-      facts.emplace_back("Counted", std::move(how));
-    }
-    if (!facts.empty()) page_.end_line();
-    for (const auto& [label, text] : facts) page_.paragraph(fmt::format("  {:<8}", label), text);
-  }
-
-  void draw_steps(const Verdict& verdict) {
-    const bool lacks_counters = !verdict.to_collect.empty();
-    const bool is_early = workload_.timeline && workload_.timeline->verdict.kernels_can_wait();
-    // What a trace alone shows of a kernel is slight beside an idle GPU.
-    const bool is_slight = is_early && !workload_.has_counters;
-    if ((verdict.findings.empty() || is_slight) && !lacks_counters) return;
-    page_.end_line();
-    const bool has_bound = std::ranges::any_of(
-        verdict.findings, [](const Finding& f) { return f.max_speedup <= kUsefulBound; });
-    if (has_bound) {
-      page_.paragraph("Next   ",
-                      "Gains do not add up, and assume this clock unless the step is to raise it.");
+/// Lines break between hints, so that each can be copied.
+void draw_hints(Page& page, const WorkloadReport& workload) {
+  constexpr std::string_view kLead = "More   ";
+  std::vector<std::string> lines;
+  for (const std::string& hint : more_to_see(workload)) {
+    const std::string longer = lines.empty() ? "" : lines.back() + " | " + hint;
+    if (lines.empty() || kLead.size() + longer.size() > page.width()) {
+      lines.push_back(hint);
     } else {
-      page_.line("Next", Style::kBold);
-    }
-    size_t number = 0;
-    if (lacks_counters) {
-      page_.line(fmt::format("  {}. {} the counters that a verdict needs:", ++number,
-                             is_early ? "After the steps above, collect" : "Collect"));
-      page_.command("     ", collect_command(workload_, verdict));
-    }
-    if (is_slight) return;
-    for (const Finding& finding : verdict.findings) {
-      if (number >= budget_.steps) {
-        const auto left = static_cast<size_t>(std::to_address(verdict.findings.end()) - &finding);
-        page_.remark("and " + count_of(left, "more step") + " in --output-format json");
-        break;
-      }
-      page_.paragraph(fmt::format("  {}. ", ++number), finding.remedy + ' ' + finding.evidence);
-      const std::string check = finding.check.empty() ? "" : " It worked if " + finding.check + '.';
-      page_.paragraph("     ", gain_text(finding) + check, Style::kDim);
+      lines.back() = longer;
     }
   }
+  const std::string indent(kLead.size(), ' ');
+  page.end_line();
+  for (const std::string& line : lines) {
+    page.paragraph(&line == lines.data() ? kLead : indent, line, Tone::kMuted);
+  }
+}
 
-  const WorkloadReport& workload_;
-  const TextOptions& options_;
-  Budget budget_;
-  Page page_;
-};
+view::NoteList some_notes(const WorkloadReport& workload, size_t most) {
+  const KernelReport& top = workload.kernels.front();
+  std::vector<std::string> messages;
+  for (const Note& note : view::own_notes(workload)) messages.push_back(note.message);
+  for (const Note& note : top.notes) {
+    messages.push_back(fmt::format("Kernel {}: {}", top.index, note.message));
+  }
+  if (const size_t all = messages.size(); all > most) {
+    messages.resize(most);
+    messages.push_back(count_of(all - most, "more note") + " on the data; -b 0 shows all.");
+  }
+  return {std::move(messages)};
+}
+
+view::Section longest_kernels(const WorkloadReport& workload, const TextOptions& options,
+                              size_t most) {
+  const size_t asked = options.listed_kernels;
+  const auto kernels =
+      at_most(asked > kKernelsOnFirstScreen ? asked : std::min(asked, most), workload.kernels);
+  view::Table list = view::kernel_list(workload, kernels, options.numbers);
+  // The verdict below is about the first, whose number and name therefore stand out.
+  for (view::Cell& cell : std::span(list.rows.front().cells).first(2)) cell.tone = Tone::kStrong;
+  view::Section section = view::table_section("", "", std::move(list));
+  view::add_kernels_left_out(section, workload, kernels.size());
+  return section;
+}
+
+std::string text_within(Budget budget, const WorkloadReport& workload, const TextOptions& options) {
+  Page page(options.terminal.for_prose());
+  draw_section(page, view::workload_heading(workload).add(some_notes(workload, budget.notes)));
+  if (workload.timeline)
+    draw_section(page, view::timeline_summary(*workload.timeline, budget.steps));
+  draw_section(page, longest_kernels(workload, options, budget.kernels));
+  for (const view::Section& section :
+       view::verdict(workload, workload.kernels.front(), options.numbers, budget.steps)) {
+    draw_section(page, section);
+  }
+  draw_hints(page, workload);
+  return page.text();
+}
 
 }  // namespace
-
-std::string verdict_text(const WorkloadReport& workload, const KernelReport& kernel,
-                         const TextOptions& options) {
-  const size_t findings = kernel.verdict ? kernel.verdict->findings.size() : 0;
-  // Collecting more counters may be one more step.
-  const Budget every_step{.steps = std::max(findings + 1, kBudgets.front().steps)};
-  return FirstScreen(workload, options, every_step).draw_only(kernel);
-}
 
 std::string first_screen_text(const WorkloadReport& workload, const TextOptions& options) {
   const size_t asked_for = std::min(options.listed_kernels, workload.kernels.size());
@@ -259,7 +129,7 @@ std::string first_screen_text(const WorkloadReport& workload, const TextOptions&
       kMostLines + (options.listed_kernels > kKernelsOnFirstScreen ? asked_for : 0);
   std::string text;
   for (const Budget& budget : kBudgets) {
-    text = FirstScreen(workload, options, budget).draw();
+    text = text_within(budget, workload, options);
     if (static_cast<size_t>(std::ranges::count(text, '\n')) <= most_lines) break;
   }
   return text;

@@ -14,8 +14,4 @@ inline constexpr size_t kKernelsOnFirstScreen = 8;
 /// report with verdicts. Takes at most 45 lines of 100 columns, unless more kernels were asked for.
 std::string first_screen_text(const WorkloadReport& workload, const TextOptions& options);
 
-/// What the first screen says of its longest kernel, for any kernel and with every step.
-std::string verdict_text(const WorkloadReport& workload, const KernelReport& kernel,
-                         const TextOptions& options);
-
 }  // namespace ridge

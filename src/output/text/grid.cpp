@@ -8,83 +8,98 @@
 namespace ridge {
 namespace {
 
-constexpr size_t kGap = 2;
-constexpr size_t kLeastElasticWidth = 24;
+using view::Fit;
+using view::Kind;
 
-}  // namespace
+constexpr size_t kColumnGap = 2;
+constexpr size_t kLeastCutWidth = 24;
+/// Narrower pages get short headings, and still narrower ones sentences, where a table has them.
+constexpr size_t kLeastWidthForHeadings = 100;
+constexpr size_t kLeastWidthForColumns = 80;
 
-Grid& Grid::add(std::string_view text, Style style) {
-  std::string safe = printable(text);
-  const size_t width = display_width(safe);
-  cells_.push_back({std::move(safe), width, style});
-  return *this;
-}
-
-std::vector<size_t> Grid::column_widths(size_t room) const {
-  std::vector<size_t> widths(columns_.size());
-  for (size_t i = 0; i < cells_.size(); ++i) {
-    size_t& width = widths[i % widths.size()];
-    width = std::max(width, cells_[i].width);
+/// Gives 0 for a column that has nothing to show.
+std::vector<size_t> wanted_widths(const view::Table& table, const view::Row& headings) {
+  std::vector<size_t> widths(table.columns.size());
+  for (const view::Row& row : table.rows) {
+    for (size_t i = 0; i < widths.size(); ++i) {
+      const view::Column& column = table.columns[i];
+      if (column.fit == Fit::kExtra || column.kind == Kind::kProse) continue;
+      widths[i] = std::max(widths[i], display_width(printable(row.cells[i].text)));
+    }
   }
-  size_t total = 0;
   for (size_t i = 0; i < widths.size(); ++i) {
     if (widths[i] == 0) continue;
-    widths[i] = std::max(widths[i], display_width(columns_[i].heading));
-    total += widths[i] + (total > 0 ? kGap : 0);
+    const size_t heading = display_width(printable(headings.cells[i].text));
+    widths[i] = std::max({widths[i], heading, table.columns[i].least_width});
   }
+  return widths;
+}
+
+void fit_widths(std::vector<size_t>& widths, const std::vector<view::Column>& columns,
+                size_t room) {
+  size_t total = 0;
+  for (const size_t width : widths) total += width + (width > 0 && total > 0 ? kColumnGap : 0);
+  const auto drop_if = [&](size_t i, Fit fit) {
+    if (columns[i].fit == fit && widths[i] > 0) total -= std::exchange(widths[i], 0) + kColumnGap;
+  };
   const bool too_wide = total > room;
-  for (size_t i = 0; i < widths.size() && too_wide; ++i) {
-    if (columns_[i].optional && widths[i] > 0) total -= std::exchange(widths[i], 0) + kGap;
-  }
+  for (size_t i = 0; i < widths.size() && too_wide; ++i) drop_if(i, Fit::kOptional);
   const auto most_cut = [&](size_t i) {
-    const bool is_elastic = columns_[i].align == Align::kElastic;
-    return is_elastic ? widths[i] - std::min(widths[i], kLeastElasticWidth) : 0;
+    const bool may_be_cut = columns[i].kind == Kind::kName || columns[i].kind == Kind::kPhrase;
+    return may_be_cut ? widths[i] - std::min(widths[i], kLeastCutWidth) : 0;
   };
   size_t all_cuts = 0;
   for (size_t i = 0; i < widths.size(); ++i) all_cuts += most_cut(i);
-  for (size_t i = 0; i < widths.size() && total > room + all_cuts; ++i) {
-    if (columns_[i].spare && widths[i] > 0) total -= std::exchange(widths[i], 0) + kGap;
-  }
+  for (size_t i = 0; i < widths.size() && total > room + all_cuts; ++i) drop_if(i, Fit::kSpare);
   for (size_t i = 0; i < widths.size() && total > room; ++i) {
     const size_t cut = std::min(total - room, most_cut(i));
     widths[i] -= cut;
     total -= cut;
   }
-  return widths;
 }
 
-void Grid::draw_row(Page& page, const Cell* cells, const std::vector<size_t>& widths,
-                    size_t indent) const {
+void draw_row(Page& page, const view::Row& row, const std::vector<view::Column>& columns,
+              const std::vector<size_t>& widths, size_t indent) {
   page.pad(indent);
   for (size_t i = 0; i < widths.size(); ++i) {
+    const view::Cell& cell = row.cells[i];
+    const Kind kind = columns[i].kind;
+    if (kind == Kind::kProse) return page.hang(indent, cell.text, cell.tone);
     if (widths[i] == 0) continue;
-    const Cell& cell = cells[i];
-    if (cell.width > widths[i]) {
-      const std::string cut = elide(cell.text, widths[i]);
-      page.add(cut, cell.style).pad(widths[i] - display_width(cut));
-    } else if (columns_[i].align == Align::kRight) {
-      page.pad(widths[i] - cell.width).add(cell.text, cell.style);
-    } else {
-      page.add(cell.text, cell.style).pad(widths[i] - cell.width);
+    std::string text = printable(cell.text);
+    size_t width = display_width(text);
+    if (width > widths[i]) {
+      text = elide(text, widths[i]);
+      width = display_width(text);
     }
-    page.pad(kGap);
+    const bool is_number = kind == Kind::kNumber || kind == Kind::kShare || kind == Kind::kSpeedup;
+    const size_t before = is_number ? widths[i] - width : 0;
+    page.pad(before).add(text, cell.tone).pad(widths[i] - width - before + kColumnGap);
+    indent += widths[i] + kColumnGap;
   }
   page.end_line();
 }
 
-void Grid::draw(Page& page, size_t indent) const {
-  const std::vector<size_t> widths = column_widths(page.width() - indent);
-  if (std::ranges::any_of(columns_, [](const Column& column) { return !column.heading.empty(); })) {
-    std::vector<Cell> headings;
-    headings.reserve(columns_.size());
-    for (const Column& column : columns_) {
-      headings.push_back({column.heading, display_width(column.heading), Style::kDim});
-    }
-    draw_row(page, headings.data(), widths, indent);
+}  // namespace
+
+void draw_table(Page& page, const view::Table& table, size_t indent) {
+  if (table.rows.empty()) return;
+  if (page.width() < kLeastWidthForColumns && !table.sentences.empty()) {
+    const std::string lead = std::string(indent, ' ') + "- ";
+    for (const std::string& sentence : table.sentences) page.paragraph(lead, sentence);
+    return;
   }
-  for (size_t first = 0; first < cells_.size(); first += columns_.size()) {
-    draw_row(page, &cells_[first], widths, indent);
+  view::Row headings;
+  bool has_headings = false;
+  for (const view::Column& column : table.columns) {
+    const bool is_short = page.width() < kLeastWidthForHeadings && !column.short_heading.empty();
+    headings.cells.push_back({is_short ? column.short_heading : column.heading, Tone::kMuted});
+    has_headings |= !column.heading.empty();
   }
+  std::vector<size_t> widths = wanted_widths(table, headings);
+  fit_widths(widths, table.columns, page.width() - indent);
+  if (has_headings) draw_row(page, headings, table.columns, widths, indent);
+  for (const view::Row& row : table.rows) draw_row(page, row, table.columns, widths, indent);
 }
 
 }  // namespace ridge

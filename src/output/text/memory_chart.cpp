@@ -1,15 +1,11 @@
 #include "output/text/memory_chart.h"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <span>
 
 #include "base/text.h"
-#include "model/vocabulary.h"
 #include "output/text/canvas.h"
-#include "output/text/memory_chart_parts.h"
-#include "output/text/metric_table.h"
 
 namespace ridge {
 namespace {
@@ -18,17 +14,15 @@ constexpr int kChartIndent = 2;
 constexpr int kMostChartWidth = 124;
 /// From a box's edge to its text, and from an arrow to its text.
 constexpr int kInset = 2;
-constexpr int kColumnGap = 4;
+constexpr int kReadingGap = 4;
 /// On either side of caches that are stacked, for the lines that pass them.
 constexpr int kRailWidth = 2;
 
-struct Reading {
-  std::string label;
-  std::string value;
-  Style style = Style::kPlain;
+using view::Reading;
 
-  int width() const { return columns_of(label) + 1 + columns_of(value); }
-};
+int width_of(const Reading& reading) {
+  return columns_of(reading.label) + 1 + columns_of(reading.text);
+}
 
 struct Readings {
   /// Of the counts, if there are any.
@@ -37,7 +31,7 @@ struct Readings {
 
   int width() const {
     int widest = 0;
-    for (const Reading& reading : all) widest = std::max(widest, reading.width());
+    for (const Reading& reading : all) widest = std::max(widest, width_of(reading));
     return widest;
   }
   int arrow_width() const { return kInset + std::max(width(), columns_of(unit)); }
@@ -56,93 +50,20 @@ struct Part {
   }
 };
 
-/// Fills parts with a kernel's values.
-class PartReader {
- public:
-  PartReader(const WorkloadReport& workload, const KernelReport& kernel, const ReportTable& table,
-             const NumberFormat& numbers)
-      : workload_(workload), kernel_(kernel), table_(table), numbers_(numbers), unread_(table) {}
-
-  std::vector<Part> read(const std::vector<ChartPart>& parts) {
-    std::vector<Part> result;
-    for (const ChartPart& part : parts) {
-      Part& one =
-          result.emplace_back(own(part.title), read(part.in), read(part.box), read(part.out));
-      if (!one.box.unit.empty()) one.title += " (" + one.box.unit + ')';
-    }
-    // A chip need not have every part.
-    std::erase_if(result, [](const Part& part) { return part.box.all.empty(); });
-    return result;
+/// Leaves out the boxes that hold only gauges.
+std::vector<Part> parts_of(const std::vector<view::ChartBox>& boxes) {
+  std::vector<Part> parts;
+  for (const view::ChartBox& box : boxes) {
+    Readings held{.all = box.counts.readings};
+    held.all.insert(held.all.end(), box.values.begin(), box.values.end());
+    if (held.all.empty()) continue;
+    parts.push_back({box.counts.unit.empty() ? box.title : box.title + " (" + box.counts.unit + ')',
+                     {box.in.unit, box.in.readings},
+                     std::move(held),
+                     {box.out.unit, box.out.readings}});
   }
-
-  const ReportTable& unread() const { return unread_; }
-
- private:
-  std::string own(std::string_view label) const {
-    return translate_title(label, workload_.device.vocabulary);
-  }
-
-  Readings read(const ChartFields& fields) {
-    Readings readings;
-    for (const ChartField& field : fields.counts) {
-      const ReportRow* row = take(field.key);
-      if (row == nullptr) continue;
-      const std::string& unit = workload_.quantities[row->quantity].unit;
-      readings.unit = unit.find('/') == std::string::npos ? unit + "/dispatch" : unit;
-      readings.all.push_back(reading(field, *row));
-    }
-    for (const ChartField& field : fields.others) {
-      const ReportRow* row = take(field.key);
-      if (row == nullptr) continue;
-      readings.all.push_back(reading(field, *row));
-      const Measurement& measurement = kernel_.measurements[row->quantity];
-      const std::string_view unit = unit_text(workload_.quantities[row->quantity], numbers_);
-      if ((measurement.has_value() || measurement.is_range()) &&
-          unit != to_lower(own(field.label))) {
-        readings.all.back().value.append(" ").append(unit);
-      }
-    }
-    return readings;
-  }
-
-  /// From the table, since the workload may also hold the metric without its normalisation.
-  const ReportRow* take(std::string_view key) {
-    const auto has_key = [&](const ReportRow& row) {
-      return workload_.quantities[row.quantity].key == key;
-    };
-    std::erase_if(unread_.rows, has_key);
-    const auto found = std::ranges::find_if(table_.rows, has_key);
-    return found == table_.rows.end() ? nullptr : &*found;
-  }
-
-  Reading reading(const ChartField& field, const ReportRow& row) const {
-    const Measurement& measurement = kernel_.measurements[row.quantity];
-    const Dimension dimension = workload_.quantities[row.quantity].dimension;
-    return {own(field.label), value_text(measurement, dimension, format_for(measurement)),
-            value_style(measurement)};
-  }
-
-  /// No column of decimal points is to be kept here, so whole numbers go without, and a small
-  /// number gets enough decimals to be told from none.
-  NumberFormat format_for(const Measurement& measurement) const {
-    NumberFormat format = numbers_;
-    if (format.decimals) return format;
-    const auto is_whole = [](double number) { return number == std::trunc(number); };
-    if (measurement.is_range() ? is_whole(measurement.min) && is_whole(measurement.max)
-                               : is_whole(measurement.value)) {
-      format.decimals = 0;
-    } else if (measurement.value > 0 && measurement.value < 0.1) {
-      format.decimals = 1 - static_cast<int>(std::floor(std::log10(measurement.value)));
-    }
-    return format;
-  }
-
-  const WorkloadReport& workload_;
-  const KernelReport& kernel_;
-  const ReportTable& table_;
-  const NumberFormat& numbers_;
-  ReportTable unread_;
-};
+  return parts;
+}
 
 // Each function below draws downwards from a row, and returns the last row that it used.
 
@@ -150,21 +71,21 @@ class PartReader {
 int draw_readings(Canvas& canvas, const Readings& readings, int left, int top, int width) {
   const int count = static_cast<int>(readings.all.size());
   if (count == 0) return top - 1;
-  const int most_columns = std::max(1, (width + kColumnGap) / (readings.width() + kColumnGap));
+  const int most_columns = std::max(1, (width + kReadingGap) / (readings.width() + kReadingGap));
   const int rows = (count + most_columns - 1) / most_columns;
   const int columns = (count + rows - 1) / rows;
-  const int pitch = (width + kColumnGap) / columns;
+  const int pitch = (width + kReadingGap) / columns;
   const int column_width =
-      columns == 1 ? width : std::min(pitch - kColumnGap, readings.width() + kColumnGap);
+      columns == 1 ? width : std::min(pitch - kReadingGap, readings.width() + kReadingGap);
   int wrapped = 0;
   for (int i = 0; i < count; ++i) {
     const Reading& reading = readings.all[i];
     const int x = left + i / rows * pitch;
     canvas.text(x, top + i % rows + wrapped, reading.label);
-    if (reading.width() > width) ++wrapped;
-    const std::string value = elide(reading.value, width);
+    if (width_of(reading) > width) ++wrapped;
+    const std::string value = elide(reading.text, width);
     canvas.text(x + column_width - columns_of(value), top + i % rows + wrapped, value,
-                reading.style);
+                reading.tone);
   }
   return top + rows + wrapped - 1;
 }
@@ -175,14 +96,14 @@ int draw_box(Canvas& canvas, const Part& part, int left, int top, int width) {
       draw_readings(canvas, part.box, left + kInset, top + 1, width - 2 * kInset) + 1;
   for (const int y : {top, bottom}) canvas.horizontal(left, right, y);
   for (const int x : {left, right}) canvas.vertical(x, top, bottom);
-  canvas.text(left + 1, top, ' ' + part.title + ' ', Style::kHeading);
+  canvas.text(left + 1, top, ' ' + part.title + ' ', Tone::kAccent);
   return bottom;
 }
 
 /// What stands beside the arrow in column `x`, which may take `width` with it.
 int draw_arrow_text(Canvas& canvas, const Readings& readings, int x, int top, int width) {
   if (readings.all.empty()) return top;
-  canvas.text(x + kInset, top, readings.unit, Style::kDim);
+  canvas.text(x + kInset, top, readings.unit, Tone::kMuted);
   return draw_readings(canvas, readings, x + kInset, top + 1,
                        std::min(width, readings.arrow_width()) - kInset);
 }
@@ -297,23 +218,15 @@ int draw_caches_stacked(Canvas& canvas, std::span<const Part> caches, int source
 
 }  // namespace
 
-void draw_memory_chart(Page& page, const WorkloadReport& workload, const KernelReport& kernel,
-                       const ReportTable& table, const TextOptions& options) {
-  const ChartParts& parts = memory_chart_parts();
-  PartReader reader(workload, kernel, table, options.numbers);
+void draw_memory_chart(Page& page, const view::MemoryChart& chart) {
   Canvas canvas(std::min(static_cast<int>(page.width()) - kChartIndent, kMostChartWidth));
 
-  int y = draw_chain(canvas, reader.read(parts.core), 0);
-  const std::vector<Part> caches = reader.read(parts.caches);
+  int y = draw_chain(canvas, parts_of(chart.core), 0);
+  const std::vector<Part> caches = parts_of(chart.caches);
   y = width_needed(caches) <= canvas.width() ? draw_caches_abreast(canvas, caches, y)
                                              : draw_caches_stacked(canvas, caches, y);
-  draw_chain(canvas, reader.read(parts.memory), y + 1);
-
-  page.section(table.id + ' ' + table.title);
+  draw_chain(canvas, parts_of(chart.memory), y + 1);
   canvas.draw(page, kChartIndent);
-  if (!reader.unread().rows.empty()) {
-    draw_metric_table(page, workload, kernel, reader.unread(), options);
-  }
 }
 
 }  // namespace ridge

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "output/text/options.h"
 #include "output/text/page.h"
-#include "report/report.h"
+#include "view/diagrams.h"
 
 namespace ridge {
 
-/// A table of block 3 as boxes and arrows. Rows that the chart has no place for follow as a table.
-void draw_memory_chart(Page& page, const WorkloadReport& workload, const KernelReport& kernel,
-                       const ReportTable& table, const TextOptions& options);
+/// Draws the chart as boxes and arrows, from the top down.
+void draw_memory_chart(Page& page, const view::MemoryChart& chart);
 
 }  // namespace ridge

@@ -1,21 +1,13 @@
 #pragma once
 
-#include <cstddef>
-#include <vector>
-
-#include "output/format.h"
 #include "output/text/page.h"
+#include "view/format.h"
 
 namespace ridge {
 
-struct TextOptions {
+/// Adds to what the user chose about the content where it will be shown.
+struct TextOptions : view::Options {
   Terminal terminal;
-  NumberFormat numbers;
-  /// How many kernels a list shows.
-  size_t listed_kernels = 10;
-  /// Indexes of the metric tables' columns, after the id. Empty shows all that say something.
-  std::vector<size_t> columns;
-  bool descriptions = false;
 };
 
 }  // namespace ridge

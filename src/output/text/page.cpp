@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "base/text.h"
+#include "view/format.h"
 
 namespace ridge {
 namespace {
@@ -14,21 +14,21 @@ namespace {
 constexpr int64_t kLeastWidth = 40;
 constexpr int64_t kMostWidth = 1000;
 
-std::string_view escape_code(Style style) {
-  switch (style) {
-    case Style::kPlain:
+std::string_view escape_code(Tone tone) {
+  switch (tone) {
+    case Tone::kPlain:
       break;
-    case Style::kBold:
+    case Tone::kStrong:
       return "\x1b[1m";
-    case Style::kDim:
+    case Tone::kMuted:
       return "\x1b[2m";
-    case Style::kHeading:
+    case Tone::kAccent:
       return "\x1b[1;36m";
-    case Style::kWarning:
+    case Tone::kWarning:
       return "\x1b[33m";
-    case Style::kGood:
+    case Tone::kGood:
       return "\x1b[32m";
-    case Style::kBad:
+    case Tone::kBad:
       return "\x1b[1;31m";
   }
   return "";
@@ -47,9 +47,9 @@ Terminal Terminal::of_standard_output() {
   return terminal;
 }
 
-Page& Page::add(std::string_view text, Style style) {
-  const bool styled = terminal_.color && style != Style::kPlain && !text.empty();
-  if (styled) text_ += escape_code(style);
+Page& Page::add(std::string_view text, Tone tone) {
+  const bool styled = terminal_.color && tone != Tone::kPlain && !text.empty();
+  if (styled) text_ += escape_code(tone);
   text_ += printable(text);
   if (styled) text_ += "\x1b[0m";
   return *this;
@@ -65,29 +65,17 @@ void Page::end_line() {
   text_ += '\n';
 }
 
-void Page::paragraph(std::string_view lead, std::string_view text, Style style) {
-  wrap(lead, text, "", style);
+void Page::paragraph(std::string_view lead, std::string_view text, Tone tone) {
+  add(lead, tone).hang(display_width(lead), text, tone);
 }
 
-void Page::command(std::string_view lead, std::string_view text) {
-  wrap(lead, text, " \\", Style::kBold);
-}
-
-void Page::wrap(std::string_view lead, std::string_view text, std::string_view line_end,
-                Style style) {
-  const size_t indent = display_width(lead);
+void Page::hang(size_t indent, std::string_view text, Tone tone, std::string_view line_end) {
   const size_t room = std::max<size_t>(width() - std::min(width(), indent + line_end.size()), 20);
-  const std::string safe = printable(replace_all(text, "\n", " "));
-  std::string current;
-  add(lead, style);
-  for (const std::string_view word : split(safe, ' ')) {
-    if (!current.empty() && display_width(current) + 1 + display_width(word) > room) {
-      line(std::exchange(current, "").append(line_end), style);
-      pad(indent);
-    }
-    current.append(current.empty() ? "" : " ").append(word);
+  std::vector<std::string> lines = view::wrapped(text, room);
+  for (std::string& one : lines) {
+    if (&one != lines.data()) pad(indent);
+    line(&one == &lines.back() ? one : one.append(line_end), tone);
   }
-  line(current, style);
 }
 
 }  // namespace ridge

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
 
+#include "view/tone.h"
+
 namespace ridge {
 
-enum class Style { kPlain, kBold, kDim, kHeading, kWarning, kGood, kBad };
+using view::Tone;
 
 struct Terminal {
   /// By default, enough for every column of a table.
@@ -16,40 +19,34 @@ struct Terminal {
   /// The width of standard output if it is a terminal, else $COLUMNS if set. Colour only on a
   /// terminal, and not under $NO_COLOR.
   static Terminal of_standard_output();
+
+  /// Sentences are hard to read in longer lines than this leaves.
+  Terminal for_prose() const { return {std::min<size_t>(width, 100), color}; }
 };
 
-/// Text for a terminal. All that is added is made printable first, so no caller can let a kernel's
-/// name through as a command.
+/// Holds text for a terminal. All that is added is made printable first, so no caller can let a
+/// kernel's name through as a command.
 class Page {
  public:
   explicit Page(const Terminal& terminal) : terminal_(terminal) {}
 
   size_t width() const { return terminal_.width; }
 
-  Page& add(std::string_view text, Style style = Style::kPlain);
+  Page& add(std::string_view text, Tone tone = Tone::kPlain);
   Page& pad(size_t spaces);
   /// Also drops the line's trailing spaces.
   void end_line();
 
-  void line(std::string_view text, Style style = Style::kPlain) { add(text, style).end_line(); }
-  /// A title, after an empty line.
-  void section(std::string_view title) {
-    end_line();
-    line(title, Style::kBold);
-  }
-  /// An indented aside, such as how many rows a list left out.
-  void remark(std::string_view text) { paragraph("  ", text, Style::kDim); }
+  void line(std::string_view text, Tone tone = Tone::kPlain) { add(text, tone).end_line(); }
   /// Wraps at the page's width. The first line starts with `lead`, and the rest line up under it.
-  void paragraph(std::string_view lead, std::string_view text, Style style = Style::kPlain);
-
-  /// Likewise for a shell command, whose lines are joined by backslashes.
-  void command(std::string_view lead, std::string_view text);
+  void paragraph(std::string_view lead, std::string_view text, Tone tone = Tone::kPlain);
+  /// Likewise wraps the rest of a line that has reached column `indent`. Each line but the last
+  /// ends in `line_end`, as those of a shell command must.
+  void hang(size_t indent, std::string_view text, Tone tone, std::string_view line_end = "");
 
   const std::string& text() const { return text_; }
 
  private:
-  void wrap(std::string_view lead, std::string_view text, std::string_view line_end, Style style);
-
   Terminal terminal_;
   std::string text_;
 };

@@ -1,89 +1,58 @@
 #include "output/text/report_text.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "base/number_text.h"
 #include "base/parallel.h"
 #include "base/ranges.h"
-#include "base/text.h"
-#include "output/text/memory_chart.h"
-#include "output/text/metric_table.h"
-#include "output/text/pc_samples_text.h"
-#include "output/text/roofline_text.h"
-#include "output/text/timeline_text.h"
-#include "output/text/workload_text.h"
+#include "output/text/layout.h"
+#include "view/metrics.h"
+#include "view/samples.h"
+#include "view/timeline.h"
+#include "view/workload.h"
 
 namespace ridge {
 namespace {
 
-bool has_block(const WorkloadReport& workload, std::string_view alias) {
-  return contains(workload.blocks, alias, &ReportBlock::alias);
-}
-
-void draw_block(Page& page, const WorkloadReport& workload, const KernelReport& kernel,
-                const ReportBlock& block, const TextOptions& options) {
-  if (block.alias == "roof" && kernel.roofline) {
-    draw_roofline(page, workload.roofs, *kernel.roofline);
-  }
-  const bool wants_columns = !options.columns.empty() || options.descriptions;
-  const bool is_chart = block.alias == "memchart" && block.is_whole && !wants_columns;
-  for (const ReportTable& table : block.tables) {
-    const bool as_chart = is_chart && &table == block.tables.data();
-    (as_chart ? draw_memory_chart : draw_metric_table)(page, workload, kernel, table, options);
-  }
-}
-
-std::string kernel_text(const WorkloadReport& workload, const KernelReport& kernel,
-                        const TextOptions& options) {
-  Page page(options.terminal);
-  draw_kernel_heading(page, kernel);
-  for (const ReportBlock& block : workload.blocks) {
-    draw_block(page, workload, kernel, block, options);
-  }
-  return page.text();
+/// Gives what stands above the kernels' tables, or above the lists.
+view::Document opening(const WorkloadReport& workload, const Notes& notes,
+                       const view::Options& options) {
+  view::Document document = {view::workload_heading(workload).warn(notes)};
+  document.push_back(view::top_kernels(workload, options));
+  append(document,
+         view::imbalance(at_most(options.listed_kernels, workload.kernels), options.numbers));
+  return document;
 }
 
 void write_workload_tables(const WorkloadReport& workload, const TextOptions& options, File& out) {
-  Page page(options.terminal);
+  const auto has_block = [&](BlockRole role) {
+    return contains(workload.blocks, role, &ReportBlock::role);
+  };
   const bool has_tables = !workload.rows().empty();
-  draw_heading(page, workload);
-  draw_notes(page, has_tables ? own_notes(workload) : workload.notes);
-  draw_top_kernels(page, workload, options);
-  if (has_block(workload, "topstats")) draw_dispatches(page, workload, options);
-  if (has_block(workload, "sysinfo")) draw_system(page, workload);
-  if (has_block(workload, "pc_sampling") && workload.pc_samples) {
-    draw_pc_samples(page, *workload.pc_samples, options);
+  view::Document document =
+      opening(workload, has_tables ? view::own_notes(workload) : workload.notes, options);
+  if (has_block(BlockRole::kDispatches))
+    document.push_back(view::dispatch_list(workload, options.numbers));
+  if (has_block(BlockRole::kSystem)) document.push_back(view::system_info(workload));
+  if (has_block(BlockRole::kPcSamples) && workload.pc_samples) {
+    append(document, view::samples(*workload.pc_samples, options));
   }
-  if (has_block(workload, "timeline") && workload.timeline) {
-    draw_timeline(page, *workload.timeline, options);
+  if (has_block(BlockRole::kTimeline) && workload.timeline) {
+    append(document, view::timeline(*workload.timeline, options));
   }
-  out.write(page.text());
+  out.write(to_text(document, options.terminal));
 
   if (!has_tables) return;
+  const auto kernel_text = [&](size_t i) {
+    view::Document blocks = {view::kernel_heading(workload.kernels[i])};
+    append(blocks, view::metric_blocks(workload, workload.kernels[i], options));
+    return '\n' + to_text(blocks, options.terminal);
+  };
   const auto measured = std::ranges::count_if(workload.kernels, &KernelReport::is_measured);
-  parallel_in_order(
-      static_cast<size_t>(measured),
-      [&](size_t i) { return kernel_text(workload, workload.kernels[i], options); },
-      [&](const std::string& text) { out.write(text); });
+  parallel_in_order(static_cast<size_t>(measured), kernel_text,
+                    [&](const std::string& text) { out.write(text); });
 }
 
 }  // namespace
-
-void draw_kernel_heading(Page& page, const KernelReport& kernel) {
-  std::string facts = "   " + count_of(kernel.dispatches, "dispatch");
-  if (kernel.durations) {
-    facts += fmt::format(", {}, {} of the time", brief_duration(kernel.durations->total),
-                         percent_text(kernel.percent_of_time));
-  }
-  page.end_line();
-  page.add(fmt::format("Kernel {}: {}", kernel.index, kernel.label()), Style::kHeading).line(facts);
-  if (const std::string how = kernel.counting.description(); !how.empty()) {
-    page.paragraph("  Counted ", how, Style::kDim);
-  }
-  draw_notes(page, kernel.notes);
-}
 
 void write_tables(const Report& report, const TextOptions& options, File& out) {
   for (const WorkloadReport& workload : report.workloads) {
@@ -93,22 +62,13 @@ void write_tables(const Report& report, const TextOptions& options, File& out) {
 }
 
 void write_listing(const Report& report, const TextOptions& options, File& out) {
-  Page page(options.terminal);
+  view::Document document;
   for (const WorkloadReport& workload : report.workloads) {
-    if (&workload != report.workloads.data()) page.end_line();
-    draw_heading(page, workload);
-    draw_notes(page, workload.notes);
-    draw_top_kernels(page, workload, options);
-    page.section("Full Names");
-    std::vector<bool> named(workload.kernel_count);
-    for (const KernelReport& kernel : workload.kernels) {
-      if (named[kernel.index]) continue;
-      named[kernel.index] = true;
-      page.line(fmt::format("  {}  {}", kernel.index, kernel.name));
-    }
-    draw_dispatches(page, workload, options);
+    append(document, opening(workload, workload.notes, options));
+    document.push_back(view::full_names(workload));
+    document.push_back(view::dispatch_list(workload, options.numbers));
   }
-  out.write(page.text());
+  out.write(to_text(document, options.terminal));
 }
 
 }  // namespace ridge

@@ -6,13 +6,10 @@
 
 namespace ridge {
 
-/// After an empty line: its name and size, how it was counted, and its notes.
-void draw_kernel_heading(Page& page, const KernelReport& kernel);
-
-/// The blocks of a report, kernel by kernel.
+/// Writes the blocks of a report, kernel by kernel.
 void write_tables(const Report& report, const TextOptions& options, File& out);
 
-/// Every kernel, under its full name too, and every dispatch.
+/// Writes every kernel, under its full name too, and every dispatch.
 void write_listing(const Report& report, const TextOptions& options, File& out);
 
 }  // namespace ridge

@@ -3,38 +3,36 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "base/text.h"
-#include "output/roofline_plot.h"
 #include "output/text/canvas.h"
+#include "view/roofline_geometry.h"
+#include "view/roofline_plot.h"
 
 namespace ridge {
 namespace {
 
+using view::PlotLine;
+using view::Spot;
+
 constexpr int kPlotIndent = 2;
 constexpr int kMostPlotWidth = 96;
-constexpr int kRows = 16;
+constexpr int kRows = view::kPlotRows;
 /// Of the vertical axis, after the longest tick: "100 T".
 constexpr int kAxisColumn = 6;
 
 /// The plot of one kind of work.
 class Picture {
  public:
-  Picture(const Roofs& roofs, const WorkRate& work, int width)
-      : roofs_(roofs),
-        work_(work),
-        // Each point's label may need a row of its own under the points.
-        plot_(roofs, std::array{&work}, static_cast<double>(work.points.size() + 1) / kRows),
-        canvas_(width),
-        columns_(width - kAxisColumn - 1) {
+  Picture(const view::Plot& plot, int width)
+      : plot_(plot), canvas_(width), columns_(width - kAxisColumn - 1) {
     draw_axes();
-    for (const RoofLine& line : plot_.slopes) draw_line(line);
-    for (const RoofLine& line : plot_.ceilings) draw_line(line);
+    for (const PlotLine& line : plot_.slopes) draw_line(line);
+    for (const PlotLine& line : plot_.ceilings) draw_line(line);
     draw_points();
-    for (const RoofLine& line : plot_.ceilings) label_ceiling(line);
-    for (const RoofLine& line : plot_.slopes) label_slope(line);
+    for (const PlotLine& line : plot_.ceilings) label_ceiling(line);
+    for (const PlotLine& line : plot_.slopes) label_slope(line);
   }
 
   const Canvas& canvas() const { return canvas_; }
@@ -50,6 +48,8 @@ class Picture {
     std::string label;
   };
 
+  const std::vector<view::PlotPoint>& points() const { return plot_.series.front().work.points; }
+
   int dot_x(double x) const {
     return (kAxisColumn + 1) * Canvas::kDotsAcross +
            static_cast<int>(std::lround(x * (columns_ * Canvas::kDotsAcross - 1)));
@@ -61,33 +61,31 @@ class Picture {
   int column(double x) const { return dot_x(x) / Canvas::kDotsAcross; }
   static int row(double y) { return dot_y(y) / Canvas::kDotsDown; }
 
-  static Spot along(const RoofLine& line, double share) {
+  static Spot along(const PlotLine& line, double share) {
     return {std::lerp(line.from.x, line.to.x, share), std::lerp(line.from.y, line.to.y, share)};
   }
 
   void draw_axes() {
-    const std::string operation(operation_text(roofs_.work[work_.work]));
     canvas_.vertical(kAxisColumn, kTop, kAxisRow);
     canvas_.horizontal(kAxisColumn, canvas_.width() - 1, kAxisRow);
-    canvas_.text(0, 0, operation + "/s", Style::kDim);
-    for (const auto& [value, position] : plot_.rate.ticks(kRows / 2)) {
-      const std::string text = rate_tick_text(value);
-      canvas_.text(kAxisColumn - 1 - columns_of(text), row(position), text, Style::kDim);
+    canvas_.text(0, 0, plot_.y_unit, Tone::kMuted);
+    for (const auto& [position, text] : view::thinned(plot_.y_ticks, kRows / 2)) {
+      canvas_.text(kAxisColumn - 1 - columns_of(text), row(position), text, Tone::kMuted);
       canvas_.text(kAxisColumn, row(position), "┤");
     }
     constexpr int kColumnsPerTick = 7;
-    for (const auto& [value, position] : plot_.intensity.ticks(columns_ / kColumnsPerTick)) {
-      const std::string text = intensity_tick_text(value);
+    const auto most_ticks = static_cast<size_t>(columns_ / kColumnsPerTick);
+    for (const auto& [position, text] : view::thinned(plot_.x_ticks, most_ticks)) {
       const int x =
           std::min(column(position) - columns_of(text) / 2, canvas_.width() - columns_of(text));
-      canvas_.text(x, kAxisRow + 1, text, Style::kDim);
+      canvas_.text(x, kAxisRow + 1, text, Tone::kMuted);
       canvas_.text(column(position), kAxisRow, "┬");
     }
-    const std::string title = operation + "/byte";
-    canvas_.text(canvas_.width() - columns_of(title), kAxisRow + 2, title, Style::kDim);
+    const std::string& title = plot_.x_unit;
+    canvas_.text(canvas_.width() - columns_of(title), kAxisRow + 2, title, Tone::kMuted);
   }
 
-  void draw_line(const RoofLine& line) {
+  void draw_line(const PlotLine& line) {
     const int steps =
         std::max({dot_x(line.to.x) - dot_x(line.from.x), dot_y(line.from.y) - dot_y(line.to.y), 1});
     for (int step = 0; step <= steps; ++step) {
@@ -99,9 +97,9 @@ class Picture {
   /// From left to right.
   std::vector<Mark> marks() const {
     std::vector<Mark> marks;
-    for (const RooflinePoint& point : work_.points) {
-      const int x = column(plot_.spot(work_, point).x);
-      const std::string tag = tag_of(roofs_.levels[point.level]);
+    for (const view::PlotPoint& point : points()) {
+      const int x = column(point.at.x);
+      const std::string tag = view::level_tag(point.level);
       if (const auto same = std::ranges::find(marks, x, &Mark::x); same != marks.end()) {
         same->label += ',' + tag;
       } else {
@@ -119,21 +117,22 @@ class Picture {
       return mark.x + 2 + columns_of(mark.label) <= canvas_.width();
     });
     if (rightwards) std::ranges::reverse(all);
-    const int y = row(plot_.rate.position(work_.rate));
+    const int y = row(points().front().at.y);
     for (const Mark& mark : all) {
       const std::string text = rightwards ? "└ " + mark.label : mark.label + " ┘";
       const int x = rightwards ? mark.x : mark.x + 1 - columns_of(text);
       int label_y = y + 1;
       while (label_y + 1 < kAxisRow && !canvas_.is_free(x, label_y, columns_of(text))) ++label_y;
       canvas_.vertical(mark.x, y, label_y);
-      canvas_.text(x, label_y, text, Style::kHeading);
-      canvas_.text(mark.x, y, "●", Style::kHeading);
+      canvas_.text(x, label_y, text, Tone::kAccent);
+      canvas_.text(mark.x, y, "●", Tone::kAccent);
     }
   }
 
-  void label_ceiling(const RoofLine& line) {
-    const Roof& roof = line.roof();
-    for (const std::string& text : {roof.name + ' ' + roof_text(roof), roof.name}) {
+  void label_ceiling(const PlotLine& line) {
+    const std::string& name = line.names.front();
+    for (const std::string& text :
+         {fmt::format("{} {} ({})", name, line.rate, line.source), name}) {
       const int x = canvas_.width() - columns_of(text);
       for (int y = row(line.to.y) - 1; y >= 0; --y) {
         if (canvas_.is_free(x, y, columns_of(text))) return canvas_.text(x, y, text);
@@ -142,9 +141,9 @@ class Picture {
   }
 
   /// On the line itself, as near its top as there is room.
-  void label_slope(const RoofLine& line) {
+  void label_slope(const PlotLine& line) {
     std::vector<std::string> tags;
-    for (const Roof* roof : line.roofs) tags.push_back(tag_of(*roof));
+    for (const std::string& name : line.names) tags.push_back(view::level_tag(name));
     const std::string text = join(tags, ",");
     const int width = columns_of(text);
     const int first = row(line.to.y);
@@ -157,30 +156,16 @@ class Picture {
     }
   }
 
-  const Roofs& roofs_;
-  const WorkRate& work_;
-  RooflinePlot plot_;
+  const view::Plot& plot_;
   Canvas canvas_;
   int columns_;
 };
 
 }  // namespace
 
-std::string tag_of(const Roof& level) {
-  const std::vector<std::string_view> words = split(level.name, ' ');
-  if (words.size() == 1) return level.name;
-  std::string initials;
-  for (const std::string_view word : words) initials += word.substr(0, 1);
-  return initials;
-}
-
-std::string roof_text(const Roof& roof) {
-  return fmt::format("{} ({})", rate_text(roof.value, roof), source_text(roof));
-}
-
-void draw_roofline_picture(Page& page, const Roofs& roofs, const WorkRate& work) {
+void draw_roofline_picture(Page& page, const view::Plot& plot) {
   const int width = std::min(static_cast<int>(page.width()) - kPlotIndent, kMostPlotWidth);
-  Picture(roofs, work, width).canvas().draw(page, kPlotIndent);
+  Picture(plot, width).canvas().draw(page, kPlotIndent);
 }
 
 }  // namespace ridge

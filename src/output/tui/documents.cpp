@@ -6,18 +6,14 @@
 #include <span>
 
 #include "base/text.h"
-#include "output/text/catalog_text.h"
-#include "output/text/comparison_text.h"
-#include "output/text/first_screen.h"
-#include "output/text/kernel_list.h"
-#include "output/text/memory_chart.h"
-#include "output/text/metric_table.h"
-#include "output/text/pc_samples_text.h"
-#include "output/text/report_text.h"
-#include "output/text/roofline_text.h"
-#include "output/text/timeline_summary.h"
-#include "output/text/timeline_text.h"
-#include "output/text/workload_text.h"
+#include "view/comparison/comparison.h"
+#include "view/comparison/pair.h"
+#include "view/metrics.h"
+#include "view/roofline.h"
+#include "view/samples.h"
+#include "view/timeline.h"
+#include "view/verdict.h"
+#include "view/workload.h"
 
 namespace ridge {
 namespace {
@@ -25,87 +21,56 @@ namespace {
 constexpr size_t kMostBriefNotes = 2;
 constexpr size_t kTimelineRows = 100;
 
-Document document_of(std::string_view page_text) {
-  Document document;
-  append(document, page_text);
-  return document;
-}
-
-std::string comparison_text(const Comparison& comparison, const TextOptions& options) {
-  std::string text;
-  File out = File::appending_to(text);
-  write_comparison(comparison, options, out);
-  out.flush();
-  return text;
-}
-
-/// A line each, since they stay in sight.
-void draw_brief_notes(Page& page, const WorkloadReport& workload) {
-  Notes notes = own_notes(workload);
+/// These have a line each, since they stay in sight.
+Lines brief_notes(const Scene& scene) {
+  Notes notes = view::own_notes(scene.listing());
   if (notes.size() > kMostBriefNotes) {
     const size_t hidden = notes.size() - kMostBriefNotes + 1;
-    notes.resize(kMostBriefNotes);
+    notes.erase(notes.begin() + kMostBriefNotes, notes.end());
     notes.back().message = fmt::format("{} more notes on the data; Verdict shows all.", hidden);
   }
+  Page page(scene.options.terminal);
   for (const Note& note : notes) {
-    page.line(elide("! " + printable(note.message), page.width()), Style::kWarning);
+    page.line(elide("! " + printable(note.message), page.width()), Tone::kWarning);
   }
+  return lines_of(page.text());
 }
 
 /// As on the first screen, what the timeline shows comes before the kernel.
-void append_verdict(Document& document, const Scene& scene, const KernelReport& kernel) {
-  if (const auto& timeline = scene.listing().timeline) {
-    Page page = scene.page();
-    draw_timeline_summary(page, *timeline, timeline->verdict.findings.size());
-    append(document, page.text());
-  }
-  append(document, verdict_text(scene.listing(), kernel, scene.options));
+void append_verdict(view::Document& sections, const Scene& scene, const KernelReport& kernel) {
+  const WorkloadReport& workload = scene.listing();
+  if (workload.timeline) sections.push_back(view::timeline_summary(*workload.timeline));
+  append(sections, view::verdict(workload, kernel, scene.options.numbers));
 }
 
 Lines verdict_preview(const Scene& scene, const KernelReport& kernel) {
-  Page notes = scene.page();
+  view::Document sections;
   if (!kernel.notes.empty()) {
-    notes.line(fmt::format("! {} on this kernel's data", count_of(kernel.notes.size(), "note")),
-               Style::kWarning);
+    sections.emplace_back().add(
+        view::NoteList{{count_of(kernel.notes.size(), "note") + " on this kernel's data"}});
   }
-  Document document = document_of(notes.text());
-  append_verdict(document, scene, kernel);
-  return document.body;
+  append_verdict(sections, scene, kernel);
+  return scene.lines(sections);
 }
 
-std::string change_since_baseline(const Scene& scene) {
-  const Comparison& all = scene.reports.comparison(scene.focus);
-  Comparison own{.workload = all.workload,
-                 .same_chip = all.same_chip,
-                 .tolerance_percent = all.tolerance_percent,
-                 .basis = all.basis,
-                 .step_ratio = all.step_ratio,
-                 .notes = all.notes,
-                 .pairs = scene.reports.pairs_of_entry(scene.focus)};
-  if (!own.pairs.empty()) own.kernels = {all.kernels[own.pairs.front().kernel_index]};
-  for (KernelPair& pair : own.pairs) {
-    pair.kernel_index = 0;
-    // A kernel that the user chose deserves its details, however short.
-    pair.minor = false;
+void append_change(view::Document& sections, const Scene& scene) {
+  const Comparison& comparison = scene.reports.comparison(scene.focus);
+  sections.push_back(view::compared_runs(comparison));
+  const std::vector<KernelPair> pairs = scene.reports.pairs_of_entry(scene.focus);
+  if (pairs.empty()) sections.push_back(view::unpaired_notice());
+  for (const KernelPair& pair : pairs) {
+    append(sections, view::pair_details(comparison, pair, scene.options.numbers));
   }
-  return '\n' + comparison_text(own, scene.options);
+  append(sections, view::decision(comparison));
 }
 
 }  // namespace
 
-void append(Document& document, std::string_view page_text) {
-  for (Line& line : lines_of(page_text)) {
-    if (!document.body.empty() || !line.text.empty()) document.body.push_back(std::move(line));
-  }
-}
-
-Document headed_by(const KernelReport& kernel, const Scene& scene) {
-  Page page = scene.page();
-  draw_kernel_heading(page, kernel);
-  Document document = document_of(page.text());
-  document.head = {document.body.front()};
-  document.body.erase(document.body.begin());
-  return document;
+Document headed(const view::Document& sections, const Scene& scene) {
+  Lines lines = scene.lines(sections);
+  const auto body = std::ranges::find_if(lines.begin() + 1, lines.end(),
+                                         [](const Line& line) { return !line.text.empty(); });
+  return {.head = {lines.front()}, .body = {body, lines.end()}};
 }
 
 bool is_found(const KernelReport& kernel, std::string_view search) {
@@ -117,13 +82,10 @@ Document kernels_document(const Scene& scene) {
   const WorkloadReport& workload = scene.listing();
   const auto kernels =
       std::span(workload.kernels).first(scene.reports.entry_count(scene.focus.workload));
-  Page notes = scene.page();
-  draw_brief_notes(notes, workload);
-  Page list = scene.page();
-  draw_kernel_list(list, workload, kernels, scene.options.numbers);
-  Lines rows = lines_of(list.text());
+  Lines rows = scene.lines(
+      {view::table_section("", "", view::kernel_list(workload, kernels, scene.options.numbers))});
 
-  Document document{.head = lines_of(notes.text()), .detail_height = scene.height / 2};
+  Document document{.head = brief_notes(scene), .detail_height = scene.height / 2};
   document.head.push_back(rows.front());
   for (size_t i = 0; i < kernels.size(); ++i) {
     if (!is_found(kernels[i], scene.search)) continue;
@@ -131,93 +93,67 @@ Document kernels_document(const Scene& scene) {
     document.items.push_back({.line = document.body.size(), .id = i, .detail = preview});
     document.body.push_back(std::move(rows[i + 1]));
   }
-  Page end = scene.page();
-  if (document.items.empty()) end.pad(2).line("No kernel matches.");
-  draw_kernels_left_out(end, workload, kernels.size());
-  append(document, end.text());
+  view::Section end;
+  if (document.items.empty()) end.say("No kernel matches.");
+  view::add_kernels_left_out(end, workload, kernels.size());
+  for (Line& line : scene.lines({end})) document.body.push_back(std::move(line));
   return document;
 }
 
 Document verdict_document(const Scene& scene) {
   const KernelReport& kernel = scene.entry();
-  Document document = headed_by(kernel, scene);
-  Page notes = scene.page();
-  draw_notes(notes, own_notes(scene.listing()));
-  append(document, notes.text());
-  append_verdict(document, scene, kernel);
-
-  Page name = scene.page();
-  name.end_line();
-  name.paragraph("Name   ", kernel.name, Style::kDim);
-  append(document, name.text());
-  if (scene.focus.baseline) append(document, change_since_baseline(scene));
-  return document;
+  view::Document sections = {view::kernel_heading(kernel).warn(view::own_notes(scene.listing()))};
+  append_verdict(sections, scene, kernel);
+  sections.push_back(
+      {.is_flush = true, .elements = {view::Paragraph{kernel.name, Tone::kMuted, "Name:"}}});
+  if (scene.focus.baseline) append_change(sections, scene);
+  return headed(sections, scene);
 }
 
 Document memory_document(const Scene& scene) {
   const WorkloadReport& report = scene.reports.measured(scene.focus, "memchart");
   const KernelReport& kernel = report.kernels.at(0);
-  Page page = scene.page();
-  for (const ReportBlock& block : report.blocks) {
-    for (const ReportTable& table : block.tables) {
-      const auto draw = &table == block.tables.data() ? draw_memory_chart : draw_metric_table;
-      draw(page, report, kernel, table, scene.options);
-    }
-  }
-  Document document = headed_by(kernel, scene);
-  append(document, page.text());
-  return document;
+  view::Document sections = {view::kernel_heading(kernel)};
+  append(sections, view::metric_blocks(report, kernel, {.numbers = scene.options.numbers}));
+  return headed(sections, scene);
 }
 
 Document roofline_document(const Scene& scene) {
   const WorkloadReport& report = scene.reports.measured(scene.focus, "roof");
   const KernelReport& kernel = report.kernels.at(0);
-  Page page = scene.page();
-  if (kernel.roofline) draw_roofline(page, report.roofs, *kernel.roofline);
-  Document document = headed_by(kernel, scene);
-  append(document, page.text());
-  return document;
+  view::Document sections = {view::kernel_heading(kernel)};
+  if (kernel.roofline) sections.push_back(view::roofline(report.roofs, kernel));
+  return headed(sections, scene);
 }
 
 Document metric_document(const Scene& scene) {
-  const Explanation explanation = scene.reports.explain(scene.focus, std::string(scene.metric));
-  return document_of(explanation_text(explanation, scene.options));
+  const Explanation explained = scene.reports.explain(scene.focus, std::string(scene.metric));
+  return {.body = scene.lines(view::explanation(explained, scene.options.numbers))};
 }
 
 Document comparison_document(const Scene& scene) {
-  return document_of(comparison_text(scene.reports.comparison(scene.focus), scene.options));
+  const Comparison& comparison = scene.reports.comparison(scene.focus);
+  return {.body = scene.lines(view::whole_comparison(comparison, scene.options))};
 }
 
 Document timeline_document(const Scene& scene) {
-  TextOptions options = scene.options;
-  options.listed_kernels = kTimelineRows;
-  Page page = scene.page();
-  draw_timeline(page, scene.listing().timeline.value(), options);
-  return document_of(page.text());
+  const view::Options options{.numbers = scene.options.numbers, .listed_kernels = kTimelineRows};
+  return {.body = scene.lines(view::timeline(scene.listing().timeline.value(), options))};
 }
 
 Document samples_document(const Scene& scene) {
   const PcSampleReport& all = scene.listing().pc_samples.value();
-  PcSampleReport own{.method = all.method, .samples = all.samples, .reasons = all.reasons};
+  view::Document sections = view::kernel_samples(all, scene.entry().index);
+  if (sections.empty()) sections = {view::kernel_heading(scene.entry()), view::no_samples()};
   // Samples of no known kernel have no other place to be seen.
-  for (const auto index : {std::optional(scene.entry().index), std::optional<size_t>()}) {
-    const auto found = std::ranges::find(all.kernels, index, &SampledKernel::index);
-    if (found != all.kernels.end()) own.kernels.push_back(*found);
-  }
-  Page page = scene.page();
-  draw_pc_samples(page, own, scene.options);
-  const bool is_named = !own.kernels.empty() && own.kernels.front().index;
-  Document document = is_named ? Document() : headed_by(scene.entry(), scene);
-  append(document, page.text());
-  return document;
+  append(sections, view::kernel_samples(all, std::nullopt));
+  return headed(sections, scene);
 }
 
 Document system_document(const Scene& scene) {
-  // Wide enough that no value is cut; the view scrolls sideways.
+  // This is wide enough that no value is cut; the view scrolls sideways.
   constexpr size_t kWidth = 10'000;
-  Page page({kWidth, true});
-  draw_system(page, scene.listing());
-  return document_of(page.text());
+  return {.body = lines_of(to_text({view::system_info(scene.listing())}, {kWidth, true}))};
 }
 
 }  // namespace ridge

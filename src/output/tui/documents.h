@@ -4,10 +4,11 @@
 
 #include "output/tui/pane.h"
 #include "output/tui/scene.h"
+#include "view/document.h"
 
 namespace ridge {
 
-// What each view shows, as output/text draws it.
+// These choose what each view shows. The words come from view/, and the layout from output/text.
 
 /// Its items' ids are values of Focus::entry.
 Document kernels_document(const Scene& scene);
@@ -24,9 +25,7 @@ Document system_document(const Scene& scene);
 /// Whether a search of the kernels leaves this one in.
 bool is_found(const KernelReport& kernel, std::string_view search);
 
-/// The start of a document about one kernel: its name as the head, and its notes.
-Document headed_by(const KernelReport& kernel, const Scene& scene);
-/// Adds a Page's text to the body, which never starts with an empty line.
-void append(Document& document, std::string_view page_text);
+/// Lays out sections, of which the first one's title stays in sight as the head.
+Document headed(const view::Document& sections, const Scene& scene);
 
 }  // namespace ridge

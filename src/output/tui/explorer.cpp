@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "output/text/workload_text.h"
 #include "output/tui/documents.h"
+#include "view/workload.h"
 
 namespace ridge {
 namespace {
@@ -36,9 +36,7 @@ Document draw_or_explain(const View& view, const Scene& scene) {
   try {
     return view.draw(scene);
   } catch (const UsageError& error) {
-    Page page = scene.page();
-    page.paragraph("! ", error.what(), Style::kWarning);
-    return {.body = lines_of(page.text())};
+    return {.body = scene.lines({{.elements = {view::NoteList{{error.what()}}}}})};
   }
 }
 
@@ -246,9 +244,7 @@ void Explorer::think_ahead() {
 
 Lines Explorer::rows() {
   const Scene now = scene();
-  Page heading = now.page();
-  draw_heading(heading, now.listing());
-  Lines lines = lines_of(heading.text());
+  Lines lines = now.lines({view::workload_heading(now.listing())});
   lines.push_back(tab_line(now, tab_));
   std::ranges::move(pane().visible(search()), std::back_inserter(lines));
   return lines;
@@ -270,7 +266,7 @@ Line Explorer::status() {
   Page page(options_.terminal);
   if (typing_ || !message_.empty()) {
     if (typing_) page.add('/' + search()).add(message_.empty() ? "" : kGap);
-    return lines_of(page.add(message_, Style::kWarning).text()).front();
+    return lines_of(page.add(message_, Tone::kWarning).text()).front();
   }
   const std::string right = facts();
   std::string hints = "? help  q quit  " + std::string(kViews[view_].hints);
@@ -279,8 +275,8 @@ Line Explorer::status() {
     hints.resize(last_gap == std::string::npos ? 0 : last_gap);
   }
   const size_t used = hints.size() + display_width(right);
-  page.add(hints, Style::kDim).pad(page.width() - std::min(page.width(), used));
-  return lines_of(page.add(right, Style::kBold).text()).front();
+  page.add(hints, Tone::kMuted).pad(page.width() - std::min(page.width(), used));
+  return lines_of(page.add(right, Tone::kStrong).text()).front();
 }
 
 }  // namespace ridge

@@ -23,7 +23,7 @@ size_t moved(size_t from, std::ptrdiff_t by) {
 }
 
 Line dim_line(std::string_view text) {
-  return lines_of(Page({.color = true}).add(text, Style::kDim).text()).front();
+  return lines_of(Page({.color = true}).add(text, Tone::kMuted).text()).front();
 }
 
 }  // namespace

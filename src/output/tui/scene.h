@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <string_view>
 
+#include "output/text/layout.h"
 #include "output/text/options.h"
+#include "output/tui/line.h"
 #include "output/tui/report_cache.h"
 
 namespace ridge {
@@ -21,7 +23,9 @@ struct Scene {
 
   const WorkloadReport& listing() const { return reports.listing(focus.workload); }
   const KernelReport& entry() const { return reports.entry(focus); }
-  Page page() const { return Page(options.terminal); }
+  Lines lines(const view::Document& document) const {
+    return lines_of(to_text(document, options.terminal));
+  }
 };
 
 }  // namespace ridge

@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "output/text/grid.h"
 #include "output/tui/documents.h"
 
 namespace ridge {
@@ -34,11 +33,9 @@ constexpr auto kKeyHelp = std::to_array<std::pair<std::string_view, std::string_
 });
 
 Document help_document(const Scene& scene) {
-  Grid grid({{""}, {""}});
-  for (const auto& [keys, effect] : kKeyHelp) grid.add(keys, Style::kBold).add(effect);
-  Page page = scene.page();
-  grid.draw(page);
-  return {.body = lines_of(page.text())};
+  view::Table table({{""}, {""}});
+  for (const auto& [keys, effect] : kKeyHelp) table.add(keys, Tone::kStrong).add(effect);
+  return {.body = scene.lines({view::table_section("", "", std::move(table))})};
 }
 
 std::string_view always(const Scene& /*scene*/) { return ""; }

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "output/web/answer_json.h"
+#include "output/web/answers.h"
 #include "output/web/api_request.h"
 #include "session/session.h"
 
@@ -34,7 +35,11 @@ class Api {
 
   session::Session session_;
   Query start_;
-  std::vector<IndexEntry> index_;
+  std::vector<IndexedWorkload> index_;
 };
+
+/// These are all the answers of a page that shows only the rooflines of `report`.
+std::vector<std::pair<ApiRequest, std::string>> roofline_answers(const Report& report,
+                                                                 const Query& query);
 
 }  // namespace ridge

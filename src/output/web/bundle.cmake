@@ -29,7 +29,7 @@ add_custom_command(
   COMMENT "Bundling web/"
   VERBATIM)
 target_sources(ridge_output PRIVATE ${bundle}/page_assets.cpp)
-target_link_libraries(ridge_output PUBLIC ridge_analysis PRIVATE Boost::headers)
+target_link_libraries(ridge_output PRIVATE Boost::headers)
 
 add_library(ridge_http MODULE ${CMAKE_CURRENT_LIST_DIR}/http_module.cpp)
 target_link_libraries(ridge_http PRIVATE ridge_options PkgConfig::httplib)

@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "output/web/answer_json.h"
 #include "output/web/page.h"
 
 namespace ridge {
@@ -43,6 +42,11 @@ std::string packed_with_details(const Api& api, const ApiRequest& request) {
     for (const Normalization& normalization : kNormalizations) {
       requests.push_back(detail.with("norm", std::string(normalization.name)));
     }
+  }
+  if (request.topic == "kernels") {
+    // JSON is large, so the file has it for one normalisation only.
+    const std::string normalization(api.start().metrics.normalization.name);
+    requests.push_back(ApiRequest{"export", request.parameters}.with("norm", normalization));
   }
   std::string members;
   const auto answer = [&](size_t i) {
@@ -109,13 +113,10 @@ void write_html_report(const Api& api, File& out) {
 }
 
 void write_html_roofline(const Report& report, const Query& query, File& out) {
-  std::vector<IndexEntry> index;
   std::string members;
-  for (const WorkloadReport& workload : report.workloads) {
-    members += packed(about("kernels", index.size()), kernels_answer(workload));
-    index.push_back({workload});
+  for (const auto& [request, answer] : roofline_answers(report, query)) {
+    members += packed(request, answer);
   }
-  members += packed({"index"}, index_answer(index, query, Scope::kRoofline));
   write_page(std::move(members), out);
 }
 

@@ -88,12 +88,12 @@ class MongoStore final : public Store {
     if (request.workload().ranks.front().passes.empty()) {
       throw InputError(
           "{} has no counters, which are all that the dashboard on MongoDB shows; use PostgreSQL",
-          request.workload().job.path);
+          request.workload().job.path.native());
     }
     const std::string database = database_name(request);
     if (!added_.insert(database).second) {
       throw UsageError("{} would replace {}, which this command stored; import it with a --name",
-                       request.workload().job.path, database);
+                       request.workload().job.path.native(), database);
     }
     const WorkloadArchive archive =
         WorkloadArchive::of(request.workload().job, request.workload().ranks);

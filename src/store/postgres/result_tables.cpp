@@ -7,9 +7,9 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "output/roofline_plot.h"
 #include "store/archive.h"
 #include "store/postgres/copy_writer.h"
+#include "view/roofline_geometry.h"
 
 namespace ridge {
 namespace {
@@ -69,7 +69,7 @@ void add_roofline_rates(CopyWriter& table, const WorkloadReport& report) {
     size_t position = 0;
     const auto add = [&](const Roof& roof, double rate, double percent) {
       table.row(kernel.index, position++, roof.name, roof.unit, rate, percent, roof.value,
-                std::isnan(roof.value) ? "" : source_text(roof));
+                std::isnan(roof.value) ? "" : view::source_text(roof));
     };
     for (const WorkRate& work : kernel.roofline->work) {
       add(report.roofs.work[work.work], work.rate, work.percent_of_roof);
@@ -80,23 +80,24 @@ void add_roofline_rates(CopyWriter& table, const WorkloadReport& report) {
   }
 }
 
-double value_at(const LogAxis& axis, double position) {
+double value_at(const view::LogAxis& axis, double position) {
   return std::pow(10, std::lerp(axis.low, axis.high, position));
 }
 
 /// "HBM roof, 5.32 TB/s (data sheet)". The dashboard draws a series with " roof, " as a line.
-std::string series_of(const RoofLine& line) {
+std::string series_of(const view::RoofLine& line) {
   std::vector<std::string> names;
   for (const Roof* roof : line.roofs) names.push_back(roof->name);
   return fmt::format("{} roof, {} ({})", join(names, " and "),
-                     rate_text(line.roof().value, line.roof()), source_text(line.roof()));
+                     view::rate_text(line.roof().value, line.roof()),
+                     view::source_text(line.roof()));
 }
 
 void add_roofline_plots(CopyWriter& table, const WorkloadReport& report) {
   constexpr double kClearance = 0.1;
   const Roofs& roofs = report.roofs;
   for (const KernelReport& kernel : report.kernels) {
-    const WorkRate* work = kernel.roofline ? plotted_work(*kernel.roofline) : nullptr;
+    const WorkRate* work = kernel.roofline ? view::plotted_work(*kernel.roofline) : nullptr;
     if (work == nullptr) continue;
     size_t position = 0;
     for (const RooflinePoint& point : work->points) {
@@ -104,9 +105,9 @@ void add_roofline_plots(CopyWriter& table, const WorkloadReport& report) {
                 roofs.work[work->work].name + " at " + roofs.levels[point.level].name,
                 point.intensity, work->rate);
     }
-    const RooflinePlot plot(roofs, std::array{work}, kClearance);
-    const auto add_line = [&](const RoofLine& line) {
-      for (const Spot& end : {line.from, line.to}) {
+    const view::RooflineFrame plot(roofs, std::array{work}, kClearance);
+    const auto add_line = [&](const view::RoofLine& line) {
+      for (const view::Spot& end : {line.from, line.to}) {
         table.row(kernel.index, position++, series_of(line), value_at(plot.intensity, end.x),
                   value_at(plot.rate, end.y));
       }

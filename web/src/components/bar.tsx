@@ -1,5 +1,3 @@
-import { percent as percentText } from "../format";
-
 /** From this share of its peak on, a unit is yellow, and from the next on, orange. */
 export const BUSY_PERCENT = 50;
 export const SATURATED_PERCENT = 80;
@@ -10,13 +8,13 @@ export function heatOf(percent: number | null | undefined) {
 }
 
 interface Props {
-  percent: number | null;
+  percent?: number | null;
   /** Whether a long bar means that a unit is near its limit. */
   isLoad?: boolean;
 }
 
 export function Bar({ percent, isLoad }: Props) {
-  if (percent === null) return <span />;
+  if (percent == null) return <span />;
   return (
     <span class="bar" data-heat={isLoad ? heatOf(percent) : undefined}>
       <span style={{ width: `${Math.min(percent, 100)}%` }} />
@@ -24,12 +22,14 @@ export function Bar({ percent, isLoad }: Props) {
   );
 }
 
-/** A percentage with its bar, for a table's cell. */
-export function Share({ of }: { of: number | null }) {
+/** The bar of a speed-up is logarithmic, and full at this one or its inverse. */
+const FULL_BAR = 4;
+
+export function SpeedupBar({ speedup }: { speedup: number }) {
+  const reach = 50 * Math.min(1, Math.abs(Math.log(speedup)) / Math.log(FULL_BAR));
   return (
-    <span class="share">
-      <Bar percent={of} />
-      {percentText(of)}
+    <span class="bar two-way">
+      <span style={{ width: `${reach}%`, marginLeft: `${speedup > 1 ? 50 : 50 - reach}%` }} />
     </span>
   );
 }

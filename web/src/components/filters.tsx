@@ -8,7 +8,7 @@ const TOP_CHOICES = ["5", "10", "20", "50", "100", "500", "5000"];
 /** A filter's value, and the way to change it. */
 function useFilter(name: Filter): { value: string; onChange: (value: string) => void } {
   const { index, state, set } = usePage();
-  const initial = index.filters[name];
+  const initial = index.filters[name] ?? "";
   return {
     value: state[name] ?? initial,
     onChange: (value) => set({ [name]: value === initial ? undefined : value }),
@@ -59,7 +59,7 @@ function Workloads() {
 
 function Gpus() {
   const { source, index, workload, current } = usePage();
-  const initial = index.filters.gpu;
+  const initial = index.filters.gpu ?? "";
   const options = [...new Set(["", initial, ...workload.gpus.map(String)])].map((value) => ({
     value,
     text: value || "all",
@@ -81,7 +81,7 @@ export function Filters() {
       {source.live && <TextFilter name="dispatch" label="Dispatches" example="7, 20-29, >100" />}
       {workload.gpus.length > 1 && <Gpus />}
       <Select label="Top" options={tops.map((value) => ({ value, text: value }))} {...top} />
-      {workload.blocks.length > 0 && index.scope === "whole" && (
+      {workload.has_counters && index.scope === "whole" && (
         <Select label="Counts" options={norms} {...norm} />
       )}
     </div>

@@ -1,7 +1,7 @@
+import type { Report } from "#ridge";
 import { usePage } from "../context";
-import type { Report } from "../data/report";
 import { messageOf } from "../data/use-answer";
-import { countOf, duration, sentence } from "../format";
+import { sentence } from "../format";
 import { stateUrl } from "../state";
 import type { View } from "../views";
 import { otherTheme, showHelp } from "./shortcuts";
@@ -19,44 +19,30 @@ function Logo() {
   );
 }
 
-function download(report: Report) {
+function download(report: Report, name: string) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([JSON.stringify(report)], { type: "application/json" }));
-  link.download = `${report.workloads[0].name}.json`;
+  link.download = `${name}.json`;
   link.click();
   URL.revokeObjectURL(link.href);
 }
 
-function Summary({ report }: { report: Report }) {
-  const { workload } = usePage();
-  const [{ device, ranks }] = report.workloads;
-  const facts = [
-    device.model
-      ? `${device.model} (${device.arch})`
-      : device.arch.replace("unknown", "unknown GPU"),
-    ranks > 1 && countOf(ranks, "rank"),
-    countOf(workload.kernel_count, "kernel"),
-    countOf(workload.dispatch_count, "dispatch"),
-    duration(workload.total_ns),
-  ];
-  return <span class="muted">{facts.filter(Boolean).join(" · ")}</span>;
-}
-
-export function Header({ views, view, report }: { views: View[]; view?: View; report?: Report }) {
+export function Header({ views, view, facts }: { views: View[]; view?: View; facts?: string }) {
   const { source, workload, listing, norm, state, set } = usePage();
+  const canExport = source.offers("export", { ...listing, norm });
   const exportJson = () => {
     source
       .ask("export", { ...listing, norm })
-      .then(download, (error: unknown) => alert(messageOf(error)));
+      .then((report) => download(report, workload.name), (error: unknown) => alert(messageOf(error)));
   };
   return (
     <header class="top">
       <div class="identity">
         <Logo />
         <h1>{workload.name}</h1>
-        {report && <Summary report={report} />}
+        <span class="muted">{facts}</span>
         <div class="actions">
-          <button onClick={exportJson}>Export JSON</button>
+          <button onClick={exportJson} disabled={!canExport} title={canExport ? undefined : "This file holds no JSON for these counts"}>Export JSON</button>
           <button aria-label="Light or dark" onClick={() => set({ theme: otherTheme() })}>
             <span class="half-disc" />
           </button>

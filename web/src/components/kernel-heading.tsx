@@ -1,36 +1,31 @@
+import type { Section } from "#ridge";
 import { usePage, type ViewProps } from "../context";
-import { countOf, duration, percent } from "../format";
-import { Limit } from "./limit";
-import { Notes } from "./notes";
+import { Chip } from "./chip";
+import { Elements } from "./document";
 
-/** Names the selected kernel with the doubts about its numbers, and offers the others. */
-export function KernelHeading({ entries, selected }: ViewProps) {
+/** Names the selected kernel with the notes on its numbers, and offers the others. */
+export function KernelHeading({ answer, selected, fuller }: ViewProps & { fuller?: Section }) {
   const { set } = usePage();
-  const { kernel } = selected;
-  const facts = [
-    countOf(kernel.dispatches, "dispatch"),
-    kernel.duration_ns && `median ${duration(kernel.duration_ns.median)}`,
-    kernel.percent_of_time !== null && `${percent(kernel.percent_of_time)} of the time`,
-  ];
+  const { heading } = selected;
   return (
     <>
       <div class="kernel-heading">
         <select
           aria-label="Selected kernel"
-          title={kernel.name}
+          title={selected.name}
           value={selected.id}
           onChange={(event) => set({ entry: event.currentTarget.value })}
         >
-          {entries.map(({ id, label }) => (
+          {answer.entries.map(({ id, label }) => (
             <option key={id} value={id}>
               {label}
             </option>
           ))}
         </select>
-        {kernel.verdict && <Limit limit={kernel.verdict.limit} text={kernel.verdict.title} />}
-        <span class="muted">{facts.filter(Boolean).join(" · ")}</span>
+        <Chip status={heading.status} />
+        <span class="muted">{heading.aside}</span>
       </div>
-      <Notes notes={kernel.notes} />
+      <Elements of={fuller?.title === heading.title ? fuller : heading} />
     </>
   );
 }

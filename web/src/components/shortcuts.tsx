@@ -27,7 +27,7 @@ interface Props {
 
 function actionsFor({ index, norm, set }: Page, { views, kernels }: Props) {
   const step = (by: number) => () => {
-    const next = kernels?.entries[kernels.entries.indexOf(kernels.selected) + by];
+    const next = kernels?.answer.entries[kernels.answer.entries.indexOf(kernels.selected) + by];
     if (next) set({ entry: next.id, pair: undefined }, { replace: true });
   };
   const { normalizations } = index;

@@ -1,33 +1,31 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { Cell, Column, Row, Table as TableValue } from "#ridge";
+import { Bar, SpeedupBar } from "./bar";
+import { Chip } from "./chip";
 
-export interface Column<Row> {
-  title: string;
-  /** A name takes the room that is left, and is cut short. */
-  kind?: "number" | "name";
-  cell: (row: Row) => ComponentChildren;
-  /** Makes it sortable. */
-  order?: (row: Row) => number | string | null | undefined;
-  /** Left out in a narrow window. */
-  optional?: boolean;
-}
-
-interface Props<Row> {
-  columns: Column<Row>[];
-  rows: Row[];
-  /** It then scrolls in a box of its own, and rows are drawn as they come near. */
-  long?: boolean;
-  isSelected?: (row: Row) => boolean;
+export interface TableProps {
+  /** Unless this is set, it scrolls in a box of its own, and rows are drawn as they come near. */
+  whole?: boolean;
+  /** Only a row with a key can be selected. */
+  selected?: string;
   onSelect?: (row: Row) => void;
-  /** A column's title, after a minus for descending. Unset, the table keeps it itself. */
+  /** This is a column's heading, after a minus for descending. Unset, the table keeps it itself. */
   sort?: [string | undefined, (sort: string) => void];
+  /** This may draw something else for the text of a row's first phrase. */
+  phrase?: (text: string, row: Row) => ComponentChildren;
 }
 
 const ROWS_AT_A_TIME = 30;
 
+const isNumeric = ({ kind }: Column) => kind === "number" || kind === "share" || kind === "speedup";
+const isElastic = ({ kind }: Column) => kind === "name" || kind === "phrase" || kind === "prose";
+
 /** Rows without a value come last either way. */
-function sorted<Row>(rows: Row[], order: Column<Row>["order"], descending: boolean): Row[] {
-  if (!order) return rows;
+function sorted({ rows, columns }: TableValue, by: number, descending: boolean): Row[] {
+  const column = columns[by];
+  if (!column) return rows;
+  const order = ({ cells }: Row) => (isNumeric(column) ? cells[by]?.number : cells[by]?.text);
   return [...rows].sort((first, second) => {
     const [a, b] = [order(first), order(second)];
     if (a == null || b == null) return Number(a == null) - Number(b == null);
@@ -36,60 +34,94 @@ function sorted<Row>(rows: Row[], order: Column<Row>["order"], descending: boole
   });
 }
 
-export function Table<Row>({ columns, rows, long, isSelected, onSelect, sort }: Props<Row>) {
+function canSort({ rows }: TableValue, column: Column, i: number): boolean {
+  // An indented row belongs under the one before it.
+  if (rows.length < 2 || rows.some(({ cells }) => cells[0]?.text.startsWith(" "))) return false;
+  if (isNumeric(column)) return rows.some(({ cells }) => cells[i]?.number != null);
+  return column.kind === "name" || column.kind === "badge";
+}
+
+function contentOf({ text, number }: Cell, { kind }: Column, { category }: Row) {
+  if (text === "") return null;
+  if (kind === "name") return <code title={text}>{text}</code>;
+  if (kind === "badge") return <Chip status={{ text, category }} />;
+  if (number == null || (kind !== "share" && kind !== "speedup")) return text;
+  return (
+    <span class="share" data-kind={kind === "speedup" ? category : undefined}>
+      {kind === "share" ? <Bar percent={number} /> : <SpeedupBar speedup={number} />}
+      {text}
+    </span>
+  );
+}
+
+export function Table({ table, ...props }: TableProps & { table: TableValue }) {
+  const { whole, selected, onSelect, phrase } = props;
   const [drawn, setDrawn] = useState(ROWS_AT_A_TIME);
   const drawMore = ({ scrollTop, clientHeight, scrollHeight }: HTMLElement) => {
-    if (drawn < rows.length && scrollTop + 2 * clientHeight > scrollHeight)
+    if (drawn < table.rows.length && scrollTop + 2 * clientHeight > scrollHeight)
       setDrawn(drawn + ROWS_AT_A_TIME);
   };
   const ownSort = useState<string>();
-  const [sortedBy, setSort] = sort ?? ownSort;
+  const [sortedBy, setSort] = props.sort ?? ownSort;
   const descending = sortedBy?.startsWith("-") ?? false;
-  const active = columns.find(({ title }) => title === sortedBy?.replace(/^-/, ""));
-  const classOf = ({ kind, optional }: Column<Row>) => `${kind ?? ""}${optional ? " wide" : ""}`;
-  const toggle = (column: Column<Row>) => {
-    const down = column === active ? !descending : column.kind === "number";
-    setSort((down ? "-" : "") + column.title);
-  };
+  const active = table.columns.findIndex(({ heading }) => heading === sortedBy?.replace(/^-/, ""));
+  const toggle = (column: Column, i: number) =>
+    setSort(((i === active ? !descending : isNumeric(column)) ? "-" : "") + column.heading);
 
+  const shown = [...table.columns.entries()].filter(([i]) =>
+    table.rows.some(({ cells }) => cells[i]?.text),
+  );
+  if (shown.length === 0) return null;
+  const elastic = shown.find(([, column]) => isElastic(column))?.[0];
+  const classOf = (column: Column, i: number) =>
+    [isNumeric(column) && "number", i === elastic && "elastic", column.kind, column.fit && "wide"]
+      .filter(Boolean)
+      .join(" ");
+
+  const header = shown.map(([i, column]) => (
+    <th
+      key={i}
+      class={classOf(column, i)}
+      aria-sort={i !== active ? undefined : descending ? "descending" : "ascending"}
+    >
+      {column.heading && canSort(table, column, i) ? (
+        <button onClick={() => toggle(column, i)}>{column.heading}</button>
+      ) : (
+        column.heading
+      )}
+    </th>
+  ));
+  const line = (row: Row) => {
+    const select = onSelect && row.key !== undefined ? () => onSelect(row) : undefined;
+    return (
+      <tr
+        aria-current={selected !== undefined && row.key === selected}
+        tabIndex={select && 0}
+        onClick={select}
+        onKeyDown={({ key }) => (key === "Enter" ? select?.() : undefined)}
+      >
+        {shown.map(([i, column]) => {
+          const cell = row.cells[i] as Cell;
+          const own = i === elastic && column.kind === "phrase" && phrase?.(cell.text, row);
+          return (
+            <td key={i} class={classOf(column, i)} data-tone={cell.tone}>
+              {own || contentOf(cell, column, row)}
+            </td>
+          );
+        })}
+      </tr>
+    );
+  };
+  const rows = sorted(table, active, descending);
   return (
-    <div class={long ? "scroll long" : "scroll"} onScroll={(e) => drawMore(e.currentTarget)}>
+    <div class={whole ? "scroll" : "scroll long"} onScroll={(e) => drawMore(e.currentTarget)}>
       <table>
-        <thead>
-          <tr>
-            {columns.map((column) => (
-              <th
-                key={column.title}
-                class={classOf(column)}
-                aria-sort={column !== active ? undefined : descending ? "descending" : "ascending"}
-              >
-                {column.order ? (
-                  <button onClick={() => toggle(column)}>{column.title}</button>
-                ) : (
-                  column.title
-                )}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {sorted(rows, active?.order, descending)
-            .slice(0, long ? drawn : undefined)
-            .map((row) => (
-              <tr
-                aria-current={isSelected?.(row)}
-                tabIndex={onSelect && 0}
-                onClick={onSelect && (() => onSelect(row))}
-                onKeyDown={({ key }) => (key === "Enter" ? onSelect?.(row) : undefined)}
-              >
-                {columns.map((column) => (
-                  <td key={column.title} class={classOf(column)}>
-                    {column.cell(row)}
-                  </td>
-                ))}
-              </tr>
-            ))}
-        </tbody>
+        {shown.some(([, { heading }]) => heading) && (
+          <thead>
+            <tr>{header}</tr>
+          </thead>
+        )}
+        <tbody>{(whole ? rows : rows.slice(0, drawn)).map(line)}</tbody>
       </table>
     </div>
   );

@@ -1,5 +1,6 @@
-import type { Answers, KernelsAnswer, Topic } from "./answers";
-import type { Kernel, Report } from "./report";
+import type { KernelsAnswer, Report, Table } from "#ridge";
+import type { Answers, Topic } from "./answers";
+import { selectKernels } from "./kernel-filter";
 import { type Parameters, questionUrl, remembering, type Source } from "./source";
 
 /** No stored answer depends on these. */
@@ -11,34 +12,25 @@ async function unpack(base64: string): Promise<unknown> {
   return new Response(stream).json();
 }
 
-const withKernels = (report: Report, kernels: Kernel[]): Report => ({
-  ...report,
-  workloads: [{ ...report.workloads[0], kernels }],
-});
+function rowsWith(table: Table, entries: { id: string }[]): Table {
+  const ids = new Set(entries.map(({ id }) => id));
+  return { ...table, rows: table.rows.filter(({ key = "" }) => ids.has(key)) };
+}
 
 /** A file lists every kernel, so its kernel filter and top N only hide some. */
 function narrow(all: KernelsAnswer, filter: string, top: number): KernelsAnswer {
-  const words = filter.split("|").flatMap((word) => word.trim() || []);
-  const matches = ({ index, name }: Kernel) =>
-    words.length === 0 ||
-    words.some((word) => (/^\d+$/.test(word) ? Number(word) === index : name.includes(word)));
-  const { kernels } = all.report.workloads[0];
-  const selected = kernels.filter(matches);
-  if (selected.length === 0) throw new Error(`no kernel matches '${filter}'`);
-
-  const shown = new Set(selected.slice(0, top));
-  const entries = all.entries.filter((_, i) => shown.has(kernels[i] as Kernel));
+  const selected = selectKernels(all.entries, filter);
+  const entries = selected.slice(0, top);
   const ids = new Set(entries.map(({ id }) => id));
-  const indexes = new Set(selected.map(({ index }) => index));
   return {
     ...all,
-    ...(words.length > 0 && {
+    ...(selected !== all.entries && {
       selected_entries: selected.length,
-      selected_dispatches: selected.reduce((sum, kernel) => sum + kernel.dispatches, 0),
+      selected_dispatches: selected.reduce((sum, entry) => sum + entry.dispatches, 0),
+      dispatches: rowsWith(all.dispatches, selected),
     }),
-    report: withKernels(all.report, [...shown]),
     entries,
-    dispatches: all.dispatches.filter(({ index }) => indexes.has(index)),
+    list: rowsWith(all.list, entries),
     plots: all.plots
       .map((plot) => ({ ...plot, series: plot.series.filter(({ id }) => ids.has(id)) }))
       .filter(({ type, series }) => type === "" || series.length > 0),
@@ -66,15 +58,14 @@ export function fileSource(packed: Record<string, string>): Source {
   }
 
   async function exported({ norm, ...filters }: Parameters): Promise<Report> {
-    const { report, entries } = await kernels({ ...filters, top: Infinity });
-    const withTables = async (kernel: Kernel, i: number) => {
-      const question = { ...filters, norm, entry: entries[i]?.id };
-      if (!offers("tables", question)) return kernel;
-      const [measured] = (await stored("tables", question)).workloads[0].kernels;
-      return { ...kernel, metrics: measured?.metrics ?? [] };
-    };
-    const all = await Promise.all(report.workloads[0].kernels.map(withTables));
-    return { ...withKernels(report, all), normalization: String(norm) };
+    const { entries } = await kernels({ ...filters, top: Infinity });
+    const indexes = new Set(entries.map(({ index }) => index));
+    const report = await stored("export", { ...filters, norm });
+    const workloads = report.workloads.map((workload) => ({
+      ...workload,
+      kernels: workload.kernels.filter(({ index }) => !filters.kernel || indexes.has(index)),
+    }));
+    return { ...report, workloads };
   }
 
   return {

@@ -1,10 +1,10 @@
+import type { ChannelSeries, ListedEntry } from "#ridge";
 import { Awaiting } from "../components/awaiting";
 import { Card } from "../components/card";
 import { KernelHeading } from "../components/kernel-heading";
-import { type Entry, usePage, type ViewProps } from "../context";
-import type { ChannelSeries } from "../data/answers";
+import { usePage, type ViewProps } from "../context";
 import { type Pending, useAnswer } from "../data/use-answer";
-import { brief, countOf, precise } from "../format";
+import { brief, countOf, leadOf } from "../format";
 
 const REQUESTS = "channel.requests";
 
@@ -30,7 +30,7 @@ function Cells({ series, labelled }: { series: ChannelSeries; labelled?: boolean
         <div
           key={channel}
           style={value === null ? undefined : { background: colourOf(value && value / mean) }}
-          title={`Channel ${channel}: ${value === null ? "no value" : precise(value)}`}
+          title={`Channel ${channel}: ${value === null ? "no value" : value.toLocaleString("en-US")}`}
         >
           {labelled && <small>{channel}</small>}
           {labelled && <span>{brief(value)}</span>}
@@ -49,10 +49,11 @@ function HeatMap({ all }: { all: ChannelSeries[] }) {
   const { workload, state, set } = usePage();
   const open = all.find(({ key }) => key === (state.channel ?? REQUESTS)) ?? all[0];
   if (!open) return <p class="empty">No channel has a value for this kernel.</p>;
+  const about = workload.about[open.key];
   return (
     <>
       <Card title={open.name} aside={rangeOf(open)}>
-        <p class="muted">{workload.about[open.key]?.text}</p>
+        <p class="muted">{about && leadOf(about)}</p>
         <Cells series={open} labelled />
       </Card>
       <Card
@@ -78,7 +79,7 @@ function HeatMap({ all }: { all: ChannelSeries[] }) {
 }
 
 /** With `only`, a metric's key, the answer may leave out the others. */
-function useChannels({ id }: Entry, only?: string): Pending<ChannelSeries[]> {
+function useChannels({ id }: ListedEntry, only?: string): Pending<ChannelSeries[]> {
   const { source, workload, scope, norm } = usePage();
   const question = workload.has_channels ? { ...scope, norm, entry: id, only } : undefined;
   const pending = useAnswer(source, "channels", question);
@@ -86,7 +87,7 @@ function useChannels({ id }: Entry, only?: string): Pending<ChannelSeries[]> {
 }
 
 /** The heat map of requests in small. */
-export function ChannelGrid({ entry }: { entry: Entry }) {
+export function ChannelGrid({ entry }: { entry: ListedEntry }) {
   const requests = useChannels(entry, REQUESTS).data?.find(({ key }) => key === REQUESTS);
   if (!requests) return null;
   return (

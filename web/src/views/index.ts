@@ -18,12 +18,11 @@ export interface View {
 /** Those that have something to show. */
 export function viewsOf({ index, workload }: Page): View[] {
   if (index.scope === "roofline") return [{ id: "roofline", Component: Roofline }];
-  const hasCounters = workload.blocks.length > 0;
   const all: [string, View["Component"], boolean][] = [
     ["overview", Overview, true],
-    ["architecture", Architecture, hasCounters],
-    ["roofline", Roofline, hasCounters],
-    ["metrics", Metrics, hasCounters],
+    ["architecture", Architecture, workload.has_counters],
+    ["roofline", Roofline, workload.has_counters],
+    ["metrics", Metrics, workload.has_counters],
     ["channels", Channels, workload.has_channels],
     ["timeline", Timeline, workload.has_timeline],
     ["samples", Samples, workload.has_samples],

@@ -1,33 +1,36 @@
-import type { ComponentChildren } from "preact";
-import { Card } from "../components/card";
+import type { Row, Section, TableBlock } from "#ridge";
+import { Elements, Sections } from "../components/document";
 import { usePage } from "../context";
-import type { Block, WorkloadIndex } from "../data/answers";
+import { leadOf } from "../format";
 import { stateUrl } from "../state";
 
-export interface Row {
-  key: string;
-  id: string | null;
-  name: string;
+/** A comparison may show metrics that only another workload's chip has. */
+function useAbout(): (row: Row) => Section | undefined {
+  const { index, workload } = usePage();
+  return ({ key = "" }) => [workload, ...index.workloads].find(({ about }) => about[key])?.about[key];
 }
 
-interface Props<T> {
-  rows: T[];
-  /** The workload whose chip gave the rows their ids. */
-  layout: WorkloadIndex;
-  children: (rows: T[]) => ComponentChildren;
-}
-
-const tableIdOf = ({ id }: Row) => id?.split(".", 2).join(".") ?? "";
-
-function matcher(search: string, { about }: WorkloadIndex) {
-  const words = search.toLowerCase().split(/\s+/);
-  return (row: Row, title: string) => {
-    const text = [row.id, row.key, row.name, title, about[row.key]?.text].join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
+/** Gives tables a way to draw a metric's name so that it opens to its explanation. */
+export function useMetricNames() {
+  const aboutOf = useAbout();
+  return (name: string, row: Row) => {
+    const about = aboutOf(row);
+    return (
+      about && (
+        <details key={row.key}>
+          <summary>
+            {name}
+            <small class="wide">{leadOf(about)}</small>
+          </summary>
+          <Elements of={about} />
+          <code>ridge explain {row.key}</code>
+        </details>
+      )
+    );
   };
 }
 
-function BlockList({ blocks, open }: { blocks: Block[]; open?: Block }) {
+function BlockList({ blocks, open }: { blocks: TableBlock[]; open?: TableBlock }) {
   const { state, set } = usePage();
   return (
     <aside>
@@ -43,7 +46,7 @@ function BlockList({ blocks, open }: { blocks: Block[]; open?: Block }) {
       <nav aria-label="Blocks">
         {blocks.map((block) => (
           <a
-            key={block.id}
+            key={block.alias}
             href={stateUrl({ ...state, block: block.alias, search: undefined })}
             aria-current={block === open}
           >
@@ -56,53 +59,33 @@ function BlockList({ blocks, open }: { blocks: Block[]; open?: Block }) {
   );
 }
 
-/** Sorts rows into their tables, and shows those of one block or those that a search finds. */
-export function MetricTables<T extends Row>({ rows, layout, children }: Props<T>) {
+/** Shows the tables of one block, or the rows of any that a search finds. */
+export function MetricTables({ blocks }: { blocks: TableBlock[] }) {
   const { block, search } = usePage().state;
-  const { blocks } = layout;
+  const aboutOf = useAbout();
   const open = search ? undefined : (blocks.find(({ alias }) => alias === block) ?? blocks[0]);
-  const matches = matcher(search ?? "", layout);
-  const tables = (open ? [open] : blocks)
-    .flatMap(({ tables }) => tables)
-    .map((table) => ({
-      ...table,
-      rows: rows.filter((row) => tableIdOf(row) === table.id && matches(row, table.title)),
-    }))
-    .filter((table) => table.rows.length > 0);
+  const words = search?.toLowerCase().split(/\s+/) ?? [];
+  const found = (section: Section): Section[] => {
+    const matches = (row: Row) => {
+      const [id, name] = row.cells;
+      const about = aboutOf(row);
+      const text = [id?.text, name?.text, row.key, section.title, about && leadOf(about)].join(" ");
+      return words.every((word) => text.toLowerCase().includes(word));
+    };
+    const elements = section.elements.flatMap((one) => {
+      const rows = one.element === "table" ? one.rows.filter(matches) : [];
+      return rows.length > 0 ? [{ ...one, rows }] : [];
+    });
+    return elements.length > 0 ? [{ ...section, elements }] : [];
+  };
+  const tables = open?.tables ?? blocks.flatMap((one) => one.tables.flatMap(found));
   return (
     <div class="with-blocks">
       <BlockList blocks={blocks} open={open} />
       <div class="stack">
-        {tables.map((table) => (
-          <Card key={table.id} title={table.title} aside={table.id}>
-            {children(table.rows)}
-          </Card>
-        ))}
+        <Sections of={tables} phrase={useMetricNames()} whole />
         {tables.length === 0 && <p class="empty">No metric matches.</p>}
       </div>
     </div>
-  );
-}
-
-interface NameProps {
-  row: Row & { lacks?: string[] };
-  layout: WorkloadIndex;
-}
-
-/** A metric's name, which opens to its explanation. */
-export function MetricName({ row, layout }: NameProps) {
-  const about = layout.about[row.key];
-  return (
-    <details key={row.id ?? row.key}>
-      <summary>
-        {row.name}
-        <small class="wide">{about?.text}</small>
-      </summary>
-      <p>
-        {about?.text} {about?.caveat}
-      </p>
-      {row.lacks && <p>The workload lacks {row.lacks.join(", ")}.</p>}
-      <code>ridge explain {row.key}</code>
-    </details>
   );
 }

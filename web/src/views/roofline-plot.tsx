@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
+import type { Plot, PlotLevel, PlotPoint, PlotSeries, PlotWork } from "#ridge";
 import { Facts } from "../components/facts";
 import { useWidth } from "../components/use-width";
-import type { Level, Plot, PlotPoint, PlottedWork, Series } from "../data/answers";
-import { percent } from "../format";
 import { Axes, ceilingsWidth, type Project, Roofs } from "./roofline-roofs";
 
 const MARGIN = { left: 66, top: 6, bottom: 46 };
@@ -16,13 +15,13 @@ export function colourOf(id: string): string {
   return index < COLOURS ? `var(--series-${index})` : "var(--faint)";
 }
 
-export function Marker({ level }: { level: Level }) {
-  return <path class={level.hollow ? "marker hollow" : "marker"} d={level.marker} />;
+export function Marker({ level }: { level: PlotLevel }) {
+  return <path class={level.is_hollow ? "marker hollow" : "marker"} d={level.marker} />;
 }
 
 interface Hover {
-  series: Series;
-  work: PlottedWork;
+  series: PlotSeries;
+  work: PlotWork;
   point: PlotPoint;
 }
 
@@ -30,11 +29,11 @@ function Tooltip({ series, work, point, project }: Hover & { project: Project })
   const [left, top] = project(point.at);
   const facts: [string, string][] = [
     [work.type, work.rate],
-    [`At ${point.level}`, `${point.intensity} ${work.operation}/byte`],
-    ["Of the roof here", percent(point.percent_of_attainable) || "unknown"],
+    [`At ${point.level}`, point.intensity],
+    ["Of the roof here", point.share || "unknown"],
   ];
   // Sliding with the point keeps it inside the plot.
-  const translate = `${-100 * point.at[0]}% ${point.at[1] > 0.3 ? "16px" : "calc(-100% - 16px)"}`;
+  const translate = `${-100 * point.at.x}% ${point.at.y > 0.3 ? "16px" : "calc(-100% - 16px)"}`;
   return (
     <div role="tooltip" style={{ left, top, translate }}>
       <code>{series.label}</code>
@@ -58,17 +57,17 @@ function Arrow({ from: [x, y], to: [toX, toY] }: Record<"from" | "to", [number, 
 }
 
 interface PointsProps {
-  series: Series;
-  levels: Level[];
+  series: PlotSeries;
+  levels: PlotLevel[];
   project: Project;
   onHover: (hover?: Hover) => void;
 }
 
 function Points({ series, levels, project, onHover }: PointsProps) {
   const { work, baseline } = series;
-  const at = (of: PlottedWork | null, { name }: Level) =>
+  const at = (of: PlotWork | null, { name }: PlotLevel) =>
     of?.points.find(({ level }) => level === name);
-  const markers = (of: PlottedWork) =>
+  const markers = (of: PlotWork) =>
     levels.map((level) => {
       const point = at(of, level);
       return (
@@ -103,8 +102,8 @@ function Points({ series, levels, project, onHover }: PointsProps) {
 interface Props {
   plot: Plot;
   hidden: string[];
-  selected: string;
-  onSelect: (id: string) => void;
+  selected?: string;
+  onSelect?: (id: string) => void;
 }
 
 export function RooflinePlot({ plot, hidden, selected, onSelect }: Props) {
@@ -112,7 +111,7 @@ export function RooflinePlot({ plot, hidden, selected, onSelect }: Props) {
   const [hover, setHover] = useState<Hover>();
   const height = Math.min(540, Math.max(340, 0.58 * width));
   const labels = ceilingsWidth(plot);
-  const project: Project = ([x, y]) => [
+  const project: Project = ({ x, y }) => [
     MARGIN.left + x * (width - MARGIN.left - labels),
     MARGIN.top + (1 - y) * (height - MARGIN.top - MARGIN.bottom),
   ];
@@ -134,7 +133,7 @@ export function RooflinePlot({ plot, hidden, selected, onSelect }: Props) {
               aria-label={one.label}
               aria-current={one.id === selected}
               style={{ color: colourOf(one.id) }}
-              onClick={() => onSelect(one.id)}
+              onClick={() => onSelect?.(one.id)}
             >
               <Points series={one} levels={levels} project={project} onHover={setHover} />
             </g>

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Plot, RoofLine, Spot } from "../data/answers";
+import type { Plot, PlotLine, Spot } from "#ridge";
 
 /** Turns a spot of the plot into pixels. */
 export type Project = (spot: Spot) => [number, number];
@@ -9,19 +9,18 @@ const CHARACTER_WIDTH = 6.6;
 const LINE_HEIGHT = 14;
 
 export function Axes({ plot, project }: { plot: Plot; project: Project }) {
-  const [left, bottom] = project([0, 0]);
-  const [right, top] = project([1, 1]);
-  const per = (unit: string) => plot.operations.map((one) => `${one}/${unit}`).join(" or ");
+  const [left, bottom] = project({ x: 0, y: 0 });
+  const [right, top] = project({ x: 1, y: 1 });
   return (
     <g class="axes">
       {plot.x_ticks.map(({ at, text }) => (
-        <g key={text} transform={`translate(${project([at, 0])[0]})`}>
+        <g key={text} transform={`translate(${project({ x: at, y: 0 })[0]})`}>
           <line y1={top} y2={bottom} />
           <text y={bottom + 17}>{text}</text>
         </g>
       ))}
       {plot.y_ticks.map(({ at, text }) => (
-        <g key={text} transform={`translate(0 ${project([0, at])[1]})`}>
+        <g key={text} transform={`translate(0 ${project({ x: 0, y: at })[1]})`}>
           <line x1={left} x2={right} />
           <text x={left - 8} y={4} class="end">
             {text}
@@ -30,24 +29,24 @@ export function Axes({ plot, project }: { plot: Plot; project: Project }) {
       ))}
       <path d={`M${left} ${top}V${bottom}H${right}`} />
       <text x={(left + right) / 2} y={bottom + 38}>
-        Arithmetic intensity ({per("byte")})
+        Arithmetic intensity ({plot.x_unit})
       </text>
-      <text transform={`translate(11 ${(top + bottom) / 2}) rotate(-90)`}>Rate ({per("s")})</text>
+      <text transform={`translate(11 ${(top + bottom) / 2}) rotate(-90)`}>Rate ({plot.y_unit})</text>
     </g>
   );
 }
 
-const labelOf = ({ names, rate }: RoofLine) => `${names.join(", ")} ${rate}`;
+const labelOf = ({ names, rate }: PlotLine) => `${names.join(", ")} ${rate}`;
 
 interface LineProps {
-  line: RoofLine;
+  line: PlotLine;
   project: Project;
   children: ComponentChildren;
 }
 
 function Line({ line, project, children }: LineProps) {
   return (
-    <g class={line.measured ? "roof" : "roof sheet"}>
+    <g class={line.is_measured ? "roof" : "roof sheet"}>
       <polyline points={[line.from, line.to].map(project).join(" ")} />
       {children}
     </g>
@@ -55,7 +54,7 @@ function Line({ line, project, children }: LineProps) {
 }
 
 /** A label lies on its line near the foot, or after that of a close neighbour. */
-function Slopes({ lines, project }: { lines: RoofLine[]; project: Project }) {
+function Slopes({ lines, project }: { lines: PlotLine[]; project: Project }) {
   let last = { across: Infinity, end: 0 };
   return lines.map((line) => {
     const [[x, y], [toX, toY]] = [project(line.from), project(line.to)];
@@ -77,7 +76,7 @@ function Slopes({ lines, project }: { lines: RoofLine[]; project: Project }) {
 }
 
 /** The labels stand to the right of the plot, pushed down where they would overlap. */
-function Ceilings({ lines, project }: { lines: RoofLine[]; project: Project }) {
+function Ceilings({ lines, project }: { lines: PlotLine[]; project: Project }) {
   let free = 0;
   return [...lines].reverse().map((line) => {
     const [x, y] = project(line.to);
@@ -108,8 +107,8 @@ export const ceilingsWidth = ({ ceilings }: Plot) =>
     );
 
 /** Where a slope reaches a height. */
-function meeting({ from, to }: RoofLine, y: number): Spot {
-  return [Math.max(0, from[0] + ((y - from[1]) * (to[0] - from[0])) / (to[1] - from[1])), y];
+function meeting({ from, to }: PlotLine, y: number): Spot {
+  return { x: Math.max(0, from.x + ((y - from.y) * (to.x - from.x)) / (to.y - from.y)), y };
 }
 
 interface Props {
@@ -124,9 +123,9 @@ export function Roofs({ plot, hidden, project }: Props) {
     .filter(({ names }) => names.length > 0);
   const fastest = slopes.at(-1);
   const ceilings = plot.ceilings.map((line) =>
-    fastest ? { ...line, from: meeting(fastest, line.from[1]) } : line,
+    fastest ? { ...line, from: meeting(fastest, line.from.y) } : line,
   );
-  const under = ({ from, to }: RoofLine): Spot[] => [[from[0], 0], from, to, [1, to[1]], [1, 0]];
+  const under = ({ from, to }: PlotLine): Spot[] => [{ x: from.x, y: 0 }, from, to, { x: 1, y: to.y }, { x: 1, y: 0 }];
   return (
     <>
       {slopes.map((line) => (

@@ -1,30 +1,13 @@
+import type { Plot } from "#ridge";
 import { Card } from "../components/card";
+import { Elements, Sections } from "../components/document";
 import { KernelHeading } from "../components/kernel-heading";
-import { type Load, Loads } from "../components/loads";
-import { Notes } from "../components/notes";
 import { Select } from "../components/select";
 import { usePage, type ViewProps } from "../context";
-import type { Plot } from "../data/answers";
-import type { Roof, RooflinePlace, Workload } from "../data/report";
 import { useAnswer } from "../data/use-answer";
-import { rate } from "../format";
 import { colourOf, Marker, RooflinePlot } from "./roofline-plot";
-import { sourceOf } from "./system";
 
 const LEGEND_ENTRIES = 20;
-
-function loadsOf({ traffic, work }: RooflinePlace, roofs: Workload["roofs"]): Load[] {
-  const load = (among: Roof[], label: string, achieved: number | null, percent: number | null) => {
-    const roof = among.find(({ name }) => name === label);
-    const unit = roof?.unit ?? "";
-    const limit = roof?.value ? ` of ${rate(roof.value, unit)}, ${sourceOf(roof)}` : "";
-    return { label, percent, detail: rate(achieved, unit) + limit };
-  };
-  return [
-    ...work.map((one) => load(roofs.work, one.type, one.rate, one.percent_of_roof)),
-    ...traffic.map((one) => load(roofs.levels, one.level, one.bandwidth, one.percent_of_roof)),
-  ];
-}
 
 function Figure({ plots, selected }: { plots: [Plot, ...Plot[]]; selected: string }) {
   const { state, set } = usePage();
@@ -81,25 +64,19 @@ export function Roofline(props: ViewProps) {
   const comparison = useAnswer(source, "comparison", question);
   const paired = comparison.data?.plots.filter(({ series }) => series.length > 0) ?? [];
   const [plot, ...more] = paired.length > 0 ? paired : answer.plots;
-  const place = selected.kernel.roofline;
-  const loads = place ? loadsOf(place, answer.report.workloads[0].roofs) : [];
   const baselineName = baseline === undefined ? "" : (index.workloads[baseline]?.name ?? "");
   return (
     <>
-      {index.scope === "roofline" && <Notes notes={answer.notes} />}
+      {index.scope === "roofline" && <Elements of={answer.heading} />}
       <KernelHeading {...props} />
-      <div class={plot ? "with-plot" : "stack"} aria-busy={comparison.loading}>
+      <div class="stack" aria-busy={comparison.loading}>
         {plot && <Figure plots={[plot, ...more]} selected={selected.id} />}
-        <Card title="Against the roofs">
-          {loads.length > 0 && <Loads loads={loads} stacked />}
-          {place?.remark && <p class="muted">{place.remark}</p>}
-          {paired.length > 0 && (
-            <p class="muted">
-              Arrows start where a kernel was in {baselineName}. Set the baseline to none to see
-              kernels that have no counterpart there.
-            </p>
-          )}
-        </Card>
+        {paired.length > 0 && (
+          <p class="muted">
+            Arrows start where a kernel was in {baselineName}. Set the baseline to none to see kernels that have no counterpart there.
+          </p>
+        )}
+        <Sections of={selected.roofline} whole />
       </div>
     </>
   );

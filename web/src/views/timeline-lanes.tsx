@@ -1,4 +1,4 @@
-import type { GpuTimeline } from "../data/trace";
+import type { GpuTimeline } from "#ridge";
 import { duration, percent, words } from "../format";
 
 const MOST_STREAMS = 6;

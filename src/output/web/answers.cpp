@@ -1,0 +1,189 @@
+#include "output/web/answers.h"
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include "base/ranges.h"
+#include "output/web/api_request.h"
+#include "view/comparison/comparison.h"
+#include "view/comparison/pair.h"
+#include "view/comparison/side_by_side.h"
+#include "view/memory_chart.h"
+#include "view/metrics.h"
+#include "view/roofline.h"
+#include "view/roofline_plot.h"
+#include "view/samples.h"
+#include "view/timeline.h"
+#include "view/verdict.h"
+#include "view/workload.h"
+
+namespace ridge {
+namespace {
+
+constexpr view::NumberFormat kPageNumbers{.is_fitted = true};
+constexpr size_t kListedTimelineRows = 100;
+
+ListedEntry listed_entry(const WorkloadReport& workload, const KernelReport& kernel) {
+  ListedEntry entry{.id = kernel.id,
+                    .index = kernel.index,
+                    .label = kernel.label(),
+                    .name = kernel.name,
+                    .short_name = kernel.short_name,
+                    .dispatches = kernel.dispatches,
+                    .heading = view::kernel_heading(kernel),
+                    .verdict = view::verdict(workload, kernel, kPageNumbers)};
+  // The heading names the kernel above every view, so the verdict need not name it again.
+  if (!entry.verdict.empty() && entry.verdict.front().rank == view::Rank::kName) {
+    entry.heading.status = entry.verdict.front().status;
+    entry.verdict.front().title.clear();
+  }
+  if (kernel.roofline) entry.roofline = {view::roofline_rates(workload.roofs, *kernel.roofline)};
+  return entry;
+}
+
+TimelineAnswer timeline_answer(const TimelineReport& timeline) {
+  const view::Options options{kPageNumbers, kListedTimelineRows};
+  TimelineAnswer answer{.summary = view::timeline_summary(timeline), .busiest = timeline.busiest};
+  for (const GpuTimeline& gpu : timeline.gpus) {
+    answer.gpus.push_back({gpu.label(), gpu, view::timeline_tables(timeline, gpu, options)});
+  }
+  return answer;
+}
+
+void add_samples(KernelsAnswer& answer, const PcSampleReport& samples) {
+  for (const ListedEntry& entry : answer.entries) {
+    view::Document& own = answer.samples[std::to_string(entry.index)];
+    if (own.empty()) own = view::kernel_samples(samples, entry.index);
+    if (own.empty()) own = {view::no_samples()};
+  }
+  answer.samples_of_no_kernel = view::kernel_samples(samples, std::nullopt);
+}
+
+std::set<std::string> row_keys(const view::Document& document) {
+  std::set<std::string> keys;
+  for (const view::Section& section : document) {
+    for (const view::Element& element : section.elements) {
+      const auto* table = std::get_if<view::Table>(&element);
+      if (table == nullptr) continue;
+      for (const view::Row& row : table->rows) keys.insert(row.key);
+    }
+  }
+  return keys;
+}
+
+}  // namespace
+
+IndexedWorkload indexed(const WorkloadReport& workload, std::vector<int64_t> gpus) {
+  IndexedWorkload result{.name = workload.name,
+                         .gpus = std::move(gpus),
+                         .has_counters = workload.has_counters,
+                         .has_timeline = workload.timeline.has_value(),
+                         .has_samples = workload.pc_samples.has_value()};
+  for (const ReportRow* row : workload.rows()) {
+    const QuantityInfo& quantity = workload.quantities[row->quantity];
+    result.has_channels |= quantity.channel.has_value();
+    if (!result.about.contains(quantity.key)) {
+      result.about[quantity.key] = view::metric_summary(quantity);
+    }
+  }
+  return result;
+}
+
+IndexAnswer index_answer(std::vector<IndexedWorkload> workloads, const Query& start, Scope scope) {
+  IndexAnswer answer{scope, std::move(workloads), filters_of(start).parameters};
+  for (const Normalization& one : kNormalizations) answer.normalizations.emplace_back(one.name);
+  return answer;
+}
+
+KernelsAnswer kernels_answer(const WorkloadReport& workload) {
+  const std::span kernels(workload.kernels.begin(),
+                          std::ranges::find_if_not(workload.kernels, &KernelReport::is_measured));
+  KernelsAnswer answer{.heading = view::workload_heading(workload).warn(view::own_notes(workload)),
+                       .list = view::kernel_list(workload, kernels, kPageNumbers),
+                       .dispatches = view::dispatch_table(workload, kPageNumbers),
+                       .selected_entries = workload.kernels.size(),
+                       .system = {view::system_info(workload)}};
+  append(answer.system, view::known_roofs(workload.roofs));
+  for (const KernelReport& kernel : workload.kernels)
+    answer.selected_dispatches += kernel.dispatches;
+  std::vector<view::PlottedKernel> plotted;
+  for (const KernelReport& kernel : kernels) {
+    answer.entries.push_back(listed_entry(workload, kernel));
+    plotted.push_back({kernel.id, kernel.label(), &kernel});
+  }
+  answer.plots = view::roofline_plots(plotted, workload.roofs);
+  if (workload.timeline) answer.timeline = timeline_answer(*workload.timeline);
+  if (workload.pc_samples) add_samples(answer, *workload.pc_samples);
+  return answer;
+}
+
+TablesAnswer tables_answer(const WorkloadReport& workload) {
+  const KernelReport& kernel = workload.kernels.front();
+  TablesAnswer answer{.heading = view::kernel_heading(kernel),
+                      .chart = view::memory_chart(workload, kernel, kPageNumbers)};
+  for (const ReportBlock& block : workload.blocks) {
+    TableBlock shown{block.id, block.alias, block.title};
+    for (const ReportTable& table : block.tables) {
+      if (table.per_channel) continue;
+      shown.tables.push_back(view::metric_table(workload, kernel, table, {kPageNumbers}));
+    }
+    if (!shown.tables.empty()) answer.blocks.push_back(std::move(shown));
+  }
+  return answer;
+}
+
+std::vector<ChannelSeries> channels_answer(const WorkloadReport& workload) {
+  std::vector<ChannelSeries> all;
+  for (const ReportRow* row : workload.rows()) {
+    const QuantityInfo& quantity = workload.quantities[row->quantity];
+    if (!quantity.channel) continue;
+    auto series = std::ranges::find(all, quantity.key, &ChannelSeries::key);
+    if (series == all.end())
+      series = all.insert(series, {quantity.key, quantity.name, quantity.unit});
+    series->values.push_back(workload.kernels.front().measurements[row->quantity].value);
+  }
+  return all;
+}
+
+ComparisonAnswer comparison_answer(const Comparison& comparison, size_t top) {
+  const auto& [before, after] = comparison.workload;
+  // A page is read from its top, as a terminal is from its end, so the decision comes first.
+  ComparisonAnswer answer{view::decision(comparison)};
+  append(answer.summary, view::comparison_summary(comparison, {kPageNumbers, top}));
+  const std::set<std::string> keys = row_keys(answer.summary);
+  std::vector<view::PlottedKernel> plotted;
+  for (size_t i = 0; i < comparison.pairs.size(); ++i) {
+    if (i >= top && !keys.contains(std::to_string(i))) continue;
+    const KernelPair& pair = comparison.pairs[i];
+    const auto [first, second] = pair.kernel;
+    answer.pairs.push_back({std::to_string(i), first->index, second->index, first->group,
+                            view::pair_details(comparison, pair, kPageNumbers)});
+    plotted.push_back({std::to_string(second->index), pair.title(), second, first});
+  }
+  answer.plots = view::roofline_plots(plotted, after->roofs, before->roofs);
+  return answer;
+}
+
+SidesAnswer sides_answer(const Comparison& comparison) {
+  const view::SideBySide sides(comparison, kPageNumbers);
+  SidesAnswer answer;
+  for (const KernelPair& pair : comparison.pairs) {
+    std::vector<TableBlock> blocks;
+    for (const ReportBlock& block : comparison.workload.before->blocks) {
+      blocks.push_back({block.id, block.alias, block.title});
+    }
+    // Tables that only the run after has are in no block of the run before.
+    blocks.push_back({.alias = "others", .title = "Others"});
+    for (const TableChange& table : pair.tables) {
+      const std::string id = table.id.substr(0, table.id.find('.'));
+      const auto block = std::ranges::find(blocks.begin(), blocks.end() - 1, id, &TableBlock::id);
+      block->tables.push_back(sides.table(table));
+    }
+    std::erase_if(blocks, [](const TableBlock& block) { return block.tables.empty(); });
+    answer.blocks.emplace(pair.kernel.before->group, std::move(blocks));
+  }
+  return answer;
+}
+
+}  // namespace ridge

@@ -1,0 +1,216 @@
+#include "view/comparison/totals.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/number_text.h"
+#include "base/text.h"
+#include "view/comparison/pair.h"
+
+namespace ridge::view {
+namespace {
+
+/// What fits one screen. The JSON has all.
+constexpr size_t kMostGpus = 4;
+/// Slow first launches that change a speed-up by less than this are not worth a word.
+constexpr double kLeastWarmUpShare = 0.005;
+
+/// A table with a row for each kernel, shape or GPU.
+class TimeTable {
+ public:
+  TimeTable(std::string subject, const NumberFormat& numbers)
+      : table_({{std::move(subject), Kind::kName},
+                {"Calls", Kind::kNumber, Fit::kSpare},
+                {"Median", Kind::kNumber},
+                {"Total", Kind::kNumber},
+                {"Speed-up", Kind::kSpeedup},
+                {"95%", Kind::kNumber},
+                {"Outcome", Kind::kBadge}}),
+        numbers_(numbers) {}
+
+  void add(const TotalChange& total, bool has_changed_launch = false, std::string key = "") {
+    const auto& [before, after] = total.time.timing;
+    const auto [calls_before, calls_after] = total.dispatches;
+    table_.add(total.label);
+    table_.add(calls_before == calls_after ? std::to_string(calls_after)
+                                           : fmt::format("{} → {}", calls_before, calls_after));
+    table_.add(std::isnan(before.median) && std::isnan(after.median)
+                   ? ""
+                   : from_to(before.median, after.median));
+    table_.add({from_to(before.total, after.total), Tone::kPlain, after.total});
+    add_speedup(total);
+    const Status outcome = outcome_status(total.time.outcome);
+    table_.add(outcome.text + (has_changed_launch ? "*" : ""), outcome.tone);
+    table_.rows.back().category = outcome.category;
+    table_.rows.back().key = std::move(key);
+    has_changed_launch_ |= has_changed_launch;
+  }
+
+  Section section(std::string title) && {
+    Section result = table_section("", std::move(title), std::move(table_));
+    std::vector<std::string> keys;
+    if (has_changed_launch_) keys.emplace_back("* The launch changed.");
+    if (has_less_work_) keys.emplace_back("† For equal work.");
+    if (!keys.empty()) result.remark(join(keys, "  "));
+    return result;
+  }
+
+ private:
+  /// "191 → 152 us", or "2.18 ms → 202 us".
+  std::string from_to(double before, double after) const {
+    std::string first = numbers_.duration(before);
+    const std::string second = numbers_.duration(after);
+    const size_t unit = first.rfind(' ');
+    if (!std::isnan(before) && second.ends_with(first.substr(unit))) first.resize(unit);
+    return first + " → " + second;
+  }
+
+  void add_speedup(const TotalChange& total) {
+    const Speedup& speedup = total.time.speedup;
+    const Tone tone = total.time.outcome == Outcome::kInconclusive ? Tone::kMuted : Tone::kStrong;
+    if (total.less_work) {
+      const double left = total.speedup_at_equal_work;
+      has_less_work_ |= left > 0;
+      table_.add(left > 0 ? Cell{ratio_text(left) + "x†", tone, left} : Cell()).add("");
+      return;
+    }
+    table_.add(
+        {std::isnan(speedup.value) ? "" : ratio_text(speedup.value) + 'x', tone, speedup.value});
+    const double reach =
+        100 * std::max(speedup.high / speedup.value - 1, 1 - speedup.low / speedup.value);
+    table_.add(speedup.has_interval() ? "±" + with_decimals(reach, reach < 10 ? 1 : 0) + '%' : "");
+  }
+
+  Table table_;
+  NumberFormat numbers_;
+  bool has_changed_launch_ = false;
+  bool has_less_work_ = false;
+};
+
+/// How many more there are of each outcome: "3 faster, 9 unchanged".
+std::string outcomes_of(std::span<const TotalChange* const> totals) {
+  std::map<Outcome, size_t> counts;
+  for (const TotalChange* total : totals) ++counts[total->time.outcome];
+  std::vector<std::string> parts;
+  for (const auto& [outcome, count] : counts) {
+    parts.push_back(fmt::format("{} {}", count, to_string(outcome)));
+  }
+  return join(parts, ", ");
+}
+
+std::string basis_text(const Comparison& comparison) {
+  return comparison.basis == Basis::kRun ? ""
+                                         : fmt::format(", per {}", to_string(comparison.basis));
+}
+
+std::string whole_run_text(const TimeChange& time) {
+  const Speedup& speedup = time.speedup;
+  if (std::isnan(speedup.value)) return time.doubt;
+  const bool has_warm_up =
+      std::abs(time.speedup_with_warm_up / speedup.value - 1) > kLeastWarmUpShare;
+  std::string text = "The time in kernels changed by ";
+  if (has_warm_up) {
+    text += time_change_text(time.speedup_with_warm_up) + ", or without slow first launches by ";
+  }
+  text += time_change_text(speedup.value);
+  if (speedup.has_interval()) {
+    text += fmt::format(" (95% interval: {} to {})", time_change_text(speedup.high),
+                        time_change_text(speedup.low));
+  }
+  return text + ". " + time.doubt;
+}
+
+Section whole_run_section(const Comparison& comparison, const TimeChange& time) {
+  Section section{.title = (comparison.is_filtered ? "Selected launches" : "Whole run") +
+                           basis_text(comparison),
+                  .rank = Rank::kSubject,
+                  .status = outcome_status(time.outcome)};
+  section.say(trim(whole_run_text(time)));
+  if (comparison.basis == Basis::kStep) {
+    section.remark(fmt::format("The steps after are taken to be {} times those before.",
+                               brief(comparison.step_ratio)));
+  }
+  return section;
+}
+
+Section gpu_times(const Comparison& comparison, const Options& options) {
+  TimeTable table("GPU", options.numbers);
+  std::vector<const TotalChange*> rest;
+  for (size_t i = 0; i < comparison.gpus.size(); ++i) {
+    if (i < kMostGpus) {
+      table.add(comparison.gpus[i]);
+    } else {
+      rest.push_back(&comparison.gpus[i]);
+    }
+  }
+  Section section = std::move(table).section("Time of Each GPU");
+  if (!rest.empty())
+    section.remark(fmt::format("and {} more ({})", rest.size(), outcomes_of(rest)));
+  return section;
+}
+
+bool has_changed_launch(const KernelPair* pair) {
+  return has_note(pair->notes, NoteCode::launch_changed);
+}
+
+/// The row of one of a kernel's several shapes or groups.
+TotalChange row_of(const KernelPair& pair) {
+  const auto [before, after] = pair.kernel;
+  return {.label = "  " + after->group,
+          .dispatches = {before->dispatches, after->dispatches},
+          .time = pair.time,
+          .less_work = pair.less_work,
+          .speedup_at_equal_work = pair.speedup_at_equal_work()};
+}
+
+Section kernel_times(const Comparison& comparison, const Options& options) {
+  std::vector<std::vector<const KernelPair*>> pairs_of(comparison.kernels.size());
+  for (const KernelPair& pair : comparison.pairs) pairs_of[pair.kernel_index].push_back(&pair);
+  const bool lists_shapes = comparison.pairs.size() <= options.listed_kernels;
+  const auto key_of = [&](const KernelPair* pair) {
+    return std::to_string(pair - comparison.pairs.data());
+  };
+  TimeTable table("Kernel", options.numbers);
+  size_t listed = 0;
+  std::vector<const TotalChange*> rest;
+  for (size_t i = 0; i < comparison.kernels.size(); ++i) {
+    const TotalChange& kernel = comparison.kernels[i];
+    if (!kernel.is_in_both()) continue;
+    if (listed++ >= options.listed_kernels) {
+      rest.push_back(&kernel);
+      continue;
+    }
+    table.add(kernel, std::ranges::any_of(pairs_of[i], has_changed_launch),
+              pairs_of[i].empty() ? "" : key_of(pairs_of[i].front()));
+    for (const KernelPair* pair : pairs_of[i]) {
+      if (lists_shapes && (pair->one_of_several_shapes || pairs_of[i].size() > 1)) {
+        table.add(row_of(*pair), has_changed_launch(pair), key_of(pair));
+      }
+    }
+  }
+  if (listed == 0) return {.is_flush = true, .elements = {Paragraph{"No kernel is paired."}}};
+  Section section = std::move(table).section("Time of Each Kernel");
+  section.aside = fmt::format("speed-up of the total{}; unchanged means within {}%",
+                              basis_text(comparison), comparison.tolerance_percent);
+  if (!rest.empty()) {
+    section.remark(fmt::format("and {} more ({})", rest.size(), outcomes_of(rest)),
+                   "choose with -k, or raise --max-stat-num");
+  }
+  return section;
+}
+
+}  // namespace
+
+Document totals(const Comparison& comparison, const Options& options) {
+  Document document;
+  if (const auto& run = comparison.whole_run)
+    document.push_back(whole_run_section(comparison, run->time));
+  if (!comparison.gpus.empty()) document.push_back(gpu_times(comparison, options));
+  document.push_back(kernel_times(comparison, options));
+  return document;
+}
+
+}  // namespace ridge::view

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/report.h"
+#include "view/diagrams.h"
+
+namespace ridge::view {
+
+/// Is a kernel to plot, with its counterpart in the baseline if it has one.
+struct PlottedKernel {
+  /// A click on its points selects the entry with this id.
+  std::string id;
+  std::string label;
+  const KernelReport* kernel = nullptr;
+  const KernelReport* baseline = nullptr;
+};
+
+/// Plots each kernel's leading work, and then each kind of work that any of them does.
+std::vector<Plot> roofline_plots(std::span<const PlottedKernel> kernels, const Roofs& roofs,
+                                 const Roofs& baseline_roofs = {});
+
+/// A terminal's plot is this many lines high.
+inline constexpr int kPlotRows = 16;
+
+/// Plots one kernel's leading work, if it has points, with a line below them for each one's label.
+std::optional<Plot> labelled_plot(const Roofs& roofs, const KernelReport& kernel);
+
+/// Skips some of the ticks, to leave no more than `most`.
+std::vector<PlotTick> thinned(const std::vector<PlotTick>& ticks, size_t most);
+
+}  // namespace ridge::view

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+#include "report/report.h"
+#include "view/document.h"
+#include "view/format.h"
+
+namespace ridge::view {
+
+// These views say where PC sampling found the waves.
+
+/// Is block 21.
+Document samples(const PcSampleReport& report, const Options& options);
+
+/// Gives the part of that block which is about one kernel, or with no index about those samples
+/// that fell in no known kernel. It is empty if there are none.
+Document kernel_samples(const PcSampleReport& report, std::optional<size_t> index);
+
+/// Says that the kernels in question have no samples.
+Section no_samples();
+
+/// Gives the hottest few instructions of a kernel, if it was sampled.
+Document hot_spots(const PcSampleReport& report, const KernelReport& kernel, size_t most);
+
+}  // namespace ridge::view
