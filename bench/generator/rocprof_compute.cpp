@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "import/sysinfo.h"
+#include "import/rocprof_compute/sysinfo.h"
 
 namespace ridge::bench {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "data_set.h"
 
 namespace ridge::bench {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "collect/launch_filter.h"
+#include "collect/plan/dispatch_filter.h"
 
 namespace ridge::nvidia {
 

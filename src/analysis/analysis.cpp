@@ -7,11 +7,11 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/binder.h"
 #include "analysis/counting.h"
-#include "analysis/layout.h"
-#include "analysis/measured_roofs.h"
-#include "analysis/slice.h"
+#include "analysis/metrics/binder.h"
+#include "analysis/metrics/layout.h"
+#include "analysis/metrics/slice.h"
+#include "analysis/roofline/measured_roofs.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/ranges.h"

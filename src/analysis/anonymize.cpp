@@ -9,7 +9,7 @@
 #include "analysis/redaction.h"
 #include "base/ranges.h"
 #include "base/text.h"
-#include "report/private_text.h"
+#include "report/description/private_text.h"
 
 namespace ridge {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "analysis/counter_index.h"
-#include "analysis/slice.h"
+#include "analysis/metrics/counter_index.h"
+#include "analysis/metrics/slice.h"
 #include "report/counting.h"
 
 namespace ridge {

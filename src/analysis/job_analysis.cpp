@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "analysis/analysis.h"
-#include "analysis/validations.h"
+#include "analysis/checks/validations.h"
 #include "import/ranks.h"
 #include "query/error.h"
 

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(ridge ${sources})
 ridge_unity(ridge)
 target_link_libraries(ridge PRIVATE ridge_session ridge_numerics ridge_output

@@ -4,13 +4,13 @@
 #include <cstdio>
 
 #include "base/error.h"
-#include "base/input_files.h"
-#include "base/staged_output.h"
+#include "base/io/input_files.h"
+#include "base/io/staged_output.h"
 #include "base/text.h"
-#include "import/ridge_format.h"
-#include "import/rocprof_compute.h"
-#include "import/rocprofv3.h"
-#include "import/sysinfo.h"
+#include "import/ridge/ridge_format.h"
+#include "import/rocprof_compute/rocprof_compute.h"
+#include "import/rocprof_compute/sysinfo.h"
+#include "import/rocprofv3/rocprofv3.h"
 #include "numerics/record.h"
 
 namespace ridge {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "model/note.h"
 
 namespace ridge {

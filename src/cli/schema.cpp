@@ -2,7 +2,7 @@
 
 #include "output/json/documents.h"
 #include "output/web/answers.h"
-#include "report/json_schema.h"
+#include "report/description/json_schema.h"
 #include "store/store.h"
 
 namespace ridge {

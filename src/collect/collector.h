@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "base/process.h"
+#include "base/process/process.h"
 #include "catalog/catalog.h"
-#include "collect/launch_filter.h"
-#include "import/run.h"
+#include "collect/plan/dispatch_filter.h"
+#include "import/runs/run.h"
 #include "model/device.h"
 
 namespace ridge {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/installation.h"
+#include "base/io/installation.h"
 
 namespace ridge::nvidia {
 

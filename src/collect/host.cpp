@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "collect/system_files.h"
-#include "import/sysinfo.h"
+#include "import/rocprof_compute/sysinfo.h"
 
 namespace ridge {
 namespace {

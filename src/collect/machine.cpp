@@ -6,7 +6,7 @@
 #include "base/ranges.h"
 #include "collect/host.h"
 #include "collect/system_files.h"
-#include "import/sysinfo.h"
+#include "import/rocprof_compute/sysinfo.h"
 
 namespace ridge {
 namespace {

@@ -7,8 +7,8 @@
 #include "base/error.h"
 #include "base/number_text.h"
 #include "base/ranges.h"
-#include "collect/coverage.h"
-#include "import/ridge_format.h"
+#include "collect/plan/coverage.h"
+#include "import/ridge/ridge_format.h"
 #include "model/short_name.h"
 
 namespace ridge {

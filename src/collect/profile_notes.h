@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/file.h"
-#include "base/process.h"
-#include "collect/plan.h"
+#include "base/io/file.h"
+#include "base/process/process.h"
+#include "collect/plan/plan.h"
 #include "model/recording.h"
 
 namespace ridge {

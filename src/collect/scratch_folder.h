@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/temporary_folder.h"
+#include "base/io/temporary_folder.h"
 
 namespace ridge {
 

@@ -10,11 +10,11 @@
 #include "base/error.h"
 #include "base/ranges.h"
 #include "base/text.h"
-#include "import/rank_record.h"
-#include "import/ridge_format.h"
-#include "import/ridge_traces.h"
-#include "import/rocprof_compute.h"
-#include "import/sysinfo.h"
+#include "import/ridge/rank_record.h"
+#include "import/ridge/ridge_format.h"
+#include "import/ridge/ridge_traces.h"
+#include "import/rocprof_compute/rocprof_compute.h"
+#include "import/rocprof_compute/sysinfo.h"
 
 namespace ridge {
 namespace {

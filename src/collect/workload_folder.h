@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
-#include "base/descriptor.h"
-#include "base/file.h"
-#include "base/staged_output.h"
+#include "base/io/descriptor.h"
+#include "base/io/file.h"
+#include "base/io/staged_output.h"
 #include "model/note.h"
 
 namespace ridge {

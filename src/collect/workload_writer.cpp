@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <functional>
 
-#include "base/compression.h"
 #include "base/csv_text.h"
+#include "base/io/compression.h"
 #include "base/parallel.h"
-#include "import/ridge_format.h"
-#include "import/ridge_traces.h"
-#include "import/sysinfo.h"
+#include "import/ridge/ridge_format.h"
+#include "import/ridge/ridge_traces.h"
+#include "import/rocprof_compute/sysinfo.h"
 #include "import/trace/pc_sample_counter.h"
 #include "model/copy_kind.h"
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "base/compression.h"
+#include "base/io/compression.h"
 
 namespace ridge {
 

@@ -5,15 +5,15 @@
 #include <map>
 #include <set>
 
-#include "base/compression.h"
+#include "base/io/compression.h"
 #include "base/text.h"
 #include "import/file_contents.h"
-#include "import/rank_record.h"
 #include "import/ranks.h"
-#include "import/ridge_format.h"
-#include "import/rocprof_compute.h"
-#include "import/rocprofv3.h"
-#include "import/sysinfo.h"
+#include "import/ridge/rank_record.h"
+#include "import/ridge/ridge_format.h"
+#include "import/rocprof_compute/rocprof_compute.h"
+#include "import/rocprof_compute/sysinfo.h"
+#include "import/rocprofv3/rocprofv3.h"
 
 namespace ridge {
 namespace {

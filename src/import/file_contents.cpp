@@ -6,11 +6,11 @@
 #include <array>
 #include <fstream>
 
-#include "base/compression.h"
 #include "base/error.h"
+#include "base/io/compression.h"
 #include "base/text.h"
-#include "import/dispatch_columns.h"
 #include "import/sqlite/database.h"
+#include "import/tables/dispatch_columns.h"
 
 namespace ridge {
 namespace {

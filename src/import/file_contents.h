@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "base/file.h"
+#include "base/io/file.h"
 
 namespace ridge {
 

@@ -6,11 +6,11 @@
 #include <set>
 #include <tuple>
 
-#include "base/compression.h"
 #include "base/id_range.h"
+#include "base/io/compression.h"
 #include "base/text.h"
 #include "import/file_contents.h"
-#include "import/rocprofv3_output.h"
+#include "import/rocprofv3/rocprofv3_output.h"
 
 namespace ridge {
 namespace {

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
-#include "base/descriptor.h"
 #include "base/error.h"
+#include "base/io/descriptor.h"
+#include "base/io/staged_output.h"
 #include "base/json.h"
-#include "base/staged_output.h"
-#include "report/json_writer.h"
+#include "report/description/json_writer.h"
 
 namespace ridge {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "numerics/dump.h"
+#include "numerics/files/dump.h"
 
 namespace ridge {
 

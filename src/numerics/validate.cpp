@@ -3,10 +3,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
-#include "numerics/conversion_check.h"
-#include "numerics/math_check.h"
+#include "numerics/checks/conversion_check.h"
+#include "numerics/checks/math_check.h"
+#include "numerics/checks/scale_check.h"
 #include "numerics/operands.h"
-#include "numerics/scale_check.h"
 
 namespace ridge {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "report/describe.h"
+#include "report/description/describe.h"
 
 namespace ridge {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "model/column.h"
-#include "report/describe.h"
+#include "report/description/describe.h"
 
 namespace ridge {
 

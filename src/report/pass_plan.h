@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "report/describe.h"
+#include "report/description/describe.h"
 
 namespace ridge {
 

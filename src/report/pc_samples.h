@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "model/inline_stack.h"
-#include "report/describe.h"
+#include "report/description/describe.h"
 
 namespace ridge {
 

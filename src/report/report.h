@@ -16,7 +16,7 @@
 #include "model/note.h"
 #include "model/vendor.h"
 #include "report/counting.h"
-#include "report/describe.h"
+#include "report/description/describe.h"
 #include "report/measurement.h"
 #include "report/pc_samples.h"
 #include "report/resources.h"

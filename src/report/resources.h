@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/note.h"
-#include "report/describe.h"
+#include "report/description/describe.h"
 #include "resources/binary.h"
 
 namespace ridge {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "model/column.h"
-#include "report/describe.h"
+#include "report/description/describe.h"
 
 namespace ridge {
 

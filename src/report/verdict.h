@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "report/describe.h"
+#include "report/description/describe.h"
 #include "report/measurement.h"
 
 namespace ridge {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "resources/binary.h"
 
 namespace ridge {

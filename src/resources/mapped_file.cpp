@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/input_files.h"
+#include "base/io/input_files.h"
 
 namespace ridge {
 

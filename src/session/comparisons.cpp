@@ -2,7 +2,7 @@
 
 #include "analysis/comparison/comparison.h"
 #include "analysis/comparison/plan.h"
-#include "base/process.h"
+#include "base/process/process.h"
 #include "session/session.h"
 
 namespace ridge::session {

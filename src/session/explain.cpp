@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/quantities.h"
-#include "analysis/selection.h"
+#include "analysis/metrics/quantities.h"
+#include "analysis/metrics/selection.h"
 #include "base/error.h"
 #include "base/ranges.h"
 #include "session/session.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/device_check.h"
+#include "analysis/checks/device_check.h"
 #include "base/ranges.h"
 
 namespace ridge::session {

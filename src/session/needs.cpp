@@ -1,9 +1,9 @@
 #include "session/needs.h"
 
-#include "analysis/layout.h"
-#include "analysis/result_checks.h"
-#include "analysis/roofline.h"
-#include "analysis/verdict/judge.h"
+#include "analysis/checks/result_checks.h"
+#include "analysis/metrics/layout.h"
+#include "analysis/roofline/roofline.h"
+#include "analysis/verdict/rules.h"
 #include "base/error.h"
 
 namespace ridge::session {

@@ -8,9 +8,9 @@
 #include "base/error.h"
 #include "base/number_text.h"
 #include "base/text.h"
+#include "collect/plan/strategy.h"
 #include "collect/roofs/kernel_program.h"
 #include "collect/roofs/protocol.h"
-#include "collect/strategy.h"
 #include "session/needs.h"
 
 namespace ridge::session {

@@ -7,9 +7,9 @@
 
 #include "analysis/analysis.h"
 #include "analysis/anonymize.h"
+#include "analysis/checks/validations.h"
 #include "analysis/job_analysis.h"
 #include "analysis/redaction.h"
-#include "analysis/validations.h"
 #include "base/text.h"
 #include "query/error.h"
 

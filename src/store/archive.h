@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "import/discovery.h"
 #include "model/recording.h"
 

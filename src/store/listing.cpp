@@ -1,6 +1,6 @@
 #include "store/listing.h"
 
-#include "report/json_writer.h"
+#include "report/description/json_writer.h"
 
 namespace ridge {
 

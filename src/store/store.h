@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "report/describe.h"
+#include "report/description/describe.h"
 #include "session/session.h"
 #include "store/archive.h"
 #include "store/server.h"

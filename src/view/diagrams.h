@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "model/column.h"
-#include "report/describe.h"
+#include "report/description/describe.h"
 #include "view/tone.h"
 
 namespace ridge::view {

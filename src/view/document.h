@@ -10,7 +10,7 @@
 
 #include "model/column.h"
 #include "model/note.h"
-#include "report/describe.h"
+#include "report/description/describe.h"
 #include "view/diagrams.h"
 #include "view/tone.h"
 

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "view/memory_chart.h"
-#include "view/roofline.h"
+#include "view/roofline/roofline.h"
 
 namespace ridge::view {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/number_text.h"
 #include "base/ranges.h"
 #include "base/text.h"
-#include "numerics/dump.h"
+#include "numerics/files/dump.h"
 
 namespace ridge::view {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "analysis/job_analysis.h"
-#include "base/compression.h"
 #include "base/error.h"
+#include "base/io/compression.h"
 #include "base/text.h"
 
 namespace ridge {

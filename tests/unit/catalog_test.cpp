@@ -7,7 +7,7 @@
 #include <string>
 
 #include "analysis/analysis.h"
-#include "analysis/selection.h"
+#include "analysis/metrics/selection.h"
 
 namespace ridge {
 namespace {

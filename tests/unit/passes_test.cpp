@@ -1,4 +1,4 @@
-#include "collect/passes.h"
+#include "collect/plan/passes.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>

@@ -1,4 +1,4 @@
-#include "report/private_text.h"
+#include "report/description/private_text.h"
 
 #include <gtest/gtest.h>
 

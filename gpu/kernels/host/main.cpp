@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "base/text.h"
 #include "collect/roofs/protocol.h"
 #include "kernels/host/ceilings.h"

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/comparison/data_doubts.h"
-#include "analysis/comparison/decision.h"
+#include "analysis/comparison/decision/data_doubts.h"
+#include "analysis/comparison/decision/decision.h"
 #include "analysis/comparison/metric_changes.h"
-#include "analysis/comparison/pairing.h"
-#include "analysis/comparison/shape_pairing.h"
+#include "analysis/comparison/pairing/pairing.h"
+#include "analysis/comparison/pairing/shape_pairing.h"
 #include "analysis/comparison/totals.h"
 #include "analysis/comparison/work_notes.h"
 #include "base/number_text.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include "analysis/selection.h"
+#include "analysis/metrics/selection.h"
 
 namespace ridge {
 namespace {

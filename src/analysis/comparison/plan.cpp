@@ -5,7 +5,7 @@
 
 #include "analysis/comparison/metric_changes.h"
 #include "analysis/comparison/work.h"
-#include "analysis/selection.h"
+#include "analysis/metrics/selection.h"
 
 namespace ridge {
 namespace {

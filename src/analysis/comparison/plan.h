@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/comparison/request.h"
-#include "analysis/selection.h"
+#include "analysis/metrics/selection.h"
 #include "catalog/catalog.h"
 #include "query/query.h"
 #include "report/report.h"

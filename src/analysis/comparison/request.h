@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/comparison/expectation.h"
+#include "analysis/comparison/decision/expectation.h"
 #include "query/criteria.h"
 
 namespace ridge {

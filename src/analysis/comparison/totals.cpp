@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/comparison/pairing.h"
+#include "analysis/comparison/pairing/pairing.h"
 #include "analysis/comparison/speedup.h"
 #include "analysis/comparison/time_sum.h"
 #include "analysis/comparison/work.h"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "analysis/comparison/shape_pairing.h"
+#include "analysis/comparison/pairing/shape_pairing.h"
 
 namespace ridge {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/binder.h"
+#include "analysis/metrics/binder.h"
 #include "catalog/catalog.h"
 #include "query/resource_query.h"
 #include "report/resources.h"

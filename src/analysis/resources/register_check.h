@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/device_check.h"
+#include "analysis/checks/device_check.h"
 #include "analysis/resources/binary_join.h"
 #include "model/launch.h"
 #include "query/query.h"

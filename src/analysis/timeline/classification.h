@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/device_check.h"
+#include "analysis/checks/device_check.h"
 #include "report/timeline.h"
 
 namespace ridge {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/device_check.h"
+#include "analysis/checks/device_check.h"
 #include "analysis/kernel_names.h"
 #include "analysis/timeline/host_calls.h"
 #include "analysis/timeline/marker_times.h"

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/number_text.h"
-#include "import/sysinfo.h"
+#include "import/rocprof_compute/sysinfo.h"
 
 namespace ridge {
 namespace {

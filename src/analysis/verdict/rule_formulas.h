@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/device_check.h"
-#include "analysis/quantities.h"
+#include "analysis/checks/device_check.h"
+#include "analysis/metrics/quantities.h"
 #include "formula/program.h"
 
 namespace ridge {

@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "catalog/model_match.h"
 #include "collect/system_files.h"
-#include "import/raw_file.h"
-#include "import/sysinfo.h"
+#include "import/rocprof_compute/sysinfo.h"
+#include "import/rocprofv3/raw_file.h"
 
 namespace ridge::amd {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "catalog/catalog.h"
 #include "collect/amd/visibility.h"
 #include "model/device.h"

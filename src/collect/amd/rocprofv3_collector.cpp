@@ -14,7 +14,7 @@
 #include "collect/amd/rocprofv3_command.h"
 #include "collect/scratch_folder.h"
 #include "collect/system_files.h"
-#include "import/rocprofv3.h"
+#include "import/rocprofv3/rocprofv3.h"
 
 namespace ridge::amd {
 namespace {

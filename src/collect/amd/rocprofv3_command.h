@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/file.h"
-#include "base/process.h"
+#include "base/io/file.h"
+#include "base/process/process.h"
 #include "collect/amd/rocm.h"
 #include "collect/amd/stock_counters.h"
 #include "collect/collector.h"

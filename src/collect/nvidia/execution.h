@@ -9,7 +9,7 @@
 
 #include "collect/nvidia/discovery.h"
 #include "collect/nvidia/process_log.h"
-#include "import/run.h"
+#include "import/runs/run.h"
 
 namespace ridge::nvidia {
 

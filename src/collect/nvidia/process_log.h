@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "collect/nvidia/protocol.h"
 
 namespace ridge::nvidia {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "collect/launch_filter.h"
+#include "collect/plan/dispatch_filter.h"
 
 namespace ridge::nvidia::protocol {
 

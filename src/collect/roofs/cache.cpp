@@ -8,7 +8,7 @@
 #include <system_error>
 
 #include "base/error.h"
-#include "base/staged_output.h"
+#include "base/io/staged_output.h"
 #include "base/text.h"
 #include "collect/roofs/kernel_program.h"
 #include "collect/system_files.h"

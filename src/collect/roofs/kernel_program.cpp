@@ -1,7 +1,7 @@
 #include "collect/roofs/kernel_program.h"
 
 #include "base/error.h"
-#include "base/installation.h"
+#include "base/io/installation.h"
 #include "base/text.h"
 #include "collect/roofs/protocol.h"
 

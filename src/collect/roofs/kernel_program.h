@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/process.h"
+#include "base/process/process.h"
 #include "collect/scratch_folder.h"
 #include "model/device.h"
 

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "import/csv/cell.h"
 #include "import/csv/last_row.h"
-#include "import/run_builder.h"
+#include "import/runs/run_builder.h"
 
 namespace ridge {
 namespace {

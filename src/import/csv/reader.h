@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/compression.h"
+#include "base/io/compression.h"
 #include "import/csv/digit_groups.h"
 #include "import/csv/faults.h"
 #include "import/csv/row_splitter.h"

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/compression.h"
 #include "base/error.h"
+#include "base/io/compression.h"
 #include "import/block_stream.h"
 #include "import/json/record_pattern.h"
 

@@ -2,8 +2,8 @@
 
 #include <sqlite3.h>
 
-#include "base/compression.h"
 #include "base/error.h"
+#include "base/io/compression.h"
 
 namespace ridge {
 namespace {

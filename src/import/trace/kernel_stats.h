@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/file.h"
-#include "import/run.h"
+#include "base/io/file.h"
+#include "import/runs/run.h"
 
 namespace ridge {
 

@@ -11,7 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "import/run.h"
+#include "import/runs/run.h"
 
 namespace ridge {
 

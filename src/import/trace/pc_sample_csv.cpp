@@ -1,7 +1,7 @@
 #include "import/trace/pc_sample_csv.h"
 
 #include "import/csv/column.h"
-#include "import/run_merging.h"
+#include "import/runs/run_merging.h"
 #include "import/trace/pc_sample_counter.h"
 #include "import/trace/trace.h"
 

@@ -4,9 +4,9 @@
 #include <optional>
 #include <set>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "import/read_options.h"
-#include "import/run.h"
+#include "import/runs/run.h"
 #include "import/trace/interval.h"
 
 namespace ridge {

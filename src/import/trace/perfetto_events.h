@@ -6,7 +6,7 @@
 #include <string_view>
 #include <variant>
 
-#include "base/file.h"
+#include "base/io/file.h"
 
 namespace ridge {
 

@@ -6,7 +6,7 @@
 
 #include "base/ranges.h"
 #include "base/text.h"
-#include "import/run_merging.h"
+#include "import/runs/run_merging.h"
 
 namespace ridge {
 namespace {

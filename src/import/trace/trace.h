@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "import/read_options.h"
-#include "import/run.h"
-#include "import/run_builder.h"
+#include "import/runs/run.h"
+#include "import/runs/run_builder.h"
 #include "import/trace/interval.h"
 #include "import/trace/numbering.h"
 #include "model/copy_kind.h"

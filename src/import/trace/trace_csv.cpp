@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "import/csv/column.h"
-#include "import/dispatch_columns.h"
+#include "import/tables/dispatch_columns.h"
 #include "import/trace/pc_sample_csv.h"
 #include "import/trace/trace.h"
 

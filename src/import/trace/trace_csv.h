@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "import/read_options.h"
-#include "import/run.h"
+#include "import/runs/run.h"
 
 namespace ridge {
 

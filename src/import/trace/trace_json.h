@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "import/raw_json_fields.h"
+#include "import/rocprofv3/raw_json_fields.h"
 #include "import/trace/pc_sample_counter.h"
 #include "import/trace/trace.h"
 

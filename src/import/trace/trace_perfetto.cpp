@@ -8,7 +8,7 @@
 
 #include "base/ranges.h"
 #include "base/text.h"
-#include "import/dispatch_columns.h"
+#include "import/tables/dispatch_columns.h"
 #include "import/trace/perfetto_events.h"
 #include "import/trace/perfetto_schema.h"
 #include "import/trace/trace.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/raw_file.h"
+#include "import/rocprofv3/raw_file.h"
 
 namespace ridge {
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "base/parallel.h"
-#include "import/rocpd_cells.h"
+#include "import/rocprofv3/rocpd_cells.h"
 #include "import/trace/trace.h"
 
 namespace ridge {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "base/file.h"
-#include "import/raw_file_builder.h"
+#include "base/io/file.h"
+#include "import/rocprofv3/raw_file_builder.h"
 
 namespace ridge {
 

@@ -1,6 +1,6 @@
 #include "output/json/documents.h"
 
-#include "report/json_writer.h"
+#include "report/description/json_writer.h"
 
 namespace ridge {
 

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "report/comparison.h"
 #include "report/machine.h"
 #include "report/pass_plan.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "import/trace/perfetto_schema.h"
 #include "model/names.h"
 

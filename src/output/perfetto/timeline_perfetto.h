@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "model/recording.h"
 #include "report/report.h"
 

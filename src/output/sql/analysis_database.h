@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "catalog/definitions.h"
 #include "report/report.h"
 

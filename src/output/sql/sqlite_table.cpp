@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/interrupt.h"
+#include "base/process/interrupt.h"
 #include "base/text.h"
 
 namespace ridge {

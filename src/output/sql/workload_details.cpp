@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "base/text.h"
-#include "report/json_writer.h"
+#include "report/description/json_writer.h"
 
 namespace ridge {
 namespace {

@@ -10,7 +10,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 #include "view/format.h"
-#include "view/roofline_geometry.h"
+#include "view/roofline/geometry.h"
 
 namespace ridge {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "output/svg/roofline_figure.h"
 #include "view/format.h"
-#include "view/roofline_geometry.h"
+#include "view/roofline/geometry.h"
 
 namespace ridge {
 namespace {

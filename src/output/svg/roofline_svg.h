@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/file.h"
+#include "base/io/file.h"
 #include "report/report.h"
 
 namespace ridge {

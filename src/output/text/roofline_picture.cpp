@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "output/text/canvas.h"
-#include "view/roofline_geometry.h"
-#include "view/roofline_plot.h"
+#include "view/roofline/geometry.h"
+#include "view/roofline/plot.h"
 
 namespace ridge {
 namespace {

@@ -9,7 +9,7 @@
 #include "view/comparison/comparison.h"
 #include "view/comparison/pair.h"
 #include "view/metrics.h"
-#include "view/roofline.h"
+#include "view/roofline/roofline.h"
 #include "view/samples.h"
 #include "view/timeline.h"
 #include "view/verdict.h"

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "base/interrupt.h"
+#include "base/process/interrupt.h"
 #include "output/tui/line.h"
 
 namespace ridge {

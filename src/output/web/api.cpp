@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/ranges.h"
 #include "output/json/documents.h"
-#include "report/json_writer.h"
+#include "report/description/json_writer.h"
 
 namespace ridge {
 namespace {

@@ -5,8 +5,8 @@
 #include <boost/archive/iterators/transform_width.hpp>
 #include <iterator>
 
-#include "base/compression.h"
 #include "base/error.h"
+#include "base/io/compression.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "output/web/page.h"

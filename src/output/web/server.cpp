@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "base/error.h"
-#include "base/installation.h"
+#include "base/io/installation.h"
 #include "base/text.h"
 #include "output/web/page.h"
 

@@ -10,7 +10,7 @@
 #include "base/csv_text.h"
 #include "base/number_text.h"
 #include "base/text.h"
-#include "import/sysinfo.h"
+#include "import/rocprof_compute/sysinfo.h"
 
 namespace ridge {
 namespace {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/installation.h"
+#include "base/io/installation.h"
 #include "base/ranges.h"
 #include "base/text.h"
 #include "store/file_parts.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/installation.h"
+#include "base/io/installation.h"
 #include "base/parallel.h"
 #include "base/ranges.h"
 #include "base/text.h"

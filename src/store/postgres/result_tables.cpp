@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "store/archive.h"
 #include "store/postgres/copy_writer.h"
-#include "view/roofline_geometry.h"
+#include "view/roofline/geometry.h"
 
 namespace ridge {
 namespace {

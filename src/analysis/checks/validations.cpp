@@ -1,0 +1,50 @@
+#include "analysis/checks/validations.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "numerics/record.h"
+
+namespace ridge {
+namespace {
+
+Answer answer_of(const Validation& validation) {
+  if (validation.is_undecided()) return Answer::kInconclusive;
+  return validation.failure() != nullptr ? Answer::kReject : Answer::kAccept;
+}
+
+}  // namespace
+
+void add_validations(WorkloadReport& workload) {
+  Notes& notes = workload.notes;
+  try {
+    workload.validations = read_validations(workload.path);
+  } catch (const InputError& error) {
+    notes.insert(notes.begin(), {NoteCode::numerics_unreadable, fmt::format("{}.", error.what())});
+  }
+  for (const Validation& validation : workload.validations) {
+    // The first screen has room for only the first few notes.
+    if (validation.failure() != nullptr) {
+      const NoteCode code =
+          validation.is_undecided() ? NoteCode::numerics_undecided : NoteCode::numerics_failed;
+      notes.insert(notes.begin(), {code, validation.summary()});
+    } else {
+      notes.push_back({NoteCode::numerics_passed, validation.summary()});
+    }
+  }
+}
+
+std::vector<Ruling> rule_on_validations(const WorkloadReport& after) {
+  std::vector<Ruling> rulings;
+  for (const Validation& validation : after.validations) {
+    rulings.push_back({"numerics", answer_of(validation), validation.summary()});
+  }
+  const auto unreadable =
+      std::ranges::find(after.notes, NoteCode::numerics_unreadable, &Note::code);
+  if (unreadable != after.notes.end()) {
+    rulings.push_back({"numerics", Answer::kInconclusive, unreadable->message});
+  }
+  return rulings;
+}
+
+}  // namespace ridge

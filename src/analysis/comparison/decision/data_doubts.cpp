@@ -1,0 +1,62 @@
+#include "analysis/comparison/decision/data_doubts.h"
+
+#include <fmt/core.h>
+
+#include "analysis/comparison/pairing/pairing.h"
+#include "analysis/comparison/totals.h"
+#include "base/text.h"
+
+namespace ridge {
+namespace {
+
+void add_damage(const WorkloadReport& workload, std::string_view run,
+                std::vector<Ruling>& rulings) {
+  for (const Note& note : workload.notes) {
+    if (!note.code.is_damage()) continue;
+    rulings.push_back({"data", Answer::kInconclusive,
+                       fmt::format("The run {} is incomplete. {}", run, note.message)});
+  }
+}
+
+size_t untimed_in(const KernelReport& entry) {
+  return entry.dispatches - (entry.durations ? entry.durations->dispatches : 0);
+}
+
+void add_untimed(const Comparison& comparison, std::vector<Ruling>& rulings) {
+  Both<size_t> untimed;
+  for (const KernelPair& pair : comparison.pairs) {
+    untimed.before += untimed_in(*pair.kernel.before);
+    untimed.after += untimed_in(*pair.kernel.after);
+  }
+  for (const UnmatchedKernel& one : comparison.unmatched) {
+    (one.is_before ? untimed.before : untimed.after) += untimed_in(*one.kernel);
+  }
+  if (untimed.before + untimed.after == 0) return;
+  rulings.push_back({"data", Answer::kInconclusive,
+                     fmt::format("Some launches have no time: {} before and {} after.",
+                                 untimed.before, untimed.after)});
+}
+
+std::string extent_of(const WorkloadReport& workload) {
+  const std::string gpus = count_of(workload.gpus.size(), "GPU");
+  return workload.ranks == 1 ? gpus : fmt::format("{} in {} ranks", gpus, workload.ranks);
+}
+
+}  // namespace
+
+std::vector<Ruling> doubts_about_data(const Comparison& comparison, bool rests_on_time) {
+  const auto [before, after] = comparison.workload;
+  std::vector<Ruling> rulings;
+  add_damage(*after, "after", rulings);
+  if (!is_one_workload(comparison.workload)) add_damage(*before, "before", rulings);
+  if (rests_on_time) add_untimed(comparison, rulings);
+  if (!have_same_gpus(comparison.workload)) {
+    rulings.push_back(
+        {"data", Answer::kInconclusive,
+         fmt::format("The runs used different GPUs or ranks: {} before, and {} after.",
+                     extent_of(*before), extent_of(*after))});
+  }
+  return rulings;
+}
+
+}  // namespace ridge

@@ -1,0 +1,132 @@
+#include "analysis/comparison/decision/gate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/comparison/decision/timeline_gate.h"
+#include "analysis/comparison/pairing/pairing.h"
+#include "analysis/comparison/speedup.h"
+#include "base/number_text.h"
+#include "base/ranges.h"
+#include "base/text.h"
+
+namespace ridge {
+namespace {
+
+class Gate {
+ public:
+  Gate(const Comparison& comparison, double percent)
+      : comparison_(comparison),
+        limit_(fmt::format("{}%", percent)),
+        bound_(100 / (100 + percent)) {}
+
+  std::vector<Ruling> rule() && {
+    if (comparison_.whole_run) rulings_.push_back(ruling_on(*comparison_.whole_run));
+    rule_on_gpus();
+    rule_on_kernels();
+    // Filters leave a timeline whole.
+    if (comparison_.whole_run && !comparison_.is_filtered) {
+      check_against_timelines(comparison_, bound_, rulings_);
+    }
+    return std::move(rulings_);
+  }
+
+ private:
+  bool is_surely_slower(const TimeChange& time) const {
+    return time.speedup.high < bound_ && time.speedup_with_warm_up < bound_;
+  }
+
+  Ruling ruling_on(const TotalChange& total) const { return ruling_on(total.label, total.time); }
+
+  Ruling ruling_on(std::string_view subject, const TimeChange& time) const {
+    const auto ruling = [&](Answer answer, std::string_view verb, std::string_view why) {
+      return Ruling{"gate", answer,
+                    fmt::format("{} {} more than {} slower. {}", subject, verb, limit_, why)};
+    };
+    const auto unsure = [&](std::string_view why) {
+      return ruling(Answer::kInconclusive, "may be", why);
+    };
+    if (!time.speedup.has_interval()) return unsure(time.doubt);
+    const std::string change =
+        fmt::format("Its time changed by {} to {}.", time_change_text(time.speedup.high),
+                    time_change_text(time.speedup.low));
+    if (is_surely_slower(time)) return ruling(Answer::kReject, "is", change);
+    if (time.speedup.high < bound_) return unsure(change + ' ' + warm_up_doubt(time));
+    if (time.speedup.low < bound_) {
+      const auto launches = launches_to_clear(time, bound_);
+      return unsure(change + (launches
+                                  ? fmt::format(" About {} launches in each run would settle it.",
+                                                brief(static_cast<double>(*launches)))
+                                  : " More launches would not settle it; see --run-noise."));
+    }
+    if (time.speedup_with_warm_up < bound_) return unsure(warm_up_doubt(time));
+    return ruling(Answer::kAccept, "is not", change);
+  }
+
+  /// Among many GPUs some interval would always reach past the limit, so that alone is no
+  /// objection.
+  void rule_on_gpus() {
+    for (const TotalChange& gpu : comparison_.gpus) {
+      const bool is_within =
+          gpu.time.speedup.value >= bound_ && gpu.time.speedup_with_warm_up >= bound_;
+      if (!gpu.minor && !is_within) rulings_.push_back(ruling_on(gpu));
+    }
+  }
+
+  void rule_on_kernels() {
+    const size_t first = rulings_.size();
+    size_t others = 0;
+    std::vector<std::string> minor_but_slower;
+    for (const TotalChange& kernel : comparison_.kernels) {
+      if (!kernel.is_in_both()) continue;
+      if (kernel.chosen || (!kernel.minor && is_surely_slower(kernel.time))) {
+        rulings_.push_back(ruling_on(kernel));
+      } else if (!kernel.minor) {
+        ++others;
+      } else if (is_surely_slower(kernel.time)) {
+        minor_but_slower.push_back(kernel.label);
+      }
+    }
+    rule_on_shapes();
+    const bool is_any_slower =
+        contains(std::span(rulings_).subspan(first), Answer::kReject, &Ruling::answer);
+    if (others == 0 || is_any_slower) return;
+    std::string message = fmt::format(
+        "No kernel with 1% of the time is surely more than {} slower ({} judged).", limit_, others);
+    if (!minor_but_slower.empty()) {
+      message += fmt::format(" Slower among the smaller ones: {}.", list_some(minor_but_slower));
+    }
+    rulings_.push_back({"gate", Answer::kAccept, message});
+  }
+
+  /// A kernel can gain at one problem size and lose at another. Launches that only moved from one
+  /// shape to another are left to the kernel's total.
+  void rule_on_shapes() {
+    for (const KernelPair& pair : comparison_.pairs) {
+      const TotalChange& kernel = comparison_.kernels[pair.kernel_index];
+
+      const bool only_has_more_work = pair.speedup_at_equal_work() >= bound_;
+      if ((is_too_small(pair) && !kernel.chosen) || only_has_more_work ||
+          !is_surely_slower(pair.time) || is_surely_slower(kernel.time)) {
+        continue;
+      }
+      rulings_.push_back(ruling_on(pair.title(), pair.time));
+    }
+  }
+
+  const Comparison& comparison_;
+  std::string limit_;
+  /// The least speed-up that passes.
+  double bound_;
+  std::vector<Ruling> rulings_;
+};
+
+}  // namespace
+
+std::vector<Ruling> rule_on_gate(const Comparison& comparison, double percent) {
+  return Gate(comparison, percent).rule();
+}
+
+}  // namespace ridge

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "analysis/metrics/accumulator.h"
+#include "catalog/chip.h"
+#include "query/query.h"
+#include "report/report.h"
+
+namespace ridge {
+
+/// Something to measure for every entry.
+struct Quantity {
+  Expression expression;
+  QuantityInfo info;
+  Tally::Detail detail = Tally::Detail::kNoMedian;
+  /// The quantity that it cannot exceed.
+  std::optional<size_t> ceiling;
+};
+
+QuantityInfo describe(const Metric& metric);
+
+bool is_normalized(const Metric& metric, const Normalization& normalization);
+
+/// Collects what the parts of an analysis need measured, each thing once. The indexes that it
+/// returns are those of KernelReport::measurements.
+class Quantities {
+ public:
+  explicit Quantities(const Chip& chip) : chip_(chip) {}
+
+  /// To be shown, with its spread.
+  size_t metric(const Metric& metric, const Normalization& normalization,
+                std::optional<int> channel = {});
+  /// To compute with. Counts are per dispatch, as formulas see them.
+  size_t value_of(const Metric& metric);
+  size_t formula(const Formula& formula);
+  size_t counter(std::string_view name);
+
+  const std::vector<Quantity>& all() const { return quantities_; }
+
+  /// The keys of the counters that any alternative of any quantity reads. Those of single channels
+  /// are given without the channel.
+  std::set<std::string> counter_keys() const;
+
+ private:
+  size_t add(Quantity quantity);
+  size_t find_or_add(const Metric& metric, const Normalization& normalization,
+                     std::optional<int> channel);
+
+  const Chip& chip_;
+  std::vector<Quantity> quantities_;
+  std::map<std::tuple<const Metric*, std::string_view, std::optional<int>>, size_t> metrics_;
+  std::map<std::string, size_t, std::less<>> by_text_;
+};
+
+}  // namespace ridge

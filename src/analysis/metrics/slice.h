@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "analysis/metrics/binder.h"
+#include "model/recording.h"
+
+namespace ridge {
+
+/// The dispatches of one recording that are to be measured, laid out as rows so that each entry,
+/// and each shape within it, is one stretch.
+class Slice {
+ public:
+  struct Stretch {
+    size_t first = 0;
+    size_t size = 0;
+
+    template <class T>
+    std::span<T> of(std::span<T> column) const {
+      return column.subspan(first, size);
+    }
+  };
+
+  struct Group {
+    size_t entry = 0;
+    Stretch rows;
+    std::vector<Stretch> shapes;
+  };
+
+  /// `launches` has one for each shape. `entry_of_dispatch` holds kNoRow for those to leave out.
+  Slice(const Recording& recording, const CounterIndex& counters, std::vector<Launch> launches,
+        std::span<const uint32_t> entry_of_dispatch);
+
+  size_t size() const { return dispatches_.size(); }
+  const std::vector<Group>& groups() const { return groups_; }
+
+  bool is_in_pass(size_t row, size_t pass) const { return rows_in_pass_[pass][row] != kNoRow; }
+
+  /// Fills `column` with an input's value in each row, or kAbsent.
+  void gather(const Input& input, std::span<double> column) const;
+
+  /// The name of an input's pass, or empty.
+  std::string_view source_of(const Input& input) const {
+    return input.pass ? std::string_view(counters_.passes()[*input.pass]->name) : "";
+  }
+
+  /// Whether an input's being absent from these rows means that it was spoilt, rather than not
+  /// collected for them.
+  bool is_damaged(const Input& input, Stretch rows) const;
+
+ private:
+  void gather_durations(const Input& input, std::span<double> column) const;
+
+  const Recording& recording_;
+  const CounterIndex& counters_;
+  std::vector<Launch> launches_;
+  std::vector<uint32_t> dispatches_;
+  std::vector<Group> groups_;
+  /// For each pass, each row's row in it, or kNoRow.
+  std::vector<std::vector<uint32_t>> rows_in_pass_;
+};
+
+}  // namespace ridge

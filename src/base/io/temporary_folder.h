@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/io/descriptor.h"
+#include "base/io/file.h"
+#include "base/process/interrupt.h"
+
+namespace ridge {
+
+/// A private folder that is removed with all it holds, also after an interrupt. If its process is
+/// killed, the next one that makes such a folder in the same place removes it.
+class TemporaryFolder {
+ public:
+  /// Its name is `prefix` and six random characters. Throws a std::system_error.
+  TemporaryFolder(const fs::path& parent, std::string_view prefix);
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  const fs::path& path() const { return path_; }
+
+  /// Removes those of this user whose processes are gone.
+  static void sweep(const fs::path& parent, std::string_view prefix);
+
+ private:
+  DeferredInterrupts interrupts_;
+  fs::path path_;
+  Descriptor lock_;
+};
+
+}  // namespace ridge

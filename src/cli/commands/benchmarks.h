@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cli/flags/workload_target.h"
+#include "model/device.h"
+
+namespace ridge {
+
+/// `profile --bench-only`: measures a GPU's roofs afresh and prints them. If the user named a
+/// workload, they also go into its roofline.csv.
+void run_benchmarks(Device gpu, int64_t number, const TargetChoice& target);
+
+}  // namespace ridge

@@ -1,0 +1,50 @@
+#include "cli/commands/doctor.h"
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/destination.h"
+#include "collect/checks.h"
+#include "output/json/documents.h"
+#include "output/text/layout.h"
+#include "session/machine_report.h"
+#include "session/self_test.h"
+#include "view/machine.h"
+
+namespace ridge {
+namespace {
+
+struct DoctorCommand {
+  std::string format;
+  bool self_test = false;
+
+  void run() const {
+    const Catalog catalog;
+    const Machine machine = inspect_machine(catalog);
+    std::vector<Check> checks = check_machine(machine);
+    if (self_test) session::add_self_test(machine, catalog, checks);
+    print(format == "json"
+              ? json_document(DoctorReport{checks, session::report_machine(machine, catalog)})
+              : to_text(view::machine_checks(checks), Terminal::of_standard_output()));
+    if (const size_t failures = count_failures(checks)) {
+      throw Error(Status::kCheckFailed, count_of(failures, "check") + " failed");
+    }
+  }
+};
+
+}  // namespace
+
+void add_doctor_command(CLI::App& app) {
+  const auto command = std::make_shared<DoctorCommand>();
+  CLI::App* parser = app.add_subcommand("doctor", "Check that this machine can profile");
+  parser->add_option("--output-format", command->format, "txt (default) or json")
+      ->type_name("FORMAT")
+      ->transform(CLI::IsMember({"text", "txt", "json"}, CLI::ignore_case));
+  parser->add_flag("--self-test", command->self_test,
+                   "Also profile kernels whose counts are known, and check the results");
+  parser->callback([command] { command->run(); });
+}
+
+}  // namespace ridge

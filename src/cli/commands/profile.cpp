@@ -1,0 +1,284 @@
+#include "cli/commands/profile.h"
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "base/error.h"
+#include "cli/commands/benchmarks.h"
+#include "cli/destination.h"
+#include "cli/flags/listings.h"
+#include "cli/flags/metric_flags.h"
+#include "cli/flags/nicknames.h"
+#include "cli/flags/recording_flags.h"
+#include "cli/flags/retired_flags.h"
+#include "collect/checks.h"
+#include "collect/machine.h"
+#include "collect/roofs/roofs.h"
+#include "output/json/documents.h"
+#include "output/plan_output.h"
+
+namespace ridge {
+namespace {
+
+/// A date is a folder.
+bool is_launch_range(std::string_view word) {
+  return word.find_first_not_of("0123456789-:<>=, ") == std::string_view::npos &&
+         std::ranges::count(word, '-') <= std::ranges::count(word, ',') + 1;
+}
+
+std::vector<IdRange> parse_launches(const std::vector<std::string>& words) {
+  std::vector<IdRange> ranges;
+  for (const std::string& word : words) {
+    for (const std::string_view part : split(word, ',')) {
+      IdRange range = parse_id_range(part);
+      range.first = std::max<int64_t>(range.first, 1);
+      if (range.last < range.first) {
+        throw UsageError("'{}' selects nothing: each kernel's launches count from 1", part);
+      }
+      ranges.push_back(range);
+    }
+  }
+  return ranges;
+}
+
+/// Lets the first screen point to what was collected, unless --resume has made that a mixture.
+void record_selection(const std::string& selection, bool resumes, Device& device) {
+  constexpr std::string_view kColumn = "selection";
+  if (!resumes && !selection.empty()) device.details.emplace_back(kColumn, selection);
+  std::erase_if(device.details, [&](const auto& detail) {
+    return detail.first == kColumn && detail.second != selection;
+  });
+}
+
+class ProfileCommand {
+ public:
+  explicit ProfileCommand(std::span<const std::string> application) : recording_(application) {}
+
+  void add_to(CLI::App& command);
+  void run() const;
+
+ private:
+  void add_launch_flags(CLI::App& command);
+  void take_d_values(const std::vector<std::string>& words);
+
+  const Chip& chip_to_describe(const Catalog& catalog) const;
+  void print_plan(const Catalog& catalog) const;
+  Device roof_gpu(const Machine& machine) const;
+  void benchmark(const Catalog& catalog) const;
+  void add_roofs(const Machine& machine, const Chip& chip, Recording& recording) const;
+  Request request(const Catalog& catalog, const Chip& chip) const;
+
+  RecordingFlags recording_;
+  MetricFlags metrics_;
+  ListingFlags listings_;
+  std::vector<std::string> kernels_;
+  std::vector<std::string> launches_;
+  bool count_collectives_ = false;
+  Replay replay_ = Replay::kAuto;
+  JoinBy join_by_ = JoinBy::kGrid;
+  bool timeline_ = false;
+  int64_t roof_device_ = 0;
+  bool list_sets_ = false;
+  bool dry_run_ = false;
+  std::string arch_;
+  std::string format_;
+};
+
+void ProfileCommand::add_to(CLI::App& command) {
+  recording_.add_to(command);
+  command
+      .add_flag("--resume", recording_.target.resume,
+                "Continue an unfinished profile of the same command")
+      ->excludes("--attach-pid");
+  metrics_.add_to(command);
+  command.add_flag("--timeline", timeline_, "Also record copies, runtime calls and markers")
+      ->excludes("--attach-pid");
+  command.add_option("--device", roof_device_, "The GPU for the roofline benchmarks (default 0)")
+      ->type_name("N")
+      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
+  add_launch_flags(command);
+
+  listings_.add_to(command);
+  command.add_flag("--list-sets", list_sets_, "List the sets of metrics that --set takes");
+  auto* dry_run =
+      command.add_flag("--dry-run", dry_run_, "Print the counters of each pass, and run nothing");
+  command.add_option("--arch", arch_, "Plan, or list sets, for this chip, on any machine")
+      ->type_name("ARCH");
+  command.add_option("--output-format", format_, "The plan as txt (default) or json")
+      ->type_name("FORMAT")
+      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case))
+      ->needs(dry_run);
+  add_retired_profile_flags(command);
+}
+
+void ProfileCommand::add_launch_flags(CLI::App& command) {
+  const std::string group = "Which launches to count, and how";
+  command.add_option("-k,--kernel", kernels_, "Only kernels with one of these in their name")
+      ->type_name("TEXT")
+      ->group(group);
+  command
+      .add_option("--dispatch,--kernel-iteration-range", launches_,
+                  "Only these launches of each kernel, from 1: 3, 5-9, '>2'")
+      ->type_name("N")
+      ->group(group);
+  command
+      .add_option_function<std::vector<std::string>>(
+          "-d", [this](const auto& words) { take_d_values(words); },
+          "Means --dispatch with numbers, and otherwise --output-directory")
+      ->type_name("N|DIR")
+      ->group(group);
+  command.add_flag("--count-collectives", count_collectives_, "Count RCCL and NCCL kernels too")
+      ->group(group);
+
+  const std::map<std::string, Replay> replays = {
+      {"auto", Replay::kAuto}, {"application", Replay::kApplication}, {"kernel", Replay::kKernel}};
+  auto* replay =
+      command
+          .add_option(
+              "--replay", replay_,
+              "What to repeat for more counters: auto (default), application, or on NVIDIA kernel")
+          ->type_name("HOW")
+          ->transform(CLI::Transformer(replays))
+          ->transform(CLI::IsMember(replays, CLI::ignore_case))
+          ->group(group);
+  const auto rotate = [this](const CLI::results_t& policy) {
+    replay_ = Replay::kRotation;
+    return policy.empty() || policy[0].empty() || policy[0] == "kernel" ||
+           policy[0] == "kernel_launch_params";
+  };
+  command
+      .add_option("--iteration-multiplexing", rotate,
+                  "Run once; counter groups take turns across launches")
+      ->expected(0, 1)
+      ->type_name("")
+      ->excludes(replay)
+      ->group(group);
+  const std::map<std::string, JoinBy> joins = {{"grid", JoinBy::kGrid},
+                                               {"kernel", JoinBy::kKernel}};
+  command
+      .add_option("--join-type", join_by_,
+                  "Match the launches of runs by grid (default), or by kernel alone")
+      ->type_name("BY")
+      ->transform(CLI::Transformer(joins))
+      ->transform(CLI::IsMember(joins, CLI::ignore_case))
+      ->group(group);
+}
+
+/// rocprof-compute's -d meant dispatches until 3.9, and the folder since.
+void ProfileCommand::take_d_values(const std::vector<std::string>& words) {
+  for (const std::string& word : words) {
+    if (is_launch_range(word)) {
+      launches_.push_back(word);
+    } else if (!std::exchange(recording_.target.folder, word).empty()) {
+      throw UsageError("the output folder is given twice, the second time as '{}'", word);
+    }
+  }
+}
+
+const Chip& ProfileCommand::chip_to_describe(const Catalog& catalog) const {
+  if (!arch_.empty()) return catalog.chip(arch_);
+  const Machine machine = inspect_machine(catalog);
+  if (machine.devices().empty()) {
+    throw UsageError("this machine has no GPU, so name a chip with --arch: {}",
+                     join(catalog.listed_architectures(), ", "));
+  }
+  return catalog.chip(profiled_device(machine, catalog).arch);
+}
+
+void ProfileCommand::print_plan(const Catalog& catalog) const {
+  const Chip& chip = chip_to_describe(catalog);
+  if (!chip.collects_counters()) {
+    throw UsageError("Ridge collects no counters on a {}, so it has no plan for one", chip.arch());
+  }
+  const CounterPlan plan = plan_counters(chip, metrics_.formulas(catalog, chip));
+  print(format_ == "json" ? json_document(report_plan(chip, plan.groups))
+                          : plan_text(chip, plan.groups, Terminal::of_standard_output()));
+}
+
+Device ProfileCommand::roof_gpu(const Machine& machine) const {
+  const std::vector<Device> devices = machine.devices();
+  if (roof_device_ >= std::ssize(devices)) {
+    throw UsageError("--device {} does not exist: the program sees {}, numbered from 0",
+                     roof_device_, count_of(devices.size(), "GPU"));
+  }
+  return devices[static_cast<size_t>(roof_device_)];
+}
+
+void ProfileCommand::benchmark(const Catalog& catalog) const {
+  if (recording_.has_program()) throw UsageError("--bench-only runs no program; leave it out");
+  const Machine machine = inspect_machine(catalog);
+  require_ready(machine, {});
+  run_benchmarks(roof_gpu(machine), roof_device_, recording_.target);
+}
+
+void ProfileCommand::add_roofs(const Machine& machine, const Chip& chip,
+                               Recording& recording) const {
+  const MetricFlags::Roofs wanted = metrics_.roofs(chip);
+  if (wanted == MetricFlags::Roofs::kNone || !recording.device.roofs.empty()) return;
+  const Device gpu = roof_gpu(machine);
+  try {
+    if (gpu.kind() != recording.device.kind()) {
+      throw InputError("GPU {} is not of the kind that is profiled; choose one with --device",
+                       roof_device_);
+    }
+    recording.device.roofs = {find_roofs(gpu, roof_device_, RoofCache::kUse, recording.notes)};
+  } catch (const InputError& error) {
+    if (wanted == MetricFlags::Roofs::kRequired) throw;
+    warn(fmt::format("the roofs will be the data sheet's: {}", error.what()));
+  }
+}
+
+Request ProfileCommand::request(const Catalog& catalog, const Chip& chip) const {
+  LaunchFilter filter{.kernels = without_nicknames(kernels_),
+                      .launches = parse_launches(launches_)};
+  if (!count_collectives_) filter.excluded = catalog.definitions().counters.collectives;
+  return {.formulas = metrics_.formulas(catalog, chip),
+          .filter = std::move(filter),
+          .replay = replay_,
+          .join_by = join_by_,
+          .timeline = timeline_,
+          .sampling = metrics_.sampling(chip)};
+}
+
+void ProfileCommand::run() const {
+  const Catalog catalog;
+  if (listings_.given()) return listings_.print_for_machine(catalog);
+  if (list_sets_) return print(MetricFlags::sets_text(catalog, chip_to_describe(catalog)));
+  if (dry_run_) return print_plan(catalog);
+  if (!arch_.empty()) {
+    throw UsageError("--arch needs --dry-run; a profile is of this machine's GPU");
+  }
+  if (metrics_.bench_only()) return benchmark(catalog);
+
+  recording_.check();
+  const Machine machine = inspect_machine(catalog);
+  require_ready(machine, {.attach = recording_.attachment().has_value()});
+  const std::unique_ptr<Collector> collector = open_collector(machine, catalog);
+  const Device device = recording_.describe(*collector);
+  const Chip& chip = catalog.chip(device.arch);
+  Request wanted = request(catalog, chip);
+  WorkloadTarget target(recording_.target, device);
+  std::optional<Recording> earlier = target.earlier_result(device);
+  const bool resumes = earlier.has_value();
+  Recording start = std::move(earlier).value_or(Recording{.device = device});
+  record_selection(metrics_.selection(), resumes, start.device);
+  if (!chip.collects_counters() && metrics_.is_default()) {
+    warn(
+        fmt::format("Ridge collects no counters on a {}, so this profile is a trace", chip.arch()));
+    wanted = {.timeline = !recording_.attachment(), .sampling = wanted.sampling};
+  } else {
+    add_roofs(machine, chip, start);
+  }
+  recording_.record(*collector, chip, std::move(wanted), std::move(start), target);
+}
+
+}  // namespace
+
+void add_profile_command(CLI::App& app, std::span<const std::string> application) {
+  const auto command = std::make_shared<ProfileCommand>(application);
+  CLI::App* parser = app.add_subcommand("profile", "Run a program and measure its kernels");
+  command->add_to(*parser);
+  parser->callback([command] { command->run(); });
+}
+
+}  // namespace ridge

@@ -1,0 +1,35 @@
+#include "cli/commands/trace.h"
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "cli/flags/recording_flags.h"
+#include "collect/checks.h"
+#include "collect/machine.h"
+
+namespace ridge {
+namespace {
+
+void trace(const RecordingFlags& flags) {
+  flags.check();
+  const Catalog catalog;
+  const Machine machine = inspect_machine(catalog);
+  require_ready(machine, {.attach = flags.attachment().has_value()});
+  const std::unique_ptr<Collector> collector = open_collector(machine, catalog);
+  const Device device = flags.describe(*collector);
+  WorkloadTarget target(flags.target, device);
+  flags.record(*collector, catalog.chip(device.arch), {.timeline = true}, {.device = device},
+               target);
+}
+
+}  // namespace
+
+void add_trace_command(CLI::App& app, std::span<const std::string> application) {
+  const auto flags = std::make_shared<RecordingFlags>(application);
+  CLI::App* parser = app.add_subcommand("trace", "Run a program and record its timeline");
+  flags->add_to(*parser);
+  parser->add_option("-d", flags->target.folder)->group("");
+  parser->callback([flags] { trace(*flags); });
+}
+
+}  // namespace ridge

@@ -1,0 +1,73 @@
+#include "cli/flags/content_flags.h"
+
+#include <CLI/CLI.hpp>
+
+namespace ridge {
+
+void ContentFlags::add_to(CLI::App& command) {
+  auto* blocks = command
+                     .add_option("-b,--block,--metric", blocks_,
+                                 "Show these tables: ids (2, 12.1.3), aliases (lds), hardware "
+                                 "units (TCC), metric keys or counters")
+                     ->type_name("BLOCK")
+                     ->delimiter(',');
+  auto* all = command.add_flag("--all", all_, "Show every table");
+  auto* stats = command.add_flag("--list-stats,--list-kernels", list_stats_,
+                                 "List all kernels and dispatches");
+  auto* value = command.add_option("--value", value_, "Print one metric as a bare number")
+                    ->type_name("METRIC");
+  auto* types = command
+                    .add_option("-R,--roofline-data-type", roofline_types_,
+                                "Roofline of these types only: FP32, BF16, FP8, I8, ...")
+                    ->type_name("TYPE")
+                    ->delimiter(',');
+  auto* levels = command
+                     .add_option("-m,--mem-level", roofline_levels_,
+                                 "Roofline of these levels only: HBM, MALL, L2, L1, LDS")
+                     ->type_name("LEVEL")
+                     ->delimiter(',');
+  value->excludes(blocks, all, stats, types, levels);
+  command.add_option("--binary", binaries_, "The profiled program or libraries, for their spills")
+      ->type_name("FILE");
+  command
+      .add_option(
+          "--pc-sampling-rows", sampled_rows_,
+          "How many of a kernel's hottest instructions to show, or 0 for all (default in text: 10)")
+      ->type_name("N")
+      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
+  command
+      .add_option("--pc-sampling-sorting-type", sample_order_,
+                  "Order those instructions by count (default) or offset")
+      ->type_name("KEY")
+      ->transform(CLI::IsMember({"count", "offset"}, CLI::ignore_case));
+}
+
+TextView ContentFlags::view() const {
+  if (!value_.empty()) return TextView::kValue;
+  if (list_stats_) return TextView::kListing;
+  return all_ || !blocks_.empty() || chooses_roofs() ? TextView::kTables : TextView::kFirstScreen;
+}
+
+void ContentFlags::add_tables(Query& query, bool is_text) const {
+  MetricChoice& metrics = query.metrics;
+  const std::vector<std::string> named = value_.empty() ? blocks_ : std::vector{value_};
+  metrics.blocks.insert(metrics.blocks.begin(), named.begin(), named.end());
+  if (chooses_roofs()) metrics.blocks.emplace_back("roof");
+  metrics.every_block = all_ || (!is_text && metrics.blocks.empty());
+  metrics.every_channel = all_;
+  metrics.roofline_types = roofline_types_;
+  metrics.roofline_levels = roofline_levels_;
+
+  constexpr size_t kSampledRowsInText = 10;
+  const size_t rows = sampled_rows_.value_or(is_text ? kSampledRowsInText : 0);
+  query.details.sampled_rows = rows == 0 ? kNoLimit : rows;
+  query.details.samples_by_offset = sample_order_ == "offset";
+}
+
+void ContentFlags::add_interactive_tables(Query& query) const {
+  add_tables(query, false);
+  query.metrics.blocks = blocks_;
+  query.metrics.every_block = all_ || blocks_.empty();
+}
+
+}  // namespace ridge

@@ -1,0 +1,123 @@
+#include "cli/flags/metric_flags.h"
+
+#include <CLI/CLI.hpp>
+#include <bit>
+
+#include "base/error.h"
+#include "cli/flags/metric_sets.h"
+#include "session/needs.h"
+
+namespace ridge {
+namespace {
+
+constexpr int64_t kUsualSamplingCycles = 1 << 20;
+constexpr int64_t kFewestSamplingCycles = 1 << 16;
+constexpr int64_t kUsualTrapMicroseconds = 512;
+
+}  // namespace
+
+void MetricFlags::add_to(CLI::App& command) {
+  const std::string group = "What to measure (by default, every block and the roofs)";
+  auto* blocks = command
+                     .add_option("-b,--block", blocks_,
+                                 "Only these blocks (2, lds), hardware units (TCC) or metrics")
+                     ->type_name("BLOCK")
+                     ->delimiter(',')
+                     ->group(group);
+  auto* set =
+      command
+          .add_option("--set", set_, "Only this set of metrics, such as verdict; see --list-sets")
+          ->type_name("SET")
+          ->excludes(blocks)
+          ->group(group);
+  auto* no_roof =
+      command.add_flag("--no-roof", no_roof_, "Do not run the roofline benchmarks")->group(group);
+  auto* roof_only = command.add_flag("--roof-only", roof_only_, "Only what the roofline needs")
+                        ->excludes(blocks, set, no_roof)
+                        ->group(group);
+  command
+      .add_flag("--bench-only", bench_only_, "Only run the roofline benchmarks, with no program")
+      ->excludes(blocks, set, no_roof, roof_only)
+      ->group(group);
+  command.add_flag("--pc-sampling", pc_sampling_, "Add a run that samples program counters")
+      ->group(group);
+  command
+      .add_option("--pc-sampling-method", sampling_method_,
+                  "stochastic (default from MI300 on) or host_trap")
+      ->type_name("METHOD")
+      ->transform(CLI::IsMember({"stochastic", "host_trap"}, CLI::ignore_case))
+      ->group(group);
+  command
+      .add_option("--pc-sampling-interval", sampling_interval_,
+                  "Time between samples: cycles if stochastic, microseconds for host_trap")
+      ->type_name("N")
+      ->check(CLI::PositiveNumber.description(""))
+      ->group(group);
+}
+
+std::vector<std::string> MetricFlags::selectors() const {
+  if (roof_only_) return {"roof"};
+  return set_.empty() ? blocks_ : std::vector{set_};
+}
+
+std::string MetricFlags::selection() const {
+  return set_ == kVerdictSet ? "" : join(selectors(), " ");
+}
+
+bool MetricFlags::names_block(const Chip& chip, BlockRole role) const {
+  return session::names_block(chip, blocks_, role);
+}
+
+Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip) const {
+  if (!set_.empty() && !offered_sets(catalog).contains(set_)) {
+    throw UsageError("there is no set '{}'; --list-sets lists them", set_);
+  }
+  if (set_ == kVerdictSet) return {.foremost = session::verdict_formulas(catalog, chip)};
+  const std::vector<std::string> chosen = selectors();
+  Formulas formulas{.others = session::block_formulas(chip, chosen)};
+  if (chosen.empty()) formulas.foremost = session::verdict_formulas(catalog, chip);
+  return formulas;
+}
+
+std::optional<PcSampling> MetricFlags::sampling(const Chip& chip) const {
+  if (!pc_sampling_ && sampling_method_.empty() && !sampling_interval_ &&
+      !names_block(chip, BlockRole::kPcSamples)) {
+    return std::nullopt;
+  }
+  if (sampling_method_ == "host_trap" ||
+      (sampling_method_.empty() && !chip.facts().contains("stochastic_sampling"))) {
+    return PcSampling{PcSamples::Method::kHostTrap,
+                      sampling_interval_.value_or(kUsualTrapMicroseconds)};
+  }
+  const int64_t cycles = sampling_interval_.value_or(kUsualSamplingCycles);
+  if (cycles < kFewestSamplingCycles || !std::has_single_bit(static_cast<uint64_t>(cycles))) {
+    throw UsageError(
+        "stochastic sampling needs an interval that is a power of two, from {} cycles on",
+        kFewestSamplingCycles);
+  }
+  return PcSampling{PcSamples::Method::kStochastic, cycles};
+}
+
+MetricFlags::Roofs MetricFlags::roofs(const Chip& chip) const {
+  if (roof_only_) return Roofs::kRequired;
+  const bool uses_roofs =
+      selectors().empty() || set_ == kVerdictSet || names_block(chip, BlockRole::kRoofline);
+  return uses_roofs && !no_roof_ ? Roofs::kIfPossible : Roofs::kNone;
+}
+
+std::string MetricFlags::sets_text(const Catalog& catalog, const Chip& chip) {
+  std::string text;
+  for (const auto& [name, title] : offered_sets(catalog)) {
+    MetricFlags flags;
+    flags.set_ = name;
+    const size_t passes = plan_counters(chip, flags.formulas(catalog, chip)).groups.size();
+    const std::string cost =
+        chip.counter_slots().empty()
+            ? ""
+            : fmt::format(" ({} on {})", count_of(passes, "pass"), chip.arch());
+    text += fmt::format("{:<23}{}{}\n", name, title, cost);
+  }
+  return text;
+}
+
+}  // namespace ridge

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/catalog.h"
+#include "collect/plan/plan.h"
+
+namespace CLI {
+class App;
+}
+
+namespace ridge {
+
+/// The flags of `profile` that say what to measure.
+class MetricFlags {
+ public:
+  void add_to(CLI::App& command);
+
+  Formulas formulas(const Catalog& catalog, const Chip& chip) const;
+  std::optional<PcSampling> sampling(const Chip& chip) const;
+
+  enum class Roofs {
+    kNone,
+    /// Without them, analysis uses the data sheet's.
+    kIfPossible,
+    kRequired,
+  };
+  Roofs roofs(const Chip& chip) const;
+  /// Whether the user left it to Ridge what to count.
+  bool is_default() const { return selectors().empty(); }
+  /// What `analyze -b` takes to show the metrics chosen. Empty if the first screen is their use.
+  std::string selection() const;
+  bool bench_only() const { return bench_only_; }
+
+  /// For --list-sets.
+  static std::string sets_text(const Catalog& catalog, const Chip& chip);
+
+ private:
+  /// Empty for every block.
+  std::vector<std::string> selectors() const;
+  bool names_block(const Chip& chip, BlockRole role) const;
+
+  std::vector<std::string> blocks_;
+  std::string set_;
+  bool roof_only_ = false;
+  bool bench_only_ = false;
+  bool no_roof_ = false;
+  bool pc_sampling_ = false;
+  std::string sampling_method_;
+  std::optional<int64_t> sampling_interval_;
+};
+
+}  // namespace ridge

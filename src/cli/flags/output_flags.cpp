@@ -1,0 +1,87 @@
+#include "cli/flags/output_flags.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+
+#include "cli/flags/result_flags.h"
+#include "view/metrics.h"
+
+namespace ridge {
+namespace {
+
+struct NamedFormat {
+  std::string_view name;
+  OutputFormat format;
+  std::string_view extension;
+};
+
+constexpr auto kOutputFormats = std::to_array<NamedFormat>({
+    {"stdout", OutputFormat::kTerminal, ".txt"},
+    {"txt", OutputFormat::kText, ".txt"},
+    {"json", OutputFormat::kJson, ".json"},
+    {"csv", OutputFormat::kCsv, ".csv"},
+    {"db", OutputFormat::kDatabase, ".db"},
+    {"html", OutputFormat::kHtml, ".html"},
+    {"svg", OutputFormat::kSvg, ".svg"},
+    {"perfetto", OutputFormat::kPerfetto, ".pftrace"},
+    {"workload", OutputFormat::kWorkload, ""},
+});
+
+const NamedFormat& output_format_named(std::string_view name) {
+  return *std::ranges::find(kOutputFormats, name, &NamedFormat::name);
+}
+
+}  // namespace
+
+void OutputFlags::add_to(CLI::App& command) {
+  std::vector<std::string> formats;
+  for (const NamedFormat& one : kOutputFormats) formats.emplace_back(one.name);
+  command
+      .add_option("--output-format", format_,
+                  "txt (default), json, csv, html, svg, perfetto, db for ROCm Optiq, or workload "
+                  "to convert")
+      ->type_name("FORMAT")
+      ->transform(CLI::IsMember(formats, CLI::ignore_case))
+      ->excludes("--value")
+      ->group("Output");
+  auto* name =
+      command.add_option("--output-name", name_, "Write to NAME.FORMAT, not to standard output")
+          ->type_name("NAME")
+          ->group("Output");
+  command.add_option("-o,--output", file_, "Write to exactly this path")
+      ->type_name("PATH")
+      ->excludes(name)
+      ->group("Output");
+  command.add_flag("--overwrite", overwrite_, "Let a converted workload replace another")
+      ->group("Output");
+  command
+      .add_option("--cols", columns_,
+                  "Show only these columns: 0 metric, 1 value, 2 min, 3 median, 4 max, 5 unit, 6 "
+                  "peak, 7 percent of peak")
+      ->type_name("N")
+      ->delimiter(',')
+      ->check(CLI::Range(size_t{0}, view::kMetricColumns.size() - 1).description(""))
+      ->group("Output");
+  command.add_option("--include-cols", extra_columns_, "Add the column Description")
+      ->type_name("NAME")
+      ->check(CLI::IsMember({"Description"}, CLI::ignore_case))
+      ->group("Output");
+}
+
+OutputFormat OutputFlags::format() const { return output_format_named(format_).format; }
+
+fs::path OutputFlags::path() const {
+  if (name_.empty()) return file_;
+  const std::string extension(output_format_named(format_).extension);
+  return name_.ends_with(extension) ? name_ : name_ + extension;
+}
+
+TextOptions OutputFlags::adapt(TextOptions options) const {
+  options.terminal = terminal_for(path(), format() == OutputFormat::kText);
+  options.columns = columns_;
+  options.descriptions = !extra_columns_.empty();
+  return options;
+}
+
+}  // namespace ridge

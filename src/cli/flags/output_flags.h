@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/io/file.h"
+#include "output/text/options.h"
+
+namespace CLI {
+class App;
+}
+
+namespace ridge {
+
+enum class OutputFormat {
+  /// Text, in colour on a terminal.
+  kTerminal,
+  kText,
+  kJson,
+  kCsv,
+  kDatabase,
+  kHtml,
+  kSvg,
+  kPerfetto,
+  kWorkload,
+};
+
+/// The flags of `analyze` that say what kind of file to write, and where.
+class OutputFlags {
+ public:
+  void add_to(CLI::App& command);
+
+  OutputFormat format() const;
+  bool is_text() const {
+    return format() == OutputFormat::kTerminal || format() == OutputFormat::kText;
+  }
+  /// Empty for standard output.
+  fs::path path() const;
+  bool overwrite() const { return overwrite_; }
+  /// Adds the columns, and takes away the terminal's width and colours where they do not apply.
+  TextOptions adapt(TextOptions options) const;
+
+ private:
+  std::string format_ = "stdout";
+  std::string name_;
+  std::string file_;
+  bool overwrite_ = false;
+  std::vector<size_t> columns_;
+  std::vector<std::string> extra_columns_;
+};
+
+}  // namespace ridge

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cli/flags/workload_target.h"
+#include "collect/plan/strategy.h"
+
+namespace CLI {
+class App;
+}
+
+namespace ridge {
+
+/// What `profile` and `trace` share: which program, where to, and the runs themselves.
+class RecordingFlags {
+ public:
+  /// `application` is all that followed "--".
+  explicit RecordingFlags(std::span<const std::string> application)
+      : application_{.arguments = {application.begin(), application.end()}} {}
+
+  void add_to(CLI::App& command);
+
+  /// Throws a UsageError unless there is one thing to measure and a place for the result.
+  void check() const;
+  bool has_program() const { return !application_.arguments.empty() || attach_pid_; }
+  std::optional<Attachment> attachment() const;
+
+  /// The collector's device, with the name and command of this workload.
+  Device describe(const Collector& collector) const;
+
+  /// Makes the runs, writes the workload and shows its first screen. `start` has the device.
+  void record(Collector& collector, const Chip& chip, Request request, Recording start,
+              WorkloadTarget& workload) const;
+
+  void say(std::string_view progress) const;
+
+  TargetChoice target;
+
+ private:
+  Command application_;
+  std::optional<int64_t> attach_pid_;
+  std::optional<int64_t> attach_duration_ms_;
+  bool quiet_ = false;
+  int verbosity_ = 0;
+};
+
+}  // namespace ridge

@@ -1,0 +1,23 @@
+#include "cli/flags/result_flags.h"
+
+#include <CLI/CLI.hpp>
+
+namespace ridge {
+
+Terminal terminal_for(const fs::path& path, bool plain) {
+  Terminal terminal = path.empty() ? Terminal::of_standard_output() : Terminal();
+  if (plain) terminal.color = false;
+  return terminal;
+}
+
+void ResultFlags::add_to(CLI::App& command) {
+  command.add_option("--output-format", format_, "txt (default) or json")
+      ->type_name("FORMAT")
+      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case))
+      ->group("Output");
+  command.add_option("-o,--output", file_, "Write to this file")
+      ->type_name("PATH")
+      ->group("Output");
+}
+
+}  // namespace ridge

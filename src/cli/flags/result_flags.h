@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "base/io/file.h"
+#include "output/text/page.h"
+
+namespace CLI {
+class App;
+}
+
+namespace ridge {
+
+/// How text is set for a path, or for standard output if that is empty. `plain` has no colours.
+Terminal terminal_for(const fs::path& path, bool plain);
+
+/// The flags of a command whose result is text or JSON.
+class ResultFlags {
+ public:
+  void add_to(CLI::App& command);
+
+  bool is_json() const { return format_ == "json"; }
+  /// Empty for standard output.
+  fs::path path() const { return file_; }
+  Terminal terminal() const { return terminal_for(file_, format_ == "txt"); }
+
+ private:
+  std::string format_;
+  std::string file_;
+};
+
+}  // namespace ridge

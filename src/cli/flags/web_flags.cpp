@@ -1,0 +1,65 @@
+#include "cli/flags/web_flags.h"
+
+#include <CLI/CLI.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/destination.h"
+#include "output/web/html_report.h"
+#include "output/web/page.h"
+#include "output/web/server.h"
+
+namespace ridge {
+namespace {
+
+constexpr int kDefaultPort = 8050;
+constexpr int kHighestPort = 65535;
+
+}  // namespace
+
+void WebFlags::add_to(CLI::App& command) {
+  auto* gui =
+      command
+          .add_option("--gui", port_, "Explore in a browser, served on this port (default 8050)")
+          ->type_name("[PORT]")
+          ->expected(0, 1)
+          ->default_str(std::to_string(kDefaultPort))
+          ->check(CLI::Range(1, kHighestPort).description(""));
+  auto* random = command.add_flag("--random-port", random_port_,
+                                  "Explore in a browser, served on any free port");
+  for (CLI::Option* option : {gui, random}) {
+    option->group("Output");
+    for (const char* other : {"--output-format", "--output-name", "--output", "--value"}) {
+      option->excludes(other);
+    }
+  }
+}
+
+void WebFlags::serve(const session::Session& session, const Query& start, bool quiet) const {
+  // A port that is taken should show before a long read.
+  Server server(random_port_ ? 0 : *port_);
+  const Api api(session.loaded(), start);
+  print(server.url() + '\n');
+  if (!quiet) warn("open that URL in a browser; Ctrl-C stops the server");
+  server.serve(api);
+}
+
+void write_roofline_page(const Report& report, const Query& query, const fs::path& beside,
+                         std::span<const fs::path> inputs) {
+  const std::string name = replace_all(report.workloads.front().name, "/", "_");
+  const fs::path path =
+      (fs::is_regular_file(beside) ? beside.parent_path() : "") / ("roofline_" + name + ".html");
+  try {
+    // The user did not choose this name, so only an earlier page may give way.
+    if (fs::is_regular_file(path) && !is_page(path)) {
+      throw UsageError("{} is not a roofline of Ridge's, and so stays", path.native());
+    }
+    write_to(path, inputs, [&](File& out) { write_html_roofline(report, query, out); });
+    warn("the interactive roofline is in " + path.native());
+  } catch (const Error& error) {
+    if (error.status() == Status::kInterrupted) throw;
+    warn(fmt::format("no interactive roofline was written: {}", error.what()));
+  }
+}
+
+}  // namespace ridge

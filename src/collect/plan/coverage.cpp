@@ -1,0 +1,109 @@
+#include "collect/plan/coverage.h"
+
+#include <algorithm>
+#include <set>
+
+namespace ridge {
+namespace {
+
+std::string key_of(std::string_view counter, const Chip& chip) {
+  const std::string_view event = event_of(counter);
+  return chip.counter_key(event) + (event == counter ? "" : "[]");
+}
+
+}  // namespace
+
+std::vector<size_t> members(const GroupSet& set) {
+  std::vector<size_t> groups;
+  for (size_t group = 0; group < set.size(); ++group) {
+    if (set[group]) groups.push_back(group);
+  }
+  return groups;
+}
+
+Coverage::Coverage(const Census& census, size_t groups)
+    : census_(&census), lacking_(census.shapes()) {
+  for (size_t shape = 0; shape < lacking_.size(); ++shape) {
+    for (size_t group = 0; group < groups; ++group) {
+      lacking_[shape].set(group, census.time_of(shape) > 0);
+    }
+  }
+}
+
+Coverage::Coverage(const Census& census, std::span<const CounterGroup> groups,
+                   const Recording& recording, const Chip& chip, Test enough)
+    : Coverage(census, groups.size()) {
+  for (const Pass& pass : recording.passes) {
+    const std::vector<Census::Subset> subsets = census.subsets_in(pass);
+    for (size_t group = 0; group < groups.size(); ++group) {
+      if (!absent_counters(groups[group], pass, chip).empty()) continue;
+      for (size_t shape = 0; shape < subsets.size(); ++shape) {
+        if ((census.*enough)(shape, subsets[shape])) add(shape, group);
+      }
+    }
+  }
+}
+
+double Coverage::complete_share() const {
+  double incomplete = 0;
+  for (size_t shape = 0; shape < lacking_.size(); ++shape) {
+    if (lacking_[shape].any()) incomplete += census_->time_of(shape);
+  }
+  return 1 - incomplete / census_->total_time();
+}
+
+double Coverage::deficit() const {
+  double sum = 0;
+  for (size_t shape = 0; shape < lacking_.size(); ++shape) {
+    sum += census_->time_of(shape) * static_cast<double>(lacking_[shape].count());
+  }
+  return sum;
+}
+
+std::vector<size_t> Coverage::needed_shapes(const Census::Kernel& kernel, double goal) const {
+  double spare_ns = (1 - goal) * kernel.ns;
+  double spare_launches = (1 - goal) * static_cast<double>(kernel.launches);
+  std::vector<size_t> needed;
+  for (const size_t shape : kernel.shapes) {
+    if (lacking_[shape].none()) continue;
+    const auto launches = static_cast<double>(census_->launches_of(shape));
+    if (census_->time_of(shape) > spare_ns || launches > spare_launches) {
+      needed.push_back(shape);
+    } else {
+      spare_ns -= census_->time_of(shape);
+      spare_launches -= launches;
+    }
+  }
+  return needed;
+}
+
+std::vector<size_t> Coverage::needed_shapes(double goal) const {
+  double spare_ns = (1 - goal) * census_->total_time();
+  std::vector<size_t> needed;
+  for (const Census::Kernel& kernel : census_->kernels()) {
+    const std::vector<size_t> shapes = needed_shapes(kernel, goal);
+    if (shapes.empty()) continue;
+    if (kernel.ns > spare_ns) {
+      needed.insert(needed.end(), shapes.begin(), shapes.end());
+    } else {
+      spare_ns -= kernel.ns;
+    }
+  }
+  return needed;
+}
+
+GroupSet Coverage::needed_groups(double goal) const {
+  GroupSet groups;
+  for (const size_t shape : needed_shapes(goal)) groups |= lacking_[shape];
+  return groups;
+}
+
+CounterGroup absent_counters(const CounterGroup& group, const Pass& pass, const Chip& chip) {
+  std::set<std::string> held;
+  for (const Counter& counter : pass.counters) held.insert(key_of(counter.name, chip));
+  CounterGroup absent = group;
+  std::erase_if(absent, [&](const std::string& name) { return held.contains(key_of(name, chip)); });
+  return absent;
+}
+
+}  // namespace ridge

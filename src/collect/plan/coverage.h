@@ -1,0 +1,52 @@
+#pragma once
+
+#include <bitset>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "catalog/chip.h"
+#include "collect/collector.h"
+#include "collect/plan/dispatch_statistics.h"
+
+namespace ridge {
+
+/// Indexes of a plan's groups. No chip needs half as many.
+using GroupSet = std::bitset<64>;
+
+std::vector<size_t> members(const GroupSet& set);
+
+/// Which counter groups each shape has met. The census must outlive it.
+class Coverage {
+ public:
+  /// With none met.
+  Coverage(const Census& census, size_t groups);
+  using Test = bool (Census::*)(size_t shape, const Census::Subset&) const;
+  /// Those for which the launches in one of the recording's passes are `enough`.
+  Coverage(const Census& census, std::span<const CounterGroup> groups, const Recording& recording,
+           const Chip& chip, Test enough = &Census::stands_for);
+
+  void add(size_t shape, size_t group) { lacking_[shape].reset(group); }
+  void complete(size_t shape) { lacking_[shape].reset(); }
+  const GroupSet& lacking(size_t shape) const { return lacking_[shape]; }
+
+  /// Of the wanted time: the shapes that have met every group.
+  double complete_share() const;
+  /// The sum of each shape's time for each group that it lacks.
+  double deficit() const;
+  /// The shapes that must yet be completed for the longest kernels, with `goal` of the time, to
+  /// have every group. A kernel has them if `goal` of its own time and of its launches have.
+  std::vector<size_t> needed_shapes(double goal) const;
+  GroupSet needed_groups(double goal) const;
+
+ private:
+  std::vector<size_t> needed_shapes(const Census::Kernel& kernel, double goal) const;
+
+  const Census* census_;
+  std::vector<GroupSet> lacking_;
+};
+
+/// The counters of a group that a pass does not hold, in any spelling.
+CounterGroup absent_counters(const CounterGroup& group, const Pass& pass, const Chip& chip);
+
+}  // namespace ridge

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "collect/plan/coverage.h"
+
+namespace ridge {
+
+/// One counting run.
+struct Round {
+  /// The groups in the order in which they take turns. With one, the run is a plain replay.
+  std::vector<size_t> cycle;
+  LaunchFilter filter;
+
+  bool rotates() const { return cycle.size() > 1; }
+};
+
+/// Chooses the runs that give shapes the groups they lack, by playing the launches of the census
+/// through the rule of Sharing::kRotation. All that it refers to must outlive it.
+class Scheduler {
+ public:
+  /// `filter` is the census's. `goal` is the share of the time that is to be complete.
+  Scheduler(const Census& census, const Shapes& shapes, const LaunchFilter& filter, double goal);
+
+  struct Rotation {
+    Round first;
+    /// In all, with any replays that must follow.
+    size_t runs = 0;
+  };
+
+  /// Nothing unless it takes fewer runs than replay does.
+  std::optional<Rotation> rotation(const Coverage& coverage) const;
+
+  /// Counts only so many launches of each kernel as the shapes that matter need.
+  Round replay(const Coverage& coverage, size_t group) const;
+
+  /// The coverage after a round, if the program launches the same kernels again.
+  Coverage forecast(const Coverage& coverage, const Round& round) const;
+
+ private:
+  using Launches = std::vector<const Census::Entry*>;
+
+  Launches launches_taken(const LaunchFilter& filter) const;
+  Coverage play(Coverage coverage, const std::vector<size_t>& cycle,
+                const Launches& launches) const;
+  std::vector<LaunchFilter> filters_to_try(const Coverage& coverage) const;
+  std::optional<Round> best_rotation(const Coverage& coverage) const;
+  bool is_done(const Coverage& coverage) const { return coverage.needed_shapes(goal_).empty(); }
+
+  const Census& census_;
+  const Shapes& shapes_;
+  const LaunchFilter& filter_;
+  double goal_;
+};
+
+/// A rotation for launches that are not known beforehand.
+Round blind_rotation(size_t groups, LaunchFilter filter);
+
+}  // namespace ridge

@@ -1,0 +1,289 @@
+#include "collect/plan/strategy.h"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+
+#include "base/error.h"
+#include "collect/plan/schedule.h"
+#include "collect/profile_notes.h"
+#include "import/runs/pass_merging.h"
+
+namespace ridge {
+namespace {
+
+/// The share of the time for whose kernels further runs are made.
+constexpr double kUsualGoal = 0.95;
+
+bool has_counters(const Run& run) {
+  return std::ranges::any_of(run.tables, [](const SampleTable& t) { return !t.counters.empty(); });
+}
+
+class Profile {
+ public:
+  Profile(Collector& collector, const Chip& chip, const Command& application,
+          const Request& request, Recording recording, const Observer& observer)
+      : collector_(collector),
+        chip_(chip),
+        application_(application),
+        request_(request),
+        observer_(observer),
+        plan_(plan_counters(chip, request.formulas,
+                            [&](std::string_view name) { return collector.has_counter(name); })),
+        recording_(std::move(recording)) {}
+
+  Recording measure() && {
+    collector_.check({plan_.groups, request_.replay, request_.filter, request_.timeline,
+                      request_.sampling, request_.attachment});
+    if (knows_launches() && request_.timeline &&
+        (!recording_.timeline || recording_.timeline->calls.empty())) {
+      throw UsageError("--timeline belongs to a profile's first run, so --resume cannot add it");
+    }
+    forget_lost_counters(recording_);
+    if (!knows_launches() && needs_trace()) trace();
+    if (!plan_.groups.empty()) count();
+    if (request_.sampling && !recording_.pc_samples && may_run()) sample();
+    // The other ranks wait for this one, even if it has nothing left to measure.
+    if (request_.one_run && runs_ == 0) {
+      execute({}, "keeping the other ranks company", 0);
+      ending_.require_success();
+    }
+    if (stopped()) note_stopped_program(ending_, loss_, recording_);
+    update_notes();
+    return std::move(recording_);
+  }
+
+ private:
+  bool knows_launches() const { return !recording_.dispatches.empty(); }
+  bool stopped() const { return !ending_.is_success(); }
+  bool is_automatic() const { return collector_.sharing() == Sharing::kAutomatic; }
+
+  /// Launches that the user picked are each to have every counter.
+  bool may_rotate() const {
+    return collector_.sharing() == Sharing::kRotation &&
+           (request_.replay == Replay::kRotation ||
+            (request_.replay == Replay::kAuto && request_.filter.launches.empty()));
+  }
+
+  bool needs_trace() const {
+    if (request_.attachment) return plan_.groups.empty() && !request_.sampling;
+    if (request_.timeline || plan_.groups.empty()) return true;
+    if (is_automatic() || request_.replay == Replay::kRotation) return false;
+    return !request_.one_run || !(may_rotate() || plan_.groups.size() == 1);
+  }
+
+  double goal() const {
+    const bool wants_all = request_.replay == Replay::kApplication ||
+                           !request_.filter.kernels.empty() || !request_.filter.launches.empty();
+    return wants_all ? 1 : kUsualGoal;
+  }
+
+  /// Once, since later runs add counters and no launches.
+  const Census& take_census() {
+    return census_ ? *census_ : census_.emplace(recording_, request_.filter);
+  }
+
+  bool may_run() {
+    postponed_ = stopped() || (request_.one_run && runs_ > 0);
+    return !postponed_;
+  }
+
+  std::vector<Run> execute(RunPlan plan, std::string purpose,
+                           std::optional<size_t> counting_runs_after) {
+    if (runs_ > 0) {
+      update_notes(/*unfinished=*/true);
+      observer_.keep(recording_);
+    }
+    RunNotice notice{.number = ++runs_, .purpose = std::move(purpose), .plan = plan};
+    if (request_.one_run) {
+      notice.runs = runs_;
+    } else if (counting_runs_after) {
+      notice.runs = runs_ + *counting_runs_after + (request_.sampling && !plan.sampling ? 1 : 0);
+    }
+    observer_.before_run(notice);
+    plan.attachment = request_.attachment;
+    auto [runs, ending] = collector_.run(application_, plan);
+    ending_ = std::move(ending);
+    if (!stopped()) return std::move(runs);
+    if (runs.empty() && !knows_launches()) ending_.require_success();
+    observer_.stopped(ending_);
+    const bool has_samples =
+        std::ranges::any_of(runs, [](const Run& run) { return run.pc_samples.has_value(); });
+    loss_ = !knows_launches() || has_samples ? Loss::kLasting : Loss::kCounters;
+    postponed_ = loss_ == Loss::kCounters;
+    return std::move(runs);
+  }
+
+  /// The first run says which launches there are. Returns its passes, or a later run's.
+  std::vector<Pass> absorb(std::vector<Run> runs) {
+    if (!knows_launches()) {
+      Notes notes = std::move(recording_.notes);
+      recording_ = build_recording(std::move(recording_.device), std::move(runs));
+      add_new_notes(recording_.notes, std::move(notes));
+      if (!stopped()) require_wanted_launches(recording_, request_.filter);
+      return std::exchange(recording_.passes, {});
+    }
+    std::vector<Pass> passes;
+    for (Run& run : runs) {
+      if (run.pc_samples) recording_.pc_samples = std::move(run.pc_samples);
+      Notes notes;
+      std::ranges::move(match_run(recording_, std::move(run), request_.join_by, notes),
+                        std::back_inserter(passes));
+      add_new_notes(recording_.notes, std::move(notes));
+    }
+    return passes;
+  }
+
+  void trace() {
+    const auto after = plan_.groups.empty() ? std::optional<size_t>(0) : std::nullopt;
+    absorb(execute({.timeline = request_.timeline}, "timing every launch", after));
+  }
+
+  void sample() {
+    absorb(execute({.sampling = request_.sampling}, "sampling program counters", 0));
+  }
+
+  void count() {
+    if (is_automatic()) {
+      if (!may_run()) return;
+      RunPlan plan{plan_.groups, request_.replay, request_.filter};
+      if (!request_.one_run && request_.replay != Replay::kRotation && !knows_launches()) {
+        plan.before_timing_again = [&] {
+          observer_.before_run({.number = ++runs_,
+                                .purpose = "timing short kernels that were only counted",
+                                .plan = RunPlan()});
+        };
+      }
+      for (Pass& pass : absorb(execute(std::move(plan), "counting", 0))) {
+        merge_pass(std::move(pass), recording_);
+      }
+    } else if (knows_launches()) {
+      count_as_scheduled();
+    } else {
+      count_round(blind_rotation(plan_.groups.size(), request_.filter), 0);
+    }
+  }
+
+  /// Plans anew after each run, from what really came back. No plan takes more runs than replay.
+  void count_as_scheduled() {
+    const Census& census = take_census();
+    const Scheduler scheduler(census, recording_.shapes, request_.filter, goal());
+    const bool counts_all = request_.replay == Replay::kApplication;
+    const auto current = [&] {
+      return Coverage(census, plan_.groups, recording_, chip_,
+                      counts_all ? &Census::is_whole : &Census::stands_for);
+    };
+    bool trusts_rotation = may_rotate();
+    GroupSet replayed;
+    for (size_t left = plan_.groups.size(); left > 0; --left) {
+      const Coverage coverage = current();
+      const GroupSet needed = coverage.needed_groups(goal()) & ~replayed;
+      if (needed.none() || !may_run()) return;
+      if (const auto rotation = trusts_rotation ? scheduler.rotation(coverage) : std::nullopt) {
+        const double expected_gain =
+            coverage.deficit() - scheduler.forecast(coverage, rotation->first).deficit();
+        count_round(rotation->first, std::min(rotation->runs, left) - 1);
+        // A program that launches otherwise each time would spoil the next plan too.
+        trusts_rotation = coverage.deficit() - current().deficit() >= expected_gain / 2;
+      } else {
+        const size_t group = members(needed).front();
+        count_round(
+            counts_all ? Round{{group}, request_.filter} : scheduler.replay(coverage, group),
+            std::min(needed.count(), left) - 1);
+        replayed.set(group);
+      }
+    }
+  }
+
+  void count_round(const Round& round, size_t rounds_after) {
+    const bool is_partial = round.rotates() || round.filter.launches != request_.filter.launches;
+    RunPlan plan{.filter = round.filter};
+    // The profiler numbers the launches of two kernels with one name apart, so the user's are
+    // picked from among all up to the last.
+    if (const auto& chosen = request_.filter.launches; !chosen.empty()) {
+      plan.filter.launches = {{1, std::ranges::max(chosen, {}, &IdRange::last).last}};
+    }
+    for (const size_t group : round.cycle) plan.groups.push_back(plan_.groups[group]);
+    std::vector<Run> runs = execute(std::move(plan), purpose_of(round), rounds_after);
+    const bool counted = std::ranges::any_of(runs, has_counters);
+    std::vector<Pass> passes = absorb(std::move(runs));
+    const Census& census = take_census();
+    if (!counted && !stopped() && census.total_time() > 0) {
+      throw InputError(
+          "the profiler timed the kernels, and returned no counters. 'ridge doctor --self-test' "
+          "tries it on known kernels");
+    }
+
+    std::ranges::stable_sort(passes, std::greater(),
+                             [](const Pass& pass) { return pass.counters.size(); });
+    GroupSet returned;
+    for (Pass& pass : passes) {
+      const size_t group = group_of(pass, round);
+      // A group's lesser pass holds launches whose rows are partly lost.
+      if (returned[group]) continue;
+      returned.set(group);
+      pass.name = fmt::format("group {}", group + 1);
+      // Counters that a cut file lacks are not unknown to the profiler.
+      if (!stopped()) drop_absent_counters(pass, plan_.groups[group]);
+      if (is_partial) {
+        census.drop_unrepresentative(pass);
+      } else {
+        census.drop_unwanted(pass);
+      }
+      merge_pass(std::move(pass), recording_);
+    }
+  }
+
+  std::string purpose_of(const Round& round) const {
+    const std::set groups(round.cycle.begin(), round.cycle.end());
+    if (groups.size() > 1) return fmt::format("{} counter groups take turns", groups.size());
+    return fmt::format("counter group {} of {}", *groups.begin() + 1, plan_.groups.size());
+  }
+
+  /// Rows do not name their group.
+  size_t group_of(const Pass& pass, const Round& round) const {
+    return std::ranges::max(round.cycle, {}, [&](size_t group) {
+      return plan_.groups[group].size() - absent_counters(plan_.groups[group], pass, chip_).size();
+    });
+  }
+
+  /// A counter that the profiler does not know costs only a warning, and asking again is no use.
+  void drop_absent_counters(const Pass& pass, CounterGroup& group) {
+    for (const std::string& name : absent_counters(group, pass, chip_)) {
+      plan_.unavailable.emplace(event_of(name));
+      std::erase(group, name);
+    }
+  }
+
+  void update_notes(bool unfinished = false) {
+    restate_profile_notes({.plan = plan_,
+                           .filter = request_.filter,
+                           .planned_by_ridge = !is_automatic(),
+                           .unfinished = unfinished || postponed_},
+                          chip_, recording_);
+  }
+
+  Collector& collector_;
+  const Chip& chip_;
+  const Command& application_;
+  const Request& request_;
+  const Observer& observer_;
+  CounterPlan plan_;
+  Recording recording_;
+  std::optional<Census> census_;
+  size_t runs_ = 0;
+  /// Of the latest run.
+  Ending ending_;
+  Loss loss_ = Loss::kLasting;
+  /// A run was wanted that only a later call can make.
+  bool postponed_ = false;
+};
+
+}  // namespace
+
+Recording measure(Collector& collector, const Chip& chip, const Command& application,
+                  const Request& request, Recording recording, const Observer& observer) {
+  return Profile(collector, chip, application, request, std::move(recording), observer).measure();
+}
+
+}  // namespace ridge

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "collect/collector.h"
+#include "collect/plan/plan.h"
+#include "import/runs/recording_builder.h"
+
+namespace ridge {
+
+/// What a profile is to find out, and what it may do to the program for that.
+struct Request {
+  Formulas formulas;
+  LaunchFilter filter;
+  Replay replay = Replay::kAuto;
+  JoinBy join_by = JoinBy::kGrid;
+  /// Record copies, runtime calls and markers, in a run without counters.
+  bool timeline = false;
+  std::optional<PcSampling> sampling;
+  std::optional<Attachment> attachment;
+  /// The program can run only once now, as under MPI. What that leaves, a later call adds.
+  bool one_run = false;
+};
+
+struct RunNotice {
+  /// From 1.
+  size_t number = 0;
+  /// Unknown until the launches are.
+  std::optional<size_t> runs;
+  std::string purpose;
+  const RunPlan& plan;
+};
+
+struct Observer {
+  std::function<void(const RunNotice&)> before_run = [](const RunNotice&) {};
+  /// Gets all that is measured so far, before each run that might lose it.
+  std::function<void(const Recording&)> keep = [](const Recording&) {};
+  /// Told that the program failed or was interrupted. If this returns, no further run is made, and
+  /// the result is what was measured until then.
+  std::function<void(const Ending&)> stopped = &Ending::require_success;
+};
+
+/// Runs the application as often as the request needs; docs/profiling.md says how. `recording` is
+/// an earlier result to complete, or has only the device.
+Recording measure(Collector& collector, const Chip& chip, const Command& application,
+                  const Request& request, Recording recording, const Observer& observer = {});
+
+}  // namespace ridge

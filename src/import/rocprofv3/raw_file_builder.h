@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "import/rocprofv3/raw_file.h"
+#include "import/runs/run_builder.h"
+#include "import/tables/dispatch_columns.h"
+
+namespace ridge {
+
+struct KernelSymbol {
+  std::string name;
+  int64_t vgprs = kUnknown;
+  int64_t agprs = kUnknown;
+  int64_t sgprs = kUnknown;
+};
+
+/// A dispatch as rocprofv3 records it. `agent` and `kernel` are ids in the file's own tables.
+struct RawDispatch {
+  int64_t process = 0;
+  int64_t id = kUnknown;
+  int64_t agent = kUnknown;
+  int64_t kernel = kUnknown;
+  int64_t start = kUnknown;
+  int64_t end = kUnknown;
+  int64_t lds = kUnknown;
+  int64_t scratch = kUnknown;
+  Extent grid = {kUnknown, kUnknown, kUnknown};
+  Extent workgroup = {kUnknown, kUnknown, kUnknown};
+};
+
+/// Builds a RawFile from the formats that give a value for each instance of a counter, and name
+/// agents, kernels and counters by id. Like rocprofv3's CSV, it sums the instances.
+class RawFileBuilder {
+ public:
+  /// What a file means by a counter's id. Nothing if the counter is not kept.
+  using CounterSlot = std::optional<uint32_t>;
+
+  RawFileBuilder(const fs::path& path, const ReadContext& context);
+
+  /// `number` is the one that users see.
+  void add_gpu(int64_t agent, int64_t number, Device device);
+  CounterSlot counter(std::string_view name);
+
+  /// Adds to the dispatch that add_dispatch will describe. Nothing stands for an unreadable value.
+  void add_value(CounterSlot counter, std::optional<double> value);
+  void add_dispatch(const RawDispatch& dispatch, const KernelSymbol& kernel);
+
+  bool has_counters() const { return has_counters_; }
+
+  DispatchRecord describe(const RawDispatch& dispatch, const KernelSymbol& kernel) const;
+  /// The number that users see, or kUnknown if the agent is no GPU.
+  int64_t gpu_number(int64_t agent) const;
+
+  /// Tells the monitor that the file has been read up to here.
+  void report_progress(uint64_t file_bytes);
+
+  /// The entry that a record refers to. A file that lacks it is damaged.
+  template <class T>
+  const T& look_up(const std::unordered_map<int64_t, T>& table, int64_t id,
+                   std::string_view kind) const {
+    const auto found = table.find(id);
+    if (found == table.end()) refuse_undescribed(kind);
+    return found->second;
+  }
+  [[noreturn]] void refuse_undescribed(std::string_view kind) const;
+
+  RawFile finish() &&;
+
+ private:
+  fs::path path_;
+  const ReadContext& context_;
+  RunBuilder runs_;
+  Agents agents_;
+  std::unordered_map<int64_t, int64_t> gpu_of_agent_;
+
+  std::vector<Reading> sums_;
+  /// For each counter its index in sums_, or kNoRow.
+  std::vector<uint32_t> sum_of_counter_;
+  size_t unreadable_values_ = 0;
+  bool has_counters_ = false;
+
+  ReadMonitor::Step unreported_;
+  uint64_t file_bytes_reported_ = 0;
+};
+
+}  // namespace ridge

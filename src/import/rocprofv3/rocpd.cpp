@@ -1,0 +1,201 @@
+#include "import/rocprofv3/rocpd.h"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/io/input_files.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "import/rocprofv3/rocpd_cells.h"
+#include "import/trace/trace_rocpd.h"
+
+namespace ridge {
+namespace {
+
+constexpr size_t kRowsPerReport = size_t{1} << 16;
+
+// A database may merge several processes. Its ids are unique only together with their guid.
+// `end` is in brackets because SQLite reads an unknown name in double quotes as a string.
+
+constexpr const char* kAgents =
+    "SELECT id, logical_index, name, product_name, extdata FROM rocpd_info_agent "
+    "WHERE type = 'GPU'";
+constexpr const char* kCounters = "SELECT guid, id, name FROM rocpd_info_pmc";
+constexpr const char* kDispatches =
+    "SELECT guid, event_id, pid, dispatch_id, agent_id, kernel_id, start, [end], "
+    "group_segment_size, private_segment_size, grid_size_x, grid_size_y, grid_size_z, "
+    "workgroup_size_x, workgroup_size_y, workgroup_size_z FROM rocpd_kernel_dispatch";
+constexpr const char* kValues = "SELECT guid, event_id, pmc_id, value FROM rocpd_pmc_event";
+
+constexpr const char* kDocumentedView =
+    "SELECT guid, dispatch_id, counter_name, value, "
+    "pid, dispatch_id, agent_id, kernel_id, start, [end], "
+    "lds_block_size, scratch_size, grid_size, 1, 1, workgroup_size, 1, 1, "
+    "kernel_name, vgpr_count, accum_vgpr_count, sgpr_count FROM counters_collection "
+    "ORDER BY guid, dispatch_id";
+
+/// What one process's rows refer to, by id.
+struct ProcessTables {
+  std::unordered_map<int64_t, RawFileBuilder::CounterSlot> counters;
+  std::unordered_map<int64_t, KernelSymbol> kernels;
+  std::unordered_map<int64_t, RawDispatch> dispatch_of_event;
+};
+
+class RocpdReader {
+ public:
+  RocpdReader(const Database& database, const fs::path& path, const ReadContext& context)
+      : database_(database),
+        path_(path),
+        name_(path.filename()),
+        monitor_(context.monitor),
+        builder_(path, context) {}
+
+  /// Does the view's work in one scan, without its joins and its sort. Gives nothing if the values
+  /// of a dispatch prove not to lie together.
+  std::optional<RawFile> read_tables(std::string_view order) && {
+    read_agents();
+    if (!Rows(database_, kValues).next()) return std::move(*this).finish();
+    read_processes();
+    if (!read_values(Rows(database_, kValues + std::string(order)))) return std::nullopt;
+
+    RawFile file = std::move(*this).finish();
+    if (stray_values_ > 0 && !file.runs.empty()) {
+      file.runs.front().notes.push_back(
+          {NoteCode::unreadable_rows, fmt::format("{}: left out {} of no known dispatch.", name_,
+                                                  count_of(stray_values_, "value"))});
+    }
+    return file;
+  }
+
+  RawFile read_view() && {
+    read_agents();
+    Rows rows(database_, kDocumentedView);
+    for (bool more = next(rows); more;) {
+      const std::string guid(rows.text(0));
+      Cells cells(rows, /*first=*/4, pid_offsets_.of(guid));
+      const RawDispatch dispatch = cells.dispatch();
+      const KernelSymbol kernel = cells.kernel();
+      do {
+        builder_.add_value(builder_.counter(rows.text(2)), rows.number(3));
+        more = next(rows);
+      } while (more && rows.integer(1) == dispatch.id && rows.text(0) == guid);
+      builder_.add_dispatch(dispatch, kernel);
+    }
+    return std::move(*this).finish();
+  }
+
+ private:
+  RawFile finish() && {
+    std::optional<Run> trace = read_rocpd_trace(path_, builder_, monitor_);
+    RawFile file = std::move(builder_).finish();
+    file.trace = std::move(trace);
+    return file;
+  }
+
+  bool next(Rows& rows) {
+    const bool more = rows.next();
+    if (++rows_read_ % kRowsPerReport == 0 || !more) {
+      builder_.report_progress(database_.bytes_read() - bytes_read_before_);
+    }
+    return more;
+  }
+
+  void read_agents() {
+    for (Rows rows(database_, kAgents); rows.next();) {
+      Cells cells(rows);
+      const int64_t id = cells.integer();
+      const int64_t number = cells.integer();
+      const std::string_view arch = cells.text();
+      const std::string_view product = cells.text();
+      const json::object more = cells.object();
+      const auto property = [&](std::string_view name) -> std::string {
+        if (name == "name") return std::string(arch);
+        if (name == "product_name") return std::string(product);
+        const json::value* found = more.if_contains(name);
+        return found != nullptr && found->is_number() ? json_text(*found) : "";
+      };
+      builder_.add_gpu(id, number < 0 ? id : number, device_from_agent(property, name_));
+    }
+  }
+
+  void read_processes() {
+    const auto for_each_row = [&](const char* sql, const auto& add) {
+      for (Rows rows(database_, sql); rows.next();) {
+        Cells cells(rows, /*first=*/1, pid_offsets_.of(rows.text(0)));
+        ProcessTables& process = processes_[std::string(rows.text(0))];
+        const int64_t id = cells.integer();
+        add(process, id, cells);
+      }
+    };
+    for_each_row(kCounters, [&](ProcessTables& process, int64_t id, Cells& cells) {
+      process.counters.emplace(id, builder_.counter(cells.text()));
+    });
+    for_each_row(kKernelSymbols, [](ProcessTables& process, int64_t id, Cells& cells) {
+      process.kernels.emplace(id, cells.kernel());
+    });
+    for_each_row(kDispatches, [](ProcessTables& process, int64_t event, Cells& cells) {
+      if (event != kUnknown) process.dispatch_of_event.emplace(event, cells.dispatch());
+    });
+  }
+
+  bool read_values(Rows rows) {
+    std::unordered_set<const RawDispatch*> done;
+    for (bool more = next(rows); more;) {
+      const std::string guid(rows.text(0));
+      const std::optional<int64_t> event = rows.integer(1);
+      const ProcessTables& process = processes_[guid];
+      const auto found = process.dispatch_of_event.find(event.value_or(kUnknown));
+      if (found == process.dispatch_of_event.end()) {
+        ++stray_values_;
+        more = next(rows);
+        continue;
+      }
+      const RawDispatch& dispatch = found->second;
+      if (!done.insert(&dispatch).second) return false;
+      do {
+        const int64_t counter = rows.integer(2).value_or(kUnknown);
+        builder_.add_value(builder_.look_up(process.counters, counter, "counter"), rows.number(3));
+        more = next(rows);
+      } while (more && rows.integer(1) == event && rows.text(0) == guid);
+      builder_.add_dispatch(dispatch, builder_.look_up(process.kernels, dispatch.kernel, "kernel"));
+    }
+    return true;
+  }
+
+  const Database& database_;
+  const fs::path& path_;
+  std::string name_;
+  ReadMonitor& monitor_;
+  RawFileBuilder builder_;
+  PidOffsets pid_offsets_{database_};
+  StringMap<ProcessTables> processes_;
+  uint64_t bytes_read_before_ = database_.bytes_read();
+  size_t rows_read_ = 0;
+  size_t stray_values_ = 0;
+};
+
+}  // namespace
+
+RawFile read_rocpd(const fs::path& path, const ReadContext& context) try {
+  const Database database(path);
+  remember_input(path);
+  const auto can_query = [&](const char* sql) { return database.can_query(sql); };
+  const auto reader = [&] { return RocpdReader(database, path, context); };
+
+  if (std::ranges::all_of(std::array{kCounters, kKernelSymbols, kDispatches, kValues}, can_query)) {
+    // rocprofv3 writes one dispatch after another, but does not promise to.
+    for (const std::string_view order : {"", " ORDER BY guid, event_id"}) {
+      if (auto file = reader().read_tables(order)) return std::move(*file);
+    }
+  }
+  // Later schemas may rearrange the tables, but should keep the view.
+  const bool is_rocpd =
+      can_query("SELECT 1 FROM rocpd_info_agent") || can_query("SELECT 1 FROM counters_collection");
+  return is_rocpd ? reader().read_view() : RawFile();
+} catch (const SQLite::Exception& error) {
+  fail_to_read(path, error);
+}
+
+}  // namespace ridge

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "base/io/file.h"
+#include "import/read_options.h"
+#include "import/rocprofv3/raw_file.h"
+#include "import/rocprofv3/rocprofv3_output.h"
+#include "model/recording.h"
+
+namespace ridge {
+
+/// Whether this is one of the folders in which one call of rocprofv3 puts each pass: "pmc_2".
+bool is_pass_folder(const fs::path& folder);
+
+/// Reads the raw files of one folder, and of the pass folders in it. Files with different prefixes
+/// may be of different programs, so they make one recording only as docs/formats.md describes.
+std::vector<Recording> read_rocprofv3(const std::vector<ProcessOutput>& outputs,
+                                      const ReadOptions& options);
+
+/// All that one execution of rocprofv3 recorded.
+struct Execution {
+  /// Its processes are in the order of their prefixes. It has no tables if nothing was dispatched.
+  Run run;
+  /// By logical node id, as Shape::gpu is. Empty if nothing was dispatched.
+  Agents agents;
+};
+
+/// Reads files that are known to be of one execution, whose run gets this role. It has a timeline
+/// only as a kTiming run without counters or PC samples.
+Execution read_rocprofv3_execution(const std::vector<fs::path>& files, Run::Role role);
+/// The same for all files in and below a folder, which need not exist.
+Execution read_rocprofv3_execution(const fs::path& folder, Run::Role role);
+
+}  // namespace ridge

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "import/runs/run.h"
+#include "model/recording.h"
+
+namespace ridge {
+
+/// Chooses each dispatch's time: a timing run's, or else the median over the runs that counted it.
+class DispatchTimes {
+ public:
+  /// `dispatches` has the recording's index for each row of the table, or kNoRow.
+  void add(const Run& run, const SampleTable& table, const std::vector<uint32_t>& dispatches,
+           Recording& recording);
+  /// After the last run. Notes the dispatches that are left without a time.
+  void settle(Recording& recording);
+
+ private:
+  struct Fault {
+    double duration;
+    std::string file;
+  };
+
+  void note_faults(Recording& recording) const;
+
+  std::vector<std::pair<uint32_t, double>> counted_times_;
+  std::map<uint32_t, Fault> faults_;
+};
+
+}  // namespace ridge

@@ -1,0 +1,194 @@
+#include "import/runs/run_merging.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <span>
+
+#include "base/ranges.h"
+#include "import/trace/numbering.h"
+#include "import/trace/pc_sample_counter.h"
+
+namespace ridge {
+namespace {
+
+/// The indices in `to` of the items of `from`, which are added where they are new.
+template <class T>
+std::vector<uint32_t> merge_items(std::vector<T>& to, const std::vector<T>& from) {
+  Numbering<T> numbering(std::move(to));
+  std::vector<uint32_t> indices = mapped(from, std::ref(numbering));
+  to = std::move(numbering).items();
+  return indices;
+}
+
+void shift(uint32_t& index, size_t by) {
+  if (index != kNoRow) index += static_cast<uint32_t>(by);
+}
+
+void append_timeline(Timeline& to, Timeline from, size_t samples_before) {
+  const std::vector<uint32_t> threads = merge_items(to.threads, from.threads);
+  const std::vector<uint32_t> streams = merge_items(to.streams, from.streams);
+  std::vector<uint32_t> names;
+  for (const std::string& name : from.names.all()) names.push_back(to.names.intern(name));
+
+  for (Timeline::Kernel& kernel : from.kernels) {
+    kernel.stream = streams[kernel.stream];
+    shift(kernel.dispatch, samples_before);
+    shift(kernel.call, to.calls.size());
+    shift(kernel.range, to.ranges.size());
+  }
+  for (Timeline::Copy& copy : from.copies) {
+    copy.stream = streams[copy.stream];
+    shift(copy.call, to.calls.size());
+  }
+  for (const auto spans : {&Timeline::calls, &Timeline::ranges}) {
+    for (Timeline::Span& span : from.*spans) {
+      span.name = names[span.name];
+      span.thread = threads[span.thread];
+    }
+    move_to_end(to.*spans, std::move(from.*spans));
+  }
+  move_to_end(to.kernels, std::move(from.kernels));
+  move_to_end(to.copies, std::move(from.copies));
+}
+
+void append_pc_samples(std::optional<PcSamples>& to, PcSamples from) {
+  if (!to) {
+    to = std::move(from);
+    return;
+  }
+  PcSampleCounter counter;
+  counter.add(*to);
+  counter.add(from);
+  to = std::move(counter).finish();
+}
+
+/// Gives the run's processes the numbers from `first` on, and returns the next free one.
+int64_t renumber_processes(Run& run, int64_t first) {
+  std::map<int64_t, int64_t> numbers;
+  for (const SampleTable& table : run.tables) {
+    for (const Sample& sample : table.samples) numbers.try_emplace(sample.process);
+  }
+  for (auto& [process, number] : numbers) number = first++;
+  for (SampleTable& table : run.tables) {
+    for (Sample& sample : table.samples) sample.process = numbers[sample.process];
+  }
+  return first;
+}
+
+/// Finds the dispatches of a trace by process and id.
+class TraceIndex {
+ public:
+  explicit TraceIndex(const std::vector<Sample>& samples) {
+    for (const Sample& sample : samples) samples_.push_back(&sample);
+    std::ranges::sort(samples_, {}, key);
+  }
+
+  const Sample* find(const Sample& counted) const {
+    // A kernel trace in CSV does not name its process, so the number that it was given may differ.
+    const int64_t first = samples_.front()->process;
+    const std::pair wanted(first == samples_.back()->process ? first : counted.process,
+                           counted.dispatch.id);
+    const auto found = std::ranges::lower_bound(samples_, wanted, {}, key);
+    return found != samples_.end() && key(*found) == wanted ? *found : nullptr;
+  }
+
+ private:
+  static std::pair<int64_t, int64_t> key(const Sample* sample) {
+    return {sample->process, sample->dispatch.id};
+  }
+
+  std::vector<const Sample*> samples_;
+};
+
+}  // namespace
+
+size_t count_samples(const Run& run) {
+  return std::transform_reduce(run.tables.begin(), run.tables.end(), size_t{0}, std::plus(),
+                               [](const SampleTable& table) { return table.samples.size(); });
+}
+
+void append_run(Run& to, Run from) {
+  std::vector<uint32_t> shapes(from.shapes.size());
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    shapes[i] =
+        to.shapes.intern(from.shapes.kernel_name(i), from.shapes[i].gpu, from.shapes[i].launch);
+  }
+  for (SampleTable& table : from.tables) {
+    for (Sample& sample : table.samples) sample.dispatch.shape = shapes[sample.dispatch.shape];
+  }
+  if (to.timeline && from.timeline) {
+    std::vector<Sample>& samples = to.tables.front().samples;
+    append_timeline(*to.timeline, std::move(*from.timeline), samples.size());
+    move_to_end(samples, std::move(from.tables.front().samples));
+  } else {
+    to.role = Run::Role::kCounting;
+    to.timeline.reset();
+    move_to_end(to.tables, std::move(from.tables));
+  }
+  if (from.pc_samples) append_pc_samples(to.pc_samples, std::move(*from.pc_samples));
+  move_to_end(to.notes, std::move(from.notes));
+}
+
+Run merge_processes(std::vector<Run> runs) {
+  if (runs.empty()) return {};
+  Run whole = std::move(runs.front());
+  int64_t processes = runs.size() > 1 ? renumber_processes(whole, 0) : 0;
+  for (Run& run : std::span(runs).subspan(1)) {
+    processes = renumber_processes(run, processes);
+    append_run(whole, std::move(run));
+  }
+  return whole;
+}
+
+void add_traced_dispatches(Run& counted, const Run& traced) {
+  if (count_samples(traced) == 0) return;
+  const std::vector<Sample>& launches = traced.tables.front().samples;
+  const TraceIndex index(launches);
+  std::vector<std::pair<Sample*, const Sample*>> pairs;
+  for (SampleTable& table : counted.tables) {
+    for (Sample& sample : table.samples) {
+      const Sample* launch = index.find(sample);
+      if (launch == nullptr || traced.shapes.kernel_name(launch->dispatch.shape) !=
+                                   counted.shapes.kernel_name(sample.dispatch.shape)) {
+        counted.notes.push_back(
+            {NoteCode::trace_differs, fmt::format("{} lacks dispatch {} of {}, so it was not used.",
+                                                  traced.name, sample.dispatch.id, counted.name)});
+        return;
+      }
+      pairs.emplace_back(&sample, launch);
+    }
+  }
+
+  Shapes shapes;
+  std::vector<bool> is_counted(launches.size());
+  for (const auto& [sample, launch] : pairs) {
+    Shape shape = counted.shapes[sample->dispatch.shape];
+    const int64_t whole_grid = traced.shapes[launch->dispatch.shape].launch.grid;
+    if (shape.launch.grid == static_cast<uint32_t>(whole_grid) && whole_grid >= 0) {
+      shape.launch.grid = whole_grid;
+    }
+    sample->dispatch.shape =
+        shapes.intern(counted.shapes.kernels()[shape.kernel], shape.gpu, shape.launch);
+    sample->process = launch->process;
+    if (sample->dispatch.start == kUnknown) {
+      sample->dispatch.start = launch->dispatch.start;
+      sample->dispatch.duration = launch->dispatch.duration;
+    }
+    is_counted[static_cast<size_t>(launch - launches.data())] = true;
+  }
+  SampleTable uncounted;
+  for (size_t i = 0; i < launches.size(); ++i) {
+    if (is_counted[i]) continue;
+    uint32_t& shape = uncounted.samples.emplace_back(launches[i]).dispatch.shape;
+    shape = shapes.intern(traced.shapes.kernel_name(shape), traced.shapes[shape].gpu,
+                          traced.shapes[shape].launch);
+  }
+  counted.shapes = std::move(shapes);
+  if (!uncounted.samples.empty()) counted.tables.push_back(std::move(uncounted));
+  counted.notes.insert(counted.notes.end(), traced.notes.begin(), traced.notes.end());
+}
+
+}  // namespace ridge

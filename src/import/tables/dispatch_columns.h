@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "import/csv/cell.h"
+#include "import/csv/column.h"
+#include "import/csv/reader.h"
+#include "import/runs/run_builder.h"
+
+namespace ridge {
+
+/// The columns of a CSV file that describe a dispatch, under the names of any release of
+/// rocprof-compute, Omniperf, rocprofv3 or Ridge.
+class DispatchColumns {
+ public:
+  /// Opens a file that has such columns.
+  static CsvReader open(const fs::path& path);
+
+  explicit DispatchColumns(const CsvReader& reader);
+
+  /// Whether a column holds one of these, or other bookkeeping of the profiler, and so no counter.
+  static bool is_bookkeeping(std::string_view column);
+
+  /// The block's current row. If that is unreadable, notes the fault and returns nothing.
+  std::optional<DispatchRecord> read(CsvReader::Block& block) const;
+
+ private:
+  using Index = std::optional<size_t>;
+
+  Index id_;
+  Index kernel_;
+  Index gpu_;
+  Index process_;
+  Index start_;
+  Index end_;
+  Index duration_;
+  CsvColumn queue_;
+  std::array<Index, kLaunchProperties.size()> launch_;
+  /// A kernel trace gives these for each axis.
+  std::array<CsvColumn, 3> grid_;
+  std::array<CsvColumn, 3> workgroup_;
+};
+
+/// 2 for "2", "Agent 2" and "Agent-2".
+std::optional<int64_t> agent_number(std::string_view name);
+
+/// Added to the pid of a process for each earlier one that has the same.
+inline constexpr int64_t kBeyondAnyPid = 1'000'000'000;
+
+/// A number that stands for a process's GUID.
+int64_t process_number(std::string_view guid);
+
+using Extent = std::array<int64_t, 3>;
+
+/// The product of the lengths, or kUnknown.
+int64_t volume(const Extent& extent);
+
+/// A counter's cell: kAbsent if it is empty, and nothing if it is not a count.
+inline std::optional<double> counter_value(std::string_view cell, char separator) {
+  if (const int64_t count = plain_count(cell); count >= 0) return static_cast<double>(count);
+  if (trim(unquoted(cell)).empty()) return kAbsent;
+  const auto number = cell_unrounded_number(cell, separator);
+  // No count reaches 2^63; a counter that has wrapped below zero does.
+  return number && *number >= 0 && *number < 0x1p63 ? number : std::nullopt;
+}
+
+}  // namespace ridge
