@@ -8,7 +8,7 @@
 namespace ridge::nvidia {
 namespace {
 
-bool takes_symbol(const LaunchFilter& filter, const std::string& symbol) {
+bool takes_symbol(const DispatchFilter& filter, const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return filter.takes_kernel(symbol);
   const std::unique_ptr<char, decltype(&std::free)> name(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);

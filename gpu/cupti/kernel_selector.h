@@ -15,7 +15,7 @@ namespace ridge::nvidia {
 class KernelSelector {
  public:
   /// `filter` must outlive this object.
-  explicit KernelSelector(const LaunchFilter& filter) : filter_(filter) {}
+  explicit KernelSelector(const DispatchFilter& filter) : filter_(filter) {}
 
   /// Notes one launch. If it may be counted, gives the number of its kernel.
   std::optional<uint32_t> select(std::string_view symbol);
@@ -27,7 +27,7 @@ class KernelSelector {
     int64_t launches = 0;
   };
 
-  const LaunchFilter& filter_;
+  const DispatchFilter& filter_;
   std::mutex mutex_;
   std::map<std::string, Kernel, std::less<>> kernels_;
 };

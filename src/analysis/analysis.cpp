@@ -32,7 +32,7 @@ Analysis::Analysis(const Device& device, const Query& query, const Overrides& ov
       timeline_(query, device_) {
   if (selection_.has_block(BlockRole::kRoofline))
     roofline_.emplace(device_.chip, query.metrics, quantities_);
-  if (query.details.verdicts) judge_.emplace(device_, quantities_);
+  if (query.details.verdicts) rules_.emplace(device_, quantities_);
   report_.device = device_.report();
 }
 
@@ -60,7 +60,7 @@ void Analysis::start(const Recording& recording, const CounterIndex& counters) {
   }
   report_.blocks = lay_out(selection_, contents, query_.metrics.normalization, quantities_);
   for (const Quantity& quantity : quantities_.all()) {
-    tallies_.emplace_back(quantity.detail);
+    accumulators_.emplace_back(quantity.detail);
     report_.quantities.push_back(quantity.info);
   }
 }
@@ -99,12 +99,12 @@ void Analysis::measure(const Recording& recording, std::span<const uint32_t> ent
   compare_passes(slice, counters, device_.chip, disagreements_);
   survey_counting(slice, counters, countings_);
   const Binder binder(device_, counters);
-  tbb::enumerable_thread_specific<Tally::Workspace> workspaces;
+  tbb::enumerable_thread_specific<MetricAccumulator::Workspace> workspaces;
   std::atomic<bool> all_fit = true;
-  parallel_for(tallies_.size(), [&](size_t i) {
+  parallel_for(accumulators_.size(), [&](size_t i) {
     const Quantity& quantity = quantities_.all()[i];
     const BoundFormula formula = binder.bind(quantity.expression, quantity.info.channel);
-    if (!tallies_[i].add(formula, slice, workspaces.local())) all_fit = false;
+    if (!accumulators_[i].add(formula, slice, workspaces.local())) all_fit = false;
     on_tallied(i);
   });
   if (!all_fit) {
@@ -164,26 +164,26 @@ WorkloadReport Analysis::finish(const Recording& last) && {
 
   const auto make_room = [&] {
     for (KernelReport& kernel : kernels) {
-      kernel.measurements.resize(tallies_.size());
-      if (query_.details.inputs) kernel.inputs.resize(tallies_.size());
+      kernel.measurements.resize(accumulators_.size());
+      if (query_.details.inputs) kernel.inputs.resize(accumulators_.size());
     }
     if (query_.details.overall && !kernels.empty()) {
-      report_.overall.emplace().measurements.resize(tallies_.size());
+      report_.overall.emplace().measurements.resize(accumulators_.size());
     }
   };
   const auto hand_over = [&](size_t quantity) {
     // Taken out, so that the sums of all quantities are never in memory together.
-    Tally tally = std::move(tallies_[quantity]);
-    const std::vector<Measurement> measurements = tally.finish(entries);
+    MetricAccumulator accumulator = std::move(accumulators_[quantity]);
+    const std::vector<Measurement> measurements = accumulator.finish(entries);
     for (size_t i = 0; i < kernels.size(); ++i) {
       kernels[i].measurements[quantity] = measurements[i];
-      if (query_.details.inputs) kernels[i].inputs[quantity] = tally.input_means(entries[i]);
+      if (query_.details.inputs) kernels[i].inputs[quantity] = accumulator.input_means(entries[i]);
     }
     if (report_.overall) {
-      const size_t pool = tally.pool(entries);
-      report_.overall->measurements[quantity] = tally.finish({&pool, 1}).front();
+      const size_t pool = accumulator.pool(entries);
+      report_.overall->measurements[quantity] = accumulator.finish({&pool, 1}).front();
     }
-    tally.describe(report_.quantities[quantity]);
+    accumulator.describe(report_.quantities[quantity]);
   };
   measure(last, entry_of_dispatch, make_room, hand_over);
 
@@ -197,7 +197,7 @@ WorkloadReport Analysis::finish(const Recording& last) && {
     kernels[i].counting = countings_.at(entries[i]);
     checks_.check(kernels[i], disagreement);
     if (roofline_) roofline_->place(report_.roofs, kernels[i]);
-    if (judge_) kernels[i].verdict = judge_->judge(kernels[i], disagreement.ratio);
+    if (rules_) kernels[i].verdict = rules_->judge(kernels[i], disagreement.ratio);
   });
   std::ranges::copy(ResultChecks::summarize(kernels), std::back_inserter(report_.notes));
   report_.ranks = ranks_.size();

@@ -67,7 +67,7 @@ class Analysis {
   ResultChecks checks_;
   RegisterCheck registers_{device_, overrides_};
   std::optional<RooflineAnalysis> roofline_;
-  std::optional<Judge> judge_;
+  std::optional<VerdictRules> rules_;
   Entries entries_;
   TimelineAnalysis timeline_;
   SampleAnalysis samples_;
@@ -75,7 +75,7 @@ class Analysis {
   size_t recordings_ = 0;
   /// A rank may have several recordings.
   std::set<std::optional<int64_t>> ranks_;
-  std::vector<Tally> tallies_;
+  std::vector<MetricAccumulator> accumulators_;
   std::map<size_t, Disagreement> disagreements_;
   std::map<size_t, Counting> countings_;
   WorkloadReport report_;

@@ -26,7 +26,7 @@ class SampleAnalysis {
                                        const Definitions& definitions) const;
 
  private:
-  struct Tally {
+  struct MetricAccumulator {
     int64_t samples = 0;
     std::optional<int64_t> issued;
     std::map<std::string, int64_t, std::less<>> stalls;
@@ -36,17 +36,17 @@ class SampleAnalysis {
   };
 
   struct Kernel {
-    Tally all;
+    MetricAccumulator all;
     /// By offset, source and text.
-    std::map<std::tuple<int64_t, InlineStack, std::string>, Tally> instructions;
-    std::map<InlineStack, Tally> lines;
+    std::map<std::tuple<int64_t, InlineStack, std::string>, MetricAccumulator> instructions;
+    std::map<InlineStack, MetricAccumulator> lines;
 
     void list(const Query& query, SampledKernel& report) const;
   };
 
   std::optional<PcSamples::Method> method_;
   std::map<std::string, Kernel> kernels_;
-  Tally all_;
+  MetricAccumulator all_;
 };
 
 }  // namespace ridge

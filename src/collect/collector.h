@@ -52,11 +52,11 @@ struct Attachment {
 
 /// What one execution of the application is to measure. Every launch is timed in any case.
 struct RunPlan {
-  /// None for tracing only. Under Sharing::kRotation they take turns in this order, launch by
+  /// None for tracing only. Under Multiplexing::kRotation they take turns in this order, launch by
   /// launch, and may repeat.
   std::vector<CounterGroup> groups;
   Replay replay = Replay::kAuto;
-  LaunchFilter filter;
+  DispatchFilter filter;
   /// Also record copies, runtime calls and marker ranges.
   bool timeline = false;
   /// Never together with counters.
@@ -67,7 +67,7 @@ struct RunPlan {
 };
 
 /// What a collector does with several groups in one run.
-enum class Sharing {
+enum class Multiplexing {
   /// It takes only one, which fits the hardware.
   kNone,
   /// Each fits the hardware, and they take turns over all that one process launches on one GPU.
@@ -91,7 +91,7 @@ class Collector {
   /// The model of GPU that a program will see, known before anything runs.
   virtual const Device& device() const = 0;
 
-  virtual Sharing sharing() const { return Sharing::kAutomatic; }
+  virtual Multiplexing multiplexing() const { return Multiplexing::kAutomatic; }
 
   /// False if it is known before any run that a counter cannot be read.
   virtual bool has_counter(std::string_view /*name*/) const { return true; }

@@ -17,8 +17,8 @@ namespace {
 constexpr const char* kLaterRunStopped = "A later run did not finish";
 
 void note_incomplete_kernels(const ProfileState& state, const Chip& chip, Recording& recording) {
-  const Census census(recording, state.filter);
-  const Coverage coverage(census, state.plan.groups, recording, chip);
+  const DispatchStatistics statistics(recording, state.filter);
+  const Coverage coverage(statistics, state.plan.groups, recording, chip);
   std::set<uint32_t> kernels;
   for (const size_t shape : coverage.needed_shapes(1)) {
     kernels.insert(recording.shapes[shape].kernel);
@@ -32,8 +32,8 @@ void note_incomplete_kernels(const ProfileState& state, const Chip& chip, Record
                    brief(100 * (1 - coverage.complete_share())))});
 }
 
-void note_collectives(const LaunchFilter& filter, Recording& recording) {
-  const LaunchFilter unrestricted{.kernels = filter.kernels};
+void note_collectives(const DispatchFilter& filter, Recording& recording) {
+  const DispatchFilter unrestricted{.kernels = filter.kernels};
   std::vector<std::string> names;
   for (const std::string& name : recording.shapes.kernels()) {
     if (unrestricted.takes_kernel(name) && !filter.takes_kernel(name)) {
@@ -104,9 +104,9 @@ bool was_stopped(const fs::path& workload) {
          read_file(workload / kManifestFile).find(code) != std::string::npos;
 }
 
-void require_wanted_launches(const Recording& recording, const LaunchFilter& filter) {
+void require_wanted_launches(const Recording& recording, const DispatchFilter& filter) {
   if (filter.kernels.empty() && filter.launches.empty()) return;
-  if (Census(recording, filter).total_time() > 0) return;
+  if (DispatchStatistics(recording, filter).total_time() > 0) return;
 
   struct Seen {
     double ns = 0;
@@ -117,7 +117,8 @@ void require_wanted_launches(const Recording& recording, const LaunchFilter& fil
   for (const std::string& name : recording.shapes.kernels()) {
     kernels.push_back({.name = short_kernel_name(name)});
   }
-  for (const Census all(recording, {}); const Census::Entry& entry : all.entries()) {
+  for (const DispatchStatistics all(recording, {});
+       const DispatchStatistics::Entry& entry : all.entries()) {
     Seen& kernel = kernels[recording.shapes[entry.shape].kernel];
     kernel.ns += entry.ns;
     ++kernel.launches;

@@ -9,7 +9,7 @@ namespace ridge {
 
 struct ProfileState {
   const CounterPlan& plan;
-  const LaunchFilter& filter;
+  const DispatchFilter& filter;
   /// Otherwise the collector has said itself what it could not count.
   bool planned_by_ridge = false;
   /// Further runs are planned.
@@ -38,6 +38,6 @@ bool was_stopped(const fs::path& workload);
 
 /// Throws a UsageError that lists the kernels seen, if the user's filter takes none of their
 /// launches.
-void require_wanted_launches(const Recording& recording, const LaunchFilter& filter);
+void require_wanted_launches(const Recording& recording, const DispatchFilter& filter);
 
 }  // namespace ridge

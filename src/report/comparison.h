@@ -259,18 +259,18 @@ RIDGE_DESCRIBE(UnmatchedKernel, (summary, kInline), run, shape_only, minor);
 BOOST_DEFINE_ENUM_CLASS(Answer, kAccept, kInconclusive, kReject)
 
 /// What came of one thing that the user asked for.
-struct Ruling {
+struct Reason {
   /// "check", "expect", "gate" or "numerics"; "pairing", "work", "steps" or "data" for what stands
   /// in the way.
   std::string kind;
   Answer answer = Answer::kInconclusive;
   std::string message;
 };
-RIDGE_DESCRIBE(Ruling, kind, answer, message);
+RIDGE_DESCRIBE(Reason, kind, answer, message);
 
 struct Decision {
   Answer answer = Answer::kInconclusive;
-  std::vector<Ruling> rulings;
+  std::vector<Reason> reasons;
 };
 
 /// A field of the system information.
@@ -309,15 +309,15 @@ struct Comparison {
   std::optional<Answer> answer() const {
     return decision ? std::optional(decision->answer) : std::nullopt;
   }
-  std::span<const Ruling> rulings() const {
-    return decision ? decision->rulings : std::span<const Ruling>();
+  std::span<const Reason> reasons() const {
+    return decision ? decision->reasons : std::span<const Reason>();
   }
   Both<WorkloadSummary> summaries() const {
     return {WorkloadSummary::of(*workload.before), WorkloadSummary::of(*workload.after)};
   }
 };
-RIDGE_DESCRIBE(Comparison, (kSchema, "schema"), (answer, "decision"), rulings, tolerance_percent,
-               (basis, "per"), (is_filtered, "filtered"), step_ratio, notes,
+RIDGE_DESCRIBE(Comparison, (kSchema, "schema"), (answer, "decision"), (reasons, "rulings"),
+               tolerance_percent, (basis, "per"), (is_filtered, "filtered"), step_ratio, notes,
                (summaries, "workloads"), whole_run, gpus, kernels, (pairs, kStreamed), unmatched);
 
 }  // namespace ridge

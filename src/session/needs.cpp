@@ -21,7 +21,7 @@ std::vector<Expression> verdict_formulas(const Catalog& catalog, const Chip& chi
   const CheckedDevice device = check_device({.arch = chip.arch()}, catalog, {});
   Quantities quantities(chip);
   const ResultChecks checks(chip, quantities);
-  const Judge judge(device, quantities);
+  const VerdictRules judge(device, quantities);
   return formulas_of(quantities);
 }
 

@@ -34,17 +34,17 @@ void add_validations(WorkloadReport& workload) {
   }
 }
 
-std::vector<Ruling> rule_on_validations(const WorkloadReport& after) {
-  std::vector<Ruling> rulings;
+std::vector<Reason> decide_on_validations(const WorkloadReport& after) {
+  std::vector<Reason> reasons;
   for (const Validation& validation : after.validations) {
-    rulings.push_back({"numerics", answer_of(validation), validation.summary()});
+    reasons.push_back({"numerics", answer_of(validation), validation.summary()});
   }
   const auto unreadable =
       std::ranges::find(after.notes, NoteCode::numerics_unreadable, &Note::code);
   if (unreadable != after.notes.end()) {
-    rulings.push_back({"numerics", Answer::kInconclusive, unreadable->message});
+    reasons.push_back({"numerics", Answer::kInconclusive, unreadable->message});
   }
-  return rulings;
+  return reasons;
 }
 
 }  // namespace ridge

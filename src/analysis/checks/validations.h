@@ -9,7 +9,7 @@ namespace ridge {
 /// Adds the records that `ridge numerics` stored at the workload's path, and a note for each.
 void add_validations(WorkloadReport& workload);
 
-/// A ruling for each record. A speed-up does not count if the new kernel computes the wrong thing.
-std::vector<Ruling> rule_on_validations(const WorkloadReport& after);
+/// A reason for each record. A speed-up does not count if the new kernel computes the wrong thing.
+std::vector<Reason> decide_on_validations(const WorkloadReport& after);
 
 }  // namespace ridge

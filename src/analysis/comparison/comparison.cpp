@@ -104,7 +104,7 @@ Comparison compare(const WorkloadPair& workload, const ComparisonRequest& reques
   comparison.basis = basis_of(request, comparison);
   const Steps steps(request, comparison);
   comparison.step_ratio = steps.ratio();
-  std::vector<Ruling> doubts = doubts_about_data(comparison, request.rests_on_time());
+  std::vector<Reason> doubts = doubts_about_data(comparison, request.rests_on_time());
   if (steps.doubt()) doubts.push_back(*steps.doubt());
   add_totals(request, steps, !doubts.empty(), comparison);
   if (doubts.empty() && !request.same_result) comparison.notes = notes_on_work(comparison);

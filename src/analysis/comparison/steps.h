@@ -16,7 +16,7 @@ class Steps {
 
   double ratio() const { return ratio_; }
   /// Set if the launches of different kernels grew by different factors.
-  const std::optional<Ruling>& doubt() const { return doubt_; }
+  const std::optional<Reason>& doubt() const { return doubt_; }
 
   /// What scales this shape's time after to the steps before. Set-up code runs once however many
   /// steps there are, so it is not scaled. One entry is null if only one run has the shape.
@@ -25,7 +25,7 @@ class Steps {
  private:
   double ratio_ = 1;
   bool are_equal_counts_set_up_ = false;
-  std::optional<Ruling> doubt_;
+  std::optional<Reason> doubt_;
 };
 
 }  // namespace ridge

@@ -41,7 +41,7 @@ void settle_value(Measurement& measurement, double value) {
 
 }  // namespace
 
-bool Tally::adopt(const BoundFormula& formula, const Slice& slice) {
+bool MetricAccumulator::adopt(const BoundFormula& formula, const Slice& slice) {
   if (formula_.missing == Missing::kNo) {
     const auto name = [](const Input& input) { return to_upper(input.name()); };
     const auto known_name = [](const InputValue& input) { return to_upper(input.name); };
@@ -56,7 +56,7 @@ bool Tally::adopt(const BoundFormula& formula, const Slice& slice) {
   return true;
 }
 
-bool Tally::add(const BoundFormula& formula, const Slice& slice, Workspace& workspace) {
+bool MetricAccumulator::add(const BoundFormula& formula, const Slice& slice, Workspace& workspace) {
   if (!adopt(formula, slice)) return false;
   const size_t inputs = formula.inputs.size();
   if (inputs == 0 || slice.size() == 0) return true;
@@ -92,8 +92,8 @@ bool Tally::add(const BoundFormula& formula, const Slice& slice, Workspace& work
   return true;
 }
 
-void Tally::add_shape(const BoundFormula& formula, const Slice& slice, const Columns& columns,
-                      size_t entry, Slice::Stretch rows) {
+void MetricAccumulator::add_shape(const BoundFormula& formula, const Slice& slice,
+                                  const Columns& columns, size_t entry, Slice::Stretch rows) {
   const auto has_gap = [&] {
     return std::ranges::any_of(shape_sums_, [](long double sum) { return std::isnan(sum); });
   };
@@ -123,7 +123,7 @@ void Tally::add_shape(const BoundFormula& formula, const Slice& slice, const Col
   entries_[entry].measurement.dispatches += static_cast<uint32_t>(rows.size);
 }
 
-void Tally::add_spread(Entry& entry, std::span<double> results) const {
+void MetricAccumulator::add_spread(Entry& entry, std::span<double> results) const {
   const auto undefined = std::ranges::remove_if(results, [](double v) { return std::isnan(v); });
   results = results.first(results.size() - undefined.size());
   if (results.empty()) return;
@@ -139,7 +139,7 @@ void Tally::add_spread(Entry& entry, std::span<double> results) const {
   }
 }
 
-size_t Tally::pool(std::span<const size_t> entries) {
+size_t MetricAccumulator::pool(std::span<const size_t> entries) {
   const size_t inputs = inputs_.size();
   const size_t pool = std::max(entries_.size(), std::ranges::max(entries) + 1);
   entries_.resize(pool + 1);
@@ -157,13 +157,13 @@ size_t Tally::pool(std::span<const size_t> entries) {
   return pool;
 }
 
-double Tally::mean(size_t entry, size_t input) const {
+double MetricAccumulator::mean(size_t entry, size_t input) const {
   if (entry >= entries_.size() || entries_[entry].measurement.dispatches == 0) return kAbsent;
   return static_cast<double>(sums_[entry * inputs_.size() + input] /
                              entries_[entry].measurement.dispatches);
 }
 
-std::vector<InputValue> Tally::input_means(size_t entry) const {
+std::vector<InputValue> MetricAccumulator::input_means(size_t entry) const {
   std::vector<InputValue> means;
   for (size_t i = 0; i < inputs_.size(); ++i) {
     if (i == side_input_ || std::isnan(mean(entry, i))) continue;
@@ -172,12 +172,13 @@ std::vector<InputValue> Tally::input_means(size_t entry) const {
   return means;
 }
 
-void Tally::describe(QuantityInfo& info) const {
+void MetricAccumulator::describe(QuantityInfo& info) const {
   info.lacks = formula_.lacks;
   info.facts = formula_.facts;
 }
 
-std::vector<double> Tally::evaluate_means(std::span<const size_t> entries, double side) const {
+std::vector<double> MetricAccumulator::evaluate_means(std::span<const size_t> entries,
+                                                      double side) const {
   std::vector<double> means(inputs_.size() * entries.size(), side);
   std::vector<const double*> columns;
   for (size_t i = 0; i < inputs_.size(); ++i) {
@@ -191,7 +192,7 @@ std::vector<double> Tally::evaluate_means(std::span<const size_t> entries, doubl
   return values;
 }
 
-std::vector<Measurement> Tally::finish(std::span<const size_t> entries) const {
+std::vector<Measurement> MetricAccumulator::finish(std::span<const size_t> entries) const {
   if (formula_.missing != Missing::kNo) {
     return {entries.size(), Measurement{.missing = formula_.missing}};
   }

@@ -16,7 +16,7 @@ namespace ridge {
 /// An entry's value is the formula over the means of its inputs, so a ratio is a ratio of sums.
 /// Where only some dispatches of a shape have the inputs, they stand for the whole shape: a rare,
 /// large launch that was counted once does not outweigh a common, small one.
-class Tally {
+class MetricAccumulator {
  public:
   /// Room for the columns of one formula, which a thread reuses from one to the next.
   using Workspace = std::vector<double>;
@@ -29,7 +29,7 @@ class Tally {
     kExact,
   };
 
-  explicit Tally(Detail detail) : detail_(detail) {}
+  explicit MetricAccumulator(Detail detail) : detail_(detail) {}
 
   /// Returns false, adding nothing, if an earlier recording needed another form of the formula.
   bool add(const BoundFormula& formula, const Slice& slice, Workspace& workspace);

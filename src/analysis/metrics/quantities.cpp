@@ -26,8 +26,9 @@ size_t Quantities::add(Quantity quantity) {
 size_t Quantities::metric(const Metric& metric, const Normalization& normalization,
                           std::optional<int> channel) {
   const size_t index = find_or_add(metric, normalization, channel);
-  Tally::Detail& detail = quantities_[index].detail;
-  if (!channel && detail == Tally::Detail::kNoMedian) detail = Tally::Detail::kMedian;
+  MetricAccumulator::Detail& detail = quantities_[index].detail;
+  if (!channel && detail == MetricAccumulator::Detail::kNoMedian)
+    detail = MetricAccumulator::Detail::kMedian;
   return index;
 }
 
@@ -45,7 +46,7 @@ size_t Quantities::find_or_add(const Metric& metric, const Normalization& normal
   Quantity quantity{.expression = {.op = Op::kMetric, .name = definition.key},
                     .info = describe(metric)};
   quantity.info.channel = channel;
-  if (definition.kind == MetricKind::kLaunch) quantity.detail = Tally::Detail::kExact;
+  if (definition.kind == MetricKind::kLaunch) quantity.detail = MetricAccumulator::Detail::kExact;
   if (normalized) {
     quantity.expression = {.op = Op::kDivide,
                            .operands = {quantity.expression, parse_formula(normalization.divisor)}};
@@ -65,7 +66,7 @@ size_t Quantities::counter(std::string_view name) {
   const std::string text(name);
   return add({.expression = {.op = Op::kCounter, .name = text},
               .info = {.key = text, .name = text, .about = "A counter as recorded, per dispatch."},
-              .detail = Tally::Detail::kMedian});
+              .detail = MetricAccumulator::Detail::kMedian});
 }
 
 std::set<std::string> Quantities::counter_keys() const {

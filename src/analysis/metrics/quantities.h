@@ -19,7 +19,7 @@ namespace ridge {
 struct Quantity {
   Expression expression;
   QuantityInfo info;
-  Tally::Detail detail = Tally::Detail::kNoMedian;
+  MetricAccumulator::Detail detail = MetricAccumulator::Detail::kNoMedian;
   /// The quantity that it cannot exceed.
   std::optional<size_t> ceiling;
 };

@@ -32,7 +32,7 @@ double run_speedup(double kernel_speedup, double percent_of_time) {
 
 }  // namespace
 
-Judge::Judge(const CheckedDevice& device, Quantities& quantities)
+VerdictRules::VerdictRules(const CheckedDevice& device, Quantities& quantities)
     : formulas_(device, quantities),
       can_collect_(device.chip.collects_counters() || device.device.arch == kUnknownArch) {
   const RuleDefinitions& definitions = device.chip.definitions().rules;
@@ -64,7 +64,7 @@ Judge::Judge(const CheckedDevice& device, Quantities& quantities)
   }
 }
 
-void Judge::check_names(const RuleDefinition& definition) const {
+void VerdictRules::check_names(const RuleDefinition& definition) const {
   const auto is_rule = [&](const std::string& name) {
     return std::ranges::any_of(rules_,
                                [&](const Rule& rule) { return rule.definition->name == name; });
@@ -87,7 +87,7 @@ void Judge::check_names(const RuleDefinition& definition) const {
   }
 }
 
-Judge::Rule Judge::compile(const RuleDefinition& definition) {
+VerdictRules::Rule VerdictRules::compile(const RuleDefinition& definition) {
   Rule rule{.definition = &definition,
             .limit = enum_named<Limit>(definition.limit),
             .when = formulas_.formula(definition.when),
@@ -101,7 +101,8 @@ Judge::Rule Judge::compile(const RuleDefinition& definition) {
   return rule;
 }
 
-std::vector<UnitLoad> Judge::weigh_units(const KernelReport& kernel, RuleValues& values) const {
+std::vector<UnitLoad> VerdictRules::weigh_units(const KernelReport& kernel,
+                                                RuleValues& values) const {
   std::vector<UnitLoad> loads;
   for (const Unit& unit : units_) {
     UnitLoad load{unit.definition->name, unit.label, unit.load.evaluate(values)};
@@ -129,7 +130,7 @@ std::vector<UnitLoad> Judge::weigh_units(const KernelReport& kernel, RuleValues&
 
 /// A change saves at most the waste that it removes, and the kernel still needs the time of all
 /// work that stays the same. Unknown work needs none, which only loosens the bound.
-double Judge::bound(const Rule& rule, const RuleValues& values) const {
+double VerdictRules::bound(const Rule& rule, const RuleValues& values) const {
   const std::vector<std::string>& relieved = rule.definition->relieves;
   if (!rule.saves && relieved.empty()) return kAbsent;
   double percent_left = rule.saves ? std::fmax(100 - rule.saves->evaluate(values), 0) : 0;
@@ -141,8 +142,8 @@ double Judge::bound(const Rule& rule, const RuleValues& values) const {
   return percent_left > 0 ? std::max(1.0, 100 / percent_left) : kAbsent;
 }
 
-void Judge::add_findings(const KernelReport& kernel, const RuleValues& values, Fired& fired,
-                         Verdict& verdict) const {
+void VerdictRules::add_findings(const KernelReport& kernel, const RuleValues& values, Fired& fired,
+                                Verdict& verdict) const {
   // First what eases the limit; then measured waste, whose bound is tight; then the larger bound.
   using Promise = std::tuple<bool, bool, double>;
   std::vector<std::pair<Promise, Finding>> ranked;
@@ -171,7 +172,8 @@ void Judge::add_findings(const KernelReport& kernel, const RuleValues& values, F
   for (auto& entry : ranked) verdict.findings.push_back(std::move(entry.second));
 }
 
-void Judge::add_confidence(const RuleValues& values, const Fired& fired, Verdict& verdict) const {
+void VerdictRules::add_confidence(const RuleValues& values, const Fired& fired,
+                                  Verdict& verdict) const {
   verdict.confidence = verdict.names_a_limit() ? Confidence::kHigh : Confidence::kLow;
   if (!verdict.names_a_limit()) return;
   for (const Doubt& doubt : doubts_) {
@@ -185,7 +187,7 @@ void Judge::add_confidence(const RuleValues& values, const Fired& fired, Verdict
   }
 }
 
-Verdict Judge::judge(const KernelReport& kernel, double disagreement) const {
+Verdict VerdictRules::judge(const KernelReport& kernel, double disagreement) const {
   RuleValues values = formulas_.values_of(kernel);
   values[disagreement_] = disagreement;
   values[unevenness_] = unevenness(kernel);

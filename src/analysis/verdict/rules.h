@@ -12,10 +12,10 @@
 namespace ridge {
 
 /// Applies the rules of data/rules, and the user's, to a kernel's measurements.
-class Judge {
+class VerdictRules {
  public:
   /// Adds what the rules need to `quantities`. Throws an InputError for an unsound rule.
-  Judge(const CheckedDevice& device, Quantities& quantities);
+  VerdictRules(const CheckedDevice& device, Quantities& quantities);
 
   /// `disagreement` is the widest ratio between the kernel's passes.
   Verdict judge(const KernelReport& kernel, double disagreement) const;

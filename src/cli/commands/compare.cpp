@@ -32,9 +32,9 @@ double parse_percent(std::string_view flag, std::string_view text) {
 /// The answer is also the exit status.
 void enforce(const Decision& decision) {
   if (decision.answer == Answer::kAccept) return;
-  const Ruling& ruling = *std::ranges::find(decision.rulings, decision.answer, &Ruling::answer);
+  const Reason& reason = *std::ranges::find(decision.reasons, decision.answer, &Reason::answer);
   throw Error(decision.answer == Answer::kReject ? Status::kCheckFailed : Status::kInconclusive,
-              fmt::format("{}: {}", to_string(decision.answer), ruling.message));
+              fmt::format("{}: {}", to_string(decision.answer), reason.message));
 }
 
 class CompareCommand {

@@ -229,8 +229,8 @@ void ProfileCommand::add_roofs(const Machine& machine, const Chip& chip,
 }
 
 Request ProfileCommand::request(const Catalog& catalog, const Chip& chip) const {
-  LaunchFilter filter{.kernels = without_nicknames(kernels_),
-                      .launches = parse_launches(launches_)};
+  DispatchFilter filter{.kernels = without_nicknames(kernels_),
+                        .launches = parse_launches(launches_)};
   if (!count_collectives_) filter.excluded = catalog.definitions().counters.collectives;
   return {.formulas = metrics_.formulas(catalog, chip),
           .filter = std::move(filter),

@@ -132,8 +132,8 @@ void restore_names(Run& run, const SpeltGroups& counters) {
 Rocprofv3Collector::Rocprofv3Collector(Rocm rocm, Device device, const Chip& chip)
     : rocm_(std::move(rocm)), device_(std::move(device)), chip_(chip) {}
 
-Sharing Rocprofv3Collector::sharing() const {
-  return rocm_.release >= kRotationRelease ? Sharing::kRotation : Sharing::kNone;
+Multiplexing Rocprofv3Collector::multiplexing() const {
+  return rocm_.release >= kRotationRelease ? Multiplexing::kRotation : Multiplexing::kNone;
 }
 
 const StockCounters& Rocprofv3Collector::stock() const {

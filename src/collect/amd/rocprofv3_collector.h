@@ -15,7 +15,7 @@ class Rocprofv3Collector : public Collector {
   Rocprofv3Collector(Rocm rocm, Device device, const Chip& chip);
 
   const Device& device() const override { return device_; }
-  Sharing sharing() const override;
+  Multiplexing multiplexing() const override;
   bool has_counter(std::string_view name) const override;
   void check(const RunPlan& plan) const override;
   Collected run(const Command& application, const RunPlan& plan) override;

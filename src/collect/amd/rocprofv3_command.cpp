@@ -43,7 +43,7 @@ std::string launch_numbers(const std::vector<IdRange>& ranges) {
 }
 
 /// The filters go into the file too, where no name can be taken for an option.
-json::object counting_job(const SpeltGroups& counters, const LaunchFilter& filter) {
+json::object counting_job(const SpeltGroups& counters, const DispatchFilter& filter) {
   json::object job;
   if (counters.groups.size() == 1) {
     job["pmc"] = json::value_from(counters.groups.front());
@@ -59,8 +59,8 @@ json::object counting_job(const SpeltGroups& counters, const LaunchFilter& filte
   return job;
 }
 
-void add_counting(const SpeltGroups& counters, const LaunchFilter& filter, const fs::path& scratch,
-                  Command& command) {
+void add_counting(const SpeltGroups& counters, const DispatchFilter& filter,
+                  const fs::path& scratch, Command& command) {
   const fs::path input = scratch / "job.json";
   write_file(input, json_text({{"jobs", json::array(1, counting_job(counters, filter))}}, 1));
   append(command.arguments, {"-i", input});

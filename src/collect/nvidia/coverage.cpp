@@ -127,7 +127,7 @@ Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasure
   if (plan.replay != Replay::kApplication) note_method(coverage, execution.pass_count());
   note_replay_overhead(coverage);
 
-  const LaunchFilter wanted{.kernels = plan.filter.kernels};
+  const DispatchFilter wanted{.kernels = plan.filter.kernels};
   coverage.drop([&](const Kernel& kernel) { return !wanted.takes_kernel(kernel.name); });
   coverage.note(
       NoteCode::graph_not_counted, "Timed but not counted, since they ran only in CUDA graphs",

@@ -30,7 +30,7 @@ struct Request {
   std::vector<std::vector<std::string>> groups;
   Method method = Method::kCheapest;
   int32_t pass = 0;
-  LaunchFilter filter;
+  DispatchFilter filter;
   /// Also record copies, calls and NVTX ranges.
   bool timeline = false;
 };

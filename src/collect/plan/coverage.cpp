@@ -21,24 +21,24 @@ std::vector<size_t> members(const GroupSet& set) {
   return groups;
 }
 
-Coverage::Coverage(const Census& census, size_t groups)
-    : census_(&census), lacking_(census.shapes()) {
+Coverage::Coverage(const DispatchStatistics& statistics, size_t groups)
+    : statistics_(&statistics), lacking_(statistics.shapes()) {
   for (size_t shape = 0; shape < lacking_.size(); ++shape) {
     for (size_t group = 0; group < groups; ++group) {
-      lacking_[shape].set(group, census.time_of(shape) > 0);
+      lacking_[shape].set(group, statistics.time_of(shape) > 0);
     }
   }
 }
 
-Coverage::Coverage(const Census& census, std::span<const CounterGroup> groups,
+Coverage::Coverage(const DispatchStatistics& statistics, std::span<const CounterGroup> groups,
                    const Recording& recording, const Chip& chip, Test enough)
-    : Coverage(census, groups.size()) {
+    : Coverage(statistics, groups.size()) {
   for (const Pass& pass : recording.passes) {
-    const std::vector<Census::Subset> subsets = census.subsets_in(pass);
+    const std::vector<DispatchStatistics::Subset> subsets = statistics.subsets_in(pass);
     for (size_t group = 0; group < groups.size(); ++group) {
       if (!absent_counters(groups[group], pass, chip).empty()) continue;
       for (size_t shape = 0; shape < subsets.size(); ++shape) {
-        if ((census.*enough)(shape, subsets[shape])) add(shape, group);
+        if ((statistics.*enough)(shape, subsets[shape])) add(shape, group);
       }
     }
   }
@@ -47,30 +47,31 @@ Coverage::Coverage(const Census& census, std::span<const CounterGroup> groups,
 double Coverage::complete_share() const {
   double incomplete = 0;
   for (size_t shape = 0; shape < lacking_.size(); ++shape) {
-    if (lacking_[shape].any()) incomplete += census_->time_of(shape);
+    if (lacking_[shape].any()) incomplete += statistics_->time_of(shape);
   }
-  return 1 - incomplete / census_->total_time();
+  return 1 - incomplete / statistics_->total_time();
 }
 
 double Coverage::deficit() const {
   double sum = 0;
   for (size_t shape = 0; shape < lacking_.size(); ++shape) {
-    sum += census_->time_of(shape) * static_cast<double>(lacking_[shape].count());
+    sum += statistics_->time_of(shape) * static_cast<double>(lacking_[shape].count());
   }
   return sum;
 }
 
-std::vector<size_t> Coverage::needed_shapes(const Census::Kernel& kernel, double goal) const {
+std::vector<size_t> Coverage::needed_shapes(const DispatchStatistics::Kernel& kernel,
+                                            double goal) const {
   double spare_ns = (1 - goal) * kernel.ns;
   double spare_launches = (1 - goal) * static_cast<double>(kernel.launches);
   std::vector<size_t> needed;
   for (const size_t shape : kernel.shapes) {
     if (lacking_[shape].none()) continue;
-    const auto launches = static_cast<double>(census_->launches_of(shape));
-    if (census_->time_of(shape) > spare_ns || launches > spare_launches) {
+    const auto launches = static_cast<double>(statistics_->launches_of(shape));
+    if (statistics_->time_of(shape) > spare_ns || launches > spare_launches) {
       needed.push_back(shape);
     } else {
-      spare_ns -= census_->time_of(shape);
+      spare_ns -= statistics_->time_of(shape);
       spare_launches -= launches;
     }
   }
@@ -78,9 +79,9 @@ std::vector<size_t> Coverage::needed_shapes(const Census::Kernel& kernel, double
 }
 
 std::vector<size_t> Coverage::needed_shapes(double goal) const {
-  double spare_ns = (1 - goal) * census_->total_time();
+  double spare_ns = (1 - goal) * statistics_->total_time();
   std::vector<size_t> needed;
-  for (const Census::Kernel& kernel : census_->kernels()) {
+  for (const DispatchStatistics::Kernel& kernel : statistics_->kernels()) {
     const std::vector<size_t> shapes = needed_shapes(kernel, goal);
     if (shapes.empty()) continue;
     if (kernel.ns > spare_ns) {

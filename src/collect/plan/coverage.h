@@ -16,15 +16,16 @@ using GroupSet = std::bitset<64>;
 
 std::vector<size_t> members(const GroupSet& set);
 
-/// Which counter groups each shape has met. The census must outlive it.
+/// Which counter groups each shape has met. The statistics must outlive it.
 class Coverage {
  public:
   /// With none met.
-  Coverage(const Census& census, size_t groups);
-  using Test = bool (Census::*)(size_t shape, const Census::Subset&) const;
+  Coverage(const DispatchStatistics& statistics, size_t groups);
+  using Test = bool (DispatchStatistics::*)(size_t shape, const DispatchStatistics::Subset&) const;
   /// Those for which the launches in one of the recording's passes are `enough`.
-  Coverage(const Census& census, std::span<const CounterGroup> groups, const Recording& recording,
-           const Chip& chip, Test enough = &Census::stands_for);
+  Coverage(const DispatchStatistics& statistics, std::span<const CounterGroup> groups,
+           const Recording& recording, const Chip& chip,
+           Test enough = &DispatchStatistics::stands_for);
 
   void add(size_t shape, size_t group) { lacking_[shape].reset(group); }
   void complete(size_t shape) { lacking_[shape].reset(); }
@@ -40,9 +41,9 @@ class Coverage {
   GroupSet needed_groups(double goal) const;
 
  private:
-  std::vector<size_t> needed_shapes(const Census::Kernel& kernel, double goal) const;
+  std::vector<size_t> needed_shapes(const DispatchStatistics::Kernel& kernel, double goal) const;
 
-  const Census* census_;
+  const DispatchStatistics* statistics_;
   std::vector<GroupSet> lacking_;
 };
 

@@ -12,7 +12,7 @@
 namespace ridge {
 
 /// Which launches may be counted. It has no source file, since the injected collector uses it too.
-struct LaunchFilter {
+struct DispatchFilter {
   /// Parts of demangled names. Empty selects every kernel.
   std::vector<std::string> kernels;
   /// Likewise, of the kernels that are only timed: collectives, unless the user asks for them.
@@ -38,7 +38,7 @@ struct LaunchFilter {
            std::ranges::any_of(launches, [&](const IdRange& r) { return r.contains(number); });
   }
 };
-BOOST_DESCRIBE_STRUCT(LaunchFilter, (), (kernels, excluded, launches))
+BOOST_DESCRIBE_STRUCT(DispatchFilter, (), (kernels, excluded, launches))
 BOOST_DESCRIBE_STRUCT(IdRange, (), (first, last))
 
 }  // namespace ridge

@@ -22,13 +22,13 @@ constexpr double kMeanJitterNs = 1'000;
 
 }  // namespace
 
-void Census::Subset::add(const Entry& entry) {
+void DispatchStatistics::Subset::add(const Entry& entry) {
   launches += entry.wanted ? 1 : 0;
   typical += entry.typical ? 1 : 0;
   typical_ns += entry.typical ? entry.ns : 0;
 }
 
-Census::Census(const Recording& recording, const LaunchFilter& filter)
+DispatchStatistics::DispatchStatistics(const Recording& recording, const DispatchFilter& filter)
     : shapes_(recording.shapes.size()) {
   const std::vector<bool> takes_kernel = filter.takes_kernels(recording.shapes.kernels());
 
@@ -63,7 +63,7 @@ Census::Census(const Recording& recording, const LaunchFilter& filter)
   }
 }
 
-void Census::list_kernels(const Shapes& shapes) {
+void DispatchStatistics::list_kernels(const Shapes& shapes) {
   kernels_.resize(shapes.kernels().size());
   for (size_t shape = 0; shape < shapes_.size(); ++shape) {
     if (launches_of(shape) == 0) continue;
@@ -79,7 +79,7 @@ void Census::list_kernels(const Shapes& shapes) {
   }
 }
 
-void Census::mark_typical(size_t shape, std::span<Entry* const> launches) {
+void DispatchStatistics::mark_typical(size_t shape, std::span<Entry* const> launches) {
   std::vector<double> times = mapped(launches, &Entry::ns);
   const double median = median_in_place(times);
   const auto is_typical = [&](double ns) {
@@ -97,7 +97,7 @@ void Census::mark_typical(size_t shape, std::span<Entry* const> launches) {
   shapes_[shape].steady = stands_for(shape, all);
 }
 
-std::vector<Census::Subset> Census::subsets_in(const Pass& pass) const {
+std::vector<DispatchStatistics::Subset> DispatchStatistics::subsets_in(const Pass& pass) const {
   std::vector<Subset> subsets(shapes_.size());
   for (const uint32_t dispatch : pass.dispatches) {
     subsets[entries_[dispatch].shape].add(entries_[dispatch]);
@@ -105,11 +105,11 @@ std::vector<Census::Subset> Census::subsets_in(const Pass& pass) const {
   return subsets;
 }
 
-bool Census::is_whole(size_t shape, const Subset& subset) const {
+bool DispatchStatistics::is_whole(size_t shape, const Subset& subset) const {
   return subset.launches > 0 && subset.launches == shapes_[shape].launches;
 }
 
-bool Census::stands_for(size_t shape, const Subset& subset) const {
+bool DispatchStatistics::stands_for(size_t shape, const Subset& subset) const {
   if (is_whole(shape, subset)) return true;
   if (subset.typical == 0) return false;
   const double mean = shapes_[shape].ns / static_cast<double>(shapes_[shape].launches);
@@ -117,12 +117,12 @@ bool Census::stands_for(size_t shape, const Subset& subset) const {
   return std::abs(own_mean - mean) <= kMeanTolerance * mean + kMeanJitterNs;
 }
 
-void Census::drop_unwanted(Pass& pass) const {
+void DispatchStatistics::drop_unwanted(Pass& pass) const {
   std::ranges::replace_if(
       pass.dispatches, [&](uint32_t dispatch) { return !entries_[dispatch].wanted; }, kNoRow);
 }
 
-void Census::drop_unrepresentative(Pass& pass) const {
+void DispatchStatistics::drop_unrepresentative(Pass& pass) const {
   const std::vector<Subset> subsets = subsets_in(pass);
   for (uint32_t& dispatch : pass.dispatches) {
     const Entry& entry = entries_[dispatch];

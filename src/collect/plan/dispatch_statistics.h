@@ -13,7 +13,7 @@ namespace ridge {
 ///
 /// Counters of different launches can be combined only if those did the same work. Equal shapes do
 /// not prove that, since arguments may differ, so their times must agree too.
-class Census {
+class DispatchStatistics {
  public:
   struct Entry {
     uint32_t shape = 0;
@@ -43,7 +43,7 @@ class Census {
     double ns = 0;
   };
 
-  Census(const Recording& recording, const LaunchFilter& filter);
+  DispatchStatistics(const Recording& recording, const DispatchFilter& filter);
 
   /// One for each dispatch.
   std::span<const Entry> entries() const { return entries_; }

@@ -23,8 +23,8 @@ constexpr size_t kMostFilterNames = 16;
 constexpr size_t kLongestFilterName = 100;
 
 /// The filter thinned in each way that leaves out any launch, and then as it is.
-std::vector<LaunchFilter> from_thinnest(const LaunchFilter& filter, int64_t launches) {
-  std::vector<LaunchFilter> filters;
+std::vector<DispatchFilter> from_thinnest(const DispatchFilter& filter, int64_t launches) {
+  std::vector<DispatchFilter> filters;
   for (const int64_t length : kStretches) {
     if (!filter.launches.empty() || launches <= length * length) break;
     std::vector<IdRange>& ranges = filters.emplace_back(filter).launches;
@@ -45,14 +45,14 @@ std::vector<size_t> cycle_of(const std::vector<size_t>& groups, size_t length, s
 
 }  // namespace
 
-Scheduler::Scheduler(const Census& census, const Shapes& shapes, const LaunchFilter& filter,
-                     double goal)
-    : census_(census), shapes_(shapes), filter_(filter), goal_(goal) {}
+Scheduler::Scheduler(const DispatchStatistics& statistics, const Shapes& shapes,
+                     const DispatchFilter& filter, double goal)
+    : statistics_(statistics), shapes_(shapes), filter_(filter), goal_(goal) {}
 
-Scheduler::Launches Scheduler::launches_taken(const LaunchFilter& filter) const {
+Scheduler::Launches Scheduler::launches_taken(const DispatchFilter& filter) const {
   const std::vector<bool> takes_kernel = filter.takes_kernels(shapes_.kernels());
   Launches launches;
-  for (const Census::Entry& entry : census_.entries()) {
+  for (const DispatchStatistics::Entry& entry : statistics_.entries()) {
     if (takes_kernel[shapes_[entry.shape].kernel] && filter.takes_launch(entry.number)) {
       launches.push_back(&entry);
     }
@@ -63,13 +63,13 @@ Scheduler::Launches Scheduler::launches_taken(const LaunchFilter& filter) const 
 Coverage Scheduler::play(Coverage coverage, const std::vector<size_t>& cycle,
                          const Launches& launches) const {
   const size_t groups = std::ranges::max(cycle) + 1;
-  std::vector<Census::Subset> met(census_.shapes() * groups);
-  std::vector<size_t> turn(census_.lanes());
-  for (const Census::Entry* entry : launches) {
+  std::vector<DispatchStatistics::Subset> met(statistics_.shapes() * groups);
+  std::vector<size_t> turn(statistics_.lanes());
+  for (const DispatchStatistics::Entry* entry : launches) {
     met[entry->shape * groups + cycle[turn[entry->lane]++ % cycle.size()]].add(*entry);
   }
   for (size_t i = 0; i < met.size(); ++i) {
-    if (census_.stands_for(i / groups, met[i])) coverage.add(i / groups, i % groups);
+    if (statistics_.stands_for(i / groups, met[i])) coverage.add(i / groups, i % groups);
   }
   return coverage;
 }
@@ -80,13 +80,13 @@ Coverage Scheduler::forecast(const Coverage& coverage, const Round& round) const
 
 /// All the user's kernels, which costs the minor ones no run of their own; and the major ones
 /// alone, whose turns then follow each other without gaps.
-std::vector<LaunchFilter> Scheduler::filters_to_try(const Coverage& coverage) const {
+std::vector<DispatchFilter> Scheduler::filters_to_try(const Coverage& coverage) const {
   std::set<std::string> names;
   for (const size_t shape : coverage.needed_shapes(goal_)) {
     names.insert(shapes_.kernel_name(shape).substr(0, kLongestFilterName));
   }
   if (names.size() > kMostFilterNames) return {filter_};
-  LaunchFilter narrow = filter_;
+  DispatchFilter narrow = filter_;
   narrow.kernels.assign(names.begin(), names.end());
   return {filter_, narrow};
 }
@@ -95,8 +95,8 @@ std::optional<Round> Scheduler::best_rotation(const Coverage& coverage) const {
   const std::vector<size_t> groups = members(coverage.needed_groups(goal_));
   std::optional<Round> best;
   std::pair least(true, coverage.deficit());
-  for (const LaunchFilter& unlimited : filters_to_try(coverage)) {
-    for (const LaunchFilter& filter : from_thinnest(unlimited, census_.last_number())) {
+  for (const DispatchFilter& unlimited : filters_to_try(coverage)) {
+    for (const DispatchFilter& filter : from_thinnest(unlimited, statistics_.last_number())) {
       const Launches launches = launches_taken(filter);
       const size_t starts = launches.size() <= kFewLaunches ? groups.size() : 1;
       for (size_t i = 0; i < (kLongestPadding + 1) * starts; ++i) {
@@ -115,8 +115,9 @@ std::optional<Round> Scheduler::best_rotation(const Coverage& coverage) const {
 
 std::optional<Scheduler::Rotation> Scheduler::rotation(const Coverage& coverage) const {
   Coverage at_best = coverage;
-  for (size_t shape = 0; shape < census_.shapes(); ++shape) {
-    if (census_.is_steady(shape) || coverage.lacking(shape).count() == 1) at_best.complete(shape);
+  for (size_t shape = 0; shape < statistics_.shapes(); ++shape) {
+    if (statistics_.is_steady(shape) || coverage.lacking(shape).count() == 1)
+      at_best.complete(shape);
   }
   if (!is_done(at_best)) return std::nullopt;
 
@@ -135,7 +136,7 @@ std::optional<Scheduler::Rotation> Scheduler::rotation(const Coverage& coverage)
 
 Round Scheduler::replay(const Coverage& coverage, size_t group) const {
   const std::vector<size_t> needed = coverage.needed_shapes(goal_);
-  for (LaunchFilter& filter : from_thinnest(filter_, census_.last_number())) {
+  for (DispatchFilter& filter : from_thinnest(filter_, statistics_.last_number())) {
     Round round{{group}, std::move(filter)};
     const Coverage after = forecast(coverage, round);
     if (std::ranges::none_of(needed, [&](size_t shape) { return after.lacking(shape)[group]; })) {
@@ -145,7 +146,7 @@ Round Scheduler::replay(const Coverage& coverage, size_t group) const {
   return {{group}, filter_};
 }
 
-Round blind_rotation(size_t groups, LaunchFilter filter) {
+Round blind_rotation(size_t groups, DispatchFilter filter) {
   if (groups == 1) return {{0}, std::move(filter)};
   // Few loops have a multiple of one of these launches.
   constexpr auto kPrimes = std::to_array<size_t>({11, 13, 17, 19, 23, 67});

@@ -11,17 +11,19 @@ namespace ridge {
 struct Round {
   /// The groups in the order in which they take turns. With one, the run is a plain replay.
   std::vector<size_t> cycle;
-  LaunchFilter filter;
+  DispatchFilter filter;
 
   bool rotates() const { return cycle.size() > 1; }
 };
 
-/// Chooses the runs that give shapes the groups they lack, by playing the launches of the census
-/// through the rule of Sharing::kRotation. All that it refers to must outlive it.
+/// Chooses the runs that give shapes the groups they lack, by playing the launches of the
+/// statistics through the rule of Multiplexing::kRotation. All that it refers to must outlive it.
 class Scheduler {
  public:
-  /// `filter` is the census's. `goal` is the share of the time that is to be complete.
-  Scheduler(const Census& census, const Shapes& shapes, const LaunchFilter& filter, double goal);
+  /// `filter` is the one that the statistics were taken with. `goal` is the share of the time that
+  /// is to be complete.
+  Scheduler(const DispatchStatistics& statistics, const Shapes& shapes,
+            const DispatchFilter& filter, double goal);
 
   struct Rotation {
     Round first;
@@ -39,22 +41,22 @@ class Scheduler {
   Coverage forecast(const Coverage& coverage, const Round& round) const;
 
  private:
-  using Launches = std::vector<const Census::Entry*>;
+  using Launches = std::vector<const DispatchStatistics::Entry*>;
 
-  Launches launches_taken(const LaunchFilter& filter) const;
+  Launches launches_taken(const DispatchFilter& filter) const;
   Coverage play(Coverage coverage, const std::vector<size_t>& cycle,
                 const Launches& launches) const;
-  std::vector<LaunchFilter> filters_to_try(const Coverage& coverage) const;
+  std::vector<DispatchFilter> filters_to_try(const Coverage& coverage) const;
   std::optional<Round> best_rotation(const Coverage& coverage) const;
   bool is_done(const Coverage& coverage) const { return coverage.needed_shapes(goal_).empty(); }
 
-  const Census& census_;
+  const DispatchStatistics& statistics_;
   const Shapes& shapes_;
-  const LaunchFilter& filter_;
+  const DispatchFilter& filter_;
   double goal_;
 };
 
 /// A rotation for launches that are not known beforehand.
-Round blind_rotation(size_t groups, LaunchFilter filter);
+Round blind_rotation(size_t groups, DispatchFilter filter);
 
 }  // namespace ridge

@@ -56,11 +56,11 @@ class Profile {
  private:
   bool knows_launches() const { return !recording_.dispatches.empty(); }
   bool stopped() const { return !ending_.is_success(); }
-  bool is_automatic() const { return collector_.sharing() == Sharing::kAutomatic; }
+  bool is_automatic() const { return collector_.multiplexing() == Multiplexing::kAutomatic; }
 
   /// Launches that the user picked are each to have every counter.
   bool may_rotate() const {
-    return collector_.sharing() == Sharing::kRotation &&
+    return collector_.multiplexing() == Multiplexing::kRotation &&
            (request_.replay == Replay::kRotation ||
             (request_.replay == Replay::kAuto && request_.filter.launches.empty()));
   }
@@ -79,8 +79,8 @@ class Profile {
   }
 
   /// Once, since later runs add counters and no launches.
-  const Census& take_census() {
-    return census_ ? *census_ : census_.emplace(recording_, request_.filter);
+  const DispatchStatistics& take_statistics() {
+    return statistics_ ? *statistics_ : statistics_.emplace(recording_, request_.filter);
   }
 
   bool may_run() {
@@ -166,12 +166,12 @@ class Profile {
 
   /// Plans anew after each run, from what really came back. No plan takes more runs than replay.
   void count_as_scheduled() {
-    const Census& census = take_census();
-    const Scheduler scheduler(census, recording_.shapes, request_.filter, goal());
+    const DispatchStatistics& statistics = take_statistics();
+    const Scheduler scheduler(statistics, recording_.shapes, request_.filter, goal());
     const bool counts_all = request_.replay == Replay::kApplication;
     const auto current = [&] {
-      return Coverage(census, plan_.groups, recording_, chip_,
-                      counts_all ? &Census::is_whole : &Census::stands_for);
+      return Coverage(statistics, plan_.groups, recording_, chip_,
+                      counts_all ? &DispatchStatistics::is_whole : &DispatchStatistics::stands_for);
     };
     bool trusts_rotation = may_rotate();
     GroupSet replayed;
@@ -207,8 +207,8 @@ class Profile {
     std::vector<Run> runs = execute(std::move(plan), purpose_of(round), rounds_after);
     const bool counted = std::ranges::any_of(runs, has_counters);
     std::vector<Pass> passes = absorb(std::move(runs));
-    const Census& census = take_census();
-    if (!counted && !stopped() && census.total_time() > 0) {
+    const DispatchStatistics& statistics = take_statistics();
+    if (!counted && !stopped() && statistics.total_time() > 0) {
       throw InputError(
           "the profiler timed the kernels, and returned no counters. 'ridge doctor --self-test' "
           "tries it on known kernels");
@@ -226,9 +226,9 @@ class Profile {
       // Counters that a cut file lacks are not unknown to the profiler.
       if (!stopped()) drop_absent_counters(pass, plan_.groups[group]);
       if (is_partial) {
-        census.drop_unrepresentative(pass);
+        statistics.drop_unrepresentative(pass);
       } else {
-        census.drop_unwanted(pass);
+        statistics.drop_unwanted(pass);
       }
       merge_pass(std::move(pass), recording_);
     }
@@ -270,7 +270,7 @@ class Profile {
   const Observer& observer_;
   CounterPlan plan_;
   Recording recording_;
-  std::optional<Census> census_;
+  std::optional<DispatchStatistics> statistics_;
   size_t runs_ = 0;
   /// Of the latest run.
   Ending ending_;

@@ -13,7 +13,7 @@ namespace ridge {
 /// What a profile is to find out, and what it may do to the program for that.
 struct Request {
   Formulas formulas;
-  LaunchFilter filter;
+  DispatchFilter filter;
   Replay replay = Replay::kAuto;
   JoinBy join_by = JoinBy::kGrid;
   /// Record copies, runtime calls and markers, in a run without counters.

@@ -33,9 +33,9 @@ void CsvFaults::add_cell(size_t row, std::string_view column, std::string_view c
 }
 
 void CsvFaults::append(const CsvFaults& later, size_t rows_before) {
-  const auto add = [&](Tally& tally, const Tally& more) {
-    if (tally.count == 0) tally = {0, rows_before + more.first_row, more.first_problem};
-    tally.count += more.count;
+  const auto add = [&](MetricAccumulator& accumulator, const MetricAccumulator& more) {
+    if (accumulator.count == 0) accumulator = {0, rows_before + more.first_row, more.first_problem};
+    accumulator.count += more.count;
   };
   add(rows_, later.rows_);
   add(cells_, later.cells_);

@@ -20,14 +20,14 @@ class CsvFaults {
   Notes notes(const std::string& file) const;
 
  private:
-  struct Tally {
+  struct MetricAccumulator {
     size_t count = 0;
     size_t first_row = 0;
     std::string first_problem;
   };
 
-  Tally rows_;
-  Tally cells_;
+  MetricAccumulator rows_;
+  MetricAccumulator cells_;
   std::vector<std::string> columns_;
 };
 

@@ -19,7 +19,7 @@ namespace {
 
 // What fits one screen. The JSON has all.
 constexpr size_t kMostDetailedPairs = 3;
-constexpr size_t kMostRulings = 8;
+constexpr size_t kMostReasons = 8;
 
 Tone tone_of(Answer answer) {
   if (answer == Answer::kAccept) return Tone::kGood;
@@ -119,21 +119,21 @@ Document comparison_summary(const Comparison& comparison, const Options& options
 
 Document decision(const Comparison& comparison) {
   if (!comparison.decision) return {};
-  std::vector<Ruling> rulings = comparison.decision->rulings;
-  std::ranges::stable_sort(rulings, std::greater(), &Ruling::answer);
+  std::vector<Reason> reasons = comparison.decision->reasons;
+  std::ranges::stable_sort(reasons, std::greater(), &Reason::answer);
   Table table({{.least_width = 6}, {"", Kind::kProse}});
-  for (const Ruling& ruling : at_most(kMostRulings, rulings)) {
-    const std::string_view mark = ruling.answer == Answer::kAccept   ? "pass"
-                                  : ruling.answer == Answer::kReject ? "FAIL"
+  for (const Reason& reason : at_most(kMostReasons, reasons)) {
+    const std::string_view mark = reason.answer == Answer::kAccept   ? "pass"
+                                  : reason.answer == Answer::kReject ? "FAIL"
                                                                      : "unsure";
-    table.add(mark, tone_of(ruling.answer)).add(ruling.message, tone_of(ruling.answer));
+    table.add(mark, tone_of(reason.answer)).add(reason.message, tone_of(reason.answer));
   }
   Section section = table_section("", "Decision", std::move(table));
   const Answer answer = comparison.decision->answer;
   const std::string word(to_string(answer));
   section.status = {word, tone_of(answer), word};
-  if (rulings.size() > kMostRulings) {
-    section.remark(fmt::format("and {} more, none worse", rulings.size() - kMostRulings));
+  if (reasons.size() > kMostReasons) {
+    section.remark(fmt::format("and {} more, none worse", reasons.size() - kMostReasons));
   }
   return {std::move(section)};
 }

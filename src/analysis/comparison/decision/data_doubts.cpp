@@ -10,10 +10,10 @@ namespace ridge {
 namespace {
 
 void add_damage(const WorkloadReport& workload, std::string_view run,
-                std::vector<Ruling>& rulings) {
+                std::vector<Reason>& reasons) {
   for (const Note& note : workload.notes) {
     if (!note.code.is_damage()) continue;
-    rulings.push_back({"data", Answer::kInconclusive,
+    reasons.push_back({"data", Answer::kInconclusive,
                        fmt::format("The run {} is incomplete. {}", run, note.message)});
   }
 }
@@ -22,7 +22,7 @@ size_t untimed_in(const KernelReport& entry) {
   return entry.dispatches - (entry.durations ? entry.durations->dispatches : 0);
 }
 
-void add_untimed(const Comparison& comparison, std::vector<Ruling>& rulings) {
+void add_untimed(const Comparison& comparison, std::vector<Reason>& reasons) {
   Both<size_t> untimed;
   for (const KernelPair& pair : comparison.pairs) {
     untimed.before += untimed_in(*pair.kernel.before);
@@ -32,7 +32,7 @@ void add_untimed(const Comparison& comparison, std::vector<Ruling>& rulings) {
     (one.is_before ? untimed.before : untimed.after) += untimed_in(*one.kernel);
   }
   if (untimed.before + untimed.after == 0) return;
-  rulings.push_back({"data", Answer::kInconclusive,
+  reasons.push_back({"data", Answer::kInconclusive,
                      fmt::format("Some launches have no time: {} before and {} after.",
                                  untimed.before, untimed.after)});
 }
@@ -44,19 +44,19 @@ std::string extent_of(const WorkloadReport& workload) {
 
 }  // namespace
 
-std::vector<Ruling> doubts_about_data(const Comparison& comparison, bool rests_on_time) {
+std::vector<Reason> doubts_about_data(const Comparison& comparison, bool rests_on_time) {
   const auto [before, after] = comparison.workload;
-  std::vector<Ruling> rulings;
-  add_damage(*after, "after", rulings);
-  if (!is_one_workload(comparison.workload)) add_damage(*before, "before", rulings);
-  if (rests_on_time) add_untimed(comparison, rulings);
+  std::vector<Reason> reasons;
+  add_damage(*after, "after", reasons);
+  if (!is_one_workload(comparison.workload)) add_damage(*before, "before", reasons);
+  if (rests_on_time) add_untimed(comparison, reasons);
   if (!have_same_gpus(comparison.workload)) {
-    rulings.push_back(
+    reasons.push_back(
         {"data", Answer::kInconclusive,
          fmt::format("The runs used different GPUs or ranks: {} before, and {} after.",
                      extent_of(*before), extent_of(*after))});
   }
-  return rulings;
+  return reasons;
 }
 
 }  // namespace ridge

@@ -6,8 +6,8 @@
 
 namespace ridge {
 
-/// An inconclusive ruling for each sign that a run is damaged or partial, or that the two are not
+/// An inconclusive reason for each sign that a run is damaged or partial, or that the two are not
 /// runs of the same job. No decision on times or counts can be made while there is one.
-std::vector<Ruling> doubts_about_data(const Comparison& comparison, bool rests_on_time);
+std::vector<Reason> doubts_about_data(const Comparison& comparison, bool rests_on_time);
 
 }  // namespace ridge

@@ -13,7 +13,7 @@
 namespace ridge {
 namespace {
 
-Ruling rule_on_check(const CheckResult& check) {
+Reason decide_on_check(const CheckResult& check) {
   if (check.failure.empty()) {
     return {"check", Answer::kAccept, fmt::format("The check passed: {}", check.command)};
   }
@@ -33,14 +33,14 @@ std::vector<const KernelPair*> subjects_of(const Comparison& comparison,
 /// A kernel that was renamed, or launched in another way, may be the very one in question. Only the
 /// gate on a whole run can do without its counterpart, since the total holds both.
 void add_unmatched(const Comparison& comparison, const ComparisonRequest& request,
-                   std::vector<Ruling>& rulings) {
+                   std::vector<Reason>& reasons) {
   const bool needs_all_paired =
       (!request.expectations.empty() && request.pairs.empty()) ||
       (request.fail_if_slower_percent && comparison.basis == Basis::kLaunch);
   for (const UnmatchedKernel& one : comparison.unmatched) {
     const bool is_lone_choice = comparison.kernels[one.kernel_index].chosen && !one.shape_only;
     if (one.minor || !(needs_all_paired || is_lone_choice)) continue;
-    rulings.push_back(
+    reasons.push_back(
         {"pairing", Answer::kInconclusive,
          fmt::format(
              "{} is only in the run {}; --pair pairs kernels, and -k chooses which to judge.",
@@ -51,7 +51,7 @@ void add_unmatched(const Comparison& comparison, const ComparisonRequest& reques
 
 /// Launches may move from one kernel to another, so fewer of them count against the whole run
 /// alone. A launch that does less counts by itself, whatever new kernels do.
-void add_less_work(const Comparison& comparison, std::vector<Ruling>& rulings) {
+void add_less_work(const Comparison& comparison, std::vector<Reason>& reasons) {
   std::vector<std::string> subjects;
   for (const TotalChange& gpu : comparison.gpus) {
     if (gpu.less_work && !gpu.minor) subjects.push_back(gpu.label);
@@ -67,7 +67,7 @@ void add_less_work(const Comparison& comparison, std::vector<Ruling>& rulings) {
   }
   if (comparison.whole_run && comparison.whole_run->less_work) subjects = {"the run"};
   if (subjects.empty()) return;
-  rulings.push_back(
+  reasons.push_back(
       {"work", Answer::kInconclusive,
        fmt::format("The work of {} seems to be less than before. If the result is the same, say so "
                    "with --same-result.{}",
@@ -77,49 +77,49 @@ void add_less_work(const Comparison& comparison, std::vector<Ruling>& rulings) {
                        : "")});
 }
 
-/// The rulings that rest on times and counts.
-std::vector<Ruling> rule_on_measurements(const Comparison& comparison,
-                                         const ComparisonRequest& request,
-                                         const std::vector<Ruling>& doubts) {
-  std::vector<Ruling> rulings;
+/// The reasons that rest on times and counts.
+std::vector<Reason> decide_on_measurements(const Comparison& comparison,
+                                           const ComparisonRequest& request,
+                                           const std::vector<Reason>& doubts) {
+  std::vector<Reason> reasons;
   if (request.fail_if_slower_percent || !request.expectations.empty()) {
-    add_less_work(comparison, rulings);
+    add_less_work(comparison, reasons);
   }
   for (const Expectation& expectation : request.expectations) {
     for (const KernelPair* pair : subjects_of(comparison, request)) {
-      rulings.push_back(expectation.rule_on(*pair, comparison.workload));
+      reasons.push_back(expectation.evaluate(*pair, comparison.workload));
     }
   }
   if (request.fail_if_slower_percent) {
-    std::ranges::move(rule_on_gate(comparison, *request.fail_if_slower_percent),
-                      std::back_inserter(rulings));
+    std::ranges::move(decide_on_gate(comparison, *request.fail_if_slower_percent),
+                      std::back_inserter(reasons));
   }
-  add_unmatched(comparison, request, rulings);
+  add_unmatched(comparison, request, reasons);
 
   // A run that is cut short looks faster, and makes the other look slower.
 
-  if (doubts.empty()) return rulings;
-  std::erase_if(rulings, [](const Ruling& ruling) {
-    return ruling.kind == "work" || ruling.answer == Answer::kAccept;
+  if (doubts.empty()) return reasons;
+  std::erase_if(reasons, [](const Reason& reason) {
+    return reason.kind == "work" || reason.answer == Answer::kAccept;
   });
-  for (Ruling& ruling : rulings) {
-    if (ruling.answer != Answer::kReject) continue;
-    ruling.answer = Answer::kInconclusive;
-    ruling.message += " That cannot decide, for the reason above.";
+  for (Reason& reason : reasons) {
+    if (reason.answer != Answer::kReject) continue;
+    reason.answer = Answer::kInconclusive;
+    reason.message += " That cannot decide, for the reason above.";
   }
-  rulings.insert(rulings.begin(), doubts.begin(), doubts.end());
-  return rulings;
+  reasons.insert(reasons.begin(), doubts.begin(), doubts.end());
+  return reasons;
 }
 
 }  // namespace
 
 std::optional<Decision> decide(const Comparison& comparison, const ComparisonRequest& request,
-                               const std::vector<Ruling>& doubts) {
-  std::vector<Ruling> rulings = rule_on_validations(*comparison.workload.after);
-  const auto accepts = [](const Ruling& ruling) { return ruling.answer == Answer::kAccept; };
+                               const std::vector<Reason>& doubts) {
+  std::vector<Reason> reasons = decide_on_validations(*comparison.workload.after);
+  const auto accepts = [](const Reason& reason) { return reason.answer == Answer::kAccept; };
   // Wrong results are rejected even if no decision was asked for.
-  if (!request.asks_for_decision() && std::ranges::all_of(rulings, accepts)) return std::nullopt;
-  if (request.check) rulings.push_back(rule_on_check(*request.check));
+  if (!request.asks_for_decision() && std::ranges::all_of(reasons, accepts)) return std::nullopt;
+  if (request.check) reasons.push_back(decide_on_check(*request.check));
 
   // A kernel whose shapes all changed has no pair, and still a total that the gate can judge.
   const auto is_judged = [&](const TotalChange& kernel) {
@@ -127,15 +127,15 @@ std::optional<Decision> decide(const Comparison& comparison, const ComparisonReq
   };
   if (subjects_of(comparison, request).empty() &&
       std::ranges::none_of(comparison.kernels, is_judged)) {
-    rulings.push_back({"pairing", Answer::kInconclusive,
+    reasons.push_back({"pairing", Answer::kInconclusive,
                        "No kernel that matters is paired, so there is nothing to judge."});
   }
   if (request.asks_for_decision()) {
-    std::ranges::move(rule_on_measurements(comparison, request, doubts),
-                      std::back_inserter(rulings));
+    std::ranges::move(decide_on_measurements(comparison, request, doubts),
+                      std::back_inserter(reasons));
   }
-  const Answer answer = std::ranges::max(rulings, {}, &Ruling::answer).answer;
-  return Decision{answer, std::move(rulings)};
+  const Answer answer = std::ranges::max(reasons, {}, &Reason::answer).answer;
+  return Decision{answer, std::move(reasons)};
 }
 
 }  // namespace ridge

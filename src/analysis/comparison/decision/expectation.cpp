@@ -144,7 +144,7 @@ Both<std::vector<std::string>> Expectation::keys() const {
 
 bool Expectation::names_speedup() const { return contains(names_, kSpeedup); }
 
-Ruling Expectation::rule_on(const KernelPair& pair, const WorkloadPair& workload) const {
+Reason Expectation::evaluate(const KernelPair& pair, const WorkloadPair& workload) const {
   std::vector<Evidence> evidence;
   std::vector<std::string> facts;
   for (const std::string& name : names_) {

@@ -22,7 +22,7 @@ class Expectation {
 
   /// It holds, or fails, only if it does so for every value that the measurements allow. Throws a
   /// UsageError if it names something that is no single metric.
-  Ruling rule_on(const KernelPair& pair, const WorkloadPair& workload) const;
+  Reason evaluate(const KernelPair& pair, const WorkloadPair& workload) const;
 
  private:
   Program::Value compile(const Expression& expression);

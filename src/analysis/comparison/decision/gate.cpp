@@ -22,15 +22,15 @@ class Gate {
         limit_(fmt::format("{}%", percent)),
         bound_(100 / (100 + percent)) {}
 
-  std::vector<Ruling> rule() && {
-    if (comparison_.whole_run) rulings_.push_back(ruling_on(*comparison_.whole_run));
-    rule_on_gpus();
-    rule_on_kernels();
+  std::vector<Reason> rule() && {
+    if (comparison_.whole_run) reasons_.push_back(reason_for(*comparison_.whole_run));
+    decide_on_gpus();
+    decide_on_kernels();
     // Filters leave a timeline whole.
     if (comparison_.whole_run && !comparison_.is_filtered) {
-      check_against_timelines(comparison_, bound_, rulings_);
+      check_against_timelines(comparison_, bound_, reasons_);
     }
-    return std::move(rulings_);
+    return std::move(reasons_);
   }
 
  private:
@@ -38,21 +38,21 @@ class Gate {
     return time.speedup.high < bound_ && time.speedup_with_warm_up < bound_;
   }
 
-  Ruling ruling_on(const TotalChange& total) const { return ruling_on(total.label, total.time); }
+  Reason reason_for(const TotalChange& total) const { return reason_for(total.label, total.time); }
 
-  Ruling ruling_on(std::string_view subject, const TimeChange& time) const {
-    const auto ruling = [&](Answer answer, std::string_view verb, std::string_view why) {
-      return Ruling{"gate", answer,
+  Reason reason_for(std::string_view subject, const TimeChange& time) const {
+    const auto reason = [&](Answer answer, std::string_view verb, std::string_view why) {
+      return Reason{"gate", answer,
                     fmt::format("{} {} more than {} slower. {}", subject, verb, limit_, why)};
     };
     const auto unsure = [&](std::string_view why) {
-      return ruling(Answer::kInconclusive, "may be", why);
+      return reason(Answer::kInconclusive, "may be", why);
     };
     if (!time.speedup.has_interval()) return unsure(time.doubt);
     const std::string change =
         fmt::format("Its time changed by {} to {}.", time_change_text(time.speedup.high),
                     time_change_text(time.speedup.low));
-    if (is_surely_slower(time)) return ruling(Answer::kReject, "is", change);
+    if (is_surely_slower(time)) return reason(Answer::kReject, "is", change);
     if (time.speedup.high < bound_) return unsure(change + ' ' + warm_up_doubt(time));
     if (time.speedup.low < bound_) {
       const auto launches = launches_to_clear(time, bound_);
@@ -62,48 +62,48 @@ class Gate {
                                   : " More launches would not settle it; see --run-noise."));
     }
     if (time.speedup_with_warm_up < bound_) return unsure(warm_up_doubt(time));
-    return ruling(Answer::kAccept, "is not", change);
+    return reason(Answer::kAccept, "is not", change);
   }
 
   /// Among many GPUs some interval would always reach past the limit, so that alone is no
   /// objection.
-  void rule_on_gpus() {
+  void decide_on_gpus() {
     for (const TotalChange& gpu : comparison_.gpus) {
       const bool is_within =
           gpu.time.speedup.value >= bound_ && gpu.time.speedup_with_warm_up >= bound_;
-      if (!gpu.minor && !is_within) rulings_.push_back(ruling_on(gpu));
+      if (!gpu.minor && !is_within) reasons_.push_back(reason_for(gpu));
     }
   }
 
-  void rule_on_kernels() {
-    const size_t first = rulings_.size();
+  void decide_on_kernels() {
+    const size_t first = reasons_.size();
     size_t others = 0;
     std::vector<std::string> minor_but_slower;
     for (const TotalChange& kernel : comparison_.kernels) {
       if (!kernel.is_in_both()) continue;
       if (kernel.chosen || (!kernel.minor && is_surely_slower(kernel.time))) {
-        rulings_.push_back(ruling_on(kernel));
+        reasons_.push_back(reason_for(kernel));
       } else if (!kernel.minor) {
         ++others;
       } else if (is_surely_slower(kernel.time)) {
         minor_but_slower.push_back(kernel.label);
       }
     }
-    rule_on_shapes();
+    decide_on_shapes();
     const bool is_any_slower =
-        contains(std::span(rulings_).subspan(first), Answer::kReject, &Ruling::answer);
+        contains(std::span(reasons_).subspan(first), Answer::kReject, &Reason::answer);
     if (others == 0 || is_any_slower) return;
     std::string message = fmt::format(
         "No kernel with 1% of the time is surely more than {} slower ({} judged).", limit_, others);
     if (!minor_but_slower.empty()) {
       message += fmt::format(" Slower among the smaller ones: {}.", list_some(minor_but_slower));
     }
-    rulings_.push_back({"gate", Answer::kAccept, message});
+    reasons_.push_back({"gate", Answer::kAccept, message});
   }
 
   /// A kernel can gain at one problem size and lose at another. Launches that only moved from one
   /// shape to another are left to the kernel's total.
-  void rule_on_shapes() {
+  void decide_on_shapes() {
     for (const KernelPair& pair : comparison_.pairs) {
       const TotalChange& kernel = comparison_.kernels[pair.kernel_index];
 
@@ -112,7 +112,7 @@ class Gate {
           !is_surely_slower(pair.time) || is_surely_slower(kernel.time)) {
         continue;
       }
-      rulings_.push_back(ruling_on(pair.title(), pair.time));
+      reasons_.push_back(reason_for(pair.title(), pair.time));
     }
   }
 
@@ -120,12 +120,12 @@ class Gate {
   std::string limit_;
   /// The least speed-up that passes.
   double bound_;
-  std::vector<Ruling> rulings_;
+  std::vector<Reason> reasons_;
 };
 
 }  // namespace
 
-std::vector<Ruling> rule_on_gate(const Comparison& comparison, double percent) {
+std::vector<Reason> decide_on_gate(const Comparison& comparison, double percent) {
   return Gate(comparison, percent).rule();
 }
 

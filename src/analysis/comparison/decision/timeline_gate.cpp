@@ -24,7 +24,7 @@ double summed(const TimelineReport& timeline, int64_t GpuTimeline::* time) {
 
 /// Kernels that share the GPU each take longer, though together they may finish sooner.
 void allow_for_overlap(const Both<const TimelineReport*>& timeline, double step_ratio, double bound,
-                       std::vector<Ruling>& rulings) {
+                       std::vector<Reason>& reasons) {
   const auto both = [&](int64_t GpuTimeline::* time) {
     return Both<double>{summed(*timeline.before, time), summed(*timeline.after, time) / step_ratio};
   };
@@ -32,17 +32,17 @@ void allow_for_overlap(const Both<const TimelineReport*>& timeline, double step_
   const Both<double> overlap = both(&GpuTimeline::stream_overlap_ns);
   const double speedup = busy.before / busy.after;
   if (speedup < bound || overlap.after - overlap.before <= (1 - bound) * busy.before) return;
-  for (Ruling& ruling : rulings) {
-    if (ruling.answer != Answer::kReject) continue;
-    ruling.answer = Answer::kInconclusive;
-    ruling.message += fmt::format(
+  for (Reason& reason : reasons) {
+    if (reason.answer != Answer::kReject) continue;
+    reason.answer = Answer::kInconclusive;
+    reason.message += fmt::format(
         " But more kernels now run side by side, and the time in which any runs changed by {}.",
         time_change_text(speedup));
   }
 }
 
-void rule_on_spans(const Both<const TimelineReport*>& timeline, double step_ratio, double bound,
-                   std::vector<Ruling>& rulings) {
+void decide_on_spans(const Both<const TimelineReport*>& timeline, double step_ratio, double bound,
+                     std::vector<Reason>& reasons) {
   const auto span_of = [](const GpuTimeline& gpu) {
     return static_cast<double>(gpu.steady.span_ns);
   };
@@ -59,7 +59,7 @@ void rule_on_spans(const Both<const TimelineReport*>& timeline, double step_rati
     }
     const double kernels_after = static_cast<double>(gpus[i].steady.kernel_ns) / step_ratio;
     const bool is_from_gaps = span - kernels_after - gaps > kernels_after - kernels;
-    rulings.push_back(
+    reasons.push_back(
         {"gate", Answer::kInconclusive,
          fmt::format(
              "The program may still be slower. On {}, the time from its first kernel to its "
@@ -72,14 +72,14 @@ void rule_on_spans(const Both<const TimelineReport*>& timeline, double step_rati
 }  // namespace
 
 void check_against_timelines(const Comparison& comparison, double bound,
-                             std::vector<Ruling>& rulings) {
+                             std::vector<Reason>& reasons) {
   const auto [before, after] = comparison.workload;
   if (!before->timeline || !after->timeline || comparison.basis == Basis::kLaunch) return;
   const Both<const TimelineReport*> timeline{&*before->timeline, &*after->timeline};
-  if (contains(rulings, Answer::kReject, &Ruling::answer)) {
-    allow_for_overlap(timeline, comparison.step_ratio, bound, rulings);
-  } else if (!contains(rulings, Answer::kInconclusive, &Ruling::answer)) {
-    rule_on_spans(timeline, comparison.step_ratio, bound, rulings);
+  if (contains(reasons, Answer::kReject, &Reason::answer)) {
+    allow_for_overlap(timeline, comparison.step_ratio, bound, reasons);
+  } else if (!contains(reasons, Answer::kInconclusive, &Reason::answer)) {
+    decide_on_spans(timeline, comparison.step_ratio, bound, reasons);
   }
 }
 

@@ -7,9 +7,9 @@
 namespace ridge {
 
 /// The time of the kernels is not all of a program's time: they may overlap, and have gaps between
-/// them. Where two timelines contradict the gate's rulings, this makes those inconclusive or adds
+/// them. Where two timelines contradict the gate's reasons, this makes those inconclusive or adds
 /// one that is. `bound` is the least speed-up that passes.
 void check_against_timelines(const Comparison& comparison, double bound,
-                             std::vector<Ruling>& rulings);
+                             std::vector<Reason>& reasons);
 
 }  // namespace ridge
