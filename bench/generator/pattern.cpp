@@ -77,7 +77,8 @@ Pattern pattern_from_catalog() {
 }
 
 Pattern pattern_from_workload(const fs::path& path) {
-  const Recording recording = std::move(find_jobs(path).front().sources.front().read({}).front());
+  const Recording recording =
+      std::move(import::find_jobs(path).front().sources.front().read({}).front());
   const Dispatch& first = recording.dispatches.front();
   if (std::isnan(first.duration)) throw InputError("{} has no times", path.native());
 

@@ -53,7 +53,7 @@ void write_long_rows(const DataSet& data, const DataSet::Pass& pass, File& file)
 }
 
 void describe_long_workload(const DataSet& data, const fs::path& folder) {
-  write_device(data.device(), folder);
+  import::write_device(data.device(), folder);
   // Without this, rocprof-compute takes the layout to be wide.
   write_file(folder / "profiling_config.yaml", "format_rocprof_output: rocpd\n");
 }
@@ -61,7 +61,7 @@ void describe_long_workload(const DataSet& data, const fs::path& folder) {
 }  // namespace
 
 void write_wide(const DataSet& data, const fs::path& folder) {
-  write_device(data.device(), folder);
+  import::write_device(data.device(), folder);
   DataSet::Pass merged;
   for (const DataSet::Pass& pass : data.passes()) {
     if (pass.level.empty()) {

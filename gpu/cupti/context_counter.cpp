@@ -8,7 +8,7 @@
 #include "collect/nvidia/likeness.h"
 #include "cupti/vendor.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// The trace reports what the hardware sets aside, and a counted launch must look like the others.
@@ -161,4 +161,4 @@ void ContextCounter::abandon() {
   session_.reset();
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -12,7 +12,7 @@
 #include "cupti/scheduler.h"
 #include "cupti/session.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// What the parts of the injected library share. It lasts as long as the process.
 struct Job {
@@ -67,4 +67,4 @@ class ContextCounter {
   std::chrono::steady_clock::time_point last_use_;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -11,7 +11,7 @@
 #include "cupti/driver_call.h"
 #include "cupti/vendor.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 std::string chip_name(CUcontext context) {
@@ -104,4 +104,4 @@ void CounterCatalog::HostDeleter::operator()(CUpti_Profiler_Host_Object* host) c
   RIDGE_CUPTI_SYMBOL(cuptiProfilerHostDeinitialize)(&params);
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Counters, as CUPTI takes them. The text belongs to the Request.
 using CounterNames = std::vector<const char*>;
@@ -50,4 +50,4 @@ class CounterCatalog {
   Host host_;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

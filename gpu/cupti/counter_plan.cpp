@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 using Cause = protocol::Problem::Cause;
@@ -162,4 +162,4 @@ void CounterPlan::record(int32_t index, const CounterConfig& config) {
   file_.write(protocol::Pass{index}, names);
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

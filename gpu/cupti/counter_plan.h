@@ -8,7 +8,7 @@
 #include "cupti/counter_config.h"
 #include "cupti/record_file.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// The requested counters on one context's chip: all at once for a replay, or split into passes
 /// that can take turns. It records what each configuration holds, and what none can.
@@ -32,4 +32,4 @@ class CounterPlan {
   std::optional<std::vector<CounterConfig>> passes_;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

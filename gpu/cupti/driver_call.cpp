@@ -5,7 +5,7 @@
 
 #include "cupti/vendor.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 template <class Params>
@@ -98,4 +98,4 @@ std::array<uint8_t, 16> uuid_of(uint32_t gpu) {
   return std::bit_cast<std::array<uint8_t, 16>>(uuid);
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string_view>
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// What a driver function means for counting.
 enum class CallKind {
@@ -47,4 +47,4 @@ uint32_t kernel_attribute(CUfunction function, CUfunction_attribute attribute, u
 uint32_t gpu_of(CUcontext context);
 std::array<uint8_t, 16> uuid_of(uint32_t gpu);
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -11,7 +11,7 @@
 
 #include "cupti/ticker.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// The thread that the signal stopped may hold a lock that saving needs, so the wait must end.
@@ -60,4 +60,4 @@ void save_before_fatal_signal(std::function<void()> save) {
   }
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

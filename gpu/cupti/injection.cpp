@@ -21,7 +21,7 @@
 #include "cupti/tracer.h"
 #include "cupti/vendor.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// About twice what it costs to take the counters again.
@@ -119,13 +119,13 @@ void start() {
 }
 
 }  // namespace
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia
 
 // NOLINTBEGIN(readability-identifier-naming): the driver and NVTX look for these names.
 
 /// Always reports success, so that the program runs on even if it cannot be measured.
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() noexcept {
-  namespace nvidia = ridge::nvidia;
+  namespace nvidia = ridge::collect::nvidia;
   const char* folder = std::getenv(nvidia::protocol::kFolderVariable);
   if (folder == nullptr || nvidia::injection != nullptr) return 1;
   try {
@@ -141,7 +141,7 @@ extern "C" __attribute__((visibility("default"))) int InitializeInjection() noex
 extern "C" __attribute__((visibility("default"))) int InitializeInjectionNvtx2(
     void* tables) noexcept {
   try {
-    return reinterpret_cast<int (*)(void*)>(ridge::nvidia::cupti_symbol(__func__))(tables);
+    return reinterpret_cast<int (*)(void*)>(ridge::collect::nvidia::cupti_symbol(__func__))(tables);
   } catch (const std::exception&) {
     // InitializeInjection fails too, and reports why.
     return 0;

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 bool takes_symbol(const DispatchFilter& filter, const std::string& symbol) {
@@ -30,4 +30,4 @@ std::optional<uint32_t> KernelSelector::select(std::string_view symbol) {
   return kernel.number;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -9,7 +9,7 @@
 
 #include "collect/plan/dispatch_filter.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Applies the user's filter to the launches of one process. Safe to use from any thread.
 class KernelSelector {
@@ -32,4 +32,4 @@ class KernelSelector {
   std::map<std::string, Kernel, std::less<>> kernels_;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -7,7 +7,7 @@
 #include "cupti/driver_call.h"
 #include "cupti/vendor.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 using SharedGate = std::shared_lock<std::shared_timed_mutex>;
@@ -184,4 +184,4 @@ std::vector<LaunchCounter::Context*> LaunchCounter::contexts() {
   return all;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

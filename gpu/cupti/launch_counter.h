@@ -13,7 +13,7 @@
 #include "cupti/context_counter.h"
 #include "cupti/kernel_selector.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Follows the program's driver calls, and counts the launches that the schedulers choose.
 ///
@@ -60,4 +60,4 @@ class LaunchCounter {
   std::map<uint32_t, std::unique_ptr<Context>> contexts_;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -10,7 +10,7 @@
 
 #include "cupti/vendor.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 RecordFile::RecordFile(const std::string& folder) : owner_(getpid()) {
   // The process id alone is not unique: it survives exec, and containers repeat it.
@@ -47,4 +47,4 @@ void RecordFile::report(const std::exception& error) noexcept {
   }
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -10,7 +10,7 @@
 
 #include "collect/nvidia/protocol.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 template <class Record>
 void append_record(std::string& bytes, const Record& record, std::string_view tail = {}) {
@@ -64,4 +64,4 @@ class RecordFile {
   std::atomic<bool> broken_ = false;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

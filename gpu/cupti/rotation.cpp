@@ -4,7 +4,7 @@
 
 #include "collect/nvidia/likeness.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// Now and then a launch meets cold caches and takes up to this much longer. Its pass is taken
@@ -74,4 +74,4 @@ Rotation::Progress Rotation::finish_turn(uint32_t id, size_t pass,
   return site.durations.size() == passes_ ? Progress::kComplete : Progress::kGoingOn;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Lets passes take turns across the rounds of a loop.
 ///
@@ -55,4 +55,4 @@ class Rotation {
   std::map<uint32_t, Site> sites_;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -8,7 +8,7 @@
 
 #include "collect/nvidia/likeness.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 using protocol::Method;
@@ -159,4 +159,4 @@ void Scheduler::note_unsteady(uint32_t id) {
   site.need = method_ == Method::kRotation ? Need::kNothing : Need::kReplay;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -11,7 +11,7 @@
 #include "cupti/driver_call.h"
 #include "cupti/tracer.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Chooses which launches of one context to count, and how. Safe to use from any thread.
 ///
@@ -106,4 +106,4 @@ class Scheduler {
   std::deque<Site> sites_;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -14,7 +14,7 @@
 #include "cupti/driver_call.h"
 #include "cupti/vendor.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 constexpr size_t kLaunchesPerReading = 64;
@@ -155,4 +155,4 @@ std::vector<std::vector<double>> Session::read() {
   return values;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -8,7 +8,7 @@
 
 #include "cupti/counter_plan.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Makes the program's processes and contexts take turns, since a GPU has one set of counters.
 class GpuLock {
@@ -69,4 +69,4 @@ class Session {
   std::vector<uint8_t> scratch_;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

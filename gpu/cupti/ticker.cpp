@@ -5,7 +5,7 @@
 #include <mutex>
 #include <utility>
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 void block_signals() {
   sigset_t signals;
@@ -23,4 +23,4 @@ std::jthread start_ticker(std::chrono::milliseconds period, std::function<void()
   });
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -4,7 +4,7 @@
 #include <functional>
 #include <thread>
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Leaves all signals to the program's own threads.
 void block_signals();
@@ -13,4 +13,4 @@ void block_signals();
 /// program's signals.
 std::jthread start_ticker(std::chrono::milliseconds period, std::function<void()> tick);
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -6,7 +6,7 @@
 
 #include "cupti/vendor.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 using Way = protocol::Copy::Way;
@@ -236,4 +236,4 @@ void Tracer::write_pending() {
   pending_.clear();
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -13,7 +13,7 @@
 
 #include "cupti/record_file.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Records every kernel that runs, with its times. Kernels still overlap. A process has one, which
 /// must last as long as the process does. Safe to use from any thread.
@@ -66,4 +66,4 @@ class Tracer {
   uint64_t total_ns_ = 0;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

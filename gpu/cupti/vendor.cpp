@@ -4,7 +4,7 @@
 
 #include "collect/cupti_places.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 void* load_cupti() {
@@ -52,4 +52,4 @@ void check(CUresult result, const char* function) {
                 (text == nullptr ? "" : std::string(" (") + text + ')'));
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

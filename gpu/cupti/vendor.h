@@ -34,7 +34,7 @@
     return found;                                                                       \
   }()
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 class Failure : public std::runtime_error {
  public:
@@ -55,4 +55,4 @@ void* driver_symbol(const char* name);
 void check(CUptiResult result, const char* function);
 void check(CUresult result, const char* function);
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -17,7 +17,7 @@
 #include "base/ranges.h"
 #include "import/ranks.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 Analysis::Analysis(const Device& device, const Query& query, const Overrides& overrides,
                    const Catalog& catalog)
@@ -36,7 +36,7 @@ Analysis::Analysis(const Device& device, const Query& query, const Overrides& ov
   report_.device = device_.report();
 }
 
-CounterFilter Analysis::needed_counters() const {
+import::CounterFilter Analysis::needed_counters() const {
   if (selection_.every_counter) return [](std::string_view) { return true; };
   Quantities quantities = quantities_;
   const Contents any{1, {selection_.counters.begin(), selection_.counters.end()}};
@@ -204,4 +204,4 @@ WorkloadReport Analysis::finish(const Recording& last) && {
   return std::move(report_);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

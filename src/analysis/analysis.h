@@ -26,7 +26,7 @@
 #include "report/counting.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Turns a workload's recordings into its report. Its ranks need not be in memory together. The
 /// query, the overrides and the catalog must outlive it.
@@ -37,7 +37,7 @@ class Analysis {
            const Catalog& catalog);
 
   /// Accepts the counters that this analysis can use, so that no others need be read.
-  CounterFilter needed_counters() const;
+  import::CounterFilter needed_counters() const;
 
   /// Adds any rank but the last.
   void add(const Recording& recording);
@@ -81,4 +81,4 @@ class Analysis {
   WorkloadReport report_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "report/description/private_text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 using SystemField = std::pair<std::string, std::string>;
@@ -66,4 +66,4 @@ void anonymize(WorkloadReport& workload, size_t number) {
   workload.path = workload.name = fmt::format("workload {}", number);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -4,10 +4,10 @@
 
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Leaves out users, hosts, paths, URLs and the command line. The workload is then called
 /// "workload N", because its name is a folder's, which rocprofv3 names after the host.
 void anonymize(WorkloadReport& workload, size_t number);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

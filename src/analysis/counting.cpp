@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// Passes may overlap, so it is counters that are looked for.
@@ -44,4 +44,4 @@ void survey_counting(const Slice& slice, const CounterIndex& counters,
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -6,10 +6,10 @@
 #include "analysis/metrics/slice.h"
 #include "report/counting.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Adds to each entry of the slice how its launches in this recording were counted.
 void survey_counting(const Slice& slice, const CounterIndex& counters,
                      std::map<size_t, Counting>& by_entry);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

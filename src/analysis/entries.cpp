@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 std::string describe_group(const KernelReport& kernel, const Grouping& group_by) {
@@ -258,4 +258,4 @@ std::vector<size_t> Entries::finish(const KernelNames& names, WorkloadReport& re
   return chosen;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

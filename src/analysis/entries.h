@@ -17,7 +17,7 @@
 #include "query/query.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Sorts dispatches into the entries of a report: one for each kernel, or finer under --group-by.
 /// It keeps their times, and nothing else of a recording.
@@ -87,4 +87,4 @@ class Entries {
   std::vector<bool> range_matched_ = std::vector<bool>(query_.selection.dispatches.size());
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

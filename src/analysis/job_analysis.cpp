@@ -5,22 +5,31 @@
 
 #include "analysis/analysis.h"
 #include "analysis/checks/validations.h"
+#include "base/text.h"
 #include "import/ranks.h"
 #include "query/error.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
+/// Whether a folder is named after a GPU or its series, as "MI300" is for an MI300X.
+bool names_the_gpu(const std::string& folder, const Device& device) {
+  const std::string name = to_upper(folder);
+  const bool is_series = name.starts_with("MI") && to_integer(name.substr(2)).has_value();
+  return is_series || (name.size() > 3 && to_upper(device.model).starts_with(name));
+}
+
 /// Adds to the refusal the choice that would help.
-[[noreturn]] void refuse(const TooLargeError& error, const Source& source) {
-  const bool is_raw = source.layout == Source::Layout::kRocprofv3;
+[[noreturn]] void refuse(const import::TooLargeError& error, const import::Source& source) {
+  const bool is_raw = source.layout == import::Source::Layout::kRocprofv3;
   throw ChoiceError(Status::kBadInput, is_raw ? Choice::kPaths : Choice::kMetrics,
                     fmt::format("{}. Choose one {} at a time", error.what(),
                                 is_raw ? "file" : "block or metric"));
 }
 
 /// Throws an InputError if one of several ranks has nothing to read.
-std::vector<Recording> read_rank(const Job& job, const Source& source, const ReadOptions& options) {
+std::vector<Recording> read_rank(const import::Job& job, const import::Source& source,
+                                 const import::ReadOptions& options) {
   std::vector<Recording> recordings = source.read(options);
   if (recordings.empty() && job.sources.size() > 1) {
     throw InputError("{} holds no dispatches", source.folder.native());
@@ -30,12 +39,12 @@ std::vector<Recording> read_rank(const Job& job, const Source& source, const Rea
 
 }  // namespace
 
-void read_job(const Job& job, const ChooseCounters& choose_counters,
-              const ShowJobProgress& show_progress, const UseRecording& use,
+void read_job(const import::Job& job, const ChooseCounters& choose_counters,
+              const import::ShowJobProgress& show_progress, const UseRecording& use,
               const StartOver& start_over) {
   size_t done = 0;
-  CounterFilter needed;
-  ReadOptions options{.choose_counters = [&](const Device& device) {
+  import::CounterFilter needed;
+  import::ReadOptions options{.choose_counters = [&](const Device& device) {
     if (!needed) needed = choose_counters(device);
     return needed;
   }};
@@ -45,19 +54,19 @@ void read_job(const Job& job, const ChooseCounters& choose_counters,
                     (static_cast<double>(done) + share) / static_cast<double>(job.sources.size()));
     };
   }
-  Job readable = job;
+  import::Job readable = job;
   readable.sources.clear();
   std::optional<InputError> first_failure;
-  for (const Source& source : job.sources) {
+  for (const import::Source& source : job.sources) {
     std::vector<Recording> recordings;
     try {
       recordings = read_rank(job, source, options);
       readable.sources.push_back(source);
-    } catch (const TooLargeError& error) {
+    } catch (const import::TooLargeError& error) {
       refuse(error, source);
     } catch (const InputError& error) {
       // Ridge writes a workload whole, so a fault there is of the copy, and not of the rank.
-      if (source.layout == Source::Layout::kRidge) throw;
+      if (source.layout == import::Source::Layout::kRidge) throw;
       if (!first_failure) first_failure = error;
     }
     ++done;
@@ -70,18 +79,23 @@ void read_job(const Job& job, const ChooseCounters& choose_counters,
   if (!first_failure) return;
   if (readable.sources.empty()) throw InputError(*first_failure);
   // Only now is it known which rank is the last. Looking ahead would hold two ranks in memory.
-  note_missing_ranks(readable, first_failure->what());
+  import::note_missing_ranks(readable, first_failure->what());
   start_over();
   read_job(readable, choose_counters, show_progress, use, start_over);
 }
 
-std::string workload_name(const Job& job, const Recording& last) {
-  return last.label.empty() ? job.name : job.name + '/' + last.label;
+std::string workload_name(const import::Job& job, const Recording& last) {
+  // A GPU's name says nothing of the run.
+  const bool says_little = names_the_gpu(job.name, last.device);
+  const std::string name =
+      says_little ? (fs::canonical(job.path).parent_path().filename() / job.name).native()
+                  : job.name;
+  return last.label.empty() ? name : name + '/' + last.label;
 }
 
-std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query,
+std::vector<WorkloadReport> analyze_job(const import::Job& job, const Query& query,
                                         const Overrides& overrides, const Catalog& catalog,
-                                        const ShowJobProgress& show_progress) {
+                                        const import::ShowJobProgress& show_progress) {
   std::optional<Analysis> analysis;
   const auto analysis_for = [&](const Device& device) -> Analysis& {
     return analysis ? *analysis : analysis.emplace(device, query, overrides, catalog);
@@ -113,4 +127,4 @@ std::vector<WorkloadReport> analyze_job(const Job& job, const Query& query,
   return reports;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

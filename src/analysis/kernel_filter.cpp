@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 bool select_by_name(const std::string& selector, const std::vector<std::string_view>& names,
                     const std::vector<std::string>& short_names, std::vector<bool>& selected) {
@@ -43,4 +43,4 @@ std::vector<bool> select_kernels(const std::vector<std::string>& selectors,
   return selected;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Marks the kernels that have this whole name, or else those that it matches as a part or a glob.
 /// False if there are none.
@@ -17,4 +17,4 @@ std::vector<bool> select_kernels(const std::vector<std::string>& selectors,
                                  const std::vector<std::string_view>& names,
                                  const std::vector<std::string>& short_names);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -3,7 +3,7 @@
 #include "analysis/kernel_filter.h"
 #include "model/short_name.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// A kernel takes the first nickname that fits it. One that fits none may be for another workload.
@@ -48,4 +48,4 @@ std::string KernelNames::short_name(std::string_view name) const {
   return place ? short_names_[*place] : short_kernel_name(name);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

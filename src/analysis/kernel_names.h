@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "query/query.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// The kernels of a workload in the order of their time, and which of them -k selects.
 class KernelNames {
@@ -30,4 +30,4 @@ class KernelNames {
   StringMap<size_t> places_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

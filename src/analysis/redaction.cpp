@@ -7,7 +7,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
@@ -166,4 +166,4 @@ std::string Redaction::apply(std::string text, Author author) const {
   return without_names(author == Author::kUser ? without_hosts(text) : std::move(text));
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Takes out of texts what tells who ran a program, and where. A path is cut to its file name, and
 /// all else that goes is replaced by an ellipsis.
@@ -38,4 +38,4 @@ class Redaction {
   std::set<std::string, std::greater<>> names_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 #include "base/ranges.h"
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr auto kSamples = [](const auto& row) { return row.count.samples; };
@@ -93,4 +93,4 @@ std::optional<PcSampleReport> SampleAnalysis::finish(const Query& query, const K
   return report;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

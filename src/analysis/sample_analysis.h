@@ -13,7 +13,7 @@
 #include "query/query.h"
 #include "report/pc_samples.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Adds up the PC samples of a job's ranks by kernel, instruction and source line.
 class SampleAnalysis {
@@ -49,4 +49,4 @@ class SampleAnalysis {
   MetricAccumulator all_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace ridge {
+namespace ridge::inline base {
 
 void CsvText::start_cell() {
   if (in_row_) text_ += ',';
@@ -44,4 +44,4 @@ void CsvText::end_row() {
   in_row_ = false;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

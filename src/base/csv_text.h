@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// Builds comma-separated text, one cell at a time.
 class CsvText {
@@ -29,4 +29,4 @@ class CsvText {
   bool in_row_ = false;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline base

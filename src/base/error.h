@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// The program's exit statuses.
 enum class Status {
@@ -42,4 +42,4 @@ using UsageError = ErrorWithStatus<Status::kUsage>;
 /// Something could not be read, written or measured.
 using InputError = ErrorWithStatus<Status::kBadInput>;
 
-}  // namespace ridge
+}  // namespace ridge::inline base

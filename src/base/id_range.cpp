@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline base {
 
 IdRange parse_id_range(std::string_view word) {
   const auto id = [&](std::string_view digits) {
@@ -29,4 +29,4 @@ std::string to_string(const IdRange& range) {
   return fmt::format("{}-{}", range.first, range.last);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <boost/describe/class.hpp>
 #include <cstdint>
 #include <limits>
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// Inclusive.
 struct IdRange {
@@ -15,10 +16,11 @@ struct IdRange {
   bool contains(int64_t id) const { return id >= first && id <= last; }
   bool operator==(const IdRange&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(IdRange, (), (first, last))
 
 /// Dispatch ids as users type them: 7, 3-9, 3:9, >7 or <7. Throws a UsageError for anything else.
 IdRange parse_id_range(std::string_view word);
 /// Text that parses back to the range.
 std::string to_string(const IdRange& range);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 /// Appends the escape of the first character of `rest`, and returns how many bytes that has.
@@ -102,4 +102,4 @@ std::string json_text(const json::value& value, size_t indent) {
   return text;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

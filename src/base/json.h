@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::inline base {
 
 namespace json = boost::json;
 
@@ -24,4 +24,4 @@ std::string json_text(const json::value& value, size_t indent = 0);
 /// Appends `value` as json_text would write it.
 void append_json_string(std::string& text, std::string_view value);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

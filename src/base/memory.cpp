@@ -8,7 +8,7 @@
 #include <limits>
 #include <string>
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 constexpr uint64_t kUnlimited = std::numeric_limits<uint64_t>::max();
@@ -51,4 +51,4 @@ uint64_t available_memory() {
                    process_limit(RLIMIT_DATA)});
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -8,7 +8,7 @@
 #include <initializer_list>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 std::string scaled(double value, std::initializer_list<std::string_view> units) {
@@ -61,4 +61,4 @@ std::string brief_rate(double giga, std::string_view unit) {
 
 std::string brief_bytes(double bytes) { return scaled(bytes, {"B", "kB", "MB", "GB", "TB"}); }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

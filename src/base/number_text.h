@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// Appends the shortest digits that read back as `value`, which must be finite.
 void append_exact(std::string& text, double value);
@@ -26,4 +26,4 @@ std::string brief_rate(double giga, std::string_view unit);
 /// "268 MB".
 std::string brief_bytes(double bytes);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -7,7 +7,7 @@
 #include <exception>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline base {
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {
   std::vector<std::exception_ptr> failures(count);
@@ -37,4 +37,4 @@ void parallel_in_order(size_t count, const std::function<std::string(size_t)>& m
           tbb::make_filter<std::string, void>(tbb::filter_mode::serial_in_order, use));
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

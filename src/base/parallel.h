@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// Calls `work` for 0 to count - 1 on all cores. Rethrows the failure of the lowest index, so that
 /// the error a user sees does not depend on timing.
@@ -15,4 +15,4 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work);
 void parallel_in_order(size_t count, const std::function<std::string(size_t)>& make,
                        const std::function<void(const std::string&)>& use);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// C++23's std::ranges::contains.
 template <class Range, class Value, class Key = std::identity>
@@ -36,4 +36,4 @@ auto mapped(const Range& items, const Make& make) {
   return results;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-namespace ridge {
+namespace ridge::inline base {
 
 namespace {
 
@@ -72,4 +72,4 @@ double percent_of(int64_t part, int64_t whole) {
   return 100 * static_cast<double>(part) / static_cast<double>(whole);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

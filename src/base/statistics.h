@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// Reorders `values`, which must not be empty or hold NaN.
 double median_in_place(std::span<double> values);
@@ -18,4 +18,4 @@ long double exact_sum(std::span<const double> values);
 /// NaN if `whole` is 0.
 double percent_of(int64_t part, int64_t whole);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -14,7 +14,7 @@
 #include <cstring>
 #include <stdexcept>
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 struct Character {
@@ -188,4 +188,4 @@ std::string elide(std::string_view text, size_t width) {
   return std::string(text.substr(0, kept)) + "…";
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

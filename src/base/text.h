@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline base {
 
 struct StringHash {
   using is_transparent = void;
@@ -55,4 +55,4 @@ size_t display_width(std::string_view text);
 /// Printable text cut to `width` columns, ending in an ellipsis if anything was lost.
 std::string elide(std::string_view text, size_t width);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -5,7 +5,7 @@
 
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 constexpr auto kUnits = std::to_array<Unit>({
@@ -62,4 +62,4 @@ std::optional<TimeUnit> find_time_unit(std::string_view label) {
   return find_by_label(kTimeUnits, label);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// What a unit measures, as far as any code needs to tell units apart.
 enum class Dimension { kTime, kPercent, kBytes, kOther };
@@ -27,4 +27,4 @@ struct TimeUnit {
 
 std::optional<TimeUnit> find_time_unit(std::string_view label);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

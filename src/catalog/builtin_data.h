@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::inline catalog {
 
 /// The build compiles each file of data/ into the program in this form.
 struct DataFile {
@@ -15,4 +15,4 @@ struct DataFile {
 /// Returns all of data/. The tool embed_data writes the definition of this function.
 std::span<const DataFile> builtin_data();
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

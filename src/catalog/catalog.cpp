@@ -7,7 +7,7 @@
 #include "base/ranges.h"
 #include "catalog/loader.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 namespace {
 
 bool matches(const std::string& pattern, const std::string& arch) {
@@ -116,4 +116,4 @@ std::vector<std::string> Catalog::listed_architectures() const {
   return names;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

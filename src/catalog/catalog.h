@@ -11,7 +11,7 @@
 #include "catalog/chip.h"
 #include "catalog/definitions.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 
 /// The catalog holds what Ridge knows of chips, metrics, panels and rules: all of data/, and any
 /// files of the user's.
@@ -37,4 +37,4 @@ class Catalog {
   mutable std::map<std::string, std::unique_ptr<Chip>> chips_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

@@ -7,7 +7,7 @@
 #include "base/ranges.h"
 #include "catalog/metric_graph.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 
 Chip::Chip(std::string arch, std::vector<const Family*> lineage, const Definitions& definitions)
     : arch_(std::move(arch)), lineage_(std::move(lineage)), definitions_(definitions) {
@@ -237,4 +237,4 @@ void Chip::add_block(const PanelDefinition& panel) {
   blocks_.push_back(std::move(block));
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

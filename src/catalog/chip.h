@@ -13,7 +13,7 @@
 #include "formula/expression.h"
 #include "model/vocabulary.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 
 struct Formula {
   std::string_view text;
@@ -150,4 +150,4 @@ class Chip {
   ChartLayout chart_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

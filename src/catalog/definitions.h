@@ -13,7 +13,7 @@
 #include "model/device.h"
 #include "model/vendor.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 
 // These types hold the files of data/ as they are written, for all chips at once. A Chip resolves
 // them for one architecture. docs/catalog.md describes their fields.
@@ -256,4 +256,4 @@ struct Definitions {
   std::map<std::string, std::string> stall_reasons;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

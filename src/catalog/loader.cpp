@@ -10,7 +10,7 @@
 #include "catalog/node.h"
 #include "catalog/yaml.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 namespace {
 
 /// Parsing data/ is a fixed cost of every command, so its nodes are not allocated one by one.
@@ -410,4 +410,4 @@ void load_user_definitions(const fs::path& path, Definitions& definitions) {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "model/launch.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 namespace {
 
 // Limits on a formula once the metrics that it names, and its channels, are written out.
@@ -116,4 +116,4 @@ void link_metrics(std::deque<Metric>& metrics, const StringMap<Metric*>& by_key)
   for (Metric& metric : metrics) linker.link(metric);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

@@ -2,10 +2,10 @@
 
 #include "catalog/chip.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 
 /// Follows the references between metrics to set `supported` and `per_channel`. Throws an
 /// InputError for an unknown name, a cycle, or a formula that expands beyond reason.
 void link_metrics(std::deque<Metric>& metrics, const StringMap<Metric*>& by_key);
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

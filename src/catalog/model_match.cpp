@@ -7,7 +7,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 namespace {
 
 using Models = std::vector<const Model*>;
@@ -70,4 +70,4 @@ ModelMatch match_model(const Device& device, const Chip& chip) {
   return {models.size() == 1 ? models.front()->name : "", table_facts(models, chip)};
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

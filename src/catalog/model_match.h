@@ -6,7 +6,7 @@
 #include "catalog/chip.h"
 #include "model/device.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 
 /// A match holds what the chip table says of one device.
 struct ModelMatch {
@@ -25,4 +25,4 @@ struct ModelMatch {
 /// Finds the model by the chip id, then by the name, then by the number of compute units.
 ModelMatch match_model(const Device& device, const Chip& chip);
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

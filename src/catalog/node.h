@@ -12,7 +12,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 
 /// A node reads one place of a YAML file, and says where that is when its content is wrong.
 class Node {
@@ -107,4 +107,4 @@ class Node {
   const Node* parent_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

@@ -13,7 +13,7 @@
 #include "base/json.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 namespace {
 
 constexpr size_t kMaxYamlFileBytes = size_t{4} << 20;
@@ -154,4 +154,4 @@ std::string yaml_as_json(const fs::path& path) {
   return documents.empty() ? "null" : std::move(documents.front());
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

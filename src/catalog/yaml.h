@@ -5,7 +5,7 @@
 
 #include "base/io/file.h"
 
-namespace ridge {
+namespace ridge::inline catalog {
 
 // These functions turn YAML files into JSON text, which is the form that the loader reads.
 
@@ -21,4 +21,4 @@ std::vector<std::string> yaml_documents_as_json(const fs::path& path);
 /// Converts a file that may have only one document.
 std::string yaml_as_json(const fs::path& path);
 
-}  // namespace ridge
+}  // namespace ridge::inline catalog

@@ -13,7 +13,7 @@
 #include "import/rocprofv3/rocprofv3.h"
 #include "numerics/record.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 void write_all(File file, const std::function<void(File&)>& write) {
@@ -24,9 +24,10 @@ void write_all(File file, const std::function<void(File&)>& write) {
 /// A workload holds its tables and databases, and perhaps also the user's earlier reports.
 bool could_be_input(const fs::path& file) {
   const std::string name = file.filename();
-  return is_rocprof_compute_file(file) || is_rocprofv3_file(file) || name.starts_with("SQ") ||
-         name.ends_with(".zst") || name.ends_with("agent_info.csv") || name == kSysinfoFile ||
-         name == kRoofsFile || name == kManifestFile || name == kValidationFile ||
+  return import::is_rocprof_compute_file(file) || import::is_rocprofv3_file(file) ||
+         name.starts_with("SQ") || name.ends_with(".zst") || name.ends_with("agent_info.csv") ||
+         name == import::kSysinfoFile || name == import::kRoofsFile ||
+         name == import::kManifestFile || name == collect::kValidationFile ||
          name == "timestamps.csv";
 }
 
@@ -95,4 +96,4 @@ void warn_of(const Notes& notes) {
   for (const Note& note : notes) warn(note.message);
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -6,7 +6,7 @@
 #include "base/io/file.h"
 #include "model/note.h"
 
-namespace ridge {
+namespace ridge::cli {
 
 /// Calls `write` for standard output if `path` is empty, else for a file that appears whole or not
 /// at all. Refuses to replace a file that this process has read by the time `write` returns, or to
@@ -31,4 +31,4 @@ bool lies_in(const fs::path& path, const fs::path& folder);
 /// Throws a UsageError if `folder` is or holds the working directory, which is likely a slip.
 void check_spares_working_directory(const fs::path& folder);
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 constexpr auto kExamples = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -39,4 +39,4 @@ std::vector<std::string> examples_of(std::string_view command) {
   return examples;
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

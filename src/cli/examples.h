@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-namespace ridge {
+namespace ridge::cli {
 
 /// The command lines that end the help of a command, or of "ridge" itself.
 std::vector<std::string> examples_of(std::string_view command);
 
-}  // namespace ridge
+}  // namespace ridge::cli

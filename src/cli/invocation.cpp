@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 /// Scripts take the version from the original's frame. They get the one whose ids Ridge has.
@@ -49,4 +49,4 @@ void add_general_flags(CLI::App& app) {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -8,7 +8,7 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// Whether the program was started through a link of that name, and so probably by a script that
 /// expects the original's output.
@@ -25,4 +25,4 @@ std::vector<std::string> take_application(int& argc, char** argv);
 /// all be there.
 void add_general_flags(CLI::App& app);
 
-}  // namespace ridge
+}  // namespace ridge::cli

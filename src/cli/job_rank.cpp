@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 /// Not SLURM_NTASKS: a batch script has that too, though it runs only once.
@@ -28,4 +28,4 @@ std::optional<JobRank> find_job_rank() {
   return std::nullopt;
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace ridge {
+namespace ridge::cli {
 
 struct JobRank {
   int64_t rank = 0;
@@ -13,4 +13,4 @@ struct JobRank {
 /// This process's place, if mpirun or srun started it as one of several.
 std::optional<JobRank> find_job_rank();
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -21,7 +21,7 @@
 #include "query/error.h"
 #include "store/server.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 constexpr const char* kProgramFooter =
@@ -85,7 +85,7 @@ Status run(int argc, char** argv) {
 Status run_and_report(int argc, char** argv) {
   survive_failed_writes();
   const auto report = [&](const std::string& message) {
-    warn(without_secret_urls(message, std::span(argv, argc)));
+    warn(store::without_secret_urls(message, std::span(argv, argc)));
   };
   try {
     return run(argc, argv);
@@ -106,6 +106,6 @@ Status run_and_report(int argc, char** argv) {
 }
 
 }  // namespace
-}  // namespace ridge
+}  // namespace ridge::cli
 
-int main(int argc, char** argv) { return static_cast<int>(ridge::run_and_report(argc, argv)); }
+int main(int argc, char** argv) { return static_cast<int>(ridge::cli::run_and_report(argc, argv)); }

@@ -7,7 +7,7 @@
 #include "cli/examples.h"
 #include "cli/invocation.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 /// CLI11 appends a validator's words to the name of the type: "FORMAT:{txt,json}".
@@ -78,4 +78,4 @@ CommandOutline outline_of(const CLI::App& command) {
   return outline;
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -6,9 +6,9 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// A command and those below it, without what is hidden.
 CommandOutline outline_of(const CLI::App& command);
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 using namespace std::chrono_literals;
@@ -37,8 +37,8 @@ void Progress::show(std::string_view subject, double share_done) {
   std::fputs(line.c_str(), stderr);
 }
 
-ShowJobProgress begin_progress() {
+import::ShowJobProgress begin_progress() {
   return std::bind_front(&Progress::show, std::make_shared<Progress>());
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

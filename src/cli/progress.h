@@ -6,7 +6,7 @@
 
 #include "import/discovery.h"
 
-namespace ridge {
+namespace ridge::cli {
 
 /// Shows on standard error how far long work has come, and nothing for short work.
 class Progress {
@@ -29,6 +29,6 @@ class Progress {
 };
 
 /// Gives a function that shows a Progress of its own for as long as it lives.
-ShowJobProgress begin_progress();
+import::ShowJobProgress begin_progress();
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -5,20 +5,20 @@
 #include "report/description/json_schema.h"
 #include "store/store.h"
 
-namespace ridge {
+namespace ridge::cli {
 
 std::string output_schema() {
   JsonSchema schema;
   schema.add<Report, Comparison, ResourceReport, ResourceDifference, Validation, DoctorReport,
-             PassPlan, ImportList>();
+             PassPlan, store::ImportList>();
   return schema.text("Ridge's output");
 }
 
 std::string page_schema() {
   JsonSchema schema;
-  schema.add<IndexAnswer, KernelsAnswer, TablesAnswer, ChannelSeries, ComparisonAnswer, SidesAnswer,
-             Report>();
+  schema.add<output::IndexAnswer, output::KernelsAnswer, output::TablesAnswer,
+             output::ChannelSeries, output::ComparisonAnswer, output::SidesAnswer, Report>();
   return schema.text("Page data");
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

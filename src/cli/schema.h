@@ -4,7 +4,7 @@
 
 #include <string>
 
-namespace ridge {
+namespace ridge::cli {
 
 /// It covers every document that a command prints.
 std::string output_schema();
@@ -12,4 +12,4 @@ std::string output_schema();
 /// It covers what the browser's page is sent. The page's TypeScript types are made from it.
 std::string page_schema();
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -11,7 +11,7 @@
 #include "collect/checks/rocm.h"
 #include "collect/machine.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 std::vector<Check> check_amd(const Machine& machine, const Needs& needs) {
@@ -57,4 +57,4 @@ void require_ready(const Machine& machine, const Needs& needs) {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

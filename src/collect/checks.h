@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace ridge {
+namespace ridge::collect {
 
 struct Machine;
 
@@ -50,4 +50,4 @@ std::vector<Check> check_machine(const Machine& machine, const Needs& needs = {}
 /// Throws an InputError with the first certain failure and its remedy.
 void require_ready(const Machine& machine, const Needs& needs = {});
 
-}  // namespace ridge
+}  // namespace ridge::collect

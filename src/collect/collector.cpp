@@ -7,7 +7,7 @@
 #include "collect/machine.h"
 #include "collect/nvidia/cupti_collector.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 void Collector::check(const RunPlan& plan) const {
   if (plan.sampling) throw UsageError("Ridge samples program counters only on AMD GPUs");
@@ -31,4 +31,4 @@ std::unique_ptr<Collector> open_collector(const Machine& machine, const Catalog&
   return std::make_unique<amd::Rocprofv3Collector>(machine.rocm, device, catalog.chip(device.arch));
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

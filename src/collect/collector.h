@@ -14,7 +14,7 @@
 #include "import/runs/run.h"
 #include "model/device.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// Counters that must be read for the same launch, spelt as in formulas. A name that ends in
 /// "[]" stands for a value for each L2 channel.
@@ -79,7 +79,7 @@ enum class Multiplexing {
 /// What the application gave, however it ended.
 struct Collected {
   /// Empty only if it failed before any launch was recorded.
-  std::vector<Run> runs;
+  std::vector<import::Run> runs;
   Ending ending;
 };
 
@@ -113,4 +113,4 @@ Device profiled_device(const Machine& machine, const Catalog& catalog);
 /// The collector for a machine that has passed require_ready.
 std::unique_ptr<Collector> open_collector(const Machine& machine, const Catalog& catalog);
 
-}  // namespace ridge
+}  // namespace ridge::collect

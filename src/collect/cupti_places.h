@@ -7,7 +7,7 @@
 
 #include "base/io/installation.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Where the library that is injected into a profiled program belongs.
 inline std::filesystem::path collector_library() { return installed_file("libridge_cupti.so"); }
@@ -28,4 +28,4 @@ inline std::vector<std::string> places_of(const std::string& library) {
   return places;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -4,7 +4,7 @@
 
 #include "collect/amd/rocm.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 GpuLibrary GpuLibrary::cuda() { return {"the NVIDIA driver", {"libcuda.so.1"}, "cuGetErrorName"}; }
 
@@ -47,4 +47,4 @@ std::string GpuLibrary::error_name(int error) const {
   return name != nullptr ? name : fmt::format("error {}", error);
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

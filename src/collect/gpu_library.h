@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// The CUDA driver or the HIP runtime, loaded at run time so that Ridge builds and starts without
 /// either. All their functions return an error code, which is 0 for success.
@@ -43,4 +43,4 @@ class GpuLibrary {
   void* handle_ = nullptr;
 };
 
-}  // namespace ridge
+}  // namespace ridge::collect

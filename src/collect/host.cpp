@@ -7,7 +7,7 @@
 #include "collect/system_files.h"
 #include "import/rocprof_compute/sysinfo.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 /// "Thu Jul 10 21:33:20 2025 (UTC)".
@@ -29,7 +29,7 @@ std::string system_property(std::string_view path, char separator, const char* n
 
 void add_host_details(Device& device) {
   const auto set = [&](std::string_view column, std::string_view value) {
-    set_sysinfo_field(device, column, value);
+    import::set_sysinfo_field(device, column, value);
   };
   set("timestamp", timestamp());
   set("hostname", system_text("/proc/sys/kernel/hostname"));
@@ -47,4 +47,4 @@ bool has_capability(int capability) {
   return (mask.value_or(0) >> capability & 1) != 0;
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

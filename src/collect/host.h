@@ -2,7 +2,7 @@
 
 #include "model/device.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// Adds the time and what is known of this computer to the details, under the column names of
 /// sysinfo.csv: "hostname", "cpu_model", "linux_distro" and so on.
@@ -11,4 +11,4 @@ void add_host_details(Device& device);
 /// Whether this process has a privilege of Linux, such as CAP_SYS_PTRACE.
 bool has_capability(int capability);
 
-}  // namespace ridge
+}  // namespace ridge::collect

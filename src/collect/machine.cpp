@@ -8,7 +8,7 @@
 #include "collect/system_files.h"
 #include "import/rocprof_compute/sysinfo.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 constexpr std::string_view kAmdPciVendor = "0x1002";
@@ -69,10 +69,10 @@ Machine inspect_machine(const Catalog& catalog) {
   Device host;
   add_host_details(host);
   add_details(machine.nvidia.gpus, host);
-  set_sysinfo_field(host, "rocm_version", machine.rocm.version);
+  import::set_sysinfo_field(host, "rocm_version", machine.rocm.version);
   add_details(machine.amd.gpus, host);
   add_details(machine.amd.visible, host);
   return machine;
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

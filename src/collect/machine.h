@@ -10,7 +10,7 @@
 #include "model/device.h"
 #include "model/vendor.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// The GPUs and the GPU software of this computer.
 struct Machine {
@@ -29,4 +29,4 @@ struct Machine {
 /// of ROCm. The catalog must outlive the machine.
 Machine inspect_machine(const Catalog& catalog);
 
-}  // namespace ridge
+}  // namespace ridge::collect

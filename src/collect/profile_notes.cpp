@@ -11,7 +11,7 @@
 #include "import/ridge/ridge_format.h"
 #include "model/short_name.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 constexpr const char* kLaterRunStopped = "A later run did not finish";
@@ -100,8 +100,8 @@ bool was_stopped(const Recording& recording) {
 bool was_stopped(const fs::path& workload) {
   // The text is searched, since a damaged manifest must not keep a profile from replacing it.
   const std::string code = fmt::format("\"{}\"", NoteCode(NoteCode::program_stopped).name());
-  return is_ridge_workload(workload) &&
-         read_file(workload / kManifestFile).find(code) != std::string::npos;
+  return import::is_ridge_workload(workload) &&
+         read_file(workload / import::kManifestFile).find(code) != std::string::npos;
 }
 
 void require_wanted_launches(const Recording& recording, const DispatchFilter& filter) {
@@ -132,4 +132,4 @@ void require_wanted_launches(const Recording& recording, const DispatchFilter& f
                    list_some(descriptions, kMostListed));
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -5,7 +5,7 @@
 #include "collect/plan/plan.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 struct ProfileState {
   const CounterPlan& plan;
@@ -40,4 +40,4 @@ bool was_stopped(const fs::path& workload);
 /// launches.
 void require_wanted_launches(const Recording& recording, const DispatchFilter& filter);
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 TemporaryFolder make_scratch() {
@@ -23,4 +23,4 @@ TemporaryFolder make_scratch() {
 
 ScratchFolder::ScratchFolder() : folder_(make_scratch()) {}
 
-}  // namespace ridge
+}  // namespace ridge::collect

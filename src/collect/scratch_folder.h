@@ -2,7 +2,7 @@
 
 #include "base/io/temporary_folder.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// A private folder under TMPDIR for a collector's raw output, removed with all it holds.
 class ScratchFolder {
@@ -16,4 +16,4 @@ class ScratchFolder {
   TemporaryFolder folder_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 bool is_program(const fs::path& path) {
@@ -66,4 +66,4 @@ fs::path find_program(std::string_view name) {
   return {};
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

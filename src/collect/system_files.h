@@ -8,7 +8,7 @@
 
 #include "base/io/file.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// Where an absolute path such as "/sys/class/kfd" is found: below RIDGE_SYSROOT, if that is set.
 fs::path system_path(std::string_view absolute);
@@ -31,4 +31,4 @@ Properties read_properties(const fs::path& path, char separator);
 /// The executable that a shell would run for `name`, or an empty path.
 fs::path find_program(std::string_view name);
 
-}  // namespace ridge
+}  // namespace ridge::collect

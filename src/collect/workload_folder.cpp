@@ -16,22 +16,23 @@
 #include "import/rocprof_compute/rocprof_compute.h"
 #include "import/rocprof_compute/sysinfo.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 bool has_name_of_ours(const fs::path& file) {
-  constexpr std::array kNames = {kManifestFile,  kSysinfoFile,    kRoofsFile,     kDispatchesFile,
-                                 kPcSamplesFile, kValidationFile, kRankRecordFile};
+  constexpr std::array kNames = {
+      import::kManifestFile,  import::kSysinfoFile, import::kRoofsFile,     import::kDispatchesFile,
+      import::kPcSamplesFile, kValidationFile,      import::kRankRecordFile};
   const std::string name = file.filename();
   const size_t digits = std::min(name.find_first_of("0123456789"), name.size());
   const auto pass = to_integer(name.substr(digits, name.find('.') - digits));
-  return contains(kNames, name) || contains(kTimelineFiles, name) ||
-         (pass && name == pass_file_name(static_cast<size_t>(*pass)));
+  return contains(kNames, name) || contains(import::kTimelineFiles, name) ||
+         (pass && name == import::pass_file_name(static_cast<size_t>(*pass)));
 }
 
 /// Counters or PC samples of rocprof-compute's.
 bool is_measurement(const fs::path& file) {
-  return is_rocprof_compute_file(file) ||
+  return import::is_rocprof_compute_file(file) ||
          file.filename().native().find("ps_file_") != std::string::npos;
 }
 
@@ -45,9 +46,10 @@ bool belongs_to_a_workload(const fs::path& file) {
 
 /// A sysinfo.csv among other files says too little. With roofs, it is what --bench-only leaves.
 bool is_replaceable(const fs::path& folder) {
-  if (fs::exists(folder / kDispatchesFile) || is_ridge_workload(folder)) return true;
-  if (!fs::exists(folder / kSysinfoFile)) return false;
-  return fs::exists(folder / kRoofsFile) ||
+  if (fs::exists(folder / import::kDispatchesFile) || import::is_ridge_workload(folder))
+    return true;
+  if (!fs::exists(folder / import::kSysinfoFile)) return false;
+  return fs::exists(folder / import::kRoofsFile) ||
          std::ranges::any_of(list_folder(folder), is_measurement) ||
          std::ranges::distance(fs::directory_iterator(folder)) == 1;
 }
@@ -62,8 +64,8 @@ fs::path place_for_folder(const fs::path& path) {
 }
 
 std::optional<fs::file_time_type> time_of_manifest(const fs::path& folder) {
-  if (!is_ridge_workload(folder)) return std::nullopt;
-  return fs::last_write_time(folder / kManifestFile);
+  if (!import::is_ridge_workload(folder)) return std::nullopt;
+  return fs::last_write_time(folder / import::kManifestFile);
 }
 
 bool is_real_folder(const fs::path& path) { return fs::is_directory(fs::symlink_status(path)); }
@@ -71,7 +73,7 @@ bool is_real_folder(const fs::path& path) { return fs::is_directory(fs::symlink_
 /// The manifest goes first and comes back last, so that files of two runs never pass for a
 /// workload.
 void remove_own_files(const fs::path& folder, const std::function<bool(const fs::path&)>& stays) {
-  fs::remove(folder / kManifestFile);
+  fs::remove(folder / import::kManifestFile);
   for (const fs::path& file : list_folder(folder)) {
     if (has_name_of_ours(file) && !is_real_folder(file) && !stays(file.filename()))
       fs::remove(file);
@@ -91,7 +93,7 @@ void check_workload_target(const fs::path& folder, bool overwrite) {
 }
 
 bool hides_ranks(const fs::path& folder) {
-  return is_ridge_workload(folder) ||
+  return import::is_ridge_workload(folder) ||
          (fs::is_directory(folder) && std::ranges::any_of(list_folder(folder), is_measurement));
 }
 
@@ -135,10 +137,10 @@ Notes WorkloadFolder::take_files(const fs::path& staged, Succession succession) 
     }
     if (is_real_folder(target)) fail_to_write(target, make_error_code(std::errc::is_a_directory));
     inherit_permissions(entry, target);
-    files.insert(entry.filename() == kManifestFile ? files.end() : files.begin(), entry);
+    files.insert(entry.filename() == import::kManifestFile ? files.end() : files.begin(), entry);
   }
   remove_own_files(path_, [&](const fs::path& name) {
-    const bool is_about_run = name == kValidationFile || name == kRankRecordFile;
+    const bool is_about_run = name == kValidationFile || name == import::kRankRecordFile;
     return fs::exists(staged / name) || (is_about_run && succession == Succession::kSameRun);
   });
   for (const fs::path& file : files) move_into_place(file, path_ / file.filename());
@@ -166,8 +168,9 @@ Notes WorkloadFolder::vacate() {
 }
 
 void WorkloadFolder::remove() {
-  if (is_ridge_workload(path_)) remove_own_files(path_, [](const fs::path&) { return false; });
+  if (import::is_ridge_workload(path_))
+    remove_own_files(path_, [](const fs::path&) { return false; });
   rmdir(path_.c_str());
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -9,7 +9,7 @@
 #include "base/io/staged_output.h"
 #include "model/note.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// The records of `ridge numerics`. They vouch for the run beside them, and go when it is replaced.
 inline constexpr std::string_view kValidationFile = "numerics.json";
@@ -58,4 +58,4 @@ class WorkloadFolder {
   std::optional<fs::file_time_type> known_manifest_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::collect

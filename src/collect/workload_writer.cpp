@@ -12,7 +12,7 @@
 #include "import/trace/pc_sample_counter.h"
 #include "model/copy_kind.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 /// Large enough to compress well, small enough to share among cores.
@@ -99,7 +99,7 @@ void write_spans(const Timeline& timeline, const std::vector<Timeline::Span>& sp
 }
 
 void write_timeline(const Timeline& timeline, const fs::path& folder) {
-  write_table(folder / kKernelsFile,
+  write_table(folder / import::kKernelsFile,
               {"Dispatch_Row", "PID", "GPU_ID", "Stream_ID", "Queue_ID", "Call_Row", "Range_Row"},
               timeline.kernels.size(), [&](size_t row, CsvText& csv) {
                 const Timeline::Kernel& kernel = timeline.kernels[row];
@@ -108,7 +108,7 @@ void write_timeline(const Timeline& timeline, const fs::path& folder) {
                 write_row_number(csv, kernel.call);
                 write_row_number(csv, kernel.range);
               });
-  write_table(folder / kCopiesFile,
+  write_table(folder / import::kCopiesFile,
               {"Kind", "Start_Timestamp", "End_Timestamp", "Bytes", "PID", "GPU_ID", "Stream_ID",
                "Queue_ID", "Call_Row"},
               timeline.copies.size(), [&](size_t row, CsvText& csv) {
@@ -118,12 +118,12 @@ void write_timeline(const Timeline& timeline, const fs::path& folder) {
                 write_stream(csv, timeline.streams[copy.stream]);
                 write_row_number(csv, copy.call);
               });
-  write_spans(timeline, timeline.calls, folder / kCallsFile);
-  write_spans(timeline, timeline.ranges, folder / kRangesFile);
+  write_spans(timeline, timeline.calls, folder / import::kCallsFile);
+  write_spans(timeline, timeline.ranges, folder / import::kRangesFile);
 }
 
 void write_pc_samples(const PcSamples& samples, const fs::path& path) {
-  const std::vector<SampledState> rows = states_of(samples);
+  const std::vector<import::SampledState> rows = import::states_of(samples);
   write_table(
       path, {"Kernel_Name", "Offset", "Instruction", "Source", "Issued", "Stall_Reason", "Samples"},
       rows.size(), [&](size_t row, CsvText& csv) {
@@ -138,14 +138,15 @@ void write_pc_samples(const PcSamples& samples, const fs::path& path) {
 }  // namespace
 
 void write_workload_files(const Recording& recording, const fs::path& folder) {
-  write_device(recording.device, folder);
-  write_dispatches(recording, folder / kDispatchesFile);
+  import::write_device(recording.device, folder);
+  write_dispatches(recording, folder / import::kDispatchesFile);
   for (size_t i = 0; i < recording.passes.size(); ++i) {
-    write_pass(recording.passes[i], folder / pass_file_name(i));
+    write_pass(recording.passes[i], folder / import::pass_file_name(i));
   }
   if (recording.timeline) write_timeline(*recording.timeline, folder);
-  if (recording.pc_samples) write_pc_samples(*recording.pc_samples, folder / kPcSamplesFile);
-  write_file(folder / kManifestFile, manifest_text(recording));
+  if (recording.pc_samples)
+    write_pc_samples(*recording.pc_samples, folder / import::kPcSamplesFile);
+  write_file(folder / import::kManifestFile, import::manifest_text(recording));
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

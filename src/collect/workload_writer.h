@@ -3,10 +3,10 @@
 #include "base/io/file.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// Writes the files of Ridge's format (docs/formats.md) in an empty folder. A WorkloadFolder puts
 /// them in their place.
 void write_workload_files(const Recording& recording, const fs::path& folder);
 
-}  // namespace ridge
+}  // namespace ridge::collect

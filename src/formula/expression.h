@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline formula {
 
 enum class Op {
   // Leaves.
@@ -62,4 +62,4 @@ struct Expression {
 /// Throws an InputError that quotes the formula and points at the fault.
 Expression parse_formula(std::string_view text);
 
-}  // namespace ridge
+}  // namespace ridge::inline formula

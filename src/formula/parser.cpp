@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "formula/expression.h"
 
-namespace ridge {
+namespace ridge::inline formula {
 namespace {
 
 // Both limits keep every recursion over an expression far from the end of the stack.
@@ -197,4 +197,4 @@ class Parser {
 
 Expression parse_formula(std::string_view text) { return Parser(text).parse_all(); }
 
-}  // namespace ridge
+}  // namespace ridge::inline formula

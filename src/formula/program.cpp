@@ -7,7 +7,7 @@
 #include <memory>
 #include <stdexcept>
 
-namespace ridge {
+namespace ridge::inline formula {
 namespace {
 
 constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
@@ -159,4 +159,4 @@ double Program::evaluate(std::span<const double> inputs) const {
   return finite_or_undefined(results[result_]);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline formula

@@ -7,7 +7,7 @@
 
 #include "formula/expression.h"
 
-namespace ridge {
+namespace ridge::inline formula {
 
 /// Straight-line arithmetic over columns. An absent or undefined number is NaN, and so is every
 /// result that depends on one; there are no infinities.
@@ -50,4 +50,4 @@ class Program {
   Value result_ = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline formula

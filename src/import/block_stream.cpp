@@ -5,7 +5,7 @@
 #include <array>
 #include <memory>
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr size_t kBlockBytes = size_t{256} << 10;
@@ -47,4 +47,4 @@ void for_each_block(ByteSource& source,
           tbb::make_filter<Block*, void>(tbb::filter_mode::serial_in_order, hand_over));
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -15,7 +15,7 @@
 #include "import/rocprof_compute/sysinfo.h"
 #include "import/rocprofv3/rocprofv3.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// Enough for workloads/NAME/HOST/RANK/MODEL, and soon over if the path is a home folder.
@@ -260,4 +260,4 @@ std::vector<Recording> Source::read(const ReadOptions& options) const {
   return recordings;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -9,7 +9,7 @@
 #include "import/read_options.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// A folder with a longer number is more likely named after a date or a job than after a rank.
 inline constexpr size_t kMaxRankDigits = 5;
@@ -58,4 +58,4 @@ std::vector<Job> find_jobs(const fs::path& path);
 /// Whether the folder itself is a workload, of Ridge or of rocprof-compute.
 bool is_workload(const fs::path& folder);
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -12,7 +12,7 @@
 #include "import/sqlite/database.h"
 #include "import/tables/dispatch_columns.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr size_t kHeadBytes = size_t{64} << 10;
@@ -156,4 +156,4 @@ std::optional<std::string> explain_other_format(const fs::path& file) {
   return std::nullopt;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -6,7 +6,7 @@
 
 #include "base/io/file.h"
 
-namespace ridge {
+namespace ridge::import {
 
 // What a file is, to judge by what it holds. A file that cannot be read is none of these.
 
@@ -24,4 +24,4 @@ std::optional<std::string> rocprof_table_header(const fs::path& file);
 /// For a format that Ridge knows and does not read: a sentence that names it and says what to use.
 std::optional<std::string> explain_other_format(const fs::path& file);
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -12,7 +12,7 @@
 #include "import/file_contents.h"
 #include "import/rocprofv3/rocprofv3_output.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr size_t kGapsNamed = 8;
@@ -196,4 +196,4 @@ std::vector<Job> group_ranks(const fs::path& root, std::vector<Source> sources) 
   return jobs;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/number_text.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// A sample, its dispatch, and the working columns of joining and analysing them.
@@ -36,4 +36,4 @@ void ReadMonitor::advance(const Step& step) {
   if (needed > available_) throw TooLargeError(needed, available_);
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

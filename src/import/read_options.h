@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "model/device.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Whether a counter of this name is worth keeping in memory.
 using CounterFilter = std::function<bool(std::string_view name)>;
@@ -64,4 +64,4 @@ struct ReadContext {
   ReadMonitor& monitor;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

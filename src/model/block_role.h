@@ -1,6 +1,6 @@
 #pragma once
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// What a block of a report shows. Code tells blocks apart by this; aliases are for users to type.
 enum class BlockRole {
@@ -16,4 +16,4 @@ enum class BlockRole {
   kTimeline,
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline model

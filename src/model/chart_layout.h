@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline model {
 
 struct ChartField {
   std::string label;
@@ -31,4 +31,4 @@ struct ChartLayout {
   std::vector<ChartPart> memory;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline model

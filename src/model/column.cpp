@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-namespace ridge {
+namespace ridge::inline model {
 
 void Column::push_unusual(double value) {
   if (wide_.empty()) {
@@ -54,4 +54,4 @@ void Column::gather(std::span<const uint32_t> rows, std::span<double> out) const
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// Stands for an absent number wherever numbers are computed. It never reaches an output.
 inline constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
@@ -55,4 +55,4 @@ class Column {
   std::vector<double> wide_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace ridge {
+namespace ridge::inline model {
 namespace {
 
 using CopyKind = Timeline::CopyKind;
@@ -23,4 +23,4 @@ CopyKind copy_kind_named(std::string_view name) {
                                        : static_cast<CopyKind>(known - kCopyKindNames.begin());
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline model

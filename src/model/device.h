@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// Numbers by name. What is unknown is absent, never 0.
 using Facts = std::map<std::string, double, std::less<>>;
@@ -55,4 +55,4 @@ struct Device {
   }
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline model

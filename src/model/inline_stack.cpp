@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline model {
 namespace {
 
 constexpr std::string_view kCallerMark = " -> ";
@@ -47,4 +47,4 @@ std::string InlineStack::text() const {
   return join(texts, kCallerMark);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// One frame of an InlineStack.
 struct SourceLine {
@@ -38,4 +38,4 @@ struct InlineStack {
   auto operator<=>(const InlineStack&) const = default;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline model

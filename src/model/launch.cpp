@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace ridge {
+namespace ridge::inline model {
 
 const LaunchProperty* find_launch_property(std::string_view name) {
   static constexpr LaunchProperty kRegisters{"registers", "", &Launch::registers};
@@ -19,4 +19,4 @@ uint32_t Shapes::intern(std::string_view kernel, int64_t gpu, const Launch& laun
   return entry->second;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline model

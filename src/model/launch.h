@@ -10,7 +10,7 @@
 
 #include "model/names.h"
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// Stands for a property or time that was not recorded.
 inline constexpr int64_t kUnknown = -1;
@@ -79,4 +79,4 @@ class Shapes {
   std::map<Shape, uint32_t> shape_index_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline model

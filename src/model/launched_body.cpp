@@ -8,7 +8,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline model {
 namespace {
 
 using Pieces = std::vector<std::string_view>;
@@ -158,4 +158,4 @@ std::optional<LaunchedBody> launched_body(std::string_view function) {
   return LaunchedBody{std::move(body->name), list.empty() ? "" : '<' + list + '>'};
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline model

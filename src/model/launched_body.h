@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// The user's code in a kernel of Kokkos or RAJA, whose own names are the same for all kernels.
 struct LaunchedBody {
@@ -17,4 +17,4 @@ struct LaunchedBody {
 /// `function` is a demangled name without its parameters. Nothing for a kernel of another origin.
 std::optional<LaunchedBody> launched_body(std::string_view function);
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::inline model {
 
 uint32_t Names::intern(std::string_view name) {
   if (const auto known = index_.find(name); known != index_.end()) return known->second;
@@ -17,4 +17,4 @@ uint32_t Names::intern(std::string_view name) {
   return index_[names_.back()] = static_cast<uint32_t>(names_.size() - 1);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// Holds each name once, and numbers them in the order in which they came.
 class Names {
@@ -24,4 +24,4 @@ class Names {
   StringMap<uint32_t> index_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -4,7 +4,7 @@
 
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::inline model {
 namespace {
 
 constexpr std::string_view kInput = "Files and ranks";
@@ -57,4 +57,4 @@ void add_new_notes(Notes& notes, Notes more) {
 
 std::span<const NoteDefinition> note_definitions() { return kNoteTable; }
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// The kind of a note: a row of note_codes.def, or a name that another version of Ridge stored.
 class NoteCode {
@@ -58,4 +58,4 @@ struct NoteDefinition {
 
 std::span<const NoteDefinition> note_definitions();
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -9,7 +9,7 @@
 #include "model/inline_stack.h"
 #include "model/launch.h"
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// How often waves were found at one instruction of one kernel, over all its dispatches.
 struct SampledInstruction {
@@ -39,4 +39,4 @@ struct PcSamples {
   std::vector<SampledInstruction> instructions;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -13,7 +13,7 @@
 #include "model/pc_samples.h"
 #include "model/timeline.h"
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// One launch of a kernel.
 struct Dispatch {
@@ -67,4 +67,4 @@ struct Recording {
   Notes notes;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline model

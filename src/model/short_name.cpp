@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "model/launched_body.h"
 
-namespace ridge {
+namespace ridge::inline model {
 namespace {
 
 constexpr size_t kMaxWidth = 56;
@@ -140,4 +140,4 @@ std::vector<std::string> distinct_short_names(const std::vector<std::string_view
   return short_names;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline model

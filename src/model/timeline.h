@@ -8,7 +8,7 @@
 #include "model/launch.h"
 #include "model/names.h"
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// What the GPUs and the host did, and when, in one run that nothing disturbed: counting serialises
 /// kernels and PC sampling interrupts them, so neither gives a timeline.
@@ -88,4 +88,4 @@ struct Timeline {
   std::vector<Span> ranges;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// The maker of a GPU. Each has its own way to find GPUs and to collect counters.
 enum class Vendor { kAmd, kNvidia };
@@ -34,4 +34,4 @@ inline std::string capitalized(std::string term) {
   return term;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline model

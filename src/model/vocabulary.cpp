@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-namespace ridge {
+namespace ridge::inline model {
 namespace {
 
 bool is_in_word(std::string_view text, size_t place) {
@@ -48,4 +48,4 @@ std::string translate_title(std::string_view title, Vocabulary vocabulary) {
   return replace_terms(title, vocabulary, /*is_title=*/true);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline model

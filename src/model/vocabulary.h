@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-namespace ridge {
+namespace ridge::inline model {
 
 /// AMD's words and phrases, each with what another vendor calls it.
 using Vocabulary = std::span<const std::pair<std::string, std::string>>;
@@ -17,4 +17,4 @@ std::string translate(std::string_view text, Vocabulary vocabulary);
 /// Likewise, with a capital for each word of a replacement.
 std::string translate_title(std::string_view title, Vocabulary vocabulary);
 
-}  // namespace ridge
+}  // namespace ridge::inline model

@@ -11,7 +11,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 using enum Specials;
@@ -113,4 +113,4 @@ const FloatFormat& format_named(std::string_view name, std::string_view fp8_enco
   throw UsageError("'{}' is not one format; choose from {}", name, join(names, ", "));
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

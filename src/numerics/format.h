@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// What a format does with the patterns that are not ordinary numbers.
 enum class Specials {
@@ -48,4 +48,4 @@ std::span<const FloatFormat> float_formats();
 /// UsageError if the name is unknown, or could mean either encoding.
 const FloatFormat& format_named(std::string_view name, std::string_view fp8_encoding = {});
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -6,7 +6,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 /// The block of the OCP's microscaling formats.
@@ -103,4 +103,4 @@ ScaleBlock find_scale_block(const Tensor& tensor, const Tensor& scales, std::str
       scales.dump.name, shape_text(scales.shape), shape_text(tensor.shape));
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -4,7 +4,7 @@
 
 #include "numerics/scales.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// The axis that a GEMM sums over. A vector of scales belongs to the other one.
 enum class SummedAxis { kUnknown, kColumns, kRows };
@@ -14,4 +14,4 @@ enum class SummedAxis { kUnknown, kColumns, kRows };
 ScaleBlock find_scale_block(const Tensor& tensor, const Tensor& scales, std::string_view stated,
                             SummedAxis summed);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

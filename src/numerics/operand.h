@@ -8,7 +8,7 @@
 #include "numerics/tensor.h"
 #include "report/validation.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// A low-precision tensor that a kernel read or wrote.
 struct Operand {
@@ -28,4 +28,4 @@ struct Checked {
   Notes notes;
 };
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "numerics/granularity.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 using ShapeTest = std::function<bool(const Tensor&)>;
@@ -162,4 +162,4 @@ Operands open_operands(const ValidationRequest& request, std::string_view fp8_en
   return Opener(request, fp8_encoding).open();
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -6,7 +6,7 @@
 #include "numerics/operand.h"
 #include "numerics/request.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// The tensors of a request, with shapes that fit each other.
 struct Operands {
@@ -20,4 +20,4 @@ struct Operands {
 /// `fp8_encoding` is the chip's, or empty.
 Operands open_operands(const ValidationRequest& request, std::string_view fp8_encoding);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -11,7 +11,7 @@
 #include "base/json.h"
 #include "report/description/json_writer.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 /// The content of kValidationFile.
@@ -54,7 +54,7 @@ bool supersedes(const Validation& newer, const Validation& older) {
 }  // namespace
 
 std::vector<Validation> read_validations(const fs::path& workload) {
-  const fs::path path = workload / kValidationFile;
+  const fs::path path = workload / collect::kValidationFile;
   if (!fs::exists(path)) return {};
   const std::string text = read_file(path);
   ValidationFile file;
@@ -80,9 +80,9 @@ void store_validation(const fs::path& workload, const Validation& validation) {
   std::erase_if(file.records,
                 [&](const Validation& older) { return supersedes(validation, older); });
   file.records.push_back(validation);
-  StagedOutput output(workload / kValidationFile);
+  StagedOutput output(workload / collect::kValidationFile);
   write_file(output.path(), to_json(file) + '\n');
   output.commit();
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -6,7 +6,7 @@
 #include "collect/workload_folder.h"
 #include "report/validation.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// Those stored with a workload. Throws an InputError if their file is damaged.
 std::vector<Validation> read_validations(const fs::path& workload);
@@ -15,4 +15,4 @@ std::vector<Validation> read_validations(const fs::path& workload);
 /// so that a lesser test cannot hide the failure of a fuller one.
 void store_validation(const fs::path& workload, const Validation& validation);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

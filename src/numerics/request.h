@@ -6,7 +6,7 @@
 
 #include "numerics/rounding.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// A tensor as the command line names it. What was not given is empty.
 struct OperandRequest {
@@ -38,4 +38,4 @@ struct ValidationRequest {
   std::optional<double> absolute_tolerance;
 };
 
-}  // namespace ridge
+}  // namespace ridge::numerics

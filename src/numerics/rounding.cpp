@@ -1,6 +1,6 @@
 #include "numerics/rounding.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 /// Whether an infinity or a NaN, on either side, is as it should be.
@@ -96,4 +96,4 @@ RoundedBatch::Counts RoundedBatch::judge_exactly() {
   return counts;
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

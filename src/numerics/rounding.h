@@ -18,7 +18,7 @@
 #define RIDGE_ALSO_AVX2
 #endif
 
-namespace ridge {
+namespace ridge::numerics {
 
 enum class Rounding {
   /// Ties go to the even neighbour.
@@ -97,4 +97,4 @@ struct RoundedBatch {
   Counts judge_exactly();
 };
 
-}  // namespace ridge
+}  // namespace ridge::numerics

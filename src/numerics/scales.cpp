@@ -4,7 +4,7 @@
 
 #include "numerics/rounding.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 Scales::Scales(const Tensor& tensor)
     : rows_(tensor.rows()),
@@ -73,4 +73,4 @@ Scales Scales::turned(bool blocks, bool order) const {
   return scales;
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -11,7 +11,7 @@
 
 #include "numerics/tensor.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// The elements that share a scale.
 struct ScaleBlock {
@@ -96,4 +96,4 @@ void Scales::for_runs(size_t first, size_t count, const Visit& visit) const {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "numerics/rounding.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 template <class Item, class Decode>
@@ -148,4 +148,4 @@ void for_batches(size_t count, size_t part, const std::function<void(size_t, siz
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -7,7 +7,7 @@
 
 #include "numerics/files/dump.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// How elements lie in bytes.
 enum class Packing {
@@ -55,4 +55,4 @@ inline size_t divide_up(size_t count, size_t size) { return (count + size - 1) /
 /// Calls `work(first, size)` for each batch in one part of `count` elements.
 void for_batches(size_t count, size_t part, const std::function<void(size_t, size_t)>& work);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

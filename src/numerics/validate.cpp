@@ -8,7 +8,7 @@
 #include "numerics/checks/scale_check.h"
 #include "numerics/operands.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 /// What the chip does with FP8. What is unknown is empty.
@@ -191,4 +191,4 @@ class Validator {
 
 Validation validate(const ValidationRequest& request) { return Validator(request).run(); }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

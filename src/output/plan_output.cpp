@@ -6,7 +6,7 @@
 
 #include "base/number_text.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 using Passes = std::vector<std::vector<std::string>>;
@@ -63,4 +63,4 @@ std::string roofs_text(const Device& device, const Terminal& terminal) {
   return page.text();
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

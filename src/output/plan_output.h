@@ -8,7 +8,7 @@
 #include "output/text/page.h"
 #include "report/pass_plan.h"
 
-namespace ridge {
+namespace ridge::output {
 
 // What `profile` prints when it runs no program. A counter that ends in "[]" is read by channel.
 
@@ -19,4 +19,4 @@ PassPlan report_plan(const Chip& chip, std::span<const std::vector<std::string>>
 /// The first measured roofs of a device.
 std::string roofs_text(const Device& device, const Terminal& terminal);
 
-}  // namespace ridge
+}  // namespace ridge::output

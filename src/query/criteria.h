@@ -6,7 +6,7 @@
 
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::inline query {
 
 /// Says how two runs are compared, and what is to be decided from that.
 struct Criteria {
@@ -31,4 +31,4 @@ struct Criteria {
   std::optional<double> fail_if_slower_percent;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline query

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::inline query {
 
 /// These are the choices with which a user can mend a failure.
 enum class Choice { kPaths, kMetrics, kCorrections };
@@ -22,4 +22,4 @@ class ChoiceError : public Error {
   Choice choice_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline query

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::inline query {
 
 Normalization normalization_named(std::string_view name) {
   const auto* found = std::ranges::find(kNormalizations, name, &Normalization::name);
@@ -19,4 +19,4 @@ MetricChoice MetricChoice::only(std::vector<std::string> chosen) const {
           .roofline_levels = roofline_levels};
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline query

@@ -13,7 +13,7 @@
 #include "query/selection.h"
 #include "resources/binary.h"
 
-namespace ridge {
+namespace ridge::inline query {
 
 /// Says what counts are divided by.
 struct Normalization {
@@ -82,7 +82,7 @@ struct Overrides {
   /// Each is a selector as in Selection::kernels, with the short name for its kernels.
   std::vector<std::pair<std::string, std::string>> nicknames;
   /// These are the program and the libraries that were profiled, or null.
-  std::shared_ptr<const std::vector<Binary>> binaries;
+  std::shared_ptr<const std::vector<resources::Binary>> binaries;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline query

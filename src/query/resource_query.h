@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline query {
 
 /// Holds what a binary leaves open, since only a dispatch decides it.
 struct WhatIf {
@@ -22,4 +22,4 @@ struct ResourceQuery {
   WhatIf what_if;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline query

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline query {
 
 Selection Selection::of_entry(std::string_view id) const {
   const std::vector<std::string_view> parts = split(id, '.');
@@ -32,4 +32,4 @@ bool is_part_of_entry(std::string_view part, std::string_view entry) {
   return part.starts_with(entry) && (part.size() == entry.size() || part[entry.size()] == '.');
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline query

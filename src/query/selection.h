@@ -11,7 +11,7 @@
 #include "base/id_range.h"
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::inline query {
 
 inline constexpr size_t kNoLimit = std::numeric_limits<size_t>::max();
 
@@ -64,4 +64,4 @@ struct EntryKey {
 /// Whether the first id is that of the entry, or of one of its shapes.
 bool is_part_of_entry(std::string_view part, std::string_view entry);
 
-}  // namespace ridge
+}  // namespace ridge::inline query

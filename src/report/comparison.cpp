@@ -2,7 +2,7 @@
 
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 MetricLabel MetricChange::label() const {
   return {.key = quantity->key,
@@ -40,4 +40,4 @@ std::vector<MetricChange> KernelPair::metrics() const {
   return rows;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -13,7 +13,7 @@
 #include "base/number_text.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 // These values say whether a change helped. Their pointers lead into the two reports that a
 // Comparison holds.
@@ -320,4 +320,4 @@ RIDGE_DESCRIBE(Comparison, (kSchema, "schema"), (answer, "decision"), (reasons, 
                tolerance_percent, (basis, "per"), (is_filtered, "filtered"), step_ratio, notes,
                (summaries, "workloads"), whole_run, gpus, kernels, (pairs, kStreamed), unmatched);
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 CountingMethod Counting::method() const {
   if (counted == 0) return CountingMethod::kNotCounted;
@@ -19,4 +19,4 @@ std::string Counting::description() const {
   return incomplete > 0 ? text + "; some counters are lacking" : text;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline report

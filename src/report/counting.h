@@ -5,7 +5,7 @@
 
 #include "report/description/describe.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 BOOST_DEFINE_ENUM_CLASS(CountingMethod, kEveryLaunch, kSomeLaunches, kRotation, kNotCounted)
 
@@ -26,4 +26,4 @@ struct Counting {
 };
 RIDGE_DESCRIBE(Counting, method, (is_complete, "complete"), (incomplete, "incomplete_launches"));
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -6,7 +6,7 @@
 
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 /// All there is to say about one metric.
 struct Explanation {
@@ -36,4 +36,4 @@ struct Explanation {
   Notes notes;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -9,7 +9,7 @@
 #include "model/note.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 struct GpuReport {
   /// The number that a program knows it by, if a program will see it.
@@ -33,17 +33,17 @@ struct MachineReport {
 };
 RIDGE_DESCRIBE(MachineReport, (vendor, kOrNull), gpus);
 
-RIDGE_DESCRIBE(Check, name, outcome, finding, (remedy, kOrNull));
+RIDGE_DESCRIBE(collect::Check, name, outcome, finding, (remedy, kOrNull));
 
 /// What `ridge doctor` found.
 struct DoctorReport {
   static constexpr int kSchema = kJsonSchema;
 
-  std::vector<Check> checks;
+  std::vector<collect::Check> checks;
   MachineReport machine;
 
-  bool passed() const { return count_failures(checks) == 0; }
+  bool passed() const { return collect::count_failures(checks) == 0; }
 };
 RIDGE_DESCRIBE(DoctorReport, (kSchema, "schema"), passed, checks, (machine, kInline));
 
-}  // namespace ridge
+}  // namespace ridge::inline report

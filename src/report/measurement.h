@@ -9,7 +9,7 @@
 #include "model/column.h"
 #include "report/description/describe.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 /// Why a value is absent.
 BOOST_DEFINE_FIXED_ENUM_CLASS(Missing, uint8_t, kNo, kNotCollected, kUnsupported, kUndefined,
@@ -41,4 +41,4 @@ struct Measurement {
 RIDGE_DESCRIBE(Measurement, value, min, median, max, (range, kIfPresent, kFinite),
                (impossible, kIfPresent), (missing, kOrNull));
 
-}  // namespace ridge
+}  // namespace ridge::inline report

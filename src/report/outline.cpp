@@ -2,11 +2,11 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 std::string OptionOutline::synopsis() const {
   const std::string text = join(flags, ", ") + ' ' + value + (takes_several ? "..." : "");
   return std::string(trim(text));
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline report

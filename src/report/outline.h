@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline report {
 
 /// A flag, or an argument that is known by its position.
 struct OptionOutline {
@@ -48,4 +48,4 @@ struct CommandOutline {
   }
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -5,7 +5,7 @@
 
 #include "report/description/describe.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 /// The counters that `ridge profile` would collect in each pass.
 struct PassPlan {
@@ -18,4 +18,4 @@ struct PassPlan {
 };
 RIDGE_DESCRIBE(PassPlan, (kSchema, "schema"), arch, passes, per_channel);
 
-}  // namespace ridge
+}  // namespace ridge::inline report

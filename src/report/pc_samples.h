@@ -12,7 +12,7 @@
 #include "model/inline_stack.h"
 #include "report/description/describe.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 // Where waves were found by PC sampling. Percentages are of their kernel's samples.
 
@@ -83,4 +83,4 @@ struct PcSampleReport {
 RIDGE_DESCRIBE(PcSampleReport, (method, kPublic), samples, (reasons, "stall_reasons", kPublic),
                kernels);
 
-}  // namespace ridge
+}  // namespace ridge::inline report

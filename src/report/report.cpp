@@ -8,7 +8,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 std::string_view to_string(Missing missing) {
   switch (missing) {
@@ -127,4 +127,4 @@ std::string collect_command(const WorkloadReport& workload, const Verdict& verdi
   return "ridge profile -n more " + wanted + " -- " + std::string(program);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline report

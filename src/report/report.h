@@ -25,7 +25,7 @@
 #include "report/validation.h"
 #include "report/verdict.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 // All that an analysis found, ready to draw. Text in it may be hostile: kernel names are the
 // user's.
@@ -200,7 +200,7 @@ struct KernelReport {
   Counting counting;
   std::optional<Verdict> verdict;
   /// With --binary, if that has the kernel.
-  std::optional<CompiledKernel> compiled;
+  std::optional<resources::CompiledKernel> compiled;
   /// With block 4.
   std::optional<RooflinePlace> roofline;
   /// Doubts about this kernel's numbers alone.
@@ -295,4 +295,4 @@ struct Report {
 };
 RIDGE_DESCRIBE(Report, (kSchema, "schema"), normalization, workloads);
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -11,13 +11,13 @@
 #include "report/description/describe.h"
 #include "resources/binary.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 // What `ridge resources` found, ready to draw.
 
-RIDGE_DESCRIBE(CompiledKernel, symbol, arch, (target, kPublic), vector_registers, (agprs, kOrNull),
-               sgprs, (lds, "lds_bytes"), (scratch, "scratch_bytes"), dynamic_stack,
-               (vgpr_spills, kOrNull), (sgpr_spills, kOrNull), wave_size,
+RIDGE_DESCRIBE(resources::CompiledKernel, symbol, arch, (target, kPublic), vector_registers,
+               (agprs, kOrNull), sgprs, (lds, "lds_bytes"), (scratch, "scratch_bytes"),
+               dynamic_stack, (vgpr_spills, kOrNull), (sgpr_spills, kOrNull), wave_size,
                (max_workgroup, "max_workgroup_size"));
 
 enum class Limiter {
@@ -62,7 +62,7 @@ RIDGE_DESCRIBE(VgprCount, (count, "vgprs"), (is_exact, "vgprs_exact"));
 struct KernelResources {
   std::string name;
   std::string short_name;
-  CompiledKernel compiled;
+  resources::CompiledKernel compiled;
   /// How many code objects hold it with just these resources.
   size_t copies = 1;
   VgprCount vgprs;
@@ -136,4 +136,4 @@ struct ResourceDifference {
 RIDGE_DESCRIBE(ResourceDifference, (kSchema, "schema"), (summary_before, "before"),
                (summary_after, "after"), unchanged, (changes, kStreamed));
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -9,7 +9,7 @@
 #include "model/column.h"
 #include "report/description/describe.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 /// The most that a memory level or a kind of arithmetic can deliver.
 struct Roof {
@@ -81,4 +81,4 @@ struct RooflinePlace {
 };
 RIDGE_DESCRIBE(RooflinePlace, traffic, work, (remark, kSentence, kOrNull));
 
-}  // namespace ridge
+}  // namespace ridge::inline report

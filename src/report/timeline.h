@@ -9,7 +9,7 @@
 #include "model/column.h"
 #include "report/description/describe.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 // What a trace says of the GPUs' time. docs/timelines.md defines the terms. Times are nanoseconds,
 // and moments count from the first kernel or copy of the rank.
@@ -219,4 +219,4 @@ struct TimelineReport {
 RIDGE_DESCRIBE(TimelineReport, gpu_busy_percent, steady_kernel_percent, (verdict, kInline), busiest,
                gpus, call_count, calls, marker_count, markers);
 
-}  // namespace ridge
+}  // namespace ridge::inline report

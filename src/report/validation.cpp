@@ -7,7 +7,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline report {
 namespace {
 
 std::string tensor_text(const ValidatedTensor& tensor) {
@@ -55,4 +55,4 @@ std::string Validation::summary() const {
                      arch.empty() ? "" : " for " + arch, join(facts, "; "));
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -9,7 +9,7 @@
 #include "model/note.h"
 #include "report/description/describe.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 // The record of one run of `ridge numerics`. It names no file.
 
@@ -84,4 +84,4 @@ RIDGE_DESCRIBE(Validation, (kSchema, "schema"), passed, (is_undecided, "undecide
                (stage, kOrNull), (cause, kOrNull), (name, kOrNull), (arch, kPublic, kOrNull),
                tensors, (accumulator, kPublic, kOrNull), reduction, checks, causes, notes);
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -9,7 +9,7 @@
 #include "report/description/describe.h"
 #include "report/measurement.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 /// How near one part of the GPU came to all that it can do.
 struct UnitLoad {
@@ -75,4 +75,4 @@ RIDGE_DESCRIBE(Verdict, limit, confidence, (title, kSentence), (summary, kSenten
                (evidence, kSentence), (doubts, kSentence), (unit_percents, "units"),
                (facts, kSentence), findings, (to_collect, kPublic, kNotInJson), (collect, kOrNull));
 
-}  // namespace ridge
+}  // namespace ridge::inline report

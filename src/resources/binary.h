@@ -8,7 +8,7 @@
 
 #include "model/launch.h"
 
-namespace ridge {
+namespace ridge::resources {
 
 /// The architecture of a target: "gfx90a" for "gfx90a:xnack-".
 inline std::string_view arch_of(std::string_view target) {
@@ -71,4 +71,4 @@ struct Binary {
   std::vector<UnreadCode> unread;
 };
 
-}  // namespace ridge
+}  // namespace ridge::resources

@@ -13,7 +13,7 @@
 #include "resources/code_object.h"
 #include "resources/mapped_file.h"
 
-namespace ridge {
+namespace ridge::resources {
 namespace {
 
 constexpr uint64_t kMaxDecompressedGib = 64;
@@ -205,4 +205,4 @@ std::vector<Binary> read_binaries(const std::vector<fs::path>& paths) {
   return mapped(paths, read_binary);
 }
 
-}  // namespace ridge
+}  // namespace ridge::resources

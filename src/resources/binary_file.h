@@ -5,7 +5,7 @@
 #include "base/io/file.h"
 #include "resources/binary.h"
 
-namespace ridge {
+namespace ridge::resources {
 
 /// Reads code objects, offload bundles, and programs, object files or libraries that hold some.
 /// Throws an InputError if any part of a file is damaged, or if one has no kernel for an AMD GPU.
@@ -13,4 +13,4 @@ namespace ridge {
 /// unread.
 std::vector<Binary> read_binaries(const std::vector<fs::path>& paths);
 
-}  // namespace ridge
+}  // namespace ridge::resources

@@ -4,7 +4,7 @@
 
 #include "resources/compressed_bundle.h"
 
-namespace ridge {
+namespace ridge::resources {
 namespace {
 
 constexpr std::string_view kOffloadBinaryMagic = "\x10\xff\x10\xad";
@@ -87,4 +87,4 @@ void for_each_entry(const Bundle& bundle, const std::function<void(const BundleE
   visit_entries({content.get(), compressed.decompressed_size()}, visit);
 }
 
-}  // namespace ridge
+}  // namespace ridge::resources

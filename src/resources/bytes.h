@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::resources {
 
 static_assert(std::endian::native == std::endian::little, "AMD's formats are little-endian");
 
@@ -63,4 +63,4 @@ class SpaceCheck {
   size_t left_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::resources

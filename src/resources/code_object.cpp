@@ -9,7 +9,7 @@
 #include "base/ranges.h"
 #include "resources/metadata.h"
 
-namespace ridge {
+namespace ridge::resources {
 namespace {
 
 // LLVM's "User Guide for AMDGPU Backend" defines all of these.
@@ -112,4 +112,4 @@ void read_code_object(const ElfFile& elf, Binary& binary) {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::resources

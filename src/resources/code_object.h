@@ -5,7 +5,7 @@
 #include "resources/binary.h"
 #include "resources/elf_file.h"
 
-namespace ridge {
+namespace ridge::resources {
 
 /// "gfx90a:xnack-" for "hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-". Empty if it names no chip.
 std::string_view target_in(std::string_view triple);
@@ -13,4 +13,4 @@ std::string_view target_in(std::string_view triple);
 /// Adds the kernels of an ELF file for an AMD GPU.
 void read_code_object(const ElfFile& elf, Binary& binary);
 
-}  // namespace ridge
+}  // namespace ridge::resources

@@ -7,7 +7,7 @@
 #include <limits>
 #include <span>
 
-namespace ridge {
+namespace ridge::resources {
 namespace {
 
 constexpr std::string_view kMagic = "CCOB";
@@ -90,4 +90,4 @@ std::unique_ptr<char[]> CompressedBundle::decompress() const {
   return content;
 }
 
-}  // namespace ridge
+}  // namespace ridge::resources

@@ -5,7 +5,7 @@
 
 #include "resources/bytes.h"
 
-namespace ridge {
+namespace ridge::resources {
 
 /// An offload bundle that clang compressed with zlib or zstd, under a header of version 1, 2 or 3.
 class CompressedBundle {
@@ -31,4 +31,4 @@ class CompressedBundle {
   Bytes stream_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::resources

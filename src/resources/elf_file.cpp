@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::resources {
 namespace {
 
 using ElfHandle = std::unique_ptr<Elf, int (*)(Elf*)>;
@@ -147,4 +147,4 @@ Bytes ElfFile::object(const Symbol& symbol, size_t size) const {
   return part_of(section.bytes, symbol.value - section.address, size);
 }
 
-}  // namespace ridge
+}  // namespace ridge::resources

@@ -10,7 +10,7 @@
 
 struct Elf;
 
-namespace ridge {
+namespace ridge::resources {
 
 bool is_elf(Bytes bytes);
 bool is_archive(Bytes bytes);
@@ -64,4 +64,4 @@ class ElfFile {
   std::vector<Section> sections_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::resources

@@ -9,7 +9,7 @@
 
 #include "base/io/input_files.h"
 
-namespace ridge {
+namespace ridge::resources {
 
 MappedFile::MappedFile(const fs::path& path) {
   std::error_code error;
@@ -32,4 +32,4 @@ MappedFile::MappedFile(const fs::path& path) {
 
 MappedFile::~MappedFile() { munmap(address_, size_); }
 
-}  // namespace ridge
+}  // namespace ridge::resources

@@ -3,7 +3,7 @@
 #include "base/io/file.h"
 #include "resources/bytes.h"
 
-namespace ridge {
+namespace ridge::resources {
 
 /// A file's bytes, of which only those that are looked at are read. A GPU library has gigabytes of
 /// instructions around a few megabytes of metadata.
@@ -22,4 +22,4 @@ class MappedFile {
   size_t size_ = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::resources

@@ -11,7 +11,7 @@ extern "C" {
 }
 #undef bool  // Its header, written for C89, defines that.
 
-namespace ridge {
+namespace ridge::resources {
 namespace {
 
 /// Each kernel gets a copy.
@@ -144,4 +144,4 @@ Metadata parse_metadata(Bytes note) {
   return metadata;
 }
 
-}  // namespace ridge
+}  // namespace ridge::resources

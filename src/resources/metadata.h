@@ -6,7 +6,7 @@
 #include "resources/binary.h"
 #include "resources/bytes.h"
 
-namespace ridge {
+namespace ridge::resources {
 
 /// The note in which a code object describes its kernels.
 struct Metadata {
@@ -19,4 +19,4 @@ struct Metadata {
 /// Throws an InputError if the MessagePack is damaged.
 Metadata parse_metadata(Bytes note);
 
-}  // namespace ridge
+}  // namespace ridge::resources

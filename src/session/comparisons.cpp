@@ -8,7 +8,7 @@
 namespace ridge::session {
 namespace {
 
-CheckResult run_check(const std::string& command) {
+analysis::CheckResult run_check(const std::string& command) {
   // Standard output is for the result alone.
   const Ending ending =
       run_to_end({.arguments = {"/bin/sh", "-c", "exec >&2\n" + command}, .label = "The check"});
@@ -37,8 +37,8 @@ Comparison Session::compare_kernels(Both<size_t> workloads, Both<size_t> kernels
 /// Only `kernels` are analysed, unless there are none.
 Comparison Session::compare(Both<size_t> workloads, const Query& query, const Criteria& criteria,
                             const Both<std::vector<std::string>>& kernels) const {
-  const ComparisonPlan plan(query, criteria, catalog());
-  std::optional<CheckResult> check;
+  const analysis::ComparisonPlan plan(query, criteria, catalog());
+  std::optional<analysis::CheckResult> check;
   if (criteria.check_command) check = run_check(*criteria.check_command);
   const auto side = [&](size_t workload, Query own, const std::vector<std::string>& only) {
     own.selection.kernels = only;
@@ -46,23 +46,23 @@ Comparison Session::compare(Both<size_t> workloads, const Query& query, const Cr
   };
   const auto before = side(workloads.before, plan.query_before(), kernels.before);
   const auto after = side(workloads.after, plan.query_after(*before), kernels.after);
-  ComparisonRequest request = plan.request(*before);
+  analysis::ComparisonRequest request = plan.request(*before);
   request.check = std::move(check);
-  return ridge::compare({before, after}, request);
+  return analysis::compare({before, after}, request);
 }
 
 std::vector<Comparison> Session::compare_with_first(const Query& query) const {
-  const ComparisonPlan plan(query, kSideBySide, catalog());
+  const analysis::ComparisonPlan plan(query, kSideBySide, catalog());
   std::vector<WorkloadReport> of_first = analyze(0, 1, plan.query_before());
   const auto before = shared(std::move(of_first.front()));
   // Raw files can hold more workloads, and those must answer the other query.
   const size_t again = of_first.size() > 1 ? 1 : 0;
   std::vector<WorkloadReport> others =
       analyze(1 - again, size() - 1 + again, plan.query_after(*before));
-  const ComparisonRequest request = plan.request(*before);
+  const analysis::ComparisonRequest request = plan.request(*before);
   std::vector<Comparison> comparisons;
   for (WorkloadReport& after : std::span(others).subspan(again)) {
-    comparisons.push_back(ridge::compare({before, shared(std::move(after))}, request));
+    comparisons.push_back(analysis::compare({before, shared(std::move(after))}, request));
   }
   return comparisons;
 }

@@ -48,7 +48,7 @@ std::string key_named(std::string_view name, std::span<const Chip* const> chips)
     const auto richest = std::ranges::max_element(chips, {}, [](const Chip* chip) {
       return std::ranges::count(chip->metrics(), true, &Metric::supported);
     });
-    fail_unknown_metric(**richest, name);
+    analysis::fail_unknown_metric(**richest, name);
   }
   if (chips_by_key.size() == 1) return chips_by_key.begin()->first;
   std::vector<std::string> meanings;
@@ -76,7 +76,7 @@ Explanation explain_metric(std::string_view name, std::span<const Chip* const> c
   for (const Chip* chip : chips) {
     const Metric& metric = chip->metric(key);
     const bool supported = metric.supported && metric.formula;
-    if (explanation.definitions.empty()) explanation.quantity = describe(metric);
+    if (explanation.definitions.empty()) explanation.quantity = analysis::describe(metric);
     if (!supported) continue;
 
     Formulas formulas;

@@ -6,6 +6,6 @@
 
 namespace ridge::session {
 
-MachineReport report_machine(const Machine& machine, const Catalog& catalog);
+MachineReport report_machine(const collect::Machine& machine, const Catalog& catalog);
 
 }  // namespace ridge::session

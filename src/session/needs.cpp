@@ -9,36 +9,38 @@
 namespace ridge::session {
 namespace {
 
-std::vector<Expression> formulas_of(const Quantities& quantities) {
+std::vector<Expression> formulas_of(const analysis::Quantities& quantities) {
   std::vector<Expression> formulas;
-  for (const Quantity& quantity : quantities.all()) formulas.push_back(quantity.expression);
+  for (const analysis::Quantity& quantity : quantities.all())
+    formulas.push_back(quantity.expression);
   return formulas;
 }
 
 }  // namespace
 
 std::vector<Expression> verdict_formulas(const Catalog& catalog, const Chip& chip) {
-  const CheckedDevice device = check_device({.arch = chip.arch()}, catalog, {});
-  Quantities quantities(chip);
-  const ResultChecks checks(chip, quantities);
-  const VerdictRules judge(device, quantities);
+  const analysis::CheckedDevice device = analysis::check_device({.arch = chip.arch()}, catalog, {});
+  analysis::Quantities quantities(chip);
+  const analysis::ResultChecks checks(chip, quantities);
+  const analysis::VerdictRules judge(device, quantities);
   return formulas_of(quantities);
 }
 
 std::vector<Expression> block_formulas(const Chip& chip, const std::vector<std::string>& blocks) {
   const MetricChoice choice{.blocks = blocks, .every_block = blocks.empty(), .every_channel = true};
-  const SelectedMetrics selection = select_metrics(chip, choice);
+  const analysis::SelectedMetrics selection = analysis::select_metrics(chip, choice);
   if (selection.every_counter || !selection.counters.empty()) {
     throw UsageError("a profile is chosen by blocks and metrics, not counters");
   }
-  Quantities quantities(chip);
-  lay_out(selection, {.channels = 1}, choice.normalization, quantities);
-  if (selection.has_block(BlockRole::kRoofline)) RooflineAnalysis(chip, choice, quantities);
+  analysis::Quantities quantities(chip);
+  analysis::lay_out(selection, {.channels = 1}, choice.normalization, quantities);
+  if (selection.has_block(BlockRole::kRoofline))
+    analysis::RooflineAnalysis(chip, choice, quantities);
   return formulas_of(quantities);
 }
 
 bool names_block(const Chip& chip, const std::vector<std::string>& blocks, BlockRole role) {
-  return select_metrics(chip, {.blocks = blocks}).has_block(role);
+  return analysis::select_metrics(chip, {.blocks = blocks}).has_block(role);
 }
 
 }  // namespace ridge::session

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -30,7 +31,7 @@ constexpr size_t kMostEntriesInOverview = 5000;
 
 /// Among several workloads, a failure must say whose it is.
 template <class Task>
-auto naming_path(const Job& job, bool is_one_of_several, const Task& task) try {
+auto naming_path(const import::Job& job, bool is_one_of_several, const Task& task) try {
   return task();
 } catch (const Error& error) {
   const std::string_view message = error.what();
@@ -38,8 +39,8 @@ auto naming_path(const Job& job, bool is_one_of_several, const Task& task) try {
   rethrow_as(error, fmt::format("in {}: {}", job.path.native(), message));
 }
 
-[[noreturn]] void fail_empty(const Job& job) {
-  const Source& source = job.sources.front();
+[[noreturn]] void fail_empty(const import::Job& job) {
+  const import::Source& source = job.sources.front();
   throw InputError("{} holds no dispatches; rocprofv3 records them with --kernel-trace or --pmc",
                    (source.files.empty() ? source.folder : source.files.front()).native());
 }
@@ -50,6 +51,24 @@ void add_filters(const Selection& more, Selection& selection) {
   std::ranges::copy(more.gpus, std::back_inserter(selection.gpus));
 }
 
+/// Workloads of different inputs that share a name get their paths from where those part.
+void tell_apart(std::vector<Workload>& workloads) {
+  std::map<std::string, std::vector<Workload*>> by_name;
+  for (Workload& workload : workloads) by_name[workload.name].push_back(&workload);
+  for (const auto& [name, alike] : by_name) {
+    const auto paths = mapped(alike, [](Workload* one) { return fs::canonical(one->job.path); });
+    if (alike.front()->input == alike.back()->input || paths.front() == paths.back()) continue;
+    fs::path above = paths.front().parent_path();
+    const auto is_below = [&](const fs::path& path) {
+      return *path.parent_path().lexically_relative(above).begin() != "..";
+    };
+    while (!std::ranges::all_of(paths, is_below)) above = above.parent_path();
+    for (size_t i = 0; i < alike.size(); ++i) {
+      alike[i]->name = alike[i]->job.name = paths[i].lexically_relative(above);
+    }
+  }
+}
+
 }  // namespace
 
 Session::Session(std::vector<Input> inputs, Options options)
@@ -57,29 +76,34 @@ Session::Session(std::vector<Input> inputs, Options options)
       options_(std::move(options)),
       catalog_(std::make_shared<Catalog>(options_.catalog_files)) {
   for (size_t i = 0; i < inputs_.size(); ++i) {
-    for (Job& job : find_jobs(inputs_[i].path)) workloads_.push_back({job.name, std::move(job), i});
+    for (import::Job& job : import::find_jobs(inputs_[i].path)) {
+      workloads_.push_back({job.name, std::move(job), i});
+    }
   }
+  tell_apart(workloads_);
 }
 
-ShowJobProgress Session::begin_progress() const {
-  return options_.begin_progress ? options_.begin_progress() : ShowJobProgress();
+import::ShowJobProgress Session::begin_progress() const {
+  return options_.begin_progress ? options_.begin_progress() : import::ShowJobProgress();
 }
 
 Session Session::loaded(std::span<const Workload> workloads) const {
   Session result = *this;
   result.workloads_.clear();
-  const ShowJobProgress show_progress = begin_progress();
-  const auto every_counter = [](const Device& device) { return ReadOptions().filter_for(device); };
+  const import::ShowJobProgress show_progress = begin_progress();
+  const auto every_counter = [](const Device& device) {
+    return import::ReadOptions().filter_for(device);
+  };
   for (const Workload& found : workloads) {
     std::vector<Recording> ranks;
     const auto keep = [&](Recording&& recording, bool is_last) {
       ranks.push_back(std::move(recording));
       if (!is_last) return;
-      result.workloads_.push_back({workload_name(found.job, ranks.back()), found.job, found.input,
-                                   std::exchange(ranks, {})});
+      result.workloads_.push_back({analysis::workload_name(found.job, ranks.back()), found.job,
+                                   found.input, std::exchange(ranks, {})});
     };
     naming_path(found.job, size() > 1, [&] {
-      read_job(found.job, every_counter, show_progress, keep, [&] { ranks.clear(); });
+      analysis::read_job(found.job, every_counter, show_progress, keep, [&] { ranks.clear(); });
     });
   }
   if (result.workloads_.empty()) fail_empty(workloads.front().job);
@@ -108,9 +132,9 @@ void Session::require_one(std::string_view path, const std::vector<std::string>&
 
 GpuReport Session::gpu(size_t workload) const {
   const Workload& one = workloads_.at(workload);
-  const CheckedDevice checked =
-      check_device(one.ranks.empty() ? one.job.sources.front().device() : one.ranks.front().device,
-                   catalog(), options_.overrides);
+  const analysis::CheckedDevice checked = analysis::check_device(
+      one.ranks.empty() ? one.job.sources.front().device() : one.ranks.front().device, catalog(),
+      options_.overrides);
   return {.device = checked.report(), .notes = checked.notes};
 }
 
@@ -127,16 +151,17 @@ std::vector<WorkloadReport> Session::analyze(const Workload& workload, Query que
   const std::span ranks(workload.ranks);
   if (ranks.empty()) {
     return naming_path(workload.job, size() > 1, [&] {
-      return analyze_job(workload.job, query, options_.overrides, catalog(), begin_progress());
+      return analysis::analyze_job(workload.job, query, options_.overrides, catalog(),
+                                   begin_progress());
     });
   }
-  Analysis analysis(ranks.front().device, query, options_.overrides, catalog());
+  analysis::Analysis analysis(ranks.front().device, query, options_.overrides, catalog());
   for (const Recording& rank : ranks.first(ranks.size() - 1)) analysis.add(rank);
   std::vector<WorkloadReport> reports;
   WorkloadReport& report = reports.emplace_back(std::move(analysis).finish(ranks.back()));
   report.name = workload.name;
   report.path = workload.job.path;
-  add_validations(report);
+  analysis::add_validations(report);
   return reports;
 }
 
@@ -149,11 +174,12 @@ std::vector<WorkloadReport> Session::analyze(size_t first, size_t count, const Q
   } catch (const UsageError& error) {
     if (!options_.anonymous) throw;
     // A page shows the refusal, which lists the kernels that there are.
-    rethrow_as(error, Redaction().apply(error.what(), Redaction::Author::kUser));
+    rethrow_as(error,
+               analysis::Redaction().apply(error.what(), analysis::Redaction::Author::kUser));
   }
   if (reports.empty()) fail_empty(workloads_.at(first).job);
   for (size_t i = 0; options_.anonymous && i < reports.size(); ++i) {
-    anonymize(reports[i], first + i + 1);
+    analysis::anonymize(reports[i], first + i + 1);
   }
   return reports;
 }

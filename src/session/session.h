@@ -33,12 +33,12 @@ struct Options {
   /// Every answer then leaves out users, hosts, paths and the command line.
   bool anonymous = false;
   /// This is called before files are read. What it returns is dropped once they are.
-  std::function<ShowJobProgress()> begin_progress;
+  std::function<import::ShowJobProgress()> begin_progress;
 };
 
 struct Workload {
   std::string name;
-  Job job;
+  import::Job job;
   /// This is the place of the input in which it was found.
   size_t input = 0;
   /// These are empty unless the session is loaded.
@@ -106,7 +106,7 @@ class Session {
   std::vector<WorkloadReport> analyze(size_t first, size_t count, const Query& query) const;
   std::vector<WorkloadReport> analyze(const Workload& workload, Query query) const;
   static void require_one(std::string_view path, const std::vector<std::string>& names);
-  ShowJobProgress begin_progress() const;
+  import::ShowJobProgress begin_progress() const;
 
   std::vector<Input> inputs_;
   Options options_;

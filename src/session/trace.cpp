@@ -16,8 +16,8 @@ bool has_times(const Recording& recording) {
   });
 }
 
-Recording read_sole_timeline(const Job& job, const ShowJobProgress& show_progress) {
-  ReadOptions options;
+Recording read_sole_timeline(const import::Job& job, const import::ShowJobProgress& show_progress) {
+  import::ReadOptions options;
   if (show_progress) options.show_progress = std::bind_front(show_progress, job.name);
   std::vector<Recording> recordings = job.sources.front().read(options);
   const bool is_traced = std::ranges::any_of(
@@ -38,7 +38,7 @@ Recording read_sole_timeline(const Job& job, const ShowJobProgress& show_progres
 }  // namespace
 
 Trace Session::trace(Query query) const {
-  const Job& job = workloads_.front().job;
+  const import::Job& job = workloads_.front().job;
   if (options_.anonymous) throw UsageError("a Perfetto trace cannot be anonymized");
   // Ranks may come from machines whose clocks have nothing in common.
   if (size() > 1 || job.sources.size() > 1) {
@@ -52,14 +52,16 @@ Trace Session::trace(Query query) const {
   const Recording& recording = trace.recording;
   if (std::vector<std::string>& blocks = query.metrics.blocks; blocks.empty()) {
     blocks = {"2"};
-    if (recording.hand_picked_counters) blocks.emplace_back(kCountersBlockAlias);
+    if (recording.hand_picked_counters) blocks.emplace_back(analysis::kCountersBlockAlias);
   }
   query.details.verdicts = true;
   const Overrides& overrides = options_.overrides;
-  trace.report = Analysis(recording.device, query, overrides, catalog()).finish(recording);
-  trace.report.name = workload_name(job, recording);
-  const CheckedDevice device = check_device(recording.device, catalog(), overrides);
-  trace.launches = RegisterCheck(device, overrides).add(recording.shapes);
+  trace.report =
+      analysis::Analysis(recording.device, query, overrides, catalog()).finish(recording);
+  trace.report.name = analysis::workload_name(job, recording);
+  const analysis::CheckedDevice device =
+      analysis::check_device(recording.device, catalog(), overrides);
+  trace.launches = analysis::RegisterCheck(device, overrides).add(recording.shapes);
   return trace;
 }
 

@@ -8,7 +8,7 @@ file(READ postgres/schema.sql schema)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS postgres/schema.sql)
 file(CONFIGURE OUTPUT schema_sql.cpp @ONLY CONTENT [[
 #include "store/postgres/schema.h"
-const char* const ridge::kSchemaSql = R"sql(@schema@)sql";
+const char* const ridge::store::kSchemaSql = R"sql(@schema@)sql";
 ]])
 target_sources(ridge_store PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/schema_sql.cpp)
 

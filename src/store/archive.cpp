@@ -14,19 +14,20 @@
 #include "import/rocprof_compute/sysinfo.h"
 #include "numerics/record.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 constexpr std::string_view kRankPrefix = "rank_";
 
 /// All that its folder may hold in Ridge's format. What the user keeps beside them stays private.
 std::vector<std::string> file_names(const Recording& recording) {
-  std::vector<std::string> names(kTimelineFiles.begin(), kTimelineFiles.end());
+  std::vector<std::string> names(import::kTimelineFiles.begin(), import::kTimelineFiles.end());
   for (const std::string_view name :
-       {kManifestFile, kSysinfoFile, kRoofsFile, kDispatchesFile, kPcSamplesFile}) {
+       {import::kManifestFile, import::kSysinfoFile, import::kRoofsFile, import::kDispatchesFile,
+        import::kPcSamplesFile}) {
     names.emplace_back(name);
   }
-  for (size_t i = 0; i < recording.passes.size(); ++i) names.push_back(pass_file_name(i));
+  for (size_t i = 0; i < recording.passes.size(); ++i) names.push_back(import::pass_file_name(i));
   return names;
 }
 
@@ -39,18 +40,18 @@ void add_if_present(const fs::path& file, const fs::path& place, WorkloadArchive
 
 }  // namespace
 
-WorkloadArchive WorkloadArchive::of(const Job& job, const std::vector<Recording>& ranks) {
+WorkloadArchive WorkloadArchive::of(const import::Job& job, const std::vector<Recording>& ranks) {
   // Each such source gave one of the ranks. Its files are taken as they are, which is much quicker,
   // unless they lack a note that the search has made.
-  const bool is_ours = std::ranges::all_of(job.sources, [](const Source& source) {
-    return source.layout == Source::Layout::kRidge && source.notes.empty();
+  const bool is_ours = std::ranges::all_of(job.sources, [](const import::Source& source) {
+    return source.layout == import::Source::Layout::kRidge && source.notes.empty();
   });
   WorkloadArchive archive;
   std::map<int64_t, size_t> runs_of_rank;
   for (size_t i = 0; i < ranks.size(); ++i) {
-    std::optional<ScratchFolder> scratch;
+    std::optional<collect::ScratchFolder> scratch;
     const fs::path folder = is_ours ? job.sources[i].folder : scratch.emplace().path();
-    if (scratch) write_workload_files(ranks[i], folder);
+    if (scratch) collect::write_workload_files(ranks[i], folder);
     const int64_t rank = ranks[i].rank.value_or(0);
     const std::string rank_folder = fmt::format("{}{}", kRankPrefix, rank);
     const fs::path place =
@@ -59,7 +60,7 @@ WorkloadArchive WorkloadArchive::of(const Job& job, const std::vector<Recording>
       add_if_present(folder / name, place, archive);
     }
   }
-  add_if_present(job.path / kValidationFile, "", archive);
+  add_if_present(job.path / collect::kValidationFile, "", archive);
   std::ranges::sort(archive.entries, {}, &Entry::path);
   return archive;
 }
@@ -91,7 +92,7 @@ bool stays_below(std::string_view path) {
 
 std::string rank_folder_of_run(std::string rank_folder, size_t run) {
   const size_t number = rank_folder.find_last_not_of("0123456789") + 1;
-  if (rank_folder.size() - number + run > kMaxRankDigits) {
+  if (rank_folder.size() - number + run > import::kMaxRankDigits) {
     throw InputError("rank {} holds too many separate runs; name its folder alone",
                      rank_folder.substr(number));
   }
@@ -103,9 +104,9 @@ std::vector<fs::path> exported_ranks(const fs::path& folder) {
   std::erase_if(ranks, [](const fs::path& entry) {
     const std::string name = entry.filename();
     return !name.starts_with(kRankPrefix) || !to_integer(name.substr(kRankPrefix.size())) ||
-           !is_ridge_workload(entry);
+           !import::is_ridge_workload(entry);
   });
   return ranks;
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -8,7 +8,7 @@
 #include "import/discovery.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::store {
 
 /// A workload's files, in memory.
 struct WorkloadArchive {
@@ -22,7 +22,7 @@ struct WorkloadArchive {
   std::vector<Entry> entries;
 
   /// In Ridge's format, whatever layout was read. `ranks` are those of one workload of the job.
-  static WorkloadArchive of(const Job& job, const std::vector<Recording>& ranks);
+  static WorkloadArchive of(const import::Job& job, const std::vector<Recording>& ranks);
 
   /// Equal for the same recording, wherever it lay.
   std::string digest() const;
@@ -43,4 +43,4 @@ std::string rank_folder_of_run(std::string rank_folder, size_t run);
 /// The folders in this one that an archive of several ranks has unpacked to.
 std::vector<fs::path> exported_ranks(const fs::path& folder);
 
-}  // namespace ridge
+}  // namespace ridge::store

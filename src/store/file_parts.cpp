@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::store {
 
 std::vector<FilePart> parts_of(const WorkloadArchive& archive, size_t part_bytes) {
   std::vector<FilePart> parts;
@@ -29,4 +29,4 @@ WorkloadArchive PartJoiner::finish(std::string_view digest) && {
   return std::move(archive_);
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -6,7 +6,7 @@
 
 #include "store/store.h"
 
-namespace ridge {
+namespace ridge::store {
 
 /// Files are stored in parts, so that their size has no limit and a server needs little memory.
 struct FilePart {
@@ -34,4 +34,4 @@ class PartJoiner {
   WorkloadArchive archive_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -2,7 +2,7 @@
 
 #include "report/description/json_writer.h"
 
-namespace ridge {
+namespace ridge::store {
 
 view::Document imports_document(const std::vector<StoredImport>& imports) {
   using view::Fit;
@@ -30,4 +30,4 @@ std::string imports_json(const std::vector<StoredImport>& imports) {
   return to_json(ImportList{imports}) + '\n';
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

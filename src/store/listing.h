@@ -6,9 +6,9 @@
 #include "store/store.h"
 #include "view/document.h"
 
-namespace ridge {
+namespace ridge::store {
 
 view::Document imports_document(const std::vector<StoredImport>& imports);
 std::string imports_json(const std::vector<StoredImport>& imports);
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 constexpr int64_t kRocprofComputePort = 27018;
@@ -87,4 +87,4 @@ std::string without_secret_urls(std::string message, std::span<char* const> word
   return message;
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

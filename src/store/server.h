@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::store {
 
 /// How long a server has to answer a new connection.
 inline constexpr int kConnectSeconds = 5;
@@ -33,4 +33,4 @@ struct DatabaseServer {
 /// the server's URL to any command or flag, whose error would repeat it.
 std::string without_secret_urls(std::string message, std::span<char* const> words);
 
-}  // namespace ridge
+}  // namespace ridge::store

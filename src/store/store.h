@@ -11,7 +11,7 @@
 #include "store/archive.h"
 #include "store/server.h"
 
-namespace ridge {
+namespace ridge::store {
 
 /// One state of a workload in a store.
 struct StoredImport {
@@ -89,4 +89,4 @@ class Store {
   virtual WorkloadArchive fetch(const StoredImport& stored) = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -85,9 +85,9 @@ Table gpu_table(const std::vector<GpuReport>& gpus) {
   return table;
 }
 
-std::pair<std::string_view, Tone> mark_of(Check::Outcome outcome) {
-  if (outcome == Check::Outcome::kPassed) return {"ok", Tone::kGood};
-  if (outcome == Check::Outcome::kWarning) return {"warning", Tone::kWarning};
+std::pair<std::string_view, Tone> mark_of(collect::Check::Outcome outcome) {
+  if (outcome == collect::Check::Outcome::kPassed) return {"ok", Tone::kGood};
+  if (outcome == collect::Check::Outcome::kWarning) return {"warning", Tone::kWarning};
   return {"FAILED", Tone::kBad};
 }
 
@@ -116,16 +116,17 @@ Document specs(const MachineReport& machine) {
   return document;
 }
 
-Document machine_checks(const std::vector<Check>& checks) {
+Document machine_checks(const std::vector<collect::Check>& checks) {
   Table table({{.least_width = 7}, {""}, {"", Kind::kProse}});
-  for (const Check& check : checks) {
+  for (const collect::Check& check : checks) {
     const auto [mark, tone] = mark_of(check.outcome);
     table.add(mark, tone).add(replace_all(check.name, "_", " "));
-    table.add(check.finding, check.outcome == Check::Outcome::kPassed ? Tone::kPlain : tone);
+    table.add(check.finding,
+              check.outcome == collect::Check::Outcome::kPassed ? Tone::kPlain : tone);
     if (!check.remedy.empty()) table.add("").add("").add(check.remedy);
   }
   Section section{.is_flush = true, .elements = {std::move(table)}};
-  if (count_failures(checks) == 0)
+  if (collect::count_failures(checks) == 0)
     section.add(Break()).say("This machine is ready to profile.", Tone::kGood);
   return {std::move(section)};
 }

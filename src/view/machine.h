@@ -17,6 +17,6 @@ Document specs(const DeviceReport& device, const Notes& notes);
 Document specs(const MachineReport& machine);
 
 /// Says what `ridge doctor` found.
-Document machine_checks(const std::vector<Check>& checks);
+Document machine_checks(const std::vector<collect::Check>& checks);
 
 }  // namespace ridge::view

@@ -31,7 +31,7 @@ std::string setting_text(const Validation& validation) {
 Table tensor_table(const Validation& validation) {
   Table table({{"Tensor"}, {"Shape"}, {"Format"}, {"Scales"}});
   for (const ValidatedTensor& tensor : validation.tensors) {
-    table.add(tensor.role).add(tensor.shape.empty() ? "" : shape_text(tensor.shape));
+    table.add(tensor.role).add(tensor.shape.empty() ? "" : numerics::shape_text(tensor.shape));
     table.add(tensor.format, Tone::kStrong);
     table.add(tensor.scale_format.empty() ? ""
                                           : tensor.scale_format + " per " + tensor.granularity);

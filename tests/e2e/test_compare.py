@@ -393,3 +393,17 @@ def test_no_decision_rests_on_a_guess_at_a_ported_kernel(ridge, workloads):
     paths = workloads / "vcopy-mi200", REPOSITORY / "examples/workloads/vcopy"
     result = compare(ridge, *paths, "--fail-if-slower", 3, status=4)
     assert (result["pairs"], len(result["unmatched"])) == ([], 2)
+
+
+@pytest.mark.parametrize(
+    ("folders", "names"),
+    [
+        (["v1/MI300X", "v2/MI300X"], ["v1/MI300X", "v2/MI300X"]),
+        (["v1/MI300X", "tuned"], ["v1/MI300X", "tuned"]),
+        (["main/out/run", "branch/out/run"], ["main/out/run", "branch/out/run"]),
+        (["main/old", "branch/new"], ["old", "new"]),
+    ],
+)
+def test_runs_get_names_that_tell_them_apart(ridge, tmp_path, folders, names):
+    paths = [write_workload(tmp_path / folder, launches()) for folder in folders]
+    assert [run["name"] for run in compare(ridge, *paths)["workloads"].values()] == names

@@ -5,5 +5,6 @@
 #include "session/resources/listing.h"
 
 void ridge::fuzz(std::string_view input) {
-  session::list_resources(read_binaries({as_file(input, "binary")}), {}, builtin_catalog());
+  session::list_resources(resources::read_binaries({as_file(input, "binary")}), {},
+                          builtin_catalog());
 }

@@ -91,9 +91,9 @@ void analyze_path(const fs::path& path, std::string_view input) {
   constexpr size_t kInputsPerAnalysis = 16;
   const bool is_analyzed = StringHash()(input) % kInputsPerAnalysis == 0;
   const Query query{.details = {.verdicts = true, .listed_dispatches = kNoLimit}};
-  for (const Job& job : find_jobs(path)) {
-    for (const Source& source : job.sources) source.read({});
-    if (is_analyzed) analyze_job(job, query, {}, builtin_catalog(), {});
+  for (const import::Job& job : import::find_jobs(path)) {
+    for (const import::Source& source : job.sources) source.read({});
+    if (is_analyzed) analysis::analyze_job(job, query, {}, builtin_catalog(), {});
   }
 }
 

@@ -12,7 +12,7 @@ namespace ridge {
 namespace {
 
 /// Each line has one of the command's flags, without its dashes, and a value.
-ValidationRequest read_request(const fs::path& folder) {
+numerics::ValidationRequest read_request(const fs::path& folder) {
   const std::string text = read_file(folder / "request");
   std::map<std::string_view, std::string> values;
   for (const std::string_view line : split(text, '\n')) {
@@ -28,8 +28,9 @@ ValidationRequest read_request(const fs::path& folder) {
     return found == values.end() ? "" : found->second;
   };
   const auto input = [&](const std::string& suffix) {
-    return OperandRequest{file("packed" + suffix), word("format" + suffix), file("source" + suffix),
-                          file("scale" + suffix), word("granularity" + suffix)};
+    return numerics::OperandRequest{file("packed" + suffix), word("format" + suffix),
+                                    file("source" + suffix), file("scale" + suffix),
+                                    word("granularity" + suffix)};
   };
   return {.a = input(""),
           .b = input("-b"),
@@ -43,13 +44,13 @@ ValidationRequest read_request(const fs::path& folder) {
 }  // namespace
 
 void fuzz(std::string_view input) {
-  const ValidationRequest request = read_request(as_folder(input));
+  const numerics::ValidationRequest request = read_request(as_folder(input));
   // The command line refuses the rest.
   const bool has_a = !request.a.codes.empty();
   const bool has_b = !request.b.codes.empty();
   const bool has_expectation = has_b || !request.reference.empty();
   if ((has_b && !has_a) || (!request.result.codes.empty() && !has_expectation)) return;
-  validate(request);
+  numerics::validate(request);
 }
 
 }  // namespace ridge

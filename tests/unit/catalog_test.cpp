@@ -48,7 +48,8 @@ TEST_P(EveryChip, BindsEveryRowRuleSetAndRoof) {
               .details = {.verdicts = true}};
   for (const auto& set : catalog().definitions().sets) query.metrics.blocks.push_back(set.first);
   const Recording recording = recording_with_all_counters(catalog().chip(GetParam()));
-  const WorkloadReport report = Analysis(recording.device, query, {}, catalog()).finish(recording);
+  const WorkloadReport report =
+      analysis::Analysis(recording.device, query, {}, catalog()).finish(recording);
 
   EXPECT_GT(report.rows().size(), 20U);
   EXPECT_TRUE(report.kernels.front().verdict);
@@ -107,7 +108,8 @@ INSTANTIATE_TEST_SUITE_P(Catalog, EveryChip, testing::ValuesIn(catalog().listed_
 TEST(Catalog, SetsNameOnlyMetrics) {
   for (const auto& [name, keys] : catalog().definitions().sets) {
     for (const std::string& key : keys) {
-      EXPECT_NO_THROW(select_metrics(catalog().chip("gfx942"), {.blocks = {key}})) << name;
+      EXPECT_NO_THROW(analysis::select_metrics(catalog().chip("gfx942"), {.blocks = {key}}))
+          << name;
     }
   }
 }

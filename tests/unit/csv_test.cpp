@@ -12,7 +12,7 @@
 namespace ridge {
 namespace {
 
-const std::string kPadding(kCsvPadding, '7');
+const std::string kPadding(import::kCsvPadding, '7');
 
 TEST(Csv, RowsReadBackAsWritten) {
   EXPECT_TRUE(rc::check([] {
@@ -27,14 +27,14 @@ TEST(Csv, RowsReadBackAsWritten) {
       csv.end_row();
     }
     const std::string padded = csv.text() + kPadding;
-    RowSplitter splitter(std::string_view(padded).substr(0, csv.text().size()), ',');
+    import::RowSplitter splitter(std::string_view(padded).substr(0, csv.text().size()), ',');
     for (const auto& row : rows) {
       RC_ASSERT(splitter.next());
       RC_ASSERT(splitter.size() == row.size());
-      for (size_t i = 0; i < row.size(); ++i) RC_ASSERT(cell_text(splitter[i]) == row[i]);
+      for (size_t i = 0; i < row.size(); ++i) RC_ASSERT(import::cell_text(splitter[i]) == row[i]);
     }
     RC_ASSERT(!splitter.next());
-    RC_ASSERT(whole_rows_length(csv.text() + "\"open\nquote") == csv.text().size());
+    RC_ASSERT(import::whole_rows_length(csv.text() + "\"open\nquote") == csv.text().size());
   }));
 }
 
@@ -44,7 +44,7 @@ TEST(Csv, TheFastCountEqualsTheLibrarysOrDeclines) {
         *rc::gen::inRange<size_t>(0, 18),
         rc::gen::elementOf(std::string("00123456789012345678./:")));
     const std::string padded = kPadding + ',' + cell;
-    const int64_t count = plain_count(std::string_view(padded).substr(kPadding.size() + 1));
+    const int64_t count = import::plain_count(std::string_view(padded).substr(kPadding.size() + 1));
     const bool is_plain = !cell.empty() && cell.size() <= 15 &&
                           cell.find_first_not_of("0123456789") == std::string::npos;
     const bool sound = count >= 0 ? to_double(cell) == static_cast<double>(count) : !is_plain;

@@ -20,9 +20,9 @@ std::string any_counter() {
   return event + (block == "TCC" ? "[]" : "_ACCUM");
 }
 
-std::vector<Term> any_terms() {
-  std::vector<Term> terms(*rc::gen::inRange<size_t>(1, 40));
-  for (Term& term : terms) {
+std::vector<collect::Term> any_terms() {
+  std::vector<collect::Term> terms(*rc::gen::inRange<size_t>(1, 40));
+  for (collect::Term& term : terms) {
     term.counters.resize(*rc::gen::inRange<size_t>(1, 6));
     std::ranges::generate(term.counters, any_counter);
   }
@@ -40,9 +40,9 @@ std::map<std::string, size_t> slots_used(const std::set<std::string>& counters) 
 
 TEST(Passes, HoldEveryCounterAndBreakNoLimit) {
   EXPECT_TRUE(rc::check([] {
-    const std::vector<Term> terms = any_terms();
+    const std::vector<collect::Term> terms = any_terms();
     std::set<std::string> placed;
-    for (const CounterGroup& group : pack_passes(terms, kPools)) {
+    for (const collect::CounterGroup& group : collect::pack_passes(terms, kPools)) {
       const std::set<std::string> pass(group.begin(), group.end());
       auto used = slots_used(pass);
       RC_ASSERT(used["SQ"] <= 8U && used["TC"] <= 4U && used["TA"] <= 2U);
@@ -56,7 +56,7 @@ TEST(Passes, HoldEveryCounterAndBreakNoLimit) {
       RC_ASSERT(accumulators <= 1U);
       placed.insert(pass.begin(), pass.end());
     }
-    for (const Term& term : terms) {
+    for (const collect::Term& term : terms) {
       for (const std::string& name : term.counters) RC_ASSERT(placed.contains(name));
     }
   }));
@@ -64,24 +64,24 @@ TEST(Passes, HoldEveryCounterAndBreakNoLimit) {
 
 TEST(Passes, AreAsFewAsTheFullestPoolAllows) {
   EXPECT_TRUE(rc::check([] {
-    std::vector<Term> terms = any_terms();
+    std::vector<collect::Term> terms = any_terms();
     std::set<std::string> events;
-    for (Term& term : terms) {
+    for (collect::Term& term : terms) {
       std::erase_if(term.counters,
                     [](const std::string& name) { return name.ends_with("_ACCUM"); });
-      for (const std::string& name : term.counters) events.emplace(event_of(name));
+      for (const std::string& name : term.counters) events.emplace(collect::event_of(name));
     }
     auto used = slots_used(events);
-    RC_ASSERT(pack_passes(terms, kPools).size() ==
+    RC_ASSERT(collect::pack_passes(terms, kPools).size() ==
               std::max({(used["SQ"] + 7) / 8, (used["TC"] + 3) / 4, (used["TA"] + 1) / 2}));
   }));
 }
 
 TEST(Passes, SplitTheLightestTermWhereOneMustGo) {
-  const std::vector<Term> terms = {
+  const std::vector<collect::Term> terms = {
       {{"TA_a", "TA_b"}, 1}, {{"TA_b", "TA_c"}, 9}, {{"TA_a", "TA_d"}, 5}};
-  EXPECT_EQ(pack_passes(terms, kPools),
-            (std::vector<CounterGroup>{{"TA_b", "TA_c"}, {"TA_a", "TA_d"}}));
+  EXPECT_EQ(collect::pack_passes(terms, kPools),
+            (std::vector<collect::CounterGroup>{{"TA_b", "TA_c"}, {"TA_a", "TA_d"}}));
 }
 
 }  // namespace

@@ -52,9 +52,10 @@ std::vector<double> run(const Noise& noise, size_t launches, double nanoseconds,
 }
 
 TimeChange compare_runs(const std::vector<double>& before, const std::vector<double>& after) {
-  return compare_times(sum_launches({before, after}, {1.0 / static_cast<double>(before.size()),
-                                                      1.0 / static_cast<double>(after.size())}),
-                       3, 0);
+  return analysis::compare_times(
+      analysis::sum_launches({before, after}, {1.0 / static_cast<double>(before.size()),
+                                               1.0 / static_cast<double>(after.size())}),
+      3, 0);
 }
 
 /// The share of simulated comparisons of which `holds` is true.
@@ -106,8 +107,10 @@ INSTANTIATE_TEST_SUITE_P(Speedup, Coverage,
 
 TEST(Speedup, HoldsWithTheFewestLaunches) {
   for (const Noise& noise : {kNormal, kSkewed}) {
-    EXPECT_GE(coverage({noise, noise}, {kLeastLaunches, kLeastLaunches}), kLeastCoverage) << noise;
-    EXPECT_GE(coverage({noise, noise}, {kLeastLaunches, 100}), kLeastCoverage) << noise;
+    EXPECT_GE(coverage({noise, noise}, {analysis::kLeastLaunches, analysis::kLeastLaunches}),
+              kLeastCoverage)
+        << noise;
+    EXPECT_GE(coverage({noise, noise}, {analysis::kLeastLaunches, 100}), kLeastCoverage) << noise;
   }
 }
 

@@ -10,7 +10,7 @@ namespace ridge::kernels {
 
 /// HIP's module interface follows CUDA's driver interface, so mostly the names alone differ.
 struct Vendor {
-  GpuLibrary (*load)();
+  collect::GpuLibrary (*load)();
   const char* remedy;
   const char* prefix;
   const char* allocate;
@@ -24,7 +24,7 @@ struct Vendor {
 
 namespace {
 
-constexpr Vendor kAmd = {.load = GpuLibrary::hip,
+constexpr Vendor kAmd = {.load = collect::GpuLibrary::hip,
                          .remedy = "install ROCm, or set ROCM_PATH",
                          .prefix = "hip",
                          .allocate = "Malloc",
@@ -33,7 +33,7 @@ constexpr Vendor kAmd = {.load = GpuLibrary::hip,
                          .create_event = "EventCreateWithFlags",
                          .launch = "ModuleLaunchKernel"};
 
-constexpr Vendor kNvidia = {.load = GpuLibrary::cuda,
+constexpr Vendor kNvidia = {.load = collect::GpuLibrary::cuda,
                             .remedy = "install it",
                             .prefix = "cu",
                             .allocate = "MemAlloc_v2",

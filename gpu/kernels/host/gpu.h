@@ -43,7 +43,7 @@ class Gpu {
   void select();
 
   const Vendor& vendor_;
-  GpuLibrary library_;
+  collect::GpuLibrary library_;
   int device_ = 0;
   void* module_ = nullptr;
   void* buffer_ = nullptr;

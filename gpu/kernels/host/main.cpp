@@ -14,7 +14,7 @@
 namespace ridge::kernels {
 namespace {
 
-using namespace roofs;
+using namespace collect::roofs;
 
 enum Argument { kJob = 1, kResults, kArch, kNumber, kUnits, kWaveSize, kL2Kib, kXcds, kArguments };
 

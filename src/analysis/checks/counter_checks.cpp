@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 void note_dead_counters(const CounterIndex& counters, Notes& notes) {
@@ -120,4 +120,4 @@ void compare_passes(const Slice& slice, const CounterIndex& counters, const Chip
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

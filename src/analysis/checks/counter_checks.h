@@ -9,7 +9,7 @@
 #include "analysis/metrics/slice.h"
 #include "model/note.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Faults of a recording's counters that would spoil a number without making it impossible.
 Notes check_counters(const Recording& recording, const CounterIndex& counters,
@@ -26,4 +26,4 @@ struct Disagreement {
 void compare_passes(const Slice& slice, const CounterIndex& counters, const Chip& chip,
                     std::map<size_t, Disagreement>& by_entry);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

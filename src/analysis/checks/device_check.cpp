@@ -12,7 +12,7 @@
 #include "import/rocprof_compute/sysinfo.h"
 #include "query/error.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 class Repairer {
@@ -20,7 +20,7 @@ class Repairer {
   Repairer(Device& device, const ModelMatch& model, const Overrides& overrides, Notes& notes)
       : device_(device), model_(model), table_(model.facts), notes_(notes) {
     for (const auto& correction : overrides.corrections) {
-      if (const auto fact = fact_in_column(correction.first)) trusted_.insert(*fact);
+      if (const auto fact = import::fact_in_column(correction.first)) trusted_.insert(*fact);
     }
   }
 
@@ -54,7 +54,7 @@ class Repairer {
     if (device_.facts.contains(fact) || !table_.contains("l2_channels_per_xcd")) return;
     const std::string problem =
         fmt::format("{} gives no {}{} ({})", device_.source, is_implausible ? "plausible " : "",
-                    fact == "clock_mhz" ? "clock" : "memory clock", column_of_fact(fact));
+                    fact == "clock_mhz" ? "clock" : "memory clock", import::column_of_fact(fact));
     notes_.push_back(
         clock ? Note{NoteCode::clock_assumed,
                      fmt::format("{}. Assuming the data sheet's {} MHz for {}.", problem, *clock,
@@ -107,7 +107,7 @@ class Repairer {
          fmt::format("This GPU has {} of the {} XCDs of its model, and so {} to {} "
                      "memory channels. For the memory's peak, give "
                      "--specs-correction {}:N.",
-                     xcds, usual, least, *channels, column_of_fact("memory_channels"))});
+                     xcds, usual, least, *channels, import::column_of_fact("memory_channels"))});
   }
 
   Device& device_;
@@ -172,10 +172,10 @@ void refuse_impossible_facts(const Device& device) {
   constexpr double kLeast = 1e-3;
   constexpr double kMost = 1e10;
   for (const auto& [name, value] : device.facts) {
-    if (!fact_in_column(name) || (value >= kLeast && value <= kMost)) continue;
+    if (!import::fact_in_column(name) || (value >= kLeast && value <= kMost)) continue;
     throw ChoiceError(Status::kBadInput, Choice::kCorrections,
                       fmt::format("{} gives {} for {}, which no GPU has", device.source, value,
-                                  column_of_fact(name)));
+                                  import::column_of_fact(name)));
   }
 }
 
@@ -193,8 +193,8 @@ DeviceReport CheckedDevice::report() const {
   if (!device.model.empty()) report.fields.emplace_back("gpu_model", device.model);
   report.fields.emplace_back("gpu_arch", device.arch);
   for (const auto& [name, value] : device.facts) {
-    if (!fact_in_column(name)) continue;
-    append_exact(report.fields.emplace_back(column_of_fact(name), "").second, value);
+    if (!import::fact_in_column(name)) continue;
+    append_exact(report.fields.emplace_back(import::column_of_fact(name), "").second, value);
   }
   report.fields.insert(report.fields.end(), device.details.begin(), device.details.end());
   return report;
@@ -202,7 +202,7 @@ DeviceReport CheckedDevice::report() const {
 
 CheckedDevice check_device(Device recorded, const Catalog& catalog, const Overrides& overrides) {
   for (const auto& [column, value] : overrides.corrections)
-    set_sysinfo_field(recorded, column, value);
+    import::set_sysinfo_field(recorded, column, value);
   const Chip* chip = catalog.find_chip(recorded.arch);
   if (chip == nullptr) {
     throw InputError("{} names the architecture '{}', which is no GPU that Ridge knows of",
@@ -221,4 +221,4 @@ CheckedDevice check_device(Device recorded, const Catalog& catalog, const Overri
   return checked;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -9,7 +9,7 @@
 #include "query/query.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// A measured roof that the chip cannot have, and that is not used.
 struct RejectedRoof {
@@ -33,4 +33,4 @@ struct CheckedDevice {
 /// Throws an InputError if the architecture is none that the catalog takes in.
 CheckedDevice check_device(Device recorded, const Catalog& catalog, const Overrides& overrides);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

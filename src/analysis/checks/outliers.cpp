@@ -9,7 +9,7 @@
 #include "base/statistics.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr double kOutlyingFactor = 3;
@@ -66,4 +66,4 @@ void note_outliers(const Measurement& clock, KernelReport& kernel) {
                                "dispatch shows each launch, and -d selects some."});
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

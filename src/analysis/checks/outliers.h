@@ -2,10 +2,10 @@
 
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Notes a few launches whose time or cycles lie far from those of the others of their shape.
 /// `clock` is the kernel's gpu.clock.
 void note_outliers(const Measurement& clock, KernelReport& kernel);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -10,7 +10,7 @@
 #include "base/ranges.h"
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr double kRounding = 1 + 1e-9;
@@ -145,4 +145,4 @@ Notes ResultChecks::summarize(std::span<const KernelReport> kernels) {
   return notes;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 #include "analysis/metrics/quantities.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Doubts the measurements of each kernel: flags what is impossible, and notes why it may be.
 class ResultChecks {
@@ -29,4 +29,4 @@ class ResultChecks {
   size_t clock_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

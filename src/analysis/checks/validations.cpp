@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "numerics/record.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 Answer answer_of(const Validation& validation) {
@@ -18,7 +18,7 @@ Answer answer_of(const Validation& validation) {
 void add_validations(WorkloadReport& workload) {
   Notes& notes = workload.notes;
   try {
-    workload.validations = read_validations(workload.path);
+    workload.validations = numerics::read_validations(workload.path);
   } catch (const InputError& error) {
     notes.insert(notes.begin(), {NoteCode::numerics_unreadable, fmt::format("{}.", error.what())});
   }
@@ -47,4 +47,4 @@ std::vector<Reason> decide_on_validations(const WorkloadReport& after) {
   return reasons;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -16,7 +16,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 bool is_same_chip(const DeviceReport& a, const DeviceReport& b) {
@@ -120,4 +120,4 @@ Comparison compare(const WorkloadPair& workload, const ComparisonRequest& reques
   return comparison;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -3,9 +3,9 @@
 #include "analysis/comparison/request.h"
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Compares two reports that answer the queries of a ComparisonPlan.
 Comparison compare(const WorkloadPair& workload, const ComparisonRequest& request);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -6,7 +6,7 @@
 
 #include "analysis/metrics/selection.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// Counters differ by a few percent from run to run with no change to the kernel.
@@ -182,4 +182,4 @@ void MetricChanges::fill(KernelPair& pair) const {
   if (request_.every_row || !request_.rows.empty()) pair.tables = tables_of(pair);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -10,7 +10,7 @@
 #include "analysis/comparison/request.h"
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 inline constexpr std::string_view kClockKey = "gpu.clock";
 
@@ -39,4 +39,4 @@ class MetricChanges {
   std::map<Key, Both<std::optional<size_t>>> quantities_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

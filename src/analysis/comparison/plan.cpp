@@ -7,7 +7,7 @@
 #include "analysis/comparison/work.h"
 #include "analysis/metrics/selection.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 template <class Visit>
@@ -81,4 +81,4 @@ ComparisonRequest ComparisonPlan::request(const WorkloadReport& before) const {
   return request;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -6,7 +6,7 @@
 #include "query/query.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// What to ask of each workload so that it can be compared. The first is analysed first, because
 /// the ids that the user typed mean what they do on its chip. The catalog must outlive the plan.
@@ -29,4 +29,4 @@ class ComparisonPlan {
   const Catalog& catalog_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

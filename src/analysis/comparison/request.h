@@ -9,7 +9,7 @@
 #include "analysis/comparison/decision/expectation.h"
 #include "query/criteria.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Says what came of the user's test of correctness.
 struct CheckResult {
@@ -41,4 +41,4 @@ struct ComparisonRequest : Criteria {
   }
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

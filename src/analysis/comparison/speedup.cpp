@@ -7,7 +7,7 @@
 
 #include "base/number_text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// Launches that would just clear a bound do so in half of all runs; twice as many, in four of
@@ -136,4 +136,4 @@ std::string warm_up_doubt(const TimeChange& time) {
       time_change_text(time.speedup_with_warm_up));
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

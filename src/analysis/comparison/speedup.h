@@ -7,7 +7,7 @@
 #include "analysis/comparison/time_sum.h"
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Gives the speed-up of a sum of launches, with its interval and its outcome. A change within the
 /// tolerance counts as none, and whole runs of the same code differ by up to `run_noise_percent`.
@@ -20,4 +20,4 @@ std::optional<size_t> launches_to_clear(const TimeChange& time, double bound);
 /// Says that slow first launches tell another story than the speed-up.
 std::string warm_up_doubt(const TimeChange& time);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -9,7 +9,7 @@
 #include "analysis/comparison/time_sum.h"
 #include "base/number_text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// Kernels that are launched equally often in both runs are set-up code, such as the filling of a
@@ -63,4 +63,4 @@ double Steps::weight_of(const Both<const KernelReport*>& entries) const {
   return is_set_up ? 1 : 1 / ratio_;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

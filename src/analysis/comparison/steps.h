@@ -5,7 +5,7 @@
 #include "analysis/comparison/request.h"
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// How many times as many steps of its loop the run after has, as the user states or as the
 /// launches show. Unless the comparison is per step, that is taken to be 1.
@@ -28,4 +28,4 @@ class Steps {
   std::optional<Reason> doubt_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

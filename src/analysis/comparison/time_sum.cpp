@@ -6,7 +6,7 @@
 
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// A first launch this much slower than every other one paid for something that they did not.
@@ -160,4 +160,4 @@ TimeSum sum_launches(const Both<std::span<const double>>& durations, const Both<
           run_time(durations.after, after, error.after, weight.after)};
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -5,7 +5,7 @@
 
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// With fewer launches than this, their spread says too little of their noise.
 inline constexpr size_t kLeastLaunches = 5;
@@ -39,4 +39,4 @@ bool has_slow_start(std::span<const double> durations);
 TimeSum sum_launches(const Both<std::span<const double>>& durations,
                      const Both<double>& weight = {1, 1});
 
-}  // namespace ridge
+}  // namespace ridge::analysis

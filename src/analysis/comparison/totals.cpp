@@ -11,7 +11,7 @@
 #include "analysis/comparison/work_notes.h"
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// Work that is gone matters once it took this share of the time.
@@ -270,4 +270,4 @@ void add_totals(const ComparisonRequest& request, const Steps& steps, bool is_do
   totals.finish(request.kernels.empty() && !is_pair_within_run);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

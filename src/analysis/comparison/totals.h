@@ -4,7 +4,7 @@
 #include "analysis/comparison/steps.h"
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Whether each GPU of one run has a counterpart in the other. Their numbers need not be the same,
 /// since a job gets whichever GPUs are free.
@@ -16,4 +16,4 @@ bool have_same_gpus(const WorkloadPair& workload);
 void add_totals(const ComparisonRequest& request, const Steps& steps, bool is_doubtful,
                 Comparison& comparison);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 
 #include "analysis/comparison/pairing/shape_pairing.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// Counts within this share of each other are alike, and grids and times within twice as much.
@@ -150,4 +150,4 @@ bool WorkMeter::is_taken_over(const std::vector<UnmatchedKernel>& unmatched) con
   return is_near(ratio_of(arithmetic), 1);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

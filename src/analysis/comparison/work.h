@@ -7,7 +7,7 @@
 
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// The metrics whose sums are a launch's arithmetic and its traffic to memory.
 inline constexpr auto kArithmeticKeys =
@@ -40,4 +40,4 @@ class WorkMeter {
   std::vector<Both<size_t>> traffic_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

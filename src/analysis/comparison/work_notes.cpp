@@ -8,7 +8,7 @@
 #include "base/number_text.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr size_t kMostKernelsNoted = 2;
@@ -95,4 +95,4 @@ Notes notes_on_work(const Comparison& comparison) {
   return notes;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

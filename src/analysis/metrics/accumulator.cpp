@@ -5,7 +5,7 @@
 
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// A difference of equal terms can round to just below zero.
@@ -221,4 +221,4 @@ std::vector<Measurement> MetricAccumulator::finish(std::span<const size_t> entri
   return measurements;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -9,7 +9,7 @@
 #include "analysis/metrics/slice.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Measures one quantity for every entry, over one recording or, rank by rank, over many.
 ///
@@ -73,4 +73,4 @@ class MetricAccumulator {
   std::vector<long double> shape_sums_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

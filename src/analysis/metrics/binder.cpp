@@ -6,7 +6,7 @@
 #include "base/ranges.h"
 #include "import/rocprof_compute/sysinfo.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// An expression in which only counters, dispatch properties, numbers and arithmetic are left.
@@ -111,7 +111,7 @@ class Expander {
 
   Term expand_fact(const std::string& name) {
     const auto value = device_.fact(name);
-    if (!value) return lack(column_of_fact(name));
+    if (!value) return lack(import::column_of_fact(name));
     facts_.emplace(name, *value);
     return {.number = *value};
   }
@@ -249,4 +249,4 @@ BoundFormula Binder::bind(const Expression& expression, std::optional<int> chann
   return bound;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -9,7 +9,7 @@
 #include "formula/program.h"
 #include "report/measurement.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// A column that a bound formula reads.
 struct Input {
@@ -61,4 +61,4 @@ class Binder {
   const CounterIndex& counters_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

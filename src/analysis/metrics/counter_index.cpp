@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr int kMaxChannels = 1024;
@@ -119,4 +119,4 @@ const CounterPlaces* CounterIndex::find(std::string_view name, int channel) cons
   return found == by_key_.end() ? nullptr : &found->second;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

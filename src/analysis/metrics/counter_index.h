@@ -10,7 +10,7 @@
 #include "catalog/chip.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Profiles have a few dozen passes. More come only of scattered damage, and the smallest are then
 /// ignored.
@@ -75,4 +75,4 @@ class CounterIndex {
 /// Splits "TCC_HIT[7]" into "TCC_HIT" and 7. Any other name has no channel.
 std::pair<std::string_view, std::optional<int>> split_channel(std::string_view name);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

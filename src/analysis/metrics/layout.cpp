@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 ReportRow lay_out_row(const Row& row, std::optional<int> channel,
@@ -73,4 +73,4 @@ std::vector<ReportBlock> lay_out(const SelectedMetrics& selection, const Content
   return blocks;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 #include "analysis/metrics/selection.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// What of a recording decides the rows of a report.
 struct Contents {
@@ -20,4 +20,4 @@ struct Contents {
 std::vector<ReportBlock> lay_out(const SelectedMetrics& selection, const Contents& contents,
                                  const Normalization& normalization, Quantities& quantities);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

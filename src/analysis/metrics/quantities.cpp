@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace ridge {
+namespace ridge::analysis {
 
 QuantityInfo describe(const Metric& metric) {
   const MetricDefinition& definition = *metric.definition;
@@ -88,4 +88,4 @@ std::set<std::string> Quantities::counter_keys() const {
   return keys;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -13,7 +13,7 @@
 #include "query/query.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Something to measure for every entry.
 struct Quantity {
@@ -59,4 +59,4 @@ class Quantities {
   std::map<std::string, size_t, std::less<>> by_text_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -10,7 +10,7 @@
 #include "base/ranges.h"
 #include "query/error.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 bool is_id(std::string_view selector) {
@@ -194,4 +194,4 @@ void fail_unknown_metric(const Chip& chip, std::string_view word) {
   throw UsageError("{}. Close to it: {}", fault, list_some(close, 6));
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 #include "catalog/chip.h"
 #include "query/query.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// The block of raw counters, which no panel defines because it depends on the recording.
 inline constexpr std::string_view kCountersBlockId = "20";
@@ -45,4 +45,4 @@ SelectedMetrics select_metrics(const Chip& chip, const MetricChoice& choice);
 /// A UsageError for a key or a word that names no metric, with some that come close.
 [[noreturn]] void fail_unknown_metric(const Chip& chip, std::string_view word);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-namespace ridge {
+namespace ridge::analysis {
 
 Slice::Slice(const Recording& recording, const CounterIndex& counters, std::vector<Launch> launches,
              std::span<const uint32_t> entry_of_dispatch)
@@ -87,4 +87,4 @@ bool Slice::is_damaged(const Input& input, Stretch rows) const {
   return input.kind == Input::Kind::kDuration;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

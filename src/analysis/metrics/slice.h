@@ -8,7 +8,7 @@
 #include "analysis/metrics/binder.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// The dispatches of one recording that are to be measured, laid out as rows so that each entry,
 /// and each shape within it, is one stretch.
@@ -63,4 +63,4 @@ class Slice {
   std::vector<std::vector<uint32_t>> rows_in_pass_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -9,7 +9,7 @@
 #include "analysis/resources/registers.h"
 #include "model/short_name.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// Demanglers differ in their spaces.
@@ -22,14 +22,16 @@ std::string bare_key(std::string_view name) {
 }
 
 template <class Property>
-bool are_alike(const std::vector<const CompiledKernel*>& builds, const Property& property) {
-  return std::ranges::all_of(builds, [&](const CompiledKernel* build) {
+bool are_alike(const std::vector<const resources::CompiledKernel*>& builds,
+               const Property& property) {
+  return std::ranges::all_of(builds, [&](const resources::CompiledKernel* build) {
     return property(*build) == property(*builds.front());
   });
 }
 
 /// Whether the launch shows the build's vector registers, as far as it shows any.
-bool shows_registers(const CompiledKernel& build, const Launch& launch, const Facts& chip) {
+bool shows_registers(const resources::CompiledKernel& build, const Launch& launch,
+                     const Facts& chip) {
   const auto allocated = allocated_registers(build, chip);
   if (!allocated) return true;
   const auto fills_last_granule = [&](int64_t count, int64_t limit) {
@@ -42,12 +44,13 @@ bool shows_registers(const CompiledKernel& build, const Launch& launch, const Fa
 
 }  // namespace
 
-BinaryJoin::BinaryJoin(std::span<const Binary> binaries, std::string_view arch, const Facts& chip)
+BinaryJoin::BinaryJoin(std::span<const resources::Binary> binaries, std::string_view arch,
+                       const Facts& chip)
     : chip_(chip) {
-  for (const Binary& binary : binaries) {
-    for (const CompiledKernel& kernel : binary.kernels) {
-      architectures_.emplace(arch_of(kernel.target));
-      if (arch_of(kernel.target) != arch) continue;
+  for (const resources::Binary& binary : binaries) {
+    for (const resources::CompiledKernel& kernel : binary.kernels) {
+      architectures_.emplace(resources::arch_of(kernel.target));
+      if (resources::arch_of(kernel.target) != arch) continue;
       by_full_name_[full_key(kernel.symbol)].push_back(&kernel);
       by_bare_name_[bare_key(kernel.symbol)].push_back(&kernel);
     }
@@ -62,7 +65,8 @@ BinaryJoin::Builds BinaryJoin::named(std::string_view kernel) const {
   return {};
 }
 
-std::string BinaryJoin::contradiction(const CompiledKernel& build, const Launch& launch) const {
+std::string BinaryJoin::contradiction(const resources::CompiledKernel& build,
+                                      const Launch& launch) const {
   const auto differ = [](std::string_view what, int64_t ran, int64_t compiled) {
     return fmt::format("it ran with {} {}, and was compiled for {}", ran, what, compiled);
   };
@@ -94,11 +98,11 @@ void BinaryJoin::keep_fitting(Builds& builds, const Launch& launch) const {
 std::optional<Launch> BinaryJoin::as_built(std::string_view kernel, Launch launch) const {
   Builds builds = named(kernel);
   keep_fitting(builds, launch);
-  const auto counts = [&](const CompiledKernel& build) {
+  const auto counts = [&](const resources::CompiledKernel& build) {
     return std::tuple(build.register_granules, count_vgprs(build, chip_).count, build.agprs);
   };
   if (builds.empty() || !are_alike(builds, counts)) return std::nullopt;
-  const CompiledKernel& build = *builds.front();
+  const resources::CompiledKernel& build = *builds.front();
   const auto allocated = allocated_registers(build, chip_);
   if (!allocated) return std::nullopt;
   launch.registers = *allocated;
@@ -117,7 +121,7 @@ void BinaryJoin::finish(WorkloadReport& workload) const {
                      list_some({architectures_.begin(), architectures_.end()}), arch)});
     return;
   }
-  const auto spills = [](const CompiledKernel& build) {
+  const auto spills = [](const resources::CompiledKernel& build) {
     return std::pair(build.vgpr_spills, build.sgpr_spills);
   };
   NotedKernels absent;
@@ -130,7 +134,7 @@ void BinaryJoin::finish(WorkloadReport& workload) const {
       continue;
     }
     for (const ShapeReport& shape : kernel.shapes) {
-      const CompiledKernel& nearest = *builds.front();
+      const resources::CompiledKernel& nearest = *builds.front();
       keep_fitting(builds, shape.launch);
       if (!builds.empty()) continue;
       different.add(kernel, contradiction(nearest, shape.launch));
@@ -154,4 +158,4 @@ void BinaryJoin::finish(WorkloadReport& workload) const {
                  workload.notes);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -12,13 +12,13 @@
 #include "report/report.h"
 #include "resources/binary.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Finds what the compiler recorded of a workload's kernels, by name and architecture.
 class BinaryJoin {
  public:
   /// The binaries and the chip's facts must outlive it.
-  BinaryJoin(std::span<const Binary> binaries, std::string_view arch, const Facts& chip);
+  BinaryJoin(std::span<const resources::Binary> binaries, std::string_view arch, const Facts& chip);
 
   /// The launch with the compiler's counts of vector registers. Nothing unless some builds of the
   /// kernel fit the launch, and agree on them.
@@ -29,11 +29,11 @@ class BinaryJoin {
   void finish(WorkloadReport& workload) const;
 
  private:
-  using Builds = std::vector<const CompiledKernel*>;
+  using Builds = std::vector<const resources::CompiledKernel*>;
 
   Builds named(std::string_view kernel) const;
   /// Why this launch cannot have been of this build, or empty.
-  std::string contradiction(const CompiledKernel& build, const Launch& launch) const;
+  std::string contradiction(const resources::CompiledKernel& build, const Launch& launch) const;
   void keep_fitting(Builds& builds, const Launch& launch) const;
 
   const Facts& chip_;
@@ -43,4 +43,4 @@ class BinaryJoin {
   StringMap<Builds> by_bare_name_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// The kernels that have one kind of trouble.
 class NotedKernels {
@@ -32,4 +32,4 @@ class NotedKernels {
   std::vector<std::string> items_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -8,7 +8,7 @@
 #include "analysis/resources/registers.h"
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// These formulas read nothing but launch properties, and give whole numbers.
@@ -56,7 +56,7 @@ int64_t OccupancyCalculator::fact(std::string_view name) const {
 
 std::string OccupancyCalculator::why_missing(const KernelResources& kernel,
                                              const WhatIf& what_if) const {
-  const CompiledKernel& compiled = kernel.compiled;
+  const resources::CompiledKernel& compiled = kernel.compiled;
   if (!has_formulas_) return "chip not described";
   if (!kernel.allocated_registers) return fmt::format("has waves of {}", compiled.wave_size);
   if (compiled.required_workgroup != kUnknown && what_if.workgroup_size &&
@@ -70,7 +70,7 @@ std::string OccupancyCalculator::why_missing(const KernelResources& kernel,
 }
 
 void OccupancyCalculator::describe(KernelResources& kernel, const WhatIf& what_if) {
-  const CompiledKernel& compiled = kernel.compiled;
+  const resources::CompiledKernel& compiled = kernel.compiled;
   kernel.vgprs = count_vgprs(compiled, facts_);
   kernel.allocated_registers = allocated_registers(compiled, facts_);
   kernel.occupancy_missing = why_missing(kernel, what_if);
@@ -146,4 +146,4 @@ std::vector<Limiter> OccupancyCalculator::limiters(Launch launch, int64_t used_r
   return found;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -11,7 +11,7 @@
 #include "query/resource_query.h"
 #include "report/resources.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Applies the catalog's occupancy formulas to the compiled kernels of one architecture.
 class OccupancyCalculator {
@@ -43,4 +43,4 @@ class OccupancyCalculator {
   std::map<std::pair<Launch, int64_t>, Occupancy> known_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

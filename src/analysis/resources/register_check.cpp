@@ -6,7 +6,7 @@
 
 #include "analysis/resources/noted_kernels.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// In one register file, the AGPRs start at a multiple of this.
@@ -147,4 +147,4 @@ void RegisterCheck::finish(WorkloadReport& report) const {
   if (binaries_) binaries_->finish(report);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -11,7 +11,7 @@
 #include "query/query.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Gives launches the vector registers that they had, which AMD's collectors misread in two ways.
 ///
@@ -55,4 +55,4 @@ class RegisterCheck {
   bool may_wrap_ = is_unified_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

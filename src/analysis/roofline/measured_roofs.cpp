@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "import/rocprof_compute/sysinfo.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 // Sound benchmarks reach 63% to 129% of the data sheet on the GPUs recorded so far. Those that use
@@ -37,7 +37,7 @@ void note_unlike_gpus(CheckedDevice& device, const MeasuredRoofs& chosen) {
   device.notes.push_back({NoteCode::roofs_differ,
                           fmt::format("The GPUs in {} differ by more than 5%. Using device {}; "
                                       "--device chooses another.",
-                                      kRoofsFile, chosen.device)});
+                                      import::kRoofsFile, chosen.device)});
 }
 
 /// Takes away each rate that the roof would use and that is under `least` percent of its peak, or
@@ -69,7 +69,7 @@ void add_measured_roofs(CheckedDevice& device, const Facts& model, const Overrid
   if (overrides.roof_device) {
     chosen = std::ranges::find(rows, *overrides.roof_device, &MeasuredRoofs::device);
     if (chosen == rows.end())
-      throw UsageError("{} has no device {}", kRoofsFile, *overrides.roof_device);
+      throw UsageError("{} has no device {}", import::kRoofsFile, *overrides.roof_device);
   }
   if (chosen == rows.end()) return;
   for (const auto& [name, rate] : chosen->rates) device.device.facts[fact_of_column(name)] = rate;
@@ -99,7 +99,7 @@ void note_rejected_roofs(const CheckedDevice& device, WorkloadReport& report) {
       {NoteCode::roofs_implausible,
        fmt::format("{} has roofs too far from the data sheet's to be this chip's limit: {}. The "
                    "data sheet's are used.",
-                   kRoofsFile, join(roofs, ", "))});
+                   import::kRoofsFile, join(roofs, ", "))});
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

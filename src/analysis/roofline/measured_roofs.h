@@ -4,7 +4,7 @@
 #include "query/query.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Makes facts of one GPU's row of roofline.csv, but for rates far from the data sheet's. `model`
 /// has the facts of the whole, unpartitioned GPU. Throws a UsageError if the overrides names no
@@ -14,4 +14,4 @@ void add_measured_roofs(CheckedDevice& device, const Facts& model, const Overrid
 /// Tells of the roofs that were not used, where the report would have shown or used them.
 void note_rejected_roofs(const CheckedDevice& device, WorkloadReport& report);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 #include "base/number_text.h"
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// Benchmarks are not the best code that could be written, so a good kernel passes them a little.
@@ -225,4 +225,4 @@ void RooflineAnalysis::place(const Roofs& roofs, KernelReport& kernel) const {
   kernel.roofline = std::move(place);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

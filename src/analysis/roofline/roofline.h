@@ -10,7 +10,7 @@
 #include "query/query.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Places kernels under the roofs of data/roofline.yaml.
 class RooflineAnalysis {
@@ -48,4 +48,4 @@ class RooflineAnalysis {
   bool all_work_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

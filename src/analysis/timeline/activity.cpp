@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "model/copy_kind.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr size_t kMostStreams = 16;
@@ -147,4 +147,4 @@ void measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeli
   measure_busy_time(operations, span, report);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

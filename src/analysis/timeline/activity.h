@@ -3,10 +3,10 @@
 #include "analysis/timeline/operations.h"
 #include "report/timeline.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Sets the active span, counted from `origin`, the busy times, overlaps and bins, the
 /// streams, the copies and the launch delays.
 void measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -2,7 +2,7 @@
 
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// Enough to draw across a page, and few enough for the streams of many GPUs.
@@ -47,4 +47,4 @@ BusyBins BusyTime::bins(const Period& window) const {
   return percents;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

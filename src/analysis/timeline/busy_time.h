@@ -7,7 +7,7 @@
 
 #include "report/timeline.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// From `start` up to `end`, in nanoseconds.
 struct Period {
@@ -44,4 +44,4 @@ class BusyTime {
   int64_t total_ = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

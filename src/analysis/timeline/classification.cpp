@@ -9,7 +9,7 @@
 #include "base/ranges.h"
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 double ratio(int64_t amount, auto count) {
@@ -82,4 +82,4 @@ TimelineVerdict classify(const GpuTimeline& gpu, double recorded_percent,
   return verdict;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

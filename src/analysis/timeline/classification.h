@@ -3,11 +3,11 @@
 #include "analysis/checks/device_check.h"
 #include "report/timeline.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Applies the rules of data/timeline.yaml to one GPU of a trace that holds this share of the
 /// launches.
 TimelineVerdict classify(const GpuTimeline& gpu, double recorded_percent,
                          const CheckedDevice& device);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -1,7 +1,7 @@
 #include "analysis/timeline/collectives.h"
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 CauseReport exposed_collectives(const GpuOperations& operations, const Period& window,
                                 const std::vector<std::string>& name_parts) {
@@ -26,4 +26,4 @@ CauseReport exposed_collectives(const GpuOperations& operations, const Period& w
   return report;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 #include "analysis/timeline/operations.h"
 #include "report/timeline.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 inline constexpr std::string_view kCollectivesCause = "collectives";
 
@@ -16,4 +16,4 @@ inline constexpr std::string_view kCollectivesCause = "collectives";
 CauseReport exposed_collectives(const GpuOperations& operations, const Period& window,
                                 const std::vector<std::string>& name_parts);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -1,6 +1,6 @@
 #include "analysis/timeline/gap_cause.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 Cause cause_of(CallKind kind) {
@@ -122,4 +122,4 @@ GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) const {
   return wait == kNoRow ? shares.of(Cause::kLaunches) : Diagnosis{Cause::kSynchronization, wait};
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

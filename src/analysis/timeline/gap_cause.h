@@ -8,7 +8,7 @@
 #include "analysis/timeline/host_calls.h"
 #include "analysis/timeline/operations.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 enum class Cause : uint8_t {
   kLaunches,
@@ -56,4 +56,4 @@ class GapCauses {
   BusyTime device_copies_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

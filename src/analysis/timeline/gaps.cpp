@@ -8,7 +8,7 @@
 #include "base/ranges.h"
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr size_t kMostGaps = 10;
@@ -119,4 +119,4 @@ void measure_gaps(const GpuOperations& operations, const HostSide& host,
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -6,7 +6,7 @@
 #include "catalog/definitions.h"
 #include "report/timeline.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// What the GPUs of one recording share.
 struct HostSide {
@@ -20,4 +20,4 @@ struct HostSide {
 void measure_gaps(const GpuOperations& operations, const HostSide& host,
                   const Definitions& definitions, GpuTimeline& report);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 #include <optional>
 #include <tuple>
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// As data/timeline.yaml names them, in the order of CallKind.
@@ -67,4 +67,4 @@ HostCalls::HostCalls(const Timeline& timeline, const TimelineDefinitions& defini
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

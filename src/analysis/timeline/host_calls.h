@@ -8,7 +8,7 @@
 #include "catalog/definitions.h"
 #include "model/timeline.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 enum class CallKind : uint8_t {
   kLaunch,
@@ -43,4 +43,4 @@ class HostCalls {
   uint32_t main_thread_ = kNoRow;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

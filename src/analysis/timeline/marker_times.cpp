@@ -8,7 +8,7 @@
 
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr size_t kMostMarkers = 1000;
@@ -119,4 +119,4 @@ void MarkerTimes::finish(TimelineReport& report) && {
   report.markers = std::move(reports_);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

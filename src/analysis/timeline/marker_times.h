@@ -10,7 +10,7 @@
 #include "query/query.h"
 #include "report/timeline.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Adds up the host's and the kernels' time by marker, over the ranks of a job.
 class MarkerTimes {
@@ -34,4 +34,4 @@ class MarkerTimes {
   std::map<std::pair<uint32_t, uint32_t>, Launches> own_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// "aten::mm, seq = 7, op_id = 41, sizes = ..." gives "aten::mm".
@@ -117,4 +117,4 @@ uint32_t Markers::covering(uint32_t thread, const Period& window) const {
   return range;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -9,7 +9,7 @@
 #include "model/names.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// The index in `names` of each text, which is added if it is new.
 std::vector<uint32_t> intern_all(const std::vector<std::string>& texts, Names& names);
@@ -70,4 +70,4 @@ class Markers {
   std::vector<uint32_t> process_of_thread_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

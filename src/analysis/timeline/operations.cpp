@@ -5,7 +5,7 @@
 #include <cmath>
 #include <tuple>
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// Where the operations of one of the timeline's streams go.
@@ -72,4 +72,4 @@ std::map<int64_t, GpuOperations> operations_by_gpu(const Recording& recording) {
   return gpus;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

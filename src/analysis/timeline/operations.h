@@ -7,7 +7,7 @@
 #include "analysis/timeline/busy_time.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// A kernel or a copy.
 struct Operation : Period {
@@ -61,4 +61,4 @@ struct GpuOperations {
 /// For each GPU that ran a kernel. The recording must have a timeline, and outlive the result.
 std::map<int64_t, GpuOperations> operations_by_gpu(const Recording& recording);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -8,7 +8,7 @@
 #include "base/ranges.h"
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 bool is_kernel(const Operation& operation) { return !operation.is_copy; }
@@ -136,4 +136,4 @@ std::string_view SteadyState::set_aside(const Gap& gap) const {
   return contains(one_offs_, gap.before) ? "one_off" : "";
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -6,7 +6,7 @@
 #include "analysis/timeline/operations.h"
 #include "analysis/timeline/thresholds.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Tells the gaps that a longer run would have more of from those that a program pays once:
 /// start-up, loading or compiling a kernel, and a few pauses far longer than all the others
@@ -43,4 +43,4 @@ class SteadyState {
   std::vector<const Operation*> one_offs_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

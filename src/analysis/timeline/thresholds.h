@@ -5,7 +5,7 @@
 
 #include "catalog/definitions.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// The thresholds of data/timeline.yaml, which explains them.
 struct Thresholds {
@@ -27,4 +27,4 @@ struct Thresholds {
   int64_t most_launch_ns;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

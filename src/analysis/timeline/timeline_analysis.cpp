@@ -11,7 +11,7 @@
 #include "base/ranges.h"
 #include "import/trace/interval.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr size_t kMostCalls = 100;
@@ -57,7 +57,7 @@ void TimelineAnalysis::check_times(const Recording& recording) {
   constexpr int kMostYears = 64;
   constexpr double kMostNs = kMostYears * 365 * 86400e9;
   const Timeline& timeline = *recording.timeline;
-  Interval work;
+  import::Interval work;
   for (const Timeline::Kernel& kernel : timeline.kernels) {
     const Dispatch& dispatch = recording.dispatches[kernel.dispatch];
     work.include({dispatch.start, dispatch.start + std::llround(dispatch.duration)});
@@ -129,4 +129,4 @@ std::optional<TimelineReport> TimelineAnalysis::finish(const KernelNames& names)
   return std::move(report_);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -10,7 +10,7 @@
 #include "query/query.h"
 #include "report/timeline.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Analyses the timelines of a job, one rank at a time. Of the filters only that on GPUs applies: a
 /// GPU is no less busy for a kernel being of no interest. The query and the device must outlive it.
@@ -38,4 +38,4 @@ class TimelineAnalysis {
   MarkerTimes marker_times_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

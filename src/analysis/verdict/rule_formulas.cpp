@@ -7,7 +7,7 @@
 #include "base/number_text.h"
 #include "import/rocprof_compute/sysinfo.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// In one formula. This also stops a term that names itself.
@@ -35,7 +35,7 @@ std::string written_unit(const Unit& unit) {
 /// Whether any workload or chip can have it. A rule on a misspelt one would just never hold.
 bool is_known_fact(const std::string& name, const Definitions& definitions) {
   const auto has_it = [&](const auto& holder) { return holder.facts.contains(name); };
-  return name.starts_with("measured.") || fact_in_column(name) == name ||
+  return name.starts_with("measured.") || import::fact_in_column(name) == name ||
          std::ranges::any_of(definitions.families, [&](const Family& family) {
            return has_it(family) || std::ranges::any_of(family.models, has_it);
          });
@@ -170,4 +170,4 @@ RuleValues RuleFormulas::values_of(const KernelReport& kernel) const {
   return values;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -11,7 +11,7 @@
 #include "analysis/metrics/quantities.h"
 #include "formula/program.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// One kernel's number for each name that rules use, by slot. Those not known are kAbsent.
 using RuleValues = std::vector<double>;
@@ -74,4 +74,4 @@ class RuleFormulas {
   size_t terms_expanded_ = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// A condition that is unknown does not hold.
@@ -229,4 +229,4 @@ Verdict VerdictRules::judge(const KernelReport& kernel, double disagreement) con
   return verdict;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -9,7 +9,7 @@
 #include "analysis/verdict/rule_formulas.h"
 #include "report/verdict.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Applies the rules of data/rules, and the user's, to a kernel's measurements.
 class VerdictRules {
@@ -82,4 +82,4 @@ class VerdictRules {
   bool can_collect_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

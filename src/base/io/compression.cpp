@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 constexpr size_t kInputBytes = size_t{64} << 10;
@@ -157,4 +157,4 @@ std::string gzip(std::string_view content) {
   return packed;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -8,7 +8,7 @@
 
 #include "base/io/file.h"
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// The content of a file, decompressed if its name ends in .gz or .zst.
 class ByteSource {
@@ -43,4 +43,4 @@ std::string zstd_frame(std::string_view content);
 /// For readers that know no zstd, such as browsers.
 std::string gzip(std::string_view content);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// Owns a file descriptor, or none if the call that should have given one failed.
 class Descriptor {
@@ -26,4 +26,4 @@ class Descriptor {
   int number_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline base

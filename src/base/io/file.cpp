@@ -12,7 +12,7 @@
 #include "base/process/interrupt.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 constexpr size_t kSmallFileLimit = size_t{64} << 20;
@@ -100,4 +100,4 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
   return entries;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

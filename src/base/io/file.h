@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline base {
 
 namespace fs = std::filesystem;
 
@@ -50,4 +50,4 @@ void write_file(const fs::path& path, std::string_view content);
 /// What a folder holds, in natural order, without hidden entries.
 std::vector<fs::path> list_folder(const fs::path& folder);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 using FileIdentity = std::pair<dev_t, ino_t>;
@@ -42,4 +42,4 @@ bool was_input(const std::filesystem::path& file) {
   return identity && input_files().identities.contains(*identity);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

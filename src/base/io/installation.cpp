@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::inline base {
 
 std::filesystem::path installed_file(std::string_view name) {
   const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
@@ -18,4 +18,4 @@ void* module_symbol(std::string_view module, const char* symbol, std::string_vie
   return address;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

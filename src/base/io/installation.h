@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// One of Ridge's own libraries or programs, in the build tree or wherever it is installed.
 std::filesystem::path installed_file(std::string_view name);
@@ -12,4 +12,4 @@ std::filesystem::path installed_file(std::string_view name);
 /// `advice` if it cannot be had.
 void* module_symbol(std::string_view module, const char* symbol, std::string_view advice);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

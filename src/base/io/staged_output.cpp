@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 TemporaryFolder make_stage(const fs::path& parent, const fs::path& target) {
@@ -120,4 +120,4 @@ std::string without_stages(std::string message) {
   return message;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -9,7 +9,7 @@
 #include "base/io/temporary_folder.h"
 #include "base/process/interrupt.h"
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// Starts the name of a Stage.
 inline constexpr std::string_view kStagePrefix = ".ridge-";
@@ -82,4 +82,4 @@ void check_writable(const fs::path& target);
 /// A message with the paths of staged files changed to those of their targets.
 std::string without_stages(std::string message);
 
-}  // namespace ridge
+}  // namespace ridge::inline base

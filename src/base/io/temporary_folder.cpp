@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <system_error>
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 /// Tells a temporary folder from a user's of a like name, and is locked while its process lives. It
@@ -61,4 +61,4 @@ void TemporaryFolder::sweep(const fs::path& parent, std::string_view prefix) {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

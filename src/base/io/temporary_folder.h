@@ -6,7 +6,7 @@
 #include "base/io/file.h"
 #include "base/process/interrupt.h"
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// A private folder that is removed with all it holds, also after an interrupt. If its process is
 /// killed, the next one that makes such a folder in the same place removes it.
@@ -29,4 +29,4 @@ class TemporaryFolder {
   Descriptor lock_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 std::atomic<int> pending_interrupt = 0;
@@ -54,4 +54,4 @@ void survive_failed_writes() {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

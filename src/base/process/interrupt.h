@@ -1,6 +1,6 @@
 #pragma once
 
-namespace ridge {
+namespace ridge::inline base {
 
 // An interrupt is a signal that asks a program to end: Ctrl-C, Ctrl-\, SIGTERM or a hang-up.
 
@@ -36,4 +36,4 @@ int take_interrupt();
 /// default it ends the program without a word, and leaves unfinished output behind.
 void survive_failed_writes();
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -19,7 +19,7 @@
 #include "base/process/interrupt.h"
 #include "base/process/process_group.h"
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 constexpr std::chrono::milliseconds kWaitPeriod{5};
@@ -173,4 +173,4 @@ Ending run_to_end(const Command& command) {
                                 : ending_with(status, program);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

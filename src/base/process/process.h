@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline base {
 
 struct Command {
   /// The program, looked up in PATH unless it has a slash, and then its arguments.
@@ -41,4 +41,4 @@ Ending run_to_end(const Command& command);
 
 inline void run_to_success(const Command& command) { run_to_end(command).require_success(); }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

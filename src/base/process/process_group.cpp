@@ -14,7 +14,7 @@
 #include "base/io/file.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline base {
 namespace {
 
 /// Whether a mask of /proc/PID/status, such as "SigIgn:", holds a signal.
@@ -84,4 +84,4 @@ GroupWitness::~GroupWitness() {
 
 bool GroupWitness::saw(int signal) const { return mask_holds(pid_, "ShdPnd:", signal); }
 
-}  // namespace ridge
+}  // namespace ridge::inline base

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline base {
 
 /// The living descendants of this process that are in its process group: those that Ctrl-C reaches.
 std::vector<pid_t> group_descendants();
@@ -27,4 +27,4 @@ class GroupWitness {
   pid_t pid_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline base

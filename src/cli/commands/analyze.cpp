@@ -29,7 +29,7 @@
 #include "output/web/html_report.h"
 #include "view/comparison/comparison.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 using session::Session;
@@ -59,7 +59,7 @@ class AnalyzeCommand {
  private:
   bool is_text() const { return !tui_ && output_.is_text(); }
   bool shows(TextView view) const { return is_text() && content_.view() == view; }
-  TextOptions text_options() const;
+  output::TextOptions text_options() const;
   Query query() const;
   Query interactive_query() const;
 
@@ -102,12 +102,12 @@ void AnalyzeCommand::add_to(CLI::App& command) {
   add_retired_analyze_flags(command);
 }
 
-TextOptions AnalyzeCommand::text_options() const {
-  TextOptions options = output_.adapt(flags_.text_options());
+output::TextOptions AnalyzeCommand::text_options() const {
+  output::TextOptions options = output_.adapt(flags_.text_options());
   if (flags_.limits_kernels()) return options;
   const bool is_data = !is_text() && output_.format() != OutputFormat::kSvg;
   if (is_data || content_.view() == TextView::kListing) options.listed_kernels = kNoLimit;
-  if (shows(TextView::kFirstScreen)) options.listed_kernels = kKernelsOnFirstScreen;
+  if (shows(TextView::kFirstScreen)) options.listed_kernels = output::kKernelsOnFirstScreen;
   return options;
 }
 
@@ -164,48 +164,48 @@ void AnalyzeCommand::export_trace(const Session& session) const {
       warn("this run was not traced, so the gaps between its kernels are the profiler's");
     }
     warn_of(report.notes);
-    write_perfetto(recording, launches, report, out);
+    output::write_perfetto(recording, launches, report, out);
   });
 }
 
 void AnalyzeCommand::write_comparisons(const Session& session, File& out) const {
-  const TextOptions options = text_options();
+  const output::TextOptions options = text_options();
   std::string_view gap;
   for (const Comparison& comparison : session.compare_with_first(query())) {
     out.write(std::exchange(gap, "\n"));
-    out.write(to_text(view::whole_comparison(comparison, options), options.terminal));
+    out.write(output::to_text(view::whole_comparison(comparison, options), options.terminal));
   }
 }
 
 void AnalyzeCommand::write_text(const Report& report, File& out) const {
-  const TextOptions options = text_options();
+  const output::TextOptions options = text_options();
   switch (content_.view()) {
     case TextView::kFirstScreen:
       for (const WorkloadReport& workload : report.workloads) {
         if (&workload != report.workloads.data()) out.write("\n");
-        out.write(first_screen_text(workload, options));
+        out.write(output::first_screen_text(workload, options));
       }
       return;
     case TextView::kTables:
-      return write_tables(report, options, out);
+      return output::write_tables(report, options, out);
     case TextView::kListing:
-      return write_listing(report, options, out);
+      return output::write_listing(report, options, out);
     case TextView::kValue:
       warn_of_notes(report);
-      return out.write(bare_value(report, content_.value(), options.numbers));
+      return out.write(output::bare_value(report, content_.value(), options.numbers));
   }
 }
 
 void AnalyzeCommand::write(const Report& report, File& out) const {
   switch (output_.format()) {
     case OutputFormat::kJson:
-      return write_json(report, out);
+      return output::write_json(report, out);
     case OutputFormat::kCsv:
       warn_of_notes(report);
-      return write_csv(report, text_options().numbers, out);
+      return output::write_csv(report, text_options().numbers, out);
     case OutputFormat::kSvg:
       warn_of_notes(report);
-      return write_roofline_svg(report, out);
+      return output::write_roofline_svg(report, out);
     default:
       return write_text(report, out);
   }
@@ -226,7 +226,7 @@ void AnalyzeCommand::write_report(const Session& session) const {
   write_to(output_.path(), inputs, [&](File& out) {
     if (output_.format() == OutputFormat::kHtml) {
       const Query start = interactive_query();
-      write_html_report(Api(session.loaded(), start), out);
+      output::write_html_report(output::Api(session.loaded(), start), out);
     } else if (compares) {
       write_comparisons(session, out);
     } else {
@@ -248,7 +248,7 @@ void AnalyzeCommand::run() const {
   const Session session = flags_.open(paths_, content_.binaries());
   if (output_.format() == OutputFormat::kPerfetto) return export_trace(session);
   if (web_.wants_server()) web_.serve(session, interactive_query(), flags_.quiet());
-  if (tui_) return run_tui(session, interactive_query(), text_options());
+  if (tui_) return output::run_tui(session, interactive_query(), text_options());
   write_report(session);
 }
 
@@ -267,4 +267,4 @@ void add_analyze_command(CLI::App& app) {
 
 void print_default_analysis(const fs::path& workload) { AnalyzeCommand({workload}).run(); }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -6,11 +6,11 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 void add_analyze_command(CLI::App& app);
 
 /// Prints what `ridge analyze -p WORKLOAD` does.
 void print_default_analysis(const fs::path& workload);
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -11,14 +11,14 @@
 #include "import/rocprof_compute/sysinfo.h"
 #include "output/plan_output.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 void check_folder(const fs::path& folder, const Device& gpu, bool overwrite) {
-  check_workload_target(folder, overwrite || !fs::exists(folder / kRoofsFile));
-  if (!fs::exists(folder / kSysinfoFile)) return;
+  collect::check_workload_target(folder, overwrite || !fs::exists(folder / import::kRoofsFile));
+  if (!fs::exists(folder / import::kSysinfoFile)) return;
   Notes ignored;
-  if (read_device(folder, ignored).kind() != gpu.kind()) {
+  if (import::read_device(folder, ignored).kind() != gpu.kind()) {
     throw UsageError("{} is a workload of another kind of GPU, which these roofs do not fit",
                      folder.native());
   }
@@ -26,11 +26,11 @@ void check_folder(const fs::path& folder, const Device& gpu, bool overwrite) {
 
 /// A workload that is there keeps all else, its description of the GPU included.
 void write_roofs(const Device& gpu, const fs::path& folder) {
-  const ScratchFolder scratch;
-  write_device(gpu, scratch.path());
+  const collect::ScratchFolder scratch;
+  import::write_device(gpu, scratch.path());
   std::list<StagedOutput> outputs;
-  for (const std::string_view name : {kSysinfoFile, kRoofsFile}) {
-    if (name == kSysinfoFile && fs::exists(folder / name)) continue;
+  for (const std::string_view name : {import::kSysinfoFile, import::kRoofsFile}) {
+    if (name == import::kSysinfoFile && fs::exists(folder / name)) continue;
     write_file(outputs.emplace_back(folder / name).path(), read_file(scratch.path() / name));
   }
   for (StagedOutput& output : outputs) output.commit();
@@ -40,21 +40,21 @@ void write_roofs(const Device& gpu, const fs::path& folder) {
 
 void run_benchmarks(Device gpu, int64_t number, const TargetChoice& target) {
   fs::path folder;
-  std::optional<WorkloadFolder> claim;
+  std::optional<collect::WorkloadFolder> claim;
   if (!target.name.empty() || !target.folder.empty()) {
     target.check();
     folder = target.folder_for(gpu);
-    check_writable(folder / kRoofsFile);
+    check_writable(folder / import::kRoofsFile);
     claim.emplace(folder);
     check_folder(folder, gpu, target.overwrite);
   }
   Notes notes;
-  gpu.roofs = {find_roofs(gpu, number, RoofCache::kRenew, notes)};
+  gpu.roofs = {collect::find_roofs(gpu, number, collect::RoofCache::kRenew, notes)};
   warn_of(notes);
-  print(roofs_text(gpu, Terminal::of_standard_output()));
+  print(output::roofs_text(gpu, output::Terminal::of_standard_output()));
   if (folder.empty()) return;
   write_roofs(gpu, folder);
-  warn(fmt::format("wrote {}", (folder / kRoofsFile).native()));
+  warn(fmt::format("wrote {}", (folder / import::kRoofsFile).native()));
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

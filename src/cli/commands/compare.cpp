@@ -12,7 +12,7 @@
 #include "output/text/layout.h"
 #include "view/comparison/comparison.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 Both<std::string> parse_pair(const std::string& text) {
@@ -137,13 +137,13 @@ Criteria CompareCommand::criteria() const {
 }
 
 void CompareCommand::write(const Comparison& comparison) const {
-  TextOptions options = flags_.text_options();
+  output::TextOptions options = flags_.text_options();
   options.terminal = output_.terminal();
   const std::vector<fs::path> inputs = {comparison.workload.before->path,
                                         comparison.workload.after->path};
   write_to(output_.path(), inputs, [&](File& out) {
-    if (output_.is_json()) return write_json(comparison, out);
-    out.write(to_text(view::whole_comparison(comparison, options), options.terminal));
+    if (output_.is_json()) return output::write_json(comparison, out);
+    out.write(output::to_text(view::whole_comparison(comparison, options), options.terminal));
   });
 }
 
@@ -168,4 +168,4 @@ void add_compare_command(CLI::App& app) {
   parser->callback([command] { command->run(); });
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -9,7 +9,7 @@
 #include "catalog/catalog.h"
 #include "cli/flags/metric_sets.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 /// Each word with its meaning.
@@ -144,4 +144,4 @@ std::string completions(const CommandOutline& program, std::span<const std::stri
   return text;
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -5,10 +5,10 @@
 
 #include "report/outline.h"
 
-namespace ridge {
+namespace ridge::cli {
 
 /// What the last of `words` could become, as lines of a word, a tab and its meaning. The words
 /// follow the program's name. With no lines, the shell completes the names of files.
 std::string completions(const CommandOutline& program, std::span<const std::string> words);
 
-}  // namespace ridge
+}  // namespace ridge::cli

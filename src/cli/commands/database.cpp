@@ -17,7 +17,7 @@
 #include "store/listing.h"
 #include "store/store.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 constexpr const char* kServerVariable = "RIDGE_DATABASE";
@@ -41,10 +41,10 @@ class DatabaseCommand {
   void add_workload_flags(CLI::App& command);
   void add_server_flags(CLI::App& command);
   void check_words(const CLI::App& command) const;
-  DatabaseServer server() const;
-  ImportFilter filter() const;
-  std::vector<StoredImport> named_imports(Store& store) const;
-  fs::path export_folder(const StoredImport& stored) const;
+  store::DatabaseServer server() const;
+  store::ImportFilter filter() const;
+  std::vector<store::StoredImport> named_imports(store::Store& store) const;
+  fs::path export_folder(const store::StoredImport& stored) const;
   void check_export_folder(const fs::path& folder) const;
 
   void import_workloads() const;
@@ -151,14 +151,14 @@ void DatabaseCommand::check_words(const CLI::App& command) const {
   if (format_ != "txt" && format_ != "json") throw UsageError("--output-format is txt or json");
 }
 
-DatabaseServer DatabaseCommand::server() const {
+store::DatabaseServer DatabaseCommand::server() const {
   const std::string_view url = url_.empty() ? environment(kServerVariable) : url_;
   if (url.empty() && host_.empty()) {
     throw UsageError("name the server with a URL, such as postgresql://ridge@HOST/ridge, or in {}",
                      kServerVariable);
   }
-  DatabaseServer server =
-      host_.empty() ? DatabaseServer::at_url(url) : DatabaseServer::at_host(host_, port_);
+  store::DatabaseServer server = host_.empty() ? store::DatabaseServer::at_url(url)
+                                               : store::DatabaseServer::at_host(host_, port_);
   server.user = user_;
   if (!password_.empty()) server.password = password_;
   if (server.password.empty()) server.password = environment(kPasswordVariable);
@@ -166,11 +166,11 @@ DatabaseServer DatabaseCommand::server() const {
   return server;
 }
 
-ImportFilter DatabaseCommand::filter() const { return {team_, workload_, to_integer(id_)}; }
+store::ImportFilter DatabaseCommand::filter() const { return {team_, workload_, to_integer(id_)}; }
 
 /// Never empty, and all of one workload.
-std::vector<StoredImport> DatabaseCommand::named_imports(Store& store) const {
-  std::vector<StoredImport> imports = store.list(filter());
+std::vector<store::StoredImport> DatabaseCommand::named_imports(store::Store& store) const {
+  std::vector<store::StoredImport> imports = store.list(filter());
   if (imports.empty()) {
     throw InputError(
         "the database has no {}{}{}; --list shows what it has",
@@ -185,10 +185,10 @@ std::vector<StoredImport> DatabaseCommand::named_imports(Store& store) const {
 }
 
 void DatabaseCommand::import_workloads() const {
-  const DatabaseServer where = server();
+  const store::DatabaseServer where = server();
   const session::Session found({{workload_}},
                                {.begin_progress = quiet_ ? nullptr : begin_progress});
-  const std::unique_ptr<Store> store = Store::open(where);
+  const std::unique_ptr<store::Store> store = store::Store::open(where);
   for (size_t job = 0; job < found.size(); ++job) {
     const session::Session loaded = found.loaded(job);
     if (!name_.empty() && found.size() * loaded.size() > 1) {
@@ -204,13 +204,14 @@ void DatabaseCommand::import_workloads() const {
 }
 
 void DatabaseCommand::list_imports() const {
-  const std::vector<StoredImport> imports = Store::open(server())->list(filter());
-  print(format_ == "json" ? imports_json(imports)
-                          : to_text(imports_document(imports), Terminal::of_standard_output()));
+  const std::vector<store::StoredImport> imports = store::Store::open(server())->list(filter());
+  print(format_ == "json" ? store::imports_json(imports)
+                          : output::to_text(store::imports_document(imports),
+                                            output::Terminal::of_standard_output()));
 }
 
-fs::path DatabaseCommand::export_folder(const StoredImport& stored) const {
-  if (output_.empty() && !stays_below(stored.workload)) {
+fs::path DatabaseCommand::export_folder(const store::StoredImport& stored) const {
+  if (output_.empty() && !store::stays_below(stored.workload)) {
     throw UsageError("'{}' cannot name a folder; choose one with -o", stored.workload);
   }
   return output_.empty() ? fs::path("workloads") / stored.workload : fs::path(output_);
@@ -218,40 +219,40 @@ fs::path DatabaseCommand::export_folder(const StoredImport& stored) const {
 
 void DatabaseCommand::check_export_folder(const fs::path& folder) const {
   check_spares_working_directory(folder);
-  const bool holds_ranks = fs::is_directory(folder) && !exported_ranks(folder).empty();
-  if (!overwrite_ || !holds_ranks) check_workload_target(folder, overwrite_);
+  const bool holds_ranks = fs::is_directory(folder) && !store::exported_ranks(folder).empty();
+  if (!overwrite_ || !holds_ranks) collect::check_workload_target(folder, overwrite_);
   check_writable(folder);
 }
 
 void DatabaseCommand::export_workload() const {
-  const std::unique_ptr<Store> store = Store::open(server());
-  const StoredImport latest = named_imports(*store).back();
+  const std::unique_ptr<store::Store> store = store::Store::open(server());
+  const store::StoredImport latest = named_imports(*store).back();
   const fs::path folder = export_folder(latest);
   check_export_folder(folder);
   // Taking the folder defers Ctrl-C, so it must not wait for the server.
-  const WorkloadArchive archive = store->fetch(latest);
-  WorkloadFolder target(folder);
+  const store::WorkloadArchive archive = store->fetch(latest);
+  collect::WorkloadFolder target(folder);
   check_export_folder(folder);  // Something may have been put there meanwhile.
   warn_of(target.write([&](const fs::path& stage) { archive.write(stage); }));
-  for (const fs::path& rank : exported_ranks(folder)) {
-    const auto is_in_rank = [&](const WorkloadArchive::Entry& entry) {
+  for (const fs::path& rank : store::exported_ranks(folder)) {
+    const auto is_in_rank = [&](const store::WorkloadArchive::Entry& entry) {
       return fs::path(entry.path).parent_path() == rank.filename();
     };
-    if (std::ranges::none_of(archive.entries, is_in_rank)) WorkloadFolder(rank).remove();
+    if (std::ranges::none_of(archive.entries, is_in_rank)) collect::WorkloadFolder(rank).remove();
   }
   print(printable(fmt::format("Exported {} to {}.", latest.label(), folder.native())) + '\n');
 }
 
 void DatabaseCommand::remove_imports() const {
-  const std::unique_ptr<Store> store = Store::open(server());
-  const std::vector<StoredImport> imports = named_imports(*store);
+  const std::unique_ptr<store::Store> store = store::Store::open(server());
+  const std::vector<store::StoredImport> imports = named_imports(*store);
   // Teams choose the same names, and whoever imports without -t knows of no other team.
   const auto& details = imports.front().details;
   if (details && details->team != kDefaultTeam && team_.empty() && id_.empty()) {
     throw UsageError("{} belongs to team {}; add -t to remove it", workload_, details->team);
   }
   store->remove(imports);
-  for (const StoredImport& stored : imports) {
+  for (const store::StoredImport& stored : imports) {
     print(fmt::format("Removed {}.\n", printable(stored.label())));
   }
 }
@@ -273,4 +274,4 @@ void add_database_command(CLI::App& app) {
   parser->callback([command, parser] { command->run(*parser); });
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

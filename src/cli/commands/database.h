@@ -4,8 +4,8 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 void add_database_command(CLI::App& app);
 
-}  // namespace ridge
+}  // namespace ridge::cli

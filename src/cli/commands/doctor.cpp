@@ -13,7 +13,7 @@
 #include "session/self_test.h"
 #include "view/machine.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 struct DoctorCommand {
@@ -22,13 +22,14 @@ struct DoctorCommand {
 
   void run() const {
     const Catalog catalog;
-    const Machine machine = inspect_machine(catalog);
-    std::vector<Check> checks = check_machine(machine);
+    const collect::Machine machine = collect::inspect_machine(catalog);
+    std::vector<collect::Check> checks = collect::check_machine(machine);
     if (self_test) session::add_self_test(machine, catalog, checks);
-    print(format == "json"
-              ? json_document(DoctorReport{checks, session::report_machine(machine, catalog)})
-              : to_text(view::machine_checks(checks), Terminal::of_standard_output()));
-    if (const size_t failures = count_failures(checks)) {
+    print(format == "json" ? output::json_document(
+                                 DoctorReport{checks, session::report_machine(machine, catalog)})
+                           : output::to_text(view::machine_checks(checks),
+                                             output::Terminal::of_standard_output()));
+    if (const size_t failures = collect::count_failures(checks)) {
       throw Error(Status::kCheckFailed, count_of(failures, "check") + " failed");
     }
   }
@@ -47,4 +48,4 @@ void add_doctor_command(CLI::App& app) {
   parser->callback([command] { command->run(); });
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

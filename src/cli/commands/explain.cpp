@@ -9,7 +9,7 @@
 #include "session/explain.h"
 #include "view/metrics.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 struct ExplainCommand {
@@ -38,8 +38,8 @@ struct ExplainCommand {
     const Explanation explanation =
         paths.empty() ? from_catalog(session.catalog()) : from_workload(session);
     warn_of(explanation.notes);
-    const TextOptions options = flags.text_options();
-    print(to_text(view::explanation(explanation, options.numbers), options.terminal));
+    const output::TextOptions options = flags.text_options();
+    print(output::to_text(view::explanation(explanation, options.numbers), options.terminal));
   }
 };
 
@@ -59,4 +59,4 @@ void add_explain_command(CLI::App& app) {
   parser->callback([command] { command->run(); });
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -7,7 +7,7 @@
 #include "cli/destination.h"
 #include "output/sql/analysis_database.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 void check_database_path(const fs::path& path) {
@@ -38,11 +38,11 @@ void export_database(const session::Session& session, Query query, fs::path path
 
   write_by_name(path, inputs, [&](const fs::path& staged) {
     const Report report = session.report(query);
-    write_analysis_database(report, session.catalog().definitions().optiq, "ridge " RIDGE_VERSION,
-                            staged, path);
+    output::write_analysis_database(report, session.catalog().definitions().optiq,
+                                    "ridge " RIDGE_VERSION, staged, path);
     for (const WorkloadReport& workload : report.workloads) warn_of(workload.notes);
   });
   print(printable(path.native()) + '\n');
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

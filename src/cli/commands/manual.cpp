@@ -10,7 +10,7 @@
 #include "cli/schema.h"
 #include "output/manual/manual.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 const CLI::App* last_parsed(const CLI::App* app) {
@@ -26,7 +26,7 @@ std::string flag_name(const std::string& word) {
 }  // namespace
 
 std::string help_of(const CLI::App& app) {
-  return help_text(outline_of(*last_parsed(&app)), Terminal::of_standard_output());
+  return output::help_text(outline_of(*last_parsed(&app)), output::Terminal::of_standard_output());
 }
 
 void fail_usage(const CLI::App& app, std::string_view refusal) {
@@ -53,10 +53,12 @@ void add_manual_commands(CLI::App& app) {
   const auto add_part = [&](const char* name, const char* help, auto text) {
     reference->add_subcommand(name, help)->group("Parts")->callback([text] { print(text()); });
   };
-  add_part("man", "The man page", [&app] { return man_page(outline_of(app), RIDGE_VERSION); });
-  add_part("commands", "The commands", [&app] { return command_reference(outline_of(app)); });
-  add_part("metrics", "The metrics", [] { return metric_reference(Catalog()); });
-  add_part("notes", "The codes of notes", note_reference);
+  add_part("man", "The man page",
+           [&app] { return output::man_page(outline_of(app), RIDGE_VERSION); });
+  add_part("commands", "The commands",
+           [&app] { return output::command_reference(outline_of(app)); });
+  add_part("metrics", "The metrics", [] { return output::metric_reference(Catalog()); });
+  add_part("notes", "The codes of notes", output::note_reference);
   add_part("schema", "The JSON Schema of all JSON that the commands print", output_schema);
   add_part("page-schema", "The JSON Schema of what the browser's page is sent", page_schema);
 
@@ -68,4 +70,4 @@ void add_manual_commands(CLI::App& app) {
   });
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -7,7 +7,7 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// The help of the last command that `app` has parsed, or its own.
 std::string help_of(const CLI::App& app);
@@ -18,4 +18,4 @@ std::string help_of(const CLI::App& app);
 /// Adds the hidden commands by which the build gets the manual, and shells their completions.
 void add_manual_commands(CLI::App& app);
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -15,7 +15,7 @@
 #include "output/text/layout.h"
 #include "view/validation.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 constexpr const char* kFooter =
@@ -24,9 +24,9 @@ constexpr const char* kFooter =
     "Formats: fp8-e4m3 and fp8-e5m2 (with -ocp, -fnuz or --arch), fp6-e2m3, fp6-e3m2, fp4-e2m1, "
     "e8m0, fp16, bf16, fp32, fp64.\nExit status 1 means that a check failed.";
 
-Rounding rounding_named(std::string_view word) {
-  if (word == "truncate") return Rounding::kTruncate;
-  return word == "stochastic" ? Rounding::kStochastic : Rounding::kNearest;
+numerics::Rounding rounding_named(std::string_view word) {
+  if (word == "truncate") return numerics::Rounding::kTruncate;
+  return word == "stochastic" ? numerics::Rounding::kStochastic : numerics::Rounding::kNearest;
 }
 
 std::optional<double> parse_tolerance(std::string_view flag, const std::string& text) {
@@ -36,7 +36,7 @@ std::optional<double> parse_tolerance(std::string_view flag, const std::string& 
 }
 
 fs::path workload_folder(const std::string& path) {
-  const std::vector<Job> jobs = find_jobs(path);
+  const std::vector<import::Job> jobs = import::find_jobs(path);
   if (jobs.size() > 1) {
     throw UsageError("{} holds {} workloads; name the folder of one", path, jobs.size());
   }
@@ -52,10 +52,10 @@ class NumericsCommand {
   void run() const;
 
  private:
-  ValidationRequest request() const;
+  numerics::ValidationRequest request() const;
   std::vector<fs::path> inputs() const;
 
-  ValidationRequest request_;
+  numerics::ValidationRequest request_;
   std::string rounding_;
   std::string result_rounding_;
   std::string reduction_;
@@ -82,7 +82,7 @@ void NumericsCommand::add_to(CLI::App& command) {
   };
   const CLI::Validator roundings = one_of({"nearest", "truncate", "stochastic"});
   group = "Conversion and scales, of a tensor or of a GEMM's A";
-  OperandRequest& a = request_.a;
+  numerics::OperandRequest& a = request_.a;
   auto* packed = add("--packed", a.codes, "TENSOR", "The low-precision tensor");
   add("--format", a.format, "FORMAT", "Its format");
   add("--arch", request_.arch, "ARCH", "The chip, which settles FP8's encoding and accumulator");
@@ -104,7 +104,7 @@ void NumericsCommand::add_to(CLI::App& command) {
       ->group(group);
 
   group = "A GEMM's B";
-  OperandRequest& b = request_.b;
+  numerics::OperandRequest& b = request_.b;
   auto* packed_b = add("--packed-b", b.codes, "TENSOR", "The second input")->needs(packed);
   add("--format-b", b.format, "FORMAT", "Its format (default: its file's, else A's)");
   add("--source-b", b.source, "TENSOR", "As --source")->needs(packed_b);
@@ -142,8 +142,8 @@ void NumericsCommand::add_to(CLI::App& command) {
   command.footer(kFooter);
 }
 
-ValidationRequest NumericsCommand::request() const {
-  ValidationRequest request = request_;
+numerics::ValidationRequest NumericsCommand::request() const {
+  numerics::ValidationRequest request = request_;
   if (request.result.codes.empty() && request.a.source.empty() && request.b.source.empty()) {
     throw UsageError("there is nothing to check: give --source with --packed, or a --result");
   }
@@ -166,18 +166,18 @@ ValidationRequest NumericsCommand::request() const {
 
 std::vector<fs::path> NumericsCommand::inputs() const {
   std::vector<std::string> arguments = {request_.reference};
-  for (const OperandRequest* operand : {&request_.a, &request_.b, &request_.result}) {
+  for (const numerics::OperandRequest* operand : {&request_.a, &request_.b, &request_.result}) {
     arguments.insert(arguments.end(), {operand->codes, operand->source, operand->scale});
   }
   std::vector<fs::path> files;
   for (const std::string& argument : arguments) {
-    if (const auto file = file_of_dump(argument)) files.emplace_back(*file);
+    if (const auto file = numerics::file_of_dump(argument)) files.emplace_back(*file);
   }
   return files;
 }
 
 void NumericsCommand::run() const {
-  const ValidationRequest wanted = request();
+  const numerics::ValidationRequest wanted = request();
   const std::string extension = to_lower(output_.path().extension().native());
   if (extension == ".npy" || extension == ".safetensors") {
     throw UsageError("--output is where the record goes; the kernel's output is --result");
@@ -185,12 +185,12 @@ void NumericsCommand::run() const {
   std::vector<fs::path> kept = inputs();
   if (!workload_.empty()) kept.push_back(workload_folder(workload_));
 
-  const Validation validation = validate(wanted);
-  if (!workload_.empty()) store_validation(kept.back(), validation);
+  const Validation validation = numerics::validate(wanted);
+  if (!workload_.empty()) numerics::store_validation(kept.back(), validation);
   write_to(output_.path(), kept, [&](File& out) {
-    out.write(output_.is_json()
-                  ? json_document(validation)
-                  : to_text(view::validation_record(validation), output_.terminal().for_prose()));
+    out.write(output_.is_json() ? output::json_document(validation)
+                                : output::to_text(view::validation_record(validation),
+                                                  output_.terminal().for_prose()));
   });
   if (validation.is_undecided()) {
     throw Error(Status::kInconclusive,
@@ -212,4 +212,4 @@ void add_numerics_command(CLI::App& app) {
   parser->callback([command] { command->run(); });
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

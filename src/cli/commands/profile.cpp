@@ -17,7 +17,7 @@
 #include "output/json/documents.h"
 #include "output/plan_output.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 /// A date is a folder.
@@ -63,10 +63,10 @@ class ProfileCommand {
 
   const Chip& chip_to_describe(const Catalog& catalog) const;
   void print_plan(const Catalog& catalog) const;
-  Device roof_gpu(const Machine& machine) const;
+  Device roof_gpu(const collect::Machine& machine) const;
   void benchmark(const Catalog& catalog) const;
-  void add_roofs(const Machine& machine, const Chip& chip, Recording& recording) const;
-  Request request(const Catalog& catalog, const Chip& chip) const;
+  void add_roofs(const collect::Machine& machine, const Chip& chip, Recording& recording) const;
+  collect::Request request(const Catalog& catalog, const Chip& chip) const;
 
   RecordingFlags recording_;
   MetricFlags metrics_;
@@ -74,8 +74,8 @@ class ProfileCommand {
   std::vector<std::string> kernels_;
   std::vector<std::string> launches_;
   bool count_collectives_ = false;
-  Replay replay_ = Replay::kAuto;
-  JoinBy join_by_ = JoinBy::kGrid;
+  collect::Replay replay_ = collect::Replay::kAuto;
+  import::JoinBy join_by_ = import::JoinBy::kGrid;
   bool timeline_ = false;
   int64_t roof_device_ = 0;
   bool list_sets_ = false;
@@ -130,8 +130,10 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
   command.add_flag("--count-collectives", count_collectives_, "Count RCCL and NCCL kernels too")
       ->group(group);
 
-  const std::map<std::string, Replay> replays = {
-      {"auto", Replay::kAuto}, {"application", Replay::kApplication}, {"kernel", Replay::kKernel}};
+  const std::map<std::string, collect::Replay> replays = {
+      {"auto", collect::Replay::kAuto},
+      {"application", collect::Replay::kApplication},
+      {"kernel", collect::Replay::kKernel}};
   auto* replay =
       command
           .add_option(
@@ -142,7 +144,7 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
           ->transform(CLI::IsMember(replays, CLI::ignore_case))
           ->group(group);
   const auto rotate = [this](const CLI::results_t& policy) {
-    replay_ = Replay::kRotation;
+    replay_ = collect::Replay::kRotation;
     return policy.empty() || policy[0].empty() || policy[0] == "kernel" ||
            policy[0] == "kernel_launch_params";
   };
@@ -153,8 +155,8 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
       ->type_name("")
       ->excludes(replay)
       ->group(group);
-  const std::map<std::string, JoinBy> joins = {{"grid", JoinBy::kGrid},
-                                               {"kernel", JoinBy::kKernel}};
+  const std::map<std::string, import::JoinBy> joins = {{"grid", import::JoinBy::kGrid},
+                                                       {"kernel", import::JoinBy::kKernel}};
   command
       .add_option("--join-type", join_by_,
                   "Match the launches of runs by grid (default), or by kernel alone")
@@ -177,12 +179,12 @@ void ProfileCommand::take_d_values(const std::vector<std::string>& words) {
 
 const Chip& ProfileCommand::chip_to_describe(const Catalog& catalog) const {
   if (!arch_.empty()) return catalog.chip(arch_);
-  const Machine machine = inspect_machine(catalog);
+  const collect::Machine machine = collect::inspect_machine(catalog);
   if (machine.devices().empty()) {
     throw UsageError("this machine has no GPU, so name a chip with --arch: {}",
                      join(catalog.listed_architectures(), ", "));
   }
-  return catalog.chip(profiled_device(machine, catalog).arch);
+  return catalog.chip(collect::profiled_device(machine, catalog).arch);
 }
 
 void ProfileCommand::print_plan(const Catalog& catalog) const {
@@ -190,12 +192,13 @@ void ProfileCommand::print_plan(const Catalog& catalog) const {
   if (!chip.collects_counters()) {
     throw UsageError("Ridge collects no counters on a {}, so it has no plan for one", chip.arch());
   }
-  const CounterPlan plan = plan_counters(chip, metrics_.formulas(catalog, chip));
-  print(format_ == "json" ? json_document(report_plan(chip, plan.groups))
-                          : plan_text(chip, plan.groups, Terminal::of_standard_output()));
+  const collect::CounterPlan plan = collect::plan_counters(chip, metrics_.formulas(catalog, chip));
+  print(format_ == "json"
+            ? output::json_document(output::report_plan(chip, plan.groups))
+            : output::plan_text(chip, plan.groups, output::Terminal::of_standard_output()));
 }
 
-Device ProfileCommand::roof_gpu(const Machine& machine) const {
+Device ProfileCommand::roof_gpu(const collect::Machine& machine) const {
   const std::vector<Device> devices = machine.devices();
   if (roof_device_ >= std::ssize(devices)) {
     throw UsageError("--device {} does not exist: the program sees {}, numbered from 0",
@@ -206,12 +209,12 @@ Device ProfileCommand::roof_gpu(const Machine& machine) const {
 
 void ProfileCommand::benchmark(const Catalog& catalog) const {
   if (recording_.has_program()) throw UsageError("--bench-only runs no program; leave it out");
-  const Machine machine = inspect_machine(catalog);
-  require_ready(machine, {});
+  const collect::Machine machine = collect::inspect_machine(catalog);
+  collect::require_ready(machine, {});
   run_benchmarks(roof_gpu(machine), roof_device_, recording_.target);
 }
 
-void ProfileCommand::add_roofs(const Machine& machine, const Chip& chip,
+void ProfileCommand::add_roofs(const collect::Machine& machine, const Chip& chip,
                                Recording& recording) const {
   const MetricFlags::Roofs wanted = metrics_.roofs(chip);
   if (wanted == MetricFlags::Roofs::kNone || !recording.device.roofs.empty()) return;
@@ -221,16 +224,17 @@ void ProfileCommand::add_roofs(const Machine& machine, const Chip& chip,
       throw InputError("GPU {} is not of the kind that is profiled; choose one with --device",
                        roof_device_);
     }
-    recording.device.roofs = {find_roofs(gpu, roof_device_, RoofCache::kUse, recording.notes)};
+    recording.device.roofs = {
+        collect::find_roofs(gpu, roof_device_, collect::RoofCache::kUse, recording.notes)};
   } catch (const InputError& error) {
     if (wanted == MetricFlags::Roofs::kRequired) throw;
     warn(fmt::format("the roofs will be the data sheet's: {}", error.what()));
   }
 }
 
-Request ProfileCommand::request(const Catalog& catalog, const Chip& chip) const {
-  DispatchFilter filter{.kernels = without_nicknames(kernels_),
-                        .launches = parse_launches(launches_)};
+collect::Request ProfileCommand::request(const Catalog& catalog, const Chip& chip) const {
+  collect::DispatchFilter filter{.kernels = without_nicknames(kernels_),
+                                 .launches = parse_launches(launches_)};
   if (!count_collectives_) filter.excluded = catalog.definitions().counters.collectives;
   return {.formulas = metrics_.formulas(catalog, chip),
           .filter = std::move(filter),
@@ -251,12 +255,12 @@ void ProfileCommand::run() const {
   if (metrics_.bench_only()) return benchmark(catalog);
 
   recording_.check();
-  const Machine machine = inspect_machine(catalog);
-  require_ready(machine, {.attach = recording_.attachment().has_value()});
-  const std::unique_ptr<Collector> collector = open_collector(machine, catalog);
+  const collect::Machine machine = collect::inspect_machine(catalog);
+  collect::require_ready(machine, {.attach = recording_.attachment().has_value()});
+  const std::unique_ptr<collect::Collector> collector = collect::open_collector(machine, catalog);
   const Device device = recording_.describe(*collector);
   const Chip& chip = catalog.chip(device.arch);
-  Request wanted = request(catalog, chip);
+  collect::Request wanted = request(catalog, chip);
   WorkloadTarget target(recording_.target, device);
   std::optional<Recording> earlier = target.earlier_result(device);
   const bool resumes = earlier.has_value();
@@ -281,4 +285,4 @@ void add_profile_command(CLI::App& app, std::span<const std::string> application
   parser->callback([command] { command->run(); });
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -13,7 +13,7 @@
 #include "session/resources/listing.h"
 #include "view/resources.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 constexpr size_t kListedKernels = 20;
@@ -79,15 +79,15 @@ template <class Result>
 void ResourcesCommand::write(const Result& result, std::span<const fs::path> inputs) const {
   const view::Options options{.listed_kernels = all_ ? kNoLimit : kListedKernels};
   write_to(output_.path(), inputs, [&](File& out) {
-    if (output_.is_json()) return write_json(result, out);
-    out.write(to_text(view::compiled_resources(result, options), output_.terminal()));
+    if (output_.is_json()) return output::write_json(result, out);
+    out.write(output::to_text(view::compiled_resources(result, options), output_.terminal()));
   });
 }
 
 void ResourcesCommand::run() const {
   std::vector<fs::path> files = {file_};
   if (after_) files.emplace_back(*after_);
-  const auto reports = session::list_resources(read_binaries(files), query_, Catalog());
+  const auto reports = session::list_resources(resources::read_binaries(files), query_, Catalog());
   if (after_) {
     write(session::compare_resources(reports.front(), reports.back()), files);
   } else {
@@ -107,4 +107,4 @@ void add_resources_command(CLI::App& app) {
   parser->callback([command] { command->run(); });
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

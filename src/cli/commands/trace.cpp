@@ -7,15 +7,15 @@
 #include "collect/checks.h"
 #include "collect/machine.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 void trace(const RecordingFlags& flags) {
   flags.check();
   const Catalog catalog;
-  const Machine machine = inspect_machine(catalog);
-  require_ready(machine, {.attach = flags.attachment().has_value()});
-  const std::unique_ptr<Collector> collector = open_collector(machine, catalog);
+  const collect::Machine machine = collect::inspect_machine(catalog);
+  collect::require_ready(machine, {.attach = flags.attachment().has_value()});
+  const std::unique_ptr<collect::Collector> collector = collect::open_collector(machine, catalog);
   const Device device = flags.describe(*collector);
   WorkloadTarget target(flags.target, device);
   flags.record(*collector, catalog.chip(device.arch), {.timeline = true}, {.device = device},
@@ -32,4 +32,4 @@ void add_trace_command(CLI::App& app, std::span<const std::string> application) 
   parser->callback([flags] { trace(*flags); });
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -7,9 +7,9 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// `application` is all that followed "--".
 void add_trace_command(CLI::App& app, std::span<const std::string> application);
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-namespace ridge {
+namespace ridge::cli {
 
 void ContentFlags::add_to(CLI::App& command) {
   auto* blocks = command
@@ -70,4 +70,4 @@ void ContentFlags::add_interactive_tables(Query& query) const {
   query.metrics.every_block = all_ || blocks_.empty();
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

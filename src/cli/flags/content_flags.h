@@ -11,7 +11,7 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// What `analyze` shows as text.
 enum class TextView { kFirstScreen, kTables, kListing, kValue };
@@ -47,4 +47,4 @@ class ContentFlags {
   std::string sample_order_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::cli

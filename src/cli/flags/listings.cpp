@@ -9,7 +9,7 @@
 #include "session/machine_report.h"
 #include "view/machine.h"
 
-namespace ridge {
+namespace ridge::cli {
 
 void ListingFlags::add_to(CLI::App& command) {
   CLI::Option* specs = command.add_flag("-s,--specs", specs_, "Describe the GPU and its host");
@@ -27,24 +27,25 @@ void ListingFlags::add_to(CLI::App& command) {
 
 void ListingFlags::print_for_machine(const Catalog& catalog) const {
   if (!arch().empty()) return print_for(catalog.chip(arch()));
-  const Machine machine = inspect_machine(catalog);
+  const collect::Machine machine = collect::inspect_machine(catalog);
   const MachineReport report = session::report_machine(machine, catalog);
   if (!specs_) {
     return print_for(catalog.chip(report.gpus.empty() ? "" : report.gpus.front().device.arch));
   }
   // A machine without GPUs fails a check, which says why.
-  if (report.gpus.empty()) return require_ready(machine);
-  print(to_text(view::specs(report), Terminal::of_standard_output()));
+  if (report.gpus.empty()) return collect::require_ready(machine);
+  print(output::to_text(view::specs(report), output::Terminal::of_standard_output()));
 }
 
 void ListingFlags::print_for(const GpuReport& gpu, const Catalog& catalog) const {
   if (!specs_) return print_for(catalog.chip(gpu.device.arch));
-  print(to_text(view::specs(gpu.device, gpu.notes), Terminal::of_standard_output()));
+  print(
+      output::to_text(view::specs(gpu.device, gpu.notes), output::Terminal::of_standard_output()));
 }
 
 void ListingFlags::print_for(const Chip& chip) const {
-  const Terminal terminal = Terminal::of_standard_output();
-  print(metrics_ ? metrics_text(chip, terminal) : blocks_text(chip, terminal));
+  const output::Terminal terminal = output::Terminal::of_standard_output();
+  print(metrics_ ? output::metrics_text(chip, terminal) : output::blocks_text(chip, terminal));
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

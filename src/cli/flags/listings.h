@@ -10,7 +10,7 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// --specs, --list-metrics and --list-blocks, which rocprof-compute takes before and after any
 /// command.
@@ -33,4 +33,4 @@ class ListingFlags {
   std::optional<std::string> blocks_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::cli

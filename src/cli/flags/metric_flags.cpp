@@ -7,7 +7,7 @@
 #include "cli/flags/metric_sets.h"
 #include "session/needs.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 constexpr int64_t kUsualSamplingCycles = 1 << 20;
@@ -68,26 +68,26 @@ bool MetricFlags::names_block(const Chip& chip, BlockRole role) const {
   return session::names_block(chip, blocks_, role);
 }
 
-Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip) const {
+collect::Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip) const {
   if (!set_.empty() && !offered_sets(catalog).contains(set_)) {
     throw UsageError("there is no set '{}'; --list-sets lists them", set_);
   }
   if (set_ == kVerdictSet) return {.foremost = session::verdict_formulas(catalog, chip)};
   const std::vector<std::string> chosen = selectors();
-  Formulas formulas{.others = session::block_formulas(chip, chosen)};
+  collect::Formulas formulas{.others = session::block_formulas(chip, chosen)};
   if (chosen.empty()) formulas.foremost = session::verdict_formulas(catalog, chip);
   return formulas;
 }
 
-std::optional<PcSampling> MetricFlags::sampling(const Chip& chip) const {
+std::optional<collect::PcSampling> MetricFlags::sampling(const Chip& chip) const {
   if (!pc_sampling_ && sampling_method_.empty() && !sampling_interval_ &&
       !names_block(chip, BlockRole::kPcSamples)) {
     return std::nullopt;
   }
   if (sampling_method_ == "host_trap" ||
       (sampling_method_.empty() && !chip.facts().contains("stochastic_sampling"))) {
-    return PcSampling{PcSamples::Method::kHostTrap,
-                      sampling_interval_.value_or(kUsualTrapMicroseconds)};
+    return collect::PcSampling{PcSamples::Method::kHostTrap,
+                               sampling_interval_.value_or(kUsualTrapMicroseconds)};
   }
   const int64_t cycles = sampling_interval_.value_or(kUsualSamplingCycles);
   if (cycles < kFewestSamplingCycles || !std::has_single_bit(static_cast<uint64_t>(cycles))) {
@@ -95,7 +95,7 @@ std::optional<PcSampling> MetricFlags::sampling(const Chip& chip) const {
         "stochastic sampling needs an interval that is a power of two, from {} cycles on",
         kFewestSamplingCycles);
   }
-  return PcSampling{PcSamples::Method::kStochastic, cycles};
+  return collect::PcSampling{PcSamples::Method::kStochastic, cycles};
 }
 
 MetricFlags::Roofs MetricFlags::roofs(const Chip& chip) const {
@@ -110,7 +110,7 @@ std::string MetricFlags::sets_text(const Catalog& catalog, const Chip& chip) {
   for (const auto& [name, title] : offered_sets(catalog)) {
     MetricFlags flags;
     flags.set_ = name;
-    const size_t passes = plan_counters(chip, flags.formulas(catalog, chip)).groups.size();
+    const size_t passes = collect::plan_counters(chip, flags.formulas(catalog, chip)).groups.size();
     const std::string cost =
         chip.counter_slots().empty()
             ? ""
@@ -120,4 +120,4 @@ std::string MetricFlags::sets_text(const Catalog& catalog, const Chip& chip) {
   return text;
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -12,15 +12,15 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// The flags of `profile` that say what to measure.
 class MetricFlags {
  public:
   void add_to(CLI::App& command);
 
-  Formulas formulas(const Catalog& catalog, const Chip& chip) const;
-  std::optional<PcSampling> sampling(const Chip& chip) const;
+  collect::Formulas formulas(const Catalog& catalog, const Chip& chip) const;
+  std::optional<collect::PcSampling> sampling(const Chip& chip) const;
 
   enum class Roofs {
     kNone,
@@ -53,4 +53,4 @@ class MetricFlags {
   std::optional<int64_t> sampling_interval_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::cli

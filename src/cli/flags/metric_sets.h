@@ -5,7 +5,7 @@
 
 #include "catalog/catalog.h"
 
-namespace ridge {
+namespace ridge::cli {
 
 /// No list in data/ could keep up with the rules, so this set is whatever they use.
 inline constexpr const char* kVerdictSet = "verdict";
@@ -17,4 +17,4 @@ inline std::map<std::string, std::string> offered_sets(const Catalog& catalog) {
   return sets;
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -4,7 +4,7 @@
 #include "base/io/file.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 std::pair<std::string, std::string> parse_nickname(std::string_view text, std::string_view source) {
@@ -53,4 +53,4 @@ std::vector<std::string> without_nicknames(const std::vector<std::string>& selec
   return plain;
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -7,7 +7,7 @@
 #include "cli/flags/result_flags.h"
 #include "view/metrics.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 struct NamedFormat {
@@ -77,11 +77,11 @@ fs::path OutputFlags::path() const {
   return name_.ends_with(extension) ? name_ : name_ + extension;
 }
 
-TextOptions OutputFlags::adapt(TextOptions options) const {
+output::TextOptions OutputFlags::adapt(output::TextOptions options) const {
   options.terminal = terminal_for(path(), format() == OutputFormat::kText);
   options.columns = columns_;
   options.descriptions = !extra_columns_.empty();
   return options;
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -10,7 +10,7 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 enum class OutputFormat {
   /// Text, in colour on a terminal.
@@ -38,7 +38,7 @@ class OutputFlags {
   fs::path path() const;
   bool overwrite() const { return overwrite_; }
   /// Adds the columns, and takes away the terminal's width and colours where they do not apply.
-  TextOptions adapt(TextOptions options) const;
+  output::TextOptions adapt(output::TextOptions options) const;
 
  private:
   std::string format_ = "stdout";
@@ -49,4 +49,4 @@ class OutputFlags {
   std::vector<std::string> extra_columns_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::cli

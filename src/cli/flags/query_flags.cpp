@@ -11,7 +11,7 @@
 #include "import/rocprof_compute/sysinfo.h"
 #include "resources/binary_file.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 std::pair<std::string, std::string> parse_correction(std::string_view text) {
@@ -21,7 +21,7 @@ std::pair<std::string, std::string> parse_correction(std::string_view text) {
   }
   const std::string name = to_lower(trim(text.substr(0, mark)));
   const std::string value(trim(text.substr(mark + 1)));
-  if (fact_in_column(name)) {
+  if (import::fact_in_column(name)) {
     if (!(to_double(value) > 0)) {
       throw UsageError("{} must be a positive number, not '{}'", name, value);
     }
@@ -29,7 +29,7 @@ std::pair<std::string, std::string> parse_correction(std::string_view text) {
     throw UsageError(
         "--specs-correction: '{}' changes no result. It can set gpu_arch, gpu_model, "
         "memory_partition and {}",
-        name, join(fact_columns(), ", "));
+        name, join(import::fact_columns(), ", "));
   }
   return {name, value};
 }
@@ -145,9 +145,9 @@ Query QueryFlags::query() const {
   return query;
 }
 
-TextOptions QueryFlags::text_options() const {
-  TextOptions options{{.numbers = {find_time_unit(time_unit_), decimals_}},
-                      Terminal::of_standard_output()};
+output::TextOptions QueryFlags::text_options() const {
+  output::TextOptions options{{.numbers = {find_time_unit(time_unit_), decimals_}},
+                              output::Terminal::of_standard_output()};
   options.listed_kernels = listed_kernels_.value_or(options.listed_kernels);
   return options;
 }
@@ -157,7 +157,8 @@ session::Session QueryFlags::open(const std::vector<std::string>& paths,
   Overrides overrides{.roof_device = roof_device_, .nicknames = read_nicknames(nicknames_)};
   std::ranges::transform(corrections_, std::back_inserter(overrides.corrections), parse_correction);
   if (!binaries.empty()) {
-    overrides.binaries = std::make_shared<std::vector<Binary>>(read_binaries(binaries));
+    overrides.binaries =
+        std::make_shared<std::vector<resources::Binary>>(resources::read_binaries(binaries));
   }
   std::vector<session::Input> inputs(paths.size());
   for (size_t i = 0; i < paths.size(); ++i) {
@@ -175,4 +176,4 @@ bool QueryFlags::has_filters_per_path() const {
   return is_per_path(kernels_) || is_per_path(dispatches_) || is_per_path(gpus_);
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -10,7 +10,7 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// Holds the flags that every command which reads a workload takes: what to look at, and how to
 /// write its numbers.
@@ -24,7 +24,7 @@ class QueryFlags {
 
   /// Throws a UsageError for a value that makes no sense.
   Query query() const;
-  TextOptions text_options() const;
+  output::TextOptions text_options() const;
   /// `binaries` are the program and the libraries that were profiled.
   session::Session open(const std::vector<std::string>& paths,
                         const std::vector<fs::path>& binaries = {}) const;
@@ -65,4 +65,4 @@ class QueryFlags {
   bool anonymous_ = false;
 };
 
-}  // namespace ridge
+}  // namespace ridge::cli

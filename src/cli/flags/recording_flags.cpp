@@ -13,13 +13,13 @@
 #include "cli/job_rank.h"
 #include "collect/profile_notes.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 /// Words each run's notice, with the time left at the pace of the run before.
 class RunClock {
  public:
-  std::string start(const RunNotice& run) {
+  std::string start(const collect::RunNotice& run) {
     const auto previous_start = std::exchange(start_, Clock::now());
     if (!run.runs) return fmt::format("run {}: {}", run.number, run.purpose);
     std::string text = fmt::format("run {} of {}: {}", run.number, *run.runs, run.purpose);
@@ -82,12 +82,12 @@ void RecordingFlags::check() const {
   }
 }
 
-std::optional<Attachment> RecordingFlags::attachment() const {
+std::optional<collect::Attachment> RecordingFlags::attachment() const {
   if (!attach_pid_) return std::nullopt;
-  return Attachment{*attach_pid_, attach_duration_ms_};
+  return collect::Attachment{*attach_pid_, attach_duration_ms_};
 }
 
-Device RecordingFlags::describe(const Collector& collector) const {
+Device RecordingFlags::describe(const collect::Collector& collector) const {
   Device device = collector.device();
   device.details.emplace_back("workload_name", target.name);
   device.details.emplace_back("command", attach_pid_ ? fmt::format("process {}", *attach_pid_)
@@ -99,20 +99,22 @@ void RecordingFlags::say(std::string_view progress) const {
   if (!quiet_) warn(progress);
 }
 
-void RecordingFlags::record(Collector& collector, const Chip& chip, Request request,
-                            Recording start, WorkloadTarget& workload) const {
+void RecordingFlags::record(collect::Collector& collector, const Chip& chip,
+                            collect::Request request, Recording start,
+                            WorkloadTarget& workload) const {
   const std::optional<JobRank> job = find_job_rank();
   request.attachment = attachment();
   request.one_run = job || request.attachment;
 
   RunClock clock;
   const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-  const auto before_run = [&](const RunNotice& run) {
+  const auto before_run = [&](const collect::RunNotice& run) {
     // Each run gets the same input, if that is a file.
     if (input_start >= 0) lseek(STDIN_FILENO, input_start, SEEK_SET);
     say(clock.start(run));
     if (verbosity_ == 0) return;
-    for (const CounterGroup& group : run.plan.groups) say("  counters: " + join(group, " "));
+    for (const collect::CounterGroup& group : run.plan.groups)
+      say("  counters: " + join(group, " "));
     for (const std::string& kernel : run.plan.filter.kernels) say("  kernels with: " + kernel);
     for (const IdRange& range : run.plan.filter.launches) say("  launches: " + to_string(range));
   };
@@ -123,10 +125,10 @@ void RecordingFlags::record(Collector& collector, const Chip& chip, Request requ
   bool unfinished = false;
   try {
     const HeldInterrupts interrupts;
-    const Recording recording = measure(collector, chip, application_, request, std::move(start),
-                                        {before_run, keep, stopped});
+    const Recording recording = collect::measure(collector, chip, application_, request,
+                                                 std::move(start), {before_run, keep, stopped});
     workload.write(recording);
-    unfinished = is_unfinished(recording);
+    unfinished = collect::is_unfinished(recording);
   } catch (const Error& error) {
     if (workload.written().empty()) throw;
     throw Error(error.status(),
@@ -142,4 +144,4 @@ void RecordingFlags::record(Collector& collector, const Chip& chip, Request requ
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

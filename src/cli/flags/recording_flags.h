@@ -13,7 +13,7 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// What `profile` and `trace` share: which program, where to, and the runs themselves.
 class RecordingFlags {
@@ -27,14 +27,14 @@ class RecordingFlags {
   /// Throws a UsageError unless there is one thing to measure and a place for the result.
   void check() const;
   bool has_program() const { return !application_.arguments.empty() || attach_pid_; }
-  std::optional<Attachment> attachment() const;
+  std::optional<collect::Attachment> attachment() const;
 
   /// The collector's device, with the name and command of this workload.
-  Device describe(const Collector& collector) const;
+  Device describe(const collect::Collector& collector) const;
 
   /// Makes the runs, writes the workload and shows its first screen. `start` has the device.
-  void record(Collector& collector, const Chip& chip, Request request, Recording start,
-              WorkloadTarget& workload) const;
+  void record(collect::Collector& collector, const Chip& chip, collect::Request request,
+              Recording start, WorkloadTarget& workload) const;
 
   void say(std::string_view progress) const;
 
@@ -48,4 +48,4 @@ class RecordingFlags {
   int verbosity_ = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -2,10 +2,11 @@
 
 #include <CLI/CLI.hpp>
 
-namespace ridge {
+namespace ridge::cli {
 
-Terminal terminal_for(const fs::path& path, bool plain) {
-  Terminal terminal = path.empty() ? Terminal::of_standard_output() : Terminal();
+output::Terminal terminal_for(const fs::path& path, bool plain) {
+  output::Terminal terminal =
+      path.empty() ? output::Terminal::of_standard_output() : output::Terminal();
   if (plain) terminal.color = false;
   return terminal;
 }
@@ -20,4 +21,4 @@ void ResultFlags::add_to(CLI::App& command) {
       ->group("Output");
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -9,10 +9,10 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// How text is set for a path, or for standard output if that is empty. `plain` has no colours.
-Terminal terminal_for(const fs::path& path, bool plain);
+output::Terminal terminal_for(const fs::path& path, bool plain);
 
 /// The flags of a command whose result is text or JSON.
 class ResultFlags {
@@ -22,11 +22,11 @@ class ResultFlags {
   bool is_json() const { return format_ == "json"; }
   /// Empty for standard output.
   fs::path path() const { return file_; }
-  Terminal terminal() const { return terminal_for(file_, format_ == "txt"); }
+  output::Terminal terminal() const { return terminal_for(file_, format_ == "txt"); }
 
  private:
   std::string format_;
   std::string file_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::cli

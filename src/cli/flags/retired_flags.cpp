@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 using Advice = std::pair<const char*, const char*>;
@@ -65,4 +65,4 @@ void add_retired_profile_flags(CLI::App& command) {
   command.add_flag("--experimental,--no-native-tool")->group("");
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -9,7 +9,7 @@
 #include "output/web/page.h"
 #include "output/web/server.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 constexpr int kDefaultPort = 8050;
@@ -37,8 +37,8 @@ void WebFlags::add_to(CLI::App& command) {
 
 void WebFlags::serve(const session::Session& session, const Query& start, bool quiet) const {
   // A port that is taken should show before a long read.
-  Server server(random_port_ ? 0 : *port_);
-  const Api api(session.loaded(), start);
+  output::Server server(random_port_ ? 0 : *port_);
+  const output::Api api(session.loaded(), start);
   print(server.url() + '\n');
   if (!quiet) warn("open that URL in a browser; Ctrl-C stops the server");
   server.serve(api);
@@ -51,10 +51,10 @@ void write_roofline_page(const Report& report, const Query& query, const fs::pat
       (fs::is_regular_file(beside) ? beside.parent_path() : "") / ("roofline_" + name + ".html");
   try {
     // The user did not choose this name, so only an earlier page may give way.
-    if (fs::is_regular_file(path) && !is_page(path)) {
+    if (fs::is_regular_file(path) && !output::is_page(path)) {
       throw UsageError("{} is not a roofline of Ridge's, and so stays", path.native());
     }
-    write_to(path, inputs, [&](File& out) { write_html_roofline(report, query, out); });
+    write_to(path, inputs, [&](File& out) { output::write_html_roofline(report, query, out); });
     warn("the interactive roofline is in " + path.native());
   } catch (const Error& error) {
     if (error.status() == Status::kInterrupted) throw;
@@ -62,4 +62,4 @@ void write_roofline_page(const Report& report, const Query& query, const fs::pat
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -9,7 +9,7 @@ namespace CLI {
 class App;
 }
 
-namespace ridge {
+namespace ridge::cli {
 
 /// The flags of `analyze` that lead to a browser.
 class WebFlags {
@@ -31,4 +31,4 @@ class WebFlags {
 void write_roofline_page(const Report& report, const Query& query, const fs::path& beside,
                          std::span<const fs::path> inputs);
 
-}  // namespace ridge
+}  // namespace ridge::cli

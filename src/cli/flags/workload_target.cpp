@@ -10,7 +10,7 @@
 #include "import/ridge/rank_record.h"
 #include "import/ridge/ridge_format.h"
 
-namespace ridge {
+namespace ridge::cli {
 namespace {
 
 std::string with_variables(std::string text) {
@@ -35,9 +35,9 @@ int64_t wall_clock_ns() {
 }
 
 void count_later_launch(const fs::path& workload) {
-  RankRecord record = RankRecord::read(workload);
+  import::RankRecord record = import::RankRecord::read(workload);
   ++record.later_launches;
-  StagedOutput output(workload / kRankRecordFile);
+  StagedOutput output(workload / import::kRankRecordFile);
   write_file(output.path(), record.to_csv());
   output.commit();
 }
@@ -78,23 +78,23 @@ WorkloadTarget::WorkloadTarget(const TargetChoice& choice, const Device& device)
     const fs::path next = choice.folder_for(device, JobRank{job_->rank + 1, job_->ranks});
     if (next.parent_path() == folder.parent_path()) job_folder_ = folder.parent_path();
   }
-  if (!job_folder_.empty() && hides_ranks(job_folder_)) {
-    check_workload_target(job_folder_, choice.overwrite);
+  if (!job_folder_.empty() && collect::hides_ranks(job_folder_)) {
+    collect::check_workload_target(job_folder_, choice.overwrite);
   }
   const fs::path aside = folder.native() + "-unfinished";
   if (choice.resume) {
     if (holds_something(aside)) aside_.emplace(aside);
-    check_workload_target(folder, choice.overwrite || !aside_);
+    collect::check_workload_target(folder, choice.overwrite || !aside_);
     resumes_ = holds_something(draft().path());
-    if (resumes_ && !is_ridge_workload(draft().path())) {
+    if (resumes_ && !import::is_ridge_workload(draft().path())) {
       throw UsageError("{} holds no profile of Ridge's to resume", draft().path().native());
     }
     return;
   }
-  check_workload_target(folder, choice.overwrite);
+  collect::check_workload_target(folder, choice.overwrite);
   // Each profile of a server ends in Ctrl-C, and must be able to replace the one before.
-  if (holds_something(folder) && (!was_stopped(folder) || holds_something(aside))) {
-    check_workload_target(aside_.emplace(aside).path(), choice.overwrite);
+  if (holds_something(folder) && (!collect::was_stopped(folder) || holds_something(aside))) {
+    collect::check_workload_target(aside_.emplace(aside).path(), choice.overwrite);
   }
   if (job_ && choice.overwrite) announce_launch(device);
 }
@@ -102,7 +102,7 @@ WorkloadTarget::WorkloadTarget(const TargetChoice& choice, const Device& device)
 std::optional<Recording> WorkloadTarget::earlier_result(const Device& device) const {
   if (!resumes_) return std::nullopt;
   const fs::path& folder = draft().path();
-  Recording earlier = read_ridge_workload(folder, {});
+  Recording earlier = import::read_ridge_workload(folder, {});
   if (earlier.device.detail("command") != device.detail("command")) {
     throw UsageError("{} is a profile of '{}'; --resume needs the same command", folder.native(),
                      earlier.device.detail("command"));
@@ -115,19 +115,19 @@ std::optional<Recording> WorkloadTarget::earlier_result(const Device& device) co
 }
 
 void WorkloadTarget::write(const Recording& recording) {
-  using enum WorkloadFolder::Succession;
-  const bool is_whole = !is_unfinished(recording) && !was_stopped(recording);
+  using enum collect::WorkloadFolder::Succession;
+  const bool is_whole = !collect::is_unfinished(recording) && !collect::was_stopped(recording);
   const bool leaves_aside = aside_ && is_whole;
   const bool has_draft = resumes_ || !written_.empty();
-  WorkloadFolder& folder = aside_ && !is_whole ? *aside_ : folder_;
+  collect::WorkloadFolder& folder = aside_ && !is_whole ? *aside_ : folder_;
   const bool continues = has_draft && !leaves_aside;
   const auto write_files = [&](const fs::path& stage) {
-    write_workload_files(recording, stage);
-    const fs::path validations = draft().path() / kValidationFile;
+    collect::write_workload_files(recording, stage);
+    const fs::path validations = draft().path() / collect::kValidationFile;
     if (leaves_aside && has_draft && fs::exists(validations)) fs::copy(validations, stage);
     if (job_ && !continues) {
-      const RankRecord record{job_->ranks, began_ns_, wall_clock_ns()};
-      write_file(stage / kRankRecordFile, record.to_csv());
+      const import::RankRecord record{job_->ranks, began_ns_, wall_clock_ns()};
+      write_file(stage / import::kRankRecordFile, record.to_csv());
     }
   };
   warn_of(folder.write(write_files, continues ? kSameRun : kOtherRun));
@@ -148,24 +148,24 @@ std::vector<fs::path> WorkloadTarget::surplus_ranks(const Device& device) const 
   if (job_->rank != 0) return folders;
   for (JobRank other{job_->ranks, job_->ranks};; ++other.rank) {
     fs::path folder = choice_.folder_for(device, other);
-    if (!is_ridge_workload(folder)) return folders;
+    if (!import::is_ridge_workload(folder)) return folders;
     folders.push_back(std::move(folder));
   }
 }
 
 /// Comes before the program runs, since a rank that is killed could say nothing afterwards.
 void WorkloadTarget::announce_launch(const Device& device) const {
-  if (is_ridge_workload(folder_.path())) count_later_launch(folder_.path());
+  if (import::is_ridge_workload(folder_.path())) count_later_launch(folder_.path());
   for (const fs::path& folder : surplus_ranks(device)) count_later_launch(folder);
 }
 
 /// It would be read with this job, or in its place.
 void WorkloadTarget::remove_rest_of_earlier_job(const Device& device) const {
   if (!job_ || job_->rank != 0) return;
-  for (const fs::path& folder : surplus_ranks(device)) WorkloadFolder(folder).remove();
+  for (const fs::path& folder : surplus_ranks(device)) collect::WorkloadFolder(folder).remove();
   if (job_folder_.empty()) return;
-  if (hides_ranks(job_folder_)) warn_of(WorkloadFolder(job_folder_).vacate());
-  fs::remove(job_folder_ / kValidationFile);
+  if (collect::hides_ranks(job_folder_)) warn_of(collect::WorkloadFolder(job_folder_).vacate());
+  fs::remove(job_folder_ / collect::kValidationFile);
 }
 
-}  // namespace ridge
+}  // namespace ridge::cli

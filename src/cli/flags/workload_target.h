@@ -9,7 +9,7 @@
 #include "collect/workload_folder.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::cli {
 
 /// Where the user wants a workload.
 struct TargetChoice {
@@ -43,7 +43,7 @@ class WorkloadTarget {
   fs::path spared() const;
 
  private:
-  const WorkloadFolder& draft() const { return aside_ ? *aside_ : folder_; }
+  const collect::WorkloadFolder& draft() const { return aside_ ? *aside_ : folder_; }
   std::vector<fs::path> surplus_ranks(const Device& device) const;
   void announce_launch(const Device& device) const;
   void remove_rest_of_earlier_job(const Device& device) const;
@@ -51,13 +51,13 @@ class WorkloadTarget {
   TargetChoice choice_;
   std::optional<JobRank> job_ = find_job_rank();
   int64_t began_ns_;
-  WorkloadFolder folder_;
+  collect::WorkloadFolder folder_;
   /// Takes a profile that is not whole, if `folder_` holds another workload.
-  std::optional<WorkloadFolder> aside_;
+  std::optional<collect::WorkloadFolder> aside_;
   /// The folder of all ranks, if this is one of several that lie side by side.
   fs::path job_folder_;
   bool resumes_ = false;
   fs::path written_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::cli

@@ -12,7 +12,7 @@
 #include "import/rocprof_compute/sysinfo.h"
 #include "import/rocprofv3/raw_file.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 namespace {
 
 constexpr std::string_view kNodesFolder = "/sys/class/kfd/kfd/topology/nodes";
@@ -79,7 +79,7 @@ Device device_of(const Entry& node) {
     if (name == "num_xcc") value = std::max<uint64_t>(value, 1);
     return std::to_string(value);
   };
-  return device_from_agent(property, node.folder());
+  return import::device_from_agent(property, node.folder());
 }
 
 /// Leaves a fact that is known as it is.
@@ -104,7 +104,7 @@ void add_clocks_and_memory(Device& device, const Entry& node, const fs::path& dr
     add_fact(device, "memory_clock_mhz", static_cast<double>(bank["mem_clk_max"]));
     bytes += bank["size_in_bytes"];
   }
-  if (bytes > 0) set_sysinfo_field(device, "gpu_memory", std::to_string(bytes / 1024));
+  if (bytes > 0) import::set_sysinfo_field(device, "gpu_memory", std::to_string(bytes / 1024));
 }
 
 /// The mode that leaves a device this share of its model's XCDs.
@@ -129,7 +129,7 @@ void add_from_chip_table(Device& device, const Chip& chip) {
   add_fact(device, "l2_channels", model.l2_channels(device));
   add_fact(device, "memory_channels", model.memory_channels(device));
   if (!model.name.empty() && device.detail("compute_partition").empty()) {
-    set_sysinfo_field(device, "compute_partition", partition_mode(device, model));
+    import::set_sysinfo_field(device, "compute_partition", partition_mode(device, model));
   }
 }
 
@@ -157,15 +157,15 @@ Gpu describe(const Entry& node, const Catalog& catalog) {
   Device& device = gpu.device;
   const fs::path driver = driver_folder(node);
   const auto add_detail = [&](std::string_view column, const fs::path& file) {
-    set_sysinfo_field(device, column, read_if_present(file));
+    import::set_sysinfo_field(device, column, read_if_present(file));
   };
   add_detail("amd_gpu_kernel_version", system_path("/sys/module/amdgpu/version"));
   add_detail("vbios", driver / "vbios_version");
   add_detail("compute_partition", driver / "current_compute_partition");
   add_detail("memory_partition", driver / "current_memory_partition");
   add_detail("performance_level", driver / "power_dpm_force_performance_level");
-  set_sysinfo_field(device, "pci_address", gpu.pci_address);
-  set_sysinfo_field(device, "gpu_uuid", gpu.uuid);
+  import::set_sysinfo_field(device, "pci_address", gpu.pci_address);
+  import::set_sysinfo_field(device, "gpu_uuid", gpu.uuid);
   add_clocks_and_memory(device, node, driver);
   gpu.chip = catalog.find_chip(device.arch);
   if (gpu.chip != nullptr) add_from_chip_table(device, *gpu.chip);
@@ -206,4 +206,4 @@ Discovery discover_gpus(const Catalog& catalog) {
   return found;
 }
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

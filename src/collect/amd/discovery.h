@@ -9,7 +9,7 @@
 #include "collect/amd/visibility.h"
 #include "model/device.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 
 /// What a program sees as one device: a GPU, one die of an MI250, or a compute partition.
 struct Gpu {
@@ -44,4 +44,4 @@ struct Discovery {
 /// Reads sysfs, and makes no call to a GPU. It finds nothing on a machine without AMD's driver.
 Discovery discover_gpus(const Catalog& catalog);
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "collect/system_files.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 namespace {
 
 constexpr std::string_view kLauncher = "bin/rocprofv3";
@@ -152,4 +152,4 @@ Rocm find_rocm() {
   return rocm;
 }
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

@@ -7,7 +7,7 @@
 
 #include "base/io/file.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 
 /// The part of a version that decides what a release can do: `release >= Release{7, 0}`.
 struct Release {
@@ -40,4 +40,4 @@ Rocm find_rocm();
 /// The program that ROCPROF names, or empty if it leaves the choice to Ridge.
 std::string_view requested_rocprofv3();
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

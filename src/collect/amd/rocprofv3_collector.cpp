@@ -16,7 +16,7 @@
 #include "collect/system_files.h"
 #include "import/rocprofv3/rocprofv3.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 namespace {
 
 constexpr Release kRotationRelease{7, 0};
@@ -62,24 +62,24 @@ uintmax_t size_of_whole_lines(const fs::path& path) {
 
 /// A process that is killed while it writes leaves files cut anywhere. Their whole rows count, and
 /// so do the files of the other processes.
-Execution read_remains(const fs::path& scratch, Run::Role role) {
+import::Execution read_remains(const fs::path& scratch, import::Run::Role role) {
   std::map<fs::path, std::vector<fs::path>> files_of_process;
   for (const fs::path& path : fs::recursive_directory_iterator(scratch)) {
     if (is_cut_table(path)) fs::resize_file(path, size_of_whole_lines(path));
-    if (!is_rocprofv3_file(path) || fs::is_empty(path)) continue;
-    files_of_process[ProcessOutput::group({path}).front().prefix()].push_back(path);
+    if (!import::is_rocprofv3_file(path) || fs::is_empty(path)) continue;
+    files_of_process[import::ProcessOutput::group({path}).front().prefix()].push_back(path);
   }
   std::vector<fs::path> readable;
   for (const auto& [prefix, files] : files_of_process) {
     try {
-      Execution alone = read_rocprofv3_execution(files, role);
+      import::Execution alone = import::read_rocprofv3_execution(files, role);
       if (files_of_process.size() == 1) return alone;
       readable.insert(readable.end(), files.begin(), files.end());
     } catch (const InputError&) {
       continue;
     }
   }
-  return read_rocprofv3_execution(readable, role);
+  return import::read_rocprofv3_execution(readable, role);
 }
 
 Ending explain_loss(Ending ending) {
@@ -90,7 +90,7 @@ Ending explain_loss(Ending ending) {
   return ending;
 }
 
-void require_results(const Run& run, const RunPlan& plan, std::string_view program) {
+void require_results(const import::Run& run, const RunPlan& plan, std::string_view program) {
   if (run.tables.empty()) {
     throw InputError(
         "rocprofv3 recorded no kernel of {}. It launched none, or ended without running its exit "
@@ -105,7 +105,7 @@ void require_results(const Run& run, const RunPlan& plan, std::string_view progr
 }
 
 /// A workload describes one device, and its peaks would be wrong for any other.
-void require_device(const Execution& execution, const Device& device) {
+void require_device(const import::Execution& execution, const Device& device) {
   for (size_t shape = 0; shape < execution.run.shapes.size(); ++shape) {
     const auto agent = execution.agents.find(execution.run.shapes[shape].gpu);
     if (agent == execution.agents.end() || agent->second.kind() == device.kind()) continue;
@@ -117,8 +117,8 @@ void require_device(const Execution& execution, const Device& device) {
 }
 
 /// In one order, so that the same counters of several runs make one pass.
-void restore_names(Run& run, const SpeltGroups& counters) {
-  for (SampleTable& table : run.tables) {
+void restore_names(import::Run& run, const SpeltGroups& counters) {
+  for (import::SampleTable& table : run.tables) {
     for (Counter& counter : table.counters) {
       const auto own = counters.recorded_names.find(counter.name);
       if (own != counters.recorded_names.end()) counter.name = own->second;
@@ -208,11 +208,12 @@ Collected Rocprofv3Collector::run(const Command& application, const RunPlan& pla
   if (plan.attachment && collected.ending.interrupted) collected.ending = {};
 
   const bool disturbs = !plan.groups.empty() || plan.sampling;
-  const Run::Role role = disturbs ? Run::Role::kCounting : Run::Role::kTiming;
-  Execution execution;
+  const import::Run::Role role =
+      disturbs ? import::Run::Role::kCounting : import::Run::Role::kTiming;
+  import::Execution execution;
   if (collected.ending.is_success()) {
     require_whole_files(scratch.path());
-    execution = read_rocprofv3_execution(output_folder(scratch.path()), role);
+    execution = import::read_rocprofv3_execution(output_folder(scratch.path()), role);
     require_results(execution.run, plan, program);
   } else {
     execution = read_remains(scratch.path(), role);
@@ -225,4 +226,4 @@ Collected Rocprofv3Collector::run(const Command& application, const RunPlan& pla
   return collected;
 }
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

@@ -6,7 +6,7 @@
 #include "collect/amd/stock_counters.h"
 #include "collect/collector.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 
 /// Measures by running the application under rocprofv3, and checks all that comes back.
 class Rocprofv3Collector : public Collector {
@@ -31,4 +31,4 @@ class Rocprofv3Collector : public Collector {
   mutable std::optional<StockCounters> stock_;
 };
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "collect/system_files.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 namespace {
 
 using Arguments = std::vector<std::string>;
@@ -133,4 +133,4 @@ Command rocprofv3_command(const Rocm& rocm, const Command& application, const Ru
   return command;
 }
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

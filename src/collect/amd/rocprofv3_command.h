@@ -6,7 +6,7 @@
 #include "collect/amd/stock_counters.h"
 #include "collect/collector.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 
 /// The call of rocprofv3 that carries out a plan. Writes the files that it needs into `scratch`.
 Command rocprofv3_command(const Rocm& rocm, const Command& application, const RunPlan& plan,
@@ -15,4 +15,4 @@ Command rocprofv3_command(const Rocm& rocm, const Command& application, const Ru
 /// Where that call leaves its results.
 fs::path output_folder(const fs::path& scratch);
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

@@ -8,7 +8,7 @@
 #include "base/ranges.h"
 #include "catalog/yaml.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 namespace {
 
 constexpr const char* kRoot = "rocprofiler-sdk";
@@ -164,4 +164,4 @@ SpeltGroups StockCounters::spell(std::span<const CounterGroup> groups, int64_t x
   return std::move(speller).finish();
 }
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

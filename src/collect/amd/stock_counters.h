@@ -13,7 +13,7 @@
 #include "catalog/chip.h"
 #include "collect/collector.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 
 /// Counter groups in the names that rocprofv3 is given.
 struct SpeltGroups {
@@ -53,4 +53,4 @@ class StockCounters {
 inline constexpr auto kDefinitionFiles =
     std::to_array<std::string_view>({"counter_defs.yaml", "config.yaml"});
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

@@ -9,7 +9,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 namespace {
 
 using Uuids = std::vector<std::string>;
@@ -92,4 +92,4 @@ Visibility apply_visibility(const Uuids& uuids) {
   return visibility;
 }
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

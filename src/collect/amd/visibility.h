@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 
 /// One of the environment variables that choose GPUs, and what the runtime makes of it.
 struct VisibilitySetting {
@@ -31,4 +31,4 @@ struct Visibility {
 /// GPU_DEVICE_ORDINAL takes their place for OpenCL only, whatever ROCm's manual says.
 Visibility apply_visibility(const std::vector<std::string>& uuids);
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "collect/system_files.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 namespace {
 
 constexpr const char* kContainerRemedy =
@@ -108,4 +108,4 @@ std::vector<Check> check_driver(const Discovery& found) {
   return checks;
 }
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

@@ -5,9 +5,9 @@
 #include "collect/amd/discovery.h"
 #include "collect/checks.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 
 /// The driver, its device nodes and the right to open them, as far as the first that fails.
 std::vector<Check> check_driver(const Discovery& found);
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

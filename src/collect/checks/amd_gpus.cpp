@@ -7,7 +7,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 namespace {
 
 /// What `describe` says of the GPUs, each text once.
@@ -152,4 +152,4 @@ std::vector<Check> check_gpus(const Discovery& found) {
           check_clocks(found.visible)};
 }
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

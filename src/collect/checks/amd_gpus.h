@@ -5,9 +5,9 @@
 #include "collect/amd/discovery.h"
 #include "collect/checks.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 
 /// Which GPUs a program will see, and their partitions and clocks.
 std::vector<Check> check_gpus(const Discovery& found);
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

@@ -9,7 +9,7 @@
 #include "collect/host.h"
 #include "collect/system_files.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// The only major version that the collector is built for.
@@ -99,4 +99,4 @@ std::vector<Check> check_all(const Discovery& found, const Needs& needs) {
   return checks;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -9,7 +9,7 @@
 #include "collect/host.h"
 #include "collect/system_files.h"
 
-namespace ridge::amd {
+namespace ridge::collect::amd {
 namespace {
 
 constexpr Release kOldest = {6, 4};
@@ -133,4 +133,4 @@ std::vector<Check> check_rocm(const Rocm& rocm, const Needs& needs) {
   return checks;
 }
 
-}  // namespace ridge::amd
+}  // namespace ridge::collect::amd

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "model/short_name.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// Counters must stand for this much of a kernel's time to pass without remark.
@@ -154,4 +154,4 @@ Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasure
   return coverage.notes();
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -5,10 +5,10 @@
 #include "collect/collector.h"
 #include "collect/nvidia/measurements.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// How kernels got their counters, and which of those that the plan takes lack some.
 Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasurements> shapes,
                         const RunPlan& plan);
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -13,7 +13,7 @@
 #include "collect/nvidia/timeline.h"
 #include "collect/scratch_folder.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 protocol::Method method_of(const RunPlan& plan) {
@@ -108,10 +108,10 @@ Collected CuptiCollector::run(const Command& application, const RunPlan& plan) {
   auto [executions, ending] = execute_all(application, plan);
   if (executions.empty()) return {.ending = ending};
   Execution execution = join_executions(executions, gpus_);
-  Run timing{.name = "the trace", .role = Run::Role::kTiming};
+  import::Run timing{.name = "the trace", .role = import::Run::Role::kTiming};
   for (const auto& logs : executions) add_new_notes(timing.notes, describe_gaps(logs));
 
-  std::vector<Run> runs;
+  std::vector<import::Run> runs;
   if (!plan.groups.empty()) {
     const bool keep_all = plan.replay == Replay::kApplication || !plan.filter.launches.empty();
     std::vector<ShapeMeasurements> shapes = settle_measurements(execution, keep_all);
@@ -133,4 +133,4 @@ Collected CuptiCollector::run(const Command& application, const RunPlan& plan) {
   return {std::move(runs), ending};
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

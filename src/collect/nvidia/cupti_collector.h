@@ -5,7 +5,7 @@
 #include "collect/collector.h"
 #include "collect/nvidia/discovery.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Measures through the library of gpu/cupti, which the driver loads into each process of the
 /// application. That library packs the counters into passes and chooses the launches to count.
@@ -20,4 +20,4 @@ class CuptiCollector : public Collector {
   std::vector<Gpu> gpus_;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

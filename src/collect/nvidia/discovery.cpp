@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "collect/gpu_library.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// The few constants of cuda.h that are needed, so that Ridge builds without it. They are part of
@@ -113,4 +113,4 @@ Discovery discover_gpus() {
   return found;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -7,7 +7,7 @@
 
 #include "model/device.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 struct Gpu {
   /// The same in every process, unlike the ordinal.
@@ -24,4 +24,4 @@ struct Discovery {
 /// Asks the CUDA driver, if the machine has one.
 Discovery discover_gpus();
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "collect/nvidia/variants.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 std::map<std::string, double> values_of(const protocol::Counted& counted, const ProcessLog& log) {
@@ -81,12 +81,12 @@ class ExecutionBuilder {
 /// `again` numbers its shapes as `first` does.
 void adopt_turns(Execution again, Execution& first) {
   std::vector<std::vector<size_t>> launches_of_shape(again.shapes.size());
-  for (size_t index = 0; const Sample& launch : first.launches) {
+  for (size_t index = 0; const import::Sample& launch : first.launches) {
     launches_of_shape[launch.dispatch.shape].push_back(index++);
   }
   std::vector<size_t> seen(again.shapes.size());
   std::vector<size_t> nth;
-  for (const Sample& launch : again.launches) nth.push_back(seen[launch.dispatch.shape]++);
+  for (const import::Sample& launch : again.launches) nth.push_back(seen[launch.dispatch.shape]++);
 
   for (Turn& turn : again.turns) {
     const std::vector<size_t>& known =
@@ -100,7 +100,7 @@ void adopt_turns(Execution again, Execution& first) {
 }
 
 void adopt_times(const Execution& again, Execution& first) {
-  for (const Sample& launch : again.launches) {
+  for (const import::Sample& launch : again.launches) {
     const Dispatch& dispatch = launch.dispatch;
     if (dispatch.duration > 0) first.times_again[dispatch.shape].push_back(dispatch.duration);
   }
@@ -137,4 +137,4 @@ Execution join_executions(std::span<const std::vector<ProcessLog>> executions,
   return first;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -11,7 +11,7 @@
 #include "collect/nvidia/process_log.h"
 #include "import/runs/run.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// The counters that one launch gave: those of one pass, or all if it was replayed.
 struct Turn {
@@ -31,7 +31,7 @@ struct Turn {
 struct Execution {
   Shapes shapes;
   /// Process by process, in the order of their logs. Those that were counted have no times.
-  std::vector<Sample> launches;
+  std::vector<import::Sample> launches;
   /// The shapes that were launched other than by a graph.
   std::set<uint32_t> direct_shapes;
   std::vector<Turn> turns;
@@ -53,4 +53,4 @@ int64_t gpu_number(uint32_t ordinal, const ProcessLog& log, std::span<const Gpu>
 Execution join_executions(std::span<const std::vector<ProcessLog>> executions,
                           std::span<const Gpu> gpus);
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 using Cause = protocol::Problem::Cause;
@@ -85,4 +85,4 @@ Notes describe_gaps(std::span<const ProcessLog> logs) {
   return notes;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

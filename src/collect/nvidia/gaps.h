@@ -6,7 +6,7 @@
 #include "collect/nvidia/process_log.h"
 #include "model/note.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 bool has_launches(std::span<const ProcessLog> logs);
 
@@ -16,4 +16,4 @@ void require_measurements(std::span<const ProcessLog> logs, std::string_view pro
 /// What went wrong in the processes.
 Notes describe_gaps(std::span<const ProcessLog> logs);
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

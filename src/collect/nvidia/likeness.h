@@ -5,7 +5,7 @@
 /// Launches of one kernel and shape may still do different work, and their durations are the only
 /// sign of it. The injected library goes by these tests when it chooses launches, and Ridge when it
 /// chooses which to believe. Times are in nanoseconds.
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// The most that counting was seen to add to a launch's time.
 inline constexpr double kCountingAddsNs = 6000;
@@ -27,4 +27,4 @@ inline bool stands_for(double counted, double undisturbed) {
   return is_steady(std::min(nearest, undisturbed), std::max(nearest, undisturbed));
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

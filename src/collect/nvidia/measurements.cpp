@@ -8,7 +8,7 @@
 #include "base/statistics.h"
 #include "collect/nvidia/likeness.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// Nearer than this, the mean time of the series is as good as that of the launches.
@@ -120,7 +120,7 @@ void weigh(ShapeMeasurements& shape, std::span<const double> durations, bool kee
 
 std::vector<std::vector<double>> durations_by_shape(const Execution& execution) {
   std::vector<std::vector<double>> durations(execution.shapes.size());
-  for (const Sample& launch : execution.launches) {
+  for (const import::Sample& launch : execution.launches) {
     const Dispatch& dispatch = launch.dispatch;
     if (dispatch.duration > 0) durations[dispatch.shape].push_back(dispatch.duration);
   }
@@ -179,4 +179,4 @@ std::vector<ShapeMeasurements> settle_measurements(Execution& execution, bool ke
   return shapes;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -4,7 +4,7 @@
 
 #include "collect/nvidia/execution.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// A launch that takes longer hardly notices the few microseconds that counting adds.
 inline constexpr double kShortKernelNs = 50'000;
@@ -43,4 +43,4 @@ struct ShapeMeasurements {
 /// and points into `execution`, whose counted launches get their durations here.
 std::vector<ShapeMeasurements> settle_measurements(Execution& execution, bool keep_all);
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// What starting and stopping the counters adds. A launch that lost more than this met colder
@@ -36,9 +36,9 @@ std::vector<Row> rows_of(std::span<const ShapeMeasurements> shapes) {
   return rows;
 }
 
-SampleTable to_table(const Execution& execution, std::span<const Row> rows, int32_t pass,
-                     const std::vector<std::string>& counters) {
-  SampleTable table;
+import::SampleTable to_table(const Execution& execution, std::span<const Row> rows, int32_t pass,
+                             const std::vector<std::string>& counters) {
+  import::SampleTable table;
   for (const std::string& name : counters) table.counters.push_back({.name = name});
   for (const auto& [turn, duration] : rows) {
     if (turn->pass != pass && turn->pass != protocol::kEveryPass) continue;
@@ -55,15 +55,16 @@ SampleTable to_table(const Execution& execution, std::span<const Row> rows, int3
 
 }  // namespace
 
-std::vector<Run> to_pass_runs(const Execution& execution,
-                              std::span<const ShapeMeasurements> shapes) {
+std::vector<import::Run> to_pass_runs(const Execution& execution,
+                                      std::span<const ShapeMeasurements> shapes) {
   const std::vector<Row> rows = rows_of(shapes);
   if (rows.empty()) return {};
-  std::vector<Run> runs;
+  std::vector<import::Run> runs;
   const auto add_run = [&](std::string name, int32_t pass, const std::vector<std::string>& names) {
-    SampleTable table = to_table(execution, rows, pass, names);
+    import::SampleTable table = to_table(execution, rows, pass, names);
     if (table.samples.empty() || names.empty()) return;
-    runs.push_back({std::move(name), Run::Role::kSupplement, execution.shapes, {std::move(table)}});
+    runs.push_back(
+        {std::move(name), import::Run::Role::kSupplement, execution.shapes, {std::move(table)}});
   };
 
   std::vector<std::string> only_replayed = execution.passes.at(protocol::kEveryPass);
@@ -78,4 +79,4 @@ std::vector<Run> to_pass_runs(const Execution& execution,
   return runs;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

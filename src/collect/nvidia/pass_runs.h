@@ -5,11 +5,11 @@
 
 #include "collect/nvidia/measurements.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// A run for each pass, which adds its counters to the execution's launches. A replayed launch has
 /// a row in every one, because analysis reads a counter from one pass for all kernels.
-std::vector<Run> to_pass_runs(const Execution& execution,
-                              std::span<const ShapeMeasurements> shapes);
+std::vector<import::Run> to_pass_runs(const Execution& execution,
+                                      std::span<const ShapeMeasurements> shapes);
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// Far above the longest name of a kernel.
@@ -126,4 +126,4 @@ std::vector<ProcessLog> read_process_logs(const fs::path& folder) {
   return logs;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -8,7 +8,7 @@
 #include "base/io/file.h"
 #include "collect/nvidia/protocol.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// What the injected library recorded in one process.
 struct ProcessLog {
@@ -43,4 +43,4 @@ struct ProcessLog {
 /// The logs of all processes, by process id.
 std::vector<ProcessLog> read_process_logs(const fs::path& folder);
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -9,7 +9,7 @@
 /// They meet in a folder, where Ridge leaves a Request. Each process that starts CUDA adds one file
 /// of records. A record is a Header, one of the structs below as it lies in memory, and for some a
 /// tail of text or numbers.
-namespace ridge::nvidia::protocol {
+namespace ridge::collect::nvidia::protocol {
 
 inline constexpr char kFolderVariable[] = "RIDGE_RECORD_FOLDER";
 inline constexpr char kRecordExtension[] = ".records";
@@ -156,4 +156,4 @@ struct End {
   static constexpr Kind kKind = Kind::kEnd;
 };
 
-}  // namespace ridge::nvidia::protocol
+}  // namespace ridge::collect::nvidia::protocol

@@ -7,7 +7,7 @@
 
 #include "collect/plan/dispatch_filter.h"
 
-namespace ridge::nvidia::protocol {
+namespace ridge::collect::nvidia::protocol {
 
 inline constexpr char kRequestFile[] = "request.json";
 
@@ -36,4 +36,4 @@ struct Request {
 };
 BOOST_DESCRIBE_STRUCT(Request, (), (groups, method, pass, filter, timeline))
 
-}  // namespace ridge::nvidia::protocol
+}  // namespace ridge::collect::nvidia::protocol

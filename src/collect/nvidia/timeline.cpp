@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 Timeline::CopyKind kind_of(protocol::Copy::Way way) {
@@ -124,4 +124,4 @@ Timeline to_timeline(const Execution& execution, std::span<const ProcessLog> log
   return timeline;
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

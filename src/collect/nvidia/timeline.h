@@ -5,10 +5,10 @@
 #include "collect/nvidia/execution.h"
 #include "model/timeline.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// `execution` is that of these logs.
 Timeline to_timeline(const Execution& execution, std::span<const ProcessLog> logs,
                      std::span<const Gpu> gpus);
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

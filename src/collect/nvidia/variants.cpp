@@ -1,6 +1,6 @@
 #include "collect/nvidia/variants.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 namespace {
 
 /// The tracer's code may need a few registers more than the kernel has.
@@ -55,4 +55,4 @@ Launch Variants::describe(const protocol::Launch& launch, const ProcessLog& log)
           .vgprs = known.registers != kUnknown ? known.registers : variant.second};
 }
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

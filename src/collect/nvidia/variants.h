@@ -11,7 +11,7 @@
 #include "collect/nvidia/process_log.h"
 #include "model/launch.h"
 
-namespace ridge::nvidia {
+namespace ridge::collect::nvidia {
 
 /// Gives the traced and the counted launches of a compiled kernel the same resources. Several
 /// compiled kernels may share a name, and only their resources tell them apart.
@@ -41,4 +41,4 @@ class Variants {
   std::map<Variant, Resources> counted_;
 };
 
-}  // namespace ridge::nvidia
+}  // namespace ridge::collect::nvidia

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 std::string key_of(std::string_view counter, const Chip& chip) {
@@ -107,4 +107,4 @@ CounterGroup absent_counters(const CounterGroup& group, const Pass& pass, const 
   return absent;
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -9,7 +9,7 @@
 #include "collect/collector.h"
 #include "collect/plan/dispatch_statistics.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// Indexes of a plan's groups. No chip needs half as many.
 using GroupSet = std::bitset<64>;
@@ -50,4 +50,4 @@ class Coverage {
 /// The counters of a group that a pass does not hold, in any spelling.
 CounterGroup absent_counters(const CounterGroup& group, const Pass& pass, const Chip& chip);
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -9,7 +9,7 @@
 
 #include "base/id_range.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// Which launches may be counted. It has no source file, since the injected collector uses it too.
 struct DispatchFilter {
@@ -39,6 +39,5 @@ struct DispatchFilter {
   }
 };
 BOOST_DESCRIBE_STRUCT(DispatchFilter, (), (kernels, excluded, launches))
-BOOST_DESCRIBE_STRUCT(IdRange, (), (first, last))
 
-}  // namespace ridge
+}  // namespace ridge::collect

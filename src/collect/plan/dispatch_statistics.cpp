@@ -7,7 +7,7 @@
 #include "base/ranges.h"
 #include "base/statistics.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 /// Throttling alone stretches the launches of a GEMM on an MI325X by a third either way, and a
@@ -134,4 +134,4 @@ void DispatchStatistics::drop_unrepresentative(Pass& pass) const {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -7,7 +7,7 @@
 #include "collect/plan/dispatch_filter.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// The launches of one run, and which of them may stand for the others of their shape.
 ///
@@ -89,4 +89,4 @@ class DispatchStatistics {
   double total_ns_ = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 constexpr size_t kMaxNames = 512;
@@ -233,4 +233,4 @@ std::vector<CounterGroup> pack_passes(std::span<const Term> terms,
   return groups;
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

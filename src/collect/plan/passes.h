@@ -6,7 +6,7 @@
 #include "catalog/definitions.h"
 #include "collect/collector.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// Counters that are worth reading together, and how much.
 struct Term {
@@ -21,4 +21,4 @@ bool fits_one_pass(const CounterGroup& counters, std::span<const SlotPool> pools
 /// that leaves room for. Passes with weightier terms come first.
 std::vector<CounterGroup> pack_passes(std::span<const Term> terms, std::span<const SlotPool> pools);
 
-}  // namespace ridge
+}  // namespace ridge::collect

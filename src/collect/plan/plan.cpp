@@ -6,7 +6,7 @@
 
 #include "collect/plan/passes.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 constexpr int kForemostWeight = 100;
@@ -76,4 +76,4 @@ CounterPlan plan_counters(const Chip& chip, const Formulas& formulas,
   return std::move(planner).finish();
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

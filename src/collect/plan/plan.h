@@ -9,7 +9,7 @@
 #include "catalog/chip.h"
 #include "collect/collector.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// The formulas that a profile is to make computable.
 struct Formulas {
@@ -31,4 +31,4 @@ CounterPlan plan_counters(
     const Chip& chip, const Formulas& formulas,
     const CounterTest& is_available = [](std::string_view) { return true; });
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 /// Counting is slow and its output large, so where it is enough a run counts only 16 stretches of
@@ -155,4 +155,4 @@ Round blind_rotation(size_t groups, DispatchFilter filter) {
   return {cycle_of(all, *std::ranges::lower_bound(kPrimes, groups)), std::move(filter)};
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -5,7 +5,7 @@
 
 #include "collect/plan/coverage.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// One counting run.
 struct Round {
@@ -59,4 +59,4 @@ class Scheduler {
 /// A rotation for launches that are not known beforehand.
 Round blind_rotation(size_t groups, DispatchFilter filter);
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -9,14 +9,15 @@
 #include "collect/profile_notes.h"
 #include "import/runs/pass_merging.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 /// The share of the time for whose kernels further runs are made.
 constexpr double kUsualGoal = 0.95;
 
-bool has_counters(const Run& run) {
-  return std::ranges::any_of(run.tables, [](const SampleTable& t) { return !t.counters.empty(); });
+bool has_counters(const import::Run& run) {
+  return std::ranges::any_of(run.tables,
+                             [](const import::SampleTable& t) { return !t.counters.empty(); });
 }
 
 class Profile {
@@ -88,8 +89,8 @@ class Profile {
     return !postponed_;
   }
 
-  std::vector<Run> execute(RunPlan plan, std::string purpose,
-                           std::optional<size_t> counting_runs_after) {
+  std::vector<import::Run> execute(RunPlan plan, std::string purpose,
+                                   std::optional<size_t> counting_runs_after) {
     if (runs_ > 0) {
       update_notes(/*unfinished=*/true);
       observer_.keep(recording_);
@@ -107,27 +108,27 @@ class Profile {
     if (!stopped()) return std::move(runs);
     if (runs.empty() && !knows_launches()) ending_.require_success();
     observer_.stopped(ending_);
-    const bool has_samples =
-        std::ranges::any_of(runs, [](const Run& run) { return run.pc_samples.has_value(); });
+    const bool has_samples = std::ranges::any_of(
+        runs, [](const import::Run& run) { return run.pc_samples.has_value(); });
     loss_ = !knows_launches() || has_samples ? Loss::kLasting : Loss::kCounters;
     postponed_ = loss_ == Loss::kCounters;
     return std::move(runs);
   }
 
   /// The first run says which launches there are. Returns its passes, or a later run's.
-  std::vector<Pass> absorb(std::vector<Run> runs) {
+  std::vector<Pass> absorb(std::vector<import::Run> runs) {
     if (!knows_launches()) {
       Notes notes = std::move(recording_.notes);
-      recording_ = build_recording(std::move(recording_.device), std::move(runs));
+      recording_ = import::build_recording(std::move(recording_.device), std::move(runs));
       add_new_notes(recording_.notes, std::move(notes));
       if (!stopped()) require_wanted_launches(recording_, request_.filter);
       return std::exchange(recording_.passes, {});
     }
     std::vector<Pass> passes;
-    for (Run& run : runs) {
+    for (import::Run& run : runs) {
       if (run.pc_samples) recording_.pc_samples = std::move(run.pc_samples);
       Notes notes;
-      std::ranges::move(match_run(recording_, std::move(run), request_.join_by, notes),
+      std::ranges::move(import::match_run(recording_, std::move(run), request_.join_by, notes),
                         std::back_inserter(passes));
       add_new_notes(recording_.notes, std::move(notes));
     }
@@ -155,7 +156,7 @@ class Profile {
         };
       }
       for (Pass& pass : absorb(execute(std::move(plan), "counting", 0))) {
-        merge_pass(std::move(pass), recording_);
+        import::merge_pass(std::move(pass), recording_);
       }
     } else if (knows_launches()) {
       count_as_scheduled();
@@ -204,7 +205,7 @@ class Profile {
       plan.filter.launches = {{1, std::ranges::max(chosen, {}, &IdRange::last).last}};
     }
     for (const size_t group : round.cycle) plan.groups.push_back(plan_.groups[group]);
-    std::vector<Run> runs = execute(std::move(plan), purpose_of(round), rounds_after);
+    std::vector<import::Run> runs = execute(std::move(plan), purpose_of(round), rounds_after);
     const bool counted = std::ranges::any_of(runs, has_counters);
     std::vector<Pass> passes = absorb(std::move(runs));
     const DispatchStatistics& statistics = take_statistics();
@@ -230,7 +231,7 @@ class Profile {
       } else {
         statistics.drop_unwanted(pass);
       }
-      merge_pass(std::move(pass), recording_);
+      import::merge_pass(std::move(pass), recording_);
     }
   }
 
@@ -286,4 +287,4 @@ Recording measure(Collector& collector, const Chip& chip, const Command& applica
   return Profile(collector, chip, application, request, std::move(recording), observer).measure();
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -8,14 +8,14 @@
 #include "collect/plan/plan.h"
 #include "import/runs/recording_builder.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 /// What a profile is to find out, and what it may do to the program for that.
 struct Request {
   Formulas formulas;
   DispatchFilter filter;
   Replay replay = Replay::kAuto;
-  JoinBy join_by = JoinBy::kGrid;
+  import::JoinBy join_by = import::JoinBy::kGrid;
   /// Record copies, runtime calls and markers, in a run without counters.
   bool timeline = false;
   std::optional<PcSampling> sampling;
@@ -47,4 +47,4 @@ struct Observer {
 Recording measure(Collector& collector, const Chip& chip, const Command& application,
                   const Request& request, Recording recording, const Observer& observer = {});
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -13,7 +13,7 @@
 #include "collect/roofs/kernel_program.h"
 #include "collect/system_files.h"
 
-namespace ridge::roofs {
+namespace ridge::collect::roofs {
 namespace {
 
 constexpr auto kKeyDetails = std::to_array<const char*>(
@@ -108,4 +108,4 @@ BenchmarkLock::~BenchmarkLock() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-}  // namespace ridge::roofs
+}  // namespace ridge::collect::roofs

@@ -7,7 +7,7 @@
 #include "base/io/file.h"
 #include "model/device.h"
 
-namespace ridge::roofs {
+namespace ridge::collect::roofs {
 
 /// The file in which the user's cache keeps one GPU's results. A change to anything that bears on
 /// them, the kernels included, leads to another file.
@@ -39,4 +39,4 @@ class BenchmarkLock {
   int descriptor_;
 };
 
-}  // namespace ridge::roofs
+}  // namespace ridge::collect::roofs

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "collect/roofs/protocol.h"
 
-namespace ridge::roofs {
+namespace ridge::collect::roofs {
 namespace {
 
 std::string whole_fact(const Device& device, std::string_view name) {
@@ -58,4 +58,4 @@ KernelResults parse_results(std::string_view text) {
   return results;
 }
 
-}  // namespace ridge::roofs
+}  // namespace ridge::collect::roofs

@@ -10,7 +10,7 @@
 #include "collect/scratch_folder.h"
 #include "model/device.h"
 
-namespace ridge::roofs {
+namespace ridge::collect::roofs {
 
 /// What every launch of a kernel must give for a metric.
 struct KnownAnswer {
@@ -46,4 +46,4 @@ class KernelJob {
   Command command_;
 };
 
-}  // namespace ridge::roofs
+}  // namespace ridge::collect::roofs

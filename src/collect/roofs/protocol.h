@@ -7,7 +7,7 @@
 //   ridge-kernels JOB RESULTS ARCH GPU_NUMBER COMPUTE_UNITS WAVE_SIZE L2_KIB XCDS
 //
 // RESULTS is a file that the program writes. Each line is a tag and its fields, between tabs.
-namespace ridge::roofs {
+namespace ridge::collect::roofs {
 
 inline constexpr std::string_view kMeasureJob = "roofs";
 inline constexpr std::string_view kKnownAnswersJob = "known-answers";
@@ -23,4 +23,4 @@ inline constexpr std::string_view kDoubtTag = "doubt";
 /// Why there are none.
 inline constexpr std::string_view kErrorTag = "error";
 
-}  // namespace ridge::roofs
+}  // namespace ridge::collect::roofs

@@ -7,7 +7,7 @@
 #include "collect/roofs/kernel_program.h"
 #include "collect/roofs/protocol.h"
 
-namespace ridge {
+namespace ridge::collect {
 namespace {
 
 using roofs::CacheEntry;
@@ -57,4 +57,4 @@ MeasuredRoofs find_roofs(const Device& device, int64_t number, RoofCache cache, 
   return {.device = number, .rates = std::move(results->rates)};
 }
 
-}  // namespace ridge
+}  // namespace ridge::collect

@@ -5,7 +5,7 @@
 #include "model/device.h"
 #include "model/note.h"
 
-namespace ridge {
+namespace ridge::collect {
 
 enum class RoofCache { kUse, kRenew };
 
@@ -17,4 +17,4 @@ enum class RoofCache { kUse, kRenew };
 /// InputError that says why there are none.
 MeasuredRoofs find_roofs(const Device& device, int64_t number, RoofCache cache, Notes& notes);
 
-}  // namespace ridge
+}  // namespace ridge::collect

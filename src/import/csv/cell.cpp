@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 bool could_be_grouped_thousands(std::string_view number) {
@@ -82,4 +82,4 @@ std::optional<long double> cell_timestamp(std::string_view cell, char separator)
          to_double('0' + with_decimal_point(text.substr(mark))).value_or(0);
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::import {
 
 /// A cell without surrounding space and quotes. Quotes inside it are still doubled.
 std::string_view unquoted(std::string_view cell);
@@ -79,4 +79,4 @@ inline int64_t plain_long_count(std::string_view cell) {
   return (high | low) < 0 ? -1 : high * 1'000'000'000 + low;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "import/csv/cell.h"
 
-namespace ridge {
+namespace ridge::import {
 
 CsvColumn CsvColumn::required(const CsvReader& reader, std::string_view name) {
   const CsvColumn column(reader, {name});
@@ -28,4 +28,4 @@ int64_t CsvColumn::timestamp(const CsvReader::Block& row) const {
   return std::max<int64_t>(static_cast<int64_t>(time), -1);
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

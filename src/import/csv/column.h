@@ -8,7 +8,7 @@
 
 #include "import/csv/reader.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// A column that is found by name, and read in a block's current row.
 class CsvColumn {
@@ -32,4 +32,4 @@ class CsvColumn {
   std::optional<size_t> index_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -7,7 +7,7 @@
 #include "import/csv/cell.h"
 #include "import/csv/row_splitter.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr size_t kGroupDigits = 3;
@@ -82,4 +82,4 @@ std::string DigitGroups::remove_from(std::string_view rows) const {
   return plain.append(copied, rows.data() + rows.size());
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

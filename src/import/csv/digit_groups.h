@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ridge {
+namespace ridge::import {
 
 /// The thousands separators of a table that a spreadsheet has formatted. "4,171" alone could be
 /// either of two numbers, but not in a table that also has "6,358.2" or "1,048,576".
@@ -31,4 +31,4 @@ class DigitGroups {
   std::vector<bool> is_text_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

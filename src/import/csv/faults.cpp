@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "import/csv/cell.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr size_t kColumnsNamed = 6;
@@ -61,4 +61,4 @@ Notes CsvFaults::notes(const std::string& file) const {
   return notes;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

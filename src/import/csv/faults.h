@@ -7,7 +7,7 @@
 
 #include "model/note.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// The rows and cells of a CSV file that could not be used. Reading goes on without them.
 class CsvFaults {
@@ -31,4 +31,4 @@ class CsvFaults {
   std::vector<std::string> columns_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -5,7 +5,7 @@
 #include "import/csv/cell.h"
 #include "import/csv/row_splitter.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// `rows` ends with a line break, or is empty.
@@ -42,4 +42,4 @@ OpenRow examine_open_row(std::string_view rows, char separator,
                                  has_above ? above[last] : "")};
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::import {
 
 /// The last row of a file that does not end with a line break. A full disk or a broken copy leaves
 /// such files, but so do editors and spreadsheets.
@@ -19,4 +19,4 @@ struct OpenRow {
 OpenRow examine_open_row(std::string_view rows, char separator,
                          std::span<const std::string> columns);
 
-}  // namespace ridge
+}  // namespace ridge::import

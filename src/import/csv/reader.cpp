@@ -12,7 +12,7 @@
 #include "import/csv/last_row.h"
 #include "import/runs/run_builder.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// Small enough to be parsed while the read has left it in the core's cache.
@@ -236,4 +236,4 @@ std::vector<std::vector<std::string>> CsvReader::read_small() {
   return rows;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -14,7 +14,7 @@
 #include "import/csv/faults.h"
 #include "import/csv/row_splitter.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Streams a CSV file, plain or compressed, as people save it: with any of the usual separators and
 /// line ends, a byte order mark, lines above the header, empty rows, and names in any case.
@@ -92,4 +92,4 @@ class CsvReader {
   std::vector<std::string> lower_case_header_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

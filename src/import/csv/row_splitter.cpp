@@ -5,7 +5,7 @@
 
 #include "import/csv/cell.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr size_t kStride = 64;
@@ -83,4 +83,4 @@ size_t whole_rows_length(std::string_view text) {
   return 0;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

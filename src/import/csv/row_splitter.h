@@ -10,7 +10,7 @@
 #include <emmintrin.h>
 #endif
 
-namespace ridge {
+namespace ridge::import {
 
 /// Bytes that must be readable before and after text that is split or parsed a word at a time.
 inline constexpr size_t kCsvPadding = 64;
@@ -83,4 +83,4 @@ inline size_t cell_length(std::string_view text, char separator) {
 /// The length of the whole rows at the start of `text`. A line break in quotes ends no row.
 size_t whole_rows_length(std::string_view text);
 
-}  // namespace ridge
+}  // namespace ridge::import

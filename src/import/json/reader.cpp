@@ -11,7 +11,7 @@
 #include "import/block_stream.h"
 #include "import/json/record_pattern.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 using ErrorCode = boost::json::error_code;
@@ -213,4 +213,4 @@ bool read_json(const fs::path& path, const JsonPath& root,
   return parser.done() && !source->cut_short();
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -8,7 +8,7 @@
 
 #include "base/io/file.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// A place in a JSON document, and what to do with what is found there. Arrays are not a step of
 /// the way: root["a"]["b"] is the member b of a, or of each element of a.
@@ -39,4 +39,4 @@ class JsonPath {
 [[nodiscard]] bool read_json(const fs::path& path, const JsonPath& root,
                              const std::function<void(uint64_t file_bytes)>& on_progress);
 
-}  // namespace ridge
+}  // namespace ridge::import

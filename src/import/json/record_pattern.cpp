@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr std::string_view kPunctuation = ",:[] \t\r\n";
@@ -107,4 +107,4 @@ size_t RecordPattern::read(std::string_view text) {
   return text.size() - rest.size() + ending_.size();
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -7,7 +7,7 @@
 
 #include "import/json/reader.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// The text that an element of an array shares with others: all but its numbers and strings.
 /// Comparing elements with that pays: with Boost.JSON's parser alone, analysing the benchmark's
@@ -40,4 +40,4 @@ class RecordPattern {
   std::vector<Call> calls_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

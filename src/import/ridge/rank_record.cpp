@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "import/ranks.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr std::string_view kRankRecordHeader = "ranks,began_ns,written_ns,later_launches\n";
@@ -71,4 +71,4 @@ void keep_latest_launch(Job& job) {
   note_missing_ranks(job, cause);
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

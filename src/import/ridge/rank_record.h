@@ -6,7 +6,7 @@
 
 #include "import/discovery.h"
 
-namespace ridge {
+namespace ridge::import {
 
 inline constexpr std::string_view kRankRecordFile = "ridge_rank.csv";
 
@@ -30,4 +30,4 @@ struct RankRecord {
 /// of that launch that is missing.
 void keep_latest_launch(Job& job);
 
-}  // namespace ridge
+}  // namespace ridge::import

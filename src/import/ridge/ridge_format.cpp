@@ -11,7 +11,7 @@
 #include "import/tables/dispatch_columns.h"
 #include "import/tables/wide_table.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr std::string_view kFormatName = "ridge-workload";
@@ -183,4 +183,4 @@ Recording read_ridge_workload(const fs::path& folder, const ReadOptions& options
   return recording;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -7,7 +7,7 @@
 #include "import/read_options.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::import {
 
 // Ridge's own workload format, which docs/formats.md describes.
 
@@ -25,4 +25,4 @@ bool is_ridge_workload(const fs::path& folder);
 
 Recording read_ridge_workload(const fs::path& folder, const ReadOptions& options);
 
-}  // namespace ridge
+}  // namespace ridge::import

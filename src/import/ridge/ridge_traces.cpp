@@ -7,7 +7,7 @@
 #include "import/trace/pc_sample_counter.h"
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 using Row = CsvReader::Block;
@@ -196,4 +196,4 @@ int64_t count_pc_samples(const PcSamples& samples) {
                                std::plus(), std::mem_fn(&SampledInstruction::samples));
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -7,7 +7,7 @@
 #include "import/read_options.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::import {
 
 // The tables of a Ridge workload that hold its timeline and its PC samples.
 
@@ -36,4 +36,4 @@ PcSamples read_pc_samples(const fs::path& folder, int64_t samples, ReadMonitor& 
 
 int64_t count_pc_samples(const PcSamples& samples);
 
-}  // namespace ridge
+}  // namespace ridge::import

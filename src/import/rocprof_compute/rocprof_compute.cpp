@@ -17,7 +17,7 @@
 #include "import/runs/wave_checks.h"
 #include "import/tables/counter_file.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// Older releases name every accumulator thus, and give each its own file, named after its level.
@@ -252,4 +252,4 @@ Recording read_rocprof_compute(const fs::path& folder, const ReadOptions& option
   return recording;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -4,7 +4,7 @@
 #include "import/read_options.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Whether a file of this name holds counters of a rocprof-compute or Omniperf workload.
 bool is_rocprof_compute_file(const fs::path& file);
@@ -15,4 +15,4 @@ bool is_rocprof_compute_sample_file(const fs::path& file);
 /// Reads a workload folder of any release. docs/formats.md lists the layouts.
 Recording read_rocprof_compute(const fs::path& folder, const ReadOptions& options);
 
-}  // namespace ridge
+}  // namespace ridge::import

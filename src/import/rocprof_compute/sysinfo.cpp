@@ -11,7 +11,7 @@
 #include "import/csv/reader.h"
 #include "model/column.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 struct Field {
@@ -224,4 +224,4 @@ void write_device(const Device& device, const fs::path& folder) {
   if (!device.roofs.empty()) write_file(folder / kRoofsFile, roofs_text(device.roofs));
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -8,7 +8,7 @@
 #include "model/device.h"
 #include "model/note.h"
 
-namespace ridge {
+namespace ridge::import {
 
 inline constexpr std::string_view kSysinfoFile = "sysinfo.csv";
 inline constexpr std::string_view kRoofsFile = "roofline.csv";
@@ -30,4 +30,4 @@ std::string_view column_of_fact(std::string_view fact);
 /// Sets what a column of sysinfo.csv describes. A fact that is not a positive number is removed.
 void set_sysinfo_field(Device& device, std::string_view column, std::string_view value);
 
-}  // namespace ridge
+}  // namespace ridge::import

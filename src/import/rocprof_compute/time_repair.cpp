@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// Runs of one program agree within the first ratio, and chance does not explain the second.
@@ -132,4 +132,4 @@ void outvote_times(Run& run, std::span<const Run> others) {
                    run.name, count_of(outvoted, "dispatch"), kOutvotedRatio)});
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

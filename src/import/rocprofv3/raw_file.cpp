@@ -7,7 +7,7 @@
 #include "import/csv/reader.h"
 #include "import/runs/run_merging.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr auto kFactOfProperty = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -68,4 +68,4 @@ Device device_from_agent(const std::function<std::string(std::string_view name)>
   return device;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

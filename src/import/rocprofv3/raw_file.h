@@ -12,7 +12,7 @@
 #include "import/read_options.h"
 #include "import/runs/run.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// The GPUs of a machine, by the number that its dispatches use.
 using Agents = std::map<int64_t, Device>;
@@ -40,4 +40,4 @@ Device device_from_agent(const std::function<std::string(std::string_view name)>
 /// PREFIX_agent_info.csv.
 Agents read_agent_info(const fs::path& path);
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 int64_t known_or_not(int64_t number) { return number < 0 ? kUnknown : number; }
@@ -107,4 +107,4 @@ RawFile RawFileBuilder::finish() && {
   return file;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -11,7 +11,7 @@
 #include "import/runs/run_builder.h"
 #include "import/tables/dispatch_columns.h"
 
-namespace ridge {
+namespace ridge::import {
 
 struct KernelSymbol {
   std::string name;
@@ -89,4 +89,4 @@ class RawFileBuilder {
   uint64_t file_bytes_reported_ = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

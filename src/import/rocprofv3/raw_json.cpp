@@ -7,7 +7,7 @@
 #include "import/rocprofv3/raw_json_fields.h"
 #include "import/trace/trace_json.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// ROCPROFILER_AGENT_TYPE_GPU.
@@ -145,4 +145,4 @@ RawFile read_raw_json(const fs::path& path, const ReadContext& context) {
   return JsonFileReader(path, context).read();
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -2,9 +2,9 @@
 
 #include "import/rocprofv3/raw_file.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// PREFIX_results.json, plain or compressed. Another program's JSON holds nothing.
 RawFile read_raw_json(const fs::path& path, const ReadContext& context);
 
-}  // namespace ridge
+}  // namespace ridge::import

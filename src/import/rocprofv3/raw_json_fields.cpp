@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// A trace has many millions, nearly all too short to overflow.
@@ -58,4 +58,4 @@ void store_dispatch(JsonPath& path, RawDispatch& dispatch) {
   store_extent(info["workgroup_size"], dispatch.workgroup);
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

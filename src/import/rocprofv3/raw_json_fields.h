@@ -7,7 +7,7 @@
 #include "import/json/reader.h"
 #include "import/rocprofv3/raw_file_builder.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// What the records of one process in rocprofv3's JSON refer to.
 struct JsonProcess {
@@ -24,4 +24,4 @@ void store_handle(JsonPath& path, int64_t& field);
 /// The part that counter records and the records of a kernel trace have in common.
 void store_dispatch(JsonPath& path, RawDispatch& dispatch);
 
-}  // namespace ridge
+}  // namespace ridge::import

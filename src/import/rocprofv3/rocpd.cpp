@@ -11,7 +11,7 @@
 #include "import/rocprofv3/rocpd_cells.h"
 #include "import/trace/trace_rocpd.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr size_t kRowsPerReport = size_t{1} << 16;
@@ -198,4 +198,4 @@ RawFile read_rocpd(const fs::path& path, const ReadContext& context) try {
   fail_to_read(path, error);
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

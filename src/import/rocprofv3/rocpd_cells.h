@@ -10,7 +10,7 @@
 #include "import/rocprofv3/raw_file_builder.h"
 #include "import/sqlite/database.h"
 
-namespace ridge {
+namespace ridge::import {
 
 inline constexpr const char* kKernelSymbols =
     "SELECT guid, id, display_name, arch_vgpr_count, accum_vgpr_count, sgpr_count "
@@ -80,4 +80,4 @@ class Cells {
   int64_t pid_offset_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -14,7 +14,7 @@
 #include "import/tables/counter_file.h"
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// The pass folder that is or holds the folder of some files; else empty.
@@ -172,4 +172,4 @@ Execution read_rocprofv3_execution(const fs::path& folder, Run::Role role) {
   return read_rocprofv3_execution(files, role);
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

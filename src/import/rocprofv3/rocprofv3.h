@@ -8,7 +8,7 @@
 #include "import/rocprofv3/rocprofv3_output.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Whether this is one of the folders in which one call of rocprofv3 puts each pass: "pmc_2".
 bool is_pass_folder(const fs::path& folder);
@@ -32,4 +32,4 @@ Execution read_rocprofv3_execution(const std::vector<fs::path>& files, Run::Role
 /// The same for all files in and below a folder, which need not exist.
 Execution read_rocprofv3_execution(const fs::path& folder, Run::Role role);
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -17,7 +17,7 @@
 #include "import/trace/trace_csv.h"
 #include "import/trace/trace_perfetto.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr std::string_view kCounterTable = "counter_collection.csv";
@@ -197,4 +197,4 @@ RawFile ProcessOutput::read_tables(bool with_trace, const ReadContext& context) 
                                   : RawFile{.trace = std::move(tables.trace)};
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

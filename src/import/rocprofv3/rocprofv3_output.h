@@ -7,7 +7,7 @@
 #include "import/read_options.h"
 #include "import/rocprofv3/raw_file.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Whether rocprofv3 may have left counters, a trace or PC samples in a file of this name.
 bool is_rocprofv3_file(const fs::path& file);
@@ -46,4 +46,4 @@ class ProcessOutput {
   fs::path perfetto_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -10,7 +10,7 @@
 #include "import/runs/run_merging.h"
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// A dispatch's id, and what identifies its launch in any run.
@@ -221,4 +221,4 @@ std::vector<RunGroup> group_runs(std::vector<PrefixContent> outputs) {
   return groups;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

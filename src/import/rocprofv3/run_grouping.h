@@ -5,7 +5,7 @@
 
 #include "import/rocprofv3/raw_file.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// What rocprofv3 wrote under one prefix.
 struct PrefixContent {
@@ -25,4 +25,4 @@ struct RunGroup {
 /// Decides which outputs are processes of one run, and which runs are of one program.
 std::vector<RunGroup> group_runs(std::vector<PrefixContent> outputs);
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -8,7 +8,7 @@
 #include "base/statistics.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::import {
 
 void DispatchTimes::add(const Run& run, const SampleTable& table,
                         const std::vector<uint32_t>& dispatches, Recording& recording) {
@@ -58,4 +58,4 @@ void DispatchTimes::note_faults(Recording& recording) const {
                    file)});
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -8,7 +8,7 @@
 #include "import/runs/run.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Chooses each dispatch's time: a timing run's, or else the median over the runs that counted it.
 class DispatchTimes {
@@ -31,4 +31,4 @@ class DispatchTimes {
   std::map<uint32_t, Fault> faults_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace ridge {
+namespace ridge::import {
 
 void merge_pass(Pass pass, Recording& recording) {
   const auto same = std::ranges::find_if(recording.passes, [&](const Pass& known) {
@@ -38,4 +38,4 @@ void merge_pass(Pass pass, Recording& recording) {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

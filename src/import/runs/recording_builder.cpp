@@ -14,7 +14,7 @@
 #include "import/runs/run_merging.h"
 #include "import/runs/time_checks.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// What identifies a launch in every run. Registers and LDS are left out: tools report them
@@ -321,4 +321,4 @@ std::vector<Pass> match_run(const Recording& recording, Run run, JoinBy join_by,
   return std::move(joined.passes);
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

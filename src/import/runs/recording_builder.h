@@ -5,7 +5,7 @@
 #include "import/runs/run.h"
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Joins runs of one application into a Recording. Dispatches are matched by identity (kernel, GPU,
 /// grid, workgroup and occurrence), never by their position in a file.
@@ -22,4 +22,4 @@ enum class JoinBy {
 /// not have are left out, and `notes` says so.
 std::vector<Pass> match_run(const Recording& recording, Run run, JoinBy join_by, Notes& notes);
 
-}  // namespace ridge
+}  // namespace ridge::import

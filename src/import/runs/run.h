@@ -8,7 +8,7 @@
 
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// One dispatch as one run of the application saw it.
 struct Sample {
@@ -52,4 +52,4 @@ struct Run {
   Notes notes;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

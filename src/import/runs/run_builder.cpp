@@ -10,7 +10,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// Keeps memory in bounds when every dispatch has another set of counters.
@@ -264,4 +264,4 @@ std::vector<Run> RunBuilder::finish() && {
   return runs;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

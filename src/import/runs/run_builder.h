@@ -12,7 +12,7 @@
 
 #include "import/runs/run.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// No GPU has nearly as many, even counting each channel's.
 inline constexpr size_t kMaxCounters = 65'536;
@@ -85,4 +85,4 @@ class RunBuilder {
   std::set<uint32_t> contradicted_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -11,7 +11,7 @@
 #include "import/trace/numbering.h"
 #include "import/trace/pc_sample_counter.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// The indices in `to` of the items of `from`, which are added where they are new.
@@ -191,4 +191,4 @@ void add_traced_dispatches(Run& counted, const Run& traced) {
   counted.notes.insert(counted.notes.end(), traced.notes.begin(), traced.notes.end());
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

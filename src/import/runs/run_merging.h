@@ -4,7 +4,7 @@
 
 #include "import/runs/run.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Adds another part of the same execution, whose processes keep their numbers. The result has a
 /// timeline only if both have one.
@@ -29,4 +29,4 @@ void move_to_end(std::vector<T>& to, std::vector<T> from) {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

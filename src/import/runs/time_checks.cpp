@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// A spreadsheet keeps 15 digits, so it rounds timestamps from here on.
@@ -168,4 +168,4 @@ void check_times(Run& run) {
   });
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -2,10 +2,10 @@
 
 #include "import/runs/run.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Repairs or removes the times that a run itself shows to be wrong, and says so in its notes:
 /// those that a spreadsheet has rounded too coarsely, and those that overlap on one queue.
 void check_times(Run& run);
 
-}  // namespace ridge
+}  // namespace ridge::import

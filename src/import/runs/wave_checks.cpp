@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr std::string_view kWaves = "SQ_WAVES";
@@ -131,4 +131,4 @@ void check_waves(Recording& recording) {
                    count_of(restored, "dispatch"))});
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

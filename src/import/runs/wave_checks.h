@@ -2,10 +2,10 @@
 
 #include "model/recording.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Holds the waves that were counted to those that each grid has. Restores grids that were cut to
 /// 32 bits, leaves out counts that are sums over several passes, and says so in the notes.
 void check_waves(Recording& recording);
 
-}  // namespace ridge
+}  // namespace ridge::import

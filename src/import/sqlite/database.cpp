@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/io/compression.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr int kLongestCell = 16 << 20;
@@ -115,4 +115,4 @@ void fail_to_read(const fs::path& path, const SQLite::Exception& error) {
                    is_damaged ? "is damaged or cut short" : "cannot be read", error.what());
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

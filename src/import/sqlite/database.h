@@ -10,7 +10,7 @@
 
 #include "base/io/file.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Steps through the result of a query, and never turns text into a number. It calls SQLite itself:
 /// through SQLite::Column, analysing the benchmark's rocpd takes 1.15 to 1.2 times as long.
@@ -49,4 +49,4 @@ class Database : public SQLite::Database {
 /// Throws the InputError that tells a user what went wrong with the file.
 [[noreturn]] void fail_to_read(const fs::path& path, const SQLite::Exception& error);
 
-}  // namespace ridge
+}  // namespace ridge::import

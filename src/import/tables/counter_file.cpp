@@ -7,7 +7,7 @@
 #include "import/tables/long_table.h"
 #include "import/tables/wide_table.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 std::vector<Run> read_table(CsvReader& reader, const ReadContext& context) {
@@ -54,4 +54,4 @@ uint64_t total_size(const std::vector<fs::path>& files) {
   return total;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 using Spellings = std::vector<std::string_view>;
@@ -163,4 +163,4 @@ std::optional<DispatchRecord> DispatchColumns::read(CsvReader::Block& block) con
   return record;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -9,7 +9,7 @@
 #include "import/csv/reader.h"
 #include "import/runs/run_builder.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// The columns of a CSV file that describe a dispatch, under the names of any release of
 /// rocprof-compute, Omniperf, rocprofv3 or Ridge.
@@ -66,4 +66,4 @@ inline std::optional<double> counter_value(std::string_view cell, char separator
   return number && *number >= 0 && *number < 0x1p63 ? number : std::nullopt;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -7,7 +7,7 @@
 #include "import/tables/dispatch_columns.h"
 #include "import/tables/long_table.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// A lost digit leaves at most a tenth. On a scale of ratios, this is halfway there.
@@ -112,4 +112,4 @@ std::optional<Note> LastCount::leave_out_if_doubtful(std::vector<Run>& runs) con
                   elide(counter_, 60), value)};
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

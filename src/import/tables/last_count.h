@@ -7,7 +7,7 @@
 #include "import/csv/reader.h"
 #include "import/runs/run_builder.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// The count with which a file ends, where no line break shows that all its digits are there.
 class LastCount {
@@ -29,4 +29,4 @@ class LastCount {
   std::string counter_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -8,7 +8,7 @@
 
 #include "import/tables/dispatch_columns.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr std::string_view kNameColumn = "Counter_Name";
@@ -177,4 +177,4 @@ std::vector<Run> read_long_table(CsvReader& reader, const ReadContext& context) 
   return LongTableReader(reader, context).read();
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

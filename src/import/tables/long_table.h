@@ -7,7 +7,7 @@
 #include "import/read_options.h"
 #include "import/runs/run.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Whether the file has a row for each dispatch and counter.
 bool is_long_table(const CsvReader& reader);
@@ -17,4 +17,4 @@ std::string counter_of_cell(const CsvReader& reader, const CsvReader::Block& row
 
 std::vector<Run> read_long_table(CsvReader& reader, const ReadContext& context);
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -5,7 +5,7 @@
 
 #include "import/tables/dispatch_columns.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// The rows of one block.
@@ -107,4 +107,4 @@ Run read_wide_table(CsvReader& reader, const ReadContext& context) {
   return WideTableReader(reader, context).read();
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

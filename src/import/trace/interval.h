@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-namespace ridge {
+namespace ridge::import {
 
 /// The least and the greatest of some times or ids.
 struct Interval {
@@ -31,4 +31,4 @@ struct Interval {
   }
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "import/csv/column.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 struct KernelStats {
@@ -58,4 +58,4 @@ void check_against_kernel_stats(Run& trace, const fs::path& stats) {
                    samples.size(), launches, stats.filename().native())});
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

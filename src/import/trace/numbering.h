@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace ridge {
+namespace ridge::import {
 
 /// Holds each item once, and numbers them in the order in which they came.
 template <class T>
@@ -31,4 +31,4 @@ class Numbering {
   uint32_t last_ = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

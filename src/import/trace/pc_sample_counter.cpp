@@ -6,7 +6,7 @@
 
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr std::string_view kReasonPrefix = "ROCPROFILER_PC_SAMPLING_INSTRUCTION_NOT_ISSUED_REASON_";
@@ -94,4 +94,4 @@ void add_pc_samples(Run& run, PcSamples samples, const std::set<int64_t>& dispat
                                    run.name)});
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -13,7 +13,7 @@
 
 #include "import/runs/run.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// One wave at one moment.
 struct PcSample {
@@ -74,4 +74,4 @@ class SampledDispatches {
 /// Makes `run`, with its kernel trace, the run in which these dispatches were sampled.
 void add_pc_samples(Run& run, PcSamples samples, const std::set<int64_t>& dispatches);
 
-}  // namespace ridge
+}  // namespace ridge::import

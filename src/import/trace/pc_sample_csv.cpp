@@ -5,7 +5,7 @@
 #include "import/trace/pc_sample_counter.h"
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 class SampleColumns {
@@ -80,4 +80,4 @@ PcSampleTable read_pc_sample_table(const fs::path& path, const Run& kernels, Rea
   return table;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -9,7 +9,7 @@
 #include "import/runs/run.h"
 #include "import/trace/interval.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// The content of PREFIX_pc_sampling_host_trap.csv or PREFIX_pc_sampling_stochastic.csv.
 struct PcSampleTable {
@@ -24,4 +24,4 @@ struct PcSampleTable {
 /// `kernels` is the kernel trace that names the sampled dispatches. It may be empty.
 PcSampleTable read_pc_sample_table(const fs::path& path, const Run& kernels, ReadMonitor& monitor);
 
-}  // namespace ridge
+}  // namespace ridge::import

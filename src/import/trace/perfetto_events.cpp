@@ -11,7 +11,7 @@
 #include "import/block_stream.h"
 #include "import/trace/perfetto_schema.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 using namespace perfetto;
@@ -316,4 +316,4 @@ PerfettoEnd read_perfetto_events(const fs::path& path, const PerfettoHandlers& h
           .lost_events = reader.lost_events()};
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

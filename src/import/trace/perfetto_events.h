@@ -8,7 +8,7 @@
 
 #include "base/io/file.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// The start of a slice, or an instant, with its interned texts looked up.
 struct PerfettoEvent {
@@ -45,4 +45,4 @@ struct PerfettoEnd {
 /// file is no such trace.
 PerfettoEnd read_perfetto_events(const fs::path& path, const PerfettoHandlers& handlers);
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -4,7 +4,7 @@
 #include <string_view>
 
 /// The numbers of those fields of Perfetto's perfetto_trace.proto that Ridge reads or writes.
-namespace ridge::perfetto {
+namespace ridge::import::perfetto {
 
 enum class TraceFile : uint32_t { kPacket = 1 };
 
@@ -78,4 +78,4 @@ inline constexpr std::string_view kCountedCategory = "counted_dispatch";
 /// One event, named after the architecture, with the model and the facts of the device.
 inline constexpr std::string_view kDeviceCategory = "device";
 
-}  // namespace ridge::perfetto
+}  // namespace ridge::import::perfetto

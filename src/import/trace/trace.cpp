@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "import/runs/run_merging.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 using CopyKind = Timeline::CopyKind;
@@ -219,4 +219,4 @@ Trace TraceBuilder::finish() && {
   return std::move(trace_);
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -13,7 +13,7 @@
 #include "import/trace/numbering.h"
 #include "model/copy_kind.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// A trace, or a part of one, whose kernels and copies are not yet linked to the calls that made
 /// them. Correlation ids do that, and are unique within a process.
@@ -104,4 +104,4 @@ class TraceBuilder {
   ReadMonitor::Step reported_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -10,7 +10,7 @@
 #include "import/trace/pc_sample_csv.h"
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 using Block = CsvReader::Block;
@@ -222,4 +222,4 @@ Run read_trace_tables(const std::vector<fs::path>& paths, const fs::path& wanted
   return run;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -6,7 +6,7 @@
 #include "import/read_options.h"
 #include "import/runs/run.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Whether a CSV file is one of rocprofv3's traces or summaries, to judge by its header.
 bool is_trace_table(const fs::path& path);
@@ -17,4 +17,4 @@ bool is_trace_table(const fs::path& path);
 Run read_trace_tables(const std::vector<fs::path>& paths, const fs::path& wanted,
                       ReadMonitor& monitor);
 
-}  // namespace ridge
+}  // namespace ridge::import

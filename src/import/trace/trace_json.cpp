@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 void store_each(JsonPath& path, std::vector<std::string>& list) {
@@ -169,4 +169,4 @@ Run JsonTraceReader::finish(std::string name) && {
   return run;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

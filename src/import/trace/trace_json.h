@@ -11,7 +11,7 @@
 #include "import/trace/pc_sample_counter.h"
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// Reads the traces and PC samples of rocprofv3's JSON, as the file streams past.
 class JsonTraceReader {
@@ -86,4 +86,4 @@ class JsonTraceReader {
   bool has_thread_trace_ = false;
 };
 
-}  // namespace ridge
+}  // namespace ridge::import

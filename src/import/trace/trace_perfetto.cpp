@@ -13,7 +13,7 @@
 #include "import/trace/perfetto_schema.h"
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 /// What an argument of an event tells.
@@ -195,4 +195,4 @@ RawFile read_perfetto_trace(const fs::path& path, ReadMonitor& monitor) {
   return PerfettoTraceReader(path).read(monitor);
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

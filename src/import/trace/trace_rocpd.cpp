@@ -8,7 +8,7 @@
 #include "import/rocprofv3/rocpd_cells.h"
 #include "import/trace/trace.h"
 
-namespace ridge {
+namespace ridge::import {
 namespace {
 
 constexpr size_t kRowsPerReport = size_t{1} << 16;
@@ -172,4 +172,4 @@ std::optional<Run> read_rocpd_trace(const fs::path& path, const RawFileBuilder& 
   return run;
 }
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -5,11 +5,11 @@
 #include "base/io/file.h"
 #include "import/rocprofv3/raw_file_builder.h"
 
-namespace ridge {
+namespace ridge::import {
 
 /// The trace in a rocpd database whose agents `file` knows; of a counting run, only the dispatches.
 /// Nothing if the database has no such tables or views.
 std::optional<Run> read_rocpd_trace(const fs::path& path, const RawFileBuilder& file,
                                     ReadMonitor& monitor);
 
-}  // namespace ridge
+}  // namespace ridge::import

@@ -10,7 +10,7 @@
 #include "numerics/checks/scale_check.h"
 #include "numerics/checks/suspects.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 struct Misses {
@@ -192,4 +192,4 @@ std::optional<Checked> object_to_specials(const Operand& operand) {
                   "no NaN or infinity in the input of a GEMM", finding}};
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -7,7 +7,7 @@
 #include "numerics/checks/math_comparison.h"
 #include "numerics/checks/suspects.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 /// A narrower accumulator is taken on trust only for errors below this: it could hide real faults.
@@ -174,4 +174,4 @@ CheckedMath check_math(const MathCheck& check) {
   return result;
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -5,7 +5,7 @@
 
 #include "numerics/checks/tolerance.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 struct MathCheck {
   Operand result;
@@ -24,4 +24,4 @@ struct CheckedMath : Checked {
 
 CheckedMath check_math(const MathCheck& check);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

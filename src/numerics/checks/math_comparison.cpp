@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -136,4 +136,4 @@ std::vector<Departure> compare_result(const Operand& result, const Reference& re
   return all;
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -6,7 +6,7 @@
 
 #include "numerics/checks/tolerance.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// How a result departs from its reference under one tolerance.
 struct Departure {
@@ -38,4 +38,4 @@ std::vector<Departure> compare_result(const Operand& result, const Reference& re
                                       std::span<const size_t> parts,
                                       std::span<const Tolerance> tolerances, double factor = 1);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -8,7 +8,7 @@
 #include "base/parallel.h"
 #include "numerics/checks/suspects.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -208,4 +208,4 @@ bool fits_other_scales(const Operand& operand) {
   return confined == least.size();
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

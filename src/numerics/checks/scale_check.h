@@ -2,7 +2,7 @@
 
 #include "numerics/operand.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// Whether every scale is finite, and not negative.
 Checked check_scale_values(const Operand& operand);
@@ -13,4 +13,4 @@ Checked check_scale_range(const Operand& operand);
 /// Whether the codes are the source rightly rounded, had the blocks had some other scales.
 bool fits_other_scales(const Operand& operand);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ridge {
+namespace ridge::numerics {
 
 std::vector<Suspect> suspects_of(const Operand& operand) {
   std::vector<Suspect> suspects;
@@ -51,4 +51,4 @@ void add_cause(Notes& causes, const NoteCode& cause, std::string_view condition)
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -7,7 +7,7 @@
 #include "model/note.h"
 #include "numerics/operand.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 inline bool concerns_scales(const NoteCode& cause) {
   return cause == NoteCode::scale_inverted || cause == NoteCode::scale_wrong_axis ||
@@ -27,4 +27,4 @@ std::vector<Suspect> suspects_of(const Operand& operand);
 /// Records that the check passes under `condition`: "with the scales doubled in A".
 void add_cause(Notes& causes, const NoteCode& cause, std::string_view condition);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

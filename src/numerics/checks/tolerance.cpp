@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 constexpr auto kAccumulators = std::to_array<Accumulator>({
@@ -86,4 +86,4 @@ std::string Tolerance::text(const Operand& result) const {
                      result.codes.format->name);
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -7,7 +7,7 @@
 
 #include "numerics/reference/reference.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// What a kernel keeps its running sums in.
 struct Accumulator {
@@ -44,4 +44,4 @@ struct Tolerance {
   std::string text(const Operand& result) const;
 };
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -9,7 +9,7 @@
 #include "numerics/files/safetensors.h"
 #include "resources/mapped_file.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 Dump read_raw(std::string_view bytes, std::string_view suffix, const FloatFormat* format,
@@ -50,7 +50,7 @@ Dump read_any(const std::string& argument, const FloatFormat* raw_format,
   const std::string path = file_of_dump(argument).value_or("");
   if (path.empty()) throw InputError("there is no such file");
   const std::string suffix = argument.substr(std::min(path.size() + 1, argument.size()));
-  const auto file = std::make_shared<const MappedFile>(path);
+  const auto file = std::make_shared<const resources::MappedFile>(path);
   const std::string extension = to_lower(fs::path(path).extension().native());
   Dump dump;
   if (is_npy(file->bytes()) || extension == ".npy") {
@@ -129,4 +129,4 @@ Dump open_dump(const std::string& argument, const FloatFormat* raw_format,
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

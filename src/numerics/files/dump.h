@@ -9,7 +9,7 @@
 
 #include "numerics/format.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 using Extents = std::vector<size_t>;
 
@@ -44,4 +44,4 @@ std::optional<std::string> file_of_dump(const std::string& argument);
 Dump open_dump(const std::string& argument, const FloatFormat* raw_format,
                std::string_view fp8_encoding);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "resources/bytes.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
@@ -105,7 +105,7 @@ bool is_npy(std::string_view file) { return file.starts_with(kMagic); }
 
 Dump read_npy(std::string_view file) {
   if (!is_npy(file)) throw InputError("it does not start as an .npy file does");
-  FieldReader reader(file, kMagic.size());
+  resources::FieldReader reader(file, kMagic.size());
   const bool is_first_version = reader.take(2).front() == 1;
   const std::string_view header =
       reader.take(is_first_version ? reader.read<uint16_t>() : reader.read<uint32_t>());
@@ -126,4 +126,4 @@ Dump read_npy(std::string_view file) {
   return dump;
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

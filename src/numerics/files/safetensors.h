@@ -5,11 +5,11 @@
 
 #include "numerics/files/dump.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 bool is_safetensors(std::string_view file);
 
 /// Points into `file`. `name` may be empty if it has only one tensor.
 Dump read_safetensors(std::string_view file, const std::string& name);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// C += A B for dense row-major matrices. A is m by k, and B is k by n or, if transposed, n by k.
 struct Product {
@@ -16,7 +16,7 @@ struct Blas {
   void (*add_fp32)(const Product& product, const float* a, const float* b, float* c);
 };
 
-}  // namespace ridge
+}  // namespace ridge::numerics
 
 /// The module's one entry.
-extern "C" const ridge::Blas ridge_blas;
+extern "C" const ridge::numerics::Blas ridge_blas;

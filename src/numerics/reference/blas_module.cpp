@@ -11,7 +11,7 @@ extern "C" Gemm<float> sgemm_;
 namespace {
 
 template <class T, Gemm<T>* kGemm>
-void add_product(const ridge::Product& product, const T* a, const T* b, T* c) {
+void add_product(const ridge::numerics::Product& product, const T* a, const T* b, T* c) {
   const auto& [m, n, k, b_is_transposed] = product;
   const T one = 1;
   // The BLAS is column-major, so it is asked for the transpose of the product.
@@ -21,4 +21,4 @@ void add_product(const ridge::Product& product, const T* a, const T* b, T* c) {
 
 }  // namespace
 
-const ridge::Blas ridge_blas = {add_product<double, dgemm_>, add_product<float, sgemm_>};
+const ridge::numerics::Blas ridge_blas = {add_product<double, dgemm_>, add_product<float, sgemm_>};

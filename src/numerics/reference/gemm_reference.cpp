@@ -4,7 +4,7 @@
 #include "numerics/reference/blas.h"
 #include "numerics/reference/reference.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 /// A part is a square of the result: large enough that decoding costs little beside the BLAS.
@@ -160,4 +160,4 @@ std::unique_ptr<Reference> gemm_reference(const Gemm& gemm, bool with_lean) {
   return std::make_unique<GemmReference>(gemm, with_lean);
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

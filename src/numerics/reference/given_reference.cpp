@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "numerics/reference/reference.h"
 
-namespace ridge {
+namespace ridge::numerics {
 namespace {
 
 /// A shorter row or column says too little of itself, and is taken to be like the whole.
@@ -149,4 +149,4 @@ std::unique_ptr<Reference> given_reference(const Tensor& tensor, size_t reductio
   return std::make_unique<GivenReference>(tensor, reduction);
 }
 
-}  // namespace ridge
+}  // namespace ridge::numerics

@@ -7,7 +7,7 @@
 
 #include "numerics/operand.h"
 
-namespace ridge {
+namespace ridge::numerics {
 
 /// A batch of what the result should be, with what the tolerance needs to know of its sums.
 struct Expected {
@@ -47,4 +47,4 @@ std::unique_ptr<Reference> gemm_reference(const Gemm& gemm, bool with_lean);
 /// A tensor of the user's. Its sums of `reduction` terms can only be guessed at from their results.
 std::unique_ptr<Reference> given_reference(const Tensor& tensor, size_t reduction);
 
-}  // namespace ridge
+}  // namespace ridge::numerics

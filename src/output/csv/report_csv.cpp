@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr std::string_view kHeader =
@@ -81,4 +81,4 @@ void write_csv(const Report& report, const view::NumberFormat& numbers, File& ou
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

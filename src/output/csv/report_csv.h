@@ -4,9 +4,9 @@
 #include "report/report.h"
 #include "view/format.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// One tidy table at full precision, with a row for each kernel and metric.
 void write_csv(const Report& report, const view::NumberFormat& numbers, File& out);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -2,7 +2,7 @@
 
 #include "report/description/json_writer.h"
 
-namespace ridge {
+namespace ridge::output {
 
 void write_json(const Report& report, File& out) { write_json_document(report, out); }
 void write_json(const Comparison& comparison, File& out) { write_json_document(comparison, out); }
@@ -16,4 +16,4 @@ std::string json_document(const DoctorReport& report) { return to_json(report) +
 std::string json_document(const PassPlan& plan) { return to_json(plan) + '\n'; }
 std::string json_document(const Validation& validation) { return to_json(validation) + '\n'; }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -11,7 +11,7 @@
 #include "report/pass_plan.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::output {
 
 void write_json(const Report& report, File& out);
 void write_json(const Comparison& comparison, File& out);
@@ -23,4 +23,4 @@ std::string json_document(const DoctorReport& report);
 std::string json_document(const PassPlan& plan);
 std::string json_document(const Validation& validation);
 
-}  // namespace ridge
+}  // namespace ridge::output

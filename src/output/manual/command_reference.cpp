@@ -4,7 +4,7 @@
 #include "output/manual/manual.h"
 #include "output/manual/markdown.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 std::string shell_block(const std::vector<std::string>& lines) {
@@ -44,4 +44,4 @@ std::string command_reference(const CommandOutline& program) {
   return text;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -2,7 +2,7 @@
 
 #include "output/manual/manual.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 /// Where descriptions start. A longer term gets a line of its own.
@@ -45,4 +45,4 @@ std::string help_text(const CommandOutline& command, const Terminal& terminal) {
   return page.text();
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

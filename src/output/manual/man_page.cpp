@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "output/manual/manual.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 /// A line of text. Its hyphens and quotes stay those that a shell understands.
@@ -69,4 +69,4 @@ Put this folder first on PATH, and scripts that call rocprof\-compute run Ridge.
                      version, roff_verbatim(usages), sections);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

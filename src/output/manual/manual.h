@@ -7,7 +7,7 @@
 #include "output/text/page.h"
 #include "report/outline.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// What --help prints.
 std::string help_text(const CommandOutline& command, const Terminal& terminal);
@@ -24,4 +24,4 @@ std::string metric_reference(const Catalog& catalog);
 /// Every code of a note, in Markdown.
 std::string note_reference();
 
-}  // namespace ridge
+}  // namespace ridge::output

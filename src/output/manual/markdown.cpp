@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::output {
 
 std::string markdown_text(std::string_view text) {
   constexpr std::string_view kMarkup = "\\`*<[|$";
@@ -25,4 +25,4 @@ std::string reference_heading(std::string_view title) {
                      title);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

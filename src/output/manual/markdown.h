@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::output {
 
 /// Text in which Markdown finds no markup, inside a table or out.
 std::string markdown_text(std::string_view text);
@@ -14,4 +14,4 @@ std::string markdown_link(std::string_view title);
 /// The first lines of a generated page.
 std::string reference_heading(std::string_view title);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -8,7 +8,7 @@
 #include "output/manual/markdown.h"
 #include "session/explain.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 using Chips = std::vector<const Chip*>;
@@ -115,4 +115,4 @@ std::string metric_reference(const Catalog& catalog) {
       reference_heading("Metric reference"), chip_table, join(contents, ",\n"), body);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -4,7 +4,7 @@
 #include "output/manual/manual.h"
 #include "output/manual/markdown.h"
 
-namespace ridge {
+namespace ridge::output {
 
 std::string note_reference() {
   std::string page =
@@ -26,4 +26,4 @@ std::string note_reference() {
   return page;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 std::string without_spelling(std::string_view counter) {
@@ -56,4 +56,4 @@ std::map<std::string, double> DispatchCounters::of(uint32_t dispatch) const {
   return values;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

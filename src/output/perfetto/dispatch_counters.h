@@ -9,7 +9,7 @@
 #include "model/recording.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Each dispatch's own values of the counters that a report shows as recorded.
 class DispatchCounters {
@@ -34,4 +34,4 @@ class DispatchCounters {
   std::set<std::string> complete_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

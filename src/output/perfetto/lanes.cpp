@@ -4,7 +4,7 @@
 #include <queue>
 #include <tuple>
 
-namespace ridge {
+namespace ridge::output {
 
 void lay_out_lanes(std::vector<Slice> slices, bool nest,
                    const std::function<void(size_t, const Slice&)>& begin,
@@ -36,4 +36,4 @@ void lay_out_lanes(std::vector<Slice> slices, bool nest,
   for (; !open.empty(); open.pop_back()) end(0, open.back());
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

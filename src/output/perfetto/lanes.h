@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-namespace ridge {
+namespace ridge::output {
 
 struct Slice {
   int64_t start = 0;
@@ -21,4 +21,4 @@ void lay_out_lanes(std::vector<Slice> slices, bool nest,
                    const std::function<void(size_t lane, const Slice&)>& begin,
                    const std::function<void(size_t lane, int64_t time)>& end);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
-using namespace perfetto;
+using namespace import::perfetto;
 using protozero::pbf_builder;
 
 constexpr size_t kBytesPerWrite = size_t{1} << 20;
@@ -163,4 +163,4 @@ Fields& Fields::add(const Fields& more) {
   return *this;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -10,7 +10,7 @@
 #include "import/trace/perfetto_schema.h"
 #include "model/names.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Writes a Perfetto trace as one sequence of packets, in which each text is spelt out once.
 class PacketWriter {
@@ -35,7 +35,7 @@ class PacketWriter {
 
    private:
     friend PacketWriter;
-    using Argument = protozero::pbf_builder<perfetto::Annotation>;
+    using Argument = protozero::pbf_builder<import::perfetto::Annotation>;
 
     void add_argument(std::string_view name, const auto& add_value);
 
@@ -51,18 +51,19 @@ class PacketWriter {
   uint64_t add_track(uint64_t process_track, std::string_view name);
   uint64_t add_counter_track(uint64_t process_track, std::string_view name);
 
-  void add_event(perfetto::EventType type, uint64_t track, int64_t time, const Fields& fields);
+  void add_event(import::perfetto::EventType type, uint64_t track, int64_t time,
+                 const Fields& fields);
   void finish();
 
  private:
   void add_packet(uint32_t flags, const auto& fill);
   uint64_t describe_track(uint64_t parent, const auto& fill);
-  uint64_t intern(perfetto::Interned kind, std::string_view text);
+  uint64_t intern(import::perfetto::Interned kind, std::string_view text);
 
   File& out_;
   std::string unwritten_;
-  std::map<perfetto::Interned, Names> interned_;
+  std::map<import::perfetto::Interned, Names> interned_;
   uint64_t tracks_ = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -12,11 +12,11 @@
 #include "output/perfetto/lanes.h"
 #include "output/perfetto/packet_writer.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 using Fields = PacketWriter::Fields;
-using perfetto::EventType;
+using import::perfetto::EventType;
 
 std::string stream_name(const Timeline::Stream& stream) {
   std::string name = stream.gpu == kUnknown ? "Host" : fmt::format("GPU {}", stream.gpu);
@@ -145,7 +145,7 @@ class TimelineWriter {
 
   Fields describe_call(size_t index) {
     Fields fields(packets_);
-    fields.name(perfetto::kCallCategory, timeline_.names[timeline_.calls[index].name])
+    fields.name(import::perfetto::kCallCategory, timeline_.names[timeline_.calls[index].name])
         .count("corr_id", call_id(index));
     for (const auto& [call, flow] : std::ranges::equal_range(flows_, index, {}, &Flow::first)) {
       fields.flow_from_here(flow);
@@ -155,7 +155,7 @@ class TimelineWriter {
 
   Fields describe_range(size_t index) {
     Fields fields(packets_);
-    fields.name(perfetto::kRangeCategory, timeline_.names[timeline_.ranges[index].name])
+    fields.name(import::perfetto::kRangeCategory, timeline_.names[timeline_.ranges[index].name])
         .count("corr_id", range_id(index));
     return fields;
   }
@@ -215,7 +215,9 @@ class TimelineWriter {
       const std::string& name = recording_.shapes.kernel_name(dispatch.shape);
       const Launch& launch = launches_[dispatch.shape];
       fields
-          .name(recording_.timeline ? perfetto::kKernelCategory : perfetto::kCountedCategory, name)
+          .name(recording_.timeline ? import::perfetto::kKernelCategory
+                                    : import::perfetto::kCountedCategory,
+                name)
           .count("agent", gpu)
           .count("dispatch_id", dispatch.id)
           .count("corr_id", kernel.call == kNoRow ? range_id(kernel.range) : call_id(kernel.call))
@@ -277,7 +279,9 @@ class TimelineWriter {
     }
     write_streams(std::move(of_stream), "copies", [&](size_t index, int64_t gpu, Fields& fields) {
       const Timeline::Copy& copy = timeline_.copies[index];
-      fields.name(perfetto::kCopyCategory, fmt::format("MEMORY_COPY_{}", copy_kind_name(copy.kind)))
+      fields
+          .name(import::perfetto::kCopyCategory,
+                fmt::format("MEMORY_COPY_{}", copy_kind_name(copy.kind)))
           .count(copy.kind == Timeline::CopyKind::kHostToDevice ? "dst_agent" : "src_agent", gpu)
           .count("copy_bytes", copy.bytes)
           .count("corr_id", call_id(copy.call));
@@ -290,7 +294,7 @@ class TimelineWriter {
     if (device.arch == kUnknownArch || timeline_.kernels.empty()) return;
     const Timeline::Kernel& first = timeline_.kernels.front();
     Fields fields(packets_);
-    fields.name(perfetto::kDeviceCategory, device.arch).text("model", device.model);
+    fields.name(import::perfetto::kDeviceCategory, device.arch).text("model", device.model);
     for (const auto& [name, value] : device.facts) fields.number(name, value);
     const uint64_t track =
         packets_.add_track(process_track(timeline_.streams[first.stream].pid), "Device");
@@ -322,4 +326,4 @@ void write_perfetto(const Recording& recording, std::span<const Launch> launches
   TimelineWriter(recording, launches, timeline_of_dispatches(recording), report, out).write();
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

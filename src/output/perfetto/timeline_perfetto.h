@@ -6,7 +6,7 @@
 #include "model/recording.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Writes the timeline for Perfetto's viewer, or without one the dispatches that have times. Each
 /// dispatch of a kernel in the report carries that kernel's verdict and metrics. Every dispatch
@@ -14,4 +14,4 @@ namespace ridge {
 void write_perfetto(const Recording& recording, std::span<const Launch> launches,
                     const WorkloadReport& report, File& out);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -10,7 +10,7 @@
 #include "output/sql/sample_tables.h"
 #include "output/sql/workload_details.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 /// Optiq's lists show nothing else of a workload, so namesakes go by their number and path.
@@ -212,4 +212,4 @@ void write_analysis_database(const Report& report, const OptiqNames& names,
   throw InputError("cannot write {}: {}", target.native(), error.what());
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

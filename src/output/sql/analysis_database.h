@@ -6,7 +6,7 @@
 #include "catalog/definitions.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Writes the database that ROCm Optiq opens. The report must have whole tables, every dispatch and
 /// the overall values. `program` names the writer and its version. The new file at `staged` has
@@ -15,4 +15,4 @@ void write_analysis_database(const Report& report, const OptiqNames& names,
                              std::string_view program, const fs::path& staged,
                              const fs::path& target);
 
-}  // namespace ridge
+}  // namespace ridge::output

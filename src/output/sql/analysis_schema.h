@@ -1,6 +1,6 @@
 #pragma once
 
-namespace ridge {
+namespace ridge::output {
 
 /// Optiq chooses its queries by this. 1.4.0 is the first with an intensity for the LDS.
 inline constexpr const char* kAnalysisSchemaVersion = "1.4.0";
@@ -107,4 +107,4 @@ CREATE TABLE pc_sampling_stall_reason (
   stall_reason_id INTEGER, count INTEGER, reason TEXT);
 )sql";
 
-}  // namespace ridge
+}  // namespace ridge::output

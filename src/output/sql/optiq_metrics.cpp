@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr std::string_view kOptiqSummaryTable = "2.1";
@@ -111,4 +111,4 @@ std::vector<OptiqMetric> optiq_metrics(const WorkloadReport& workload, const Opt
   return all;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

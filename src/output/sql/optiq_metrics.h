@@ -7,7 +7,7 @@
 #include "catalog/definitions.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// One number of a row, which Optiq shows in the column of that name.
 struct OptiqValue {
@@ -39,4 +39,4 @@ struct OptiqMetric {
 /// The workload's tables must be whole. The result points into it.
 std::vector<OptiqMetric> optiq_metrics(const WorkloadReport& workload, const OptiqNames& names);
 
-}  // namespace ridge
+}  // namespace ridge::output

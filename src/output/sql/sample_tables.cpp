@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 /// In the order in which rocprofiler-sdk numbers them.
@@ -95,4 +95,4 @@ void SampleTables::finish() {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

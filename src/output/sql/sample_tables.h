@@ -9,7 +9,7 @@
 #include "output/sql/sqlite_table.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// The tables of Optiq's code view, which must exist in the file already.
 ///
@@ -61,4 +61,4 @@ class SampleTables {
                       {"pc_sampling_states_per_line_id", "stall_reason_id", "reason", "count"}};
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

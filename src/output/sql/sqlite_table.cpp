@@ -5,7 +5,7 @@
 #include "base/process/interrupt.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr size_t kRowsPerInsert = 64;
@@ -65,4 +65,4 @@ void SqliteTable::finish() {
   insert_waiting(rest);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

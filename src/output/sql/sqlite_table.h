@@ -12,7 +12,7 @@
 #include <variant>
 #include <vector>
 
-namespace ridge {
+namespace ridge::output {
 
 /// A cell of a table. The default is NULL, and so is kAbsent.
 using SqliteValue = std::variant<std::monostate, int64_t, double, std::string>;
@@ -45,4 +45,4 @@ class SqliteTable {
   std::vector<SqliteValue> waiting_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "report/description/json_writer.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 using OptiqValue = std::variant<std::string, int64_t, size_t, double, std::vector<std::string>>;
@@ -80,4 +80,4 @@ double value_by_key(const WorkloadReport& workload, const KernelReport& kernel,
   return measurement.impossible ? kAbsent : measurement.value;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

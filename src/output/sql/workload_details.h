@@ -6,7 +6,7 @@
 #include "catalog/definitions.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// The flat JSON objects of compute_workload. Optiq draws the ceilings, and lists the other two.
 struct WorkloadDetails {
@@ -22,4 +22,4 @@ WorkloadDetails workload_details(const WorkloadReport& workload, std::string_vie
 double value_by_key(const WorkloadReport& workload, const KernelReport& kernel,
                     std::string_view key);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -12,7 +12,7 @@
 #include "view/format.h"
 #include "view/roofline/geometry.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr double kLeft = kPictureMargin + 62;
@@ -284,4 +284,4 @@ double draw_roofline_figure(Svg& svg, const Roofs& roofs, std::span<const Series
   return work.empty() ? top : Figure(svg, roofs, work, top).draw(series);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

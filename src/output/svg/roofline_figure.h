@@ -7,7 +7,7 @@
 #include "output/svg/svg.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::output {
 
 inline constexpr double kPictureWidth = 1240;
 inline constexpr double kPictureMargin = 28;
@@ -26,4 +26,4 @@ struct Series {
 double draw_roofline_figure(Svg& svg, const Roofs& roofs, std::span<const Series> series,
                             double top);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -9,7 +9,7 @@
 #include "view/format.h"
 #include "view/roofline/geometry.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr std::string_view kStyle = R"(
@@ -240,4 +240,4 @@ void write_roofline_svg(const Report& report, File& out) {
                         kPictureWidth, height, kStyle, body.markup()));
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

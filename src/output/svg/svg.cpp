@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::output {
 
 std::string xml_text(std::string_view text) {
   // The last two are printable, yet XML forbids them.
@@ -29,4 +29,4 @@ void Svg::line(double x1, double y1, double x2, double y2, std::string_view clas
       classes);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

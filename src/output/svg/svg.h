@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-namespace ridge {
+namespace ridge::output {
 
 /// Text made fit for XML, whatever its bytes.
 std::string xml_text(std::string_view text);
@@ -31,4 +31,4 @@ class Svg {
   std::string markup_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

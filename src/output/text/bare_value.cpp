@@ -4,7 +4,7 @@
 #include "base/number_text.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::output {
 
 std::string bare_value(const Report& report, const std::string& key,
                        const view::NumberFormat& numbers) {
@@ -32,4 +32,4 @@ std::string bare_value(const Report& report, const std::string& key,
   return text + '\n';
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

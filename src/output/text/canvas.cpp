@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 enum Side : uint8_t { kUp = 1, kDown = 2, kLeft = 4, kRight = 8 };
@@ -94,4 +94,4 @@ void Canvas::draw(Page& page, size_t indent) const {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -7,7 +7,7 @@
 
 #include "output/text/page.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// A picture made of terminal cells, with the origin at the top left. It grows downwards as it is
 /// drawn on, and drops what falls outside its width. Text hides lines, and lines hide dots.
@@ -56,4 +56,4 @@ class Canvas {
 /// The cells that text takes.
 int columns_of(std::string_view text);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "output/text/grid.h"
 
-namespace ridge {
+namespace ridge::output {
 
 using view::Kind;
 
@@ -41,4 +41,4 @@ std::string blocks_text(const Chip& chip, const Terminal& terminal) {
   return page.text();
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -14,7 +14,7 @@
 #include "view/verdict.h"
 #include "view/workload.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr size_t kMostLines = 45;
@@ -135,4 +135,4 @@ std::string first_screen_text(const WorkloadReport& workload, const TextOptions&
   return text;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -5,7 +5,7 @@
 #include "output/text/options.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// The most kernels that the first screen lists unless the user asks for more.
 inline constexpr size_t kKernelsOnFirstScreen = 8;
@@ -14,4 +14,4 @@ inline constexpr size_t kKernelsOnFirstScreen = 8;
 /// report with verdicts. Takes at most 45 lines of 100 columns, unless more kernels were asked for.
 std::string first_screen_text(const WorkloadReport& workload, const TextOptions& options);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 using view::Fit;
@@ -102,4 +102,4 @@ void draw_table(Page& page, const view::Table& table, size_t indent) {
   for (const view::Row& row : table.rows) draw_row(page, row, table.columns, widths, indent);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

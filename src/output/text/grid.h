@@ -5,9 +5,9 @@
 #include "output/text/page.h"
 #include "view/document.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Draws a table as aligned columns, and cuts or drops some of them if it would not fit the page.
 void draw_table(Page& page, const view::Table& table, size_t indent);
 
-}  // namespace ridge
+}  // namespace ridge::output

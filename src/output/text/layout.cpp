@@ -11,7 +11,7 @@
 #include "output/text/roofline_picture.h"
 #include "view/format.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr size_t kSectionIndent = 2;
@@ -136,4 +136,4 @@ std::string to_text(const view::Document& document, const Terminal& terminal) {
   return page.text();
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

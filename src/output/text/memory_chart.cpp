@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "output/text/canvas.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr int kChartIndent = 2;
@@ -229,4 +229,4 @@ void draw_memory_chart(Page& page, const view::MemoryChart& chart) {
   canvas.draw(page, kChartIndent);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

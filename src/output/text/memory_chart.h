@@ -3,9 +3,9 @@
 #include "output/text/page.h"
 #include "view/diagrams.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Draws the chart as boxes and arrows, from the top down.
 void draw_memory_chart(Page& page, const view::MemoryChart& chart);
 
-}  // namespace ridge
+}  // namespace ridge::output

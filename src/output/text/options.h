@@ -3,11 +3,11 @@
 #include "output/text/page.h"
 #include "view/format.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Adds to what the user chose about the content where it will be shown.
 struct TextOptions : view::Options {
   Terminal terminal;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

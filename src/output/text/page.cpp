@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "view/format.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr int64_t kLeastWidth = 40;
@@ -78,4 +78,4 @@ void Page::hang(size_t indent, std::string_view text, Tone tone, std::string_vie
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -7,7 +7,7 @@
 
 #include "view/tone.h"
 
-namespace ridge {
+namespace ridge::output {
 
 using view::Tone;
 
@@ -51,4 +51,4 @@ class Page {
   std::string text_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

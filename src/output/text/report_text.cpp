@@ -10,7 +10,7 @@
 #include "view/timeline.h"
 #include "view/workload.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 /// Gives what stands above the kernels' tables, or above the lists.
@@ -71,4 +71,4 @@ void write_listing(const Report& report, const TextOptions& options, File& out) 
   out.write(to_text(document, options.terminal));
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -4,7 +4,7 @@
 #include "output/text/options.h"
 #include "report/report.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Writes the blocks of a report, kernel by kernel.
 void write_tables(const Report& report, const TextOptions& options, File& out);
@@ -12,4 +12,4 @@ void write_tables(const Report& report, const TextOptions& options, File& out);
 /// Writes every kernel, under its full name too, and every dispatch.
 void write_listing(const Report& report, const TextOptions& options, File& out);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -10,7 +10,7 @@
 #include "view/roofline/geometry.h"
 #include "view/roofline/plot.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 using view::PlotLine;
@@ -168,4 +168,4 @@ void draw_roofline_picture(Page& page, const view::Plot& plot) {
   Picture(plot, width).canvas().draw(page, kPlotIndent);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

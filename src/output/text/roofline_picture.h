@@ -3,9 +3,9 @@
 #include "output/text/page.h"
 #include "view/diagrams.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Draws the first series of a plot under its roofs, in dots.
 void draw_roofline_picture(Page& page, const view::Plot& plot);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -15,7 +15,7 @@
 #include "view/verdict.h"
 #include "view/workload.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr size_t kMostBriefNotes = 2;
@@ -156,4 +156,4 @@ Document system_document(const Scene& scene) {
   return {.body = lines_of(to_text({view::system_info(scene.listing())}, {kWidth, true}))};
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -6,7 +6,7 @@
 #include "output/tui/scene.h"
 #include "view/document.h"
 
-namespace ridge {
+namespace ridge::output {
 
 // These choose what each view shows. The words come from view/, and the layout from output/text.
 
@@ -28,4 +28,4 @@ bool is_found(const KernelReport& kernel, std::string_view search);
 /// Lays out sections, of which the first one's title stays in sight as the head.
 Document headed(const view::Document& sections, const Scene& scene);
 
-}  // namespace ridge
+}  // namespace ridge::output

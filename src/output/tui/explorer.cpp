@@ -10,7 +10,7 @@
 #include "output/tui/documents.h"
 #include "view/workload.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 /// The heading, the tabs and the status line.
@@ -279,4 +279,4 @@ Line Explorer::status() {
   return lines_of(page.add(right, Tone::kStrong).text()).front();
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -10,7 +10,7 @@
 #include "output/tui/screen.h"
 #include "output/tui/views.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// The state of the terminal UI: what each key changes, and what is then on the screen.
 class Explorer {
@@ -68,4 +68,4 @@ class Explorer {
   std::string message_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

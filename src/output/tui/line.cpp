@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr char kSequenceStart = '\x1b';
@@ -73,4 +73,4 @@ bool matches(std::string_view text, std::string_view search) {
   return search.empty() || to_lower(text).find(to_lower(search)) != std::string::npos;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

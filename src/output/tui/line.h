@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ridge {
+namespace ridge::output {
 
 struct Look {
   bool bold = false;
@@ -38,4 +38,4 @@ Lines lines_of(std::string_view page_text);
 /// In any letter case. Every text matches an empty search.
 bool matches(std::string_view text, std::string_view search);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "output/text/page.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 /// Lines kept in sight above the cursor, which are a table's title and headings at its first row.
@@ -164,4 +164,4 @@ std::string Pane::place() const {
   return body_height() == lines ? "" : fmt::format("{}%", 100 * (top_ + body_height()) / lines);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -7,7 +7,7 @@
 
 #include "output/tui/line.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// A line that the cursor can rest on.
 struct Item {
@@ -72,4 +72,4 @@ class Pane {
   size_t chosen_id_ = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

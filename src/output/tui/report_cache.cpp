@@ -4,7 +4,7 @@
 #include <chrono>
 #include <iterator>
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr std::chrono::milliseconds kNoticeableWait(200);
@@ -129,4 +129,4 @@ const std::vector<KernelPair>& ReportCache::measured_pairs(const Focus& focus) {
   return measured_pairs_.emplace(MeasuredPairs{focus, std::move(own)}).comparison.pairs;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

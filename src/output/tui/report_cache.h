@@ -11,7 +11,7 @@
 
 #include "session/session.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// What the user is looking at.
 struct Focus {
@@ -88,4 +88,4 @@ class ReportCache {
   std::optional<MeasuredPairs> measured_pairs_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -8,7 +8,7 @@
 #include "output/tui/line.h"
 #include "output/tui/report_cache.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// All that a view is drawn from.
 struct Scene {
@@ -28,4 +28,4 @@ struct Scene {
   }
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

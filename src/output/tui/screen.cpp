@@ -18,7 +18,7 @@
 #include <curses.h>
 #include <termcap.h>
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 /// How long a wait for a key goes without looking for an interrupt.
@@ -149,4 +149,4 @@ Key Screen::wait_for_key() const {
 
 std::optional<Key> Screen::key_typed_ahead() const { return read_key(0); }
 
-}  // namespace ridge
+}  // namespace ridge::output

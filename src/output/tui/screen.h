@@ -6,7 +6,7 @@
 #include "base/process/interrupt.h"
 #include "output/tui/line.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// A byte that was typed, or one of these.
 enum Key : int {
@@ -58,4 +58,4 @@ class Screen {
   bool color_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -9,7 +9,7 @@
 #include "view/metrics.h"
 #include "view/workload.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr size_t kLeastDetailHeight = 5;
@@ -116,4 +116,4 @@ Document tables_document(const Scene& scene) {
   return pairs.empty() ? own_tables(scene) : tables_side_by_side(scene, pairs);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

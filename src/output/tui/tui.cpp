@@ -6,7 +6,7 @@
 #include "output/tui/report_cache.h"
 #include "output/tui/screen.h"
 
-namespace ridge {
+namespace ridge::output {
 
 void run_tui(const session::Session& session, const Query& start, const TextOptions& options) {
   Screen::check();
@@ -28,4 +28,4 @@ void run_tui(const session::Session& session, const Query& start, const TextOpti
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -6,7 +6,7 @@
 
 #include "output/tui/documents.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr auto kKeyHelp = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -94,4 +94,4 @@ Line tab_line(const Scene& scene, size_t current) {
   return roomy.text.size() <= scene.options.terminal.width ? roomy : tabs_with("", scene, current);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -7,7 +7,7 @@
 #include "output/tui/pane.h"
 #include "output/tui/scene.h"
 
-namespace ridge {
+namespace ridge::output {
 
 enum ViewId : size_t {
   kKernelsView,
@@ -42,4 +42,4 @@ extern const std::array<View, kViewCount> kViews;
 /// The views that have something to show, by the digits that open them.
 Line tab_line(const Scene& scene, size_t current);
 
-}  // namespace ridge
+}  // namespace ridge::output

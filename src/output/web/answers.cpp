@@ -18,7 +18,7 @@
 #include "view/verdict.h"
 #include "view/workload.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr view::NumberFormat kPageNumbers{.is_fitted = true};
@@ -186,4 +186,4 @@ SidesAnswer sides_answer(const Comparison& comparison) {
   return answer;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -13,7 +13,7 @@
 #include "report/report.h"
 #include "view/document.h"
 
-namespace ridge {
+namespace ridge::output {
 
 // These are the page's answers, by topic. They hold documents from view/, and beside them only what
 // the page needs in order to select, sort and ask again. Its types are generated from them.
@@ -154,4 +154,4 @@ std::vector<ChannelSeries> channels_answer(const WorkloadReport& workload);
 ComparisonAnswer comparison_answer(const Comparison& comparison, size_t top);
 SidesAnswer sides_answer(const Comparison& comparison);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -7,7 +7,7 @@
 #include "output/json/documents.h"
 #include "report/description/json_writer.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr Details kOverviewDetails{.listed_dispatches = 500, .sampled_rows = 100};
@@ -107,4 +107,4 @@ std::vector<std::pair<ApiRequest, std::string>> roofline_answers(const Report& r
   return answers;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

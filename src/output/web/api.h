@@ -8,7 +8,7 @@
 #include "output/web/api_request.h"
 #include "session/session.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Passes the page's requests to a session and gives its answers as JSON, for the server and for
 /// the one-file report alike.
@@ -42,4 +42,4 @@ class Api {
 std::vector<std::pair<ApiRequest, std::string>> roofline_answers(const Report& report,
                                                                  const Query& query);
 
-}  // namespace ridge
+}  // namespace ridge::output

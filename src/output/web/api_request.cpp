@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 /// Kernel names hold commas.
@@ -86,4 +86,4 @@ ApiRequest filters_of(const Query& query) {
                          {"top", std::to_string(query.selection.top)}}};
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

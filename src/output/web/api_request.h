@@ -8,7 +8,7 @@
 
 #include "query/query.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Holds what the page wants to know, as its URL says it: "tables?entry=3&workload=0".
 struct ApiRequest {
@@ -29,4 +29,4 @@ struct ApiRequest {
 /// The parameters that stand for the filters of `query`.
 ApiRequest filters_of(const Query& query);
 
-}  // namespace ridge
+}  // namespace ridge::output

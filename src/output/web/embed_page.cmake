@@ -6,5 +6,5 @@ file(READ node_modules/preact/LICENSE notice)
 string(PREPEND script "/* This script includes Preact.\n\n${notice}*/\n")
 file(WRITE page_assets.cpp
   "#include \"output/web/page.h\"\n"
-  "const std::string_view ridge::kPageScript = R\"ridge(${script})ridge\";\n"
-  "const std::string_view ridge::kPageStyle = R\"ridge(${style})ridge\";\n")
+  "const std::string_view ridge::output::kPageScript = R\"ridge(${script})ridge\";\n"
+  "const std::string_view ridge::output::kPageStyle = R\"ridge(${style})ridge\";\n")

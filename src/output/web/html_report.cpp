@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "output/web/page.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 /// Single GPUs and further baselines are added only while the file stays small enough to mail.
@@ -120,4 +120,4 @@ void write_html_roofline(const Report& report, const Query& query, File& out) {
   write_page(std::move(members), out);
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

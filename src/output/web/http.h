@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-namespace ridge {
+namespace ridge::output {
 
 // The HTTP library brings OpenSSL and Brotli with it, which every command would have to load. So
 // it lives behind this interface, in a module that only --gui opens.
@@ -35,7 +35,7 @@ class HttpListener {
   virtual void listen(const Handler& handler) = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output
 
 /// What the module exports. The caller owns the result.
-extern "C" ridge::HttpListener* ridge_new_http_listener();
+extern "C" ridge::output::HttpListener* ridge_new_http_listener();

@@ -3,7 +3,7 @@
 
 #include "output/web/http.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
@@ -53,6 +53,6 @@ class Listener final : public HttpListener {
 };
 
 }  // namespace
-}  // namespace ridge
+}  // namespace ridge::output
 
-ridge::HttpListener* ridge_new_http_listener() { return new ridge::Listener; }
+ridge::output::HttpListener* ridge_new_http_listener() { return new ridge::output::Listener; }

@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-namespace ridge {
+namespace ridge::output {
 
 std::string page_html(std::string_view answers) {
   return fmt::format(R"html(<!doctype html>
@@ -35,4 +35,4 @@ bool is_page(const std::filesystem::path& file) {
   return head.find("<title>Ridge</title>") != std::string::npos;
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

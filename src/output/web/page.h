@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace ridge {
+namespace ridge::output {
 
 /// The bundle of web/. The build writes their definitions.
 extern const std::string_view kPageScript;
@@ -17,4 +17,4 @@ std::string page_html(std::string_view answers = {});
 /// Whether a file starts as page_html does.
 bool is_page(const std::filesystem::path& file);
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "output/web/page.h"
 
-namespace ridge {
+namespace ridge::output {
 namespace {
 
 constexpr std::string_view kApiPath = "/api/";
@@ -90,4 +90,4 @@ HttpResponse Server::respond(const HttpRequest& request, const Api& api) const {
           api.answer({request.path.substr(kApiPath.size()), request.parameters})};
 }
 
-}  // namespace ridge
+}  // namespace ridge::output

@@ -6,7 +6,7 @@
 #include "output/web/api.h"
 #include "output/web/http.h"
 
-namespace ridge {
+namespace ridge::output {
 
 /// Serves the page and its answers on loopback, to whoever has the URL. It serves no file.
 class Server {
@@ -26,4 +26,4 @@ class Server {
   std::string token_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::output

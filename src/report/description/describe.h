@@ -37,7 +37,7 @@
   visit(#member, &Struct::member __VA_OPT__(, ) __VA_ARGS__);
 // NOLINTEND(bugprone-macro-parentheses)
 
-namespace ridge {
+namespace ridge::inline report {
 
 struct WorkloadReport;
 
@@ -156,4 +156,4 @@ RIDGE_DESCRIBE(Note, code, (message, kSentence));
 RIDGE_DESCRIBE(Launch, (grid, kOrNull), (workgroup, kOrNull), (lds, kOrNull), (scratch, kOrNull),
                (vgprs, kOrNull), (agprs, kOrNull), (sgprs, kOrNull));
 
-}  // namespace ridge
+}  // namespace ridge::inline report

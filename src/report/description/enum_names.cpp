@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 std::string snake_case(std::string_view enumerator) {
   std::string name;
@@ -13,4 +13,4 @@ std::string snake_case(std::string_view enumerator) {
   return to_lower(name);
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ridge {
+namespace ridge::inline report {
 
 template <class T>
 concept DescribedEnum = boost::describe::has_describe_enumerators<T>::value;
@@ -48,4 +48,4 @@ std::optional<Enum> enum_named(std::string_view name) {
   return std::nullopt;
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-namespace ridge {
+namespace ridge::inline report {
 
 std::string JsonSchema::text(std::string_view title) const {
   return json_text(json::object{{"$schema", "http://json-schema.org/draft-07/schema#"},
@@ -71,4 +71,4 @@ JsonSchema::Value JsonSchema::object_of(std::string_view name, std::type_index t
   return json::object{{"$ref", fmt::format("#/definitions/{}", name)}};
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline report

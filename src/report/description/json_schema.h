@@ -11,7 +11,7 @@
 #include "base/json.h"
 #include "report/description/describe.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 /// The JSON Schema (draft 7) of what JsonWriter makes of some described structs. Each struct is a
 /// definition under its own name, which is also that of its TypeScript type.
@@ -116,4 +116,4 @@ class JsonSchema {
   std::map<std::string_view, std::type_index> types_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -17,7 +17,7 @@
 #include "base/parallel.h"
 #include "report/description/describe.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 class JsonWriter {
  public:
@@ -143,4 +143,4 @@ void write_json_document(const Described auto& document, File& out) {
   out.write(writer.take() + '\n');
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline report

@@ -11,7 +11,7 @@
 #include "model/inline_stack.h"
 #include "report/description/describe.h"
 
-namespace ridge {
+namespace ridge::inline report {
 
 enum class TextKind { kRidgeWord, kRidgeSentence, kSourceFile, kUsers };
 
@@ -62,4 +62,4 @@ void for_each_private_text([[maybe_unused]] T& value, [[maybe_unused]] const aut
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::inline report

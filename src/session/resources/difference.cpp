@@ -14,7 +14,7 @@ struct BuildPair {
 };
 
 auto figures(const KernelResources& kernel) {
-  const CompiledKernel& c = kernel.compiled;
+  const resources::CompiledKernel& c = kernel.compiled;
   return std::tuple(c.vector_registers, c.agprs, c.sgprs, c.lds, c.scratch, c.dynamic_stack,
                     c.vgpr_spills, c.sgpr_spills, c.max_workgroup,
                     kernel.occupancy ? kernel.occupancy->percent : -1);
@@ -29,7 +29,8 @@ ResourceOutcome judge(const KernelResources& before, const KernelResources& afte
     better |= cost_after < cost_before;
   };
   for (const auto cost :
-       {&CompiledKernel::vgpr_spills, &CompiledKernel::sgpr_spills, &CompiledKernel::scratch}) {
+       {&resources::CompiledKernel::vgpr_spills, &resources::CompiledKernel::sgpr_spills,
+        &resources::CompiledKernel::scratch}) {
     if (before.compiled.*cost == kUnknown || after.compiled.*cost == kUnknown) continue;
     weigh(before.compiled.*cost, after.compiled.*cost);
   }

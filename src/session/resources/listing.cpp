@@ -16,17 +16,18 @@ namespace {
 
 bool is_selected(std::string_view target, const std::vector<std::string>& wanted) {
   return wanted.empty() || std::ranges::any_of(wanted, [&](const std::string& one) {
-           return one == target || one == arch_of(target);
+           return one == target || one == resources::arch_of(target);
          });
 }
 
-void keep_targets(std::vector<Binary>& binaries, const std::vector<std::string>& wanted) {
+void keep_targets(std::vector<resources::Binary>& binaries,
+                  const std::vector<std::string>& wanted) {
   if (wanted.empty()) return;
   std::set<std::string> present;
-  for (Binary& binary : binaries) {
-    for (const CompiledKernel& kernel : binary.kernels) present.insert(kernel.target);
+  for (resources::Binary& binary : binaries) {
+    for (const resources::CompiledKernel& kernel : binary.kernels) present.insert(kernel.target);
     std::erase_if(binary.kernels, [&](const auto& k) { return !is_selected(k.target, wanted); });
-    std::erase_if(binary.unread, [&](const UnreadCode& code) {
+    std::erase_if(binary.unread, [&](const resources::UnreadCode& code) {
       return !code.target.empty() && !is_selected(code.target, wanted);
     });
   }
@@ -41,9 +42,10 @@ void keep_targets(std::vector<Binary>& binaries, const std::vector<std::string>&
 /// The names of each symbol, made once however many targets and files have it.
 class KernelNames {
  public:
-  KernelNames(const std::vector<Binary>& binaries, const std::vector<std::string>& selectors) {
-    for (const Binary& binary : binaries) {
-      for (const CompiledKernel& kernel : binary.kernels) {
+  KernelNames(const std::vector<resources::Binary>& binaries,
+              const std::vector<std::string>& selectors) {
+    for (const resources::Binary& binary : binaries) {
+      for (const resources::CompiledKernel& kernel : binary.kernels) {
         if (places_.try_emplace(kernel.symbol, names_.size()).second) {
           names_.push_back(kernel.symbol);
         }
@@ -55,7 +57,7 @@ class KernelNames {
 
     selected_.assign(names.size(), selectors.empty());
     for (const std::string& selector : selectors) {
-      if (!select_by_name(demangled(selector), names, short_names_, selected_)) {
+      if (!analysis::select_by_name(demangled(selector), names, short_names_, selected_)) {
         throw UsageError("no kernel matches '{}'. There are {}", selector,
                          list_some(short_names_, 5));
       }
@@ -63,14 +65,15 @@ class KernelNames {
   }
 
   /// The selected kernels, with equal copies counted as one.
-  std::vector<KernelResources> name(std::vector<CompiledKernel> compiled) const {
-    std::vector<std::vector<CompiledKernel*>> by_symbol(names_.size());
-    for (CompiledKernel& kernel : compiled) by_symbol[places_.at(kernel.symbol)].push_back(&kernel);
+  std::vector<KernelResources> name(std::vector<resources::CompiledKernel> compiled) const {
+    std::vector<std::vector<resources::CompiledKernel*>> by_symbol(names_.size());
+    for (resources::CompiledKernel& kernel : compiled)
+      by_symbol[places_.at(kernel.symbol)].push_back(&kernel);
     std::vector<KernelResources> kernels;
     for (size_t i = 0; i < by_symbol.size(); ++i) {
       if (!selected_[i]) continue;
       std::ranges::sort(by_symbol[i], [](const auto* a, const auto* b) { return *a < *b; });
-      for (CompiledKernel* kernel : by_symbol[i]) {
+      for (resources::CompiledKernel* kernel : by_symbol[i]) {
         if (!kernels.empty() && kernels.back().compiled == *kernel) {
           ++kernels.back().copies;
         } else {
@@ -91,7 +94,7 @@ class KernelNames {
 /// Less is more urgent: a kernel that cannot run, then spills to memory, scratch, other spills, and
 /// low occupancy.
 auto urgency(const KernelResources& kernel) {
-  const CompiledKernel& compiled = kernel.compiled;
+  const resources::CompiledKernel& compiled = kernel.compiled;
   const double percent = kernel.occupancy ? kernel.occupancy->percent : 100;
   const auto most = [](int64_t count) { return -std::max<int64_t>(count, 0); };
   return std::tuple(percent > 0, compiled.uses_scratch() ? most(compiled.vgpr_spills) : 0,
@@ -117,8 +120,8 @@ std::vector<TargetSummary> summarize(const std::vector<KernelResources>& kernels
   return summaries;
 }
 
-void note_unread(const std::vector<UnreadCode>& unread, ResourceReport& report) {
-  for (const UnreadCode& code : std::set(unread.begin(), unread.end())) {
+void note_unread(const std::vector<resources::UnreadCode>& unread, ResourceReport& report) {
+  for (const resources::UnreadCode& code : std::set(unread.begin(), unread.end())) {
     report.notes.push_back({NoteCode::code_not_read,
                             fmt::format("Not read{}{}: {}.", code.target.empty() ? "" : " for ",
                                         code.target, code.what)});
@@ -127,9 +130,9 @@ void note_unread(const std::vector<UnreadCode>& unread, ResourceReport& report) 
 }
 
 void describe_kernels(const WhatIf& what_if, const Catalog& catalog, ResourceReport& report) {
-  std::map<std::string_view, OccupancyCalculator> calculators;
+  std::map<std::string_view, analysis::OccupancyCalculator> calculators;
   for (KernelResources& kernel : report.kernels) {
-    const std::string_view arch = arch_of(kernel.compiled.target);
+    const std::string_view arch = resources::arch_of(kernel.compiled.target);
     calculators.try_emplace(arch, arch, catalog).first->second.describe(kernel, what_if);
   }
   std::vector<std::string> unknown;
@@ -148,12 +151,12 @@ void describe_kernels(const WhatIf& what_if, const Catalog& catalog, ResourceRep
 
 }  // namespace
 
-std::vector<ResourceReport> list_resources(std::vector<Binary> binaries, const ResourceQuery& query,
-                                           const Catalog& catalog) {
+std::vector<ResourceReport> list_resources(std::vector<resources::Binary> binaries,
+                                           const ResourceQuery& query, const Catalog& catalog) {
   keep_targets(binaries, query.targets);
   const KernelNames names(binaries, query.kernels);
   std::vector<ResourceReport> reports;
-  for (Binary& binary : binaries) {
+  for (resources::Binary& binary : binaries) {
     ResourceReport& report =
         reports.emplace_back(ResourceSummary{binary.path, query.what_if.dynamic_lds});
     report.kernels = names.name(std::move(binary.kernels));

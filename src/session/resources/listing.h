@@ -12,7 +12,7 @@ namespace ridge::session {
 
 /// One report for each binary, in which a kernel has the same short name. Throws a UsageError for
 /// a filter that matches nothing in any of them.
-std::vector<ResourceReport> list_resources(std::vector<Binary> binaries, const ResourceQuery& query,
-                                           const Catalog& catalog);
+std::vector<ResourceReport> list_resources(std::vector<resources::Binary> binaries,
+                                           const ResourceQuery& query, const Catalog& catalog);
 
 }  // namespace ridge::session

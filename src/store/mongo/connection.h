@@ -10,7 +10,7 @@
 
 #include "store/server.h"
 
-namespace ridge {
+namespace ridge::store {
 
 struct MongoBytes {
   std::string_view bytes;
@@ -46,7 +46,8 @@ class MongoConnection {
                     const std::function<void(const MongoDocument&)>& visit) = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::store
 
 /// What the module exports. The caller owns the result.
-extern "C" ridge::MongoConnection* ridge_connect_to_mongo(const ridge::DatabaseServer& server);
+extern "C" ridge::store::MongoConnection* ridge_connect_to_mongo(
+    const ridge::store::DatabaseServer& server);

@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "import/rocprof_compute/sysinfo.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 constexpr std::string_view kIndexField = "index";
@@ -59,7 +59,7 @@ DocumentSource system_source(const ImportRequest& request) {
   row.emplace_back("gpu_model", device.model);
   row.emplace_back("gpu_arch", device.arch);
   for (const auto& [fact, value] : device.facts) {
-    row.emplace_back(column_of_fact(fact), exact_text(value));
+    row.emplace_back(import::column_of_fact(fact), exact_text(value));
   }
   // The dashboard divides by this, which most releases do not record.
   if (device.detail("hbm_bw").empty()) {
@@ -68,13 +68,13 @@ DocumentSource system_source(const ImportRequest& request) {
       row.emplace_back("hbm_bw", exact_text(roofs.levels.front().data_sheet));
     }
   }
-  return source_of_row(kSysinfoFile, 0, std::move(row));
+  return source_of_row(import::kSysinfoFile, 0, std::move(row));
 }
 
 DocumentSource roofs_source(const MeasuredRoofs& roofs, size_t index) {
   TextRow row = {{"device", std::to_string(roofs.device)}};
   for (const auto& [name, rate] : roofs.rates) row.emplace_back(name, exact_text(rate));
-  return source_of_row(kRoofsFile, index, std::move(row));
+  return source_of_row(import::kRoofsFile, index, std::move(row));
 }
 
 /// One rank's dispatches, as rows of tables.
@@ -232,4 +232,4 @@ std::string collection_text(MongoConnection& connection, const MongoCollection& 
   return text;
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

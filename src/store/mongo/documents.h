@@ -8,7 +8,7 @@
 #include "store/mongo/connection.h"
 #include "store/store.h"
 
-namespace ridge {
+namespace ridge::store {
 
 // rocprof-compute 3.3 stores each CSV file of a workload as a collection, and each row as a
 // document with its number in "index".
@@ -28,4 +28,4 @@ std::vector<DocumentSource> document_sources(const ImportRequest& request);
 /// The way back: a collection as the text of a CSV file.
 std::string collection_text(MongoConnection& connection, const MongoCollection& collection);
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 constexpr const char* kLeases = "ridge_leases";
@@ -77,4 +77,4 @@ void WorkloadLease::renew() {
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "store/mongo/connection.h"
 
-namespace ridge {
+namespace ridge::store {
 
 /// The database in which rocprof-compute lists the workloads.
 inline constexpr const char* kNamesDatabase = "workload_names";
@@ -39,4 +39,4 @@ class WorkloadLease {
   std::string holder_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -15,7 +15,7 @@
 #include "store/mongo/documents.h"
 #include "store/mongo/lease.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 constexpr std::string_view kDatabasePrefix = "rocprofiler-compute_";
@@ -249,4 +249,4 @@ std::unique_ptr<Store> open_mongo_store(const DatabaseServer& server) {
   return std::make_unique<MongoStore>(server);
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

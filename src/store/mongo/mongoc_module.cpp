@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "store/mongo/connection.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 template <class T>
@@ -188,11 +188,11 @@ class MongocConnection final : public MongoConnection {
 };
 
 }  // namespace
-}  // namespace ridge
+}  // namespace ridge::store
 
-ridge::MongoConnection* ridge_connect_to_mongo(const ridge::DatabaseServer& server) {
+ridge::store::MongoConnection* ridge_connect_to_mongo(const ridge::store::DatabaseServer& server) {
   mongoc_init();
   // Its warnings would repeat the URL, and add lines to an error.
   mongoc_log_set_handler(nullptr, nullptr);
-  return new ridge::MongocConnection(server);
+  return new ridge::store::MongocConnection(server);
 }

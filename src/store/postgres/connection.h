@@ -6,7 +6,7 @@
 
 #include "store/server.h"
 
-namespace ridge {
+namespace ridge::store {
 
 /// What Ridge needs of libpq, which lives in a module. Every failure is an Error of one line.
 /// Closing it rolls back what was not committed.
@@ -27,8 +27,8 @@ class PostgresConnection {
   virtual void end_copy() = 0;
 };
 
-}  // namespace ridge
+}  // namespace ridge::store
 
 /// What the module exports. The caller owns the result.
-extern "C" ridge::PostgresConnection* ridge_connect_to_postgres(
-    const ridge::DatabaseServer& server);
+extern "C" ridge::store::PostgresConnection* ridge_connect_to_postgres(
+    const ridge::store::DatabaseServer& server);

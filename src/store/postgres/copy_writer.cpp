@@ -8,7 +8,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 constexpr std::string_view kCopySignature("PGCOPY\n\xff\r\n\0", 11);
@@ -82,4 +82,4 @@ void CopyWriter::finish() {
   connection_.end_copy();
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

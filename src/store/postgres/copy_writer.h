@@ -9,7 +9,7 @@
 
 #include "store/postgres/connection.h"
 
-namespace ridge {
+namespace ridge::store {
 
 /// Loads rows into one table of an import, in the binary form of COPY, which keeps every bit of a
 /// number. Integers go to bigint and doubles to float8. NaN and empty text become NULL, and text is
@@ -65,4 +65,4 @@ class CopyWriter {
   std::string buffer_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "store/postgres/connection.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 using ConnectionHandle = std::unique_ptr<PGconn, decltype(&PQfinish)>;
@@ -157,8 +157,9 @@ class LibpqConnection final : public PostgresConnection {
 };
 
 }  // namespace
-}  // namespace ridge
+}  // namespace ridge::store
 
-ridge::PostgresConnection* ridge_connect_to_postgres(const ridge::DatabaseServer& server) {
-  return new ridge::LibpqConnection(server);
+ridge::store::PostgresConnection* ridge_connect_to_postgres(
+    const ridge::store::DatabaseServer& server) {
+  return new ridge::store::LibpqConnection(server);
 }

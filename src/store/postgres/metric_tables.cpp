@@ -5,7 +5,7 @@
 #include "query/query.h"
 #include "store/postgres/copy_writer.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 /// A row of a table, under all the normalisations that give it the same values.
@@ -96,4 +96,4 @@ void copy_metrics(PostgresConnection& connection, int64_t import_id,
   measurements.finish();
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

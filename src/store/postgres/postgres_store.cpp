@@ -14,7 +14,7 @@
 #include "store/postgres/result_tables.h"
 #include "store/postgres/schema.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 constexpr size_t kFilePartBytes = size_t{4} << 20;
@@ -158,4 +158,4 @@ std::unique_ptr<Store> open_postgres_store(const DatabaseServer& server) {
   return std::make_unique<PostgresStore>(server);
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

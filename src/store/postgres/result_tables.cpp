@@ -11,7 +11,7 @@
 #include "store/postgres/copy_writer.h"
 #include "view/roofline/geometry.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 void add_summary(CopyWriter& table, const WorkloadReport& report) {
@@ -149,4 +149,4 @@ void copy_results(PostgresConnection& connection, int64_t import_id, const Workl
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

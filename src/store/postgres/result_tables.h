@@ -5,9 +5,9 @@
 #include "report/report.h"
 #include "store/postgres/connection.h"
 
-namespace ridge {
+namespace ridge::store {
 
 /// Loads all of a report but its metrics: the system, kernels, verdicts, notes and rooflines.
 void copy_results(PostgresConnection& connection, int64_t import_id, const WorkloadReport& report);
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-namespace ridge {
+namespace ridge::store {
 namespace {
 
 constexpr std::string_view kSchemaVersion = "1";
@@ -35,4 +35,4 @@ void ensure_schema(PostgresConnection& connection) {
   connection.run("commit");
 }
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -2,7 +2,7 @@
 
 #include "store/postgres/connection.h"
 
-namespace ridge {
+namespace ridge::store {
 
 /// schema.sql, which the build compiles in.
 extern const char* const kSchemaSql;
@@ -13,4 +13,4 @@ bool has_schema(PostgresConnection& connection);
 /// Creates them if it has none. Any number of programs may do so at once.
 void ensure_schema(PostgresConnection& connection);
 
-}  // namespace ridge
+}  // namespace ridge::store

@@ -6,7 +6,7 @@
 #include "analysis/comparison/totals.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 void add_damage(const WorkloadReport& workload, std::string_view run,
@@ -59,4 +59,4 @@ std::vector<Reason> doubts_about_data(const Comparison& comparison, bool rests_o
   return reasons;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

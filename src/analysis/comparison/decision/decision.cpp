@@ -10,7 +10,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 Reason decide_on_check(const CheckResult& check) {
@@ -138,4 +138,4 @@ std::optional<Decision> decide(const Comparison& comparison, const ComparisonReq
   return Decision{answer, std::move(reasons)};
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

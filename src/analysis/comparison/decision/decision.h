@@ -6,11 +6,11 @@
 #include "analysis/comparison/request.h"
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Rules on the request's check, expectations and gate. Nothing if it has none of them.
 /// With any `doubts` about the data, times and counts decide nothing.
 std::optional<Decision> decide(const Comparison& comparison, const ComparisonRequest& request,
                                const std::vector<Reason>& doubts);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -9,7 +9,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr std::string_view kSpeedup = "speedup";
@@ -170,4 +170,4 @@ Reason Expectation::evaluate(const KernelPair& pair, const WorkloadPair& workloa
           fmt::format("{} {} for {}: {}.", text_, result, pair.title(), join(facts, ", "))};
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

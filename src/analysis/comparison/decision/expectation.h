@@ -7,7 +7,7 @@
 #include "formula/program.h"
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// A hypothesis about a kernel after a change: "lds.conflict_share < 5". Besides metrics and
 /// counters it may name `speedup`, and `before.KEY` for a value in the run before.
@@ -33,4 +33,4 @@ class Expectation {
   Program program_;
 };
 
-}  // namespace ridge
+}  // namespace ridge::analysis

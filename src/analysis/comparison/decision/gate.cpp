@@ -12,7 +12,7 @@
 #include "base/ranges.h"
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 class Gate {
@@ -129,4 +129,4 @@ std::vector<Reason> decide_on_gate(const Comparison& comparison, double percent)
   return Gate(comparison, percent).rule();
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 #include "base/number_text.h"
 #include "base/ranges.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// The host is so much noisier than the GPU that the gaps between kernels can grow by this factor
@@ -83,4 +83,4 @@ void check_against_timelines(const Comparison& comparison, double bound,
   }
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

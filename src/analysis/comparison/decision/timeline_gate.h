@@ -4,7 +4,7 @@
 
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// The time of the kernels is not all of a program's time: they may overlap, and have gaps between
 /// them. Where two timelines contradict the gate's reasons, this makes those inconclusive or adds
@@ -12,4 +12,4 @@ namespace ridge {
 void check_against_timelines(const Comparison& comparison, double bound,
                              std::vector<Reason>& reasons);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -6,7 +6,7 @@
 
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Takes out of both lists, and returns in the order of the first, the items that share a key with
 /// exactly one item of the other list and none of their own.
@@ -29,4 +29,4 @@ std::vector<Both<T>> take_unique_matches(Both<std::vector<T>>& items, const KeyO
   return matches;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -16,7 +16,7 @@
 #include "base/text.h"
 #include "model/short_name.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 constexpr double kMinorShare = 0.01;
@@ -300,4 +300,4 @@ void pair_kernels(const ComparisonRequest& request, Comparison& comparison) {
   if (request.kernels.empty() && !is_alone) mark_minor_shapes(comparison);
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -3,7 +3,7 @@
 #include "analysis/comparison/request.h"
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// Whether it takes so little of both runs' time that the gate need not judge it by itself.
 bool is_too_small(const KernelPair& pair);
@@ -15,4 +15,4 @@ bool is_one_workload(const WorkloadPair& workload);
 /// nothing, or several kernels where it must name one.
 void pair_kernels(const ComparisonRequest& request, Comparison& comparison);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 /// What stands before a lambda's number, as GNU's, LLVM's and EDG's demanglers spell it.
@@ -88,4 +88,4 @@ std::vector<Both<size_t>> match_renumbered(const Both<std::vector<NumberedKernel
   return matches;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

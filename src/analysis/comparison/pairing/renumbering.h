@@ -5,7 +5,7 @@
 
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// A kernel, as far as it takes to find it under another number.
 struct NumberedKernel {
@@ -18,4 +18,4 @@ struct NumberedKernel {
 /// of each such series that differs between the runs: in order, and so that their times fit best.
 std::vector<Both<size_t>> match_renumbered(const Both<std::vector<NumberedKernel>>& kernels);
 
-}  // namespace ridge
+}  // namespace ridge::analysis

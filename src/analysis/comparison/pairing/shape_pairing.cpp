@@ -6,7 +6,7 @@
 
 #include "analysis/comparison/pairing/match.h"
 
-namespace ridge {
+namespace ridge::analysis {
 namespace {
 
 using Entry = const KernelReport*;
@@ -76,4 +76,4 @@ std::vector<KernelPair> pair_shapes(Both<ShapeEntries>& shapes) {
   return pairs;
 }
 
-}  // namespace ridge
+}  // namespace ridge::analysis

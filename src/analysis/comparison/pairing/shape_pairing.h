@@ -4,7 +4,7 @@
 
 #include "report/comparison.h"
 
-namespace ridge {
+namespace ridge::analysis {
 
 /// The entries of one kernel, each of one launch shape.
 using ShapeEntries = std::vector<const KernelReport*>;
@@ -15,4 +15,4 @@ inline const Launch& launch_of(const KernelReport& entry) { return entry.shapes.
 /// with which. Takes those that it pairs out of `shapes`.
 std::vector<KernelPair> pair_shapes(Both<ShapeEntries>& shapes);
 
-}  // namespace ridge
+}  // namespace ridge::analysis
