@@ -121,8 +121,9 @@ Scheduler::Need Scheduler::review(const Site& site, std::optional<uint32_t> call
   if (auto covering = site.shape->measured | std::views::filter(covers)) {
     const bool can_rotate =
         method_ == Method::kCheapest && !site.unsteady && site.launches >= kLaunchesOfLongLoop;
-    if (!can_rotate || !std::ranges::all_of(covering, &Measured::is_distorted))
+    if (!can_rotate || !std::ranges::all_of(covering, &Measured::is_distorted)) {
       return Need::kNothing;
+    }
     // One site does it for all that are like it.
     covering.front().is_distorted = false;
     return Need::kRotation;

@@ -75,8 +75,9 @@ bool is_real_folder(const fs::path& path) { return fs::is_directory(fs::symlink_
 void remove_own_files(const fs::path& folder, const std::function<bool(const fs::path&)>& stays) {
   fs::remove(folder / import::kManifestFile);
   for (const fs::path& file : list_folder(folder)) {
-    if (has_name_of_ours(file) && !is_real_folder(file) && !stays(file.filename()))
+    if (has_name_of_ours(file) && !is_real_folder(file) && !stays(file.filename())) {
       fs::remove(file);
+    }
   }
 }
 

@@ -68,8 +68,9 @@ void add_measured_roofs(CheckedDevice& device, const Facts& model, const Overrid
   auto chosen = rows.begin();
   if (overrides.roof_device) {
     chosen = std::ranges::find(rows, *overrides.roof_device, &MeasuredRoofs::device);
-    if (chosen == rows.end())
+    if (chosen == rows.end()) {
       throw UsageError("{} has no device {}", import::kRoofsFile, *overrides.roof_device);
+    }
   }
   if (chosen == rows.end()) return;
   for (const auto& [name, rate] : chosen->rates) device.device.facts[fact_of_column(name)] = rate;

@@ -1,5 +1,7 @@
 #include "import/runs/wave_checks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>

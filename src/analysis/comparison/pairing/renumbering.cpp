@@ -23,8 +23,9 @@ using Series = std::vector<const NumberedKernel*>;
 
 std::string without_numbers(std::string_view name) {
   constexpr std::string_view kDigits = "0123456789";
-  if (name.starts_with("triton_"))
+  if (name.starts_with("triton_")) {
     return std::string(name.substr(0, name.find_last_not_of(kDigits) + 1));
+  }
   std::string kept;
   for (const char c : name) {
     const auto is_last = [&](std::string_view mark) { return kept.ends_with(mark); };
