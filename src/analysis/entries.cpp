@@ -237,6 +237,9 @@ std::vector<size_t> Entries::finish(const KernelNames& names, WorkloadReport& re
     chosen.push_back(i);
     describe(entry, names, report.total_ns);
   }
+  if (chosen.empty() && !query_.selection.entry.empty()) {
+    throw UsageError("the filters leave no entry '{}'", query_.selection.entry);
+  }
   if (chosen.empty()) throw UsageError("no dispatch passes all the filters at once");
   std::ranges::stable_sort(chosen, std::greater(), [&](size_t entry) {
     return entries_[entry].report.durations.value_or(Durations()).total;

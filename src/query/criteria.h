@@ -8,6 +8,13 @@
 
 namespace ridge::inline query {
 
+/// Says what came of the user's test of correctness.
+struct CheckResult {
+  std::string command;
+  /// This is empty if it passed.
+  std::string failure;
+};
+
 /// Says how two runs are compared, and what is to be decided from that.
 struct Criteria {
   /// These kernels are paired whatever their names. Each has a selector for each run.
@@ -24,8 +31,7 @@ struct Criteria {
   /// The user states that the run after computes the same result, even if it does less work.
   bool same_result = false;
 
-  /// This shell command tests correctness.
-  std::optional<std::string> check_command;
+  std::optional<CheckResult> check;
   /// Each is a comparison that must hold, such as "lds.conflict_share < 5".
   std::vector<std::string> hypotheses;
   std::optional<double> fail_if_slower_percent;

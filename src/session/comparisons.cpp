@@ -2,19 +2,10 @@
 
 #include "analysis/comparison/comparison.h"
 #include "analysis/comparison/plan.h"
-#include "base/process/process.h"
 #include "session/session.h"
 
 namespace ridge::session {
 namespace {
-
-analysis::CheckResult run_check(const std::string& command) {
-  // Standard output is for the result alone.
-  const Ending ending =
-      run_to_end({.arguments = {"/bin/sh", "-c", "exec >&2\n" + command}, .label = "The check"});
-  if (ending.interrupted) ending.require_success();
-  return {command, ending.failure};
-}
 
 std::shared_ptr<const WorkloadReport> shared(WorkloadReport report) {
   return std::make_shared<const WorkloadReport>(std::move(report));
@@ -38,17 +29,13 @@ Comparison Session::compare_kernels(Both<size_t> workloads, Both<size_t> kernels
 Comparison Session::compare(Both<size_t> workloads, const Query& query, const Criteria& criteria,
                             const Both<std::vector<std::string>>& kernels) const {
   const analysis::ComparisonPlan plan(query, criteria, catalog());
-  std::optional<analysis::CheckResult> check;
-  if (criteria.check_command) check = run_check(*criteria.check_command);
   const auto side = [&](size_t workload, Query own, const std::vector<std::string>& only) {
     own.selection.kernels = only;
     return shared(report(workload, own));
   };
   const auto before = side(workloads.before, plan.query_before(), kernels.before);
   const auto after = side(workloads.after, plan.query_after(*before), kernels.after);
-  analysis::ComparisonRequest request = plan.request(*before);
-  request.check = std::move(check);
-  return analysis::compare({before, after}, request);
+  return analysis::compare({before, after}, plan.request(*before));
 }
 
 std::vector<Comparison> Session::compare_with_first(const Query& query) const {

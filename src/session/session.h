@@ -92,7 +92,7 @@ class Session {
   /// query names no block, kernels get their shares of the chip's peaks.
   Trace trace(Query query) const;
 
-  /// Runs the criteria's check first. The query's tables are set side by side.
+  /// The query's tables are set side by side.
   Comparison compare(Both<size_t> workloads, const Query& query, const Criteria& criteria) const;
   /// Compares one kernel of each, given by KernelReport::index. No other is measured.
   Comparison compare_kernels(Both<size_t> workloads, Both<size_t> kernels, Query query) const;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -10,13 +9,6 @@
 #include "query/criteria.h"
 
 namespace ridge::analysis {
-
-/// Says what came of the user's test of correctness.
-struct CheckResult {
-  std::string command;
-  /// This is empty if it passed.
-  std::string failure;
-};
 
 /// Adds to the user's criteria all that a ComparisonPlan derives from them and from the query.
 struct ComparisonRequest : Criteria {
@@ -29,7 +21,6 @@ struct ComparisonRequest : Criteria {
   std::set<std::string> rows;
   bool every_row = false;
 
-  std::optional<CheckResult> check;
   std::vector<Expectation> expectations;
 
   bool asks_for_decision() const {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/error.h"
+#include "base/process/process.h"
 #include "base/text.h"
 #include "cli/destination.h"
 #include "cli/flags/query_flags.h"
@@ -27,6 +28,14 @@ double parse_percent(std::string_view flag, std::string_view text) {
   const auto percent = to_double(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
   if (!(percent >= 0)) throw UsageError("{} takes a percentage from 0 up, not '{}'", flag, text);
   return *percent;
+}
+
+CheckResult run_check(const std::string& command) {
+  // Standard output is for the result alone.
+  const Ending ending =
+      run_to_end({.arguments = {"/bin/sh", "-c", "exec >&2\n" + command}, .label = "The check"});
+  if (ending.interrupted) ending.require_success();
+  return {command, ending.failure};
 }
 
 /// The answer is also the exit status.
@@ -117,8 +126,7 @@ Criteria CompareCommand::criteria() const {
   }
   // An unset variable in a script must not pass for a test.
   if (check_ && trim(*check_).empty()) throw UsageError("--check needs a command");
-  Criteria criteria{
-      .same_result = same_result_, .check_command = check_, .hypotheses = expectations_};
+  Criteria criteria{.same_result = same_result_, .hypotheses = expectations_};
   std::ranges::transform(pairs_, std::back_inserter(criteria.pairs), parse_pair);
   if (tolerance_) criteria.tolerance_percent = parse_percent("--tolerance", *tolerance_);
   if (run_noise_) criteria.run_noise_percent = parse_percent("--run-noise", *run_noise_);
@@ -148,10 +156,12 @@ void CompareCommand::write(const Comparison& comparison) const {
 }
 
 void CompareCommand::run() const {
-  const Criteria wanted = criteria();
+  Criteria wanted = criteria();
   Query query = flags_.query();
   query.metrics.blocks = blocks_;
   query.metrics.every_block = query.metrics.every_channel = all_;
+  // The check may be what records the run after.
+  if (check_) wanted.check = run_check(*check_);
   const session::Session session = flags_.open({before_, after_.value_or(before_)});
   const Comparison comparison =
       session.compare({session.sole_workload_of(0), session.sole_workload_of(1)}, query, wanted);

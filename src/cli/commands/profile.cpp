@@ -232,7 +232,7 @@ void ProfileCommand::add_roofs(const collect::Machine& machine, const Chip& chip
   }
 }
 
-collect::Request ProfileCommand::request(const Catalog& catalog, const Chip& chip) const {
+collect::Request ProfileCommand::request(const Catalog& catalog, const Chip& chip) const try {
   collect::DispatchFilter filter{.kernels = without_nicknames(kernels_),
                                  .launches = parse_launches(launches_)};
   if (!count_collectives_) filter.excluded = catalog.definitions().counters.collectives;
@@ -242,6 +242,11 @@ collect::Request ProfileCommand::request(const Catalog& catalog, const Chip& chi
           .join_by = join_by_,
           .timeline = timeline_,
           .sampling = metrics_.sampling(chip)};
+} catch (const UsageError& error) {
+  if (chip.reads_counters()) throw;
+  // A chip without formulas lacks most blocks, so no other choice of them would help.
+  throw InputError("{}. Ridge has no formulas for a {}; 'ridge trace' works on it", error.what(),
+                   chip.arch());
 }
 
 void ProfileCommand::run() const {
