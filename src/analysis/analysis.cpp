@@ -188,7 +188,8 @@ WorkloadReport Analysis::finish(const Recording& last) && {
   measure(last, entry_of_dispatch, make_room, hand_over);
 
   registers_.finish(report_);
-  note_rejected_roofs(device_, report_);
+  // A verdict has the same notes whether or not a front end draws the roofline beside it.
+  note_rejected_roofs(device_, rules_ || roofline_, report_);
   if (roofline_) report_.roofs = roofline_->roofs(report_);
   parallel_for(kernels.size(), [&](size_t i) {
     const auto found = disagreements_.find(entries[i]);

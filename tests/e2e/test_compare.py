@@ -221,7 +221,8 @@ def test_a_missing_metric_stays_missing(ridge, runs):
     paths = runs(launches(**conflicts(80)), launches(SQ_WAVES=1))
     pair = only_pair(ridge, *paths, "-b", "lds.conflict_share")
     (metric,) = pair["metrics"]
-    assert metric["after"] == {"value": None, "missing": "not collected"}
+    figures = dict.fromkeys(["value", "min", "median", "max"])
+    assert metric["after"] == {**figures, "missing": "not collected"}
     assert (metric["difference"], metric["percent"], pair["moved"]) == (None, None, [])
     row = ridge.ok("compare", *paths, "-b", "lds.conflict_share").splitlines()[-1]
     assert row.split()[-4:] == ["80.00", "not", "collected", "%"]

@@ -163,7 +163,7 @@ def test_every_rule_and_doubt_has_a_case():
     # registers.stack needs a compiled kernel, which test_binary_join.py has.
     cases = [*ROOTS, *FINDINGS, "registers.stack"]
     assert sorted(re.findall(r"^  - name: (\S+)", after_units, re.M)) == sorted(cases)
-    reasons = re.findall(r'^    because: "?(.*?)"?$', RULES, re.M)
+    reasons = re.findall(r'^    because:(?:\n +amd:)? "?(.*?)"?$', RULES, re.M)
     assert len(reasons) == RULES.count("confidence:") == len(DOUBTS)
     assert [[end for end in DOUBTS if reason.endswith(end)] for reason in reasons] == [
         [end] for end in DOUBTS

@@ -188,6 +188,7 @@ std::optional<double> CheckedDevice::fact(std::string_view name) const {
 DeviceReport CheckedDevice::report() const {
   DeviceReport report{
       .arch = device.arch, .model = device.model, .vendor = chip.vendor(), .terms = chip.terms()};
+  report.chart = chip.chart();
   report.vocabulary.assign(chip.vocabulary().begin(), chip.vocabulary().end());
   if (const auto cus = fact("compute_units")) report.compute_units = std::llround(*cus);
   if (!device.model.empty()) report.fields.emplace_back("gpu_model", device.model);

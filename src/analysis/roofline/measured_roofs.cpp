@@ -89,10 +89,10 @@ void add_measured_roofs(CheckedDevice& device, const Facts& model, const Overrid
   }
 }
 
-void note_rejected_roofs(const CheckedDevice& device, WorkloadReport& report) {
+void note_rejected_roofs(const CheckedDevice& device, bool all, WorkloadReport& report) {
   std::vector<std::string> roofs;
   for (const auto& [definition, percent] : device.rejected_roofs) {
-    if (!contains(report.quantities, definition->roof, &QuantityInfo::key)) continue;
+    if (!all && !contains(report.quantities, definition->roof, &QuantityInfo::key)) continue;
     roofs.push_back(fmt::format("{} ({:.0f}%)", device.chip.with_words(definition->name), percent));
   }
   if (roofs.empty()) return;

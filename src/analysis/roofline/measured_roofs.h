@@ -11,7 +11,7 @@ namespace ridge::analysis {
 /// row.
 void add_measured_roofs(CheckedDevice& device, const Facts& model, const Overrides& overrides);
 
-/// Tells of the roofs that were not used, where the report would have shown or used them.
-void note_rejected_roofs(const CheckedDevice& device, WorkloadReport& report);
+/// Tells of the roofs that were not used: of `all`, or else of those that the report would show.
+void note_rejected_roofs(const CheckedDevice& device, bool all, WorkloadReport& report);
 
 }  // namespace ridge::analysis
