@@ -8,7 +8,6 @@
 
 #include "analysis/redaction.h"
 #include "base/ranges.h"
-#include "base/text.h"
 #include "report/description/private_text.h"
 
 namespace ridge::analysis {

@@ -25,13 +25,13 @@ bool earlier_in_program(const InstructionReport& a, const InstructionReport& b) 
 
 }  // namespace
 
-void SampleAnalysis::MetricAccumulator::add(const SampledInstruction& instruction) {
+void SampleAnalysis::SampleSum::add(const SampledInstruction& instruction) {
   samples += instruction.samples;
   if (instruction.issued != kUnknown) issued = issued.value_or(0) + instruction.issued;
   for (const auto& [reason, stalled] : instruction.stalls) stalls[reason] += stalled;
 }
 
-SampleCount SampleAnalysis::MetricAccumulator::count(int64_t whole) const {
+SampleCount SampleAnalysis::SampleSum::count(int64_t whole) const {
   SampleCount result{samples, percent_of(samples, whole), issued};
   for (const auto& [reason, stalled] : stalls) {
     result.stalls.push_back({reason, stalled, percent_of(stalled, samples)});
@@ -41,13 +41,13 @@ SampleCount SampleAnalysis::MetricAccumulator::count(int64_t whole) const {
 }
 
 void SampleAnalysis::Kernel::list(const Query& query, SampledKernel& report) const {
-  for (const auto& [key, accumulator] : instructions) {
+  for (const auto& [key, sum] : instructions) {
     const auto& [offset, source, text] = key;
     report.instructions.push_back({offset == kUnknown ? std::nullopt : std::optional(offset), text,
-                                   source, accumulator.count(all.samples)});
+                                   source, sum.count(all.samples)});
   }
-  for (const auto& [source, accumulator] : lines) {
-    report.lines.push_back({source, accumulator.count(all.samples)});
+  for (const auto& [source, sum] : lines) {
+    report.lines.push_back({source, sum.count(all.samples)});
   }
   report.instruction_count = instructions.size();
   report.line_count = lines.size();

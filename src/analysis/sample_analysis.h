@@ -3,9 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <tuple>
-#include <vector>
 
 #include "analysis/kernel_names.h"
 #include "catalog/definitions.h"
@@ -26,7 +24,7 @@ class SampleAnalysis {
                                        const Definitions& definitions) const;
 
  private:
-  struct MetricAccumulator {
+  struct SampleSum {
     int64_t samples = 0;
     std::optional<int64_t> issued;
     std::map<std::string, int64_t, std::less<>> stalls;
@@ -36,17 +34,17 @@ class SampleAnalysis {
   };
 
   struct Kernel {
-    MetricAccumulator all;
+    SampleSum all;
     /// By offset, source and text.
-    std::map<std::tuple<int64_t, InlineStack, std::string>, MetricAccumulator> instructions;
-    std::map<InlineStack, MetricAccumulator> lines;
+    std::map<std::tuple<int64_t, InlineStack, std::string>, SampleSum> instructions;
+    std::map<InlineStack, SampleSum> lines;
 
     void list(const Query& query, SampledKernel& report) const;
   };
 
   std::optional<PcSamples::Method> method_;
   std::map<std::string, Kernel> kernels_;
-  MetricAccumulator all_;
+  SampleSum all_;
 };
 
 }  // namespace ridge::analysis

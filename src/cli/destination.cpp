@@ -7,11 +7,11 @@
 #include "base/io/input_files.h"
 #include "base/io/staged_output.h"
 #include "base/text.h"
+#include "collect/workload_folder.h"
 #include "import/ridge/ridge_format.h"
 #include "import/rocprof_compute/rocprof_compute.h"
 #include "import/rocprof_compute/sysinfo.h"
-#include "import/rocprofv3/rocprofv3.h"
-#include "numerics/record.h"
+#include "import/rocprofv3/rocprofv3_output.h"
 
 namespace ridge::cli {
 namespace {

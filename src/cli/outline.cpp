@@ -1,6 +1,5 @@
 #include "cli/outline.h"
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "base/text.h"

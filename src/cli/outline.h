@@ -1,10 +1,8 @@
 #pragma once
 
-#include "report/outline.h"
+#include <CLI/CLI.hpp>
 
-namespace CLI {
-class App;
-}
+#include "report/outline.h"
 
 namespace ridge::cli {
 

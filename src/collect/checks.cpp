@@ -5,10 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "collect/checks/amd_driver.h"
-#include "collect/checks/amd_gpus.h"
-#include "collect/checks/nvidia.h"
-#include "collect/checks/rocm.h"
+#include "collect/checks/vendor_checks.h"
 #include "collect/machine.h"
 
 namespace ridge::collect {

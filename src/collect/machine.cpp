@@ -49,15 +49,11 @@ void add_details(Gpus& gpus, const Device& host) {
   }
 }
 
-template <class Gpus>
-std::vector<Device> devices_of(const Gpus& gpus) {
-  return mapped(gpus, [](const auto& gpu) { return gpu.device; });
-}
-
 }  // namespace
 
 std::vector<Device> Machine::devices() const {
-  return vendor == Vendor::kAmd ? devices_of(amd.visible) : devices_of(nvidia.gpus);
+  return vendor == Vendor::kAmd ? mapped(amd.visible, &amd::Gpu::device)
+                                : mapped(nvidia.gpus, &nvidia::Gpu::device);
 }
 
 Machine inspect_machine(const Catalog& catalog) {

@@ -113,10 +113,8 @@ void require_wanted_launches(const Recording& recording, const DispatchFilter& f
     size_t launches = 0;
     std::string name;
   };
-  std::vector<Seen> kernels;
-  for (const std::string& name : recording.shapes.kernels()) {
-    kernels.push_back({.name = short_kernel_name(name)});
-  }
+  auto kernels = mapped(recording.shapes.kernels(),
+                        [](const auto& name) { return Seen{.name = short_kernel_name(name)}; });
   for (const DispatchStatistics all(recording, {});
        const DispatchStatistics::Entry& entry : all.entries()) {
     Seen& kernel = kernels[recording.shapes[entry.shape].kernel];

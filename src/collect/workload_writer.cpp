@@ -43,11 +43,7 @@ void write_table(const fs::path& path, const std::vector<std::string_view>& head
 }
 
 void write_if_known(CsvText& csv, int64_t value) {
-  if (value == kUnknown) {
-    csv.cell("");
-  } else {
-    csv.integer(value);
-  }
+  value == kUnknown ? csv.cell("") : csv.integer(value);
 }
 
 void write_dispatches(const Recording& recording, const fs::path& path) {

@@ -258,11 +258,13 @@ RIDGE_DESCRIBE(UnmatchedKernel, (summary, kInline), run, shape_only, minor);
 /// Ordered so that the greatest of several answers is the answer of all.
 BOOST_DEFINE_ENUM_CLASS(Answer, kAccept, kInconclusive, kReject)
 
-/// What came of one thing that the user asked for.
+/// The first four are tests that the user asked for. The others stand in the way of a decision.
+BOOST_DEFINE_ENUM_CLASS(ReasonKind, kCheck, kExpect, kGate, kNumerics, kPairing, kWork, kSteps,
+                        kData)
+
+/// A Reason is one of the results on which a decision rests.
 struct Reason {
-  /// "check", "expect", "gate" or "numerics"; "pairing", "work", "steps" or "data" for what stands
-  /// in the way.
-  std::string kind;
+  ReasonKind kind = ReasonKind::kData;
   Answer answer = Answer::kInconclusive;
   std::string message;
 };

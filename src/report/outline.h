@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "base/text.h"
+
 namespace ridge::inline report {
 
 /// A flag, or an argument that is known by its position.
@@ -18,7 +20,9 @@ struct OptionOutline {
   bool takes_several = false;
 
   /// "-p, --path DIR...".
-  std::string synopsis() const;
+  std::string synopsis() const {
+    return std::string(trim(join(flags, ", ") + ' ' + value + (takes_several ? "..." : "")));
+  }
 };
 
 struct OptionGroup {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "base/ranges.h"
@@ -11,19 +12,22 @@
 namespace ridge::inline report {
 
 std::string_view to_string(Missing missing) {
-  switch (missing) {
-    case Missing::kNo:
-      break;
-    case Missing::kNotCollected:
-      return "not collected";
-    case Missing::kUnsupported:
-      return "unsupported";
-    case Missing::kUndefined:
-      return "undefined";
-    case Missing::kDamaged:
-      return "damaged";
-  }
-  return "";
+  constexpr auto kWords =
+      std::to_array<std::string_view>({"", "not collected", "unsupported", "undefined", "damaged"});
+  return kWords.at(static_cast<size_t>(missing));
+}
+
+CountingMethod Counting::method() const {
+  if (counted == 0) return CountingMethod::kNotCounted;
+  if (rotated) return CountingMethod::kRotation;
+  return counted == launches ? CountingMethod::kEveryLaunch : CountingMethod::kSomeLaunches;
+}
+
+std::string Counting::description() const {
+  if (counted == 0 || (counted == launches && !rotated && incomplete == 0)) return "";
+  std::string text = fmt::format("{} of {}", counted, count_of(launches, "launch"));
+  if (rotated) text += ", with counter groups taking turns";
+  return incomplete > 0 ? text + "; some counters are lacking" : text;
 }
 
 Cell KernelReport::cell(const ReportRow& row) const {
@@ -36,22 +40,15 @@ Cell KernelReport::cell(const ReportRow& row) const {
 }
 
 std::vector<MetricReport> KernelReport::metrics(const WorkloadReport& workload) const {
-  std::vector<MetricReport> all;
-  if (!is_measured()) return all;
-  const std::vector<const ReportRow*> rows = workload.rows();
-  all.reserve(rows.size());
-  for (const ReportRow* row : rows) {
+  if (!is_measured()) return {};
+  return mapped(workload.rows(), [&](const ReportRow* row) {
     const QuantityInfo& quantity = workload.quantities[row->quantity];
     std::string title =
         quantity.channel ? fmt::format("{}, channel {}", row->name, *quantity.channel) : row->name;
     const auto [measurement, peak, percent_of_peak] = cell(*row);
-    all.push_back({{quantity.key, row->id, std::move(title), quantity.unit, quantity.channel},
-                   quantity.lacks,
-                   measurement,
-                   peak,
-                   percent_of_peak});
-  }
-  return all;
+    MetricLabel label{quantity.key, row->id, std::move(title), quantity.unit, quantity.channel};
+    return MetricReport{std::move(label), quantity.lacks, measurement, peak, percent_of_peak};
+  });
 }
 
 std::string KernelReport::label() const {

@@ -181,10 +181,13 @@ struct TimelineFinding {
 RIDGE_DESCRIBE(TimelineFinding, (rule, kPublic), (evidence, kSentence), (remedy, kSentence),
                (call, kOrNull));
 
-/// Whether the kernels are worth tuning yet.
+BOOST_DEFINE_ENUM_CLASS(TimelineLimit, kGpuBound, kMixed, kHostBound, kCommunicationBound,
+                        kIncomplete, kTooFewLaunches)
+
+/// A TimelineVerdict says whether the kernels are worth tuning yet.
 struct TimelineVerdict {
-  /// "gpu_bound", "mixed", "host_bound", "communication_bound", "incomplete" or
-  /// "too_few_launches".
+  TimelineLimit limit = TimelineLimit::kIncomplete;
+  /// This is the name of the limit.
   std::string classification;
   std::string title;
   std::string evidence;
@@ -195,7 +198,7 @@ struct TimelineVerdict {
 
   /// Whether something else must be put right before the kernels are worth tuning.
   bool kernels_can_wait() const {
-    return classification == "host_bound" || classification == "communication_bound";
+    return limit == TimelineLimit::kHostBound || limit == TimelineLimit::kCommunicationBound;
   }
 };
 RIDGE_DESCRIBE(TimelineVerdict, (classification, kPublic), (title, kSentence),

@@ -28,14 +28,11 @@ bool Validation::is_undecided() const {
 }
 
 std::string Validation::cause() const {
-  std::vector<std::string> codes;
-  for (const Note& one : causes) codes.emplace_back(one.code.name());
-  return join(codes, " or ");
+  return join(mapped(causes, [](const Note& one) { return std::string(one.code.name()); }), " or ");
 }
 
 std::string Validation::summary() const {
-  std::vector<std::string> facts;
-  for (const ValidatedTensor& tensor : tensors) facts.push_back(tensor_text(tensor));
+  std::vector<std::string> facts = mapped(tensors, tensor_text);
   if (!accumulator.empty()) facts.push_back("accumulator " + accumulator);
 
   std::string outcome;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <span>
 
 #include "base/number_text.h"
 #include "base/statistics.h"

@@ -3,14 +3,16 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "numerics/record.h"
 
 namespace ridge::analysis {
 namespace {
 
-Answer answer_of(const Validation& validation) {
-  if (validation.is_undecided()) return Answer::kInconclusive;
-  return validation.failure() != nullptr ? Answer::kReject : Answer::kAccept;
+Reason reason_from(const Validation& validation) {
+  const Answer answer = validation.passed() ? Answer::kAccept : Answer::kReject;
+  return {ReasonKind::kNumerics, validation.is_undecided() ? Answer::kInconclusive : answer,
+          validation.summary()};
 }
 
 }  // namespace
@@ -35,14 +37,11 @@ void add_validations(WorkloadReport& workload) {
 }
 
 std::vector<Reason> decide_on_validations(const WorkloadReport& after) {
-  std::vector<Reason> reasons;
-  for (const Validation& validation : after.validations) {
-    reasons.push_back({"numerics", answer_of(validation), validation.summary()});
-  }
+  std::vector<Reason> reasons = mapped(after.validations, reason_from);
   const auto unreadable =
       std::ranges::find(after.notes, NoteCode::numerics_unreadable, &Note::code);
   if (unreadable != after.notes.end()) {
-    reasons.push_back({"numerics", Answer::kInconclusive, unreadable->message});
+    reasons.push_back({ReasonKind::kNumerics, Answer::kInconclusive, unreadable->message});
   }
   return reasons;
 }

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/comparison/decision/data_doubts.h"
 #include "analysis/comparison/decision/decision.h"
 #include "analysis/comparison/metric_changes.h"
 #include "analysis/comparison/pairing/pairing.h"
 #include "analysis/comparison/pairing/shape_pairing.h"
 #include "analysis/comparison/totals.h"
-#include "analysis/comparison/work_notes.h"
+#include "analysis/comparison/work.h"
 #include "base/number_text.h"
 #include "base/ranges.h"
 #include "base/text.h"

@@ -37,18 +37,6 @@ bool is_stray_traffic(const MetricChange& change, const Both<Timing>& timing) {
          change.measurement.after.value < kLeastBandwidth * timing.after.median;
 }
 
-/// Calls `visit` with each roof that the kernel has a rate under, and the rate's share of it.
-template <class Visit>
-void for_each_roof(const WorkloadReport& workload, const KernelReport& kernel, const Visit& visit) {
-  if (!kernel.roofline) return;
-  for (const LevelTraffic& traffic : kernel.roofline->traffic) {
-    visit(workload.roofs.levels[traffic.level], traffic.percent_of_roof);
-  }
-  for (const WorkRate& rate : kernel.roofline->work) {
-    visit(workload.roofs.work[rate.work], rate.percent_of_roof);
-  }
-}
-
 }  // namespace
 
 MetricChanges::MetricChanges(const Comparison& comparison, const ComparisonRequest& request)
@@ -103,20 +91,22 @@ std::optional<ClockChange> MetricChanges::clock_of(const KernelPair& pair) const
 
 std::vector<RoofShare> MetricChanges::roofs_of(const KernelPair& pair) const {
   std::vector<RoofShare> shares;
-  const auto share_of = [&](const Roof& roof) -> RoofShare& {
-    const auto found = std::ranges::find(shares, roof.name, &RoofShare::name);
-    return found == shares.end() ? shares.emplace_back(roof.name) : *found;
+  const auto add_run = [&](const auto& of_run) {
+    const auto add = [&](const Roof& roof, double percent) {
+      auto share = std::ranges::find(shares, roof.name, &RoofShare::name);
+      if (share == shares.end()) share = shares.insert(share, RoofShare{roof.name});
+      of_run(share->roof) = &roof;
+      of_run(share->percent) = percent;
+    };
+    const Roofs& roofs = of_run(comparison_.workload)->roofs;
+    const std::optional<RooflinePlace>& place = of_run(pair.kernel)->roofline;
+    if (!place) return;
+    for (const LevelTraffic& one : place->traffic)
+      add(roofs.levels[one.level], one.percent_of_roof);
+    for (const WorkRate& one : place->work) add(roofs.work[one.work], one.percent_of_roof);
   };
-  for_each_roof(*comparison_.workload.before, *pair.kernel.before,
-                [&](const Roof& roof, double percent) {
-                  share_of(roof).roof.before = &roof;
-                  share_of(roof).percent.before = percent;
-                });
-  for_each_roof(*comparison_.workload.after, *pair.kernel.after,
-                [&](const Roof& roof, double percent) {
-                  share_of(roof).roof.after = &roof;
-                  share_of(roof).percent.after = percent;
-                });
+  add_run([](auto& both) -> auto& { return both.before; });
+  add_run([](auto& both) -> auto& { return both.after; });
   const auto nearest = [](const RoofShare& share) {
     return std::fmax(share.percent.before, share.percent.after);
   };

@@ -1,6 +1,5 @@
 #include "analysis/comparison/plan.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "analysis/comparison/metric_changes.h"
@@ -19,7 +18,7 @@ void for_each_row(const SelectedMetrics& selection, const Visit& visit) {
   }
 }
 
-void append(std::vector<std::string>& words, const std::vector<std::string>& more) {
+void append(std::vector<std::string>& words, const auto& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
@@ -44,9 +43,8 @@ Query ComparisonPlan::with_own_needs(Query query, bool is_before) const {
   append(query.metrics.blocks, request_.watched);
   append(query.metrics.blocks, request_.work);
   query.metrics.blocks.emplace_back(kClockKey);
-  query.metrics.blocks.insert(query.metrics.blocks.end(), kArithmeticKeys.begin(),
-                              kArithmeticKeys.end());
-  query.metrics.blocks.insert(query.metrics.blocks.end(), kTrafficKeys.begin(), kTrafficKeys.end());
+  append(query.metrics.blocks, kArithmeticKeys);
+  append(query.metrics.blocks, kTrafficKeys);
   query.metrics.blocks.emplace_back("roof");
   for (const Expectation& expectation : request_.expectations) {
     append(query.metrics.blocks, is_before ? expectation.keys().before : expectation.keys().after);

@@ -48,7 +48,7 @@ Steps::Steps(const ComparisonRequest& request, const Comparison& comparison) {
            })->first;
   for (const auto& [other, percent] : percent_by_ratio) {
     if (other == ratio_ || percent < kLeastPercentOfLoop) continue;
-    doubt_ = {"steps", Answer::kInconclusive,
+    doubt_ = {ReasonKind::kSteps, Answer::kInconclusive,
               fmt::format("Some kernels are launched {} times as often after and others {} times, "
                           "so the numbers of steps are unclear. Give them, as in --steps 10,30.",
                           brief(ratio_), brief(other))};

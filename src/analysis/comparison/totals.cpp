@@ -8,7 +8,6 @@
 #include "analysis/comparison/speedup.h"
 #include "analysis/comparison/time_sum.h"
 #include "analysis/comparison/work.h"
-#include "analysis/comparison/work_notes.h"
 #include "base/statistics.h"
 
 namespace ridge::analysis {

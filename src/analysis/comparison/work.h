@@ -40,4 +40,11 @@ class WorkMeter {
   std::vector<Both<size_t>> traffic_;
 };
 
+/// Says in a pair's notes how its dispatches and their work differ. Its time must be set.
+void note_work(const WorkChange& work, const Comparison& comparison, KernelPair& pair);
+
+/// Gives what a reader must know before reading any time: which kernels did other work, or are
+/// gone.
+Notes notes_on_work(const Comparison& comparison);
+
 }  // namespace ridge::analysis

@@ -1,4 +1,4 @@
-#include "analysis/comparison/work_notes.h"
+#include "analysis/comparison/work.h"
 
 #include <fmt/core.h>
 

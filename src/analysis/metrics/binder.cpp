@@ -53,7 +53,7 @@ class Expander {
       case Op::kFact:
         return expand_fact(expression.name);
       case Op::kDispatchProperty:
-        return expand_property(expression.name);
+        return {.op = Op::kDispatchProperty, .property = find_launch_property(expression.name)};
       case Op::kFirst:
         return expand_first(expression.operands, channel);
       case Op::kChannelSum:
@@ -114,10 +114,6 @@ class Expander {
     if (!value) return lack(import::column_of_fact(name));
     facts_.emplace(name, *value);
     return {.number = *value};
-  }
-
-  static Term expand_property(const std::string& name) {
-    return {.op = Op::kDispatchProperty, .property = find_launch_property(name)};
   }
 
   /// If no alternative serves, the first that the chip supports says what to collect.
@@ -190,10 +186,8 @@ class Emitter {
       default:
         break;
     }
-    std::vector<Program::Value> operands;
-    operands.reserve(term.operands.size());
-    for (const Term& operand : term.operands) operands.push_back(emit(operand, pass));
-    return bound_.program.apply(term.op, operands);
+    const auto emit_operand = [&](const Term& operand) { return emit(operand, pass); };
+    return bound_.program.apply(term.op, mapped(term.operands, emit_operand));
   }
 
  private:

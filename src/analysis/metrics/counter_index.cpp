@@ -85,11 +85,10 @@ void CounterIndex::drop_dead(const DeadCounterSign& sign, size_t dispatches) {
                                            ? std::vector<double>(dispatches, 1)
                                            : least_values(sign.despite, dispatches);
   std::vector<bool> is_dead(dispatches);
-  size_t dead = 0;
   for (size_t i = 0; i < dispatches; ++i) {
     is_dead[i] = only_zeros ? sums[i] == 0 && activity[i] > 0 : sums[i] >= 0;
-    dead += is_dead[i] ? 1 : 0;
   }
+  const auto dead = static_cast<size_t>(std::count(is_dead.begin(), is_dead.end(), true));
   if (dead == 0) return;
   dead_.push_back({&sign, dead, counted});
   for (const std::string& name : sign.counters) drop_values(name, is_dead, only_zeros);

@@ -13,16 +13,10 @@ namespace {
 
 /// These formulas read nothing but launch properties, and give whole numbers.
 int64_t evaluate(const BoundFormula& formula, const Launch& launch) {
-  std::vector<double> values;
-  values.reserve(formula.inputs.size());
-  for (const Input& input : formula.inputs) {
-    values.push_back(static_cast<double>(launch.*input.property->member));
-  }
-  return std::llround(formula.program.evaluate(values));
-}
-
-bool has(const std::vector<Limiter>& limiters, Limiter limiter) {
-  return contains(limiters, limiter);
+  const auto value_of = [&](const Input& input) {
+    return static_cast<double>(launch.*input.property->member);
+  };
+  return std::llround(formula.program.evaluate(mapped(formula.inputs, value_of)));
 }
 
 }  // namespace
@@ -120,10 +114,10 @@ const Occupancy& OccupancyCalculator::occupancy_of(const Launch& launch, int64_t
 
   occupancy.limiters = limiters(launch, used_registers, occupancy.workgroups);
   if (evaluate(by_slots_, launch) == occupancy.workgroups) return occupancy;
-  if (has(occupancy.limiters, Limiter::kRegisters)) {
+  if (contains(occupancy.limiters, Limiter::kRegisters)) {
     occupancy.next_registers = evaluate(next_registers_, launch);
   }
-  if (has(occupancy.limiters, Limiter::kLds)) occupancy.next_lds = evaluate(next_lds_, launch);
+  if (contains(occupancy.limiters, Limiter::kLds)) occupancy.next_lds = evaluate(next_lds_, launch);
   return occupancy;
 }
 

@@ -15,10 +15,6 @@ namespace {
 constexpr size_t kMostStreams = 16;
 constexpr int64_t kLongAgo = std::numeric_limits<int64_t>::min();
 
-Period active_span(const GpuOperations& operations) {
-  return {operations.all.front().start, std::ranges::max(operations.all, {}, &Operation::end).end};
-}
-
 /// How long kernels of two or more streams ran at once.
 int64_t stream_overlap(const GpuOperations& operations) {
   BusyTime overlap;
@@ -59,8 +55,7 @@ void measure_streams(const GpuOperations& operations, const Period& span, GpuTim
     size_t copies = 0;
     BusyTime busy;
   };
-  std::vector<Stream> streams;
-  for (const Timeline::Stream& id : operations.streams) streams.push_back({id});
+  auto streams = mapped(operations.streams, [](const auto& id) { return Stream{id}; });
   for (const Operation& operation : operations.all) {
     Stream& stream = streams[operation.stream];
     ++(operation.is_copy ? stream.copies : stream.kernels);
@@ -137,7 +132,8 @@ void measure_busy_time(const GpuOperations& operations, const Period& span, GpuT
 }  // namespace
 
 void measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report) {
-  const Period span = active_span(operations);
+  const std::vector<Operation>& all = operations.all;
+  const Period span{all.front().start, std::ranges::max(all, {}, &Operation::end).end};
   report.start = span.start - origin;
   report.span_ns = span.length();
   report.stream_overlap_ns = stream_overlap(operations);

@@ -35,13 +35,13 @@ std::map<std::string, double> terms_of(const GpuTimeline& gpu) {
       {"steady.repeats", steady.repeats},
       {"steady.mean_kernel", ratio(steady.kernel_ns, steady.launches)},
       {"causes.largest", steady.causes.empty() ? kAbsent : steady.causes.front().percent}};
-  std::vector<std::string_view> causes(kCauseNames.begin(), kCauseNames.end());
-  causes.push_back(kCollectivesCause);
-  for (const std::string_view name : causes) {
+  std::vector<std::string> causes = names_of<Cause>();
+  causes.emplace_back(kCollectivesCause);
+  for (const std::string& name : causes) {
     const CauseReport cause = find_cause(steady, name);
-    terms[std::string(name) + ".share"] = cause.percent;
-    terms[std::string(name) + ".gaps"] = static_cast<double>(cause.gaps);
-    terms[std::string(name) + ".mean"] = ratio(cause.total_ns, cause.gaps);
+    terms[name + ".share"] = cause.percent;
+    terms[name + ".gaps"] = static_cast<double>(cause.gaps);
+    terms[name + ".mean"] = ratio(cause.total_ns, cause.gaps);
   }
   return terms;
 }
@@ -66,7 +66,8 @@ TimelineVerdict classify(const GpuTimeline& gpu, double recorded_percent,
   const std::vector<RuleDefinition>& rules = device.chip.definitions().timeline.rules;
   const RuleDefinition& root = *std::ranges::find_if(
       rules, [&](const RuleDefinition& rule) { return !rule.limit.empty() && holds(rule); });
-  TimelineVerdict verdict{root.limit, fill(root.title), fill(root.evidence)};
+  TimelineVerdict verdict{enum_named<TimelineLimit>(root.limit).value(), root.limit,
+                          fill(root.title), fill(root.evidence)};
   if (!root.saves.empty()) {
     const double percent_left = 100 - formulas.formula(root.saves).evaluate(values);
     if (percent_left > 0) verdict.max_speedup = 100 / percent_left;

@@ -1,16 +1,19 @@
 #include "analysis/timeline/gap_cause.h"
 
+#include <algorithm>
+#include <array>
+
 namespace ridge::analysis {
 namespace {
 
 Cause cause_of(CallKind kind) {
   switch (kind) {
-    case CallKind::kLaunch:
+    case CallKind::kLaunches:
       return Cause::kLaunches;
     case CallKind::kSynchronization:
       return Cause::kSynchronization;
-    case CallKind::kAsyncCopy:
-    case CallKind::kBlockingCopy:
+    case CallKind::kAsyncCopies:
+    case CallKind::kBlockingCopies:
       return Cause::kCopies;
     case CallKind::kAllocation:
       return Cause::kAllocation;
@@ -48,7 +51,7 @@ class Shares {
     int64_t call_time = -1;
   };
 
-  std::array<Share, kCauseNames.size()> shares_;
+  std::array<Share, kCauseCount> shares_;
 };
 
 }  // namespace
@@ -102,7 +105,7 @@ GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) const {
     if (time == 0) continue;
     shares.add(cause_of(call.kind), time, call.name);
     outside_calls -= time;
-    if (call.kind == CallKind::kSynchronization || call.kind == CallKind::kBlockingCopy) {
+    if (call.kind == CallKind::kSynchronization || call.kind == CallKind::kBlockingCopies) {
       wait = call.name;
     }
   }

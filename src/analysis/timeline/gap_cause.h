@@ -1,32 +1,18 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "analysis/timeline/host_calls.h"
 #include "analysis/timeline/operations.h"
+#include "report/description/enum_names.h"
 
 namespace ridge::analysis {
 
-enum class Cause : uint8_t {
-  kLaunches,
-  kGraphs,
-  kSynchronization,
-  kCopies,
-  kDeviceCopies,
-  kAllocation,
-  kRuntime,
-  kHost,
-  kDependency,
-  kUntraced,
-};
-
-/// In the order of Cause.
-inline constexpr auto kCauseNames = std::to_array<std::string_view>(
-    {"launches", "graphs", "synchronization", "copies", "device_copies", "allocation", "runtime",
-     "host", "dependency", "untraced"});
+/// These are the reasons for which a GPU can be idle. docs/timelines.md explains each.
+BOOST_DEFINE_FIXED_ENUM_CLASS(Cause, uint8_t, kLaunches, kGraphs, kSynchronization, kCopies,
+                              kDeviceCopies, kAllocation, kRuntime, kHost, kDependency, kUntraced)
+inline constexpr size_t kCauseCount = static_cast<size_t>(Cause::kUntraced) + 1;
 
 /// Says why a GPU had no kernel to run, from what the launching thread did meanwhile.
 class GapCauses {

@@ -28,8 +28,8 @@ SteadySpan measure_steady_span(const GpuOperations& operations, const SteadyStat
   SteadySpan steady{.span_ns = state.window().length(),
                     .launches = state.launches(),
                     .repeats = state.repeats(),
-                    .causes = std::vector<CauseReport>(kCauseNames.size())};
-  std::array<TimeByCall, kCauseNames.size()> blamed;
+                    .causes = std::vector<CauseReport>(kCauseCount)};
+  std::array<TimeByCall, kCauseCount> blamed;
   operations.for_each_gap([&](const Gap& gap) {
     const int64_t time = gap.overlap(state.window());
     if (!state.set_aside(gap).empty()) {
@@ -43,8 +43,8 @@ SteadySpan measure_steady_span(const GpuOperations& operations, const SteadyStat
     if (call != kNoRow) blamed[index][call] += time;
   });
 
-  for (size_t i = 0; i < kCauseNames.size(); ++i) {
-    steady.causes[i].name = kCauseNames[i];
+  for (size_t i = 0; i < kCauseCount; ++i) {
+    steady.causes[i].name = report::to_string(static_cast<Cause>(i));
     steady.causes[i].call = longest_call(blamed[i], operations.timeline()).first;
   }
   return steady;
@@ -108,13 +108,12 @@ void measure_gaps(const GpuOperations& operations, const HostSide& host,
 
   const std::vector<std::string>& kernels = operations.recording->shapes.kernels();
   for (const Gap& gap : longest_gaps(operations)) {
-    report.gaps.push_back(
-        {.start = gap.start - host.origin,
-         .duration = gap.length(),
-         .cause = std::string(kCauseNames[static_cast<size_t>(causes.diagnose(gap).cause)]),
-         .set_aside = std::string(state.set_aside(gap)),
-         .after = kernels[operations.name_of(*gap.after)],
-         .before = kernels[operations.name_of(*gap.before)]});
+    report.gaps.push_back({.start = gap.start - host.origin,
+                           .duration = gap.length(),
+                           .cause = std::string(report::to_string(causes.diagnose(gap).cause)),
+                           .set_aside = std::string(state.set_aside(gap)),
+                           .after = kernels[operations.name_of(*gap.after)],
+                           .before = kernels[operations.name_of(*gap.before)]});
     add_host_side(gap, causes.thread_of(gap), operations.timeline(), host, report.gaps.back());
   }
 }

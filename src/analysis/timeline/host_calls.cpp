@@ -3,24 +3,18 @@
 #include <fnmatch.h>
 #include <tbb/parallel_sort.h>
 
-#include <array>
 #include <optional>
 #include <tuple>
 
 namespace ridge::analysis {
 namespace {
 
-/// As data/timeline.yaml names them, in the order of CallKind.
-constexpr auto kKindNames = std::to_array<std::string_view>(
-    {"launches", "synchronization", "async_copies", "blocking_copies", "allocation"});
-
 CallKind kind_of(const std::string& function, const TimelineDefinitions& definitions) {
   const auto fits = [&](const std::string& glob) {
     return fnmatch(glob.c_str(), function.c_str(), 0) == 0;
   };
   for (const auto& [kind, globs] : definitions.calls) {
-    if (std::ranges::none_of(globs, fits)) continue;
-    return static_cast<CallKind>(std::ranges::find(kKindNames, kind) - kKindNames.begin());
+    if (std::ranges::any_of(globs, fits)) return enum_named<CallKind>(kind).value();
   }
   return CallKind::kOther;
 }

@@ -7,17 +7,13 @@
 #include "analysis/timeline/busy_time.h"
 #include "catalog/definitions.h"
 #include "model/timeline.h"
+#include "report/description/enum_names.h"
 
 namespace ridge::analysis {
 
-enum class CallKind : uint8_t {
-  kLaunch,
-  kSynchronization,
-  kAsyncCopy,
-  kBlockingCopy,
-  kAllocation,
-  kOther,
-};
+/// data/timeline.yaml sorts the runtime's functions into these kinds.
+BOOST_DEFINE_FIXED_ENUM_CLASS(CallKind, uint8_t, kLaunches, kSynchronization, kAsyncCopies,
+                              kBlockingCopies, kAllocation, kOther)
 
 /// The calls that the program made itself, without those that the runtime made for them.
 class HostCalls {

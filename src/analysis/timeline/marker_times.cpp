@@ -98,8 +98,7 @@ void MarkerTimes::add(const Recording& recording, const Markers& markers,
   accumulate(launches);
 
   reports_.resize(names_.size());
-  std::vector<MarkerReport*> reports;
-  for (const uint32_t id : marker_ids) reports.push_back(&reports_[id]);
+  const auto reports = mapped(marker_ids, [&](uint32_t id) { return &reports_[id]; });
   add_ranges(timeline, markers, launches, reports);
 }
 

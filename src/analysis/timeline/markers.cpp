@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "base/ranges.h"
+
 namespace ridge::analysis {
 namespace {
 
@@ -18,20 +20,16 @@ std::vector<uint32_t> find_process_threads(const std::vector<Timeline::Thread>& 
   for (uint32_t i = 0; i < threads.size(); ++i) {
     if (threads[i].tid <= 0) by_process.emplace(threads[i].pid, i);
   }
-  std::vector<uint32_t> result;
-  for (const Timeline::Thread& thread : threads) {
+  return mapped(threads, [&](const Timeline::Thread& thread) {
     const auto found = by_process.find(thread.pid);
-    result.push_back(found == by_process.end() || thread.tid <= 0 ? kNoRow : found->second);
-  }
-  return result;
+    return found == by_process.end() || thread.tid <= 0 ? kNoRow : found->second;
+  });
 }
 
 }  // namespace
 
 std::vector<uint32_t> intern_all(const std::vector<std::string>& texts, Names& names) {
-  std::vector<uint32_t> indexes;
-  for (const std::string& text : texts) indexes.push_back(names.intern(text));
-  return indexes;
+  return mapped(texts, [&](const std::string& text) { return names.intern(text); });
 }
 
 Markers::Markers(const Timeline& timeline)

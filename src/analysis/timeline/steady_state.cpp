@@ -45,9 +45,7 @@ std::set<int64_t> evenly_spaced(const std::vector<int64_t>& places) {
   for (const int64_t first : places) {
     for (const int64_t second : places) {
       const int64_t third = 2 * second - first;
-      if (first < second && contains(places, third)) {
-        result.insert({first, second, third});
-      }
+      if (first < second && contains(places, third)) result.insert({first, second, third});
     }
   }
   return result;
@@ -118,8 +116,7 @@ void SteadyState::find_one_offs(const Thresholds& thresholds) {
   const auto top_launches_before = [&](const Operation* end) {
     return std::count_if(all.data(), end, std::bind_front(&SteadyState::is_top, this));
   };
-  std::vector<int64_t> places;
-  for (const Gap& gap : outliers) places.push_back(top_launches_before(gap.before));
+  auto places = mapped(outliers, [&](const Gap& gap) { return top_launches_before(gap.before); });
   places.push_back(top_launches_before(all.data() + all.size()));
 
   const std::set<int64_t> recurring = evenly_spaced(places);

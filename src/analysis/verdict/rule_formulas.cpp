@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "import/rocprof_compute/sysinfo.h"
 
 namespace ridge::analysis {
@@ -113,10 +114,8 @@ Program::Value RuleFormulas::emit(const Expression& expression, Program& program
     throw InputError(
         "a rule computes on metrics and facts; define a metric for counters and launches");
   }
-  std::vector<Program::Value> operands;
-  operands.reserve(expression.operands.size());
-  for (const Expression& operand : expression.operands) operands.push_back(emit(operand, program));
-  return program.apply(expression.op, operands);
+  const auto emit_operand = [&](const Expression& operand) { return emit(operand, program); };
+  return program.apply(expression.op, mapped(expression.operands, emit_operand));
 }
 
 Program RuleFormulas::formula(std::string_view text) {
@@ -162,12 +161,9 @@ RuleText::Part RuleFormulas::text_part(std::string_view text, bool optional) {
 }
 
 RuleValues RuleFormulas::values_of(const KernelReport& kernel) const {
-  RuleValues values;
-  values.reserve(quantity_of_slot_.size());
-  for (const auto& quantity : quantity_of_slot_) {
-    values.push_back(quantity ? kernel.measurements[*quantity].value : kAbsent);
-  }
-  return values;
+  return mapped(quantity_of_slot_, [&](std::optional<size_t> quantity) {
+    return quantity ? kernel.measurements[*quantity].value : kAbsent;
+  });
 }
 
 }  // namespace ridge::analysis

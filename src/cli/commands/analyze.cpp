@@ -1,8 +1,7 @@
-#include "cli/commands/analyze.h"
+#include "cli/commands/commands.h"
 
 #include <unistd.h>
 
-#include <CLI/CLI.hpp>
 #include <memory>
 #include <utility>
 

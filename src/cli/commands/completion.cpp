@@ -7,7 +7,7 @@
 
 #include "base/ranges.h"
 #include "catalog/catalog.h"
-#include "cli/flags/metric_sets.h"
+#include "cli/flags/metric_flags.h"
 
 namespace ridge::cli {
 namespace {

@@ -1,8 +1,7 @@
-#include "cli/commands/database.h"
+#include "cli/commands/commands.h"
 
 #include <unistd.h>
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <memory>
 
@@ -10,6 +9,7 @@
 #include "base/io/staged_output.h"
 #include "base/text.h"
 #include "cli/destination.h"
+#include "cli/flags/flag_group.h"
 #include "cli/progress.h"
 #include "collect/workload_folder.h"
 #include "output/text/layout.h"
@@ -86,45 +86,29 @@ void DatabaseCommand::add_to(CLI::App& command) {
 }
 
 void DatabaseCommand::add_workload_flags(CLI::App& command) {
-  command.add_option("-w,--workload", workload_, "The path to import, or else a stored name")
-      ->type_name("WORKLOAD");
-  command.add_option("-t,--team", team_, "The team that it belongs to (import: 'default')")
-      ->type_name("TEAM");
-  command.add_option("-n,--name", name_, "Import it under this name")
-      ->type_name("NAME")
-      ->needs("--import");
-  command.add_option("--id", id_, "One import, by its id in --list")
-      ->type_name("N")
-      ->excludes("--import");
-  command.add_option("-o,--output", output_, "Export to this folder, not to workloads/NAME")
-      ->type_name("DIR")
+  const FlagGroup group{command};
+  group.option("-w,--workload", workload_, "WORKLOAD", "The path to import, or else a stored name");
+  group.option("-t,--team", team_, "TEAM", "The team that it belongs to (import: 'default')");
+  group.option("-n,--name", name_, "NAME", "Import it under this name")->needs("--import");
+  group.option("--id", id_, "N", "One import, by its id in --list")->excludes("--import");
+  group.option("-o,--output", output_, "DIR", "Export to this folder, not to workloads/NAME")
       ->needs("--export");
-  command.add_option("--output-format", format_, "List as txt (default) or json")
-      ->type_name("FORMAT:{txt,json}")
+  group.option("--output-format", format_, "FORMAT:{txt,json}", "List as txt (default) or json")
       ->needs("--list");
   command.add_flag("--overwrite", overwrite_, "Replace a workload in a folder, or in MongoDB");
 }
 
 void DatabaseCommand::add_server_flags(CLI::App& command) {
+  const FlagGroup group{command, "Server"};
   auto* url = command.add_option("URL", url_,
                                  "postgresql://USER@HOST:PORT/DATABASE or mongodb://USER@HOST:PORT "
                                  "(default: $RIDGE_DATABASE)");
-  auto* host = command.add_option("-H,--host", host_, "A MongoDB server, in place of a URL")
-                   ->type_name("HOST")
-                   ->excludes(url->type_name(""))
-                   ->group("Server");
-  command.add_option("-P,--port", port_, "Its port (default: 27018)")
-      ->type_name("PORT")
-      ->needs(host)
-      ->group("Server");
-  command.add_option("-u,--username", user_, "Who to log in as")
-      ->type_name("USER")
-      ->group("Server");
-  command
-      .add_option("-p,--password", password_,
-                  "Visible to other users; prefer $RIDGE_DATABASE_PASSWORD or the prompt")
-      ->type_name("PASSWORD")
-      ->group("Server");
+  auto* host = group.option("-H,--host", host_, "HOST", "A MongoDB server, in place of a URL")
+                   ->excludes(url->type_name(""));
+  group.option("-P,--port", port_, "PORT", "Its port (default: 27018)")->needs(host);
+  group.option("-u,--username", user_, "USER", "Who to log in as");
+  group.option("-p,--password", password_, "PASSWORD",
+               "Visible to other users; prefer $RIDGE_DATABASE_PASSWORD or the prompt");
 }
 
 void DatabaseCommand::check_words(const CLI::App& command) const {

@@ -1,11 +1,11 @@
-#include "cli/commands/doctor.h"
+#include "cli/commands/commands.h"
 
-#include <CLI/CLI.hpp>
 #include <memory>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/destination.h"
+#include "cli/flags/flag_group.h"
 #include "collect/checks.h"
 #include "output/json/documents.h"
 #include "output/text/layout.h"
@@ -42,7 +42,7 @@ void add_doctor_command(CLI::App& app) {
   CLI::App* parser = app.add_subcommand("doctor", "Check that this machine can profile");
   parser->add_option("--output-format", command->format, "txt (default) or json")
       ->type_name("FORMAT")
-      ->transform(CLI::IsMember({"text", "txt", "json"}, CLI::ignore_case));
+      ->transform(one_of({"text", "txt", "json"}));
   parser->add_flag("--self-test", command->self_test,
                    "Also profile kernels whose counts are known, and check the results");
   parser->callback([command] { command->run(); });

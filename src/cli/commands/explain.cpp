@@ -1,6 +1,5 @@
-#include "cli/commands/explain.h"
+#include "cli/commands/commands.h"
 
-#include <CLI/CLI.hpp>
 #include <memory>
 
 #include "cli/destination.h"

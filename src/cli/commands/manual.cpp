@@ -1,9 +1,7 @@
 #include "cli/commands/manual.h"
 
-#include <CLI/CLI.hpp>
-#include <algorithm>
-
 #include "base/error.h"
+#include "base/ranges.h"
 #include "cli/commands/completion.h"
 #include "cli/destination.h"
 #include "cli/outline.h"
@@ -34,8 +32,7 @@ void fail_usage(const CLI::App& app, std::string_view refusal) {
   const CommandOutline command = outline_of(parsed);
   const std::vector<std::string> left = parsed.remaining();
   if (!command.commands.empty() && !left.empty() && !left.front().starts_with('-')) {
-    std::vector<std::string> names(command.commands.size());
-    std::ranges::transform(command.commands, names.begin(), &CommandOutline::name);
+    const auto names = mapped(command.commands, &CommandOutline::name);
     throw UsageError("'{}' is none of the commands: {}", left.front(), join(names, ", "));
   }
   // The parser would repeat every word outside a command, and one could be a database's password.

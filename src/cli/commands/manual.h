@@ -1,11 +1,8 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <string>
 #include <string_view>
-
-namespace CLI {
-class App;
-}
 
 namespace ridge::cli {
 

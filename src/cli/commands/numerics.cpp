@@ -1,11 +1,11 @@
-#include "cli/commands/numerics.h"
+#include "cli/commands/commands.h"
 
-#include <CLI/CLI.hpp>
 #include <memory>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/destination.h"
+#include "cli/flags/flag_group.h"
 #include "cli/flags/result_flags.h"
 #include "import/discovery.h"
 #include "numerics/files/dump.h"
@@ -66,22 +66,16 @@ class NumericsCommand {
 };
 
 void NumericsCommand::add_to(CLI::App& command) {
-  const char* group = nullptr;
+  FlagGroup group{command};
   const auto add = [&](const char* names, std::string& value, const char* type, const char* help) {
     // An unset variable in a script must not quietly drop a check.
     const auto refuse_empty = [](const std::string& text) {
       return text.empty() ? "is empty" : "";
     };
-    return command.add_option(names, value, help)
-        ->type_name(type)
-        ->group(group)
-        ->check(refuse_empty);
-  };
-  const auto one_of = [](const std::vector<std::string>& words) {
-    return CLI::IsMember(words, CLI::ignore_case);
+    return group.option(names, value, type, help)->check(refuse_empty);
   };
   const CLI::Validator roundings = one_of({"nearest", "truncate", "stochastic"});
-  group = "Conversion and scales, of a tensor or of a GEMM's A";
+  group.title = "Conversion and scales, of a tensor or of a GEMM's A";
   numerics::OperandRequest& a = request_.a;
   auto* packed = add("--packed", a.codes, "TENSOR", "The low-precision tensor");
   add("--format", a.format, "FORMAT", "Its format");
@@ -98,12 +92,10 @@ void NumericsCommand::add_to(CLI::App& command) {
   add("--rounding", rounding_, "HOW",
       "How the conversion rounds: nearest (default), truncate or stochastic")
       ->transform(roundings);
-  command
-      .add_flag("--static-scales", request_.static_scales,
-                "The scales were fixed beforehand, so they need not suit this data")
-      ->group(group);
+  group.flag("--static-scales", request_.static_scales,
+             "The scales were fixed beforehand, so they need not suit this data");
 
-  group = "A GEMM's B";
+  group.title = "A GEMM's B";
   numerics::OperandRequest& b = request_.b;
   auto* packed_b = add("--packed-b", b.codes, "TENSOR", "The second input")->needs(packed);
   add("--format-b", b.format, "FORMAT", "Its format (default: its file's, else A's)");
@@ -115,7 +107,7 @@ void NumericsCommand::add_to(CLI::App& command) {
       ->transform(one_of({"kn", "nk"}))
       ->needs(packed_b);
 
-  group = "Math";
+  group.title = "Math";
   auto* result = add("--result", request_.result.codes, "TENSOR", "The kernel's output");
   for (CLI::Option* option : {
            add("--result-format", request_.result.format, "FORMAT",
@@ -135,7 +127,7 @@ void NumericsCommand::add_to(CLI::App& command) {
   add("--reduction", reduction_, "N", "How many terms each sum of a given --reference has")
       ->needs("--reference");
 
-  group = "Output";
+  group.title = "Output";
   add("-p,--path", workload_, "DIR", "Also store the record with this workload");
   add("-n,--name", request_.name, "NAME", "A label, to store several records");
   output_.add_to(command);

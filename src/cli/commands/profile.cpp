@@ -1,11 +1,11 @@
-#include "cli/commands/profile.h"
+#include "cli/commands/commands.h"
 
-#include <CLI/CLI.hpp>
 #include <memory>
 
 #include "base/error.h"
 #include "cli/commands/benchmarks.h"
 #include "cli/destination.h"
+#include "cli/flags/flag_group.h"
 #include "cli/flags/listings.h"
 #include "cli/flags/metric_flags.h"
 #include "cli/flags/nicknames.h"
@@ -85,6 +85,7 @@ class ProfileCommand {
 };
 
 void ProfileCommand::add_to(CLI::App& command) {
+  const FlagGroup group{command};
   recording_.add_to(command);
   command
       .add_flag("--resume", recording_.target.resume,
@@ -93,77 +94,62 @@ void ProfileCommand::add_to(CLI::App& command) {
   metrics_.add_to(command);
   command.add_flag("--timeline", timeline_, "Also record copies, runtime calls and markers")
       ->excludes("--attach-pid");
-  command.add_option("--device", roof_device_, "The GPU for the roofline benchmarks (default 0)")
-      ->type_name("N")
-      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
+  group.option("--device", roof_device_, "N", "The GPU for the roofline benchmarks (default 0)")
+      ->check(in_range(0));
   add_launch_flags(command);
 
   listings_.add_to(command);
   command.add_flag("--list-sets", list_sets_, "List the sets of metrics that --set takes");
   auto* dry_run =
       command.add_flag("--dry-run", dry_run_, "Print the counters of each pass, and run nothing");
-  command.add_option("--arch", arch_, "Plan, or list sets, for this chip, on any machine")
-      ->type_name("ARCH");
-  command.add_option("--output-format", format_, "The plan as txt (default) or json")
-      ->type_name("FORMAT")
-      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case))
+  group.option("--arch", arch_, "ARCH", "Plan, or list sets, for this chip, on any machine");
+  group.option("--output-format", format_, "FORMAT", "The plan as txt (default) or json")
+      ->transform(one_of({"stdout", "txt", "json"}))
       ->needs(dry_run);
   add_retired_profile_flags(command);
 }
 
 void ProfileCommand::add_launch_flags(CLI::App& command) {
-  const std::string group = "Which launches to count, and how";
-  command.add_option("-k,--kernel", kernels_, "Only kernels with one of these in their name")
-      ->type_name("TEXT")
-      ->group(group);
-  command
-      .add_option("--dispatch,--kernel-iteration-range", launches_,
-                  "Only these launches of each kernel, from 1: 3, 5-9, '>2'")
-      ->type_name("N")
-      ->group(group);
+  const FlagGroup group{command, "Which launches to count, and how"};
+  group.option("-k,--kernel", kernels_, "TEXT", "Only kernels with one of these in their name");
+  group.option("--dispatch,--kernel-iteration-range", launches_, "N",
+               "Only these launches of each kernel, from 1: 3, 5-9, '>2'");
   command
       .add_option_function<std::vector<std::string>>(
           "-d", [this](const auto& words) { take_d_values(words); },
           "Means --dispatch with numbers, and otherwise --output-directory")
       ->type_name("N|DIR")
-      ->group(group);
-  command.add_flag("--count-collectives", count_collectives_, "Count RCCL and NCCL kernels too")
-      ->group(group);
+      ->group(group.title);
+  group.flag("--count-collectives", count_collectives_, "Count RCCL and NCCL kernels too");
 
   const std::map<std::string, collect::Replay> replays = {
       {"auto", collect::Replay::kAuto},
       {"application", collect::Replay::kApplication},
       {"kernel", collect::Replay::kKernel}};
   auto* replay =
-      command
-          .add_option(
-              "--replay", replay_,
+      group
+          .option(
+              "--replay", replay_, "HOW",
               "What to repeat for more counters: auto (default), application, or on NVIDIA kernel")
-          ->type_name("HOW")
           ->transform(CLI::Transformer(replays))
-          ->transform(CLI::IsMember(replays, CLI::ignore_case))
-          ->group(group);
+          ->transform(CLI::IsMember(replays, CLI::ignore_case));
   const auto rotate = [this](const CLI::results_t& policy) {
     replay_ = collect::Replay::kRotation;
     return policy.empty() || policy[0].empty() || policy[0] == "kernel" ||
            policy[0] == "kernel_launch_params";
   };
-  command
-      .add_option("--iteration-multiplexing", rotate,
-                  "Run once; counter groups take turns across launches")
+  group
+      .option("--iteration-multiplexing", rotate, "",
+              "Run once; counter groups take turns across launches")
       ->expected(0, 1)
-      ->type_name("")
-      ->excludes(replay)
-      ->group(group);
+      ->excludes(replay);
   const std::map<std::string, import::JoinBy> joins = {{"grid", import::JoinBy::kGrid},
                                                        {"kernel", import::JoinBy::kKernel}};
-  command
-      .add_option("--join-type", join_by_,
-                  "Match the launches of runs by grid (default), or by kernel alone")
-      ->type_name("BY")
+  group
+      .option("--join-type", join_by_, "BY",
+              "Match the launches of runs by grid (default), or by kernel alone")
       ->transform(CLI::Transformer(joins))
-      ->transform(CLI::IsMember(joins, CLI::ignore_case))
-      ->group(group);
+      ->transform(CLI::IsMember(joins, CLI::ignore_case));
 }
 
 /// rocprof-compute's -d meant dispatches until 3.9, and the folder since.

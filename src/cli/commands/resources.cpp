@@ -1,9 +1,9 @@
-#include "cli/commands/resources.h"
+#include "cli/commands/commands.h"
 
-#include <CLI/CLI.hpp>
 #include <memory>
 
 #include "cli/destination.h"
+#include "cli/flags/flag_group.h"
 #include "cli/flags/result_flags.h"
 #include "output/json/documents.h"
 #include "output/text/layout.h"
@@ -39,10 +39,8 @@ class ResourcesCommand {
 };
 
 void ResourcesCommand::add_to(CLI::App& command) {
-  const auto add = [&](const char* group, const char* names, auto& value, const char* type,
-                       const char* help) {
-    return command.add_option(names, value, help)->type_name(type)->group(group);
-  };
+  const FlagGroup filters{command, "Filters"};
+  const FlagGroup what_if{command, "What if"};
   command
       .add_option("FILE", file_,
                   "A HIP program, library, object file or code object, or a folder of them")
@@ -50,27 +48,28 @@ void ResourcesCommand::add_to(CLI::App& command) {
       ->required();
   command.add_option("AFTER", after_, "A second one, to show what changed")->type_name("");
 
-  add("Filters", "-k,--kernel", query_.kernels, "KERNEL",
-      "Only kernels whose name holds this text, or matches this glob")
+  filters
+      .option("-k,--kernel", query_.kernels, "KERNEL",
+              "Only kernels whose name holds this text, or matches this glob")
       ->allow_extra_args(false);
-  add("Filters", "--arch", query_.targets, "ARCH", "Only this target: gfx942, or gfx90a:xnack-")
+  filters.option("--arch", query_.targets, "ARCH", "Only this target: gfx942, or gfx90a:xnack-")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->transform([](const std::string& text) { return to_lower(text); });
-  command.add_flag("--all", all_, "List every kernel, not only the worst 20")->group("Filters");
+  filters.flag("--all", all_, "List every kernel, not only the worst 20");
 
-  add("What if", "--workgroup-size", query_.what_if.workgroup_size, "N",
-      "Work-items in a workgroup (default: the launch bounds, else the best size)")
-      ->check(CLI::Range(int64_t{1}, kLargestWorkgroup).description(""));
-  add("What if", "--dynamic-lds", query_.what_if.dynamic_lds, "BYTES",
-      "LDS that the launch adds to each workgroup")
-      ->check(CLI::Range(int64_t{0}, kMostDynamicLds).description(""));
+  what_if
+      .option("--workgroup-size", query_.what_if.workgroup_size, "N",
+              "Work-items in a workgroup (default: the launch bounds, else the best size)")
+      ->check(in_range(int64_t{1}, kLargestWorkgroup));
+  what_if
+      .option("--dynamic-lds", query_.what_if.dynamic_lds, "BYTES",
+              "LDS that the launch adds to each workgroup")
+      ->check(in_range(int64_t{0}, kMostDynamicLds));
 
-  const char* gates = "Gates (exit status 1; given two files, they check the second)";
-  command.add_flag("--fail-on-spill", fail_on_spill_, "Fail if a kernel spills any register")
-      ->group(gates);
-  command.add_flag("--fail-on-scratch", fail_on_scratch_, "Fail if a kernel uses scratch memory")
-      ->group(gates);
+  const FlagGroup gates{command, "Gates (exit status 1; given two files, they check the second)"};
+  gates.flag("--fail-on-spill", fail_on_spill_, "Fail if a kernel spills any register");
+  gates.flag("--fail-on-scratch", fail_on_scratch_, "Fail if a kernel uses scratch memory");
 
   output_.add_to(command);
 }

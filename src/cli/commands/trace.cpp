@@ -1,6 +1,5 @@
-#include "cli/commands/trace.h"
+#include "cli/commands/commands.h"
 
-#include <CLI/CLI.hpp>
 #include <memory>
 
 #include "cli/flags/recording_flags.h"

@@ -1,45 +1,40 @@
 #include "cli/flags/content_flags.h"
 
-#include <CLI/CLI.hpp>
+#include "cli/flags/flag_group.h"
 
 namespace ridge::cli {
 
 void ContentFlags::add_to(CLI::App& command) {
-  auto* blocks = command
-                     .add_option("-b,--block,--metric", blocks_,
-                                 "Show these tables: ids (2, 12.1.3), aliases (lds), hardware "
-                                 "units (TCC), metric keys or counters")
-                     ->type_name("BLOCK")
+  const FlagGroup group{command};
+  auto* blocks = group
+                     .option("-b,--block,--metric", blocks_, "BLOCK",
+                             "Show these tables: ids (2, 12.1.3), aliases (lds), hardware "
+                             "units (TCC), metric keys or counters")
                      ->delimiter(',');
   auto* all = command.add_flag("--all", all_, "Show every table");
   auto* stats = command.add_flag("--list-stats,--list-kernels", list_stats_,
                                  "List all kernels and dispatches");
-  auto* value = command.add_option("--value", value_, "Print one metric as a bare number")
-                    ->type_name("METRIC");
-  auto* types = command
-                    .add_option("-R,--roofline-data-type", roofline_types_,
-                                "Roofline of these types only: FP32, BF16, FP8, I8, ...")
-                    ->type_name("TYPE")
+  auto* value = group.option("--value", value_, "METRIC", "Print one metric as a bare number");
+  auto* types = group
+                    .option("-R,--roofline-data-type", roofline_types_, "TYPE",
+                            "Roofline of these types only: FP32, BF16, FP8, I8, ...")
                     ->delimiter(',');
-  auto* levels = command
-                     .add_option("-m,--mem-level", roofline_levels_,
-                                 "Roofline of these levels only: HBM, MALL, L2, L1, LDS")
-                     ->type_name("LEVEL")
+  auto* levels = group
+                     .option("-m,--mem-level", roofline_levels_, "LEVEL",
+                             "Roofline of these levels only: HBM, MALL, L2, L1, LDS")
                      ->delimiter(',');
   value->excludes(blocks, all, stats, types, levels);
-  command.add_option("--binary", binaries_, "The profiled program or libraries, for their spills")
-      ->type_name("FILE");
-  command
-      .add_option(
-          "--pc-sampling-rows", sampled_rows_,
+  group.option("--binary", binaries_, "FILE",
+               "The profiled program or libraries, for their spills");
+  group
+      .option(
+          "--pc-sampling-rows", sampled_rows_, "N",
           "How many of a kernel's hottest instructions to show, or 0 for all (default in text: 10)")
-      ->type_name("N")
-      ->check(CLI::Range(0, std::numeric_limits<int>::max()).description(""));
-  command
-      .add_option("--pc-sampling-sorting-type", sample_order_,
-                  "Order those instructions by count (default) or offset")
-      ->type_name("KEY")
-      ->transform(CLI::IsMember({"count", "offset"}, CLI::ignore_case));
+      ->check(in_range(0));
+  group
+      .option("--pc-sampling-sorting-type", sample_order_, "KEY",
+              "Order those instructions by count (default) or offset")
+      ->transform(one_of({"count", "offset"}));
 }
 
 TextView ContentFlags::view() const {

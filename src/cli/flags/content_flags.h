@@ -1,15 +1,12 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/io/file.h"
 #include "query/query.h"
-
-namespace CLI {
-class App;
-}
 
 namespace ridge::cli {
 

@@ -1,7 +1,5 @@
 #include "cli/flags/listings.h"
 
-#include <CLI/CLI.hpp>
-
 #include "cli/destination.h"
 #include "collect/checks.h"
 #include "output/text/catalog_text.h"

@@ -1,14 +1,11 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <optional>
 #include <string>
 
 #include "catalog/catalog.h"
 #include "report/machine.h"
-
-namespace CLI {
-class App;
-}
 
 namespace ridge::cli {
 

@@ -1,10 +1,9 @@
 #include "cli/flags/metric_flags.h"
 
-#include <CLI/CLI.hpp>
 #include <bit>
 
 #include "base/error.h"
-#include "cli/flags/metric_sets.h"
+#include "cli/flags/flag_group.h"
 #include "session/needs.h"
 
 namespace ridge::cli {
@@ -16,43 +15,36 @@ constexpr int64_t kUsualTrapMicroseconds = 512;
 
 }  // namespace
 
+std::map<std::string, std::string> offered_sets(const Catalog& catalog) {
+  std::map<std::string, std::string> sets = catalog.definitions().set_titles;
+  sets[kVerdictSet] = "What the first screen needs";
+  return sets;
+}
+
 void MetricFlags::add_to(CLI::App& command) {
-  const std::string group = "What to measure (by default, every block and the roofs)";
-  auto* blocks = command
-                     .add_option("-b,--block", blocks_,
-                                 "Only these blocks (2, lds), hardware units (TCC) or metrics")
-                     ->type_name("BLOCK")
-                     ->delimiter(',')
-                     ->group(group);
-  auto* set =
-      command
-          .add_option("--set", set_, "Only this set of metrics, such as verdict; see --list-sets")
-          ->type_name("SET")
-          ->excludes(blocks)
-          ->group(group);
-  auto* no_roof =
-      command.add_flag("--no-roof", no_roof_, "Do not run the roofline benchmarks")->group(group);
-  auto* roof_only = command.add_flag("--roof-only", roof_only_, "Only what the roofline needs")
-                        ->excludes(blocks, set, no_roof)
-                        ->group(group);
-  command
-      .add_flag("--bench-only", bench_only_, "Only run the roofline benchmarks, with no program")
-      ->excludes(blocks, set, no_roof, roof_only)
-      ->group(group);
-  command.add_flag("--pc-sampling", pc_sampling_, "Add a run that samples program counters")
-      ->group(group);
-  command
-      .add_option("--pc-sampling-method", sampling_method_,
-                  "stochastic (default from MI300 on) or host_trap")
-      ->type_name("METHOD")
-      ->transform(CLI::IsMember({"stochastic", "host_trap"}, CLI::ignore_case))
-      ->group(group);
-  command
-      .add_option("--pc-sampling-interval", sampling_interval_,
-                  "Time between samples: cycles if stochastic, microseconds for host_trap")
-      ->type_name("N")
-      ->check(CLI::PositiveNumber.description(""))
-      ->group(group);
+  const FlagGroup group{command, "What to measure (by default, every block and the roofs)"};
+  auto* blocks = group
+                     .option("-b,--block", blocks_, "BLOCK",
+                             "Only these blocks (2, lds), hardware units (TCC) or metrics")
+                     ->delimiter(',');
+  auto* set = group
+                  .option("--set", set_, "SET",
+                          "Only this set of metrics, such as verdict; see --list-sets")
+                  ->excludes(blocks);
+  auto* no_roof = group.flag("--no-roof", no_roof_, "Do not run the roofline benchmarks");
+  auto* roof_only = group.flag("--roof-only", roof_only_, "Only what the roofline needs")
+                        ->excludes(blocks, set, no_roof);
+  group.flag("--bench-only", bench_only_, "Only run the roofline benchmarks, with no program")
+      ->excludes(blocks, set, no_roof, roof_only);
+  group.flag("--pc-sampling", pc_sampling_, "Add a run that samples program counters");
+  group
+      .option("--pc-sampling-method", sampling_method_, "METHOD",
+              "stochastic (default from MI300 on) or host_trap")
+      ->transform(one_of({"stochastic", "host_trap"}));
+  group
+      .option("--pc-sampling-interval", sampling_interval_, "N",
+              "Time between samples: cycles if stochastic, microseconds for host_trap")
+      ->check(CLI::PositiveNumber.description(""));
 }
 
 std::vector<std::string> MetricFlags::selectors() const {
@@ -62,10 +54,6 @@ std::vector<std::string> MetricFlags::selectors() const {
 
 std::string MetricFlags::selection() const {
   return set_ == kVerdictSet ? "" : join(selectors(), " ");
-}
-
-bool MetricFlags::names_block(const Chip& chip, BlockRole role) const {
-  return session::names_block(chip, blocks_, role);
 }
 
 collect::Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip) const {
@@ -81,7 +69,7 @@ collect::Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip
 
 std::optional<collect::PcSampling> MetricFlags::sampling(const Chip& chip) const {
   if (!pc_sampling_ && sampling_method_.empty() && !sampling_interval_ &&
-      !names_block(chip, BlockRole::kPcSamples)) {
+      !session::names_block(chip, blocks_, BlockRole::kPcSamples)) {
     return std::nullopt;
   }
   if (sampling_method_ == "host_trap" ||
@@ -100,8 +88,8 @@ std::optional<collect::PcSampling> MetricFlags::sampling(const Chip& chip) const
 
 MetricFlags::Roofs MetricFlags::roofs(const Chip& chip) const {
   if (roof_only_) return Roofs::kRequired;
-  const bool uses_roofs =
-      selectors().empty() || set_ == kVerdictSet || names_block(chip, BlockRole::kRoofline);
+  const bool uses_roofs = selectors().empty() || set_ == kVerdictSet ||
+                          session::names_block(chip, blocks_, BlockRole::kRoofline);
   return uses_roofs && !no_roof_ ? Roofs::kIfPossible : Roofs::kNone;
 }
 

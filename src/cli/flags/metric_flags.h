@@ -1,16 +1,14 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "catalog/catalog.h"
 #include "collect/plan/plan.h"
-
-namespace CLI {
-class App;
-}
 
 namespace ridge::cli {
 
@@ -41,7 +39,6 @@ class MetricFlags {
  private:
   /// Empty for every block.
   std::vector<std::string> selectors() const;
-  bool names_block(const Chip& chip, BlockRole role) const;
 
   std::vector<std::string> blocks_;
   std::string set_;
@@ -52,5 +49,11 @@ class MetricFlags {
   std::string sampling_method_;
   std::optional<int64_t> sampling_interval_;
 };
+
+/// No list in data/ could keep up with the rules, so this set is whatever they use.
+inline constexpr const char* kVerdictSet = "verdict";
+
+/// Gives the sets that `profile --set` takes, each with its title.
+std::map<std::string, std::string> offered_sets(const Catalog& catalog);
 
 }  // namespace ridge::cli

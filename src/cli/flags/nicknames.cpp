@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/io/file.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge::cli {
@@ -25,9 +26,7 @@ std::pair<std::string, std::string> parse_nickname(std::string_view text, std::s
 
 std::vector<std::pair<std::string, std::string>> read_nicknames(
     const std::vector<std::string>& given) {
-  std::vector<std::pair<std::string, std::string>> nicknames;
-  nicknames.reserve(given.size());
-  for (const std::string& text : given) nicknames.push_back(parse_nickname(text, "--nickname"));
+  auto nicknames = mapped(given, [](const auto& one) { return parse_nickname(one, "--nickname"); });
 
   const std::string_view path = environment("RIDGE_NICKNAMES");
   if (path.empty()) return nicknames;

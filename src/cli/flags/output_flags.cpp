@@ -1,9 +1,9 @@
 #include "cli/flags/output_flags.h"
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <array>
 
+#include "cli/flags/flag_group.h"
 #include "cli/flags/result_flags.h"
 #include "view/metrics.h"
 
@@ -35,38 +35,27 @@ const NamedFormat& output_format_named(std::string_view name) {
 }  // namespace
 
 void OutputFlags::add_to(CLI::App& command) {
+  const FlagGroup group{command, "Output"};
   std::vector<std::string> formats;
   for (const NamedFormat& one : kOutputFormats) formats.emplace_back(one.name);
-  command
-      .add_option("--output-format", format_,
-                  "txt (default), json, csv, html, svg, perfetto, db for ROCm Optiq, or workload "
-                  "to convert")
-      ->type_name("FORMAT")
-      ->transform(CLI::IsMember(formats, CLI::ignore_case))
-      ->excludes("--value")
-      ->group("Output");
+  group
+      .option("--output-format", format_, "FORMAT",
+              "txt (default), json, csv, html, svg, perfetto, db for ROCm Optiq, or workload "
+              "to convert")
+      ->transform(one_of(formats))
+      ->excludes("--value");
   auto* name =
-      command.add_option("--output-name", name_, "Write to NAME.FORMAT, not to standard output")
-          ->type_name("NAME")
-          ->group("Output");
-  command.add_option("-o,--output", file_, "Write to exactly this path")
-      ->type_name("PATH")
-      ->excludes(name)
-      ->group("Output");
-  command.add_flag("--overwrite", overwrite_, "Let a converted workload replace another")
-      ->group("Output");
-  command
-      .add_option("--cols", columns_,
-                  "Show only these columns: 0 metric, 1 value, 2 min, 3 median, 4 max, 5 unit, 6 "
-                  "peak, 7 percent of peak")
-      ->type_name("N")
+      group.option("--output-name", name_, "NAME", "Write to NAME.FORMAT, not to standard output");
+  group.option("-o,--output", file_, "PATH", "Write to exactly this path")->excludes(name);
+  group.flag("--overwrite", overwrite_, "Let a converted workload replace another");
+  group
+      .option("--cols", columns_, "N",
+              "Show only these columns: 0 metric, 1 value, 2 min, 3 median, 4 max, 5 unit, 6 "
+              "peak, 7 percent of peak")
       ->delimiter(',')
-      ->check(CLI::Range(size_t{0}, view::kMetricColumns.size() - 1).description(""))
-      ->group("Output");
-  command.add_option("--include-cols", extra_columns_, "Add the column Description")
-      ->type_name("NAME")
-      ->check(CLI::IsMember({"Description"}, CLI::ignore_case))
-      ->group("Output");
+      ->check(in_range(size_t{0}, view::kMetricColumns.size() - 1));
+  group.option("--include-cols", extra_columns_, "NAME", "Add the column Description")
+      ->check(one_of({"Description"}));
 }
 
 OutputFormat OutputFlags::format() const { return output_format_named(format_).format; }

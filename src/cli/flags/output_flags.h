@@ -1,14 +1,11 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <string>
 #include <vector>
 
 #include "base/io/file.h"
 #include "output/text/options.h"
-
-namespace CLI {
-class App;
-}
 
 namespace ridge::cli {
 

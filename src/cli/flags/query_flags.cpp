@@ -1,11 +1,11 @@
 #include "cli/flags/query_flags.h"
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/ranges.h"
 #include "base/text.h"
+#include "cli/flags/flag_group.h"
 #include "cli/flags/nicknames.h"
 #include "cli/progress.h"
 #include "import/rocprof_compute/sysinfo.h"
@@ -43,10 +43,8 @@ int64_t parse_gpu(std::string_view text) {
 }  // namespace
 
 void QueryFlags::add_to(CLI::App& command) {
-  const auto add = [&](const char* group, const char* names, auto& value, const char* type,
-                       const char* help) {
-    return command.add_option(names, value, help)->type_name(type)->group(group);
-  };
+  const FlagGroup filters{command, "Filters"};
+  const FlagGroup numbers{command, "Numbers"};
   const auto add_filter = [&](const char* names, Uses& uses, const char* type, const char* help) {
     const auto keep = [&uses, &command](const std::vector<std::string>& values) {
       const CLI::Option* paths = command.get_option_no_throw("--path");
@@ -57,12 +55,8 @@ void QueryFlags::add_to(CLI::App& command) {
         ->type_name(type)
         ->group("Filters");
   };
-  const auto one_of = [](const std::vector<std::string>& words) {
-    return CLI::IsMember(words, CLI::ignore_case);
-  };
-  std::vector<std::string> normalizations;
-  normalizations.reserve(kNormalizations.size());
-  for (const Normalization& one : kNormalizations) normalizations.emplace_back(one.name);
+  const auto normalizations =
+      mapped(kNormalizations, [](const auto& one) { return std::string(one.name); });
 
   add_filter("-k,--kernel", kernels_, "KERNEL",
              "Only these kernels: a rank by time (0 is the longest), a part of a name, or a glob");
@@ -70,29 +64,33 @@ void QueryFlags::add_to(CLI::App& command) {
       ->delimiter(',');
   add_filter("--gpu-id", gpus_, "ID", "Only these GPUs, as the dispatch list numbers them")
       ->delimiter(',');
-  add("Filters", "--nickname", nicknames_, "NAME=KERNEL",
-      "Call the kernels that this part of a name, or glob, selects NAME");
-  add("Filters", "--group-by", group_by_, "WHAT",
-      "Split kernels by shape, dispatch, gpu, rank or marker")
+  filters.option("--nickname", nicknames_, "NAME=KERNEL",
+                 "Call the kernels that this part of a name, or glob, selects NAME");
+  filters
+      .option("--group-by", group_by_, "WHAT",
+              "Split kernels by shape, dispatch, gpu, rank or marker")
       ->delimiter(',')
       ->transform(one_of({"kernel", "shape", "dispatch", "gpu", "rank", "marker"}));
-  add("Filters", "--max-stat-num,--max-kernel-num", listed_kernels_, "N",
-      "How many kernels and dispatches to show (default in text: 10)")
-      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+  filters
+      .option("--max-stat-num,--max-kernel-num", listed_kernels_, "N",
+              "How many kernels and dispatches to show (default in text: 10)")
+      ->check(in_range(1));
 
-  add("Numbers", "-n,--normal-unit", normalization_, "UNIT",
-      "Give counts per_kernel (default), per_wave, per_cycle or per_second")
+  numbers
+      .option("-n,--normal-unit", normalization_, "UNIT",
+              "Give counts per_kernel (default), per_wave, per_cycle or per_second")
       ->transform(one_of(normalizations));
-  add("Numbers", "-t,--time-unit", time_unit_, "UNIT", "Give times in ns, us, ms or s")
+  numbers.option("-t,--time-unit", time_unit_, "UNIT", "Give times in ns, us, ms or s")
       ->transform(one_of({"ns", "us", "ms", "s"}));
-  add("Numbers", "--decimal", decimals_, "N", "Decimal places in tables (default 2)")
-      ->check(CLI::Range(0, 17).description(""));
-  add("Numbers", "--specs-correction", corrections_, "NAME:VALUE",
-      "Override fields of the workload's sysinfo.csv")
+  numbers.option("--decimal", decimals_, "N", "Decimal places in tables (default 2)")
+      ->check(in_range(0, 17));
+  numbers
+      .option("--specs-correction", corrections_, "NAME:VALUE",
+              "Override fields of the workload's sysinfo.csv")
       ->delimiter(',');
-  add("Numbers", "--device", roof_device_, "N", "The row of roofline.csv to take roofs from");
-  add("Numbers", "--catalog", catalog_files_, "FILE",
-      "YAML files with your own metrics, panels and rules");
+  numbers.option("--device", roof_device_, "N", "The row of roofline.csv to take roofs from");
+  numbers.option("--catalog", catalog_files_, "FILE",
+                 "YAML files with your own metrics, panels and rules");
 
   command.add_flag("-q,--quiet", quiet_, "Show no progress");
   // Scripts written for rocprof-compute pass these, and nothing here needs them.
@@ -155,7 +153,7 @@ output::TextOptions QueryFlags::text_options() const {
 session::Session QueryFlags::open(const std::vector<std::string>& paths,
                                   const std::vector<fs::path>& binaries) const {
   Overrides overrides{.roof_device = roof_device_, .nicknames = read_nicknames(nicknames_)};
-  std::ranges::transform(corrections_, std::back_inserter(overrides.corrections), parse_correction);
+  overrides.corrections = mapped(corrections_, parse_correction);
   if (!binaries.empty()) {
     overrides.binaries =
         std::make_shared<std::vector<resources::Binary>>(resources::read_binaries(binaries));

@@ -1,14 +1,11 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <string>
 #include <vector>
 
 #include "output/text/options.h"
 #include "session/session.h"
-
-namespace CLI {
-class App;
-}
 
 namespace ridge::cli {
 

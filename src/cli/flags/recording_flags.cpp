@@ -2,14 +2,14 @@
 
 #include <unistd.h>
 
-#include <CLI/CLI.hpp>
 #include <chrono>
 
 #include "base/error.h"
 #include "base/number_text.h"
 #include "base/process/interrupt.h"
-#include "cli/commands/analyze.h"
+#include "cli/commands/commands.h"
 #include "cli/destination.h"
+#include "cli/flags/flag_group.h"
 #include "cli/job_rank.h"
 #include "collect/profile_notes.h"
 
@@ -49,24 +49,19 @@ std::string whereabouts(const WorkloadTarget& workload, bool can_resume) {
 }  // namespace
 
 void RecordingFlags::add_to(CLI::App& command) {
+  const FlagGroup group{command};
   if (has_program()) target.name = fs::path(application_.arguments.front()).filename();
-  command
-      .add_option("-n,--name", target.name,
-                  "Write the workload to workloads/NAME/MODEL (default: the program's name)")
-      ->type_name("NAME");
-  command
-      .add_option("-p,--path,--output-directory", target.folder,
-                  "Write it here instead; may hold %rank%, %hostname%, %gpumodel%, %env{NAME}%")
-      ->type_name("DIR");
+  group.option("-n,--name", target.name, "NAME",
+               "Write the workload to workloads/NAME/MODEL (default: the program's name)");
+  group.option("-p,--path,--output-directory", target.folder, "DIR",
+               "Write it here instead; may hold %rank%, %hostname%, %gpumodel%, %env{NAME}%");
   command.add_flag("--overwrite", target.overwrite, "Replace a workload that is there");
   auto* attach =
-      command.add_option("--attach-pid", attach_pid_, "Measure a running process instead")
-          ->type_name("PID")
+      group.option("--attach-pid", attach_pid_, "PID", "Measure a running process instead")
           ->check(CLI::PositiveNumber.description(""));
-  command
-      .add_option("--attach-duration-msec", attach_duration_ms_,
-                  "Detach after this many milliseconds, instead of on Enter")
-      ->type_name("MS")
+  group
+      .option("--attach-duration-msec", attach_duration_ms_, "MS",
+              "Detach after this many milliseconds, instead of on Enter")
       ->check(CLI::PositiveNumber.description(""))
       ->needs(attach);
   command.add_flag("-q,--quiet", quiet_, "Show no progress");

@@ -1,17 +1,13 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "cli/flags/workload_target.h"
 #include "collect/plan/strategy.h"
-
-namespace CLI {
-class App;
-}
 
 namespace ridge::cli {
 

@@ -1,6 +1,6 @@
 #include "cli/flags/result_flags.h"
 
-#include <CLI/CLI.hpp>
+#include "cli/flags/flag_group.h"
 
 namespace ridge::cli {
 
@@ -12,13 +12,10 @@ output::Terminal terminal_for(const fs::path& path, bool plain) {
 }
 
 void ResultFlags::add_to(CLI::App& command) {
-  command.add_option("--output-format", format_, "txt (default) or json")
-      ->type_name("FORMAT")
-      ->transform(CLI::IsMember({"stdout", "txt", "json"}, CLI::ignore_case))
-      ->group("Output");
-  command.add_option("-o,--output", file_, "Write to this file")
-      ->type_name("PATH")
-      ->group("Output");
+  const FlagGroup group{command, "Output"};
+  group.option("--output-format", format_, "FORMAT", "txt (default) or json")
+      ->transform(one_of({"stdout", "txt", "json"}));
+  group.option("-o,--output", file_, "PATH", "Write to this file");
 }
 
 }  // namespace ridge::cli

@@ -1,13 +1,10 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <string>
 
 #include "base/io/file.h"
 #include "output/text/page.h"
-
-namespace CLI {
-class App;
-}
 
 namespace ridge::cli {
 

@@ -1,6 +1,5 @@
 #include "cli/flags/retired_flags.h"
 
-#include <CLI/CLI.hpp>
 #include <array>
 #include <span>
 

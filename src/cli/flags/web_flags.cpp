@@ -1,10 +1,9 @@
 #include "cli/flags/web_flags.h"
 
-#include <CLI/CLI.hpp>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/destination.h"
+#include "cli/flags/flag_group.h"
 #include "output/web/html_report.h"
 #include "output/web/page.h"
 #include "output/web/server.h"
@@ -18,20 +17,17 @@ constexpr int kHighestPort = 65535;
 }  // namespace
 
 void WebFlags::add_to(CLI::App& command) {
-  auto* gui =
-      command
-          .add_option("--gui", port_, "Explore in a browser, served on this port (default 8050)")
-          ->type_name("[PORT]")
-          ->expected(0, 1)
-          ->default_str(std::to_string(kDefaultPort))
-          ->check(CLI::Range(1, kHighestPort).description(""));
-  auto* random = command.add_flag("--random-port", random_port_,
-                                  "Explore in a browser, served on any free port");
+  const FlagGroup group{command, "Output"};
+  auto* gui = group
+                  .option("--gui", port_, "[PORT]",
+                          "Explore in a browser, served on this port (default 8050)")
+                  ->expected(0, 1)
+                  ->default_str(std::to_string(kDefaultPort))
+                  ->check(in_range(1, kHighestPort));
+  auto* random =
+      group.flag("--random-port", random_port_, "Explore in a browser, served on any free port");
   for (CLI::Option* option : {gui, random}) {
-    option->group("Output");
-    for (const char* other : {"--output-format", "--output-name", "--output", "--value"}) {
-      option->excludes(other);
-    }
+    option->excludes("--output-format", "--output-name", "--output", "--value");
   }
 }
 

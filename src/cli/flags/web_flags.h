@@ -1,13 +1,10 @@
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <optional>
 #include <span>
 
 #include "session/session.h"
-
-namespace CLI {
-class App;
-}
 
 namespace ridge::cli {
 

@@ -53,10 +53,6 @@ void TargetChoice::check() const {
   }
 }
 
-fs::path TargetChoice::folder_for(const Device& device) const {
-  return folder_for(device, find_job_rank());
-}
-
 fs::path TargetChoice::folder_for(const Device& device, std::optional<JobRank> job) const {
   const std::string rank = std::to_string(job.value_or(JobRank()).rank);
   if (folder.empty()) return fs::path("workloads") / name / (job ? rank : device.model);

@@ -21,9 +21,7 @@ struct TargetChoice {
 
   /// Throws a UsageError unless it names a folder.
   void check() const;
-  fs::path folder_for(const Device& device) const;
-  /// The same for any rank of a job.
-  fs::path folder_for(const Device& device, std::optional<JobRank> job) const;
+  fs::path folder_for(const Device& device, std::optional<JobRank> job = find_job_rank()) const;
 };
 
 /// The folder of a profile, through all its runs. A whole workload there is replaced only by

@@ -17,6 +17,11 @@ struct Release {
   auto operator<=>(const Release&) const = default;
 };
 
+/// Counter groups can take turns from the first of these releases, and Ridge attach from the
+/// second.
+inline constexpr Release kFirstWithRotation{7, 0};
+inline constexpr Release kFirstWithAttach{7, 1};
+
 /// From the start of "6.4.1-83" or "7.13.0rc2".
 std::optional<Release> parse_release(std::string_view version);
 

@@ -19,9 +19,7 @@
 namespace ridge::collect::amd {
 namespace {
 
-constexpr Release kRotationRelease{7, 0};
 constexpr Release kStochasticRelease{7, 0};
-constexpr Release kAttachRelease{7, 1};
 
 /// The process itself reads the definitions and writes the results, and dies if it cannot.
 void require_shared_folder(int64_t pid, const fs::path& scratch) {
@@ -133,7 +131,7 @@ Rocprofv3Collector::Rocprofv3Collector(Rocm rocm, Device device, const Chip& chi
     : rocm_(std::move(rocm)), device_(std::move(device)), chip_(chip) {}
 
 Multiplexing Rocprofv3Collector::multiplexing() const {
-  return rocm_.release >= kRotationRelease ? Multiplexing::kRotation : Multiplexing::kNone;
+  return rocm_.release >= kFirstWithRotation ? Multiplexing::kRotation : Multiplexing::kNone;
 }
 
 const StockCounters& Rocprofv3Collector::stock() const {
@@ -161,7 +159,7 @@ void Rocprofv3Collector::check(const RunPlan& plan) const {
         "kernel replay is for NVIDIA GPUs; leave out --replay, or use --replay application");
   }
   if (plan.replay == Replay::kRotation && plan.groups.size() > 1) {
-    require_release(kRotationRelease, "--iteration-multiplexing");
+    require_release(kFirstWithRotation, "--iteration-multiplexing");
   }
   if (plan.sampling) {
     const bool stochastic = plan.sampling->method == PcSamples::Method::kStochastic;
@@ -177,7 +175,7 @@ void Rocprofv3Collector::check(const RunPlan& plan) const {
     }
   }
   if (!plan.attachment) return;
-  require_release(kAttachRelease, "--attach-pid");
+  require_release(kFirstWithAttach, "--attach-pid");
   if (plan.sampling && !plan.groups.empty()) {
     throw UsageError(
         "a process can be attached for counters or for samples, not both; -b 21 takes samples "

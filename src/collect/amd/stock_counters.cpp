@@ -1,6 +1,5 @@
 #include "collect/amd/stock_counters.h"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "base/error.h"

@@ -52,8 +52,7 @@ std::string_view unquoted(std::string_view text) {
 /// What is left of the `offered` indexes into `all`. An empty list leaves none.
 std::vector<size_t> choose(const std::vector<size_t>& offered, const Uuids& all,
                            const Runtime& runtime, VisibilitySetting& setting) {
-  Uuids uuids;
-  for (const size_t gpu : offered) uuids.push_back(all[gpu]);
+  const Uuids uuids = mapped(offered, [&](size_t gpu) { return all[gpu]; });
   const std::string_view list = runtime.removes_quotes ? unquoted(setting.value) : setting.value;
   std::vector<size_t> chosen;
   size_t position = 0;

@@ -1,4 +1,4 @@
-#include "collect/checks/amd_driver.h"
+#include "collect/checks/vendor_checks.h"
 
 #include <fmt/format.h>
 #include <sys/stat.h>

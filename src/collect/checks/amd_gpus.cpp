@@ -1,4 +1,4 @@
-#include "collect/checks/amd_gpus.h"
+#include "collect/checks/vendor_checks.h"
 
 #include <fmt/format.h>
 

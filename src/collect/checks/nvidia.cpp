@@ -1,4 +1,4 @@
-#include "collect/checks/nvidia.h"
+#include "collect/checks/vendor_checks.h"
 
 #include <dlfcn.h>
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "collect/checks/rocm.h"
+#include "collect/checks/vendor_checks.h"
 
 #include <fmt/format.h>
 #include <linux/capability.h>
@@ -13,8 +13,6 @@ namespace ridge::collect::amd {
 namespace {
 
 constexpr Release kOldest = {6, 4};
-constexpr Release kFirstWithRotation = {7, 0};
-constexpr Release kFirstWithAttach = {7, 1};
 
 std::string title_of(const Rocm& rocm) {
   if (!rocm.version.empty()) return "ROCm " + rocm.version;

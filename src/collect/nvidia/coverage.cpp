@@ -60,14 +60,12 @@ class Coverage {
     std::ranges::stable_sort(kernels_, std::greater(), &Kernel::time);
   }
 
-  template <class Test>
-  size_t count(const Test& test) const {
+  size_t count(bool Kernel::* test) const {
     return static_cast<size_t>(std::ranges::count_if(kernels_, test));
   }
 
   /// Notes the kernels that pass a test, longest first, and leaves them out of later notes.
-  template <class Test>
-  void note(NoteCode code, std::string_view fault, std::string_view remedy, const Test& test) {
+  void note(NoteCode code, std::string_view fault, std::string_view remedy, const auto& test) {
     std::vector<std::string> names;
     double time = 0;
     for (const Kernel& kernel : kernels_) {
@@ -83,10 +81,7 @@ class Coverage {
                                                    list_some(names), remedy)});
   }
 
-  template <class Test>
-  void drop(const Test& test) {
-    std::erase_if(kernels_, test);
-  }
+  void drop(const auto& test) { std::erase_if(kernels_, test); }
 
   Notes& notes() { return notes_; }
 

@@ -29,7 +29,6 @@ bool has_pass(std::span<const ProcessLog> logs, int32_t pass) {
                              [&](const ProcessLog& log) { return log.passes.contains(pass); });
 }
 
-/// Every execution tends to have the same faults, which are told once.
 /// The executions of one application, up to the first that fails.
 struct Executions {
   /// Only of those that recorded a launch.
@@ -101,8 +100,6 @@ bool time_again(const Command& application, std::vector<std::vector<ProcessLog>>
 }
 
 }  // namespace
-
-CuptiCollector::CuptiCollector(std::vector<Gpu> gpus) : gpus_(std::move(gpus)) {}
 
 Collected CuptiCollector::run(const Command& application, const RunPlan& plan) {
   auto [executions, ending] = execute_all(application, plan);

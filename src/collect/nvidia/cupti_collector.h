@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "collect/collector.h"
@@ -11,7 +12,7 @@ namespace ridge::collect::nvidia {
 /// application. That library packs the counters into passes and chooses the launches to count.
 class CuptiCollector : public Collector {
  public:
-  explicit CuptiCollector(std::vector<Gpu> gpus);
+  explicit CuptiCollector(std::vector<Gpu> gpus) : gpus_(std::move(gpus)) {}
 
   const Device& device() const override { return gpus_.front().device; }
   Collected run(const Command& application, const RunPlan& plan) override;

@@ -69,19 +69,14 @@ Notes describe_gaps(std::span<const ProcessLog> logs) {
     notes.push_back(
         {NoteCode::launches_lost, "CUPTI ran out of buffers, so some events are missing."});
   }
-  if (const auto failures = details_of(logs, Cause::kOther); !failures.empty()) {
-    notes.push_back({NoteCode::collection_failed,
-                     fmt::format("Some measurements failed: {}.", list_some(failures))});
-  }
-  if (const auto counters = details_of(logs, Cause::kUnknownCounter); !counters.empty()) {
-    notes.push_back({NoteCode::counter_unavailable,
-                     fmt::format("This GPU does not have {}.", list_some(counters))});
-  }
-  if (const auto counters = details_of(logs, Cause::kCounterNeedsReplay); !counters.empty()) {
-    notes.push_back({NoteCode::counter_needs_replay,
-                     fmt::format("Only replayed launches have {}, which one pass cannot count.",
-                                 list_some(counters))});
-  }
+  const auto note = [&](Cause cause, NoteCode code, fmt::format_string<std::string> message) {
+    const std::vector<std::string> details = details_of(logs, cause);
+    if (!details.empty()) notes.push_back({code, fmt::format(message, list_some(details))});
+  };
+  note(Cause::kOther, NoteCode::collection_failed, "Some measurements failed: {}.");
+  note(Cause::kUnknownCounter, NoteCode::counter_unavailable, "This GPU does not have {}.");
+  note(Cause::kCounterNeedsReplay, NoteCode::counter_needs_replay,
+       "Only replayed launches have {}, which one pass cannot count.");
   return notes;
 }
 

@@ -3,7 +3,6 @@
 #include <map>
 #include <unordered_map>
 #include <utility>
-#include <vector>
 
 namespace ridge::collect::nvidia {
 namespace {

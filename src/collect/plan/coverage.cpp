@@ -1,6 +1,5 @@
 #include "collect/plan/coverage.h"
 
-#include <algorithm>
 #include <set>
 
 namespace ridge::collect {

@@ -2,7 +2,6 @@
 
 #include <bitset>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "catalog/chip.h"

@@ -227,10 +227,7 @@ std::vector<CounterGroup> pack_passes(std::span<const Term> terms,
 
   std::ranges::stable_sort(best, std::greater(),
                            [&](const Counters& pass) { return weight_in(pass, wishes); });
-  std::vector<CounterGroup> groups(best.size());
-  std::ranges::transform(best, groups.begin(),
-                         [&](const Counters& pass) { return hardware.names(pass); });
-  return groups;
+  return mapped(best, [&](const Counters& pass) { return hardware.names(pass); });
 }
 
 }  // namespace ridge::collect

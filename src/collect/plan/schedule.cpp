@@ -45,10 +45,6 @@ std::vector<size_t> cycle_of(const std::vector<size_t>& groups, size_t length, s
 
 }  // namespace
 
-Scheduler::Scheduler(const DispatchStatistics& statistics, const Shapes& shapes,
-                     const DispatchFilter& filter, double goal)
-    : statistics_(statistics), shapes_(shapes), filter_(filter), goal_(goal) {}
-
 Scheduler::Launches Scheduler::launches_taken(const DispatchFilter& filter) const {
   const std::vector<bool> takes_kernel = filter.takes_kernels(shapes_.kernels());
   Launches launches;

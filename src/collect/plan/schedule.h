@@ -23,7 +23,8 @@ class Scheduler {
   /// `filter` is the one that the statistics were taken with. `goal` is the share of the time that
   /// is to be complete.
   Scheduler(const DispatchStatistics& statistics, const Shapes& shapes,
-            const DispatchFilter& filter, double goal);
+            const DispatchFilter& filter, double goal)
+      : statistics_(statistics), shapes_(shapes), filter_(filter), goal_(goal) {}
 
   struct Rotation {
     Round first;

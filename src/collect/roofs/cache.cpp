@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <unistd.h>
 
 #include <array>
 #include <system_error>
@@ -101,11 +100,7 @@ void CacheEntry::write(std::string_view results) const {
 
 // Where files cannot be locked the benchmarks go ahead, and notice each other as any other load.
 BenchmarkLock::BenchmarkLock() : descriptor_(open_lock_file()) {
-  if (descriptor_ >= 0) flock(descriptor_, LOCK_EX);
-}
-
-BenchmarkLock::~BenchmarkLock() {
-  if (descriptor_ >= 0) close(descriptor_);
+  if (descriptor_) flock(descriptor_.number(), LOCK_EX);
 }
 
 }  // namespace ridge::collect::roofs

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/io/descriptor.h"
 #include "base/io/file.h"
 #include "model/device.h"
 
@@ -31,12 +32,9 @@ class CacheEntry {
 class BenchmarkLock {
  public:
   BenchmarkLock();
-  ~BenchmarkLock();
-  BenchmarkLock(const BenchmarkLock&) = delete;
-  BenchmarkLock& operator=(const BenchmarkLock&) = delete;
 
  private:
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 }  // namespace ridge::collect::roofs

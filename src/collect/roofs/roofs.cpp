@@ -17,8 +17,7 @@ std::optional<KernelResults> recall(const CacheEntry& entry, RoofCache cache) {
   if (cache == RoofCache::kRenew) return std::nullopt;
   try {
     KernelResults results = roofs::parse_results(entry.read());
-    if (!results.rates.empty()) return results;
-    return std::nullopt;
+    return results.rates.empty() ? std::nullopt : std::optional(std::move(results));
   } catch (const InputError&) {
     return std::nullopt;  // A damaged entry is measured again.
   }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "base/ranges.h"
 #include "output/manual/manual.h"
 #include "output/manual/markdown.h"
 #include "session/explain.h"
@@ -76,8 +77,7 @@ std::vector<const Family*> listed_families(const Catalog& catalog) {
 
 std::string family_row(const Family& family) {
   const std::vector<std::string>& own = family.architectures;
-  std::vector<std::string> models(family.models.size());
-  std::ranges::transform(family.models, models.begin(), &Model::name);
+  const std::vector<std::string> models = mapped(family.models, &Model::name);
   return fmt::format("| {} | {} | {} |\n", own.front(), join({own.begin() + 1, own.end()}, ", "),
                      join(models, ", "));
 }

@@ -107,16 +107,13 @@ class TimelineWriter {
   }
 
   void find_flows() {
-    for (size_t i = 0; i < timeline_.kernels.size(); ++i) {
-      if (timeline_.kernels[i].call != kNoRow) {
-        flows_.emplace_back(timeline_.kernels[i].call, kernel_flow(i));
+    const auto add = [&](const auto& events, uint64_t first_flow) {
+      for (size_t i = 0; i < events.size(); ++i) {
+        if (events[i].call != kNoRow) flows_.emplace_back(events[i].call, first_flow + i);
       }
-    }
-    for (size_t i = 0; i < timeline_.copies.size(); ++i) {
-      if (timeline_.copies[i].call != kNoRow) {
-        flows_.emplace_back(timeline_.copies[i].call, copy_flow(i));
-      }
-    }
+    };
+    add(timeline_.kernels, kernel_flow(0));
+    add(timeline_.copies, copy_flow(0));
     std::ranges::sort(flows_);
   }
 
@@ -143,20 +140,19 @@ class TimelineWriter {
     lay_out_lanes(std::move(slices), nest, begin, end);
   }
 
-  Fields describe_call(size_t index) {
+  Fields describe_span(size_t index, bool is_call) {
     Fields fields(packets_);
-    fields.name(import::perfetto::kCallCategory, timeline_.names[timeline_.calls[index].name])
-        .count("corr_id", call_id(index));
-    for (const auto& [call, flow] : std::ranges::equal_range(flows_, index, {}, &Flow::first)) {
-      fields.flow_from_here(flow);
+    const Timeline::Span& span = (is_call ? timeline_.calls : timeline_.ranges)[index];
+    fields
+        .name(is_call ? import::perfetto::kCallCategory : import::perfetto::kRangeCategory,
+              timeline_.names[span.name])
+        .count("corr_id", is_call ? call_id(index) : range_id(index));
+    if (is_call) {
+      for (const auto& [call, flow] : std::ranges::equal_range(flows_, index, {}, &Flow::first)) {
+        fields.flow_from_here(flow);
+      }
     }
-    return fields;
-  }
-
-  Fields describe_range(size_t index) {
-    Fields fields(packets_);
-    fields.name(import::perfetto::kRangeCategory, timeline_.names[timeline_.ranges[index].name])
-        .count("corr_id", range_id(index));
+    fields.count("tid", timeline_.threads[span.thread].tid);
     return fields;
   }
 
@@ -177,11 +173,8 @@ class TimelineWriter {
         return packets_.add_track(
             process, thread.tid > 0 ? fmt::format("{}, thread {}", kind, thread.tid) : kind);
       };
-      write_lanes(std::move(of_thread[i]), /*nest=*/true, new_track, [&](size_t span) {
-        Fields fields = are_calls ? describe_call(span) : describe_range(span);
-        fields.count("tid", thread.tid);
-        return fields;
-      });
+      write_lanes(std::move(of_thread[i]), /*nest=*/true, new_track,
+                  [&](size_t span) { return describe_span(span, are_calls); });
     }
   }
 

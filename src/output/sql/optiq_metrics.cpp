@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+
+#include "base/ranges.h"
 
 namespace ridge::output {
 namespace {
@@ -49,12 +52,9 @@ std::vector<OptiqMetric> metrics_by_channel(const WorkloadReport& workload,
 std::vector<OptiqMetric> metrics_of_table(const WorkloadReport& workload,
                                           const ReportTable& table) {
   if (table.per_channel) return metrics_by_channel(workload, table);
-  std::vector<OptiqMetric> metrics;
-  metrics.reserve(table.rows.size());
-  for (const ReportRow& row : table.rows) {
-    metrics.push_back(metric_of_row(row, workload.quantities[row.quantity]));
-  }
-  return metrics;
+  return mapped(table.rows, [&](const ReportRow& row) {
+    return metric_of_row(row, workload.quantities[row.quantity]);
+  });
 }
 
 void fit_to_memory_chart(std::vector<OptiqMetric>& metrics, const OptiqNames& names) {
@@ -75,21 +75,10 @@ void fit_to_memory_chart(std::vector<OptiqMetric>& metrics, const OptiqNames& na
 double OptiqValue::number_in(const Cell& cell) const {
   // Optiq would show it like any other.
   if (cell.measurement.impossible && part != Part::kPeak) return kAbsent;
-  switch (part) {
-    case Part::kValue:
-      break;
-    case Part::kMin:
-      return cell.measurement.min;
-    case Part::kMedian:
-      return cell.measurement.median;
-    case Part::kMax:
-      return cell.measurement.max;
-    case Part::kPeak:
-      return cell.peak;
-    case Part::kPercentOfPeak:
-      return cell.percent_of_peak;
-  }
-  return cell.measurement.value;
+  const Measurement& own = cell.measurement;
+  const std::array by_part{own.value, own.min,   own.median,
+                           own.max,   cell.peak, cell.percent_of_peak};
+  return by_part.at(static_cast<size_t>(part));
 }
 
 std::vector<OptiqMetric> optiq_metrics(const WorkloadReport& workload, const OptiqNames& names) {

@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "output/sql/sqlite_table.h"
 #include "report/report.h"

@@ -1,4 +1,4 @@
-#include "analysis/comparison/decision/data_doubts.h"
+#include "analysis/comparison/decision/decision.h"
 
 #include <fmt/core.h>
 
@@ -13,7 +13,7 @@ void add_damage(const WorkloadReport& workload, std::string_view run,
                 std::vector<Reason>& reasons) {
   for (const Note& note : workload.notes) {
     if (!note.code.is_damage()) continue;
-    reasons.push_back({"data", Answer::kInconclusive,
+    reasons.push_back({ReasonKind::kData, Answer::kInconclusive,
                        fmt::format("The run {} is incomplete. {}", run, note.message)});
   }
 }
@@ -32,7 +32,7 @@ void add_untimed(const Comparison& comparison, std::vector<Reason>& reasons) {
     (one.is_before ? untimed.before : untimed.after) += untimed_in(*one.kernel);
   }
   if (untimed.before + untimed.after == 0) return;
-  reasons.push_back({"data", Answer::kInconclusive,
+  reasons.push_back({ReasonKind::kData, Answer::kInconclusive,
                      fmt::format("Some launches have no time: {} before and {} after.",
                                  untimed.before, untimed.after)});
 }
@@ -52,7 +52,7 @@ std::vector<Reason> doubts_about_data(const Comparison& comparison, bool rests_o
   if (rests_on_time) add_untimed(comparison, reasons);
   if (!have_same_gpus(comparison.workload)) {
     reasons.push_back(
-        {"data", Answer::kInconclusive,
+        {ReasonKind::kData, Answer::kInconclusive,
          fmt::format("The runs used different GPUs or ranks: {} before, and {} after.",
                      extent_of(*before), extent_of(*after))});
   }

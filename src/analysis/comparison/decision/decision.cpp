@@ -15,9 +15,10 @@ namespace {
 
 Reason decide_on_check(const CheckResult& check) {
   if (check.failure.empty()) {
-    return {"check", Answer::kAccept, fmt::format("The check passed: {}", check.command)};
+    return {ReasonKind::kCheck, Answer::kAccept,
+            fmt::format("The check passed: {}", check.command)};
   }
-  return {"check", Answer::kReject, fmt::format("{}: {}", check.failure, check.command)};
+  return {ReasonKind::kCheck, Answer::kReject, fmt::format("{}: {}", check.failure, check.command)};
 }
 
 /// A hypothesis is about the kernels that the user paired, or else about all that matter.
@@ -41,7 +42,7 @@ void add_unmatched(const Comparison& comparison, const ComparisonRequest& reques
     const bool is_lone_choice = comparison.kernels[one.kernel_index].chosen && !one.shape_only;
     if (one.minor || !(needs_all_paired || is_lone_choice)) continue;
     reasons.push_back(
-        {"pairing", Answer::kInconclusive,
+        {ReasonKind::kPairing, Answer::kInconclusive,
          fmt::format(
              "{} is only in the run {}; --pair pairs kernels, and -k chooses which to judge.",
              one.shape_only ? one.kernel->label() : one.kernel->short_name,
@@ -68,7 +69,7 @@ void add_less_work(const Comparison& comparison, std::vector<Reason>& reasons) {
   if (comparison.whole_run && comparison.whole_run->less_work) subjects = {"the run"};
   if (subjects.empty()) return;
   reasons.push_back(
-      {"work", Answer::kInconclusive,
+      {ReasonKind::kWork, Answer::kInconclusive,
        fmt::format("The work of {} seems to be less than before. If the result is the same, say so "
                    "with --same-result.{}",
                    list_some(subjects),
@@ -100,7 +101,7 @@ std::vector<Reason> decide_on_measurements(const Comparison& comparison,
 
   if (doubts.empty()) return reasons;
   std::erase_if(reasons, [](const Reason& reason) {
-    return reason.kind == "work" || reason.answer == Answer::kAccept;
+    return reason.kind == ReasonKind::kWork || reason.answer == Answer::kAccept;
   });
   for (Reason& reason : reasons) {
     if (reason.answer != Answer::kReject) continue;
@@ -127,7 +128,7 @@ std::optional<Decision> decide(const Comparison& comparison, const ComparisonReq
   };
   if (subjects_of(comparison, request).empty() &&
       std::ranges::none_of(comparison.kernels, is_judged)) {
-    reasons.push_back({"pairing", Answer::kInconclusive,
+    reasons.push_back({ReasonKind::kPairing, Answer::kInconclusive,
                        "No kernel that matters is paired, so there is nothing to judge."});
   }
   if (request.asks_for_decision()) {

@@ -13,4 +13,8 @@ namespace ridge::analysis {
 std::optional<Decision> decide(const Comparison& comparison, const ComparisonRequest& request,
                                const std::vector<Reason>& doubts);
 
+/// Gives an inconclusive reason for each sign that a run is damaged or partial, or that the two are
+/// not runs of the same job.
+std::vector<Reason> doubts_about_data(const Comparison& comparison, bool rests_on_time);
+
 }  // namespace ridge::analysis

@@ -43,7 +43,7 @@ Evidence evidence_of(const std::string& key, const KernelReport& kernel,
     return quantity.key == key && !quantity.channel;
   });
   if (row == rows.end()) {
-    throw UsageError("--expect needs metrics that have one value, and '{}' is none", key);
+    throw UsageError("a hypothesis needs metrics that have one value, and '{}' is none", key);
   }
   const Measurement& measurement = kernel.measurements[(*row)->quantity];
   const std::string& unit = workload.quantities[(*row)->quantity].unit;
@@ -93,7 +93,7 @@ Expression parse(std::string_view text) {
   try {
     return parse_formula(text);
   } catch (const InputError& error) {
-    throw UsageError("--expect takes KEY<VALUE; {}", error.what());
+    throw UsageError("a hypothesis takes KEY<VALUE; {}", error.what());
   }
 }
 
@@ -104,8 +104,8 @@ Expectation::Expectation(std::string_view text) : text_(trim(text)) {
   program_.set_result(compile(expression));
   if (!is_test(expression) || names_.empty()) {
     throw UsageError(
-        "--expect takes a comparison, as in 'lds.conflict_share<5', or several joined by 'and', "
-        "not '{}'",
+        "a hypothesis takes a comparison, as in 'lds.conflict_share<5', or several joined by "
+        "'and', not '{}'",
         text_);
   }
   if (names_.size() > kMostNames) {
@@ -122,12 +122,10 @@ Program::Value Expectation::compile(const Expression& expression) {
   }
   const bool is_arithmetic = expression.op >= Op::kAdd && expression.op <= Op::kIf;
   if (!is_arithmetic) {
-    throw UsageError("--expect takes only metrics, counters and arithmetic, unlike '{}'", text_);
+    throw UsageError("a hypothesis has only metrics, counters and arithmetic, unlike '{}'", text_);
   }
-  std::vector<Program::Value> operands;
-  operands.reserve(expression.operands.size());
-  for (const Expression& operand : expression.operands) operands.push_back(compile(operand));
-  return program_.apply(expression.op, operands);
+  const auto compile_operand = [&](const Expression& operand) { return compile(operand); };
+  return program_.apply(expression.op, mapped(expression.operands, compile_operand));
 }
 
 Both<std::vector<std::string>> Expectation::keys() const {
@@ -166,7 +164,7 @@ Reason Expectation::evaluate(const KernelPair& pair, const WorkloadPair& workloa
   const std::string_view result = answer == Answer::kAccept   ? "holds"
                                   : answer == Answer::kReject ? "fails"
                                                               : "cannot be told";
-  return {"expect", answer,
+  return {ReasonKind::kExpect, answer,
           fmt::format("{} {} for {}: {}.", text_, result, pair.title(), join(facts, ", "))};
 }
 

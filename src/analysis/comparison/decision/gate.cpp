@@ -2,10 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
-#include "analysis/comparison/decision/timeline_gate.h"
 #include "analysis/comparison/pairing/pairing.h"
 #include "analysis/comparison/speedup.h"
 #include "base/number_text.h"
@@ -22,7 +18,7 @@ class Gate {
         limit_(fmt::format("{}%", percent)),
         bound_(100 / (100 + percent)) {}
 
-  std::vector<Reason> rule() && {
+  std::vector<Reason> decide() && {
     if (comparison_.whole_run) reasons_.push_back(reason_for(*comparison_.whole_run));
     decide_on_gpus();
     decide_on_kernels();
@@ -42,7 +38,7 @@ class Gate {
 
   Reason reason_for(std::string_view subject, const TimeChange& time) const {
     const auto reason = [&](Answer answer, std::string_view verb, std::string_view why) {
-      return Reason{"gate", answer,
+      return Reason{ReasonKind::kGate, answer,
                     fmt::format("{} {} more than {} slower. {}", subject, verb, limit_, why)};
     };
     const auto unsure = [&](std::string_view why) {
@@ -98,7 +94,7 @@ class Gate {
     if (!minor_but_slower.empty()) {
       message += fmt::format(" Slower among the smaller ones: {}.", list_some(minor_but_slower));
     }
-    reasons_.push_back({"gate", Answer::kAccept, message});
+    reasons_.push_back({ReasonKind::kGate, Answer::kAccept, message});
   }
 
   /// A kernel can gain at one problem size and lose at another. Launches that only moved from one
@@ -126,7 +122,7 @@ class Gate {
 }  // namespace
 
 std::vector<Reason> decide_on_gate(const Comparison& comparison, double percent) {
-  return Gate(comparison, percent).rule();
+  return Gate(comparison, percent).decide();
 }
 
 }  // namespace ridge::analysis

@@ -1,4 +1,4 @@
-#include "analysis/comparison/decision/timeline_gate.h"
+#include "analysis/comparison/decision/gate.h"
 
 #include <fmt/core.h>
 
@@ -60,7 +60,7 @@ void decide_on_spans(const Both<const TimelineReport*>& timeline, double step_ra
     const double kernels_after = static_cast<double>(gpus[i].steady.kernel_ns) / step_ratio;
     const bool is_from_gaps = span - kernels_after - gaps > kernels_after - kernels;
     reasons.push_back(
-        {"gate", Answer::kInconclusive,
+        {ReasonKind::kGate, Answer::kInconclusive,
          fmt::format(
              "The program may still be slower. On {}, the time from its first kernel to its "
              "last went from {} to {}, because {}; 'ridge analyze -b timeline' shows where.",

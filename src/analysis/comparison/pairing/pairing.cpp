@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "analysis/kernel_filter.h"
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "model/short_name.h"
 
@@ -59,11 +61,10 @@ class Run {
   const ShapeEntries* select_one(const std::string& selector) const try {
     const std::vector<const ShapeEntries*> found = select(selector);
     if (found.size() == 1) return found.front();
-    std::vector<std::string> names;
-    for (const ShapeEntries* kernel : found) names.push_back(kernel->front()->short_name);
+    const auto names = mapped(found, [](const auto* one) { return one->front()->short_name; });
     throw UsageError("'{}' must name one kernel, and matches {}", selector, list_some(names));
   } catch (const UsageError& error) {
-    throw UsageError("--pair, in {}: {}", name_, error.what());
+    throw UsageError("cannot pair kernels in {}: {}", name_, error.what());
   }
 
  private:
@@ -137,22 +138,22 @@ double total_time(const KernelReport* entry) {
   return entry->durations ? entry->durations->total : 0;
 }
 
+double kernel_time(Kernel kernel) {
+  if (kernel == nullptr) return 0;
+  return std::transform_reduce(kernel->begin(), kernel->end(), 0.0, std::plus(), total_time);
+}
+
 /// Takes out of both lists, and pairs, the kernels that a compiler has numbered anew.
 std::vector<Match> take_renumbered(Both<std::vector<Kernel>>& left) {
-  const auto describe = [](const std::vector<Kernel>& kernels) {
-    std::vector<NumberedKernel> all;
-    for (const Kernel kernel : kernels) {
-      NumberedKernel& one = all.emplace_back(nickname_or_full_name(kernel));
-      for (const KernelReport* entry : *kernel) one.total_ns += total_time(entry);
-    }
-    return all;
+  const auto describe = [](Kernel kernel) {
+    return NumberedKernel{nickname_or_full_name(kernel), kernel_time(kernel)};
   };
   const auto take = [](std::vector<Kernel>& kernels, size_t index) {
     return std::exchange(kernels[index], nullptr);
   };
   std::vector<Match> matches;
   for (const Both<size_t>& index :
-       match_renumbered({describe(left.before), describe(left.after)})) {
+       match_renumbered({mapped(left.before, describe), mapped(left.after, describe)})) {
     matches.push_back({{take(left.before, index.before), take(left.after, index.after)}});
   }
   std::erase(left.before, nullptr);
@@ -241,12 +242,8 @@ void add_match(const Match& match, bool is_chosen, Comparison& comparison) {
 
 /// Those that the user paired come first, and then the longest.
 auto precedence(const Match& match) {
-  double time = 0;
-  for (const Kernel kernel : {match.kernel.before, match.kernel.after}) {
-    if (kernel == nullptr) continue;
-    for (const KernelReport* entry : *kernel) time += total_time(entry);
-  }
-  return std::pair(match.as_told, time);
+  return std::pair(match.as_told,
+                   kernel_time(match.kernel.before) + kernel_time(match.kernel.after));
 }
 
 /// Shapes that the user paired matter, however small.

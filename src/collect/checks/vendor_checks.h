@@ -1,0 +1,28 @@
+#pragma once
+
+// These functions check each part of a vendor's software and hardware that profiling depends on.
+
+#include <vector>
+
+#include "collect/checks.h"
+#include "collect/machine.h"
+
+namespace ridge::collect::amd {
+
+/// Checks the driver, its device nodes and the right to open them, as far as the first failure.
+std::vector<Check> check_driver(const Discovery& found);
+
+/// Checks which GPUs a program will see, and their partitions and clocks.
+std::vector<Check> check_gpus(const Discovery& found);
+
+/// Checks the release, rocprofv3 and its Python, and attaching to a running process.
+std::vector<Check> check_rocm(const Rocm& rocm, const Needs& needs);
+
+}  // namespace ridge::collect::amd
+
+namespace ridge::collect::nvidia {
+
+/// Checks the driver, the GPUs, Ridge's collector, CUPTI and the right to read counters.
+std::vector<Check> check_all(const Discovery& found, const Needs& needs);
+
+}  // namespace ridge::collect::nvidia
