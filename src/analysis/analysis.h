@@ -27,8 +27,8 @@
 
 namespace ridge::analysis {
 
-/// Turns a workload's recordings into its report. Its ranks need not be in memory together. The
-/// query, the overrides and the catalog must outlive it.
+/// An Analysis turns a workload's recordings into its report. Its ranks need not be in memory
+/// together. The query, the overrides and the catalog must outlive it.
 class Analysis {
  public:
   /// Throws a UsageError if the query asks for what the device's chip does not have.
@@ -43,7 +43,7 @@ class Analysis {
   WorkloadReport finish(const Recording& last) &&;
 
  private:
-  /// Called, on any thread, when a quantity has been added to.
+  /// This is called, on any thread, once a recording has been added to a quantity's sums.
   using OnTallied = std::function<void(size_t quantity)>;
 
   /// Takes in all but the counters, and returns each dispatch's entry.

@@ -6,7 +6,7 @@
 
 namespace ridge::analysis {
 
-/// Leaves out users, hosts, paths, URLs and the command line. The workload is then called
+/// Anonymising removes users, hosts, paths, URLs and the command line. The workload is then called
 /// "workload N", because its name is a folder's, which rocprofv3 names after the host.
 void anonymize(WorkloadReport& workload, size_t number);
 

@@ -8,7 +8,7 @@
 
 namespace ridge::analysis {
 
-/// Adds to each entry of the slice how its launches in this recording were counted.
+/// This adds to each entry of the slice how its dispatches in this recording were counted.
 void survey_counting(const Slice& slice, const CounterIndex& counters,
                      std::map<size_t, Counting>& by_entry);
 

@@ -19,8 +19,8 @@
 
 namespace ridge::analysis {
 
-/// Sorts dispatches into the entries of a report: one for each kernel, or finer under --group-by.
-/// It keeps their times, and nothing else of a recording.
+/// Entries sorts dispatches into the entries of a report: one for each kernel, or finer under
+/// --group-by. It keeps their times, and nothing else of a recording.
 class Entries {
  public:
   explicit Entries(const Query& query) : query_(query) {}
@@ -39,7 +39,7 @@ class Entries {
  private:
   struct Kernel {
     std::string name;
-    /// Over all its dispatches, so that filters do not change its place.
+    /// This is over all its dispatches, so that filters do not change its place.
     long double total = 0;
     size_t dispatches = 0;
     /// Its shapes are numbered only if entries are grouped by them.
@@ -52,11 +52,11 @@ class Entries {
     KernelReport report;
     std::map<Launch, size_t> shape_index;
     std::map<GpuOfRank, double> time_by_gpu;
-    /// By index of marker_names_, or kNoRow.
+    /// The key is an index of marker_names_, or kNoRow.
     std::map<uint32_t, double> time_by_marker;
   };
 
-  /// Where the dispatches of one shape of the current recording go.
+  /// A Slot says where the dispatches of one shape of the current recording go.
   struct Slot {
     uint32_t entry = kNoRow;
     size_t shape = 0;
@@ -80,7 +80,7 @@ class Entries {
   std::map<std::tuple<uint32_t, int64_t, int64_t, Launch, uint32_t>, uint32_t> entry_index_;
   Names marker_names_;
   std::map<GpuOfRank, uint32_t> gpu_index_;
-  /// With entries, until finish(), in place of the report's kernels.
+  /// Until finish(), these index the entries, and not the report's kernels.
   std::vector<DispatchReport> listed_;
   IdRange ids_seen_{std::numeric_limits<int64_t>::max(), 0};
   std::set<int64_t> gpus_seen_;

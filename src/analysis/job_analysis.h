@@ -1,5 +1,7 @@
 #pragma once
 
+// A job is the recordings of all ranks of one program. These functions read and analyse one.
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -15,7 +17,7 @@ using ChooseCounters = std::function<import::CounterFilter(const Device&)>;
 /// `is_last` is false while more ranks of the same workload follow.
 using UseRecording = std::function<void(Recording&& recording, bool is_last)>;
 
-/// Forgets the ranks that were used so far.
+/// This forgets the ranks that were used so far.
 using StartOver = std::function<void()>;
 
 /// Reads a job one rank at a time. If some ranks cannot be read, it starts over without them, and

@@ -11,14 +11,14 @@
 
 namespace ridge::analysis {
 
-/// The kernels of a workload in the order of their time, and which of them -k selects.
+/// KernelNames holds a workload's kernels in the order of their time, and which of them -k selects.
 class KernelNames {
  public:
   /// Throws a UsageError for a selector that selects nothing.
   KernelNames(const std::vector<std::string_view>& by_time, const Selection& selection,
               const Overrides& overrides);
 
-  /// Nothing for a kernel that has no dispatch.
+  /// Gives nothing for a kernel that has no dispatch.
   std::optional<size_t> place_of(std::string_view name) const;
   std::string short_name(std::string_view name) const;
   const std::string& short_name(size_t place) const { return short_names_[place]; }

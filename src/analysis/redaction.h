@@ -7,8 +7,8 @@
 
 namespace ridge::analysis {
 
-/// Takes out of texts what tells who ran a program, and where. A path is cut to its file name, and
-/// all else that goes is replaced by an ellipsis.
+/// A Redaction takes out of texts what tells who ran a program, and where. A path is cut to its
+/// file name, and all else that goes is replaced by an ellipsis.
 class Redaction {
  public:
   enum class Author {
@@ -18,9 +18,9 @@ class Redaction {
     kUser,
   };
 
-  /// A folder that is then found even if its path is relative or has spaces.
+  /// Adds a folder, which is then found even if its path is relative or has spaces.
   void add_folder(std::string folder);
-  /// The name of a user or a host, which then goes wherever it stands as a word.
+  /// Adds the name of a user or a host, which then goes wherever it stands as a word.
   void add_name(std::string_view name);
   /// Adds the users that a text shows by their home folders.
   void add_users_in(std::string_view text);

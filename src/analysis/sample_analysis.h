@@ -13,13 +13,13 @@
 
 namespace ridge::analysis {
 
-/// Adds up the PC samples of a job's ranks by kernel, instruction and source line.
+/// A SampleAnalysis adds up the PC samples of a job's ranks by kernel, instruction and source line.
 class SampleAnalysis {
  public:
   /// Throws an InputError if earlier ranks were sampled by the other method.
   void add(const PcSamples& samples);
 
-  /// Nothing if no rank had samples.
+  /// Gives nothing if no rank had samples.
   std::optional<PcSampleReport> finish(const Query& query, const KernelNames& names,
                                        const Definitions& definitions) const;
 
@@ -35,7 +35,7 @@ class SampleAnalysis {
 
   struct Kernel {
     SampleSum all;
-    /// By offset, source and text.
+    /// The key is the offset, the source and the text.
     std::map<std::tuple<int64_t, InlineStack, std::string>, SampleSum> instructions;
     std::map<InlineStack, SampleSum> lines;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// These functions send results and warnings where they belong, and never overwrite an input.
+
 #include <functional>
 #include <span>
 
@@ -14,7 +16,7 @@ namespace ridge::cli {
 void write_to(const fs::path& path, std::span<const fs::path> inputs,
               const std::function<void(File&)>& write);
 
-/// The same for a writer that opens the file itself, at the path that it gets.
+/// Does the same for a writer that opens the file itself, at the path that it gets.
 void write_by_name(const fs::path& path, std::span<const fs::path> inputs,
                    const std::function<void(const fs::path&)>& write);
 
@@ -25,7 +27,7 @@ void print(std::string_view text);
 void warn(std::string_view message);
 void warn_of(const Notes& notes);
 
-/// Whether `path` is `folder` or lies below it, once links are followed.
+/// Says whether `path` is `folder` or lies below it, once links are followed.
 bool lies_in(const fs::path& path, const fs::path& folder);
 
 /// Throws a UsageError if `folder` is or holds the working directory, which is likely a slip.

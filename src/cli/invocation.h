@@ -1,5 +1,7 @@
 #pragma once
 
+// These functions handle the parts of a command line that belong to no single command.
+
 #include <CLI/CLI.hpp>
 #include <string>
 #include <string_view>
@@ -7,11 +9,11 @@
 
 namespace ridge::cli {
 
-/// Whether the program was started through a link of that name, and so probably by a script that
-/// expects the original's output.
+/// Says whether the program was started through a link of that name, and so probably by a script
+/// that expects the original's output.
 bool called_as_rocprof_compute();
 
-/// Whether a command is followed by "--" and a program to measure.
+/// Says whether a command is followed by "--" and a program to measure.
 bool runs_application(std::string_view command);
 
 /// Takes the program to measure off the end of the command line. The parser must not see it: a list

@@ -6,19 +6,15 @@
 #include "base/text.h"
 
 namespace ridge::cli {
-namespace {
-
-/// Not SLURM_NTASKS: a batch script has that too, though it runs only once.
-constexpr auto kLauncherVariables = std::to_array<std::pair<const char*, const char*>>({
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-    {"PMI_RANK", "PMI_SIZE"},
-    {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-});
-
-}  // namespace
 
 std::optional<JobRank> find_job_rank() {
+  // Not SLURM_NTASKS: a batch script has that too, though it runs only once.
+  constexpr auto kLauncherVariables = std::to_array<std::pair<const char*, const char*>>({
+      {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+      {"PMI_RANK", "PMI_SIZE"},
+      {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+      {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+  });
   for (const auto& [rank_name, ranks_name] : kLauncherVariables) {
     const JobRank job{to_integer(environment(rank_name)).value_or(-1),
                       to_integer(environment(ranks_name)).value_or(0)};

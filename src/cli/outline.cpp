@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "cli/examples.h"
 #include "cli/invocation.h"
 
 namespace ridge::cli {

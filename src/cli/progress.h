@@ -8,7 +8,7 @@
 
 namespace ridge::cli {
 
-/// Shows on standard error how far long work has come, and nothing for short work.
+/// A Progress shows on standard error how far long work has come, and nothing for short work.
 class Progress {
  public:
   Progress();

@@ -1,6 +1,6 @@
 #pragma once
 
-// The JSON Schemas that `ridge reference` prints.
+// These functions give the JSON Schemas that `ridge reference` prints.
 
 #include <string>
 

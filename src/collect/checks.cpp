@@ -1,6 +1,5 @@
 #include "collect/checks.h"
 
-#include <algorithm>
 #include <iterator>
 #include <utility>
 

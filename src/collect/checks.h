@@ -10,7 +10,7 @@ namespace ridge::collect {
 
 struct Machine;
 
-/// One thing that profiling depends on, and how it stands on this machine.
+/// A Check says how one thing that profiling depends on stands on this machine.
 struct Check {
   enum class Outcome {
     kPassed,
@@ -20,14 +20,14 @@ struct Check {
   };
   BOOST_DESCRIBE_NESTED_ENUM(Outcome, kPassed, kWarning, kFailed)
 
-  /// A stable key: "device_nodes".
+  /// This is a stable key, such as "device_nodes".
   std::string name;
   Outcome outcome = Outcome::kPassed;
-  /// A clause with no full stop: "/dev/kfd is missing".
+  /// This is a clause with no full stop: "/dev/kfd is missing".
   std::string finding;
-  /// A sentence with no full stop. Only a check that passed has none.
+  /// This is a sentence with no full stop. Only a check that passed has none.
   std::string remedy;
-  /// False for a failure that only an attempt can confirm, and which therefore stops none.
+  /// This is false for a failure that only an attempt can confirm, and which therefore stops none.
   bool is_certain = true;
 
   static Check passed(std::string name, std::string finding);
@@ -39,7 +39,7 @@ inline size_t count_failures(const std::vector<Check>& checks) {
   return static_cast<size_t>(std::ranges::count(checks, Check::Outcome::kFailed, &Check::outcome));
 }
 
-/// What the machine is wanted for, beyond profiling a program that Ridge starts.
+/// Needs says what the machine is wanted for, beyond profiling a program that Ridge starts.
 struct Needs {
   bool attach = false;
 };

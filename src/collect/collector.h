@@ -1,5 +1,7 @@
 #pragma once
 
+// A Collector measures a program on one vendor's GPUs. The types before it plan one run of it.
+
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -16,57 +18,57 @@
 
 namespace ridge::collect {
 
-/// Counters that must be read for the same launch, spelt as in formulas. A name that ends in
-/// "[]" stands for a value for each L2 channel.
+/// A group's counters must be read for the same dispatch. They are spelt as in formulas, and a name
+/// that ends in "[]" stands for a value for each L2 channel.
 using CounterGroup = std::vector<std::string>;
 
-/// The name of a counter without its channel: "TCC_HIT" for "TCC_HIT[]" and "TCC_HIT[3]".
+/// Gives the name of a counter without its channel: "TCC_HIT" for "TCC_HIT[]" and "TCC_HIT[3]".
 inline std::string_view event_of(std::string_view counter) {
   return counter.substr(0, counter.find('['));
 }
 
-/// How a kernel gets more counters than the hardware can read at once.
+/// Replay says how a kernel gets more counters than the hardware can read at once.
 enum class Replay {
-  /// The way that costs least for each kernel.
+  /// Each kernel gets them in the way that costs least.
   kAuto,
   /// The application runs again for each group.
   kApplication,
-  /// One launch runs again for each group, with memory restored in between.
+  /// One dispatch runs again for each group, with memory restored in between.
   kKernel,
-  /// Groups take turns across launches that do the same work.
+  /// Groups take turns across dispatches that do the same work.
   kRotation,
 };
 
 struct PcSampling {
   PcSamples::Method method = PcSamples::Method::kStochastic;
-  /// Cycles for stochastic sampling, and microseconds for host traps.
+  /// This is in cycles for stochastic sampling, and microseconds for host traps.
   int64_t interval = 0;
 };
 
-/// A running process to measure instead of starting one.
+/// An Attachment names a running process to measure instead of starting one.
 struct Attachment {
   int64_t pid = 0;
-  /// Unset, the user detaches.
+  /// If this is unset, the user detaches.
   std::optional<int64_t> duration_ms;
 };
 
-/// What one execution of the application is to measure. Every launch is timed in any case.
+/// A RunPlan says what one run of the application is to measure. Every dispatch is timed anyway.
 struct RunPlan {
-  /// None for tracing only. Under Multiplexing::kRotation they take turns in this order, launch by
-  /// launch, and may repeat.
+  /// A run that only traces has none. Under Multiplexing::kRotation they take turns in this order,
+  /// dispatch by dispatch, and may repeat.
   std::vector<CounterGroup> groups;
   Replay replay = Replay::kAuto;
   DispatchFilter filter;
-  /// Also record copies, runtime calls and marker ranges.
+  /// The run also records copies, runtime calls and marker ranges.
   bool timeline = false;
-  /// Never together with counters.
+  /// A run never both samples and counts.
   std::optional<PcSampling> sampling;
   std::optional<Attachment> attachment;
   /// If set, a collector may run the application once more for better times, after calling this.
   std::function<void()> before_timing_again;
 };
 
-/// What a collector does with several groups in one run.
+/// Multiplexing says what a collector does with several groups in one run.
 enum class Multiplexing {
   /// It takes only one, which fits the hardware.
   kNone,
@@ -76,24 +78,24 @@ enum class Multiplexing {
   kAutomatic,
 };
 
-/// What the application gave, however it ended.
+/// Collected holds what the application gave, however it ended.
 struct Collected {
-  /// Empty only if it failed before any launch was recorded.
+  /// This is empty only if it failed before any dispatch was recorded.
   std::vector<import::Run> runs;
   Ending ending;
 };
 
-/// Measures programs on one vendor's GPUs.
+/// Each vendor's tools are reached through this interface.
 class Collector {
  public:
   virtual ~Collector() = default;
 
-  /// The model of GPU that a program will see, known before anything runs.
+  /// Gives the model of GPU that a program will see, which is known before anything runs.
   virtual const Device& device() const = 0;
 
   virtual Multiplexing multiplexing() const { return Multiplexing::kAutomatic; }
 
-  /// False if it is known before any run that a counter cannot be read.
+  /// Returns false if it is known before any run that a counter cannot be read.
   virtual bool has_counter(std::string_view /*name*/) const { return true; }
 
   /// Throws a UsageError if a plan asks for what this collector cannot do on any program.
@@ -106,11 +108,11 @@ class Collector {
 
 struct Machine;
 
-/// The first visible GPU whose counters Ridge can plan, which passes over integrated graphics; or
-/// else the first. There must be one.
+/// Gives the first visible GPU whose counters Ridge can plan, which passes over integrated
+/// graphics; or else the first. There must be one.
 Device profiled_device(const Machine& machine, const Catalog& catalog);
 
-/// The collector for a machine that has passed require_ready.
+/// Gives the collector for a machine that has passed require_ready.
 std::unique_ptr<Collector> open_collector(const Machine& machine, const Catalog& catalog);
 
 }  // namespace ridge::collect

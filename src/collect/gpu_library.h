@@ -7,15 +7,15 @@
 
 namespace ridge::collect {
 
-/// The CUDA driver or the HIP runtime, loaded at run time so that Ridge builds and starts without
-/// either. All their functions return an error code, which is 0 for success.
+/// A GpuLibrary is the CUDA driver or the HIP runtime, loaded at run time so that Ridge builds and
+/// starts without either. All their functions return an error code, which is 0 for success.
 class GpuLibrary {
  public:
   static GpuLibrary cuda();
   static GpuLibrary hip();
 
   bool is_installed() const { return handle_ != nullptr; }
-  /// For messages: "the NVIDIA driver".
+  /// Messages call it this, as in "the NVIDIA driver".
   const char* title() const { return title_; }
 
   template <class... Args>

@@ -41,8 +41,7 @@ std::optional<Vendor> likeliest_vendor(const Machine& machine) {
   return has_amd ? std::optional(Vendor::kAmd) : std::nullopt;
 }
 
-template <class Gpus>
-void add_details(Gpus& gpus, const Device& host) {
+void add_details(auto& gpus, const Device& host) {
   for (auto& gpu : gpus) {
     auto& details = gpu.device.details;
     details.insert(details.begin(), host.details.begin(), host.details.end());

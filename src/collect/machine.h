@@ -12,15 +12,15 @@
 
 namespace ridge::collect {
 
-/// The GPUs and the GPU software of this computer.
+/// A Machine describes the GPUs and the GPU software of this computer.
 struct Machine {
-  /// Whose GPUs to profile on, or failing that, whose are there but cannot be used.
+  /// This says whose GPUs to profile on, or failing that, whose are there but cannot be used.
   std::optional<Vendor> vendor;
   amd::Discovery amd;
   amd::Rocm rocm;
   nvidia::Discovery nvidia;
 
-  /// The vendor's GPUs that a program will see, by its device numbers.
+  /// Gives the vendor's GPUs that a program will see, by its device numbers.
   std::vector<Device> devices() const;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// These functions keep the notes that say what a profile has not measured, and why.
+
 #include "base/io/file.h"
 #include "base/process/process.h"
 #include "collect/plan/plan.h"
@@ -10,7 +12,7 @@ namespace ridge::collect {
 struct ProfileState {
   const CounterPlan& plan;
   const DispatchFilter& filter;
-  /// Otherwise the collector has said itself what it could not count.
+  /// If Ridge did not plan the passes, the collector has said itself what it could not count.
   bool planned_by_ridge = false;
   /// Further runs are planned.
   bool unfinished = false;
@@ -21,19 +23,19 @@ void restate_profile_notes(const ProfileState& state, const Chip& chip, Recordin
 
 bool is_unfinished(const Recording& recording);
 
-/// What the program's failure in one run has cost.
+/// A Loss is what the program's failure in one run has cost.
 enum class Loss {
-  /// Launches or samples, which no later run adds.
+  /// It cost dispatches or samples, which no later run adds.
   kLasting,
-  /// Only counters, which --resume can add.
+  /// It cost only counters, which --resume can add.
   kCounters,
 };
 
 void note_stopped_program(const Ending& ending, Loss loss, Recording& recording);
-/// For a profile that goes on, and so makes up for lost counters.
+/// Drops the note on lost counters, for a profile that goes on and so makes up for them.
 void forget_lost_counters(Recording& recording);
 bool was_stopped(const Recording& recording);
-/// The same for a workload on disk, of any tool.
+/// Says the same of a workload on disk, of any tool.
 bool was_stopped(const fs::path& workload);
 
 /// Throws a UsageError that lists the kernels seen, if the user's filter takes none of their

@@ -4,12 +4,12 @@
 
 namespace ridge::collect {
 
-/// A private folder under TMPDIR for a collector's raw output, removed with all it holds.
+/// A ScratchFolder holds a collector's raw output under TMPDIR, and is removed with all it holds.
 class ScratchFolder {
  public:
   ScratchFolder();
 
-  /// Absolute, since the profiled program may change its working directory.
+  /// The path is absolute, since the profiled program may change its working directory.
   const fs::path& path() const { return folder_.path(); }
 
  private:

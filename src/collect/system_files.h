@@ -1,5 +1,7 @@
 #pragma once
 
+// These functions read the files in which Linux describes the machine, any of which may be absent.
+
 #include <functional>
 #include <map>
 #include <string>
@@ -10,25 +12,25 @@
 
 namespace ridge::collect {
 
-/// Where an absolute path such as "/sys/class/kfd" is found: below RIDGE_SYSROOT, if that is set.
+/// Says where a path such as "/sys/class/kfd" is found: below RIDGE_SYSROOT, if that is set.
 fs::path system_path(std::string_view absolute);
 
-/// A small file's text, trimmed. Empty if it is absent or unreadable, as any file of sysfs may be.
+/// Gives a small file's text, trimmed, or nothing if it is absent or unreadable.
 std::string read_if_present(const fs::path& path);
 
-/// False also where a folder on the way may not be searched.
+/// Returns false also where a folder on the way may not be searched.
 bool is_present(const fs::path& path);
 
-/// As list_folder, but empty if the folder is absent or unreadable.
+/// Works as list_folder does, but gives nothing if the folder is absent or unreadable.
 std::vector<fs::path> list_if_present(const fs::path& folder);
 
 using Properties = std::map<std::string, std::string, std::less<>>;
 
-/// The lines of a file that `separator` divides into a name and a value. The first of a name
+/// Reads the lines of a file that `separator` divides into a name and a value. The first of a name
 /// counts.
 Properties read_properties(const fs::path& path, char separator);
 
-/// The executable that a shell would run for `name`, or an empty path.
+/// Gives the executable that a shell would run for `name`, or an empty path.
 fs::path find_program(std::string_view name);
 
 }  // namespace ridge::collect

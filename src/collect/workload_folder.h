@@ -1,5 +1,7 @@
 #pragma once
 
+// A workload is replaced whole or not at all, and no file that Ridge did not write is deleted.
+
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -11,24 +13,24 @@
 
 namespace ridge::collect {
 
-/// The records of `ridge numerics`. They vouch for the run beside them, and go when it is replaced.
+/// The records of `ridge numerics` vouch for the run beside them, and go when it is replaced.
 inline constexpr std::string_view kValidationFile = "numerics.json";
 
 /// Throws a UsageError unless a workload may be written to `folder`: it must be absent or empty,
 /// or, with `overwrite`, a workload.
 void check_workload_target(const fs::path& folder, bool overwrite);
 
-/// Whether the folder's own workload would be read in place of any ranks below it.
+/// Says whether the folder's own workload would be read in place of any ranks below it.
 bool hides_ranks(const fs::path& folder);
 
-/// The sole right to write a workload in a folder, for as long as this object lives. It touches
-/// only the files of Ridge's format, and deletes only those that Ridge wrote.
+/// A WorkloadFolder has the sole right to write a workload in a folder for as long as it lives. It
+/// touches only the files of Ridge's format, and deletes only those that Ridge wrote.
 class WorkloadFolder {
  public:
-  /// Makes the files of a workload in the empty folder that it gets, or folders that hold those.
+  /// This makes a workload's files in the empty folder that it gets, or folders that hold those.
   using WriteFiles = std::function<void(const fs::path&)>;
 
-  /// What new files are to those that are there.
+  /// A Succession says what new files are to those that are there.
   enum class Succession { kOtherRun, kSameRun };
 
   /// Throws a UsageError if another command has the folder.
@@ -54,7 +56,7 @@ class WorkloadFolder {
   fs::path path_;
   NewFolders new_folders_;
   Descriptor lock_;
-  /// When the manifest was written that this object found or wrote.
+  /// The manifest that this object found or wrote was written at this time.
   std::optional<fs::file_time_type> known_manifest_;
 };
 

@@ -10,13 +10,14 @@
 
 namespace ridge::output {
 
-// What `profile` prints when it runs no program. A counter that ends in "[]" is read by channel.
+// These functions give what `profile` prints when it runs no program. A counter that ends in "[]"
+// is read by channel.
 
 std::string plan_text(const Chip& chip, std::span<const std::vector<std::string>> passes,
                       const Terminal& terminal);
 PassPlan report_plan(const Chip& chip, std::span<const std::vector<std::string>> passes);
 
-/// The first measured roofs of a device.
+/// Lists the first measured roofs of a device.
 std::string roofs_text(const Device& device, const Terminal& terminal);
 
 }  // namespace ridge::output

@@ -18,7 +18,7 @@ namespace ridge::inline report {
 // These values say whether a change helped. Their pointers lead into the two reports that a
 // Comparison holds.
 
-/// Something that each of the two runs has.
+/// Both holds something that each of the two runs has.
 template <class T>
 struct Both {
   T before{};
@@ -35,7 +35,7 @@ std::string_view describe(Tag<Both<T>>, const auto& visit) {
 
 using WorkloadPair = Both<std::shared_ptr<const WorkloadReport>>;
 
-/// Time before over time after, with its 95% confidence interval. Any of them may be kAbsent.
+/// A Speedup is the time before over that after, with a 95% interval. Any part may be kAbsent.
 struct Speedup {
   double value = kAbsent;
   double low = kAbsent;
@@ -48,29 +48,29 @@ struct Speedup {
 };
 RIDGE_DESCRIBE(Speedup, (value, "speedup"), (interval, kFinite));
 
-/// How much longer something takes at this speed-up: "+4.2%".
+/// Says how much longer something takes at this speed-up: "+4.2%".
 inline std::string time_change_text(double speedup) {
   return with_sign(100 / speedup - 100, 1) + '%';
 }
 
-/// What the time of the run after is scaled to before the two are compared.
+/// The basis says what the time of the run after is scaled to before the two are compared.
 enum class Basis {
-  /// Nothing: more launches are more time.
+  /// It is not scaled, so more dispatches are more time.
   kRun,
-  /// As many steps of the program's loop as the run before has.
+  /// It is scaled to as many steps of the program's loop as the run before has.
   kStep,
-  /// As many launches of each kernel as the run before has.
+  /// It is scaled to as many dispatches of each kernel as the run before has.
   kLaunch,
 };
 BOOST_DESCRIBE_ENUM(Basis, kRun, kStep, kLaunch)
 
-/// Some launches of one run. Times are in nanoseconds.
+/// A Timing sums up some dispatches of one run. Times are in nanoseconds.
 struct Timing {
-  /// How many have a time, apart from slow first launches.
+  /// So many have a time, apart from slow first dispatches.
   size_t launches = 0;
   double total = kAbsent;
   double median = kAbsent;
-  /// The time of first launches that were far slower than all others of their shape.
+  /// This is the time of first dispatches that were far slower than all others of their shape.
   double warm_up = kAbsent;
 };
 RIDGE_DESCRIBE(Timing, launches, (total, "total_ns"), (median, "median_ns"),
@@ -78,25 +78,25 @@ RIDGE_DESCRIBE(Timing, launches, (total, "total_ns"), (median, "median_ns"),
 
 BOOST_DEFINE_ENUM_CLASS(Outcome, kFaster, kSlower, kUnchanged, kInconclusive)
 
-/// How the total time of some launches changed.
+/// A TimeChange says how the total time of some dispatches changed.
 struct TimeChange {
   Both<Timing> timing;
-  /// A slow first launch counts here as no longer than the slowest of the others.
+  /// A slow first dispatch counts here as no longer than the slowest of the others.
   Speedup speedup;
-  /// The speed-up with such launches counted in full.
+  /// This is the speed-up with such dispatches counted in full.
   double speedup_with_warm_up = kAbsent;
-  /// The part of each interval's reach, as a logarithm, that no number of launches removes.
+  /// No number of dispatches removes this part of the interval's reach. It is a logarithm.
   double least_reach = 0;
   Outcome outcome = Outcome::kInconclusive;
-  /// Why it is inconclusive, as a sentence.
+  /// This sentence says why the outcome is inconclusive.
   std::string doubt;
-  /// About how many launches in each run would settle it, if more would.
+  /// About so many dispatches in each run would settle it. It is unset if more would not.
   std::optional<size_t> launches_needed;
 };
 RIDGE_DESCRIBE(TimeChange, (speedup, kInline), outcome, speedup_with_warm_up, (doubt, kOrNull),
                launches_needed, timing);
 
-/// The time of all launches of a kernel, of a GPU or of the whole run.
+/// A TotalChange compares the time of all dispatches of a kernel, of a GPU or of the whole run.
 struct TotalChange {
   std::string label;
   Both<size_t> dispatches;
@@ -107,7 +107,7 @@ struct TotalChange {
   bool minor = false;
   /// It did less work after, or may have, so a shorter time is no speed-up.
   bool less_work = false;
-  /// The speed-up that is left once that is allowed for, where it can be told.
+  /// This speed-up is left once that is allowed for, where it can be told.
   double speedup_at_equal_work = kAbsent;
 
   bool is_in_both() const { return dispatches.before > 0 && dispatches.after > 0; }
@@ -115,21 +115,21 @@ struct TotalChange {
 RIDGE_DESCRIBE(TotalChange, label, dispatches, (time, kInline), speedup_at_equal_work, less_work,
                minor);
 
-/// How much of a speed-up the GPU's clock can account for.
+/// A ClockChange says how much of a speed-up the GPU's clock can account for.
 struct ClockChange {
   Both<double> mhz;
-  /// What is left of the speed-up if time follows the clock in full.
+  /// So much is left of the speed-up if time follows the clock in full.
   double speedup_at_equal_clock = kAbsent;
 };
 RIDGE_DESCRIBE(ClockChange, mhz, speedup_at_equal_clock);
 
-/// One metric in both runs.
+/// A MetricChange sets one metric of both runs side by side.
 struct MetricChange {
   const QuantityInfo* quantity = nullptr;
-  /// The row that names it, if it is shown as one: the first workload's, where that has it.
+  /// If a table shows the metric, this is its row: the first workload's, where that has one.
   const ReportRow* row = nullptr;
   Both<Measurement> measurement;
-  /// After less before, and that in percent of before. Absent unless both values are known.
+  /// These are after less before, and that in percent of before. They need both values.
   double difference = kAbsent;
   double percent = kAbsent;
 
@@ -137,10 +137,10 @@ struct MetricChange {
 };
 RIDGE_DESCRIBE(MetricChange, (label, kInline), (measurement, kInline), difference, percent);
 
-/// How near a kernel came to the roof that each chip has for one memory level or kind of work.
+/// A RoofShare says how near a kernel came to each chip's roof for a memory level or kind of work.
 struct RoofShare {
   std::string name;
-  /// Null, and absent, where a chip has no such roof or the kernel no known rate under it.
+  /// These are absent where a chip has no such roof, or the kernel no known rate under it.
   Both<const Roof*> roof;
   Both<double> percent{kAbsent, kAbsent};
 };
@@ -152,7 +152,7 @@ struct TableChange {
   std::vector<MetricChange> rows;
 };
 
-/// What a comparison's JSON says of a launch shape of a kernel in one run.
+/// A KernelSummary is what a comparison's JSON says of one shape of a kernel in one run.
 struct KernelSummary {
   std::string_view name;
   std::string_view short_name;
@@ -168,7 +168,7 @@ struct KernelSummary {
 RIDGE_DESCRIBE(KernelSummary, name, short_name, group, launch, dispatches, percent_of_time, limit,
                notes);
 
-/// What a comparison's JSON says of one run.
+/// A WorkloadSummary is what a comparison's JSON says of one run.
 struct WorkloadSummary {
   std::string_view name;
   std::string_view path;
@@ -181,39 +181,39 @@ struct WorkloadSummary {
 };
 RIDGE_DESCRIBE(WorkloadSummary, name, path, arch, (model, kOrNull), total_ns, notes);
 
-/// One launch shape of a kernel, and its counterpart in the other run.
+/// A KernelPair compares one shape of a kernel with its counterpart in the other run.
 struct KernelPair {
   Both<const KernelReport*> kernel;
-  /// Its kernel, as an index of Comparison::kernels.
+  /// This is its kernel's index in Comparison::kernels.
   size_t kernel_index = 0;
-  /// The short name, or both if they differ, and any rank or GPU that it was grouped by.
+  /// This is the short name, or both if they differ, and any rank or GPU that it was grouped by.
   std::string label;
-  /// Paired by the user, not by name.
+  /// The user paired the two, whatever their names.
   bool as_told = false;
   /// Its kernel also ran in other shapes.
   bool one_of_several_shapes = false;
   /// It takes too little of the time for a decision to rest on it.
   bool minor = false;
-  /// How the two differ besides in time: "launch_changed", "name_differs", "warm_up".
+  /// These say how the two differ besides in time.
   Notes notes;
 
   TimeChange time;
-  /// The work of all its launches after, over that before. It is 1 unless something shows
+  /// This is the work of all its dispatches after, over that before. It is 1 unless something shows
   /// otherwise.
   double work_ratio = 1;
-  /// One launch does less work than it did, whatever their number.
+  /// One dispatch does less work than it did, whatever their number.
   bool has_smaller_launches = false;
-  /// As in TotalChange.
+  /// It did less work after, or may have, so a shorter time is no speed-up.
   bool less_work = false;
-  /// Absent between chips, for a short kernel, and where a clock is unknown or impossible.
+  /// It is absent between chips, for a short kernel, and where a clock is unknown or impossible.
   std::optional<ClockChange> clock;
-  /// All that are watched, and those of them that moved, the furthest first.
+  /// These are the metrics that are watched, and those of them that moved, the furthest first.
   std::vector<MetricChange> watched;
   std::vector<MetricChange> moved;
-  /// Between chips: what each did, and the roofs that either came nearest to.
+  /// Between two chips, these say what each did, and which roofs either came nearest to.
   std::vector<MetricChange> work;
   std::vector<RoofShare> roofs;
-  /// Those that were asked for.
+  /// These are the tables that the user asked for.
   std::vector<TableChange> tables;
 
   double launch_ratio() const {
@@ -221,7 +221,7 @@ struct KernelPair {
            static_cast<double>(kernel.before->dispatches);
   }
   double speedup_at_equal_work() const { return time.speedup.value * work_ratio; }
-  /// The label, and the shape if that is needed to tell it from other pairs.
+  /// Gives the label, and the shape if that is needed to tell it from other pairs.
   std::string title() const {
     return one_of_several_shapes ? label + " (" + kernel.after->group + ")" : label;
   }
@@ -231,7 +231,7 @@ struct KernelPair {
     return {KernelSummary::of(*kernel.before), KernelSummary::of(*kernel.after)};
   }
   std::vector<std::string_view> moved_keys() const;
-  /// The rows of all its tables.
+  /// Gives the rows of all its tables.
   std::vector<MetricChange> metrics() const;
 };
 RIDGE_DESCRIBE(KernelPair, before, after, (time, kInline), work_ratio, speedup_at_equal_work,
@@ -240,10 +240,10 @@ RIDGE_DESCRIBE(KernelPair, before, after, (time, kInline), work_ratio, speedup_a
 
 BOOST_DEFINE_ENUM_CLASS(ComparedRun, kBefore, kAfter)
 
-/// A launch shape of a kernel with no counterpart in the other run.
+/// An UnmatchedKernel is a shape of a kernel that has no counterpart in the other run.
 struct UnmatchedKernel {
   const KernelReport* kernel = nullptr;
-  /// Its kernel, as an index of Comparison::kernels.
+  /// This is its kernel's index in Comparison::kernels.
   size_t kernel_index = 0;
   bool is_before = false;
   /// Its kernel is in both runs, but this shape is not.
@@ -255,7 +255,7 @@ struct UnmatchedKernel {
 };
 RIDGE_DESCRIBE(UnmatchedKernel, (summary, kInline), run, shape_only, minor);
 
-/// Ordered so that the greatest of several answers is the answer of all.
+/// Answers are ordered so that the greatest of several answers is the answer of all.
 BOOST_DEFINE_ENUM_CLASS(Answer, kAccept, kInconclusive, kReject)
 
 /// The first four are tests that the user asked for. The others stand in the way of a decision.
@@ -275,7 +275,7 @@ struct Decision {
   std::vector<Reason> reasons;
 };
 
-/// A field of the system information.
+/// A FieldChange sets one field of both runs' system information side by side.
 struct FieldChange {
   std::string name;
   Both<std::string> value;
@@ -288,24 +288,24 @@ struct Comparison {
   bool same_chip = true;
   double tolerance_percent = 0;
   Basis basis = Basis::kRun;
-  /// Per step: how many times as many steps the run after was taken to have.
+  /// In a comparison per step, the run after was taken to have so many times as many steps.
   double step_ratio = 1;
-  /// What must be known before any time is read: that the two runs did different work.
+  /// These say that the two runs did different work, which must be known before any time is read.
   Notes notes;
-  /// All launches that pass the filters. Absent if kernels were chosen.
+  /// This sums all dispatches that pass the filters. It is absent if kernels were chosen.
   std::optional<TotalChange> whole_run;
-  /// The filters leave out some launches.
+  /// The filters leave out some dispatches.
   bool is_filtered = false;
-  /// Each GPU of each rank, the most slowed first, if both runs have the same several.
+  /// If both runs have the same several GPUs, this lists them, the most slowed first.
   std::vector<TotalChange> gpus;
-  /// Each kernel over all its shapes, also if only one run has it.
+  /// This lists each kernel over all its shapes, also if only one run has it.
   std::vector<TotalChange> kernels;
-  /// Those paired by the user, and then the others by time.
+  /// Those that the user paired come first, and then the others by time.
   std::vector<KernelPair> pairs;
   std::vector<UnmatchedKernel> unmatched;
-  /// If its block was asked for.
+  /// This is empty unless the query asked for the system information.
   std::vector<FieldChange> system;
-  /// If there was anything to decide.
+  /// This is absent if there was nothing to decide.
   std::optional<Decision> decision;
 
   std::optional<Answer> answer() const {

@@ -8,19 +8,19 @@
 
 namespace ridge::inline report {
 
-/// All there is to say about one metric.
+/// An Explanation holds all that `ridge explain` says about one metric.
 struct Explanation {
-  /// How some architectures compute it.
+  /// A Definition says how some architectures compute the metric.
   struct Definition {
     std::vector<std::string> architectures;
-    /// By name: its formula, its peak's, and those of the metrics that they name.
+    /// These are its formula, its peak's, and those of the metrics that they name, by name.
     std::vector<std::pair<std::string, std::string>> formulas;
     std::vector<std::string> counters;
-    /// "2.1.9, 11.2.3 on gfx942".
+    /// Each reads like "2.1.9, 11.2.3 on gfx942".
     std::vector<std::string> ids;
   };
 
-  /// What went into it for one kernel.
+  /// An Evaluation says what went into the metric for one kernel.
   struct Evaluation {
     std::string kernel;
     size_t dispatches = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+// These values describe the machine that Ridge runs on, for `ridge doctor` and --specs.
+
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -12,11 +14,11 @@
 namespace ridge::inline report {
 
 struct GpuReport {
-  /// The number that a program knows it by, if a program will see it.
+  /// This is the number that a program knows it by, if a program will see it.
   std::optional<size_t> number;
-  /// The number that AMD's tools, and so workloads, know it by.
+  /// AMD's tools, and so workloads, know the GPU by this number.
   std::optional<int64_t> node;
-  /// As analysis will take it.
+  /// This describes the GPU as analysis will take it, after any repairs.
   DeviceReport device;
   Notes notes;
 
@@ -24,9 +26,9 @@ struct GpuReport {
 };
 RIDGE_DESCRIBE(GpuReport, (number, "device"), node, (device, kInline), specs, notes);
 
-/// The GPUs of the machine that Ridge runs on.
+/// A MachineReport lists the machine's GPUs.
 struct MachineReport {
-  /// "amd", "nvidia" or empty.
+  /// This is "amd", "nvidia" or empty.
   std::string vendor;
   /// Those that a program will see come first, in its order.
   std::vector<GpuReport> gpus;
@@ -35,7 +37,7 @@ RIDGE_DESCRIBE(MachineReport, (vendor, kOrNull), gpus);
 
 RIDGE_DESCRIBE(collect::Check, name, outcome, finding, (remedy, kOrNull));
 
-/// What `ridge doctor` found.
+/// A DoctorReport holds what `ridge doctor` found.
 struct DoctorReport {
   static constexpr int kSchema = kJsonSchema;
 

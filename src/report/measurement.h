@@ -11,22 +11,22 @@
 
 namespace ridge::inline report {
 
-/// Why a value is absent.
+/// A Measurement is the value of one quantity for one kernel. Missing says why it has none.
 BOOST_DEFINE_FIXED_ENUM_CLASS(Missing, uint8_t, kNo, kNotCollected, kUnsupported, kUndefined,
                               kDamaged)
 
-/// "not collected", or empty for kNo.
+/// Gives words such as "not collected", and nothing for kNo.
 std::string_view to_string(Missing missing);
 
-/// One quantity of one kernel. Any of its numbers may be kAbsent.
+/// Any number of a Measurement may be kAbsent.
 struct Measurement {
   double value = kAbsent;
-  /// Over the dispatches. Without a value, min and max are the bounds that it lies between, or the
-  /// range of a launch property that varies.
+  /// These are taken over the dispatches. Without a value, min and max are the bounds that it lies
+  /// between, or the range of a launch property that varies.
   double min = kAbsent;
   double median = kAbsent;
   double max = kAbsent;
-  /// How many of the kernel's dispatches the value speaks for.
+  /// The value speaks for so many of the kernel's dispatches.
   uint32_t dispatches = 0;
   Missing missing = Missing::kNotCollected;
   /// The counters gave a result that is physically impossible.

@@ -1,5 +1,7 @@
 #pragma once
 
+// An outline describes a command's flags. Help, the manual and completion are all made from it.
+
 #include <string>
 #include <vector>
 
@@ -7,19 +9,19 @@
 
 namespace ridge::inline report {
 
-/// A flag, or an argument that is known by its position.
+/// An OptionOutline describes a flag, or an argument that is known by its position.
 struct OptionOutline {
-  /// "-p" and "--path". Empty for an argument.
+  /// These are its names, such as "-p" and "--path". An argument has none.
   std::vector<std::string> flags;
-  /// What its value is called: "DIR". Empty if it takes none.
+  /// The help calls its value this, as in "DIR". It is empty if the flag takes none.
   std::string value;
   std::string description;
-  /// Empty unless it takes only certain words.
+  /// This is empty unless it takes only certain words.
   std::vector<std::string> choices;
-  /// Whether further words are values of it too.
+  /// Further words are values of it too.
   bool takes_several = false;
 
-  /// "-p, --path DIR...".
+  /// Gives a text like "-p, --path DIR...".
   std::string synopsis() const {
     return std::string(trim(join(flags, ", ") + ' ' + value + (takes_several ? "..." : "")));
   }
@@ -30,23 +32,22 @@ struct OptionGroup {
   std::vector<OptionOutline> options;
 };
 
-/// A command as its parser knows it. Help, the manual and completion are all made from this.
+/// A CommandOutline describes a command as its parser knows it.
 struct CommandOutline {
   std::string name;
-  /// "ridge analyze".
+  /// This reads like "ridge analyze".
   std::string full_name;
-  /// What follows the full name: "[OPTIONS] BEFORE [AFTER]".
+  /// This follows the full name: "[OPTIONS] BEFORE [AFTER]".
   std::string usage;
   std::string description;
   std::vector<OptionGroup> groups;
-  /// Paragraphs.
+  /// Each note is a paragraph.
   std::vector<std::string> notes;
   std::vector<std::string> examples;
   std::vector<CommandOutline> commands;
 
   /// Calls `visit` for this command and all below it.
-  template <class Visit>
-  void walk(const Visit& visit) const {
+  void walk(const auto& visit) const {
     visit(*this);
     for (const CommandOutline& command : commands) command.walk(visit);
   }

@@ -7,13 +7,13 @@
 
 namespace ridge::inline report {
 
-/// The counters that `ridge profile` would collect in each pass.
+/// A PassPlan lists the counters that `ridge profile` would collect in each pass.
 struct PassPlan {
   static constexpr int kSchema = kJsonSchema;
 
   std::string arch;
   std::vector<std::vector<std::string>> passes;
-  /// For each pass, the counters that it reads channel by channel.
+  /// This lists, for each pass, the counters that it reads channel by channel.
   std::vector<std::vector<std::string>> per_channel;
 };
 RIDGE_DESCRIBE(PassPlan, (kSchema, "schema"), arch, passes, per_channel);

@@ -14,24 +14,24 @@
 
 namespace ridge::inline report {
 
-// Where waves were found by PC sampling. Percentages are of their kernel's samples.
+// These values say at which instructions PC sampling found the waves of each kernel.
 
 RIDGE_DESCRIBE(InlineStack, (innermost, "source", kOrNull), (callers, "inlined_at"));
 
 struct StallReport {
-  /// "WAITCNT".
+  /// This is the vendor's name for it, such as "WAITCNT".
   std::string reason;
   int64_t samples = 0;
   double percent = 0;
 };
 RIDGE_DESCRIBE(StallReport, (reason, kPublic), samples, percent);
 
-/// The samples of an instruction, a source line or a kernel.
+/// A SampleCount counts the samples of an instruction, a source line or a kernel.
 struct SampleCount {
   int64_t samples = 0;
-  /// For a kernel, of all the workload's samples.
+  /// This is a share of the kernel's samples, or for a kernel of all the workload's.
   double percent = 0;
-  /// Stochastic sampling only: those in which the wave issued, and the rest, commonest first.
+  /// Only stochastic sampling tells how often the wave issued, and why not, commonest reason first.
   std::optional<int64_t> issued;
   std::vector<StallReport> stalls;
 
@@ -48,7 +48,7 @@ struct InstructionReport {
 RIDGE_DESCRIBE(InstructionReport, offset, (text, kPublic, kOrNull), (source, kInline),
                (count, kInline));
 
-/// A line that was inlined in several places has one for each.
+/// A line that was inlined in several places has one report for each.
 struct SourceLineReport {
   InlineStack source;
   SampleCount count;
@@ -56,12 +56,12 @@ struct SourceLineReport {
 RIDGE_DESCRIBE(SourceLineReport, (source, kInline), (count, kInline));
 
 struct SampledKernel {
-  /// As in KernelReport. Samples of no known kernel have no index and no names.
+  /// These are as in KernelReport. Samples of no known kernel have no index and no names.
   std::optional<size_t> index;
   std::string name;
   std::string short_name;
   SampleCount count;
-  /// The hottest, as many as the query asked for and in its order, and how many there are.
+  /// The lists hold the hottest, as many as the query asked for. The counts are of all there are.
   std::vector<InstructionReport> instructions;
   size_t instruction_count = 0;
   std::vector<SourceLineReport> lines;
@@ -71,13 +71,13 @@ RIDGE_DESCRIBE(SampledKernel, index, (name, kOrNull), (short_name, kOrNull), (co
                instruction_count, instructions, line_count, lines);
 
 struct PcSampleReport {
-  /// "host_trap" or "stochastic".
+  /// This is "host_trap" or "stochastic".
   std::string method;
-  /// In the whole workload, whatever the filters.
+  /// The whole workload has so many, whatever the filters.
   int64_t samples = 0;
-  /// By samples.
+  /// The kernel with the most samples comes first.
   std::vector<SampledKernel> kernels;
-  /// The stall reasons that occur, each with its meaning.
+  /// This gives the meaning of each stall reason that occurs.
   std::map<std::string, std::string> reasons;
 };
 RIDGE_DESCRIBE(PcSampleReport, (method, kPublic), samples, (reasons, "stall_reasons", kPublic),

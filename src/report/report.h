@@ -27,42 +27,42 @@
 
 namespace ridge::inline report {
 
-// All that an analysis found, ready to draw. Text in it may be hostile: kernel names are the
-// user's.
+// A Report holds all that an analysis found, as plain values that every front end can show. Text in
+// it may be hostile, since kernel names are the user's.
 
-/// Something that is measured for each kernel: a metric, a peak or a raw counter.
+/// A quantity is something that is measured for each kernel: a metric, a peak or a raw counter.
 struct QuantityInfo {
-  /// Empty for a peak.
+  /// A peak has no key.
   std::string key;
   std::string name;
-  /// With any normalisation: "instructions/wave".
+  /// The unit includes any normalisation, as in "instructions/wave".
   std::string unit;
   Dimension dimension = Dimension::kOther;
   std::string about;
   std::string caveat;
   std::optional<int> channel;
-  /// The counters and facts that it needs and the workload lacks.
+  /// It needs these counters and facts, and the workload lacks them.
   std::vector<std::string> lacks;
-  /// The facts of the device that went into it.
+  /// These facts of the device went into it.
   std::vector<std::pair<std::string, double>> facts;
 };
 RIDGE_DESCRIBE(QuantityInfo, (key, kPublic), (name, kPublic), (unit, kPublic), (about, kSentence),
                (caveat, kSentence), (lacks, kPublic), (facts, kPublic));
 
-/// The mean of something that went into a quantity.
+/// An InputValue is the mean of something that went into a quantity.
 struct InputValue {
   std::string name;
   double value = 0;
-  /// The pass that it was read from.
+  /// It was read from this pass.
   std::string source;
 };
 RIDGE_DESCRIBE(InputValue, (name, kPublic), value, (source, kSentence));
 
 struct ReportRow {
-  /// "12.1.3". Empty for a metric that was asked for by key and is in no table.
+  /// This reads like "12.1.3". A metric that was asked for by key and is in no table has none.
   std::string id;
   std::string name;
-  /// Indexes of WorkloadReport::quantities and KernelReport::measurements.
+  /// These index WorkloadReport::quantities and KernelReport::measurements.
   size_t quantity = 0;
   std::optional<size_t> peak;
 };
@@ -81,14 +81,14 @@ struct ReportBlock {
   std::string id;
   std::string alias;
   std::string title;
-  /// False if only some of its rows were asked for.
+  /// This is false if only some of its rows were asked for.
   bool is_whole = false;
   std::vector<ReportTable> tables;
   BlockRole role = BlockRole::kMetrics;
 };
 RIDGE_DESCRIBE(ReportBlock, (id, kPublic), (alias, kPublic), (title, kPublic));
 
-/// In nanoseconds, over the dispatches that have a time.
+/// Durations sums up, in nanoseconds, the dispatches that have a time.
 struct Durations {
   size_t dispatches = 0;
   double total = 0;
@@ -99,36 +99,36 @@ struct Durations {
 };
 RIDGE_DESCRIBE(Durations, total, median, min, max, mean, dispatches);
 
-/// One GPU of one rank.
+/// A GpuOfRank names one GPU of one process of a job.
 struct GpuOfRank {
-  /// Unknown outside a job of several ranks.
+  /// This is unknown outside a job of several ranks.
   int64_t rank = kUnknown;
   int64_t gpu = 0;
 
   auto operator<=>(const GpuOfRank&) const = default;
-  /// "GPU 2", or "GPU 2 of rank 3".
+  /// Gives "GPU 2", or "GPU 2 of rank 3".
   std::string label() const;
 };
 
-/// The dispatches of a kernel that were launched alike.
+/// A shape is the dispatches of a kernel that have the same grid, workgroup and resources.
 struct ShapeReport {
   Launch launch;
   size_t dispatches = 0;
-  /// In launch order, without those that have no time.
+  /// These are in the order of the dispatches, without those that have no time.
   std::vector<double> durations;
-  /// Where each of those ran, as an index of WorkloadReport::gpus, if the query asked for it.
+  /// If the query asked for it, this says where each of those ran. It indexes WorkloadReport::gpus.
   std::vector<uint32_t> gpus;
 };
 
-/// How evenly a kernel's total time is spread over the ranks, or GPUs, that launched it.
+/// An Imbalance says how evenly a kernel's time is spread over the ranks, or GPUs, that ran it.
 struct Imbalance {
   size_t members = 0;
   double least_ns = 0;
   double mean_ns = 0;
   double most_ns = 0;
-  /// Most over mean: 1 is even.
+  /// This is the most over the mean, so 1 is even.
   double ratio = 1;
-  /// "rank 3", "GPU 2 of rank 3".
+  /// This reads like "rank 3" or "GPU 2 of rank 3".
   std::string slowest;
 };
 RIDGE_DESCRIBE(Imbalance, members, ratio, (least_ns, "min_ns"), mean_ns, (most_ns, "max_ns"),
@@ -141,7 +141,7 @@ struct Imbalances {
 };
 RIDGE_DESCRIBE(Imbalances, ranks, gpus);
 
-/// What JSON calls a quantity in one row of a table.
+/// A MetricLabel is what JSON calls a quantity in one row of a table.
 struct MetricLabel {
   std::string_view key;
   std::string_view id;
@@ -151,14 +151,14 @@ struct MetricLabel {
 };
 RIDGE_DESCRIBE(MetricLabel, key, (id, kOrNull), name, unit, (channel, kIfPresent));
 
-/// A row as one kernel has it.
+/// A Cell holds the numbers that one kernel has in one row.
 struct Cell {
   const Measurement& measurement;
   double peak = kAbsent;
   double percent_of_peak = kAbsent;
 };
 
-/// A row as one kernel has it, with its label. It points into its workload.
+/// A MetricReport is a cell with its label. It points into its workload.
 struct MetricReport {
   MetricLabel label;
   std::span<const std::string> lacks;
@@ -169,49 +169,49 @@ struct MetricReport {
 RIDGE_DESCRIBE(MetricReport, (label, kInline), (lacks, kIfPresent), (measurement, kInline), peak,
                percent_of_peak);
 
-/// One kernel, or one group of its dispatches under --group-by.
+/// A KernelReport describes one entry: a kernel, or one group of its dispatches under --group-by.
 struct KernelReport {
   /// No other entry of the workload has it, and no filter changes it.
   std::string id;
-  /// Its kernel's place by total time in the whole workload, from 0. -k takes this.
+  /// This is its kernel's place by total time in the whole workload, from 0. -k takes this.
   size_t index = 0;
   std::string name;
   std::string short_name;
-  /// What its dispatches were grouped by, where they were: "GPU 2, grid 1024, workgroup 256".
+  /// This says what its dispatches were grouped by, as in "GPU 2, grid 1024, workgroup 256".
   std::string group;
   std::optional<int64_t> dispatch_id;
   std::optional<int64_t> gpu;
   std::optional<int64_t> rank;
-  /// The innermost marker range that launched most of its time, or empty.
+  /// Most of its time was launched from within this marker range. It may be empty.
   std::string marker;
 
   size_t dispatches = 0;
   std::optional<Durations> durations;
-  /// Of the time of all the workload's dispatches, whatever the filters.
+  /// This is a share of the time of all the workload's dispatches, whatever the filters.
   double percent_of_time = kAbsent;
   std::vector<ShapeReport> shapes;
   std::optional<Imbalance> rank_imbalance;
   std::optional<Imbalance> gpu_imbalance;
 
-  /// One for each quantity. Empty for a kernel that is only listed.
+  /// There is one for each quantity, or none for a kernel that is only listed.
   std::vector<Measurement> measurements;
-  /// Likewise, if the query asked for them.
+  /// If the query asked for them, these are the values that went into each measurement.
   std::vector<std::vector<InputValue>> inputs;
   Counting counting;
   std::optional<Verdict> verdict;
-  /// With --binary, if that has the kernel.
+  /// This is set if the user gave a binary that has the kernel.
   std::optional<resources::CompiledKernel> compiled;
-  /// With block 4.
+  /// This is set if the query asked for the roofline.
   std::optional<RooflinePlace> roofline;
-  /// Doubts about this kernel's numbers alone.
+  /// These are doubts about this kernel's numbers alone.
   Notes notes;
 
   bool is_measured() const { return !measurements.empty(); }
   Cell cell(const ReportRow& row) const;
-  /// The short name and the group.
+  /// Gives the short name and the group.
   std::string label() const;
   Imbalances imbalance() const { return {rank_imbalance, gpu_imbalance}; }
-  /// One for each row of the workload's tables, or none if the kernel is only listed.
+  /// Gives one for each row of the workload's tables, or none if the kernel is only listed.
   std::vector<MetricReport> metrics(const WorkloadReport& workload) const;
 };
 RIDGE_DESCRIBE(KernelReport, name, short_name, index, (group, kOrNull), dispatch_id, gpu, rank,
@@ -220,12 +220,12 @@ RIDGE_DESCRIBE(KernelReport, name, short_name, index, (group, kOrNull), dispatch
 
 struct DispatchReport {
   int64_t id = 0;
-  /// Indexes WorkloadReport::kernels.
+  /// This indexes WorkloadReport::kernels.
   size_t kernel = 0;
   int64_t gpu = 0;
   std::optional<int64_t> rank;
   Launch launch;
-  /// In nanoseconds.
+  /// Both times are in nanoseconds.
   int64_t start = kUnknown;
   double duration = kAbsent;
 };
@@ -234,9 +234,9 @@ struct DeviceReport {
   std::string arch;
   std::string model;
   std::optional<int64_t> compute_units;
-  /// Everything known of the GPU and the run, after repairs.
+  /// This is everything known of the GPU and the run, after repairs.
   std::vector<std::pair<std::string, std::string>> fields;
-  /// The vendor's words, for the labels that a front end adds. See model/vocabulary.h.
+  /// These are the vendor's words for the labels that a front end adds. See model/vocabulary.h.
   std::vector<std::pair<std::string, std::string>> vocabulary;
   Vendor vendor = {};
   Terms terms;
@@ -250,46 +250,46 @@ struct WorkloadReport {
   std::string path;
   DeviceReport device;
   size_t ranks = 1;
-  /// The GPUs that ran the dispatches which pass the filters, in the order of their first use.
+  /// These GPUs ran the dispatches which pass the filters, in the order of their first use.
   std::vector<GpuOfRank> gpus;
-  /// In the whole workload, whatever the filters.
+  /// These three are of the whole workload, whatever the filters.
   size_t dispatch_count = 0;
   size_t kernel_count = 0;
   double total_ns = kAbsent;
-  /// False for a trace or PC samples alone.
+  /// This is false for a trace or PC samples alone.
   bool has_counters = false;
   Notes notes;
   std::optional<TimelineReport> timeline;
   std::optional<PcSampleReport> pc_samples;
-  /// Those that `ridge numerics` stored with it.
+  /// `ridge numerics` stored these with the workload.
   std::vector<Validation> validations;
 
   std::vector<QuantityInfo> quantities;
   std::vector<ReportBlock> blocks;
-  /// With block 4.
+  /// These are empty unless the query asked for the roofline.
   Roofs roofs;
-  /// By total time.
+  /// The kernel with the most time comes first.
   std::vector<KernelReport> kernels;
-  /// If the query asked: only the measurements, as if all measured kernels were one. Its rates and
+  /// If the query asked, this measures all measured kernels as if they were one. Its rates and
   /// shares describe the run; its counts and launch properties describe nothing.
   std::optional<KernelReport> overall;
-  /// The first of those that pass the filters, as many as the query asked for.
+  /// These are the first that pass the filters, as many as the query asked for.
   std::vector<DispatchReport> dispatches;
 
-  /// Those of all tables, in order.
+  /// Gives the rows of all tables, in order.
   std::vector<const ReportRow*> rows() const;
   const auto& system() const { return device.fields; }
 };
 RIDGE_DESCRIBE(WorkloadReport, name, path, device, system, ranks, notes, roofs, has_counters,
                (validations, "numerics"), timeline, pc_samples, (kernels, kStreamed));
 
-/// The command that collects what an undecided verdict, or a trace, lacks.
+/// Gives the command that collects what an undecided verdict, or a trace, lacks.
 std::string collect_command(const WorkloadReport& workload, const Verdict& verdict);
 
 struct Report {
   static constexpr int kSchema = kJsonSchema;
 
-  /// "per_kernel".
+  /// This says what counts are divided by, as in "per_kernel".
   std::string normalization;
   std::vector<WorkloadReport> workloads;
 };

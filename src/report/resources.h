@@ -13,7 +13,7 @@
 
 namespace ridge::inline report {
 
-// What `ridge resources` found, ready to draw.
+// These values say what compiled kernels need of a GPU, as `ridge resources` reports it.
 
 RIDGE_DESCRIBE(resources::CompiledKernel, symbol, arch, (target, kPublic), vector_registers,
                (agprs, kOrNull), sgprs, (lds, "lds_bytes"), (scratch, "scratch_bytes"),
@@ -22,7 +22,7 @@ RIDGE_DESCRIBE(resources::CompiledKernel, symbol, arch, (target, kPublic), vecto
 
 enum class Limiter {
   kRegisters,
-  /// Registers that the compiler asked for and the code does not use.
+  /// The compiler asked for registers that the code does not use.
   kReservedRegisters,
   kSgprs,
   kLds,
@@ -31,7 +31,7 @@ enum class Limiter {
 };
 BOOST_DESCRIBE_ENUM(Limiter, kRegisters, kReservedRegisters, kSgprs, kLds, kWorkgroupSize)
 
-/// How much of a kernel fits on one CU.
+/// An Occupancy says how much of a kernel fits on one CU.
 struct Occupancy {
   int64_t workgroup_size = 0;
   /// The kernel does not say how it is launched, so the size is the best one.
@@ -39,11 +39,11 @@ struct Occupancy {
   int64_t workgroups = 0;
   int64_t waves = 0;
   double waves_per_simd = 0;
-  /// Of the CU's wave slots.
+  /// This is a share of the CU's wave slots.
   double percent = 0;
-  /// Empty if all slots are filled.
+  /// This is empty if all slots are filled.
   std::vector<Limiter> limiters;
-  /// The most that would let one more workgroup fit, where these alone limit.
+  /// Where these alone limit, using at most so much would let one more workgroup fit.
   std::optional<int64_t> next_registers;
   std::optional<int64_t> next_lds;
 };
@@ -51,10 +51,10 @@ RIDGE_DESCRIBE(Occupancy, workgroup_size, (size_is_assumed, "workgroup_size_assu
                (workgroups, "workgroups_per_cu"), (waves, "waves_per_cu"), waves_per_simd, percent,
                limiters, next_registers, (next_lds, "next_lds_bytes"));
 
-/// The VGPRs alone, as far as the file tells them from the AGPRs.
+/// A VgprCount counts the VGPRs alone, as far as the file tells them from the AGPRs.
 struct VgprCount {
   int64_t count = 0;
-  /// False if it is only an upper bound.
+  /// This is false if the count is only an upper bound.
   bool is_exact = true;
 };
 RIDGE_DESCRIBE(VgprCount, (count, "vgprs"), (is_exact, "vgprs_exact"));
@@ -63,13 +63,13 @@ struct KernelResources {
   std::string name;
   std::string short_name;
   resources::CompiledKernel compiled;
-  /// How many code objects hold it with just these resources.
+  /// So many code objects hold it with just these resources.
   size_t copies = 1;
   VgprCount vgprs;
-  /// The vector registers, of both kinds, that each work-item takes.
+  /// Each work-item takes so many vector registers, of both kinds.
   std::optional<int64_t> allocated_registers;
   std::optional<Occupancy> occupancy;
-  /// Why there is none.
+  /// This says why there is no occupancy.
   std::string occupancy_missing;
 
   std::string_view file() const { return compiled.file; }
@@ -82,17 +82,17 @@ struct TargetSummary {
   size_t kernels = 0;
   size_t spilling = 0;
   size_t with_scratch = 0;
-  /// Unset if no kernel has an occupancy.
+  /// This is unset if no kernel has an occupancy.
   std::optional<size_t> under_half_occupancy;
 };
 RIDGE_DESCRIBE(TargetSummary, target, kernels, spilling, with_scratch, under_half_occupancy);
 
-/// What holds for a whole file or folder.
+/// A ResourceSummary says what holds for a whole file or folder.
 struct ResourceSummary {
   std::string path;
   int64_t dynamic_lds = 0;
   Notes notes;
-  /// Whether code for the selected targets could not be read. A note says which.
+  /// Some code for the selected targets could not be read. A note says which.
   bool is_partial = false;
   std::vector<TargetSummary> targets;
 };
@@ -101,7 +101,7 @@ RIDGE_DESCRIBE(ResourceSummary, path, (dynamic_lds, "dynamic_lds_bytes"), notes,
 struct ResourceReport : ResourceSummary {
   static constexpr int kSchema = kJsonSchema;
 
-  /// The most in need of attention first.
+  /// Those most in need of attention come first.
   std::vector<KernelResources> kernels;
 
   const ResourceSummary& summary() const { return *this; }
@@ -111,7 +111,7 @@ RIDGE_DESCRIBE(ResourceReport, (kSchema, "schema"), (summary, kInline), (kernels
 BOOST_DEFINE_ENUM_CLASS(ResourceOutcome, kWorse, kMixed, kBetter, kChanged, kAdded, kRemoved)
 
 struct ResourceChange {
-  /// Null for a kernel that was added, and that was removed.
+  /// The first is null for a kernel that was added, and the second for one that was removed.
   const KernelResources* before = nullptr;
   const KernelResources* after = nullptr;
   ResourceOutcome outcome = ResourceOutcome::kChanged;
@@ -120,13 +120,13 @@ struct ResourceChange {
 };
 RIDGE_DESCRIBE(ResourceChange, outcome, before, after);
 
-/// It refers to the two reports, which must outlive it.
+/// A ResourceDifference refers to the two reports, which must outlive it.
 struct ResourceDifference {
   static constexpr int kSchema = kJsonSchema;
 
   const ResourceReport& before;
   const ResourceReport& after;
-  /// In the order of their outcomes.
+  /// These are in the order of their outcomes.
   std::vector<ResourceChange> changes;
   size_t unchanged = 0;
 

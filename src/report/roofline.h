@@ -11,13 +11,14 @@
 
 namespace ridge::inline report {
 
-/// The most that a memory level or a kind of arithmetic can deliver.
+/// A roofline sets a kernel's rates against roofs. A Roof is the most that a memory level or a kind
+/// of arithmetic can deliver.
 struct Roof {
-  /// "HBM", "Matrix FP8 FNUZ".
+  /// This reads like "HBM" or "Matrix FP8 FNUZ".
   std::string name;
-  /// "GB/s", "GFLOP/s" or "GOP/s".
+  /// This is "GB/s", "GFLOP/s" or "GOP/s".
   std::string unit;
-  /// The measured rate if there is one, else the data sheet's, else kAbsent.
+  /// This is the measured rate if there is one, else the data sheet's, else kAbsent.
   double value = kAbsent;
   bool measured = false;
   double data_sheet = kAbsent;
@@ -25,15 +26,15 @@ struct Roof {
 RIDGE_DESCRIBE(Roof, (name, kPublic), (unit, kPublic), value, measured, data_sheet);
 
 struct Roofs {
-  /// From the slowest to the fastest.
+  /// The levels go from the slowest to the fastest.
   std::vector<Roof> levels;
   std::vector<Roof> work;
 };
 RIDGE_DESCRIBE(Roofs, levels, work);
 
-/// What a kernel moved through one memory level. Numbers that are not known are kAbsent.
+/// A LevelTraffic says what a kernel moved through one memory level. Unknown numbers are kAbsent.
 struct LevelTraffic {
-  /// Indexes Roofs::levels.
+  /// This indexes Roofs::levels.
   size_t level = 0;
   double bandwidth = kAbsent;
   double percent_of_roof = kAbsent;
@@ -42,41 +43,41 @@ struct LevelTraffic {
 };
 RIDGE_DESCRIBE(LevelTraffic, (name, "level"), bandwidth, percent_of_roof);
 
-/// A kernel's work of one kind against the bytes of one level.
+/// A RooflinePoint sets a kernel's work of one kind against the bytes of one level.
 struct RooflinePoint {
   size_t level = 0;
-  /// Operations per byte.
+  /// The intensity is in operations per byte.
   double intensity = kAbsent;
-  /// The lower of the two roofs at this intensity, and the rate's share of it.
+  /// These are the lower of the two roofs at this intensity, and the rate's share of it.
   double attainable = kAbsent;
   double percent_of_attainable = kAbsent;
 };
 
-/// A kernel's work of one kind. Kinds are never summed, because each has its own roof.
+/// A WorkRate is a kernel's work of one kind. Kinds are never summed, as each has its own roof.
 struct WorkRate {
-  /// Indexes Roofs::work.
+  /// This indexes Roofs::work.
   size_t work = 0;
   double rate = 0;
   double percent_of_roof = kAbsent;
-  /// More than that where the counters may see only half of the work.
+  /// This is higher where the counters may see only half of the work.
   double most_percent_of_roof = kAbsent;
-  /// The busy share of the unit that does this work, whatever else it is busy with.
+  /// The unit that does this work is busy for this share of the time, with any work.
   double utilization = kAbsent;
-  /// For each level that it moved bytes through.
+  /// There is a point for each level that it moved bytes through.
   std::vector<RooflinePoint> points;
 
   std::string_view type(const WorkloadReport& workload) const;
-  /// The intensity of each point, by the name of its level.
+  /// Gives the intensity of each point, by the name of its level.
   std::vector<std::pair<std::string_view, double>> intensity(const WorkloadReport& workload) const;
 };
 RIDGE_DESCRIBE(WorkRate, type, rate, percent_of_roof, most_percent_of_roof, utilization, intensity);
 
 struct RooflinePlace {
-  /// For each level whose traffic is known.
+  /// This has each level whose traffic is known.
   std::vector<LevelTraffic> traffic;
-  /// For each kind that it did any of. The first is the one to plot where only one can be.
+  /// This has each kind that it did any of. The first is the one to plot where only one can be.
   std::vector<WorkRate> work;
-  /// Why points that one would look for are absent. Whole sentences, or empty.
+  /// These sentences say why points that one would look for are absent.
   std::string remark;
 };
 RIDGE_DESCRIBE(RooflinePlace, traffic, work, (remark, kSentence, kOrNull));

@@ -11,26 +11,26 @@
 
 namespace ridge::inline report {
 
-// What a trace says of the GPUs' time. docs/timelines.md defines the terms. Times are nanoseconds,
-// and moments count from the first kernel or copy of the rank.
+// These values say how a trace's GPUs spent their time; docs/timelines.md defines the terms. Times
+// are nanoseconds, and moments count from the first kernel or copy of the rank.
 
-/// The percentage that is busy of each of many equal parts of a GPU's active span.
+/// Each bin is the busy percentage of one of many equal parts of a GPU's active span.
 using BusyBins = std::vector<double>;
 
-/// A stretch in which a GPU ran no kernel.
+/// A gap is a stretch in which a GPU ran no kernel.
 struct GapReport {
   int64_t start = 0;
   int64_t duration = 0;
-  /// As CauseReport::name.
+  /// This is one of the names that a CauseReport may have.
   std::string cause;
-  /// "start_up", "wind_down", "first_launch" or "one_off" if the steady span leaves it out.
+  /// Outside the steady span, this is "start_up", "wind_down", "first_launch" or "one_off".
   std::string set_aside;
-  /// The host call that covers most of it, or empty, and how much it covers.
+  /// This host call, if any, covers most of the gap, and for so long.
   std::string call;
   int64_t call_ns = 0;
-  /// The innermost marker range that covers at least half of it, or empty.
+  /// This is the innermost marker range that covers at least half of the gap, or empty.
   std::string marker;
-  /// Short names of the kernels on either side.
+  /// These are the short names of the kernels on either side.
   std::string after;
   std::string before;
 
@@ -40,34 +40,34 @@ RIDGE_DESCRIBE(GapReport, (start, "start_ns"), (duration, "duration_ns"), (cause
                (set_aside, kPublic, kOrNull), (call, kOrNull), (covered_ns, "call_ns", kOrNull),
                (marker, kOrNull), after, before);
 
-/// The gaps of the steady span that have one cause.
+/// A CauseReport sums the gaps of the steady span that have one cause.
 struct CauseReport {
-  /// One of those in docs/timelines.md. For "collectives", the gaps are their launches, and the
-  /// time that in which they ran alone.
+  /// docs/timelines.md lists the names. For "collectives", the gaps are their dispatches, and the
+  /// time is that in which they ran alone.
   std::string name;
   size_t gaps = 0;
   int64_t total_ns = 0;
-  /// Of the steady span.
+  /// This is a share of the steady span.
   double percent = 0;
-  /// The host call that these gaps are most put down to, or empty.
+  /// This host call, if any, is most to blame for these gaps.
   std::string call;
 };
 RIDGE_DESCRIBE(CauseReport, (name, kPublic), gaps, total_ns, percent, (call, kOrNull));
 
-/// A GPU's time without start-up and one-off pauses.
+/// The steady span is a GPU's time without start-up and one-off pauses.
 struct SteadySpan {
   int64_t span_ns = 0;
   int64_t kernel_ns = 0;
   double kernel_percent = kAbsent;
   size_t launches = 0;
-  /// Launches of a kernel that had run before.
+  /// So many of the dispatches are of a kernel that had run before.
   size_t repeats = 0;
-  /// The longest first. With the kernels they fill the span.
+  /// The longest comes first. With the kernels they fill the span.
   std::vector<CauseReport> causes;
 };
 RIDGE_DESCRIBE(SteadySpan, span_ns, kernel_ns, kernel_percent, launches, repeats, causes);
 
-/// From the start of the launching call to the start of the kernel.
+/// A delay lasts from the start of the launching call to the start of the kernel.
 struct LaunchDelays {
   size_t launches = 0;
   double median = kAbsent;
@@ -78,25 +78,25 @@ struct LaunchDelays {
 RIDGE_DESCRIBE(LaunchDelays, launches, median, max);
 
 struct StreamReport {
-  /// "stream 2", "queue 1 of process 717".
+  /// This reads like "stream 2" or "queue 1 of process 717".
   std::string name;
   size_t kernels = 0;
   size_t copies = 0;
   int64_t busy_ns = 0;
-  /// Of the GPU's active span.
+  /// This is a share of the GPU's active span.
   double busy_percent = kAbsent;
   BusyBins bins;
 };
 RIDGE_DESCRIBE(StreamReport, (name, kPublic), kernels, copies, busy_ns, busy_percent,
                (bins, kFinite, kRounded));
 
-/// The copies of one direction.
+/// A CopyReport sums the copies of one direction.
 struct CopyReport {
-  /// "host_to_device".
+  /// This reads like "host_to_device".
   std::string kind;
   size_t copies = 0;
   int64_t total_ns = 0;
-  /// Absent unless the trace has the size of each.
+  /// These are absent unless the trace has the size of each.
   double bytes = kAbsent;
   double gb_per_second = kAbsent;
 };
@@ -106,23 +106,23 @@ struct GpuTimeline {
   int64_t gpu = 0;
   std::optional<int64_t> rank;
 
-  /// The active span: from the start of the first kernel or copy to the end of the last.
+  /// The active span lasts from the start of the first kernel or copy to the end of the last.
   int64_t start = 0;
   int64_t span_ns = 0;
-  /// How long at least one ran: a kernel or copy, a kernel, a copy.
+  /// For so long at least one kernel or copy ran, at least one kernel, and at least one copy.
   int64_t busy_ns = 0;
   int64_t kernel_ns = 0;
   int64_t copy_ns = 0;
   double busy_percent = kAbsent;
-  /// How long kernels ran beside those of another stream, and copies beside kernels.
+  /// For so long kernels ran beside those of another stream, and copies beside kernels.
   int64_t stream_overlap_ns = 0;
   int64_t copy_overlap_ns = 0;
 
   SteadySpan steady;
-  /// Of launches into an idle stream, and of those that were queued behind earlier work.
+  /// The first is of dispatches into an idle stream, the second of those queued behind other work.
   LaunchDelays latency;
   LaunchDelays queued;
-  /// The longest few of each, longest first.
+  /// These lists hold the longest few of each, longest first.
   std::vector<GapReport> gaps;
   std::vector<StreamReport> streams;
   size_t stream_count = 0;
@@ -130,7 +130,7 @@ struct GpuTimeline {
   BusyBins kernel_bins;
   BusyBins copy_bins;
 
-  /// "GPU 2", "GPU 0 of rank 3".
+  /// Gives "GPU 2", or "GPU 0 of rank 3".
   std::string label() const;
 };
 RIDGE_DESCRIBE(GpuTimeline, gpu, rank, (start, "start_ns"), span_ns, busy_ns, busy_percent,
@@ -139,7 +139,7 @@ RIDGE_DESCRIBE(GpuTimeline, gpu, rank, (start, "start_ns"), span_ns, busy_ns, bu
                stream_count, streams, copies, (kernel_bins, kFinite, kRounded),
                (copy_bins, kFinite, kRounded));
 
-/// The host calls of one function that no other call encloses.
+/// A CallReport sums the host calls of one function that no other call encloses.
 struct CallReport {
   std::string name;
   size_t calls = 0;
@@ -147,7 +147,7 @@ struct CallReport {
 };
 RIDGE_DESCRIBE(CallReport, name, calls, total_ns);
 
-/// A kernel's launches from one range, but not from the ranges inside it.
+/// A MarkerKernel sums a kernel's dispatches from one range, but not from the ranges inside it.
 struct MarkerKernel {
   std::string name;
   std::string short_name;
@@ -156,17 +156,17 @@ struct MarkerKernel {
 };
 RIDGE_DESCRIBE(MarkerKernel, name, short_name, dispatches, total_ns);
 
-/// The marker ranges of one name.
+/// A MarkerReport sums the marker ranges of one name.
 struct MarkerReport {
   std::string name;
   size_t ranges = 0;
   int64_t host_ns = 0;
-  /// The kernels launched inside them, whenever they ran.
+  /// These count the kernels that were launched inside the ranges, whenever they ran.
   size_t dispatches = 0;
   int64_t kernel_ns = 0;
-  /// Without those of the ranges inside.
+  /// This leaves out the kernels of the ranges inside.
   int64_t own_kernel_ns = 0;
-  /// The longest few.
+  /// Only the longest few are listed.
   std::vector<MarkerKernel> kernels;
 };
 RIDGE_DESCRIBE(MarkerReport, name, ranges, host_ns, dispatches, kernel_ns, own_kernel_ns, kernels);
@@ -175,7 +175,7 @@ struct TimelineFinding {
   std::string rule;
   std::string evidence;
   std::string remedy;
-  /// As CauseReport::call.
+  /// This host call, if any, is most to blame.
   std::string call;
 };
 RIDGE_DESCRIBE(TimelineFinding, (rule, kPublic), (evidence, kSentence), (remedy, kSentence),
@@ -191,12 +191,12 @@ struct TimelineVerdict {
   std::string classification;
   std::string title;
   std::string evidence;
-  /// The gain if the same kernels ran with no gaps in the steady span.
+  /// This would be the gain if the same kernels ran with no gaps in the steady span.
   double max_speedup = kAbsent;
-  /// The weightiest first.
+  /// The weightiest comes first.
   std::vector<TimelineFinding> findings;
 
-  /// Whether something else must be put right before the kernels are worth tuning.
+  /// Says whether something else must be put right before the kernels are worth tuning.
   bool kernels_can_wait() const {
     return limit == TimelineLimit::kHostBound || limit == TimelineLimit::kCommunicationBound;
   }
@@ -205,12 +205,12 @@ RIDGE_DESCRIBE(TimelineVerdict, (classification, kPublic), (title, kSentence),
                (evidence, kSentence), max_speedup, findings);
 
 struct TimelineReport {
-  /// By rank and number. Never empty.
+  /// These are ordered by rank and number, and there is at least one.
   std::vector<GpuTimeline> gpus;
-  /// The index of the GPU that computed for longest, which the verdict is about.
+  /// This indexes the GPU that computed for longest, which the verdict is about.
   size_t busiest = 0;
   TimelineVerdict verdict;
-  /// The longest few, over all ranks, and how many there are.
+  /// The lists hold the longest few, over all ranks. The counts are of all there are.
   std::vector<CallReport> calls;
   size_t call_count = 0;
   std::vector<MarkerReport> markers;

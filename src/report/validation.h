@@ -11,38 +11,38 @@
 
 namespace ridge::inline report {
 
-// The record of one run of `ridge numerics`. It names no file.
+// A Validation records what one run of `ridge numerics` checked and found. It names no file.
 
 struct ValidatedTensor {
-  /// "A", "B" or "result".
+  /// This is "A", "B" or "result".
   std::string role;
-  /// Empty if only its format was stated.
+  /// This is empty if only its format was stated.
   std::vector<size_t> shape;
-  /// In full: "fp8-e4m3-fnuz".
+  /// The format is named in full, as in "fp8-e4m3-fnuz".
   std::string format;
   /// Both are empty if it has no scales.
   std::string scale_format;
-  /// "tensor", "row", "column" or "block 1x32".
+  /// This reads like "tensor", "row", "column" or "block 1x32".
   std::string granularity;
-  /// Whether what it was converted from was given too.
+  /// The user also gave what it was converted from.
   bool has_source = false;
 };
 RIDGE_DESCRIBE(ValidatedTensor, (role, kPublic), shape, (format, kPublic),
                (scale_format, kPublic, kOrNull), (granularity, kPublic, kOrNull), has_source);
 
 struct ValidationCheck {
-  /// "conversion", "scale" or "math".
+  /// This is "conversion", "scale" or "math".
   std::string stage;
-  /// The role of its tensor.
+  /// This is the role of its tensor.
   std::string tensor;
-  /// Elements, or scales.
+  /// These count elements, or scales.
   size_t checked = 0;
   size_t failed = 0;
   std::string tolerance;
-  /// What was seen, in sentences.
+  /// These sentences say what was seen.
   std::string finding;
-  /// For math: the root mean squares of the errors and of the errors allowed, over that of the
-  /// reference; and the most of its allowance that any element took.
+  /// A check of math gives the root mean squares of the errors and of the errors allowed, over that
+  /// of the reference; and the most of its allowance that any element took.
   std::optional<double> relative_error;
   std::optional<double> relative_tolerance;
   std::optional<double> worst_share;
@@ -54,30 +54,30 @@ RIDGE_DESCRIBE(ValidationCheck, (stage, kPublic), (tensor, kPublic), checked, fa
 struct Validation {
   static constexpr int kSchema = kJsonSchema;
 
-  /// The user's label, or empty.
+  /// This is the user's label, or empty.
   std::string name;
   std::string arch;
   std::vector<ValidatedTensor> tensors;
-  /// Empty, and unset, if no math was checked or asked to be.
+  /// These are empty if no math was checked or asked to be.
   std::string accumulator;
   std::optional<size_t> reduction;
-  /// In the order in which they ran. None follows a failure.
+  /// These are in the order in which they ran. None follows a failure.
   std::vector<ValidationCheck> checks;
-  /// The faults that would each account for the whole failure.
+  /// Each of these faults would account for the whole failure.
   Notes causes;
   Notes notes;
 
-  /// Null if it passed.
+  /// Gives the check that failed, or null.
   const ValidationCheck* failure() const;
   bool passed() const { return failure() == nullptr; }
-  /// The stage of the check that failed, or empty.
+  /// Gives the stage of the check that failed, or empty.
   std::string_view stage() const { return passed() ? std::string_view() : failure()->stage; }
-  /// Whether the failure is no more than the GPU's fast accumulation explains, which the user has
-  /// neither stated nor ruled out.
+  /// Says whether the failure is no more than the GPU's fast accumulation explains, which the user
+  /// has neither stated nor ruled out.
   bool is_undecided() const;
-  /// The codes of the causes, joined by " or ".
+  /// Gives the codes of the causes, joined by " or ".
   std::string cause() const;
-  /// All that matters of it in a sentence or two.
+  /// Says all that matters of it in a sentence or two.
   std::string summary() const;
 };
 RIDGE_DESCRIBE(Validation, (kSchema, "schema"), passed, (is_undecided, "undecided"),

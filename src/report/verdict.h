@@ -1,5 +1,7 @@
 #pragma once
 
+// A verdict says what limits one kernel, how sure that is, and what to change.
+
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,29 +12,29 @@
 
 namespace ridge::inline report {
 
-/// How near one part of the GPU came to all that it can do.
+/// A UnitLoad says how near one part of the GPU came to all that it can do.
 struct UnitLoad {
   std::string name;
   std::string label;
-  /// Corrected for collection overhead, unlike the tables.
+  /// This is corrected for collection overhead, unlike the tables.
   double percent = kAbsent;
   Missing missing = Missing::kNo;
-  /// "547 GB/s of 6.14 TB/s", or empty.
+  /// This reads like "547 GB/s of 6.14 TB/s", or is empty.
   std::string detail;
 };
 RIDGE_DESCRIBE(UnitLoad, (name, kPublic), (label, kPublic), percent, (missing, kOrNull),
                (detail, kSentence));
 
-/// Something worth changing.
+/// A Finding is something worth changing.
 struct Finding {
   std::string rule;
   std::string evidence;
   std::string remedy;
-  /// Upper bounds at the same clock, for the kernel and for all kernels' time. kAbsent where no
-  /// sound one exists.
+  /// These are upper bounds at the same clock, for the kernel and for all kernels' time. They are
+  /// kAbsent where no sound one exists.
   double max_speedup = kAbsent;
   double max_run_speedup = kAbsent;
-  /// How to see that it worked: "lds.conflict_share falls from 84%".
+  /// This says how to see that it worked: "lds.conflict_share falls from 84%".
   std::string check;
 };
 RIDGE_DESCRIBE(Finding, (rule, kPublic), max_speedup, max_run_speedup, (evidence, kSentence),
@@ -41,33 +43,33 @@ RIDGE_DESCRIBE(Finding, (rule, kPublic), max_speedup, max_run_speedup, (evidence
 BOOST_DEFINE_ENUM_CLASS(Limit, kMemory, kCache, kLds, kMatrix, kVector, kLatency, kUnderfilled,
                         kTooShort, kUndecided)
 
-/// Ordered so that the least of several confidences is that of all.
+/// Confidences are ordered so that the least of several confidences is that of all.
 BOOST_DEFINE_ENUM_CLASS(Confidence, kLow, kMedium, kHigh)
 
-/// What limits a kernel, and what to do about it.
+/// A Verdict is what the rules of data/rules conclude from one kernel's measurements.
 struct Verdict {
   Limit limit = Limit::kUndecided;
   Confidence confidence = Confidence::kLow;
-  /// "Limited by LDS bank conflicts".
+  /// This reads like "Limited by LDS bank conflicts".
   std::string title;
-  /// For a list: "LDS, 61%".
+  /// This is short enough for a list, as in "LDS, 61%".
   std::string summary;
   std::string evidence;
-  /// Why the confidence is not high.
+  /// These say why the confidence is not high.
   std::vector<std::string> doubts;
 
-  /// The busiest first.
+  /// The busiest comes first.
   std::vector<UnitLoad> units;
-  /// By label: "Waves", "Launch".
+  /// Each fact has a label, such as "Waves" or "Launch".
   std::vector<std::pair<std::string, std::string>> facts;
-  /// The most promising first.
+  /// The most promising comes first.
   std::vector<Finding> findings;
-  /// If no limit could be named for want of counters: the keys of the metrics that need them.
+  /// If no limit could be named for want of counters, these are the metrics that need them.
   std::vector<std::string> to_collect;
 
   bool names_a_limit() const { return limit != Limit::kTooShort && limit != Limit::kUndecided; }
   std::vector<std::pair<std::string_view, double>> unit_percents() const;
-  /// The command that collects `to_collect`, or empty if nothing is lacking.
+  /// Gives the command that collects `to_collect`, or empty if nothing is lacking.
   std::string collect(const WorkloadReport& workload) const;
 };
 RIDGE_DESCRIBE(Verdict, limit, confidence, (title, kSentence), (summary, kSentence, kNotInJson),

@@ -11,14 +11,14 @@
 
 namespace ridge::analysis {
 
-/// Faults of a recording's counters that would spoil a number without making it impossible.
+/// This finds faults of a recording's counters that would spoil a number but leave it possible.
 Notes check_counters(const Recording& recording, const CounterIndex& counters,
                      const CheckedDevice& device);
 
-/// The widest gap between two passes that measured the same thing on the same dispatches.
+/// A Disagreement is the widest gap between two passes that measured the same dispatches alike.
 struct Disagreement {
   double ratio = 1;
-  /// A counter, or "time".
+  /// This names a counter, or is "time".
   std::string what;
 };
 

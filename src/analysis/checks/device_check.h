@@ -1,5 +1,7 @@
 #pragma once
 
+// Recordings often describe their GPU wrongly, so the description is checked before it is used.
+
 #include <string_view>
 #include <vector>
 
@@ -11,13 +13,13 @@
 
 namespace ridge::analysis {
 
-/// A measured roof that the chip cannot have, and that is not used.
+/// A RejectedRoof was measured, but the chip cannot have it, and so it is not used.
 struct RejectedRoof {
   const RoofDefinition* definition = nullptr;
   double percent_of_peak = 0;
 };
 
-/// A recorded device after its facts were checked against the catalog, and completed from it.
+/// A CheckedDevice is a recorded one whose facts were repaired and completed from the catalog.
 struct CheckedDevice {
   const Chip& chip;
   /// Its facts include the chip's, and the measured roofs.
@@ -25,7 +27,7 @@ struct CheckedDevice {
   Notes notes;
   std::vector<RejectedRoof> rejected_roofs;
 
-  /// A formula's $fact. Letter case does not matter.
+  /// Gives a formula's $fact. Letter case does not matter.
   std::optional<double> fact(std::string_view name) const;
   DeviceReport report() const;
 };

@@ -4,8 +4,8 @@
 
 namespace ridge::analysis {
 
-/// Notes a few launches whose time or cycles lie far from those of the others of their shape.
-/// `clock` is the kernel's gpu.clock.
+/// This notes a few dispatches whose time or cycles lie far from those of the others of their
+/// shape. `clock` is the kernel's gpu.clock.
 void note_outliers(const Measurement& clock, KernelReport& kernel);
 
 }  // namespace ridge::analysis

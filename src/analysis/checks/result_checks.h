@@ -9,14 +9,14 @@
 
 namespace ridge::analysis {
 
-/// Doubts the measurements of each kernel: flags what is impossible, and notes why it may be.
+/// ResultChecks flags each kernel's impossible measurements, and notes what may have caused them.
 class ResultChecks {
  public:
   ResultChecks(const Chip& chip, Quantities& quantities);
 
   void check(KernelReport& kernel, const Disagreement& disagreement) const;
 
-  /// One note for each kind of doubt that any kernel raised, so that no output can miss it.
+  /// Gives one note for each kind of doubt that any kernel raised, so that no output can miss it.
   static Notes summarize(std::span<const KernelReport> kernels);
 
  private:

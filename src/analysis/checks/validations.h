@@ -6,10 +6,10 @@
 
 namespace ridge::analysis {
 
-/// Adds the records that `ridge numerics` stored at the workload's path, and a note for each.
+/// This adds the records that `ridge numerics` stored with a workload, and a note for each.
 void add_validations(WorkloadReport& workload);
 
-/// A reason for each record. A speed-up does not count if the new kernel computes the wrong thing.
+/// Gives a reason for each record, as a speed-up does not count if the new results are wrong.
 std::vector<Reason> decide_on_validations(const WorkloadReport& after);
 
 }  // namespace ridge::analysis

@@ -5,7 +5,7 @@
 
 namespace ridge::analysis {
 
-/// Compares two reports that answer the queries of a ComparisonPlan.
+/// This compares two reports that answer the queries of a ComparisonPlan.
 Comparison compare(const WorkloadPair& workload, const ComparisonRequest& request);
 
 }  // namespace ridge::analysis

@@ -14,8 +14,8 @@ namespace ridge::analysis {
 
 inline constexpr std::string_view kClockKey = "gpu.clock";
 
-/// Lines up the metrics of two workloads by key, since one id means different metrics on different
-/// chips. The comparison and the request must outlive it.
+/// MetricChanges lines up the metrics of two workloads by key, since one id means different metrics
+/// on different chips. The comparison and the request must outlive it.
 class MetricChanges {
  public:
   MetricChanges(const Comparison& comparison, const ComparisonRequest& request);
@@ -24,7 +24,7 @@ class MetricChanges {
   void fill(KernelPair& pair) const;
 
  private:
-  /// A metric's key and channel.
+  /// A Key is a metric's key and channel.
   using Key = std::pair<std::string_view, std::optional<int>>;
 
   std::optional<MetricChange> change_of(const KernelPair& pair, const Key& key) const;

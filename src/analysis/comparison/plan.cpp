@@ -4,13 +4,11 @@
 
 #include "analysis/comparison/metric_changes.h"
 #include "analysis/comparison/work.h"
-#include "analysis/metrics/selection.h"
 
 namespace ridge::analysis {
 namespace {
 
-template <class Visit>
-void for_each_row(const SelectedMetrics& selection, const Visit& visit) {
+void for_each_row(const SelectedMetrics& selection, const auto& visit) {
   for (const SelectedBlock& block : selection.blocks) {
     for (const SelectedTable& table : block.tables) {
       for (const Row* row : table.rows) visit(*row);

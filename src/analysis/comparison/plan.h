@@ -8,8 +8,8 @@
 
 namespace ridge::analysis {
 
-/// What to ask of each workload so that it can be compared. The first is analysed first, because
-/// the ids that the user typed mean what they do on its chip. The catalog must outlive the plan.
+/// A ComparisonPlan says what to ask of two workloads to compare them. The first is analysed first,
+/// because the ids that the user typed mean what they do on its chip. The catalog must outlive it.
 class ComparisonPlan {
  public:
   /// `asked` has the user's filters and tables. Throws a UsageError for a malformed hypothesis.

@@ -10,7 +10,7 @@
 
 namespace ridge::analysis {
 
-/// Adds to the user's criteria all that a ComparisonPlan derives from them and from the query.
+/// A ComparisonRequest adds to the user's criteria what a plan derives from them and the query.
 struct ComparisonRequest : Criteria {
   /// These are as in Selection::kernels. A place by time is one in the run before.
   std::vector<std::string> kernels;

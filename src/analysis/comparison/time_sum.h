@@ -1,5 +1,7 @@
 #pragma once
 
+// A comparison adds up the times of dispatches together with their noise, to give an interval.
+
 #include <cstddef>
 #include <span>
 
@@ -7,20 +9,20 @@
 
 namespace ridge::analysis {
 
-/// With fewer launches than this, their spread says too little of their noise.
+/// With fewer dispatches than this, their spread says too little of their noise.
 inline constexpr size_t kLeastLaunches = 5;
 
-/// The time of some launches of one run, in nanoseconds, in terms that add up over a run's parts.
+/// A RunTime sums some dispatches of one run, in nanoseconds, in terms that add up over its parts.
 struct RunTime {
-  /// How many there are, apart from slow first launches.
+  /// There are so many, apart from slow first dispatches.
   size_t launches = 0;
-  /// The time of all of them, and of those first launches, as it was measured.
+  /// These are the measured times of all of them, and of those first dispatches.
   double total = 0;
   double warm_up = 0;
-  /// The weighted time that is compared, and what the first launches took beyond their part of it.
+  /// This weighted time is compared. The first dispatches took the excess beyond their part of it.
   double judged = 0;
   double warm_up_excess = 0;
-  /// The square of how far `judged` may be off at 95% confidence, from the noise of the launches.
+  /// This is the square of how far noise may have put `judged` off, at 95% confidence.
   double squared_error = 0;
 };
 
@@ -31,11 +33,11 @@ struct TimeSum {
   TimeSum& operator+=(const TimeSum& part);
 };
 
-/// Whether the first of these launches took far longer than every other.
+/// Says whether the first of these dispatches took far longer than every other.
 bool has_slow_start(std::span<const double> durations);
 
-/// Sums the launches of one kernel and shape on one GPU. Each run's durations are in launch order,
-/// and one run may have none. docs/comparing.md describes the method.
+/// Sums the dispatches of one kernel and shape on one GPU. Each run's durations are in order, and
+/// one run may have none. docs/comparing.md describes the method.
 TimeSum sum_launches(const Both<std::span<const double>>& durations,
                      const Both<double>& weight = {1, 1});
 

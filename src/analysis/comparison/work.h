@@ -1,5 +1,7 @@
 #pragma once
 
+// A shorter time is a speed-up only for the same work, so a comparison estimates each run's work.
+
 #include <array>
 #include <cstddef>
 #include <string_view>
@@ -9,33 +11,33 @@
 
 namespace ridge::analysis {
 
-/// The metrics whose sums are a launch's arithmetic and its traffic to memory.
+/// The sums of these metrics are a dispatch's arithmetic and its traffic to memory.
 inline constexpr auto kArithmeticKeys =
     std::to_array<std::string_view>({"work.flops", "matrix.int8_ops"});
 inline constexpr auto kTrafficKeys =
     std::to_array<std::string_view>({"memory.read_bytes", "memory.write_bytes"});
 
-/// How the work of one launch changed.
+/// A WorkChange says how the work of one dispatch changed.
 struct WorkChange {
-  /// After over before.
+  /// This is the work after over that before.
   double ratio = 1;
-  /// What shows it, as in "0.5 times the arithmetic". Empty if the work is the same.
+  /// This names what shows the change, such as "arithmetic". It is empty if the work is the same.
   std::string_view measure;
-  /// The same work came in launches of another size.
+  /// The same work came in dispatches of another size.
   bool is_regrouped = false;
 };
 
-/// Tells from counters, grids and times whether two runs gave a kernel the same work.
+/// A WorkMeter tells from counters, grids and times whether two runs gave a kernel the same work.
 class WorkMeter {
  public:
   explicit WorkMeter(const WorkloadPair& workload);
 
   WorkChange change_of(const KernelPair& pair) const;
-  /// Whether the kernels that only the run after has do the arithmetic of those that are gone.
+  /// Says whether the kernels that only the run after has do the arithmetic of those that are gone.
   bool is_taken_over(const std::vector<UnmatchedKernel>& unmatched) const;
 
  private:
-  /// The terms of each measure, as indexes of each workload's quantities.
+  /// These are the terms of each measure, as indexes of each workload's quantities.
   std::vector<Both<size_t>> arithmetic_;
   std::vector<Both<size_t>> traffic_;
 };

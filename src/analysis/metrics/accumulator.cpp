@@ -12,8 +12,7 @@ namespace {
 constexpr double kRoundingNoise = 1e-9;
 
 /// The sum that `values` would have if those not counted were like those that are.
-template <class Counts>
-long double scaled_sum(std::span<const double> values, const Counts& counts) {
+long double scaled_sum(std::span<const double> values, const auto& counts) {
   long double sum = 0;
   size_t counted = 0;
   for (size_t row = 0; row < values.size(); ++row) {

@@ -10,21 +10,21 @@
 
 namespace ridge::analysis {
 
-/// Measures one quantity for every entry, over one recording or, rank by rank, over many.
+/// A MetricAccumulator measures one quantity for every entry, over the recordings of all ranks.
 ///
 /// An entry's value is the formula over the means of its inputs, so a ratio is a ratio of sums.
 /// Where only some dispatches of a shape have the inputs, they stand for the whole shape: a rare,
-/// large launch that was counted once does not outweigh a common, small one.
+/// large dispatch that was counted once does not outweigh a common, small one.
 class MetricAccumulator {
  public:
-  /// Room for the columns of one formula, which a thread reuses from one to the next.
+  /// This is room for the columns of one formula, which a thread reuses from one to the next.
   using Workspace = std::vector<double>;
 
   enum class Detail {
     kMedian,
     /// Finding medians costs more than all the rest.
     kNoMedian,
-    /// A launch property: a value only if it never varies.
+    /// A launch property has a value only if it never varies.
     kExact,
   };
 
@@ -33,7 +33,7 @@ class MetricAccumulator {
   /// Returns false, adding nothing, if an earlier recording needed another form of the formula.
   bool add(const BoundFormula& formula, const Slice& slice, Workspace& workspace);
 
-  /// One measurement for each of these entries.
+  /// Gives one measurement for each of these entries.
   std::vector<Measurement> finish(std::span<const size_t> entries) const;
 
   /// Makes an entry that has the dispatches of all these, and returns it. Add nothing afterwards.
@@ -60,14 +60,14 @@ class MetricAccumulator {
   std::vector<double> evaluate_means(std::span<const size_t> entries, double side) const;
 
   Detail detail_;
-  /// Without its inputs, which point into a recording.
+  /// The formula is kept without its inputs, which point into a recording.
   BoundFormula formula_{.missing = Missing::kNotCollected};
-  /// Without their values.
+  /// The inputs are kept without their values.
   std::vector<InputValue> inputs_;
   std::optional<size_t> side_input_;
 
   std::vector<Entry> entries_;
-  /// Entry by entry, a sum for each input.
+  /// Each entry in turn has a sum for each input.
   std::vector<long double> sums_;
   std::vector<long double> shape_sums_;
 };

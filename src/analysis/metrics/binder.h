@@ -1,5 +1,7 @@
 #pragma once
 
+// Binding ties each name in a formula to a column or a fact of one recording, so that it can run.
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,7 +13,7 @@
 
 namespace ridge::analysis {
 
-/// A column that a bound formula reads.
+/// An Input is a column that a bound formula reads.
 struct Input {
   enum class Kind {
     kCounter,
@@ -22,32 +24,32 @@ struct Input {
   };
 
   Kind kind = Kind::kCounter;
-  /// Indexes CounterIndex::passes(). A duration without one is the dispatch's reported time.
+  /// This indexes CounterIndex::passes(). A duration without one is the dispatch's reported time.
   std::optional<size_t> pass;
   const Counter* counter = nullptr;
   const LaunchProperty* property = nullptr;
 
   bool operator==(const Input&) const = default;
 
-  /// As a formula would spell it.
+  /// Gives the name as a formula would spell it.
   std::string name() const;
 };
 
-/// A formula with every name settled for one recording, and every counter tied to a pass.
+/// A BoundFormula has every name settled for one recording, and every counter tied to a pass.
 struct BoundFormula {
-  /// kNo if it can be computed.
+  /// This is kNo if it can be computed.
   Missing missing = Missing::kNo;
-  /// The counters and facts for want of which it cannot.
+  /// It cannot be computed for want of these counters and facts.
   std::vector<std::string> lacks;
 
-  /// The facts of the device that became constants.
+  /// These facts of the device became constants.
   std::vector<std::pair<std::string, double>> facts;
 
   Program program;
   std::vector<Input> inputs;
 };
 
-/// Binds formulas to one recording. Any number of threads may use it at once.
+/// A Binder binds formulas to one recording. Any number of threads may use it at once.
 class Binder {
  public:
   Binder(const CheckedDevice& device, const CounterIndex& counters)

@@ -5,13 +5,9 @@
 #include <functional>
 
 namespace ridge::analysis {
-namespace {
-
-constexpr int kMaxChannels = 1024;
-
-}  // namespace
 
 std::pair<std::string_view, std::optional<int>> split_channel(std::string_view name) {
+  constexpr int kMaxChannels = 1024;
   const size_t open = name.rfind('[');
   if (open != std::string_view::npos && name.ends_with(']')) {
     const auto channel = to_integer(name.substr(open + 1, name.size() - open - 2));

@@ -1,5 +1,7 @@
 #pragma once
 
+// A recording has its counters in passes and under several spellings. The index finds them.
+
 #include <bitset>
 #include <cstddef>
 #include <deque>
@@ -19,45 +21,45 @@ inline constexpr size_t kMaxPasses = 256;
 /// Bit i stands for CounterIndex::passes()[i].
 using PassSet = std::bitset<kMaxPasses>;
 
-/// One counter, in all the passes that have it.
+/// CounterPlaces lists one counter in all the passes that have it.
 struct CounterPlaces {
   PassSet passes;
-  /// With the index of its pass, in the order of preference.
+  /// Each copy has the index of its pass. The preferred one comes first.
   std::vector<std::pair<size_t, const Counter*>> copies;
 
   const Counter& in_pass(size_t pass) const;
 };
 
-/// Counters that read 0 because they did not count.
+/// These counters read 0 because they did not count.
 struct DeadCounters {
   const DeadCounterSign* sign = nullptr;
   size_t dead_dispatches = 0;
   size_t counted_dispatches = 0;
 };
 
-/// Finds a recording's counters under any of their spellings. Values of dead counters are absent.
+/// A CounterIndex finds counters under any of their spellings. Values of dead counters are absent.
 class CounterIndex {
  public:
   CounterIndex(const Recording& recording, const Chip& chip);
   CounterIndex(const CounterIndex&) = delete;
   CounterIndex& operator=(const CounterIndex&) = delete;
 
-  /// In the order of preference: those that measured most dispatches come first.
+  /// The passes that measured most dispatches are preferred, and come first.
   const std::vector<const Pass*>& passes() const { return passes_; }
 
   const CounterPlaces* find(std::string_view name) const;
   const CounterPlaces* find(std::string_view name, int channel) const;
 
-  /// One more than the highest L2 channel that any counter was recorded for.
+  /// Gives one more than the highest L2 channel that any counter was recorded for.
   int channels() const { return channels_; }
 
-  /// The names of all counters but those of single channels, as first recorded.
+  /// Gives the names of all counters but those of single channels, as first recorded.
   const std::vector<std::string_view>& names() const { return names_; }
 
   const std::vector<DeadCounters>& dead() const { return dead_; }
 
  private:
-  /// For each dispatch, the counter's least value in any pass, or kAbsent.
+  /// Gives, for each dispatch, the counter's least value in any pass, or kAbsent.
   std::vector<double> least_values(const std::string& name, size_t dispatches) const;
   void drop_dead(const DeadCounterSign& sign, size_t dispatches);
   void drop_values(const std::string& name, const std::vector<bool>& is_dead, bool only_zeros);

@@ -9,14 +9,14 @@
 
 namespace ridge::analysis {
 
-/// What of a recording decides the rows of a report.
+/// A report's tables are laid out from the user's choice and these contents of a recording.
 struct Contents {
   int channels = 0;
-  /// Shown raw.
+  /// These are shown as they were recorded.
   std::vector<std::string_view> counters;
 };
 
-/// The blocks, tables and rows of a report. Adds what they show to `quantities`.
+/// Gives the blocks, tables and rows of a report. Adds what they show to `quantities`.
 std::vector<ReportBlock> lay_out(const SelectedMetrics& selection, const Contents& contents,
                                  const Normalization& normalization, Quantities& quantities);
 

@@ -15,12 +15,12 @@
 
 namespace ridge::analysis {
 
-/// Something to measure for every entry.
+/// A Quantity is something to measure for every entry: a metric, a peak or a raw counter.
 struct Quantity {
   Expression expression;
   QuantityInfo info;
   MetricAccumulator::Detail detail = MetricAccumulator::Detail::kNoMedian;
-  /// The quantity that it cannot exceed.
+  /// This indexes the quantity that it cannot exceed.
   std::optional<size_t> ceiling;
 };
 
@@ -28,24 +28,24 @@ QuantityInfo describe(const Metric& metric);
 
 bool is_normalized(const Metric& metric, const Normalization& normalization);
 
-/// Collects what the parts of an analysis need measured, each thing once. The indexes that it
-/// returns are those of KernelReport::measurements.
+/// Quantities collects what the parts of an analysis need measured, each thing once. The indexes
+/// that it returns are those of KernelReport::measurements.
 class Quantities {
  public:
   explicit Quantities(const Chip& chip) : chip_(chip) {}
 
-  /// To be shown, with its spread.
+  /// Adds a metric that is to be shown, with its spread.
   size_t metric(const Metric& metric, const Normalization& normalization,
                 std::optional<int> channel = {});
-  /// To compute with. Counts are per dispatch, as formulas see them.
+  /// Adds a metric to compute with. Counts are per dispatch, as formulas see them.
   size_t value_of(const Metric& metric);
   size_t formula(const Formula& formula);
   size_t counter(std::string_view name);
 
   const std::vector<Quantity>& all() const { return quantities_; }
 
-  /// The keys of the counters that any alternative of any quantity reads. Those of single channels
-  /// are given without the channel.
+  /// Gives the keys of the counters that any alternative of any quantity reads. Those of single
+  /// channels are given without the channel.
   std::set<std::string> counter_keys() const;
 
  private:

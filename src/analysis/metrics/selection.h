@@ -1,5 +1,7 @@
 #pragma once
 
+// Selection turns the ids, aliases and keys that a user types into the rows of one chip's tables.
+
 #include <set>
 #include <string>
 #include <vector>
@@ -9,30 +11,30 @@
 
 namespace ridge::analysis {
 
-/// The block of raw counters, which no panel defines because it depends on the recording.
+/// No panel defines the block of raw counters, because it depends on the recording.
 inline constexpr std::string_view kCountersBlockId = "20";
 inline constexpr std::string_view kCountersBlockAlias = "counters";
 
 struct SelectedTable {
   const Table* table = nullptr;
   std::vector<const Row*> rows;
-  /// For a per-channel table. Empty selects every channel.
+  /// These apply to a per-channel table. If there are none, every channel is selected.
   std::set<int> channels;
 };
 
 struct SelectedBlock {
   const Block* block = nullptr;
-  /// Named itself, not just some of its rows. Only then are its charts drawn.
+  /// The user named the block, not just some of its rows. Only then are its charts drawn.
   bool is_whole = false;
   std::vector<SelectedTable> tables;
 };
 
-/// Holds what a MetricChoice means on one chip.
+/// SelectedMetrics holds what a MetricChoice means on one chip.
 struct SelectedMetrics {
   std::vector<SelectedBlock> blocks;
-  /// Asked for by key, and in no table.
+  /// These were asked for by key, and are in no table.
   std::vector<const Metric*> metrics;
-  /// Asked for by name. Whether the recording has them is not known yet.
+  /// These were asked for by name. Whether the recording has them is not known yet.
   std::vector<std::string> counters;
   bool every_counter = false;
 
@@ -42,7 +44,7 @@ struct SelectedMetrics {
 /// Throws a UsageError for a selector that names nothing.
 SelectedMetrics select_metrics(const Chip& chip, const MetricChoice& choice);
 
-/// A UsageError for a key or a word that names no metric, with some that come close.
+/// Throws a UsageError for a key or a word that names no metric, with some that come close.
 [[noreturn]] void fail_unknown_metric(const Chip& chip, std::string_view word);
 
 }  // namespace ridge::analysis

@@ -10,8 +10,8 @@
 
 namespace ridge::analysis {
 
-/// The dispatches of one recording that are to be measured, laid out as rows so that each entry,
-/// and each shape within it, is one stretch.
+/// A Slice lays out the dispatches of one recording that are to be measured as rows, so that each
+/// entry, and each shape within it, is one stretch.
 class Slice {
  public:
   struct Stretch {
@@ -42,12 +42,12 @@ class Slice {
   /// Fills `column` with an input's value in each row, or kAbsent.
   void gather(const Input& input, std::span<double> column) const;
 
-  /// The name of an input's pass, or empty.
+  /// Gives the name of an input's pass, or empty.
   std::string_view source_of(const Input& input) const {
     return input.pass ? std::string_view(counters_.passes()[*input.pass]->name) : "";
   }
 
-  /// Whether an input's being absent from these rows means that it was spoilt, rather than not
+  /// Says whether an input's being absent from these rows means that it was spoilt, rather than not
   /// collected for them.
   bool is_damaged(const Input& input, Stretch rows) const;
 
@@ -59,7 +59,7 @@ class Slice {
   std::vector<Launch> launches_;
   std::vector<uint32_t> dispatches_;
   std::vector<Group> groups_;
-  /// For each pass, each row's row in it, or kNoRow.
+  /// For each pass, this gives each row's row in that pass, or kNoRow.
   std::vector<std::vector<uint32_t>> rows_in_pass_;
 };
 

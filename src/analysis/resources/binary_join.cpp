@@ -21,9 +21,7 @@ std::string bare_key(std::string_view name) {
   return short_name.substr(0, short_name.find('<'));
 }
 
-template <class Property>
-bool are_alike(const std::vector<const resources::CompiledKernel*>& builds,
-               const Property& property) {
+bool are_alike(const std::vector<const resources::CompiledKernel*>& builds, const auto& property) {
   return std::ranges::all_of(builds, [&](const resources::CompiledKernel* build) {
     return property(*build) == property(*builds.front());
   });

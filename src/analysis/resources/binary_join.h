@@ -14,14 +14,14 @@
 
 namespace ridge::analysis {
 
-/// Finds what the compiler recorded of a workload's kernels, by name and architecture.
+/// A BinaryJoin finds what the compiler recorded of a workload's kernels, by name and architecture.
 class BinaryJoin {
  public:
   /// The binaries and the chip's facts must outlive it.
   BinaryJoin(std::span<const resources::Binary> binaries, std::string_view arch, const Facts& chip);
 
-  /// The launch with the compiler's counts of vector registers. Nothing unless some builds of the
-  /// kernel fit the launch, and agree on them.
+  /// Gives the launch properties with the compiler's counts of vector registers, if some builds of
+  /// the kernel fit them and agree on those counts.
   std::optional<Launch> as_built(std::string_view kernel, Launch launch) const;
 
   /// Gives each kernel its build. A kernel gets nothing, and a note says so, if the binaries lack
@@ -32,13 +32,13 @@ class BinaryJoin {
   using Builds = std::vector<const resources::CompiledKernel*>;
 
   Builds named(std::string_view kernel) const;
-  /// Why this launch cannot have been of this build, or empty.
+  /// Says why a dispatch with these properties cannot have been of this build, or nothing.
   std::string contradiction(const resources::CompiledKernel& build, const Launch& launch) const;
   void keep_fitting(Builds& builds, const Launch& launch) const;
 
   const Facts& chip_;
   std::set<std::string> architectures_;
-  /// Under the names that collectors give them.
+  /// These hold the builds under the names that collectors give them.
   StringMap<Builds> by_full_name_;
   StringMap<Builds> by_bare_name_;
 };

@@ -13,7 +13,7 @@
 
 namespace ridge::analysis {
 
-/// The kernels that have one kind of trouble.
+/// NotedKernels gathers the kernels that have one kind of trouble, to name them in one note.
 class NotedKernels {
  public:
   void add(const KernelReport& kernel, const std::string& detail = "") {

@@ -12,7 +12,7 @@
 
 namespace ridge::analysis {
 
-/// Applies the catalog's occupancy formulas to the compiled kernels of one architecture.
+/// An OccupancyCalculator finds how much of a compiled kernel fits on a CU of one architecture.
 class OccupancyCalculator {
  public:
   OccupancyCalculator(std::string_view arch, const Catalog& catalog);

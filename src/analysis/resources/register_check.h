@@ -13,7 +13,7 @@
 
 namespace ridge::analysis {
 
-/// Gives launches the vector registers that they had, which AMD's collectors misread in two ways.
+/// A RegisterCheck repairs counts of vector registers. AMD's collectors misread them in two ways.
 ///
 /// A kernel's descriptor holds the granules of both kinds together, and where the AGPRs start.
 /// Collectors read that start without its highest bit, and so take 128 VGPRs for AGPRs. Those that
@@ -44,12 +44,12 @@ class RegisterCheck {
 
   std::optional<BinaryJoin> binaries_;
 
-  /// Of one kind. kUnknown for a chip whose counts are taken as they are.
+  /// A kernel has at most so many of one kind. It is kUnknown if the chip's counts need no check.
   int64_t most_;
   int64_t granule_;
   bool is_unified_;
 
-  // What the launches so far show of the collector.
+  // These say what the dispatches so far show of the collector.
   bool may_halve_;
   bool shows_halving_;
   bool may_wrap_ = is_unified_;

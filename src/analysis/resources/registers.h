@@ -9,11 +9,11 @@
 
 namespace ridge::analysis {
 
-// What a kernel's register counts mean on a chip with these facts.
+// These functions say what a compiled kernel's register counts mean on a chip with given facts.
 
 VgprCount count_vgprs(const resources::CompiledKernel& kernel, const Facts& chip);
 
-/// The vector registers, of both kinds, that each work-item takes. Unset if the granule is unknown.
+/// Gives the vector registers of both kinds that a work-item takes, if the granule is known.
 std::optional<int64_t> allocated_registers(const resources::CompiledKernel& kernel,
                                            const Facts& chip);
 

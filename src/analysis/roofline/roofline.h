@@ -12,7 +12,7 @@
 
 namespace ridge::analysis {
 
-/// Places kernels under the roofs of data/roofline.yaml.
+/// A RooflineAnalysis places kernels under the roofs of data/roofline.yaml.
 class RooflineAnalysis {
  public:
   /// Throws a UsageError if the query names a type or a level that the chip lacks.
@@ -24,7 +24,7 @@ class RooflineAnalysis {
   void place(const Roofs& roofs, KernelReport& kernel) const;
 
  private:
-  /// A memory level or a kind of arithmetic, as indexes of quantities.
+  /// A Line is a memory level or a kind of arithmetic, as indexes of quantities.
   struct Line {
     std::string name;
     size_t amount = 0;

@@ -5,8 +5,8 @@
 
 namespace ridge::analysis {
 
-/// Sets the active span, counted from `origin`, the busy times, overlaps and bins, the
-/// streams, the copies and the launch delays.
+/// This measures how busy one GPU was. It sets the active span, counted from `origin`, the busy
+/// times, overlaps and bins, the streams, the copies and the launch delays.
 void measure_activity(const GpuOperations& operations, int64_t origin, GpuTimeline& report);
 
 }  // namespace ridge::analysis

@@ -3,12 +3,6 @@
 #include "base/statistics.h"
 
 namespace ridge::analysis {
-namespace {
-
-/// Enough to draw across a page, and few enough for the streams of many GPUs.
-constexpr int64_t kBins = 240;
-
-}  // namespace
 
 void BusyTime::add(const Period& period) {
   if (period.length() <= 0) return;
@@ -34,6 +28,8 @@ int64_t BusyTime::overlap(const BusyTime& other) const {
 }
 
 BusyBins BusyTime::bins(const Period& window) const {
+  // Enough to draw across a page, and few enough for the streams of many GPUs.
+  constexpr int64_t kBins = 240;
   const int64_t length = window.length();
   const int64_t count = std::min(kBins, length);
   const auto edge = [&](int64_t bin) {

@@ -9,7 +9,7 @@
 
 namespace ridge::analysis {
 
-/// From `start` up to `end`, in nanoseconds.
+/// Busy time is a union of periods. A Period lasts from `start` up to `end`, in nanoseconds.
 struct Period {
   int64_t start = 0;
   int64_t end = 0;
@@ -20,7 +20,7 @@ struct Period {
   }
 };
 
-/// Those of `parts` that reach into `window`. They must be in order and must not overlap.
+/// Gives the `parts` that reach into `window`. They must be in order and must not overlap.
 template <class Part>
 std::span<const Part> parts_within(const std::vector<Part>& parts, const Period& window) {
   const auto first = std::ranges::upper_bound(parts, window.start, {}, &Part::end);
@@ -29,7 +29,7 @@ std::span<const Part> parts_within(const std::vector<Part>& parts, const Period&
   return {first, last};
 }
 
-/// The union of periods, which must come in the order of their starts.
+/// A BusyTime is the union of periods, which must come in the order of their starts.
 class BusyTime {
  public:
   void add(const Period& period);

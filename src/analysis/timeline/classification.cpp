@@ -3,7 +3,6 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/timeline/collectives.h"
 #include "analysis/timeline/gap_cause.h"
 #include "analysis/verdict/rule_formulas.h"
 #include "base/ranges.h"

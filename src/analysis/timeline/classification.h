@@ -5,8 +5,8 @@
 
 namespace ridge::analysis {
 
-/// Applies the rules of data/timeline.yaml to one GPU of a trace that holds this share of the
-/// launches.
+/// This says whether the kernels or the host limit one GPU, by the rules of data/timeline.yaml. The
+/// trace holds `recorded_percent` of the dispatches.
 TimelineVerdict classify(const GpuTimeline& gpu, double recorded_percent,
                          const CheckedDevice& device);
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "analysis/timeline/host_calls.h"
 #include "analysis/timeline/operations.h"
@@ -13,13 +14,15 @@ namespace ridge::analysis {
 BOOST_DEFINE_FIXED_ENUM_CLASS(Cause, uint8_t, kLaunches, kGraphs, kSynchronization, kCopies,
                               kDeviceCopies, kAllocation, kRuntime, kHost, kDependency, kUntraced)
 inline constexpr size_t kCauseCount = static_cast<size_t>(Cause::kUntraced) + 1;
+/// Time in which only collectives run is reported as one more cause.
+inline constexpr std::string_view kCollectivesCause = "collectives";
 
-/// Says why a GPU had no kernel to run, from what the launching thread did meanwhile.
+/// GapCauses says why a GPU had no kernel to run, from what the launching thread did meanwhile.
 class GapCauses {
  public:
   struct Diagnosis {
     Cause cause = Cause::kUntraced;
-    /// The call most to blame, as an index of Timeline::names, or kNoRow.
+    /// This call is most to blame. It is an index of Timeline::names, or kNoRow.
     uint32_t call = kNoRow;
   };
 
@@ -27,8 +30,8 @@ class GapCauses {
   GapCauses(const GpuOperations& operations, const HostCalls& calls, int64_t most_launch_ns);
 
   Diagnosis diagnose(const Gap& gap) const;
-  /// The thread that launched the kernel which ends a gap, or else the main one. kNoRow if the
-  /// runtime was not traced.
+  /// Gives the thread that launched the kernel which ends a gap, or else the main one. It is kNoRow
+  /// if the runtime was not traced.
   uint32_t thread_of(const Gap& gap) const;
 
  private:
@@ -38,7 +41,7 @@ class GapCauses {
   const HostCalls& calls_;
   int64_t most_launch_ns_;
   BusyTime copies_;
-  /// Those of them that the host's memory has no part in.
+  /// The host's memory has no part in these copies.
   BusyTime device_copies_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "analysis/timeline/collectives.h"
 #include "analysis/timeline/gap_cause.h"
 #include "analysis/timeline/steady_state.h"
 #include "base/ranges.h"
@@ -48,6 +47,31 @@ SteadySpan measure_steady_span(const GpuOperations& operations, const SteadyStat
     steady.causes[i].call = longest_call(blamed[i], operations.timeline()).first;
   }
   return steady;
+}
+
+/// Finds the time in `window` in which only kernels whose names hold one of `name_parts` run. They
+/// move data or spin until other ranks arrive, so such a GPU is busy without computing.
+CauseReport exposed_collectives(const GpuOperations& operations, const Period& window,
+                                const std::vector<std::string>& name_parts) {
+  std::vector<bool> is_collective;
+  for (const std::string& name : operations.recording->shapes.kernels()) {
+    is_collective.push_back(std::ranges::any_of(
+        name_parts, [&](const std::string& part) { return name.find(part) != std::string::npos; }));
+  }
+  CauseReport report{std::string(kCollectivesCause)};
+  if (!contains(is_collective, true)) return report;
+
+  BusyTime collectives;
+  BusyTime others;
+  for (const Operation& kernel : operations.all) {
+    if (kernel.is_copy || kernel.overlap(window) == 0) continue;
+    const bool counts = is_collective[operations.name_of(kernel)];
+    (counts ? collectives : others)
+        .add({std::max(kernel.start, window.start), std::min(kernel.end, window.end)});
+    if (counts) ++report.gaps;
+  }
+  report.total_ns = collectives.total() - collectives.overlap(others);
+  return report;
 }
 
 /// What the causes leave of the span is the kernels'.

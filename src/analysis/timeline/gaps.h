@@ -8,11 +8,11 @@
 
 namespace ridge::analysis {
 
-/// What the GPUs of one recording share.
+/// Gaps between kernels are explained from the HostSide, which a recording's GPUs share.
 struct HostSide {
   HostCalls calls;
   Markers markers;
-  /// The moment that the report counts from.
+  /// The report counts from this moment.
   int64_t origin = 0;
 };
 

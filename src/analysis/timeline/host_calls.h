@@ -11,27 +11,27 @@
 
 namespace ridge::analysis {
 
-/// data/timeline.yaml sorts the runtime's functions into these kinds.
+/// Host calls are the program's calls of the GPU's runtime. data/timeline.yaml gives each a kind.
 BOOST_DEFINE_FIXED_ENUM_CLASS(CallKind, uint8_t, kLaunches, kSynchronization, kAsyncCopies,
                               kBlockingCopies, kAllocation, kOther)
 
-/// The calls that the program made itself, without those that the runtime made for them.
+/// HostCalls holds those that the program made itself, and not the runtime for it.
 class HostCalls {
  public:
   struct Call : Period {
-    /// An index of Timeline::names.
+    /// This is an index of Timeline::names.
     uint32_t name = 0;
     CallKind kind = CallKind::kOther;
   };
 
   HostCalls(const Timeline& timeline, const TimelineDefinitions& definitions);
 
-  /// For each thread, in order.
+  /// Gives each thread's calls, in order.
   const std::vector<std::vector<Call>>& by_thread() const { return by_thread_; }
   std::span<const Call> within(uint32_t thread, const Period& window) const {
     return parts_within(by_thread_[thread], window);
   }
-  /// The thread with the most calls, or kNoRow if the runtime's calls were not traced.
+  /// Gives the thread with the most calls, or kNoRow if the runtime's calls were not traced.
   uint32_t main_thread() const { return main_thread_; }
 
  private:

@@ -12,7 +12,7 @@
 
 namespace ridge::analysis {
 
-/// Adds up the host's and the kernels' time by marker, over the ranks of a job.
+/// MarkerTimes adds up the host's and the kernels' time by marker, over the ranks of a job.
 class MarkerTimes {
  public:
   /// Counts the kernels of the GPUs that the query selects.
@@ -30,7 +30,7 @@ class MarkerTimes {
   Names names_;
   std::vector<MarkerReport> reports_;
   Names kernel_names_;
-  /// By marker and kernel.
+  /// The key is the marker and the kernel.
   std::map<std::pair<uint32_t, uint32_t>, Launches> own_;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// A marker is a named range of a host thread's time, which a program records with ROCTx or NVTX.
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -11,21 +13,21 @@
 
 namespace ridge::analysis {
 
-/// The index in `names` of each text, which is added if it is new.
+/// Gives the index in `names` of each text, which is added if it is new.
 std::vector<uint32_t> intern_all(const std::vector<std::string>& texts, Names& names);
 
-/// The innermost marker around the launch of each dispatch of a recording.
+/// This holds the innermost marker that was open when each dispatch of a recording was launched.
 struct DispatchMarkers {
   Names names;
-  /// Indexes of `names`, or kNoRow. Empty if the recording has no ranges.
+  /// These index `names`, or are kNoRow. There are none if the recording has no ranges.
   std::vector<uint32_t> of_dispatch;
 };
 
-/// Finds the marker ranges that the host was in. Ranges count as one marker if their names are
-/// equal but for the serial numbers that PyTorch appends.
+/// Markers finds the marker ranges that the host was in. Ranges count as one marker if their names
+/// are equal but for the serial numbers that PyTorch appends.
 class Markers {
  public:
-  /// A moment on one thread.
+  /// A Point is a moment on one thread.
   struct Point {
     uint32_t thread = 0;
     int64_t time = 0;
@@ -37,17 +39,17 @@ class Markers {
   explicit Markers(const Timeline& timeline);
 
   const Names& names() const { return names_; }
-  /// An index of names(), or kNoRow for a mark or for no range at all.
+  /// Gives an index of names(), or kNoRow for a mark or for no range at all.
   uint32_t marker_of(uint32_t range) const {
     return range == kNoRow ? kNoRow : marker_of_range_[range];
   }
 
-  /// Where a kernel was launched, if the trace tells.
+  /// Says where a kernel was launched, if the trace tells.
   std::optional<Point> launch_of(const Timeline::Kernel& kernel) const;
   DispatchMarkers of_dispatches(size_t dispatch_count) const;
-  /// The innermost range of a thread that covers at least half of `window`, or kNoRow.
+  /// Gives the innermost range of a thread that covers at least half of `window`, or kNoRow.
   uint32_t covering(uint32_t thread, const Period& window) const;
-  /// The thread that holds the ranges which belong to the whole of this one's process, or kNoRow.
+  /// Gives the thread that holds the ranges of this one's whole process, or kNoRow.
   uint32_t process_of(uint32_t thread) const { return process_of_thread_[thread]; }
 
  private:
@@ -64,7 +66,7 @@ class Markers {
   const Timeline& timeline_;
   Names names_;
   std::vector<uint32_t> marker_of_range_;
-  /// The innermost range that was open when each began.
+  /// This is the innermost range that was open when each began.
   std::vector<uint32_t> parent_;
   std::vector<std::vector<Step>> steps_by_thread_;
   std::vector<uint32_t> process_of_thread_;

@@ -8,20 +8,20 @@
 
 namespace ridge::analysis {
 
-/// Tells the gaps that a longer run would have more of from those that a program pays once:
-/// start-up, loading or compiling a kernel, and a few pauses far longer than all the others
+/// A SteadyState tells the gaps that a longer run would have more of from those that a program pays
+/// once: start-up, loading or compiling a kernel, and a few pauses far longer than all the others
 /// that do not keep step with the work.
 class SteadyState {
  public:
   SteadyState(const GpuOperations& operations, const Thresholds& thresholds);
 
-  /// From the end of start-up to the beginning of wind-down.
+  /// The window lasts from the end of start-up to the beginning of wind-down.
   const Period& window() const { return window_; }
-  /// Of the kernels in the window: all, and those that had run before.
+  /// These count the dispatches in the window: all, and those whose kernel had run before.
   size_t launches() const { return launches_; }
   size_t repeats() const { return repeats_; }
 
-  /// Why a gap does not count, as GapReport::set_aside. Empty if it does.
+  /// Says why a gap does not count, as GapReport::set_aside does, or nothing if it counts.
   std::string_view set_aside(const Gap& gap) const;
 
  private:
@@ -32,14 +32,14 @@ class SteadyState {
 
   const GpuOperations& operations_;
   int64_t least_pause_;
-  /// The name of the kernel with the most time.
+  /// This is the name of the kernel with the most time.
   uint32_t top_;
-  /// By kernel name.
+  /// This has the first dispatch of each kernel.
   std::vector<const Operation*> first_launch_;
   Period window_;
   size_t launches_ = 0;
   size_t repeats_ = 0;
-  /// The kernels that end them.
+  /// Each of these kernels ends a one-off pause.
   std::vector<const Operation*> one_offs_;
 };
 

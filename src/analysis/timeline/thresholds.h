@@ -7,7 +7,7 @@
 
 namespace ridge::analysis {
 
-/// The thresholds of data/timeline.yaml, which explains them.
+/// Thresholds holds the limits by which gaps are sorted. data/timeline.yaml explains them.
 struct Thresholds {
   explicit Thresholds(const TimelineDefinitions& definitions) {
     const auto get = [&](const std::string& name) { return definitions.thresholds.at(name); };

@@ -12,15 +12,15 @@
 
 namespace ridge::analysis {
 
-/// Analyses the timelines of a job, one rank at a time. Of the filters only that on GPUs applies: a
-/// GPU is no less busy for a kernel being of no interest. The query and the device must outlive it.
+/// A TimelineAnalysis reads a job's timelines, rank by rank. Only the filter on GPUs applies: a GPU
+/// is no less busy for a kernel being of no interest. The query and the device must outlive it.
 class TimelineAnalysis {
  public:
   TimelineAnalysis(const Query& query, const CheckedDevice& device)
       : query_(query), device_(device) {}
 
   DispatchMarkers add(const Recording& recording);
-  /// Nothing if no rank had a timeline with a kernel.
+  /// Gives nothing if no rank had a timeline with a kernel.
   std::optional<TimelineReport> finish(const KernelNames& names) &&;
 
  private:
@@ -30,9 +30,9 @@ class TimelineAnalysis {
   const Query& query_;
   const CheckedDevice& device_;
   TimelineReport report_;
-  /// For each of the report's GPUs, the percentage of its rank's launches that the trace holds.
+  /// For each of the report's GPUs, the trace holds this percentage of its rank's dispatches.
   std::vector<double> recorded_;
-  /// The lengths of all events of all ranks.
+  /// This sums the lengths of all events of all ranks.
   double total_ns_ = 0;
   Names call_names_;
   MarkerTimes marker_times_;

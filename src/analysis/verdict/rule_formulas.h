@@ -1,5 +1,7 @@
 #pragma once
 
+// The rules of data/rules hold formulas and texts with formulas in them, which are compiled here.
+
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -13,17 +15,17 @@
 
 namespace ridge::analysis {
 
-/// One kernel's number for each name that rules use, by slot. Those not known are kAbsent.
+/// These are one kernel's numbers for the names that rules use, by slot. Unknown ones are kAbsent.
 using RuleValues = std::vector<double>;
 
-/// Text with formulas in braces: "{lds.conflict_share} of its cycles". A part in square brackets
-/// that holds a formula is optional.
+/// A RuleText has formulas in braces: "{lds.conflict_share} of its cycles". A part in square
+/// brackets that holds a formula is optional.
 class RuleText {
  public:
   struct Field {
     std::string before;
     Program formula;
-    /// A unit, or a noun to count.
+    /// This is a unit, or a noun to count.
     std::string unit;
   };
 
@@ -36,15 +38,15 @@ class RuleText {
   RuleText() = default;
   explicit RuleText(std::vector<Part> parts) : parts_(std::move(parts)) {}
 
-  /// Leaves out the optional parts that have an unknown number. Empty if another part has one.
+  /// Leaves out the optional parts that have an unknown number, and all if another part has one.
   std::string fill(const RuleValues& values) const;
 
  private:
   std::vector<Part> parts_;
 };
 
-/// Compiles the formulas of rules. Unlike a metric's, they compute on a kernel's finished values,
-/// so that one which is missing makes a condition unknown, not impossible to ask.
+/// RuleFormulas compiles the formulas of rules. Unlike a metric's, they compute on a kernel's
+/// finished values, so that one which is missing makes a condition unknown, not impossible to ask.
 class RuleFormulas {
  public:
   RuleFormulas(const CheckedDevice& device, Quantities& quantities)
@@ -56,7 +58,7 @@ class RuleFormulas {
   /// These throw an InputError if the text names something that does not exist.
   Program formula(std::string_view text);
   RuleText text(const ByFamily& written);
-  /// The index of a metric's quantity.
+  /// Gives the index of a metric's quantity.
   size_t quantity(const std::string& key);
 
   RuleValues values_of(const KernelReport& kernel) const;
@@ -69,7 +71,7 @@ class RuleFormulas {
   const CheckedDevice& device_;
   Quantities& quantities_;
   std::map<std::string, size_t, std::less<>> slots_;
-  /// For each slot, the quantity that fills it, if it is a metric's.
+  /// For each slot, this is the quantity that fills it, if it is a metric's.
   std::vector<std::optional<size_t>> quantity_of_slot_;
   size_t terms_expanded_ = 0;
 };

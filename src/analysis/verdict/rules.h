@@ -11,7 +11,7 @@
 
 namespace ridge::analysis {
 
-/// Applies the rules of data/rules, and the user's, to a kernel's measurements.
+/// VerdictRules makes a kernel's verdict from the rules of data/rules and the user's own.
 class VerdictRules {
  public:
   /// Adds what the rules need to `quantities`. Throws an InputError for an unsound rule.
@@ -52,7 +52,7 @@ class VerdictRules {
     RuleText because;
   };
 
-  /// The names of the rules that have fired.
+  /// These are the names of the rules that have fired.
   using Fired = std::set<std::string_view>;
 
   Rule compile(const RuleDefinition& definition);
@@ -76,9 +76,9 @@ class VerdictRules {
   std::vector<Rule> rules_;
   std::vector<Doubt> doubts_;
   std::vector<std::pair<std::string, RuleText>> facts_;
-  /// The metrics without which there may be no verdict, with their quantities.
+  /// Without these metrics there may be no verdict. Each has its quantity.
   std::vector<std::pair<std::string, size_t>> essentials_;
-  /// Whether `ridge profile` could collect them on this chip.
+  /// This says whether `ridge profile` could collect them on this chip.
   bool can_collect_;
 };
 

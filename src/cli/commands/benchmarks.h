@@ -7,7 +7,7 @@
 
 namespace ridge::cli {
 
-/// `profile --bench-only`: measures a GPU's roofs afresh and prints them. If the user named a
+/// `profile --bench-only` measures a GPU's roofs afresh and prints them. If the user named a
 /// workload, they also go into its roofline.csv.
 void run_benchmarks(Device gpu, int64_t number, const TargetChoice& target);
 

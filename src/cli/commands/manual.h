@@ -6,7 +6,7 @@
 
 namespace ridge::cli {
 
-/// The help of the last command that `app` has parsed, or its own.
+/// Help and the manual are made from the parser. This gives the help of the last command parsed.
 std::string help_of(const CLI::App& app);
 
 /// Throws the UsageError for a command line that `app` has refused.

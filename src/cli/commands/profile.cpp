@@ -126,13 +126,15 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
       {"auto", collect::Replay::kAuto},
       {"application", collect::Replay::kApplication},
       {"kernel", collect::Replay::kKernel}};
+  const auto choice = [&](const char* name, auto& value, const char* type, const auto& words,
+                          const char* help) {
+    CLI::Option* option = group.option(name, value, type, help);
+    return option->transform(CLI::Transformer(words))
+        ->transform(CLI::IsMember(words, CLI::ignore_case));
+  };
   auto* replay =
-      group
-          .option(
-              "--replay", replay_, "HOW",
-              "What to repeat for more counters: auto (default), application, or on NVIDIA kernel")
-          ->transform(CLI::Transformer(replays))
-          ->transform(CLI::IsMember(replays, CLI::ignore_case));
+      choice("--replay", replay_, "HOW", replays,
+             "What to repeat for more counters: auto (default), application, or on NVIDIA kernel");
   const auto rotate = [this](const CLI::results_t& policy) {
     replay_ = collect::Replay::kRotation;
     return policy.empty() || policy[0].empty() || policy[0] == "kernel" ||
@@ -145,11 +147,8 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
       ->excludes(replay);
   const std::map<std::string, import::JoinBy> joins = {{"grid", import::JoinBy::kGrid},
                                                        {"kernel", import::JoinBy::kKernel}};
-  group
-      .option("--join-type", join_by_, "BY",
-              "Match the launches of runs by grid (default), or by kernel alone")
-      ->transform(CLI::Transformer(joins))
-      ->transform(CLI::IsMember(joins, CLI::ignore_case));
+  choice("--join-type", join_by_, "BY", joins,
+         "Match the launches of runs by grid (default), or by kernel alone");
 }
 
 /// rocprof-compute's -d meant dispatches until 3.9, and the folder since.

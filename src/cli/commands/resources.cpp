@@ -26,8 +26,7 @@ class ResourcesCommand {
   void run() const;
 
  private:
-  template <class Result>
-  void write(const Result& result, std::span<const fs::path> inputs) const;
+  void write(const auto& result, std::span<const fs::path> inputs) const;
 
   std::string file_;
   std::optional<std::string> after_;
@@ -74,8 +73,7 @@ void ResourcesCommand::add_to(CLI::App& command) {
   output_.add_to(command);
 }
 
-template <class Result>
-void ResourcesCommand::write(const Result& result, std::span<const fs::path> inputs) const {
+void ResourcesCommand::write(const auto& result, std::span<const fs::path> inputs) const {
   const view::Options options{.listed_kernels = all_ ? kNoLimit : kListedKernels};
   write_to(output_.path(), inputs, [&](File& out) {
     if (output_.is_json()) return output::write_json(result, out);

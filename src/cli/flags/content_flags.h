@@ -10,10 +10,10 @@
 
 namespace ridge::cli {
 
-/// What `analyze` shows as text.
+/// `analyze` shows one of these views as text, and its content flags choose which.
 enum class TextView { kFirstScreen, kTables, kListing, kValue };
 
-/// The flags of `analyze` that say which parts of a report are wanted.
+/// ContentFlags holds the flags of `analyze` that say which parts of a report are wanted.
 class ContentFlags {
  public:
   void add_to(CLI::App& command);

@@ -9,16 +9,16 @@
 
 namespace ridge::cli {
 
-/// --specs, --list-metrics and --list-blocks, which rocprof-compute takes before and after any
-/// command.
+/// ListingFlags holds --specs, --list-metrics and --list-blocks, which rocprof-compute takes before
+/// and after any command.
 class ListingFlags {
  public:
   void add_to(CLI::App& command);
 
   bool given() const { return specs_ || metrics_.has_value() || blocks_.has_value(); }
-  /// The architecture that the user named, or empty.
+  /// Gives the architecture that the user named, or empty.
   std::string arch() const { return metrics_.value_or(blocks_.value_or("")); }
-  /// For the architecture named, or else for this machine's GPU.
+  /// Prints for the architecture named, or else for this machine's GPU.
   void print_for_machine(const Catalog& catalog) const;
   void print_for(const GpuReport& gpu, const Catalog& catalog) const;
 

@@ -7,13 +7,6 @@
 #include "session/needs.h"
 
 namespace ridge::cli {
-namespace {
-
-constexpr int64_t kUsualSamplingCycles = 1 << 20;
-constexpr int64_t kFewestSamplingCycles = 1 << 16;
-constexpr int64_t kUsualTrapMicroseconds = 512;
-
-}  // namespace
 
 std::map<std::string, std::string> offered_sets(const Catalog& catalog) {
   std::map<std::string, std::string> sets = catalog.definitions().set_titles;
@@ -68,6 +61,9 @@ collect::Formulas MetricFlags::formulas(const Catalog& catalog, const Chip& chip
 }
 
 std::optional<collect::PcSampling> MetricFlags::sampling(const Chip& chip) const {
+  constexpr int64_t kUsualSamplingCycles = 1 << 20;
+  constexpr int64_t kFewestSamplingCycles = 1 << 16;
+  constexpr int64_t kUsualTrapMicroseconds = 512;
   if (!pc_sampling_ && sampling_method_.empty() && !sampling_interval_ &&
       !session::names_block(chip, blocks_, BlockRole::kPcSamples)) {
     return std::nullopt;

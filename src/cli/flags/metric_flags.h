@@ -12,7 +12,7 @@
 
 namespace ridge::cli {
 
-/// The flags of `profile` that say what to measure.
+/// MetricFlags holds the flags of `profile` that say what to measure.
 class MetricFlags {
  public:
   void add_to(CLI::App& command);
@@ -27,17 +27,17 @@ class MetricFlags {
     kRequired,
   };
   Roofs roofs(const Chip& chip) const;
-  /// Whether the user left it to Ridge what to count.
+  /// Says whether the user left it to Ridge what to count.
   bool is_default() const { return selectors().empty(); }
-  /// What `analyze -b` takes to show the metrics chosen. Empty if the first screen is their use.
+  /// Gives what `analyze -b` takes to show the chosen metrics, or nothing for the first screen.
   std::string selection() const;
   bool bench_only() const { return bench_only_; }
 
-  /// For --list-sets.
+  /// Gives what --list-sets prints.
   static std::string sets_text(const Catalog& catalog, const Chip& chip);
 
  private:
-  /// Empty for every block.
+  /// With no selectors, every block is measured.
   std::vector<std::string> selectors() const;
 
   std::vector<std::string> blocks_;

@@ -9,8 +9,9 @@
 
 namespace ridge::cli {
 
+/// `analyze` writes its result in one of these formats.
 enum class OutputFormat {
-  /// Text, in colour on a terminal.
+  /// This is text, in colour on a terminal.
   kTerminal,
   kText,
   kJson,
@@ -22,7 +23,7 @@ enum class OutputFormat {
   kWorkload,
 };
 
-/// The flags of `analyze` that say what kind of file to write, and where.
+/// OutputFlags holds the flags of `analyze` that say what kind of file to write, and where.
 class OutputFlags {
  public:
   void add_to(CLI::App& command);
@@ -31,7 +32,7 @@ class OutputFlags {
   bool is_text() const {
     return format() == OutputFormat::kTerminal || format() == OutputFormat::kText;
   }
-  /// Empty for standard output.
+  /// The path is empty for standard output.
   fs::path path() const;
   bool overwrite() const { return overwrite_; }
   /// Adds the columns, and takes away the terminal's width and colours where they do not apply.

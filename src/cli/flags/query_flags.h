@@ -9,8 +9,8 @@
 
 namespace ridge::cli {
 
-/// Holds the flags that every command which reads a workload takes: what to look at, and how to
-/// write its numbers.
+/// QueryFlags holds the flags that every command which reads a workload takes: what to look at, and
+/// how to write its numbers.
 class QueryFlags {
  public:
   void add_to(CLI::App& command);
@@ -30,11 +30,11 @@ class QueryFlags {
 
   bool quiet() const { return quiet_; }
   bool anonymous() const { return anonymous_; }
-  /// Whether the user said how many kernels to show.
+  /// Says whether the user said how many kernels to show.
   bool limits_kernels() const { return listed_kernels_.has_value(); }
 
  private:
-  /// One appearance of a flag on the command line.
+  /// A Use is one appearance of a flag on the command line.
   struct Use {
     size_t paths_before = 0;
     std::vector<std::string> values;

@@ -11,7 +11,7 @@
 
 namespace ridge::cli {
 
-/// What `profile` and `trace` share: which program, where to, and the runs themselves.
+/// RecordingFlags is what `profile` and `trace` share: the program, the target and the runs.
 class RecordingFlags {
  public:
   /// `application` is all that followed "--".
@@ -25,7 +25,7 @@ class RecordingFlags {
   bool has_program() const { return !application_.arguments.empty() || attach_pid_; }
   std::optional<collect::Attachment> attachment() const;
 
-  /// The collector's device, with the name and command of this workload.
+  /// Gives the collector's device, with the name and command of this workload.
   Device describe(const collect::Collector& collector) const;
 
   /// Makes the runs, writes the workload and shows its first screen. `start` has the device.

@@ -8,16 +8,16 @@
 
 namespace ridge::cli {
 
-/// How text is set for a path, or for standard output if that is empty. `plain` has no colours.
+/// This says how to set text for a file, or for standard output if `path` is empty.
 output::Terminal terminal_for(const fs::path& path, bool plain);
 
-/// The flags of a command whose result is text or JSON.
+/// ResultFlags holds the flags of a command whose result is text or JSON.
 class ResultFlags {
  public:
   void add_to(CLI::App& command);
 
   bool is_json() const { return format_ == "json"; }
-  /// Empty for standard output.
+  /// The path is empty for standard output.
   fs::path path() const { return file_; }
   output::Terminal terminal() const { return terminal_for(file_, format_ == "txt"); }
 

@@ -9,14 +9,10 @@
 #include "output/web/server.h"
 
 namespace ridge::cli {
-namespace {
-
-constexpr int kDefaultPort = 8050;
-constexpr int kHighestPort = 65535;
-
-}  // namespace
 
 void WebFlags::add_to(CLI::App& command) {
+  constexpr int kDefaultPort = 8050;
+  constexpr int kHighestPort = 65535;
   const FlagGroup group{command, "Output"};
   auto* gui = group
                   .option("--gui", port_, "[PORT]",

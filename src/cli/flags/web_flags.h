@@ -8,7 +8,7 @@
 
 namespace ridge::cli {
 
-/// The flags of `analyze` that lead to a browser.
+/// WebFlags holds the flags of `analyze` that lead to a browser.
 class WebFlags {
  public:
   /// Call it after the command's other flags are added, some of which these exclude.

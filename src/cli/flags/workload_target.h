@@ -11,10 +11,10 @@
 
 namespace ridge::cli {
 
-/// Where the user wants a workload.
+/// A profile is written to a workload folder. A TargetChoice says where the user wants that.
 struct TargetChoice {
   std::string name;
-  /// With placeholders. Empty for workloads/NAME/MODEL.
+  /// This may have placeholders. It is empty for workloads/NAME/MODEL.
   std::string folder;
   bool overwrite = false;
   bool resume = false;
@@ -24,20 +24,20 @@ struct TargetChoice {
   fs::path folder_for(const Device& device, std::optional<JobRank> job = find_job_rank()) const;
 };
 
-/// The folder of a profile, through all its runs. A whole workload there is replaced only by
-/// another whole one; anything less goes to a folder beside it.
+/// A WorkloadTarget is the folder of a profile, through all its runs. A whole workload there is
+/// replaced only by another whole one; anything less goes to a folder beside it.
 class WorkloadTarget {
  public:
   /// Throws a UsageError if the folder may not be written.
   WorkloadTarget(const TargetChoice& choice, const Device& device);
 
-  /// What --resume goes on from. Throws if that is another program's or another GPU's.
+  /// Gives what --resume goes on from. Throws if that is another program's or another GPU's.
   std::optional<Recording> earlier_result(const Device& device) const;
 
   void write(const Recording& recording);
-  /// Empty until something is written.
+  /// This is empty until something is written.
   const fs::path& written() const { return written_; }
-  /// The folder of an earlier workload that what was written has not replaced; else empty.
+  /// Gives the folder of an earlier workload that what was written has not replaced, if any.
   fs::path spared() const;
 
  private:
@@ -50,9 +50,9 @@ class WorkloadTarget {
   std::optional<JobRank> job_ = find_job_rank();
   int64_t began_ns_;
   collect::WorkloadFolder folder_;
-  /// Takes a profile that is not whole, if `folder_` holds another workload.
+  /// This takes a profile that is not whole, if `folder_` holds another workload.
   std::optional<collect::WorkloadFolder> aside_;
-  /// The folder of all ranks, if this is one of several that lie side by side.
+  /// This is the folder of all ranks, if this is one of several that lie side by side.
   fs::path job_folder_;
   bool resumes_ = false;
   fs::path written_;

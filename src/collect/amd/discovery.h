@@ -11,17 +11,18 @@
 
 namespace ridge::collect::amd {
 
-/// What a program sees as one device: a GPU, one die of an MI250, or a compute partition.
+/// Discovery finds AMD's GPUs. A Gpu is what a program sees as one device: a whole GPU, one die of
+/// an MI250, or a compute partition.
 struct Gpu {
-  /// Its folder in the KFD topology, and rocprofv3's Node_Id.
+  /// This names its folder in the KFD topology, and rocprofv3's Node_Id.
   int64_t node = 0;
-  /// rocprofv3's Logical_Node_Id, which counts the CPUs too but no hidden node.
+  /// This is rocprofv3's Logical_Node_Id, which counts the CPUs too but no hidden node.
   int64_t logical_node = 0;
-  /// "0000:05:00.0". Partitions differ in the last digit.
+  /// This reads like "0000:05:00.0". Partitions differ in the last digit.
   std::string pci_address;
-  /// "GPU-8d1457e2c20f59d2", or empty. The partitions of a GPU may share one.
+  /// This reads like "GPU-8d1457e2c20f59d2", or empty. The partitions of a GPU may share one.
   std::string uuid;
-  /// "/dev/dri/renderD128". The runtime passes over a GPU whose render node is absent.
+  /// The runtime passes over a GPU whose render node, such as /dev/dri/renderD128, is absent.
   fs::path render_node;
   /// This is null if the catalog does not know the architecture.
   const Chip* chip = nullptr;
@@ -32,12 +33,12 @@ struct Gpu {
 };
 
 struct Discovery {
-  /// In the order of their nodes.
+  /// These are in the order of their nodes.
   std::vector<Gpu> gpus;
-  /// Those that a HIP program started from here will see, by its device numbers.
+  /// A HIP program started from here will see these, in the order of its device numbers.
   std::vector<Gpu> visible;
   std::vector<VisibilitySetting> settings;
-  /// Nodes that a container or a batch system keeps this process from reading.
+  /// A container or a batch system keeps this process from reading so many nodes.
   size_t hidden_nodes = 0;
 };
 

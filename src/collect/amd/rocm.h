@@ -1,5 +1,7 @@
 #pragma once
 
+// These functions find the installation of ROCm whose rocprofv3 does the measuring on AMD's GPUs.
+
 #include <compare>
 #include <optional>
 #include <string>
@@ -9,7 +11,7 @@
 
 namespace ridge::collect::amd {
 
-/// The part of a version that decides what a release can do: `release >= Release{7, 0}`.
+/// A Release is the part of a version that decides what ROCm can do.
 struct Release {
   int major = 0;
   int minor = 0;
@@ -17,32 +19,31 @@ struct Release {
   auto operator<=>(const Release&) const = default;
 };
 
-/// Counter groups can take turns from the first of these releases, and Ridge attach from the
-/// second.
+/// From these releases on, counter groups can take turns, and Ridge can attach to a process.
 inline constexpr Release kFirstWithRotation{7, 0};
 inline constexpr Release kFirstWithAttach{7, 1};
 
-/// From the start of "6.4.1-83" or "7.13.0rc2".
+/// Reads the start of "6.4.1-83" or "7.13.0rc2".
 std::optional<Release> parse_release(std::string_view version);
 
-/// An installation of ROCm. What was not found is empty.
+/// A Rocm describes an installation. What was not found is empty.
 struct Rocm {
-  /// The one that ROCPROF names; otherwise the first in ROCM_PATH, on PATH or in /opt/rocm.
+  /// This is the one that ROCPROF names, or else the first in ROCM_PATH, on PATH or in /opt/rocm.
   fs::path rocprofv3;
-  /// The folder with bin/ and lib/ that this rocprofv3 belongs to, if that can be told.
+  /// This is the folder with bin/ and lib/ that this rocprofv3 belongs to, if that can be told.
   fs::path root;
-  /// "6.4.1-83".
+  /// This reads like "6.4.1-83".
   std::string version;
-  /// That of rocprofiler-sdk: "0.6.0".
+  /// This is the version of rocprofiler-sdk, such as "0.6.0".
   std::string sdk_version;
-  /// From `version`, or failing that the first release with this SDK.
+  /// This comes from `version`, or failing that is the first release with this SDK.
   std::optional<Release> release;
 };
 
 /// Reads files, and runs nothing.
 Rocm find_rocm();
 
-/// The program that ROCPROF names, or empty if it leaves the choice to Ridge.
+/// Gives the program that ROCPROF names, or empty if it leaves the choice to Ridge.
 std::string_view requested_rocprofv3();
 
 }  // namespace ridge::collect::amd

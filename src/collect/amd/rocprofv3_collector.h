@@ -8,7 +8,7 @@
 
 namespace ridge::collect::amd {
 
-/// Measures by running the application under rocprofv3, and checks all that comes back.
+/// This collector runs the application under AMD's rocprofv3, and checks all that comes back.
 class Rocprofv3Collector : public Collector {
  public:
   /// The chip is the device's, and must outlive the collector.
@@ -21,7 +21,7 @@ class Rocprofv3Collector : public Collector {
   Collected run(const Command& application, const RunPlan& plan) override;
 
  private:
-  /// Read on first use, since tracing needs none.
+  /// They are read on first use, since tracing needs none.
   const StockCounters& stock() const;
   void require_release(Release release, std::string_view feature) const;
 

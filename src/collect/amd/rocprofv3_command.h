@@ -8,11 +8,11 @@
 
 namespace ridge::collect::amd {
 
-/// The call of rocprofv3 that carries out a plan. Writes the files that it needs into `scratch`.
+/// This builds the call of rocprofv3 that carries out a plan, and writes its files into `scratch`.
 Command rocprofv3_command(const Rocm& rocm, const Command& application, const RunPlan& plan,
                           const SpeltGroups& counters, const fs::path& scratch);
 
-/// Where that call leaves its results.
+/// Says where that call leaves its results.
 fs::path output_folder(const fs::path& scratch);
 
 }  // namespace ridge::collect::amd

@@ -6,23 +6,23 @@
 
 namespace ridge::collect::amd {
 
-/// One of the environment variables that choose GPUs, and what the runtime makes of it.
+/// Environment variables choose the GPUs that a program sees. This says what one of them does.
 struct VisibilitySetting {
   std::string variable;
   std::string value;
-  /// False if a HIP program never reads it.
+  /// This is false if a HIP program never reads it.
   bool applies = true;
-  /// How many GPUs it chooses from, and how many it leaves.
+  /// It chooses from so many GPUs, and leaves so many.
   size_t offered = 0;
   size_t left = 0;
-  /// The end of the list, from the first entry that the runtime does not accept.
+  /// This is the end of the list, from the first entry that the runtime does not accept.
   std::string dropped;
 };
 
 struct Visibility {
-  /// For each device number of a HIP program, an index into the GPUs given.
+  /// For each device number of a HIP program, this has an index into the GPUs given.
   std::vector<size_t> order;
-  /// Those that are set.
+  /// These are the variables that are set.
   std::vector<VisibilitySetting> settings;
 };
 

@@ -11,8 +11,7 @@ namespace ridge::collect::amd {
 namespace {
 
 /// What `describe` says of the GPUs, each text once.
-template <class Describe>
-std::vector<std::string> distinct(const std::vector<Gpu>& gpus, const Describe& describe) {
+std::vector<std::string> distinct(const std::vector<Gpu>& gpus, const auto& describe) {
   std::vector<std::string> texts;
   for (const Gpu& gpu : gpus) {
     std::string text = describe(gpu.device);

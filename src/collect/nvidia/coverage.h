@@ -7,7 +7,7 @@
 
 namespace ridge::collect::nvidia {
 
-/// How kernels got their counters, and which of those that the plan takes lack some.
+/// These notes say how kernels got their counters, and which of those in the plan lack some.
 Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasurements> shapes,
                         const RunPlan& plan);
 

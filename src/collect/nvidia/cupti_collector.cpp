@@ -1,7 +1,6 @@
 #include "collect/nvidia/cupti_collector.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "base/error.h"
 #include "base/json.h"

@@ -8,8 +8,8 @@
 
 namespace ridge::collect::nvidia {
 
-/// Measures through the library of gpu/cupti, which the driver loads into each process of the
-/// application. That library packs the counters into passes and chooses the launches to count.
+/// This collector works through the library of gpu/cupti, which the driver loads into each process.
+/// That library packs the counters into passes and chooses the dispatches to count.
 class CuptiCollector : public Collector {
  public:
   explicit CuptiCollector(std::vector<Gpu> gpus) : gpus_(std::move(gpus)) {}

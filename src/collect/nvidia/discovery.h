@@ -9,14 +9,15 @@
 
 namespace ridge::collect::nvidia {
 
+/// Discovery finds NVIDIA's GPUs, each of which a Gpu describes.
 struct Gpu {
-  /// The same in every process, unlike the ordinal.
+  /// This is the same in every process, unlike the ordinal.
   std::array<uint8_t, 16> uuid{};
   Device device;
 };
 
 struct Discovery {
-  /// In the driver's order, which honours CUDA_VISIBLE_DEVICES.
+  /// These are in the driver's order, which honours CUDA_VISIBLE_DEVICES.
   std::vector<Gpu> gpus;
   std::string why_none;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+// These functions turn the problems that profiled processes recorded into errors and notes.
+
 #include <span>
 #include <string_view>
 
@@ -13,7 +15,7 @@ bool has_launches(std::span<const ProcessLog> logs);
 /// Throws an InputError, with the remedy, unless the run measured something worth keeping.
 void require_measurements(std::span<const ProcessLog> logs, std::string_view program);
 
-/// What went wrong in the processes.
+/// Says what went wrong in the processes.
 Notes describe_gaps(std::span<const ProcessLog> logs);
 
 }  // namespace ridge::collect::nvidia

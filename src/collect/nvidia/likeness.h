@@ -2,26 +2,26 @@
 
 #include <algorithm>
 
-/// Launches of one kernel and shape may still do different work, and their durations are the only
-/// sign of it. The injected library goes by these tests when it chooses launches, and Ridge when it
-/// chooses which to believe. Times are in nanoseconds.
+/// Dispatches of one kernel and shape may still do different work, and their durations are the only
+/// sign of it. The injected library goes by these tests when it chooses dispatches, and Ridge when
+/// it chooses which to believe. Times are in nanoseconds.
 namespace ridge::collect::nvidia {
 
-/// The most that counting was seen to add to a launch's time.
+/// Counting was seen to add at most this to a dispatch's time.
 inline constexpr double kCountingAddsNs = 6000;
 
 /// Restoring memory between the passes of a replay displaces what the L2 held. A launch that is
 /// shorter than this may then miss and wait much more than it does in the program.
 inline constexpr double kReplayDistortsBelowNs = 100'000;
 
-/// Whether counted launches with this range of times may pool their counters.
+/// Says whether counted dispatches with this range of times may pool their counters.
 inline bool is_steady(double shortest, double longest) {
   constexpr double kSpread = 1.1;
   constexpr double kJitterNs = 1500;
   return longest <= shortest * kSpread + kJitterNs;
 }
 
-/// Whether a counted launch may stand for one that ran undisturbed.
+/// Says whether a counted dispatch may stand for one that ran undisturbed.
 inline bool stands_for(double counted, double undisturbed) {
   const double nearest = std::clamp(undisturbed, counted - kCountingAddsNs, counted);
   return is_steady(std::min(nearest, undisturbed), std::max(nearest, undisturbed));

@@ -1,40 +1,42 @@
 #pragma once
 
+// Only some dispatches are counted, so this decides whose counters may stand for their shape.
+
 #include <vector>
 
 #include "collect/nvidia/execution.h"
 
 namespace ridge::collect::nvidia {
 
-/// A launch that takes longer hardly notices the few microseconds that counting adds.
+/// A dispatch that takes longer hardly notices the few microseconds that counting adds.
 inline constexpr double kShortKernelNs = 50'000;
 
-/// Counters that describe one kind of launch: a replay, or the turns of launches that are alike.
+/// A Series describes one kind of dispatch: by a replay, or by the turns of several that are alike.
 struct Series {
   std::vector<const Turn*> turns;
-  /// The median of their counted times, or kAbsent.
+  /// This is the median of their counted times, or kAbsent.
   double duration = kAbsent;
   bool complete = false;
 
   bool was_replayed() const { return turns.front()->pass == protocol::kEveryPass; }
 };
 
-/// What is known of the launches of one shape.
+/// ShapeMeasurements holds what is known of the dispatches of one shape.
 struct ShapeMeasurements {
-  /// Those that are to be believed. Analysis takes their mean for that of all the launches.
+  /// These are to be believed. Analysis takes their mean for that of all the dispatches.
   std::vector<Series> series;
-  /// Some launches took turns, and then proved to differ.
+  /// Some dispatches took turns, and then proved to differ.
   bool unsteady = false;
-  /// Of all launches, and of those that the series stand for, in nanoseconds.
+  /// These are the nanoseconds of all dispatches, and of those that the series stand for.
   double total_time = 0;
   double described_time = 0;
-  /// The times of the launches that were not counted, in ascending order.
+  /// These are the times of the dispatches that were not counted, in ascending order.
   std::vector<double> undisturbed;
 
   bool is_complete() const { return !series.empty() && series.front().complete; }
-  /// A short launch was counted, and there is no undisturbed one to take its time from.
+  /// A short dispatch was counted, and there is no undisturbed one to take its time from.
   bool reads_long() const;
-  /// The median time of the undisturbed launches that are like a counted one; else its own.
+  /// Gives the median time of the undisturbed dispatches like a counted one, or else its own.
   double undisturbed_time(double counted) const;
 };
 

@@ -7,8 +7,9 @@
 
 namespace ridge::collect::nvidia {
 
-/// A run for each pass, which adds its counters to the execution's launches. A replayed launch has
-/// a row in every one, because analysis reads a counter from one pass for all kernels.
+/// This makes a run for each pass, which adds its counters to the execution's dispatches. A
+/// replayed one has a row in every run, because analysis reads a counter from one pass for all
+/// kernels.
 std::vector<import::Run> to_pass_runs(const Execution& execution,
                                       std::span<const ShapeMeasurements> shapes);
 

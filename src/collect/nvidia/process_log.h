@@ -10,7 +10,7 @@
 
 namespace ridge::collect::nvidia {
 
-/// What the injected library recorded in one process.
+/// A ProcessLog holds what the injected library recorded in one process.
 struct ProcessLog {
   struct Problem {
     protocol::Problem::Cause cause{};
@@ -20,12 +20,12 @@ struct ProcessLog {
   int64_t pid = 0;
   std::map<uint32_t, protocol::Gpu> gpus;
   std::vector<std::string> texts;
-  /// In the order in which the program made them.
+  /// These are in the order in which the program made them.
   std::vector<protocol::Launch> launches;
 
-  /// The counters of each pass, and of protocol::kEveryPass.
+  /// This lists the counters of each pass, and of protocol::kEveryPass.
   std::map<int32_t, std::vector<std::string>> passes;
-  /// Both by call.
+  /// The key of both is the call that made the dispatch.
   std::map<uint32_t, protocol::Counted> counted;
   std::map<uint32_t, std::vector<double>> values;
 
@@ -34,13 +34,13 @@ struct ProcessLog {
   std::vector<protocol::Marker> markers;
 
   std::vector<Problem> problems;
-  /// False if the process was killed, skipped its exit handlers or still runs.
+  /// This is false if the process was killed, skipped its exit handlers or still runs.
   bool complete = false;
 
   const std::string& text(uint32_t id) const;
 };
 
-/// The logs of all processes, by process id.
+/// Reads the logs of all processes, by process id.
 std::vector<ProcessLog> read_process_logs(const fs::path& folder);
 
 }  // namespace ridge::collect::nvidia

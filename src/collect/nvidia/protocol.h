@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
-/// What Ridge and the library that it injects say to each other. Both are built from this header
-/// and installed together, so the format needs no version.
+/// Ridge and the library that it injects talk through these records. Both are built from this
+/// header and installed together, so the format needs no version.
 ///
 /// They meet in a folder, where Ridge leaves a Request. Each process that starts CUDA adds one file
 /// of records. A record is a Header, one of the structs below as it lies in memory, and for some a
@@ -14,7 +14,7 @@ namespace ridge::collect::nvidia::protocol {
 inline constexpr char kFolderVariable[] = "RIDGE_RECORD_FOLDER";
 inline constexpr char kRecordExtension[] = ".records";
 
-/// The time of a counted launch, in nanoseconds. Every pass that can count it does.
+/// This counter is the time of a dispatch, in nanoseconds. Every pass that can count it does.
 inline constexpr char kTimeCounter[] = "gpu__time_duration.sum";
 
 enum class Kind : uint32_t {
@@ -34,7 +34,7 @@ enum class Kind : uint32_t {
 
 struct Header {
   Kind kind{};
-  /// Of the struct and its tail.
+  /// This is the size of the struct and its tail.
   uint32_t size = 0;
 };
 
@@ -43,7 +43,7 @@ struct Process {
   int64_t pid = 0;
 };
 
-/// The card behind an ordinal, which means nothing outside its process.
+/// This names the card behind an ordinal, which means nothing outside its process.
 struct Gpu {
   static constexpr Kind kKind = Kind::kGpu;
   uint32_t ordinal = 0;
@@ -59,14 +59,14 @@ struct Text {
 
 struct Launch {
   static constexpr Kind kKind = Kind::kLaunch;
-  /// Both 0 when the launch was counted, or the driver could not time it.
+  /// Both are 0 when the dispatch was counted, or the driver could not time it.
   uint64_t start_ns = 0;
   uint64_t end_ns = 0;
   uint64_t blocks = 0;
   uint32_t threads_per_block = 0;
-  /// The driver call that made it. All the kernels of one graph launch share it.
+  /// This driver call made it. All the kernels of one graph launch share it.
   uint32_t call = 0;
-  /// A Text, as the linker spells it.
+  /// This numbers the Text of its name, as the linker spells it.
   uint32_t kernel = 0;
   uint32_t gpu = 0;
   uint32_t stream = 0;
@@ -75,18 +75,18 @@ struct Launch {
   bool in_graph = false;
 };
 
-/// The pass of a launch that was replayed until it had every counter.
+/// This is the pass of a dispatch that was replayed until it had every counter.
 inline constexpr int32_t kEveryPass = -1;
 
-/// Says that a launch was counted. Its Values follow later, unless counting fails.
+/// This says that a dispatch was counted. Its Values follow later, unless counting fails.
 struct Counted {
   static constexpr Kind kKind = Kind::kCounted;
   uint32_t call = 0;
-  /// The place in the program that the launch came from, numbered within its context.
+  /// The dispatch came from this place in the program, which is numbered within its context.
   uint32_t context = 0;
   uint32_t site = 0;
   int32_t pass = kEveryPass;
-  /// Local memory per thread. It is here because CUPTI's trace gives 0 for every kernel.
+  /// CUPTI's trace gives 0 for every kernel's local memory per thread, so it is recorded here.
   uint32_t local_bytes = 0;
 };
 
@@ -114,30 +114,30 @@ struct Copy {
   Way way = Way::kOther;
 };
 
-/// A call of the runtime or the driver. One that the runtime passes on to the driver keeps its id.
+/// This is a call of the runtime or the driver. One that the runtime passes on keeps its id.
 struct Call {
   static constexpr Kind kKind = Kind::kCall;
   uint64_t start_ns = 0;
   uint64_t end_ns = 0;
   uint32_t id = 0;
-  /// A Text.
+  /// This numbers the Text of its name.
   uint32_t function = 0;
   uint32_t thread = 0;
 };
 
-/// An NVTX mark, or one end of a range.
+/// A Marker is an NVTX mark, or one end of a range.
 struct Marker {
   static constexpr Kind kKind = Kind::kMarker;
   enum class Edge : uint32_t { kStart, kEnd, kInstant };
   uint64_t time_ns = 0;
-  /// The same at both ends.
+  /// This is the same at both ends.
   uint32_t id = 0;
   uint32_t text = 0;
   uint32_t thread = 0;
   Edge edge = Edge::kInstant;
 };
 
-/// Why something was not measured. The tail has the detail.
+/// A Problem says why something was not measured. The tail has the detail.
 struct Problem {
   static constexpr Kind kKind = Kind::kProblem;
   enum class Cause : uint32_t {
@@ -151,7 +151,7 @@ struct Problem {
   Cause cause = Cause::kOther;
 };
 
-/// The last record. A file without it may lack launches.
+/// This is the last record. A file without it may lack dispatches.
 struct End {
   static constexpr Kind kKind = Kind::kEnd;
 };

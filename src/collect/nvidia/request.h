@@ -11,27 +11,27 @@ namespace ridge::collect::nvidia::protocol {
 
 inline constexpr char kRequestFile[] = "request.json";
 
-/// How launches get their counters.
+/// Ridge leaves a request for the injected library. Its method says how dispatches get counters.
 enum class Method {
-  /// Replay or rotation, whichever costs less for each kernel.
+  /// Each kernel gets replay or rotation, whichever costs less.
   kCheapest,
   kReplay,
-  /// Replays all that the filter takes, because the user chose the launches one by one.
+  /// All that the filter takes is replayed, because the user chose the dispatches one by one.
   kReplayEach,
   kRotation,
-  /// Counts the same launches in every execution, for Request::pass alone.
+  /// The same dispatches are counted in every execution, for Request::pass alone.
   kOnePass,
 };
 BOOST_DESCRIBE_ENUM(Method, kCheapest, kReplay, kReplayEach, kRotation, kOnePass)
 
-/// What Ridge asks of each process of one execution. It travels as JSON.
+/// A Request is what Ridge asks of each process of one execution. It travels as JSON.
 struct Request {
-  /// Counters that are best read together. Empty to count nothing.
+  /// Each group's counters are best read together. With no groups, nothing is counted.
   std::vector<std::vector<std::string>> groups;
   Method method = Method::kCheapest;
   int32_t pass = 0;
   DispatchFilter filter;
-  /// Also record copies, calls and NVTX ranges.
+  /// The process also records copies, calls and NVTX ranges.
   bool timeline = false;
 };
 BOOST_DESCRIBE_STRUCT(Request, (), (groups, method, pass, filter, timeline))

@@ -7,7 +7,7 @@
 
 namespace ridge::collect::nvidia {
 
-/// `execution` is that of these logs.
+/// This makes a Timeline of the kernels, copies, calls and ranges in the logs of an execution.
 Timeline to_timeline(const Execution& execution, std::span<const ProcessLog> logs,
                      std::span<const Gpu> gpus);
 

@@ -6,8 +6,7 @@ namespace {
 /// The tracer's code may need a few registers more than the kernel has.
 constexpr uint32_t kMostAddedRegisters = 8;
 
-template <class Visit>
-void for_each_launch(std::span<const std::vector<ProcessLog>> executions, const Visit& visit) {
+void for_each_launch(std::span<const std::vector<ProcessLog>> executions, const auto& visit) {
   for (const std::vector<ProcessLog>& logs : executions) {
     for (const ProcessLog& log : logs) {
       for (const protocol::Launch& launch : log.launches) visit(launch, log);

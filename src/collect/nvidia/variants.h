@@ -13,8 +13,8 @@
 
 namespace ridge::collect::nvidia {
 
-/// Gives the traced and the counted launches of a compiled kernel the same resources. Several
-/// compiled kernels may share a name, and only their resources tell them apart.
+/// Variants gives the traced and the counted dispatches of a compiled kernel the same resources.
+/// Several compiled kernels may share a name, and only their resources tell them apart.
 class Variants {
  public:
   /// `executions` must outlive this object.
@@ -23,12 +23,12 @@ class Variants {
   Launch describe(const protocol::Launch& launch, const ProcessLog& log) const;
 
  private:
-  /// A name and bytes of shared memory.
+  /// A Family is a name and bytes of shared memory.
   using Family = std::pair<std::string_view, uint32_t>;
-  /// With its registers.
+  /// A Variant is a family with a number of registers.
   using Variant = std::pair<Family, uint32_t>;
 
-  /// kUnknown where counted launches differ.
+  /// Each is kUnknown where counted dispatches differ.
   struct Resources {
     int64_t registers = kUnknown;
     int64_t local_bytes = kUnknown;
@@ -37,7 +37,7 @@ class Variants {
   Variant variant_of(const protocol::Launch& launch, const ProcessLog& log) const;
 
   std::map<Family, std::set<uint32_t>> traced_registers_;
-  /// As counted launches have them: without the tracer's registers, and with local memory.
+  /// Counted dispatches show the resources without the tracer's registers, and with local memory.
   std::map<Variant, Resources> counted_;
 };
 

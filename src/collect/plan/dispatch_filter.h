@@ -11,13 +11,14 @@
 
 namespace ridge::collect {
 
-/// Which launches may be counted. It has no source file, since the injected collector uses it too.
+/// A DispatchFilter says which dispatches may be counted. It has no source file, since the injected
+/// collector uses it too.
 struct DispatchFilter {
-  /// Parts of demangled names. Empty selects every kernel.
+  /// These are parts of demangled names. With none, every kernel is selected.
   std::vector<std::string> kernels;
-  /// Likewise, of the kernels that are only timed: collectives, unless the user asks for them.
+  /// Kernels with these in their names are only timed: collectives, unless the user asks for them.
   std::vector<std::string> excluded;
-  /// Each kernel's launches are numbered from 1 in each process. Empty selects them all.
+  /// Each kernel's dispatches are numbered from 1 in each process. With no range, all are selected.
   std::vector<IdRange> launches;
 
   bool takes_kernel(std::string_view name) const {
@@ -26,7 +27,7 @@ struct DispatchFilter {
            std::ranges::none_of(excluded, is_part);
   }
 
-  /// For each of these names, so that a loop over launches need search none.
+  /// Answers for each of these names, so that a loop over dispatches need search none.
   std::vector<bool> takes_kernels(const std::vector<std::string>& names) const {
     std::vector<bool> taken(names.size());
     for (size_t i = 0; i < names.size(); ++i) taken[i] = takes_kernel(names[i]);

@@ -9,26 +9,26 @@
 
 namespace ridge::collect {
 
-/// The launches of one run, and which of them may stand for the others of their shape.
+/// DispatchStatistics tells which dispatches of one run may stand for the others of their shape.
 ///
-/// Counters of different launches can be combined only if those did the same work. Equal shapes do
-/// not prove that, since arguments may differ, so their times must agree too.
+/// Counters of different dispatches can be combined only if those did the same work. Equal shapes
+/// do not prove that, since arguments may differ, so their times must agree too.
 class DispatchStatistics {
  public:
   struct Entry {
     uint32_t shape = 0;
-    /// Numbers the pairs of a process and a GPU.
+    /// A lane numbers the pairs of a process and a GPU.
     uint32_t lane = 0;
-    /// Among the launches of its kernel in its lane, from 1.
+    /// This is its place among the dispatches of its kernel in its lane, from 1.
     int64_t number = 0;
     double ns = 0;
     /// The user's filter takes it.
     bool wanted = false;
-    /// Wanted, warm, and about as long as most of its shape.
+    /// It is wanted, warm, and about as long as most of its shape.
     bool typical = false;
   };
 
-  /// Some wanted launches of one shape.
+  /// A Subset sums some wanted dispatches of one shape.
   struct Subset {
     size_t launches = 0;
     size_t typical = 0;
@@ -45,25 +45,25 @@ class DispatchStatistics {
 
   DispatchStatistics(const Recording& recording, const DispatchFilter& filter);
 
-  /// One for each dispatch.
+  /// There is one for each dispatch.
   std::span<const Entry> entries() const { return entries_; }
-  /// The highest number of a wanted launch.
+  /// Gives the highest number of a wanted dispatch.
   int64_t last_number() const { return last_number_; }
   size_t lanes() const { return lanes_; }
   size_t shapes() const { return shapes_.size(); }
-  /// The time of a shape's wanted launches, and of all that are wanted.
+  /// These give the time of a shape's wanted dispatches, and of all that are wanted.
   double time_of(size_t shape) const { return shapes_[shape].ns; }
   double total_time() const { return total_ns_; }
   size_t launches_of(size_t shape) const { return shapes_[shape].launches; }
-  /// The wanted shapes of each kernel that has any. Kernels and shapes are by time, shortest first.
+  /// Gives the wanted shapes of each kernel that has any. Both are ordered shortest first.
   const std::vector<Kernel>& kernels() const { return kernels_; }
 
-  /// By shape.
+  /// Gives a subset for each shape.
   std::vector<Subset> subsets_in(const Pass& pass) const;
   bool is_whole(size_t shape, const Subset& subset) const;
-  /// Whether it is whole, or its typical launches took as long as the shape's do on average.
+  /// Says whether it is whole, or its typical dispatches took as long as the shape's on average.
   bool stands_for(size_t shape, const Subset& subset) const;
-  /// Whether any part of the shape's launches could stand for them all.
+  /// Says whether any part of the shape's dispatches could stand for them all.
   bool is_steady(size_t shape) const { return shapes_[shape].steady; }
 
   /// These set to kNoRow the dispatches of a pass that the user did not ask for, and those whose

@@ -8,13 +8,14 @@
 
 namespace ridge::collect {
 
-/// Counters that are worth reading together, and how much.
+/// A GPU counts few events at once, so counters are packed into passes. A Term is counters that are
+/// worth reading in the same pass, and its weight says how much.
 struct Term {
   CounterGroup counters;
   int weight = 1;
 };
 
-/// Whether the hardware can count these at once.
+/// Says whether the hardware can count these at once.
 bool fits_one_pass(const CounterGroup& counters, std::span<const SlotPool> pools);
 
 /// Divides counters into as few passes as the fullest pool allows, keeping as many terms whole as

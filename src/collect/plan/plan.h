@@ -11,17 +11,17 @@
 
 namespace ridge::collect {
 
-/// The formulas that a profile is to make computable.
+/// Planning finds the groups of counters that a profile needs in order to compute these formulas.
 struct Formulas {
-  /// Those of the verdict. Where not every ratio can lie in one pass, theirs do.
+  /// These are the verdict's. Where not every ratio can lie in one pass, theirs do.
   std::vector<Expression> foremost;
   std::vector<Expression> others;
 };
 
 struct CounterPlan {
-  /// One for each pass if the catalog knows the chip's counter slots, else one for each formula.
+  /// There is one for each pass if the catalog knows the chip's slots, else one for each formula.
   std::vector<CounterGroup> groups;
-  /// Left out of the groups.
+  /// The collector cannot read these counters, so they are left out of the groups.
   std::set<std::string> unavailable;
 };
 

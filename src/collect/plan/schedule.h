@@ -7,20 +7,20 @@
 
 namespace ridge::collect {
 
-/// One counting run.
+/// Scheduling decides which counter groups each run of the program gets. A Round is one such run.
 struct Round {
-  /// The groups in the order in which they take turns. With one, the run is a plain replay.
+  /// The groups take turns in this order. With one, the run is a plain replay.
   std::vector<size_t> cycle;
   DispatchFilter filter;
 
   bool rotates() const { return cycle.size() > 1; }
 };
 
-/// Chooses the runs that give shapes the groups they lack, by playing the launches of the
-/// statistics through the rule of Multiplexing::kRotation. All that it refers to must outlive it.
+/// A Scheduler chooses the runs that give shapes the groups they lack. It simulates how groups
+/// would take turns over the dispatches that were traced. All that it refers to must outlive it.
 class Scheduler {
  public:
-  /// `filter` is the one that the statistics were taken with. `goal` is the share of the time that
+  /// `filter` is the one that the statistics were made with. `goal` is the share of the time that
   /// is to be complete.
   Scheduler(const DispatchStatistics& statistics, const Shapes& shapes,
             const DispatchFilter& filter, double goal)
@@ -28,17 +28,17 @@ class Scheduler {
 
   struct Rotation {
     Round first;
-    /// In all, with any replays that must follow.
+    /// It takes so many runs in all, with any replays that must follow.
     size_t runs = 0;
   };
 
-  /// Nothing unless it takes fewer runs than replay does.
+  /// Gives nothing unless it takes fewer runs than replay does.
   std::optional<Rotation> rotation(const Coverage& coverage) const;
 
-  /// Counts only so many launches of each kernel as the shapes that matter need.
+  /// Counts only so many dispatches of each kernel as the shapes that matter need.
   Round replay(const Coverage& coverage, size_t group) const;
 
-  /// The coverage after a round, if the program launches the same kernels again.
+  /// Gives the coverage after a round, if the program launches the same kernels again.
   Coverage forecast(const Coverage& coverage, const Round& round) const;
 
  private:
@@ -57,7 +57,7 @@ class Scheduler {
   double goal_;
 };
 
-/// A rotation for launches that are not known beforehand.
+/// Gives a rotation for dispatches that are not known beforehand.
 Round blind_rotation(size_t groups, DispatchFilter filter);
 
 }  // namespace ridge::collect

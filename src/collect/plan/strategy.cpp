@@ -79,8 +79,8 @@ class Profile {
     return wants_all ? 1 : kUsualGoal;
   }
 
-  /// Once, since later runs add counters and no launches.
-  const DispatchStatistics& take_statistics() {
+  /// They are gathered once, since later runs add counters and no dispatches.
+  const DispatchStatistics& first_run_statistics() {
     return statistics_ ? *statistics_ : statistics_.emplace(recording_, request_.filter);
   }
 
@@ -167,7 +167,7 @@ class Profile {
 
   /// Plans anew after each run, from what really came back. No plan takes more runs than replay.
   void count_as_scheduled() {
-    const DispatchStatistics& statistics = take_statistics();
+    const DispatchStatistics& statistics = first_run_statistics();
     const Scheduler scheduler(statistics, recording_.shapes, request_.filter, goal());
     const bool counts_all = request_.replay == Replay::kApplication;
     const auto current = [&] {
@@ -208,7 +208,7 @@ class Profile {
     std::vector<import::Run> runs = execute(std::move(plan), purpose_of(round), rounds_after);
     const bool counted = std::ranges::any_of(runs, has_counters);
     std::vector<Pass> passes = absorb(std::move(runs));
-    const DispatchStatistics& statistics = take_statistics();
+    const DispatchStatistics& statistics = first_run_statistics();
     if (!counted && !stopped() && statistics.total_time() > 0) {
       throw InputError(
           "the profiler timed the kernels, and returned no counters. 'ridge doctor --self-test' "

@@ -10,13 +10,13 @@
 
 namespace ridge::collect {
 
-/// What a profile is to find out, and what it may do to the program for that.
+/// A profile runs a program as often as it must. A Request says what to find out, and how.
 struct Request {
   Formulas formulas;
   DispatchFilter filter;
   Replay replay = Replay::kAuto;
   import::JoinBy join_by = import::JoinBy::kGrid;
-  /// Record copies, runtime calls and markers, in a run without counters.
+  /// The profile records copies, runtime calls and markers, in a run without counters.
   bool timeline = false;
   std::optional<PcSampling> sampling;
   std::optional<Attachment> attachment;
@@ -25,9 +25,9 @@ struct Request {
 };
 
 struct RunNotice {
-  /// From 1.
+  /// Runs are numbered from 1.
   size_t number = 0;
-  /// Unknown until the launches are.
+  /// The number of runs is unknown until the dispatches are known.
   std::optional<size_t> runs;
   std::string purpose;
   const RunPlan& plan;
@@ -35,10 +35,10 @@ struct RunNotice {
 
 struct Observer {
   std::function<void(const RunNotice&)> before_run = [](const RunNotice&) {};
-  /// Gets all that is measured so far, before each run that might lose it.
+  /// This gets all that is measured so far, before each run that might lose it.
   std::function<void(const Recording&)> keep = [](const Recording&) {};
-  /// Told that the program failed or was interrupted. If this returns, no further run is made, and
-  /// the result is what was measured until then.
+  /// This is told that the program failed or was interrupted. If this returns, no further run is
+  /// made, and the result is what was measured until then.
   std::function<void(const Ending&)> stopped = &Ending::require_success;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Ridge's own GPU kernels run in a separate program. This starts it and reads its results.
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,7 +14,7 @@
 
 namespace ridge::collect::roofs {
 
-/// What every launch of a kernel must give for a metric.
+/// A KnownAnswer is what every dispatch of a kernel must give for a metric.
 struct KnownAnswer {
   std::string kernel;
   std::string metric;
@@ -28,16 +30,16 @@ struct KernelResults {
 /// Throws an InputError with the reason if the job failed.
 KernelResults parse_results(std::string_view text);
 
-/// The installed program that launches Ridge's own kernels. Throws an InputError if it is absent.
+/// Gives the path of the installed program. Throws an InputError if it is absent.
 fs::path kernel_program();
 
-/// One job of that program (protocol.h), on one GPU.
+/// A KernelJob is one job of that program (protocol.h), on one GPU.
 class KernelJob {
  public:
   KernelJob(std::string_view job, const Device& device, int64_t number);
 
   const Command& command() const { return command_; }
-  /// For after the command has run.
+  /// Call this after the command has run.
   std::string read_results() const { return read_file(results_file_); }
 
  private:

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-// How Ridge talks to the program that launches its own kernels:
+// This is how Ridge talks to the program that launches its own kernels:
 //
 //   ridge-kernels JOB RESULTS ARCH GPU_NUMBER COMPUTE_UNITS WAVE_SIZE L2_KIB XCDS
 //
@@ -14,13 +14,13 @@ inline constexpr std::string_view kKnownAnswersJob = "known-answers";
 
 inline constexpr char kSeparator = '\t';
 
-/// A column of roofline.csv, and its rate.
+/// Its fields are a column of roofline.csv, and its rate.
 inline constexpr std::string_view kRateTag = "rate";
-/// A kernel, the key of a metric, and the value that each launch must give.
+/// Its fields are a kernel, the key of a metric, and the value that each dispatch must give.
 inline constexpr std::string_view kAnswerTag = "answer";
-/// Why the results are incomplete, or may be too low.
+/// Its field says why the results are incomplete, or may be too low.
 inline constexpr std::string_view kDoubtTag = "doubt";
-/// Why there are none.
+/// Its field says why there are no results.
 inline constexpr std::string_view kErrorTag = "error";
 
 }  // namespace ridge::collect::roofs

@@ -9,8 +9,8 @@ namespace ridge::collect {
 
 enum class RoofCache { kUse, kRenew };
 
-/// The roofline ceilings of one GPU, which `device` describes. `number` is its place among the GPUs
-/// that this process may see, as HIP or CUDA counts them.
+/// This finds the roofline ceilings of the GPU that `device` describes. `number` is its place among
+/// the GPUs that this process may see, as HIP or CUDA counts them.
 ///
 /// They come from the user's cache, or else from benchmarks that take a few seconds in a process of
 /// their own, which has ended on return. `notes` gets any doubt about the result. Throws an

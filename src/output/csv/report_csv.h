@@ -6,7 +6,7 @@
 
 namespace ridge::output {
 
-/// One tidy table at full precision, with a row for each kernel and metric.
+/// This writes a report as one CSV table at full precision, with a row for each kernel and metric.
 void write_csv(const Report& report, const view::NumberFormat& numbers, File& out);
 
 }  // namespace ridge::output

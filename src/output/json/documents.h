@@ -1,7 +1,7 @@
 #pragma once
 
-// The JSON that the commands print. These functions keep the writer's templates out of their
-// callers, which would each compile them again.
+// These functions write the JSON that the commands print. They keep the writer's templates out of
+// their callers, which would each compile them again.
 
 #include <string>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// These functions write the help and the reference pages from the program's own definitions.
+
 #include <string>
 #include <string_view>
 
@@ -9,19 +11,19 @@
 
 namespace ridge::output {
 
-/// What --help prints.
+/// Gives what --help prints.
 std::string help_text(const CommandOutline& command, const Terminal& terminal);
 
-/// Every command, in roff.
+/// Describes every command, in roff.
 std::string man_page(const CommandOutline& program, std::string_view version);
 
-/// Every command, in Markdown.
+/// Describes every command, in Markdown.
 std::string command_reference(const CommandOutline& program);
 
-/// Every metric of every chip, in Markdown.
+/// Describes every metric of every chip, in Markdown.
 std::string metric_reference(const Catalog& catalog);
 
-/// Every code of a note, in Markdown.
+/// Describes every code of a note, in Markdown.
 std::string note_reference();
 
 }  // namespace ridge::output

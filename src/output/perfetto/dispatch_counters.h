@@ -11,21 +11,21 @@
 
 namespace ridge::output {
 
-/// Each dispatch's own values of the counters that a report shows as recorded.
+/// DispatchCounters finds each dispatch's own values of the counters that a report shows raw.
 class DispatchCounters {
  public:
   /// The recording must outlive it.
   DispatchCounters(const Recording& recording, const WorkloadReport& report);
 
-  /// Those that were counted for every dispatch.
+  /// Names those that were counted for every dispatch.
   const std::set<std::string>& complete() const { return complete_; }
 
-  /// By name, without those that were not counted for this index of Recording::dispatches.
+  /// Gives the values that were counted for this index of Recording::dispatches, by name.
   std::map<std::string, double> of(uint32_t dispatch) const;
 
  private:
   struct CountedPass {
-    /// By dispatch, or kNoRow.
+    /// This has each dispatch's row in the pass, or kNoRow.
     std::vector<uint32_t> rows;
     std::vector<const Counter*> counters;
   };

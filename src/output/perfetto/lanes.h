@@ -7,10 +7,11 @@
 
 namespace ridge::output {
 
+/// Perfetto draws each event as a Slice, and slices that cross must go on different lanes.
 struct Slice {
   int64_t start = 0;
   int64_t end = 0;
-  /// What it stands for.
+  /// This indexes the event that it stands for.
   size_t event = 0;
 };
 

@@ -56,16 +56,10 @@ uint64_t PacketWriter::add_thread(uint64_t process_track, int64_t pid, int64_t t
   });
 }
 
-uint64_t PacketWriter::add_track(uint64_t process_track, std::string_view name) {
+uint64_t PacketWriter::add_track(uint64_t process_track, std::string_view name, bool is_counter) {
   return describe_track(process_track, [&](pbf_builder<Track>& track) {
     track.add_string(Track::kName, name.data(), name.size());
-  });
-}
-
-uint64_t PacketWriter::add_counter_track(uint64_t process_track, std::string_view name) {
-  return describe_track(process_track, [&](pbf_builder<Track>& track) {
-    track.add_string(Track::kName, name.data(), name.size());
-    track.add_message(Track::kCounter, "", 0);
+    if (is_counter) track.add_message(Track::kCounter, "", 0);
   });
 }
 

@@ -12,10 +12,10 @@
 
 namespace ridge::output {
 
-/// Writes a Perfetto trace as one sequence of packets, in which each text is spelt out once.
+/// A PacketWriter writes a Perfetto trace as a sequence of packets, with each text spelt out once.
 class PacketWriter {
  public:
-  /// Fields of a track event. Any number of these, one after another, make an event.
+  /// These are fields of a track event. Any number of them, one after another, make an event.
   class Fields {
    public:
     explicit Fields(PacketWriter& writer) : writer_(&writer) {}
@@ -25,7 +25,7 @@ class PacketWriter {
     Fields& flow_to_here(uint64_t flow);
     Fields& counter_value(double value);
 
-    // Arguments, which the viewer lists. A negative count is unknown, and is left out.
+    // These add arguments, which the viewer lists. A negative count is unknown, and is left out.
     Fields& count(std::string_view name, int64_t value);
     Fields& number(std::string_view name, double value);
     Fields& text(std::string_view name, std::string_view value);
@@ -48,8 +48,7 @@ class PacketWriter {
   // Each returns the new track's uuid.
   uint64_t add_process(int64_t pid, std::string_view name);
   uint64_t add_thread(uint64_t process_track, int64_t pid, int64_t tid);
-  uint64_t add_track(uint64_t process_track, std::string_view name);
-  uint64_t add_counter_track(uint64_t process_track, std::string_view name);
+  uint64_t add_track(uint64_t process_track, std::string_view name, bool is_counter = false);
 
   void add_event(import::perfetto::EventType type, uint64_t track, int64_t time,
                  const Fields& fields);

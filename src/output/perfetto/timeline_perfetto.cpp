@@ -253,8 +253,8 @@ class TimelineWriter {
         if (!counters_.complete().contains(counter)) continue;
         const auto [track, added] = tracks.try_emplace({kernel.stream, counter});
         if (added) {
-          track->second = packets_.add_counter_track(
-              process_track(stream.pid), fmt::format("{}: {}", stream_name(stream), counter));
+          const std::string name = fmt::format("{}: {}", stream_name(stream), counter);
+          track->second = packets_.add_track(process_track(stream.pid), name, /*is_counter=*/true);
         }
         for (const auto& [time, level] : {std::pair(dispatch.start, value), {end, 0.0}}) {
           packets_.add_event(EventType::kCounter, track->second, time,

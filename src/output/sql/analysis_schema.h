@@ -1,5 +1,7 @@
 #pragma once
 
+// These statements create the tables and views that ROCm Optiq expects of an analysis database.
+
 namespace ridge::output {
 
 /// Optiq chooses its queries by this. 1.4.0 is the first with an intensity for the LDS.

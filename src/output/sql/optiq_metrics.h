@@ -9,7 +9,7 @@
 
 namespace ridge::output {
 
-/// One number of a row, which Optiq shows in the column of that name.
+/// ROCm Optiq has its own form of metric tables. An OptiqValue is one number, in a named column.
 struct OptiqValue {
   enum class Part : uint8_t { kValue, kMin, kMedian, kMax, kPeak, kPercentOfPeak };
 
@@ -20,18 +20,18 @@ struct OptiqValue {
   double number_in(const Cell& cell) const;
 };
 
-/// A line of one of Optiq's tables: a row of the report, or all the rows of one channel.
+/// An OptiqMetric is a line of such a table: a row of the report, or all rows of one channel.
 struct OptiqMetric {
-  /// "12.1.3". Optiq takes a metric's place in its table for the last part.
+  /// This reads like "12.1.3". Optiq takes a metric's place in its table for the last part.
   std::string id;
   std::string name;
-  /// Empty where the values are those of several metrics.
+  /// This is empty where the values are those of several metrics.
   std::string key;
   std::string unit;
   std::string description;
   std::string block_title;
   std::string table_title;
-  /// Whether Optiq shows it for the workload as a whole.
+  /// Optiq also shows it for the workload as a whole.
   bool is_in_summary = false;
   std::vector<OptiqValue> values;
 };

@@ -10,7 +10,7 @@
 
 namespace ridge::output {
 
-/// The tables of Optiq's code view, which must exist in the file already.
+/// SampleTables fills the tables of Optiq's code view, which must exist already, with PC samples.
 ///
 /// Optiq takes an empty answer for a failure, and then shows nothing of a kernel. So a sampled
 /// kernel has a row in every table, with NULL for what is not known.
@@ -25,7 +25,7 @@ class SampleTables {
  private:
   struct SourceFile {
     int64_t id = 0;
-    /// Ids by line number.
+    /// These are ids, by line number.
     std::map<std::optional<int64_t>, int64_t> lines;
   };
 
@@ -39,7 +39,7 @@ class SampleTables {
   int64_t instruction_id_ = 0;
   int64_t file_id_ = 0;
   int64_t line_id_ = 0;
-  /// Of the current kernel.
+  /// These two are of the current kernel.
   SqliteValue kernel_id_;
   std::map<std::string, SourceFile> known_files_;
 

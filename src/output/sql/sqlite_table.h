@@ -14,15 +14,15 @@
 
 namespace ridge::output {
 
-/// A cell of a table. The default is NULL, and so is kAbsent.
+/// An SQLite table is filled with rows of these values. The default is NULL, and so is kAbsent.
 using SqliteValue = std::variant<std::monostate, int64_t, double, std::string>;
 
 /// Empty text is NULL. Other text is escaped, because Optiq and the sqlite3 shell show it as it is.
 SqliteValue sqlite_text(std::string_view text);
 SqliteValue sqlite_integer(std::optional<int64_t> number);
 
-/// Appends rows to a table, many to a statement: with one to each, an export of 500 kernels takes
-/// 1.5 times as long. It must not outlive the file.
+/// An SqliteTable appends many rows in each statement: with one to each, an export of 500 kernels
+/// takes 1.5 times as long. It must not outlive the file.
 class SqliteTable {
  public:
   SqliteTable(SQLite::Database& file, std::string_view name,

@@ -8,7 +8,7 @@
 
 namespace ridge::output {
 
-/// The flat JSON objects of compute_workload. Optiq draws the ceilings, and lists the other two.
+/// These JSON objects describe a workload to Optiq, which draws the ceilings and lists the others.
 struct WorkloadDetails {
   std::string system;
   std::string ceilings;
@@ -18,7 +18,7 @@ struct WorkloadDetails {
 WorkloadDetails workload_details(const WorkloadReport& workload, std::string_view normalization,
                                  const OptiqNames& names);
 
-/// kAbsent if the workload's report has no such metric.
+/// Gives kAbsent if the workload's report has no such metric.
 double value_by_key(const WorkloadReport& workload, const KernelReport& kernel,
                     std::string_view key);
 

@@ -69,7 +69,7 @@ inline constexpr FieldOption<8> kSentence;
 template <class T>
 struct Tag {};
 
-/// One entry of a description.
+/// A DescribedField is one entry of a description.
 template <class Member, unsigned Options>
 struct DescribedField {
   static constexpr unsigned kOptions = Options;
@@ -115,18 +115,18 @@ void for_each_field(const auto& use) {
   });
 }
 
-/// An optional, or any pointer but that to text.
+/// An Indirect is an optional, or any pointer but that to text.
 template <class T>
 concept Indirect = !std::is_convertible_v<T, std::string_view> && requires(T value) {
   *value;
   !value;
 };
 
-/// A list of pairs whose first is a name. In JSON it is an object.
+/// A Dictionary is a list of pairs whose first is a name. In JSON it is an object.
 template <class T>
 concept Dictionary = requires(T entries) { std::string_view(std::begin(entries)->first); };
 
-/// A value of a closed set, such as an enum, that JSON gives by name.
+/// JSON gives a value of a closed set, such as an enum, by its name.
 template <class T>
 concept Named = requires(T value) { std::string_view(to_string(value)); };
 
@@ -135,7 +135,7 @@ concept MayBeAbsent =
     Indirect<T> || std::is_enum_v<T> || std::is_floating_point_v<T> || std::is_same_v<T, bool> ||
     std::is_same_v<T, int64_t> || requires(T value) { value.empty(); };
 
-/// Whether it is null, false, kAbsent, kUnknown, empty, or the first value of its enum.
+/// Says whether it is null, false, kAbsent, kUnknown, empty, or the first value of its enum.
 template <class T>
 bool is_absent([[maybe_unused]] const T& value) {
   if constexpr (!MayBeAbsent<T>) {

@@ -16,7 +16,7 @@ namespace ridge::inline report {
 template <class T>
 concept DescribedEnum = boost::describe::has_describe_enumerators<T>::value;
 
-/// "too_short" for "kTooShort".
+/// Gives "too_short" for "kTooShort".
 std::string snake_case(std::string_view enumerator);
 
 /// Calls `make` with the description of each enumerator, and lists the results.

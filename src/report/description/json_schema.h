@@ -13,8 +13,9 @@
 
 namespace ridge::inline report {
 
-/// The JSON Schema (draft 7) of what JsonWriter makes of some described structs. Each struct is a
-/// definition under its own name, which is also that of its TypeScript type.
+/// A JsonSchema builds the JSON Schema (draft 7) of what JsonWriter makes of some described
+/// structs. Each struct is a definition under its own name, which is also that of its TypeScript
+/// type.
 class JsonSchema {
  public:
   /// A valid document is one of those that were added.

@@ -1,8 +1,8 @@
 #pragma once
 
-// Writes described structs (see describe.h) as JSON. It makes no tree, since the metrics of a large
-// workload are gigabytes of text. The text is ASCII, so that no name can act on a terminal, and
-// each object in a list starts a line.
+// JsonWriter writes described structs (see describe.h) as JSON. It makes no tree, since the metrics
+// of a large workload are gigabytes of text. The text is ASCII, so that no name can act on a
+// terminal, and each object in a list starts a line.
 
 #include <cmath>
 #include <cstddef>
@@ -59,7 +59,7 @@ class JsonWriter {
     }
   }
 
-  /// All that has not gone to the file.
+  /// Gives all that has not gone to the file.
   std::string take() { return std::exchange(text_, {}); }
 
  private:

@@ -1,7 +1,7 @@
 #pragma once
 
-// Finds the texts of a result that --anonymize must look at. It walks the members of each struct,
-// and not its description, so that a member is private until a description says otherwise.
+// These functions find the texts of a result that --anonymize must look at. They walk a struct's
+// members, not its description, so that a member is private until a description says otherwise.
 
 #include <boost/pfr/core.hpp>
 #include <string>
@@ -15,7 +15,7 @@ namespace ridge::inline report {
 
 enum class TextKind { kRidgeWord, kRidgeSentence, kSourceFile, kUsers };
 
-/// What the description of `object` declares of its member at this address.
+/// Gives what the description of `object` declares of its member at this address.
 template <class T>
 TextKind declared_kind([[maybe_unused]] const T& object, [[maybe_unused]] const void* member) {
   TextKind kind = TextKind::kUsers;

@@ -8,7 +8,7 @@
 
 namespace ridge::analysis {
 
-/// Rules on the request's check, expectations and gate. Nothing if it has none of them.
+/// This accepts or rejects a change by the request's check, expectations and gate, if it has any.
 /// With any `doubts` about the data, times and counts decide nothing.
 std::optional<Decision> decide(const Comparison& comparison, const ComparisonRequest& request,
                                const std::vector<Reason>& doubts);

@@ -9,14 +9,14 @@
 
 namespace ridge::analysis {
 
-/// A hypothesis about a kernel after a change: "lds.conflict_share < 5". Besides metrics and
-/// counters it may name `speedup`, and `before.KEY` for a value in the run before.
+/// An Expectation is a hypothesis about a kernel after a change: "lds.conflict_share < 5". Besides
+/// metrics and counters it may name `speedup`, and `before.KEY` for a value in the run before.
 class Expectation {
  public:
   /// Throws a UsageError unless `text` is such a comparison.
   explicit Expectation(std::string_view text);
 
-  /// The metrics and counters that it needs of each run.
+  /// Gives the metrics and counters that it needs of each run.
   Both<std::vector<std::string>> keys() const;
   bool names_speedup() const;
 
@@ -28,7 +28,7 @@ class Expectation {
   Program::Value compile(const Expression& expression);
 
   std::string text_;
-  /// The program's inputs.
+  /// These name the program's inputs.
   std::vector<std::string> names_;
   Program program_;
 };

@@ -6,9 +6,9 @@
 
 namespace ridge::analysis {
 
-/// Rules on whether the run after takes over `percent` longer. The whole run and each chosen kernel
-/// must surely be within that limit. A GPU must not measure beyond it, and any other kernel that
-/// matters must not surely be beyond it.
+/// The gate decides whether the run after takes over `percent` longer. The whole run and each
+/// chosen kernel must surely be within that limit. A GPU must not measure beyond it, and any other
+/// kernel that matters must not surely be beyond it.
 std::vector<Reason> decide_on_gate(const Comparison& comparison, double percent);
 
 /// The time of the kernels is not all of a program's time: they may overlap, and have gaps between

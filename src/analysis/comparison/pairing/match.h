@@ -8,8 +8,8 @@
 
 namespace ridge::analysis {
 
-/// Takes out of both lists, and returns in the order of the first, the items that share a key with
-/// exactly one item of the other list and none of their own.
+/// This pairs the items that share a key with exactly one item of the other list and none of their
+/// own. It takes them out of both lists, and returns them in the order of the first.
 template <class T, class KeyOf>
 std::vector<Both<T>> take_unique_matches(Both<std::vector<T>>& items, const KeyOf& key_of) {
   std::map<std::invoke_result_t<KeyOf, const T&>, Both<std::vector<T>>> by_key;

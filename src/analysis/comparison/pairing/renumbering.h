@@ -7,7 +7,7 @@
 
 namespace ridge::analysis {
 
-/// A kernel, as far as it takes to find it under another number.
+/// A compiler may number a kernel anew. A NumberedKernel holds what it takes to find it again.
 struct NumberedKernel {
   std::string name;
   double total_ns = 0;

@@ -6,7 +6,7 @@
 
 namespace ridge::analysis {
 
-/// The entries of one kernel, each of one launch shape.
+/// A kernel may run in several shapes, which are compared one by one. It has an entry for each.
 using ShapeEntries = std::vector<const KernelReport*>;
 
 inline const Launch& launch_of(const KernelReport& entry) { return entry.shapes.front().launch; }
