@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdint>
 #include <initializer_list>
-#include <string_view>
 
 namespace ridge::inline base {
 namespace {

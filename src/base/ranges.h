@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <span>
 #include <vector>
 
@@ -34,6 +35,16 @@ auto mapped(const Range& items, const Make& make) {
   results.reserve(std::size(items));
   for (const auto& item : items) results.push_back(std::invoke(make, item));
   return results;
+}
+
+/// Moves the elements of `from` to the end of `to`, and frees their memory.
+template <class T>
+void move_to_end(std::vector<T>& to, std::vector<T> from) {
+  if (to.empty()) {
+    to = std::move(from);
+  } else {
+    to.insert(to.end(), std::move_iterator(from.begin()), std::move_iterator(from.end()));
+  }
 }
 
 }  // namespace ridge::inline base

@@ -1,13 +1,13 @@
 #include "base/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utf8proc.h>
 
 #define HAVE_DECL_BASENAME 1  // Or libiberty declares it again, in conflict with <cstring>.
 #include <libiberty/demangle.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -84,12 +84,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
-  std::string result;
-  for (const auto& item : items) {
-    if (&item != items.data()) result += separator;
-    result += item;
-  }
-  return result;
+  return fmt::to_string(fmt::join(items, separator));
 }
 
 std::string list_some(const std::vector<std::string>& items, size_t most) {

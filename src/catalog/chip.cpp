@@ -1,6 +1,5 @@
 #include "catalog/chip.h"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "base/error.h"

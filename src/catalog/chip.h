@@ -11,7 +11,6 @@
 #include "base/text.h"
 #include "catalog/definitions.h"
 #include "formula/expression.h"
-#include "model/vocabulary.h"
 
 namespace ridge::inline catalog {
 
@@ -100,7 +99,7 @@ class Chip {
   std::string text(const ByFamily& texts) const;
   /// Replaces each {fact} in a title by the chip's word for it.
   std::string with_words(std::string text) const;
-  Vocabulary vocabulary() const { return lineage_.back()->vocabulary; }
+  const auto& vocabulary() const { return lineage_.back()->vocabulary; }
 
   const std::deque<Metric>& metrics() const { return metrics_; }
   const Metric* find_metric(std::string_view key) const;

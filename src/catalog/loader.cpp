@@ -1,6 +1,5 @@
 #include "catalog/loader.h"
 
-#include <algorithm>
 #include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 
@@ -24,10 +23,10 @@ Node::Json parse_data(std::string_view json) {
 Model read_model(const Node& node) {
   node.allow({"name", "aliases", "chip_ids", "facts"});
   Model model{node["name"].text(), node["aliases"].texts(), node["chip_ids"].list(&Node::integer)};
-  node["facts"].each_field([&](const Node& fact) {
+  node["facts"].fill(model.facts, [](const Node& fact) {
     const auto number = to_double(fact.text());
     if (!number) fact.fail("must be a number");
-    model.facts[fact.name()] = *number;
+    return *number;
   });
   return model;
 }
@@ -35,12 +34,6 @@ Model read_model(const Node& node) {
 SlotPool read_slot_pool(const Node& node) {
   node.allow({"blocks", "slots"});
   return {node["blocks"].texts(), node["slots"].integer()};
-}
-
-std::optional<Vendor> read_vendor(const Node& node) {
-  if (node.is_absent()) return std::nullopt;
-  return node.one_of<Vendor>(
-      {{name_of(Vendor::kAmd), Vendor::kAmd}, {name_of(Vendor::kNvidia), Vendor::kNvidia}});
 }
 
 Terms read_terms(const Node& node) {
@@ -65,23 +58,23 @@ Family read_family(const Node& node) {
   node.allow({"name", "extends", "vendor", "terms", "unit_names", "architectures", "pattern",
               "facts", "vocabulary", "models", "counter_slots", "driver_plans_passes",
               "performance_levels", "extra_events"});
-  Family family{.name = node["name"].text(),
-                .extends = node["extends"].optional_text(),
-                .vendor = read_vendor(node["vendor"]),
-                .architectures = node["architectures"].texts(),
-                .pattern = node["pattern"].optional_text(),
-                .models = node["models"].list(read_model),
-                .counter_slots = node["counter_slots"].list(read_slot_pool),
-                .driver_plans_passes = node["driver_plans_passes"].flag(),
-                .performance_levels = read_levels(node["performance_levels"])};
+  Family family{
+      .name = node["name"].text(),
+      .extends = node["extends"].optional_text(),
+      .vendor = node["vendor"].one_of<std::optional<Vendor>>(
+          {}, {{name_of(Vendor::kAmd), Vendor::kAmd}, {name_of(Vendor::kNvidia), Vendor::kNvidia}}),
+      .architectures = node["architectures"].texts(),
+      .pattern = node["pattern"].optional_text(),
+      .models = node["models"].list(read_model),
+      .counter_slots = node["counter_slots"].list(read_slot_pool),
+      .driver_plans_passes = node["driver_plans_passes"].flag(),
+      .performance_levels = read_levels(node["performance_levels"])};
   if (family.vendor.has_value() != family.extends.empty()) {
     node.fail("a family either extends another or states its vendor");
   }
   if (family.vendor) family.terms = read_terms(node["terms"]);
-  node["unit_names"].each_field(
-      [&](const Node& unit) { family.unit_names[unit.name()] = unit.text(); });
-  node["extra_events"].each_field(
-      [&](const Node& event) { family.extra_events[event.name()] = event.integer(); });
+  node["unit_names"].fill(family.unit_names, &Node::text);
+  node["extra_events"].fill(family.extra_events, &Node::integer);
   node["facts"].each_field([&](const Node& fact) {
     if (const auto number = to_double(fact.text())) {
       family.facts[fact.name()] = *number;
@@ -89,8 +82,7 @@ Family read_family(const Node& node) {
       family.words[fact.name()] = fact.text();
     }
   });
-  node["vocabulary"].each_field(
-      [&](const Node& term) { family.vocabulary.emplace_back(term.name(), term.text()); });
+  node["vocabulary"].fill(family.vocabulary, &Node::text);
   return family;
 }
 
@@ -111,11 +103,6 @@ ByFamily read_required(const Node& node) {
   ByFamily texts = read_by_family(node);
   if (texts.empty()) node.fail("is required");
   return texts;
-}
-
-MetricKind read_kind(const Node& node) {
-  if (node.is_absent()) return MetricKind::kPlain;
-  return node.one_of<MetricKind>({{"count", MetricKind::kCount}, {"launch", MetricKind::kLaunch}});
 }
 
 /// Adds the exceptions that `wording` makes to one of a metric's texts.
@@ -143,7 +130,8 @@ MetricDefinition read_metric(const Node& node) {
           .about = with_wording(read_by_family(node["about"]), node, "about"),
           .caveat = with_wording(read_by_family(node["caveat"]), node, "caveat"),
           .unit = *unit,
-          .kind = read_kind(node["kind"]),
+          .kind = node["kind"].one_of(
+              MetricKind::kPlain, {{"count", MetricKind::kCount}, {"launch", MetricKind::kLaunch}}),
           .formula = read_required(node["formula"]),
           .peak = read_by_family(node["peak"]),
           .ceiling = read_by_family(node["ceiling"])};
@@ -204,14 +192,13 @@ TableDefinition read_table(const Node& node) {
 }
 
 BlockRole read_role(const Node& node) {
-  if (node.is_absent()) return BlockRole::kMetrics;
-  return node.one_of<BlockRole>({{"dispatches", BlockRole::kDispatches},
-                                 {"system", BlockRole::kSystem},
-                                 {"memory_chart", BlockRole::kMemoryChart},
-                                 {"roofline", BlockRole::kRoofline},
-                                 {"l2_channels", BlockRole::kL2Channels},
-                                 {"pc_samples", BlockRole::kPcSamples},
-                                 {"timeline", BlockRole::kTimeline}});
+  return node.one_of(BlockRole::kMetrics, {{"dispatches", BlockRole::kDispatches},
+                                           {"system", BlockRole::kSystem},
+                                           {"memory_chart", BlockRole::kMemoryChart},
+                                           {"roofline", BlockRole::kRoofline},
+                                           {"l2_channels", BlockRole::kL2Channels},
+                                           {"pc_samples", BlockRole::kPcSamples},
+                                           {"timeline", BlockRole::kTimeline}});
 }
 
 PanelDefinition read_panel(const Node& node) {
@@ -228,14 +215,12 @@ PanelDefinition read_panel(const Node& node) {
 DeadCounterSign read_dead_sign(const Node& node) {
   using Scope = DeadCounterSign::Scope;
   node.allow({"counters", "in", "despite", "only", "except", "advice"});
-  const std::string in = node["in"].optional_text();
-  if (!in.empty() && in != "every" && in != "any") node["in"].fail("must be every or any");
-  const Scope whole = in == "any" ? Scope::kAny : Scope::kEvery;
-  return {.counters = node["counters"].texts(),
-          .scope = in.empty() ? Scope::kEach : whole,
-          .despite = node["despite"].optional_text(),
-          .families = read_filter(node),
-          .advice = node["advice"].optional_text()};
+  return {
+      .counters = node["counters"].texts(),
+      .scope = node["in"].one_of(Scope::kEach, {{"every", Scope::kEvery}, {"any", Scope::kAny}}),
+      .despite = node["despite"].optional_text(),
+      .families = read_filter(node),
+      .advice = node["advice"].optional_text()};
 }
 
 CounterDefinitions read_counters(const Node& node) {
@@ -327,41 +312,30 @@ FactDefinition read_fact(const Node& node) {
   return {read_required(node["label"]), read_required(node["text"])};
 }
 
-template <class T>
-void append(std::vector<T>& to, std::vector<T> more) {
-  std::ranges::move(more, std::back_inserter(to));
-}
-
 void read_rules(const Node& file, RuleDefinitions& rules) {
   file["terms"].each_field([&](const Node& term) {
     if (!rules.terms.emplace(term.name(), term.text()).second) term.fail("exists already");
   });
-  append(rules.facts, file["facts"].list(read_fact));
-  append(rules.units, file["units"].list(read_unit));
-  append(rules.essentials, file["essentials"].texts());
-  append(rules.rules, file["rules"].list(read_kernel_rule));
-  append(rules.doubts, file["doubts"].list(read_doubt));
+  move_to_end(rules.facts, file["facts"].list(read_fact));
+  move_to_end(rules.units, file["units"].list(read_unit));
+  move_to_end(rules.essentials, file["essentials"].texts());
+  move_to_end(rules.rules, file["rules"].list(read_kernel_rule));
+  move_to_end(rules.doubts, file["doubts"].list(read_doubt));
 }
 
 TimelineDefinitions read_timeline(const Node& file) {
   file.allow({"thresholds", "calls", "rules"});
   TimelineDefinitions timeline{.rules = file["rules"].list(read_rule)};
-  file["thresholds"].each_field([&](const Node& threshold) {
-    timeline.thresholds[threshold.name()] = static_cast<double>(threshold.integer());
-  });
-  file["calls"].each_field(
-      [&](const Node& kind) { timeline.calls.emplace_back(kind.name(), kind.texts()); });
+  file["thresholds"].fill(timeline.thresholds, &Node::integer);
+  file["calls"].fill(timeline.calls, &Node::texts);
   return timeline;
 }
 
-OptiqNames read_optiq(const Node& file) {
+void read_optiq(const Node& file, OptiqNames& names) {
   file.allow({"memory_chart", "ceilings", "roofline"});
-  const auto read_keys = [&](const char* part) {
-    OptiqNames::Keys keys;
-    file[part].each_field([&](const Node& key) { keys[key.name()] = key.text(); });
-    return keys;
-  };
-  return {read_keys("memory_chart"), read_keys("ceilings"), read_keys("roofline")};
+  file["memory_chart"].fill(names.memory_chart, &Node::text);
+  file["ceilings"].fill(names.ceilings, &Node::text);
+  file["roofline"].fill(names.roofline, &Node::text);
 }
 
 }  // namespace
@@ -385,9 +359,9 @@ Definitions load_builtin_definitions() {
     } else if (name == "timeline.yaml") {
       definitions.timeline = read_timeline(file);
     } else if (name == "optiq.yaml") {
-      definitions.optiq = read_optiq(file);
+      read_optiq(file, definitions.optiq);
     } else if (name == "stall_reasons.yaml") {
-      file.each_field([&](const Node& r) { definitions.stall_reasons[r.name()] = r.text(); });
+      file.fill(definitions.stall_reasons, &Node::text);
     } else if (name == "sets.yaml") {
       file.each_field([&](const Node& set) { read_set(set, definitions); });
     } else if (name == "counters.yaml") {
@@ -405,7 +379,7 @@ void load_user_definitions(const fs::path& path, Definitions& definitions) {
     const Node file(content, path.native());
     file.allow({"metrics", "panels", "terms", "rules"});
     read_metrics(file["metrics"], definitions);
-    append(definitions.panels, file["panels"].list(read_panel));
+    move_to_end(definitions.panels, file["panels"].list(read_panel));
     read_rules(file, definitions.rules);
   }
 }

@@ -20,8 +20,7 @@ bool is_named(const Model& model, const std::string& recorded) {
 
 /// Returns the models that the device could be. Each clue narrows them, unless it would leave none.
 Models possible_models(const Device& device, const Chip& chip) {
-  Models models;
-  for (const Model& model : chip.models()) models.push_back(&model);
+  Models models = mapped(chip.models(), [](const Model& model) { return &model; });
   bool any_clue = false;
   const auto narrow = [&](auto fits) {
     if (std::ranges::none_of(models, fits)) return;

@@ -61,14 +61,13 @@ class Node {
   }
 
   bool flag() const {
-    const std::string word = optional_text();
-    if (!word.empty() && word != "true" && word != "false") fail("must be true or false");
-    return word == "true";
+    return !optional_text().empty() && one_of(false, {{"true", true}, {"false", false}});
   }
 
-  /// Returns the value that is paired with this node's word.
+  /// Returns the value that is paired with this node's word, or `usual` if there is no word.
   template <class T>
-  T one_of(std::initializer_list<std::pair<std::string_view, T>> choices) const {
+  T one_of(T usual, std::initializer_list<std::pair<std::string_view, T>> choices) const {
+    if (is_absent()) return usual;
     std::vector<std::string> words;
     for (const auto& [word, value] : choices) {
       if (word == text()) return value;
@@ -81,6 +80,11 @@ class Node {
     if (is_absent()) return;
     if (!is_map()) fail("must be a map");
     for (const auto& [name, content] : json_.get_object()) visit(Node(content, name, this));
+  }
+
+  /// Adds to `pairs` the name of each field and what `read` makes of it.
+  void fill(auto& pairs, auto read) const {
+    each_field([&](const Node& f) { pairs.insert(pairs.end(), {f.name(), std::invoke(read, f)}); });
   }
 
   template <class Read>

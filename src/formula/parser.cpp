@@ -2,7 +2,6 @@
 #include <array>
 #include <cctype>
 #include <charconv>
-#include <span>
 #include <utility>
 
 #include "base/error.h"
@@ -58,8 +57,6 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"channel_min", Op::kChannelMin, 1},
     {"channel_max", Op::kChannelMax, 1},
 });
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 bool is_name_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '.';

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "base/io/compression.h"
-#include "base/text.h"
 #include "import/file_contents.h"
 #include "import/ranks.h"
 #include "import/ridge/rank_record.h"
@@ -100,28 +99,23 @@ bool is_host_of_passes(const fs::path& folder, const std::vector<fs::path>& pass
   });
 }
 
-class Search {
- public:
+struct Search {
   void visit(const fs::path& folder, int depth) {
-    if (!visited_.insert(fs::canonical(folder)).second) return;
-    if (is_ridge_workload(folder)) return sources_.push_back({Source::Layout::kRidge, folder});
+    if (!visited.insert(fs::canonical(folder)).second) return;
+    if (is_ridge_workload(folder)) return sources.push_back({Source::Layout::kRidge, folder});
     const std::vector<fs::path> entries = list_folder(folder);
     const bool has_results = std::ranges::any_of(entries, [](const fs::path& file) {
       return is_rocprof_compute_file(file) || is_rocprof_compute_sample_file(file);
     });
     const bool is_marked = is_workload(folder);
-    const size_t found = sources_.size();
+    const size_t found = sources.size();
     if (!is_marked || !has_results) search(folder, entries, depth);
     // A sysinfo.csv alone hides nothing. If there is nothing else, its reader says what is lacking.
-    if (is_marked && sources_.size() == found) {
-      sources_.push_back({Source::Layout::kRocprofCompute, folder});
+    if (is_marked && sources.size() == found) {
+      sources.push_back({Source::Layout::kRocprofCompute, folder});
     }
   }
 
-  std::vector<Source> take_sources() { return std::move(sources_); }
-  const std::vector<fs::path>& other_files() const { return other_files_; }
-
- private:
   void search(const fs::path& folder, const std::vector<fs::path>& entries, int depth) {
     Source raw{Source::Layout::kRocprofv3, folder};
     std::vector<fs::path> passes;
@@ -131,8 +125,8 @@ class Search {
       if (!fs::is_directory(entry, unreadable)) {
         if (is_raw_file(entry)) {
           raw.files.push_back(entry);
-        } else if (other_files_.size() < kMaxOtherFiles) {
-          other_files_.push_back(entry);
+        } else if (other_files.size() < kMaxOtherFiles) {
+          other_files.push_back(entry);
         }
       } else if (is_pass_folder(entry)) {
         add_raw_files(entry, 1, raw.files);
@@ -143,12 +137,12 @@ class Search {
       }
     }
     drop_by_products(raw.files);
-    if (!raw.files.empty()) sources_.push_back(std::move(raw));
+    if (!raw.files.empty()) sources.push_back(std::move(raw));
   }
 
-  std::set<fs::path> visited_;
-  std::vector<fs::path> other_files_;
-  std::vector<Source> sources_;
+  std::set<fs::path> visited;
+  std::vector<fs::path> other_files;
+  std::vector<Source> sources;
 };
 
 /// The recordings of a rank are added up, so a trace beside its counters would count twice.
@@ -210,12 +204,11 @@ std::vector<Job> find_jobs(const fs::path& path) {
   }
   Search search;
   search.visit(root, 0);
-  std::vector<Source> sources = search.take_sources();
-  drop_merged_copies(sources);
-  std::vector<Job> jobs = group_ranks(root, std::move(sources));
+  drop_merged_copies(search.sources);
+  std::vector<Job> jobs = group_ranks(root, std::move(search.sources));
   for (Job& job : jobs) keep_latest_launch(job);
   if (jobs.empty()) {
-    for (const fs::path& file : search.other_files()) refuse_other_format(file);
+    for (const fs::path& file : search.other_files) refuse_other_format(file);
     throw InputError(
         "no workload, and no counters or traces of rocprofv3 or rocprof, were found in or below {}",
         root.native());

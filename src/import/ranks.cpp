@@ -24,6 +24,12 @@ bool is_rank_label(std::string_view label) {
   return to_lower(label).ends_with("rank");
 }
 
+/// "rank_" for "rank_3".
+std::string label_of(const fs::path& rank_folder) {
+  const std::string name = rank_folder.filename();
+  return name.substr(0, name.find_last_not_of(kDigits) + 1);
+}
+
 bool has_rank_zero(const fs::path& parent) {
   return std::ranges::any_of(std::array{"0", "00", "000", "0000", "00000"},
                              [&](const char* zero) { return fs::exists(parent / zero); });
@@ -32,12 +38,11 @@ bool has_rank_zero(const fs::path& parent) {
 /// 3 for "3", "rank3" and "run_rank_3". Bare numbers with no "0" beside them are more likely the
 /// sizes of a sweep.
 std::optional<int64_t> rank_in(const fs::path& root, const fs::path& folder) {
-  const std::string folder_name = folder.filename();
-  const size_t digits = folder_name.find_last_not_of(kDigits) + 1;
-  const bool is_rank = digits == 0 ? has_rank_zero(root / folder.parent_path())
-                                   : is_rank_label(folder_name.substr(0, digits));
-  if (!is_rank || folder_name.size() - digits > kMaxRankDigits) return std::nullopt;
-  return to_integer(folder_name.substr(digits));
+  const std::string label = label_of(folder);
+  const std::string digits = folder.filename().native().substr(label.size());
+  const bool is_rank =
+      label.empty() ? has_rank_zero(root / folder.parent_path()) : is_rank_label(label);
+  return is_rank && digits.size() <= kMaxRankDigits ? to_integer(digits) : std::nullopt;
 }
 
 /// "vcopy/MI300X" for workloads/vcopy/MI300X, since a model alone says little.
@@ -45,12 +50,6 @@ std::string job_name(const fs::path& path) {
   const fs::path full = fs::weakly_canonical(fs::absolute(path));
   const bool is_model = full.parent_path().parent_path().filename() == "workloads";
   return is_model ? full.parent_path().filename() / full.filename() : full.filename();
-}
-
-/// "rank_" for "rank_3".
-std::string label_of(const fs::path& rank_folder) {
-  const std::string name = rank_folder.filename();
-  return name.substr(0, name.find_last_not_of(kDigits) + 1);
 }
 
 /// A rank that died early has a folder, but no source in it.
@@ -103,7 +102,7 @@ std::optional<NumberedName> split_at_last_number(const fs::path& file) {
   const size_t first = name.substr(0, end).find_last_not_of(kDigits) + 1;
   if (first == end || end - first > kMaxRankDigits) return std::nullopt;
   std::string before = name.substr(0, first);
-  std::erase_if(before, [](char c) { return kDigits.find(c) != std::string_view::npos; });
+  std::erase_if(before, is_digit);
   return NumberedName{before, *to_integer(name.substr(first, end - first)), name.substr(end)};
 }
 

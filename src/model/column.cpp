@@ -19,6 +19,14 @@ void Column::push_unusual(double value) {
   wide_.push_back(value);
 }
 
+void Column::set_absent(size_t row) {
+  if (is_wide()) {
+    wide_[row] = kAbsent;
+  } else {
+    narrow_[row] = kNarrowAbsent;
+  }
+}
+
 void Column::append(const double* first, size_t count, size_t stride) {
   size_t done = 0;
   if (!is_wide()) {

@@ -35,6 +35,8 @@ class Column {
     }
   }
 
+  void set_absent(size_t row);
+
   /// Appends first[0], first[stride], ... which is one column of a table stored by rows.
   void append(const double* first, size_t count, size_t stride);
 

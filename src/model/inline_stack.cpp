@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge::inline model {
@@ -34,17 +35,8 @@ InlineStack InlineStack::parse(std::string_view recorded) {
   return stack;
 }
 
-std::vector<std::string> InlineStack::callers() const {
-  std::vector<std::string> texts;
-  for (const SourceLine& frame : frames | std::views::drop(1)) texts.push_back(frame.text());
-  return texts;
-}
-
 std::string InlineStack::text() const {
-  std::vector<std::string> texts;
-  texts.reserve(frames.size());
-  for (const SourceLine& frame : frames) texts.push_back(frame.text());
-  return join(texts, kCallerMark);
+  return join(mapped(frames, &SourceLine::text), kCallerMark);
 }
 
 }  // namespace ridge::inline model

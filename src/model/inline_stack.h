@@ -31,9 +31,6 @@ struct InlineStack {
   static InlineStack parse(std::string_view recorded);
   /// The same text again.
   std::string text() const;
-  /// Its own line, or empty.
-  std::string innermost() const { return frames.empty() ? "" : frames.front().text(); }
-  std::vector<std::string> callers() const;
 
   auto operator<=>(const InlineStack&) const = default;
 };

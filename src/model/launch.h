@@ -67,6 +67,10 @@ class Shapes {
  public:
   /// The index of this shape, which is added if it is new.
   uint32_t intern(std::string_view kernel, int64_t gpu, const Launch& launch);
+  /// Does the same for a shape of another set.
+  uint32_t intern(const Shapes& other, size_t shape) {
+    return intern(other.kernel_name(shape), other[shape].gpu, other[shape].launch);
+  }
 
   size_t size() const { return shapes_.size(); }
   const Shape& operator[](size_t index) const { return shapes_[index]; }

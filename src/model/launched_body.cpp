@@ -88,7 +88,7 @@ std::optional<std::string_view> first_of_user(const Pieces& types, int depth = 0
     const std::string_view word = leading_word(scopes.front());
     if (contains(kLibraries, std::string(word) + "::")) {
       if (auto inner = first_of_user(template_arguments(scopes.back()), depth + 1)) return inner;
-    } else if (!word.empty() && std::isdigit(static_cast<unsigned char>(word.front())) == 0 &&
+    } else if (!word.empty() && !is_digit(word.front()) &&
                (scopes.size() > 1 || !contains(kTypeWords, word))) {
       return type;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "model/launched_body.h"
 
@@ -72,7 +73,7 @@ std::string telling_arguments(std::string_view arguments, size_t room) {
     const std::string word(arguments.begin(),
                            std::ranges::find_if_not(arguments, is_word_character));
     arguments.remove_prefix(std::min(word.size() + 1, arguments.size()));
-    if (word.size() < 3 || std::isdigit(static_cast<unsigned char>(word.front())) != 0 ||
+    if (word.size() < 3 || is_digit(word.front()) ||
         kCommonWords.find(' ' + word + ' ') != std::string_view::npos ||
         kept.find(word + ',') != std::string::npos) {
       continue;
@@ -130,14 +131,11 @@ std::string short_kernel_name(std::string_view name) {
 
 std::vector<std::string> distinct_short_names(const std::vector<std::string_view>& names) {
   StringMap<size_t> uses;
-  std::vector<std::string> short_names;
-  short_names.reserve(names.size());
-  for (const std::string_view name : names) {
-    std::string short_name = short_kernel_name(name);
-    if (const size_t use = ++uses[short_name]; use > 1) short_name += '~' + std::to_string(use);
-    short_names.push_back(std::move(short_name));
-  }
-  return short_names;
+  return mapped(names, [&](std::string_view name) {
+    const std::string short_name = short_kernel_name(name);
+    const size_t use = ++uses[short_name];
+    return use > 1 ? short_name + '~' + std::to_string(use) : short_name;
+  });
 }
 
 }  // namespace ridge::inline model

@@ -108,9 +108,8 @@ const FloatFormat& format_named(std::string_view name, std::string_view fp8_enco
         "give the --arch of a chip that has FP8",
         name, spelt);
   }
-  std::vector<std::string> names;
-  for (const FloatFormat& format : kFormats) names.emplace_back(format.name);
-  throw UsageError("'{}' is not one format; choose from {}", name, join(names, ", "));
+  throw UsageError("'{}' is not one format; choose from {}", name,
+                   join(mapped(kFormats, [](auto& one) { return std::string(one.name); }), ", "));
 }
 
 }  // namespace ridge::numerics

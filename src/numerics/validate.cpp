@@ -37,11 +37,7 @@ bool is_fp8(const FloatFormat* format) {
 
 class Validator {
  public:
-  explicit Validator(const ValidationRequest& request)
-      : request_(request),
-        chip_(facts_of(request.arch)),
-        operands_(open_operands(request, chip_.encoding)),
-        record_{.name = request.name, .arch = chip_.arch} {
+  explicit Validator(const ValidationRequest& request) : request_(request) {
     for (const auto* operand : {&operands_.a, &operands_.b, &operands_.result}) {
       if (*operand) all_.push_back(&**operand);
     }
@@ -180,11 +176,11 @@ class Validator {
   }
 
   const ValidationRequest& request_;
-  Fp8Facts chip_;
-  Operands operands_;
+  Fp8Facts chip_ = facts_of(request_.arch);
+  Operands operands_ = open_operands(request_, chip_.encoding);
   std::vector<const Operand*> all_;
   std::vector<const FloatFormat*> input_formats_;
-  Validation record_;
+  Validation record_{.name = request_.name, .arch = chip_.arch};
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <elf.h>
 
 #include <algorithm>
-#include <iterator>
 #include <new>
 #include <set>
 
@@ -31,9 +30,8 @@ bool is_cuda_fat_binary(Bytes image) { return image.starts_with("\x50\xed\x55\xb
 
 void move_into(Binary& whole, std::vector<Binary>& parts) {
   for (Binary& part : parts) {
-    std::ranges::move(part.kernels, std::back_inserter(whole.kernels));
-    std::ranges::move(part.unread, std::back_inserter(whole.unread));
-    part = {};
+    move_to_end(whole.kernels, std::move(part.kernels));
+    move_to_end(whole.unread, std::move(part.unread));
   }
 }
 

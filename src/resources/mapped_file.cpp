@@ -2,11 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
 
+#include "base/io/descriptor.h"
 #include "base/io/input_files.h"
 
 namespace ridge::resources {
@@ -23,11 +23,9 @@ MappedFile::MappedFile(const fs::path& path) {
   if (size_ == 0) throw InputError("it is empty");
 
   remember_input(path);
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  address_ = file < 0 ? MAP_FAILED : mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file, 0);
-  const int cause = errno;
-  if (file >= 0) close(file);
-  if (address_ == MAP_FAILED) throw InputError("{}", std::generic_category().message(cause));
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  address_ = file ? mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file.number(), 0) : MAP_FAILED;
+  if (address_ == MAP_FAILED) throw InputError("{}", std::generic_category().message(errno));
 }
 
 MappedFile::~MappedFile() { munmap(address_, size_); }

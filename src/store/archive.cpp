@@ -8,11 +8,11 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "collect/scratch_folder.h"
+#include "collect/workload_folder.h"
 #include "collect/workload_writer.h"
 #include "import/ridge/ridge_format.h"
 #include "import/ridge/ridge_traces.h"
 #include "import/rocprof_compute/sysinfo.h"
-#include "numerics/record.h"
 
 namespace ridge::store {
 namespace {

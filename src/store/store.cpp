@@ -1,8 +1,6 @@
 #include "store/store.h"
 
 #include <fmt/core.h>
-#include "store/mongo/mongo_store.h"
-#include "store/postgres/postgres_store.h"
 
 namespace ridge::store {
 

@@ -89,4 +89,10 @@ class Store {
   virtual WorkloadArchive fetch(const StoredImport& stored) = 0;
 };
 
+/// This store keeps every import of a workload: its files, and the results for the dashboard.
+std::unique_ptr<Store> open_postgres_store(const DatabaseServer& server);
+/// This one keeps raw counters where rocprof-compute 3.3's Grafana server looks for them: in a
+/// database for each workload, with no history.
+std::unique_ptr<Store> open_mongo_store(const DatabaseServer& server);
+
 }  // namespace ridge::store

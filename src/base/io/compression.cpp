@@ -17,24 +17,19 @@ constexpr int kZstdLevel = 1;
 constexpr uint64_t kMaxExpansion = 10'000;
 constexpr uint64_t kBytesAtAnyExpansion = uint64_t{64} << 20;
 
-class PlainSource final : public ByteSource {
- public:
-  explicit PlainSource(const fs::path& path) : ByteSource(path) {}
-
-  size_t read(std::span<char> buffer) override { return file().read(buffer); }
-};
-
 /// Feeds a decompressor from the file.
 class CompressedSource : public ByteSource {
  public:
+  using ByteSource::ByteSource;
+
   size_t read(std::span<char> buffer) final {
     std::span<char> room = buffer;
     while (!room.empty()) {
-      if (input_.empty()) input_ = std::span(storage_).first(file().read(storage_));
+      if (input_.empty()) input_ = std::span(storage_).first(file_.read(storage_));
       const bool exhausted = input_.empty();
       if (exhausted && !inside_frame_) break;
       const Step step = decompress(input_, room);
-      if (step.damaged) throw InputError("{} is damaged: it does not decompress", file().name());
+      if (step.damaged) throw InputError("{} is damaged: it does not decompress", file_.name());
       input_ = input_.subspan(step.consumed);
       room = room.subspan(step.produced);
       inside_frame_ = !step.frame_ended;
@@ -54,8 +49,6 @@ class CompressedSource : public ByteSource {
     bool damaged = false;
   };
 
-  explicit CompressedSource(const fs::path& path) : ByteSource(path) {}
-
   virtual Step decompress(std::span<char> input, std::span<char> output) = 0;
 
  private:
@@ -63,7 +56,7 @@ class CompressedSource : public ByteSource {
     produced_ += produced;
     if (produced_ <= kBytesAtAnyExpansion + kMaxExpansion * (position() - input_.size())) return;
     throw InputError("{} unpacks to more than {} times its size; if that is right, unpack it first",
-                     file().name(), kMaxExpansion);
+                     file_.name(), kMaxExpansion);
   }
 
   uint64_t produced_ = 0;
@@ -117,7 +110,7 @@ class ZstdSource final : public CompressedSource {
 std::unique_ptr<ByteSource> ByteSource::open(const fs::path& path) {
   if (path.extension() == ".gz") return std::make_unique<GzipSource>(path);
   if (path.extension() == ".zst") return std::make_unique<ZstdSource>(path);
-  return std::make_unique<PlainSource>(path);
+  return std::make_unique<ByteSource>(path);
 }
 
 std::string uncompressed_name(const fs::path& path) {

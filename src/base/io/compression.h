@@ -15,10 +15,12 @@ class ByteSource {
  public:
   static std::unique_ptr<ByteSource> open(const fs::path& path);
 
+  /// Gives the bytes as they are, whatever the name of the file.
+  explicit ByteSource(const fs::path& path) : file_(File::open(path)) {}
   virtual ~ByteSource() = default;
 
   /// Fills `buffer`, unless the content ends first.
-  virtual size_t read(std::span<char> buffer) = 0;
+  virtual size_t read(std::span<char> buffer) { return file_.read(buffer); }
   /// Whether the content ended in the middle of a compressed stream.
   virtual bool cut_short() const { return false; }
 
@@ -26,11 +28,6 @@ class ByteSource {
   uint64_t position() const { return file_.bytes_read(); }
 
  protected:
-  explicit ByteSource(const fs::path& path) : file_(File::open(path)) {}
-
-  File& file() { return file_; }
-
- private:
   File file_;
 };
 

@@ -12,15 +12,8 @@ namespace {
 
 using FileIdentity = std::pair<dev_t, ino_t>;
 
-struct InputFiles {
-  std::mutex mutex;
-  std::set<FileIdentity> identities;
-};
-
-InputFiles& input_files() {
-  static InputFiles files;
-  return files;
-}
+std::mutex inputs_mutex;
+std::set<FileIdentity> inputs;
 
 std::optional<FileIdentity> identity_of(const std::filesystem::path& file) {
   struct stat status{};
@@ -32,14 +25,14 @@ std::optional<FileIdentity> identity_of(const std::filesystem::path& file) {
 
 void remember_input(const std::filesystem::path& file) {
   const std::optional<FileIdentity> identity = identity_of(file);
-  const std::scoped_lock lock(input_files().mutex);
-  if (identity) input_files().identities.insert(*identity);
+  const std::scoped_lock lock(inputs_mutex);
+  if (identity) inputs.insert(*identity);
 }
 
 bool was_input(const std::filesystem::path& file) {
   const std::optional<FileIdentity> identity = identity_of(file);
-  const std::scoped_lock lock(input_files().mutex);
-  return identity && input_files().identities.contains(*identity);
+  const std::scoped_lock lock(inputs_mutex);
+  return identity && inputs.contains(*identity);
 }
 
 }  // namespace ridge::inline base

@@ -11,14 +11,6 @@
 namespace ridge::inline base {
 namespace {
 
-TemporaryFolder make_stage(const fs::path& parent, const fs::path& target) {
-  try {
-    return {parent, kStagePrefix};
-  } catch (const std::system_error& error) {
-    fail_to_write(target, error.code());
-  }
-}
-
 fs::path innermost_existing(fs::path folder) {
   while (!fs::exists(folder)) folder = folder.parent_path();
   return folder;
@@ -47,8 +39,11 @@ void NewFolders::remove_empty() const {
   }
 }
 
-Stage::Stage(const fs::path& parent, const fs::path& target)
-    : folder_(make_stage(parent, target)) {}
+Stage::Stage(const fs::path& parent, const fs::path& target) try
+    : TemporaryFolder(parent, kStagePrefix) {
+} catch (const std::system_error& error) {
+  fail_to_write(target, error.code());
+}
 
 StagedOutput::StagedOutput(const fs::path& target)
     : shown_as_(target), target_(resolved(target)), folders_(target_.parent_path(), target) {}

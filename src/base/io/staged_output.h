@@ -20,8 +20,6 @@ class NewFolders {
   /// Failures name `target`, which is what the folder is for.
   NewFolders(const fs::path& folder, const fs::path& target);
   ~NewFolders();
-  NewFolders(const NewFolders&) = delete;
-  NewFolders& operator=(const NewFolders&) = delete;
 
  private:
   void remove_empty() const;
@@ -33,15 +31,9 @@ class NewFolders {
 };
 
 /// A hidden folder in which output is built.
-class Stage {
- public:
+struct Stage : TemporaryFolder {
   /// Failures name `target`.
   Stage(const fs::path& parent, const fs::path& target);
-
-  const fs::path& path() const { return folder_.path(); }
-
- private:
-  TemporaryFolder folder_;
 };
 
 /// Makes a file appear whole or not at all: it is built out of sight, by create() or at path(), and

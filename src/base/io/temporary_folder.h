@@ -15,8 +15,6 @@ class TemporaryFolder {
   /// Its name is `prefix` and six random characters. Throws a std::system_error.
   TemporaryFolder(const fs::path& parent, std::string_view prefix);
   ~TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
 
   const fs::path& path() const { return path_; }
 

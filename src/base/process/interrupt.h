@@ -20,8 +20,6 @@ class HeldInterrupts {
  public:
   HeldInterrupts();
   ~HeldInterrupts();
-  HeldInterrupts(const HeldInterrupts&) = delete;
-  HeldInterrupts& operator=(const HeldInterrupts&) = delete;
 
  private:
   DeferredInterrupts deferred_;

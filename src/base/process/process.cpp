@@ -18,6 +18,7 @@
 #include "base/error.h"
 #include "base/process/interrupt.h"
 #include "base/process/process_group.h"
+#include "base/ranges.h"
 
 namespace ridge::inline base {
 namespace {
@@ -51,24 +52,20 @@ std::vector<std::string> environment_of(const Command& command) {
   return entries;
 }
 
-std::vector<char*> null_terminated(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& text : strings) pointers.push_back(text.data());
+std::vector<char*> null_terminated(const std::vector<std::string>& strings) {
+  auto pointers = mapped(strings, [](auto& text) { return const_cast<char*>(text.c_str()); });
   pointers.push_back(nullptr);
   return pointers;
 }
 
 pid_t spawn(const Command& command) {
-  std::vector<std::string> arguments = command.arguments;
-  std::vector<std::string> environment = environment_of(command);
   const std::string& program = command.arguments.front();
   // The child inherits what is ignored.
   const auto on_hangup = command.terminate_on_hangup ? std::signal(SIGHUP, SIG_IGN) : SIG_ERR;
   pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, program.c_str(), nullptr, nullptr, null_terminated(arguments).data(),
-                   null_terminated(environment).data());
+  const int error = posix_spawnp(&child, program.c_str(), nullptr, nullptr,
+                                 null_terminated(command.arguments).data(),
+                                 null_terminated(environment_of(command)).data());
   if (on_hangup != SIG_ERR) std::signal(SIGHUP, on_hangup);
   if (error != 0) throw InputError("cannot run {}: {}", program, std::strerror(error));
   return child;

@@ -1,5 +1,6 @@
 #include "base/process/process_group.h"
 
+#include <fmt/core.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,7 +11,6 @@
 #include <sstream>
 #include <string>
 
-#include "base/error.h"
 #include "base/io/file.h"
 #include "base/text.h"
 

@@ -21,7 +21,7 @@ std::string with_decimal_point(std::string_view number) { return replace_all(num
 /// Whether the number is written with an exponent, and has fewer than `enough` of its digits left.
 bool has_lost_digits(std::string_view text, double number, int enough) {
   const std::string_view mantissa = text.substr(0, text.find_first_of("eE"));
-  const auto digits = std::ranges::count_if(mantissa, [](char c) { return c >= '0' && c <= '9'; });
+  const auto digits = std::ranges::count_if(mantissa, is_digit);
   return mantissa.size() < text.size() && digits < enough &&
          number >= std::pow(10.0, static_cast<double>(digits));
 }

@@ -2,16 +2,9 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "import/csv/cell.h"
 
 namespace ridge::import {
-
-CsvColumn CsvColumn::required(const CsvReader& reader, std::string_view name) {
-  const CsvColumn column(reader, {name});
-  if (!column.exists()) throw InputError("{} has no column {}", reader.name(), name);
-  return column;
-}
 
 std::string CsvColumn::text(const CsvReader::Block& row) const {
   return index_ ? cell_text(row[*index_]) : "";

@@ -13,13 +13,14 @@ namespace ridge::import {
 /// A column that is found by name, and read in a block's current row.
 class CsvColumn {
  public:
-  CsvColumn() = default;
   /// The first of these names that the header has. Without one, every cell is empty.
   CsvColumn(const CsvReader& reader, std::initializer_list<std::string_view> names)
       : index_(reader.find_column(names)) {}
-
-  /// Throws an InputError if the header lacks it.
-  static CsvColumn required(const CsvReader& reader, std::string_view name);
+  /// Throws an InputError if the header lacks this name.
+  static CsvColumn required(const CsvReader& reader, std::string_view name) {
+    reader.required_column(name);
+    return {reader, {name}};
+  }
 
   bool exists() const { return index_.has_value(); }
 

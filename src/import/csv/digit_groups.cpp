@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <functional>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/csv/cell.h"
 #include "import/csv/row_splitter.h"
@@ -17,13 +19,6 @@ bool is_digit_group(std::string_view text) {
 }
 
 }  // namespace
-
-DigitGroups::DigitGroups(char separator, std::span<const std::string> columns)
-    : separator_(separator) {
-  for (const std::string& column : columns) {
-    is_text_.push_back(column.ends_with("name") || column == "function");
-  }
-}
 
 std::optional<std::string> DigitGroups::ungrouped(size_t column, std::string_view cell,
                                                   char mark) const {
@@ -53,11 +48,11 @@ std::optional<DigitGroups> DigitGroups::find(std::string_view rows, char separat
                                              std::span<const std::string> columns) {
   RowSplitter row(rows, separator);
   if (!row.next()) return std::nullopt;
-  DigitGroups groups(separator, columns);
+  const auto is_text = [](auto& name) { return name.ends_with("name") || name == "function"; };
+  DigitGroups groups(separator, mapped(columns, is_text));
   for (size_t i = 0; i < row.size(); ++i) {
-    const auto is_mark = [](char c) { return c < '0' || c > '9'; };
     // A number has one decimal mark at most, so a second mark groups its digits.
-    if (std::ranges::count_if(unquoted(row[i]), is_mark) < 2) continue;
+    if (std::ranges::count_if(unquoted(row[i]), std::not_fn(is_digit)) < 2) continue;
     const bool fits_point = groups.ungrouped(i, row[i], '.').has_value();
     const bool fits_comma = separator != ',' && groups.ungrouped(i, row[i], ',');
     if (!fits_point && !fits_comma) continue;

@@ -21,7 +21,8 @@ class DigitGroups {
   std::string remove_from(std::string_view rows) const;
 
  private:
-  DigitGroups(char separator, std::span<const std::string> columns);
+  DigitGroups(char separator, std::vector<bool> is_text)
+      : separator_(separator), is_text_(std::move(is_text)) {}
 
   /// Nothing unless the cell is a number with that decimal mark, in a column that may have one.
   std::optional<std::string> ungrouped(size_t column, std::string_view cell, char mark) const;

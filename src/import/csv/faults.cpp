@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/ranges.h"
 #include "base/text.h"
 #include "import/csv/cell.h"
@@ -14,9 +12,7 @@ namespace {
 constexpr size_t kColumnsNamed = 6;
 
 void remember(std::vector<std::string>& columns, std::string_view column) {
-  if (columns.size() < kColumnsNamed && !contains(columns, column)) {
-    columns.emplace_back(column);
-  }
+  if (columns.size() < kColumnsNamed && !contains(columns, column)) columns.emplace_back(column);
 }
 
 }  // namespace
@@ -33,9 +29,9 @@ void CsvFaults::add_cell(size_t row, std::string_view column, std::string_view c
 }
 
 void CsvFaults::append(const CsvFaults& later, size_t rows_before) {
-  const auto add = [&](MetricAccumulator& accumulator, const MetricAccumulator& more) {
-    if (accumulator.count == 0) accumulator = {0, rows_before + more.first_row, more.first_problem};
-    accumulator.count += more.count;
+  const auto add = [&](Faults& own, const Faults& more) {
+    if (own.count == 0) own = {0, rows_before + more.first_row, more.first_problem};
+    own.count += more.count;
   };
   add(rows_, later.rows_);
   add(cells_, later.cells_);

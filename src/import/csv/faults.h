@@ -20,14 +20,14 @@ class CsvFaults {
   Notes notes(const std::string& file) const;
 
  private:
-  struct MetricAccumulator {
+  struct Faults {
     size_t count = 0;
     size_t first_row = 0;
     std::string first_problem;
   };
 
-  MetricAccumulator rows_;
-  MetricAccumulator cells_;
+  Faults rows_;
+  Faults cells_;
   std::vector<std::string> columns_;
 };
 

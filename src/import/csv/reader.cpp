@@ -155,6 +155,11 @@ std::optional<size_t> CsvReader::find_column(std::span<const std::string_view> n
   return std::nullopt;
 }
 
+size_t CsvReader::required_column(std::string_view name) const {
+  if (const auto column = find_column({name})) return *column;
+  throw InputError("{} has no column {}", name_, name);
+}
+
 bool CsvReader::Block::next_whole() {
   while (next()) {
     // Some writers end rows with a separator that the header lacks.

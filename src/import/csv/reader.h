@@ -33,6 +33,8 @@ class CsvReader {
   std::optional<size_t> find_column(std::initializer_list<std::string_view> names) const {
     return find_column(std::span(names.begin(), names.size()));
   }
+  /// Throws an InputError if the header lacks the column.
+  size_t required_column(std::string_view name) const;
 
   /// Some whole rows of the file.
   class Block : public RowSplitter {
@@ -55,6 +57,15 @@ class CsvReader {
   /// Calls `parse` for the blocks on all cores, and its results one at a time in the file's order.
   /// Returns notes on what could not be read.
   Notes read(const std::function<Store(Block&)>& parse);
+
+  /// Does the same for a `parse` of single rows. `store` gets a block's results as a vector.
+  Notes read_rows(const auto& parse, const auto& store) {
+    return read([&](Block& row) -> Store {
+      std::vector<decltype(parse(row))> parsed;
+      while (row.next_whole()) parsed.push_back(parse(row));
+      return [&, parsed = std::move(parsed)] { store(parsed); };
+    });
+  }
 
   /// During a Store: the bytes of the file itself that its block stands for.
   uint64_t block_file_bytes() const { return block_file_bytes_; }

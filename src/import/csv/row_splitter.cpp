@@ -1,7 +1,6 @@
 #include "import/csv/row_splitter.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "import/csv/cell.h"
 

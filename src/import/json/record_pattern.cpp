@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace ridge::import {
 namespace {
 
 constexpr std::string_view kPunctuation = ",:[] \t\r\n";
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 size_t after_digits(std::string_view text, size_t at) {
   while (at < text.size() && is_digit(text[at])) ++at;

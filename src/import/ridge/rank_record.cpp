@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/ranks.h"
 
@@ -44,8 +45,7 @@ std::string RankRecord::to_csv() const {
 
 void keep_latest_launch(Job& job) {
   if (job.ranks == 0) return;
-  std::vector<RankRecord> records;
-  for (const Source& source : job.sources) records.push_back(RankRecord::read(source.folder));
+  const auto records = mapped(job.sources, [](auto& one) { return RankRecord::read(one.folder); });
   const RankRecord latest = std::ranges::max(records, {}, [](const RankRecord& record) {
     return std::pair(-record.later_launches, record.began_ns);
   });

@@ -1,6 +1,5 @@
 #include "import/ridge/ridge_format.h"
 
-#include <algorithm>
 #include <set>
 
 #include "base/json.h"
@@ -9,7 +8,6 @@
 #include "import/rocprof_compute/sysinfo.h"
 #include "import/tables/counter_file.h"
 #include "import/tables/dispatch_columns.h"
-#include "import/tables/wide_table.h"
 
 namespace ridge::import {
 namespace {
@@ -147,7 +145,6 @@ Recording read_ridge_workload(const fs::path& folder, const ReadOptions& options
   recording.device = read_device(folder, recording.notes);
 
   std::vector<fs::path> files;
-  files.reserve(manifest.passes.size() + 1);
   for (size_t i = 0; i < manifest.passes.size(); ++i) files.push_back(folder / pass_file_name(i));
   files.push_back(folder / kDispatchesFile);
   std::vector<fs::path> all_files = files;

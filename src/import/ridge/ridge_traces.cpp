@@ -33,14 +33,10 @@ class Table {
 
   /// Calls `parse` for each row on all cores, and `store` with its results in order.
   void read(const auto& parse, const auto& store) {
-    const Notes notes = reader_.read([&](Row& row) -> CsvReader::Store {
-      std::vector<decltype(parse(row))> parsed;
-      while (row.next_whole()) parsed.push_back(parse(row));
-      return [&, parsed = std::move(parsed)] {
-        std::ranges::for_each(parsed, store);
-        monitor_.advance({.file_bytes = reader_.block_file_bytes(),
-                          .values = parsed.size() * sizeof(Timeline::Span) / sizeof(int32_t)});
-      };
+    const Notes notes = reader_.read_rows(parse, [&](const auto& parsed) {
+      std::ranges::for_each(parsed, store);
+      monitor_.advance({.file_bytes = reader_.block_file_bytes(),
+                        .values = parsed.size() * sizeof(Timeline::Span) / sizeof(int32_t)});
     });
     if (!notes.empty()) {
       throw InputError("{} is damaged. {}", path_.native(), notes.front().message);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <functional>
-#include <iterator>
 
 #include "base/io/compression.h"
 #include "base/parallel.h"
@@ -80,7 +79,7 @@ Layout find_layout(const fs::path& folder) {
     if (layout.files.empty()) layout.files = files_of_kind(files, kind);
   }
   layout.main_files = layout.files.size();
-  std::ranges::copy(files_of_kind(files, FileKind::kLevel), std::back_inserter(layout.files));
+  move_to_end(layout.files, files_of_kind(files, FileKind::kLevel));
   return layout;
 }
 
@@ -168,7 +167,7 @@ void add_pc_samples(const fs::path& folder, Recording& recording) {
   try {
     Run run = read_sampling_run(folder, Run::Role::kSupplement);
     recording.pc_samples = std::move(run.pc_samples);
-    std::ranges::move(run.notes, std::back_inserter(recording.notes));
+    move_to_end(recording.notes, std::move(run.notes));
   } catch (const InputError& error) {
     recording.notes.push_back(
         {NoteCode::file_unreadable, fmt::format("{}. Its samples are left out.", error.what())});
@@ -183,7 +182,7 @@ Recording read_only_pc_samples(const fs::path& folder, Device device, Notes note
     throw InputError("{} has no counters: neither pmc_perf.csv nor results_pmc_perf_*.csv is there",
                      folder.native());
   }
-  std::ranges::move(notes, std::back_inserter(run.notes));
+  move_to_end(run.notes, std::move(notes));
   return build_recording(std::move(device), std::move(runs));
 }
 

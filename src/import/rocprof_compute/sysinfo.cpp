@@ -71,36 +71,32 @@ constexpr std::string_view kNoteColumn = "ridge_note";
 constexpr auto kNoFact = std::to_array<std::string_view>({"n/a", "none", "nan"});
 
 /// The numbers of a small table, and the cells that should hold one and do not.
-class NumberCells {
- public:
-  explicit NumberCells(const CsvReader& reader) : reader_(reader) {}
+struct NumberCells {
+  const CsvReader& reader;
+  std::vector<std::string> unreadable;
 
   std::optional<double> read(const std::vector<std::string>& row, size_t column) {
-    const std::optional<double> number = cell_number(row[column], reader_.separator());
+    const std::optional<double> number = cell_number(row[column], reader.separator());
     if (!number && !row[column].empty()) {
-      unreadable_.push_back(
-          fmt::format("'{}' for {}", elide(row[column], 24), elide(reader_.header()[column], 60)));
+      unreadable.push_back(
+          fmt::format("'{}' for {}", elide(row[column], 24), elide(reader.header()[column], 60)));
     }
     return number;
   }
 
   void note_unreadable(NoteCode code, Notes& notes) const {
-    if (unreadable_.empty()) return;
+    if (unreadable.empty()) return;
     notes.push_back({std::move(code),
                      fmt::format("{}: left out what is not plainly a number: {}. The data sheet "
                                  "stands in where it can.",
-                                 reader_.name(), list_some(unreadable_))});
+                                 reader.name(), list_some(unreadable))});
   }
-
- private:
-  const CsvReader& reader_;
-  std::vector<std::string> unreadable_;
 };
 
 void read_sysinfo(const fs::path& path, Device& device, Notes& notes) {
   CsvReader reader(path, {kArch.columns[0], kArch.columns[1]});
   const std::vector<std::string> row = reader.read_small().front();
-  NumberCells numbers(reader);
+  NumberCells numbers{reader};
   for (size_t i = 0; i < row.size(); ++i) {
     const std::string& column = reader.header()[i];
     if (column == kNoteColumn && !row[i].empty()) notes.push_back({NoteCode::partial_copy, row[i]});
@@ -116,7 +112,7 @@ void read_sysinfo(const fs::path& path, Device& device, Notes& notes) {
 
 std::vector<MeasuredRoofs> read_roofs(const fs::path& path, Notes& notes) {
   CsvReader reader(path, {"HBMBw"});
-  NumberCells numbers(reader);
+  NumberCells numbers{reader};
   const auto device_column = reader.find_column({"device"});
   std::vector<MeasuredRoofs> devices;
   for (const std::vector<std::string>& row : reader.read_small()) {

@@ -40,4 +40,11 @@ Device device_from_agent(const std::function<std::string(std::string_view name)>
 /// PREFIX_agent_info.csv.
 Agents read_agent_info(const fs::path& path);
 
+/// Reads PREFIX_results.json, plain or compressed. Another program's JSON gives an empty result.
+RawFile read_raw_json(const fs::path& path, const ReadContext& context);
+/// Reads PREFIX_results.db, an SQLite database. Another program's database gives no runs.
+RawFile read_rocpd(const fs::path& path, const ReadContext& context);
+/// Reads a Perfetto trace by rocprofv3, `rocpd convert` or Ridge. Others give no dispatches.
+RawFile read_perfetto_trace(const fs::path& path, ReadMonitor& monitor);
+
 }  // namespace ridge::import

@@ -1,5 +1,6 @@
 #include "import/rocprofv3/raw_file_builder.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -7,11 +8,6 @@
 #include "base/text.h"
 
 namespace ridge::import {
-namespace {
-
-int64_t known_or_not(int64_t number) { return number < 0 ? kUnknown : number; }
-
-}  // namespace
 
 RawFileBuilder::RawFileBuilder(const fs::path& path, const ReadContext& context)
     : path_(path), context_(context), runs_(path.filename()) {}
@@ -72,12 +68,12 @@ DispatchRecord RawFileBuilder::describe(const RawDispatch& dispatch,
           .kernel = kernel.name,
           .launch = {.grid = volume(dispatch.grid),
                      .workgroup = volume(dispatch.workgroup),
-                     .lds = known_or_not(dispatch.lds),
-                     .scratch = known_or_not(dispatch.scratch),
-                     .vgprs = known_or_not(kernel.vgprs),
-                     .agprs = known_or_not(kernel.agprs),
-                     .sgprs = known_or_not(kernel.sgprs)},
-          .start = known_or_not(dispatch.start),
+                     .lds = std::max(dispatch.lds, kUnknown),
+                     .scratch = std::max(dispatch.scratch, kUnknown),
+                     .vgprs = std::max(kernel.vgprs, kUnknown),
+                     .agprs = std::max(kernel.agprs, kUnknown),
+                     .sgprs = std::max(kernel.sgprs, kUnknown)},
+          .start = std::max(dispatch.start, kUnknown),
           .duration = is_timed ? static_cast<double>(dispatch.end - dispatch.start) : kAbsent};
 }
 

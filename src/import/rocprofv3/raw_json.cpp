@@ -1,9 +1,8 @@
-#include "import/rocprofv3/raw_json.h"
-
 #include <unordered_map>
 #include <utility>
 
 #include "base/text.h"
+#include "import/rocprofv3/raw_file.h"
 #include "import/rocprofv3/raw_json_fields.h"
 #include "import/trace/trace_json.h"
 
@@ -18,10 +17,7 @@ constexpr std::string_view kGpuType = "2";
 class JsonFileReader {
  public:
   JsonFileReader(const fs::path& path, const ReadContext& context)
-      : path_(path),
-        monitor_(context.monitor),
-        builder_(path, context),
-        traces_(builder_, process_) {}
+      : path_(path), monitor_(context.monitor), builder_(path, context) {}
 
   RawFile read() && {
     JsonPath root;
@@ -117,7 +113,7 @@ class JsonFileReader {
   RawFileBuilder builder_;
   JsonProcess process_;
   std::unordered_map<int64_t, RawFileBuilder::CounterSlot> counters_;
-  JsonTraceReader traces_;
+  JsonTraceReader traces_{builder_, process_};
 
   // The objects being gathered.
   struct {

@@ -15,7 +15,7 @@ int64_t count_in(std::string_view text) {
   }
   int64_t count = 0;
   for (const char digit : text) {
-    if (digit < '0' || digit > '9') return kUnknown;
+    if (!is_digit(digit)) return kUnknown;
     count = count * 10 + (digit - '0');
   }
   return count;

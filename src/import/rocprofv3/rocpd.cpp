@@ -1,5 +1,3 @@
-#include "import/rocprofv3/rocpd.h"
-
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -8,6 +6,7 @@
 #include "base/io/input_files.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "import/rocprofv3/raw_file.h"
 #include "import/rocprofv3/rocpd_cells.h"
 #include "import/trace/trace_rocpd.h"
 
@@ -46,11 +45,7 @@ struct ProcessTables {
 class RocpdReader {
  public:
   RocpdReader(const Database& database, const fs::path& path, const ReadContext& context)
-      : database_(database),
-        path_(path),
-        name_(path.filename()),
-        monitor_(context.monitor),
-        builder_(path, context) {}
+      : database_(database), path_(path), monitor_(context.monitor), builder_(path, context) {}
 
   /// Does the view's work in one scan, without its joins and its sort. Gives nothing if the values
   /// of a dispatch prove not to lie together.
@@ -74,7 +69,7 @@ class RocpdReader {
     Rows rows(database_, kDocumentedView);
     for (bool more = next(rows); more;) {
       const std::string guid(rows.text(0));
-      Cells cells(rows, /*first=*/4, pid_offsets_.of(guid));
+      Cells cells(rows, /*first=*/4, pid_offsets_[guid]);
       const RawDispatch dispatch = cells.dispatch();
       const KernelSymbol kernel = cells.kernel();
       do {
@@ -123,10 +118,10 @@ class RocpdReader {
   void read_processes() {
     const auto for_each_row = [&](const char* sql, const auto& add) {
       for (Rows rows(database_, sql); rows.next();) {
-        Cells cells(rows, /*first=*/1, pid_offsets_.of(rows.text(0)));
-        ProcessTables& process = processes_[std::string(rows.text(0))];
+        const std::string guid(rows.text(0));
+        Cells cells(rows, /*first=*/1, pid_offsets_[guid]);
         const int64_t id = cells.integer();
-        add(process, id, cells);
+        add(processes_[guid], id, cells);
       }
     };
     for_each_row(kCounters, [&](ProcessTables& process, int64_t id, Cells& cells) {
@@ -166,10 +161,10 @@ class RocpdReader {
 
   const Database& database_;
   const fs::path& path_;
-  std::string name_;
+  std::string name_ = path_.filename();
   ReadMonitor& monitor_;
   RawFileBuilder builder_;
-  PidOffsets pid_offsets_{database_};
+  StringMap<int64_t> pid_offsets_ = read_pid_offsets(database_);
   StringMap<ProcessTables> processes_;
   uint64_t bytes_read_before_ = database_.bytes_read();
   size_t rows_read_ = 0;

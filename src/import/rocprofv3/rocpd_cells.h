@@ -18,25 +18,16 @@ inline constexpr const char* kKernelSymbols =
 
 /// What to add to the pids of a process, by its guid. A merged database may hold processes of
 /// several machines or containers, whose pids are equal.
-class PidOffsets {
- public:
-  explicit PidOffsets(const Database& database) {
-    constexpr const char* kProcesses = "SELECT guid, pid FROM rocpd_info_process";
-    if (!database.can_query(kProcesses)) return;
-    std::map<int64_t, int64_t> uses;
-    for (Rows rows(database, kProcesses); rows.next();) {
-      by_guid_.emplace(rows.text(0), kBeyondAnyPid * uses[rows.integer(1).value_or(kUnknown)]++);
-    }
+inline StringMap<int64_t> read_pid_offsets(const Database& database) {
+  constexpr const char* kProcesses = "SELECT guid, pid FROM rocpd_info_process";
+  if (!database.can_query(kProcesses)) return {};
+  StringMap<int64_t> offsets;
+  std::map<int64_t, int64_t> uses;
+  for (Rows rows(database, kProcesses); rows.next();) {
+    offsets.emplace(rows.text(0), kBeyondAnyPid * uses[rows.integer(1).value_or(kUnknown)]++);
   }
-
-  int64_t of(std::string_view guid) const {
-    const auto found = by_guid_.find(guid);
-    return found == by_guid_.end() ? 0 : found->second;
-  }
-
- private:
-  StringMap<int64_t> by_guid_;
-};
+  return offsets;
+}
 
 /// Takes the cells of a row of a rocpd database from left to right.
 class Cells {
@@ -49,7 +40,6 @@ class Cells {
   std::string_view text() { return row_.text(next_++); }
   int64_t integer() { return row_.integer(next_++).value_or(kUnknown); }
   int64_t pid() { return static_cast<int32_t>(integer()) + pid_offset_; }
-  std::optional<double> number() { return row_.number(next_++); }
   /// Gives an empty object unless the cell holds one as JSON.
   json::object object() {
     std::optional<json::value> value = try_parse_json(text(), "a cell of the database");

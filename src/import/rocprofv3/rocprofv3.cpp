@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/parallel.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/rocprofv3/run_grouping.h"
 #include "import/runs/recording_builder.h"
@@ -50,12 +51,10 @@ auto executions_in(const RawFile& file) {
   std::vector<std::tuple<int64_t, int64_t, int64_t, double>> executions;
   if (file.runs.empty() && !file.trace) return executions;
   const Run& run = file.runs.empty() ? *file.trace : file.runs.front();
-  for (const SampleTable& table : run.tables) {
-    for (const auto& [process, dispatch, queue] : table.samples) {
-      if (!has_times(dispatch)) return decltype(executions)();
-      executions.emplace_back(dispatch.id, run.shapes[dispatch.shape].gpu, dispatch.start,
-                              dispatch.duration);
-    }
+  for (const auto& [process, dispatch, queue] : all_samples(run)) {
+    if (!has_times(dispatch)) return decltype(executions)();
+    executions.emplace_back(dispatch.id, run.shapes[dispatch.shape].gpu, dispatch.start,
+                            dispatch.duration);
   }
   std::ranges::sort(executions);
   return executions;
@@ -77,8 +76,7 @@ void drop_forked_children(const std::vector<ProcessOutput>& outputs,
   }
   for (const auto& [family, files] : families) {
     if (files.size() == 1) continue;
-    std::vector<decltype(executions_in({}))> executions;
-    for (const RawFile* file : files) executions.push_back(executions_in(*file));
+    auto executions = mapped(files, [](const RawFile* file) { return executions_in(*file); });
     for (size_t child = files.size(); child-- > 0;) {
       const auto& own = executions[child];
       const auto is_parent = [&](const auto& other) {
@@ -107,12 +105,6 @@ std::vector<PrefixContent> read_outputs(const std::vector<ProcessOutput>& output
   return contents;
 }
 
-/// Without a kernel trace, sampled dispatches have no times, and nothing is wrong with the file.
-void drop_explained_note(Notes& notes) {
-  if (!has_note(notes, NoteCode::no_kernel_trace)) return;
-  std::erase_if(notes, [](const Note& note) { return note.code == NoteCode::no_times; });
-}
-
 /// Counters and a trace that share a prefix but not a program would share a label too.
 std::string new_label(const RunGroup& group, std::set<std::string>& taken) {
   std::string label = join(group.prefixes, "+");
@@ -139,7 +131,10 @@ std::vector<Recording> read_rocprofv3(const std::vector<ProcessOutput>& outputs,
         recordings.emplace_back(build_recording(std::move(device), std::move(group.runs)));
     recording.hand_picked_counters = !recording.passes.empty();
     check_waves(recording);
-    drop_explained_note(recording.notes);
+    // Without a kernel trace, sampled dispatches have no times, and nothing is wrong with the file.
+    if (has_note(recording.notes, NoteCode::no_kernel_trace)) {
+      std::erase_if(recording.notes, [](auto& note) { return note.code == NoteCode::no_times; });
+    }
     if (groups.size() > 1) recording.label = new_label(group, labels);
   }
   return recordings;

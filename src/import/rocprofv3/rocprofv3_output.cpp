@@ -8,14 +8,11 @@
 #include "base/ranges.h"
 #include "base/text.h"
 #include "import/file_contents.h"
-#include "import/rocprofv3/raw_json.h"
-#include "import/rocprofv3/rocpd.h"
 #include "import/runs/run_merging.h"
 #include "import/tables/counter_file.h"
 #include "import/trace/kernel_stats.h"
 #include "import/trace/trace.h"
 #include "import/trace/trace_csv.h"
-#include "import/trace/trace_perfetto.h"
 
 namespace ridge::import {
 namespace {

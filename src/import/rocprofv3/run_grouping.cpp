@@ -1,11 +1,10 @@
 #include "import/rocprofv3/run_grouping.h"
 
 #include <algorithm>
-#include <cctype>
-#include <map>
 #include <set>
 #include <tuple>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/runs/run_merging.h"
 #include "import/trace/trace.h"
@@ -18,13 +17,11 @@ using Launched = std::pair<int64_t, std::tuple<std::string_view, int64_t, int64_
 
 std::vector<Launched> launches_of(const Run& run) {
   std::vector<Launched> launches;
-  for (const SampleTable& table : run.tables) {
-    for (const auto& [process, dispatch, queue] : table.samples) {
-      const Shape& shape = run.shapes[dispatch.shape];
-      launches.push_back({dispatch.id,
-                          {run.shapes.kernel_name(dispatch.shape), shape.gpu, shape.launch.grid,
-                           shape.launch.workgroup}});
-    }
+  for (const auto& [process, dispatch, queue] : all_samples(run)) {
+    const Shape& shape = run.shapes[dispatch.shape];
+    launches.push_back({dispatch.id,
+                        {run.shapes.kernel_name(dispatch.shape), shape.gpu, shape.launch.grid,
+                         shape.launch.workgroup}});
   }
   std::ranges::sort(launches);
   return launches;
@@ -96,11 +93,6 @@ std::vector<RunGroup> group_counters(std::vector<PrefixContent>& outputs) {
   return groups;
 }
 
-std::string without_digits(std::string text) {
-  std::erase_if(text, [](unsigned char c) { return std::isdigit(c) != 0; });
-  return text;
-}
-
 /// Sorts the outputs that `run_of` gives a run for into executions. Processes of one run at the
 /// same time, and their prefixes differ only in numbers, as pids and ranks do.
 std::vector<std::set<size_t>> find_executions(const std::vector<PrefixContent>& outputs,
@@ -113,7 +105,8 @@ std::vector<std::set<size_t>> find_executions(const std::vector<PrefixContent>& 
   std::vector<Process> processes;
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (const Run* run = run_of(outputs[i].content)) {
-      processes.push_back({without_digits(outputs[i].prefix), time_span(*run), i});
+      processes.push_back({outputs[i].prefix, time_span(*run), i});
+      std::erase_if(processes.back().pattern, is_digit);
     }
   }
   std::ranges::sort(processes, {}, [](const Process& one) {
@@ -171,10 +164,9 @@ size_t affinity(const RunGroup& group, const RunGroup& trace) {
 /// Joins each trace with the group that is its best match, if it is that group's best match too.
 /// Two builds of one program launch alike, so a tie joins nothing. Other traces become groups.
 void add_traces(std::vector<RunGroup>& groups, std::vector<RunGroup> traces) {
-  std::vector<std::vector<size_t>> scores(traces.size());
-  for (size_t t = 0; t < traces.size(); ++t) {
-    for (const RunGroup& group : groups) scores[t].push_back(affinity(group, traces[t]));
-  }
+  const auto scores = mapped(traces, [&](const RunGroup& trace) {
+    return mapped(groups, [&](const RunGroup& group) { return affinity(group, trace); });
+  });
   for (size_t t = 0; t < traces.size(); ++t) {
     const auto best = std::ranges::max_element(scores[t]);
     const auto g = static_cast<size_t>(best - scores[t].begin());

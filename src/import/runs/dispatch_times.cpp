@@ -42,10 +42,7 @@ void DispatchTimes::settle(Recording& recording) {
   std::erase_if(faults_, [&](const auto& fault) {
     return !std::isnan(recording.dispatches[fault.first].duration);
   });
-  if (!faults_.empty()) note_faults(recording);
-}
-
-void DispatchTimes::note_faults(Recording& recording) const {
+  if (faults_.empty()) return;
   const auto& [duration, file] = faults_.begin()->second;
   std::string_view cause = "absent, or rounded or grouped as by a spreadsheet";
   if (duration == 0) cause = "equal at start and end";

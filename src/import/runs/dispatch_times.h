@@ -25,8 +25,6 @@ class DispatchTimes {
     std::string file;
   };
 
-  void note_faults(Recording& recording) const;
-
   std::vector<std::pair<uint32_t, double>> counted_times_;
   std::map<uint32_t, Fault> faults_;
 };

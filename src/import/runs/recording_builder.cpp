@@ -1,8 +1,6 @@
 #include "import/runs/recording_builder.h"
 
 #include <algorithm>
-#include <cmath>
-#include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
@@ -41,10 +39,9 @@ class Joiner {
 
   void add(Run run) {
     check_times(run);
-    std::vector<std::vector<uint32_t>> dispatches_of_table;
-    for (const SampleTable& table : run.tables) {
-      dispatches_of_table.emplace_back(table.samples.size(), kNoRow);
-    }
+    auto dispatches_of_table = mapped(run.tables, [](const SampleTable& table) {
+      return std::vector<uint32_t>(table.samples.size(), kNoRow);
+    });
     const bool is_first = recording_.dispatches.empty();
     match(run, dispatches_of_table);
     if (run.timeline && is_first) take_timeline(std::move(*run.timeline), dispatches_of_table[0]);
@@ -86,10 +83,7 @@ class Joiner {
   std::vector<Incoming> in_launch_order(const Run& run,
                                         std::vector<std::vector<uint32_t>>& dispatches_of_table) {
     std::vector<uint32_t> shapes(run.shapes.size());
-    for (size_t i = 0; i < shapes.size(); ++i) {
-      shapes[i] = recording_.shapes.intern(run.shapes.kernel_name(i), run.shapes[i].gpu,
-                                           run.shapes[i].launch);
-    }
+    for (size_t i = 0; i < shapes.size(); ++i) shapes[i] = recording_.shapes.intern(run.shapes, i);
     std::vector<Incoming> incoming;
     incoming.reserve(count_samples(run));
     for (size_t table = 0; table < run.tables.size(); ++table) {
@@ -317,7 +311,7 @@ std::vector<Pass> match_run(const Recording& recording, Run run, JoinBy join_by,
   Recording joined = std::move(joiner).finish();
   // Every launch is in both runs, so ids that differ mean only that threads took other turns.
   std::erase_if(joined.notes, [](const Note& note) { return note.code == NoteCode::ids_differ; });
-  std::ranges::move(joined.notes, std::back_inserter(notes));
+  move_to_end(notes, std::move(joined.notes));
   return std::move(joined.passes);
 }
 

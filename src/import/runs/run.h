@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -51,5 +52,10 @@ struct Run {
   std::optional<PcSamples> pc_samples;
   Notes notes;
 };
+
+/// Gives the samples of all the tables of a run, which are constant if the run is.
+auto all_samples(auto& run) {
+  return run.tables | std::views::transform(&SampleTable::samples) | std::views::join;
+}
 
 }  // namespace ridge::import

@@ -97,14 +97,10 @@ std::vector<Run> sort_into_runs(std::vector<SampleTable> tables) {
 Shapes keep_own_shapes(Run& run, const Shapes& all) {
   Shapes own;
   std::vector<uint32_t> own_index(all.size(), kNoRow);
-  for (SampleTable& table : run.tables) {
-    for (Sample& sample : table.samples) {
-      uint32_t& shape = sample.dispatch.shape;
-      if (own_index[shape] == kNoRow) {
-        own_index[shape] = own.intern(all.kernel_name(shape), all[shape].gpu, all[shape].launch);
-      }
-      shape = own_index[shape];
-    }
+  for (Sample& sample : all_samples(run)) {
+    uint32_t& shape = sample.dispatch.shape;
+    if (own_index[shape] == kNoRow) own_index[shape] = own.intern(all, shape);
+    shape = own_index[shape];
   }
   return own;
 }
@@ -191,8 +187,7 @@ SampleTable& RunBuilder::table_for_pending() {
                          &Reading::counter)) {
     return tables_[last_table_];
   }
-  CounterSet counters(pending_readings_.size());
-  std::ranges::transform(pending_readings_, counters.begin(), &Reading::counter);
+  CounterSet counters = mapped(pending_readings_, &Reading::counter);
   const auto [entry, added] = table_by_counters_.try_emplace(counters, tables_.size());
   last_table_ = entry->second;
   if (added) {

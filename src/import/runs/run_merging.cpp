@@ -30,8 +30,8 @@ void shift(uint32_t& index, size_t by) {
 void append_timeline(Timeline& to, Timeline from, size_t samples_before) {
   const std::vector<uint32_t> threads = merge_items(to.threads, from.threads);
   const std::vector<uint32_t> streams = merge_items(to.streams, from.streams);
-  std::vector<uint32_t> names;
-  for (const std::string& name : from.names.all()) names.push_back(to.names.intern(name));
+  const auto names =
+      mapped(from.names.all(), [&](const auto& name) { return to.names.intern(name); });
 
   for (Timeline::Kernel& kernel : from.kernels) {
     kernel.stream = streams[kernel.stream];
@@ -68,40 +68,25 @@ void append_pc_samples(std::optional<PcSamples>& to, PcSamples from) {
 /// Gives the run's processes the numbers from `first` on, and returns the next free one.
 int64_t renumber_processes(Run& run, int64_t first) {
   std::map<int64_t, int64_t> numbers;
-  for (const SampleTable& table : run.tables) {
-    for (const Sample& sample : table.samples) numbers.try_emplace(sample.process);
-  }
+  for (const Sample& sample : all_samples(run)) numbers.try_emplace(sample.process);
   for (auto& [process, number] : numbers) number = first++;
-  for (SampleTable& table : run.tables) {
-    for (Sample& sample : table.samples) sample.process = numbers[sample.process];
-  }
+  for (Sample& sample : all_samples(run)) sample.process = numbers[sample.process];
   return first;
 }
 
-/// Finds the dispatches of a trace by process and id.
-class TraceIndex {
- public:
-  explicit TraceIndex(const std::vector<Sample>& samples) {
-    for (const Sample& sample : samples) samples_.push_back(&sample);
-    std::ranges::sort(samples_, {}, key);
-  }
+std::pair<int64_t, int64_t> process_and_id(const Sample* sample) {
+  return {sample->process, sample->dispatch.id};
+}
 
-  const Sample* find(const Sample& counted) const {
-    // A kernel trace in CSV does not name its process, so the number that it was given may differ.
-    const int64_t first = samples_.front()->process;
-    const std::pair wanted(first == samples_.back()->process ? first : counted.process,
-                           counted.dispatch.id);
-    const auto found = std::ranges::lower_bound(samples_, wanted, {}, key);
-    return found != samples_.end() && key(*found) == wanted ? *found : nullptr;
-  }
-
- private:
-  static std::pair<int64_t, int64_t> key(const Sample* sample) {
-    return {sample->process, sample->dispatch.id};
-  }
-
-  std::vector<const Sample*> samples_;
-};
+/// `traced` is sorted by process and id, and is not empty.
+const Sample* find_traced(const std::vector<const Sample*>& traced, const Sample& counted) {
+  // A kernel trace in CSV does not name its process, so the number that it was given may differ.
+  const int64_t first = traced.front()->process;
+  const std::pair wanted(first == traced.back()->process ? first : counted.process,
+                         counted.dispatch.id);
+  const auto found = std::ranges::lower_bound(traced, wanted, {}, process_and_id);
+  return found != traced.end() && process_and_id(*found) == wanted ? *found : nullptr;
+}
 
 }  // namespace
 
@@ -112,13 +97,8 @@ size_t count_samples(const Run& run) {
 
 void append_run(Run& to, Run from) {
   std::vector<uint32_t> shapes(from.shapes.size());
-  for (size_t i = 0; i < shapes.size(); ++i) {
-    shapes[i] =
-        to.shapes.intern(from.shapes.kernel_name(i), from.shapes[i].gpu, from.shapes[i].launch);
-  }
-  for (SampleTable& table : from.tables) {
-    for (Sample& sample : table.samples) sample.dispatch.shape = shapes[sample.dispatch.shape];
-  }
+  for (size_t i = 0; i < shapes.size(); ++i) shapes[i] = to.shapes.intern(from.shapes, i);
+  for (Sample& sample : all_samples(from)) sample.dispatch.shape = shapes[sample.dispatch.shape];
   if (to.timeline && from.timeline) {
     std::vector<Sample>& samples = to.tables.front().samples;
     append_timeline(*to.timeline, std::move(*from.timeline), samples.size());
@@ -146,20 +126,19 @@ Run merge_processes(std::vector<Run> runs) {
 void add_traced_dispatches(Run& counted, const Run& traced) {
   if (count_samples(traced) == 0) return;
   const std::vector<Sample>& launches = traced.tables.front().samples;
-  const TraceIndex index(launches);
+  auto index = mapped(launches, [](const Sample& sample) { return &sample; });
+  std::ranges::sort(index, {}, process_and_id);
   std::vector<std::pair<Sample*, const Sample*>> pairs;
-  for (SampleTable& table : counted.tables) {
-    for (Sample& sample : table.samples) {
-      const Sample* launch = index.find(sample);
-      if (launch == nullptr || traced.shapes.kernel_name(launch->dispatch.shape) !=
-                                   counted.shapes.kernel_name(sample.dispatch.shape)) {
-        counted.notes.push_back(
-            {NoteCode::trace_differs, fmt::format("{} lacks dispatch {} of {}, so it was not used.",
-                                                  traced.name, sample.dispatch.id, counted.name)});
-        return;
-      }
-      pairs.emplace_back(&sample, launch);
+  for (Sample& sample : all_samples(counted)) {
+    const Sample* launch = find_traced(index, sample);
+    if (launch == nullptr || traced.shapes.kernel_name(launch->dispatch.shape) !=
+                                 counted.shapes.kernel_name(sample.dispatch.shape)) {
+      counted.notes.push_back(
+          {NoteCode::trace_differs, fmt::format("{} lacks dispatch {} of {}, so it was not used.",
+                                                traced.name, sample.dispatch.id, counted.name)});
+      return;
     }
+    pairs.emplace_back(&sample, launch);
   }
 
   Shapes shapes;
@@ -183,8 +162,7 @@ void add_traced_dispatches(Run& counted, const Run& traced) {
   for (size_t i = 0; i < launches.size(); ++i) {
     if (is_counted[i]) continue;
     uint32_t& shape = uncounted.samples.emplace_back(launches[i]).dispatch.shape;
-    shape = shapes.intern(traced.shapes.kernel_name(shape), traced.shapes[shape].gpu,
-                          traced.shapes[shape].launch);
+    shape = shapes.intern(traced.shapes, shape);
   }
   counted.shapes = std::move(shapes);
   if (!uncounted.samples.empty()) counted.tables.push_back(std::move(uncounted));

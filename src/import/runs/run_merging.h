@@ -19,14 +19,4 @@ void add_traced_dispatches(Run& counted, const Run& traced);
 
 size_t count_samples(const Run& run);
 
-/// Moves the elements of `from` to the end of `to`, and frees their memory.
-template <class T>
-void move_to_end(std::vector<T>& to, std::vector<T> from) {
-  if (to.empty()) {
-    to = std::move(from);
-  } else {
-    to.insert(to.end(), std::move_iterator(from.begin()), std::move_iterator(from.end()));
-  }
-}
-
 }  // namespace ridge::import

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "base/text.h"
 #include "import/trace/trace.h"
@@ -35,16 +34,14 @@ int64_t rounding_step(const Run& run) {
   int64_t step = kFirstRounded;
   int64_t latest = 0;
   bool has_instant = false;
-  for (const SampleTable& table : run.tables) {
-    for (const Sample& sample : table.samples) {
-      const bool is_instant = sample.dispatch.start >= 0 && sample.dispatch.duration == 0;
-      if (!is_instant && !has_times(sample.dispatch)) continue;
-      has_instant |= is_instant;
-      const int64_t end = end_of(sample.dispatch);
-      while (sample.dispatch.start % step != 0 || end % step != 0) step /= 10;
-      if (step == 1) return step;
-      latest = std::max(latest, end);
-    }
+  for (const Sample& sample : all_samples(run)) {
+    const bool is_instant = sample.dispatch.start >= 0 && sample.dispatch.duration == 0;
+    if (!is_instant && !has_times(sample.dispatch)) continue;
+    has_instant |= is_instant;
+    const int64_t end = end_of(sample.dispatch);
+    while (sample.dispatch.start % step != 0 || end % step != 0) step /= 10;
+    if (step == 1) return step;
+    latest = std::max(latest, end);
   }
   // Numbers that were once saved as 8.10970E+14 have few digits left, and many become equal.
   if (has_instant && step >= kCoarsestTick) return step;
@@ -59,22 +56,18 @@ void remove_rounded_times(Run& run) {
   const int64_t step = rounding_step(run);
   if (step == 1) return;
   std::vector<bool> is_too_short(run.shapes.size());
-  for (const SampleTable& table : run.tables) {
-    for (const auto& [process, dispatch, queue] : table.samples) {
-      if (dispatch.duration >= 0 && dispatch.duration < static_cast<double>(kLeastSteps * step)) {
-        is_too_short[dispatch.shape] = true;
-      }
+  for (const auto& [process, dispatch, queue] : all_samples(run)) {
+    if (dispatch.duration >= 0 && dispatch.duration < static_cast<double>(kLeastSteps * step)) {
+      is_too_short[dispatch.shape] = true;
     }
   }
-  for (SampleTable& table : run.tables) {
-    for (auto& [process, dispatch, queue] : table.samples) {
-      if (is_too_short[dispatch.shape] && dispatch.duration > 0) dispatch.duration = kAbsent;
-    }
+  for (auto& [process, dispatch, queue] : all_samples(run)) {
+    if (is_too_short[dispatch.shape] && dispatch.duration > 0) dispatch.duration = kAbsent;
   }
 }
 
 /// The timed dispatches of each queue and stream that runs one at a time.
-std::vector<std::vector<Dispatch*>> find_queues(Run& run) {
+auto find_queues(Run& run) {
   std::map<Timeline::Stream, std::vector<Dispatch*>> by_queue;
   const auto add = [&](const Timeline::Stream& place, Dispatch& dispatch) {
     if (place.queue == kUnknown || !has_times(dispatch) ||
@@ -89,15 +82,11 @@ std::vector<std::vector<Dispatch*>> find_queues(Run& run) {
           run.tables.front().samples[kernel.dispatch].dispatch);
     }
   } else {
-    for (SampleTable& table : run.tables) {
-      for (auto& [process, dispatch, queue] : table.samples) {
-        add({.pid = process, .gpu = run.shapes[dispatch.shape].gpu, .queue = queue}, dispatch);
-      }
+    for (auto& [process, dispatch, queue] : all_samples(run)) {
+      add({.pid = process, .gpu = run.shapes[dispatch.shape].gpu, .queue = queue}, dispatch);
     }
   }
-  std::vector<std::vector<Dispatch*>> queues;
-  for (auto& [place, dispatches] : by_queue) queues.push_back(std::move(dispatches));
-  return queues;
+  return by_queue;
 }
 
 bool overlaps(const Dispatch& earlier, const Dispatch& later) {
@@ -140,7 +129,7 @@ void separate(std::vector<Dispatch*> queue, Overlaps& found) {
 
 void separate_overlaps(Run& run) {
   Overlaps found;
-  for (std::vector<Dispatch*>& queue : find_queues(run)) separate(std::move(queue), found);
+  for (auto& [place, queue] : find_queues(run)) separate(std::move(queue), found);
   std::vector<std::string> steps;
   if (found.shortened > 0) {
     steps.push_back(fmt::format("Timed {} from the end of the one before.",

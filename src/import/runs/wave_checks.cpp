@@ -18,10 +18,11 @@ constexpr double kStrayWaves = 16;
 constexpr double kLeastWaves = 256;
 
 /// The waves of a launch, and those that were counted.
-class WaveCounts {
- public:
-  WaveCounts(const Recording& recording, const Pass& pass, const Column& counted, double wave_size)
-      : recording_(recording), pass_(pass), counted_(counted), wave_size_(wave_size) {}
+struct WaveCounts {
+  const Recording& recording;
+  const Pass& pass;
+  const Column& counted;
+  double wave_size;
 
   /// How many times 2^32 work-items are missing from the row's grid.
   int64_t lost_wraps(size_t row) const {
@@ -30,10 +31,9 @@ class WaveCounts {
       return 0;
     }
     const auto grid = static_cast<double>(launch.grid);
-    const double wraps = std::round((counted_[row] / waves_per_item(launch) - grid) / kGridWrap);
+    const double wraps = std::round((counted[row] / waves_per_item(launch) - grid) / kGridWrap);
     const double waves = (grid + wraps * kGridWrap) * waves_per_item(launch);
-    const bool fits =
-        wraps >= 1 && wraps < 0x1p30 && std::abs(counted_[row] - waves) <= kStrayWaves;
+    const bool fits = wraps >= 1 && wraps < 0x1p30 && std::abs(counted[row] - waves) <= kStrayWaves;
     return fits ? static_cast<int64_t>(wraps) : 0;
   }
 
@@ -42,25 +42,19 @@ class WaveCounts {
     const Launch& launch = launch_of(row);
     if (launch.workgroup <= 0) return 0;
     const double waves = static_cast<double>(launch.grid) * waves_per_item(launch);
-    const double times = std::round(counted_[row] / waves);
+    const double times = std::round(counted[row] / waves);
     const bool fits = waves >= kLeastWaves && times < kLeastWaves &&
-                      std::abs(counted_[row] - times * waves) <= times * kStrayWaves;
+                      std::abs(counted[row] - times * waves) <= times * kStrayWaves;
     return fits ? static_cast<int64_t>(times) : 0;
   }
 
- private:
   const Launch& launch_of(size_t row) const {
-    return recording_.shapes[recording_.dispatches[pass_.dispatches[row]].shape].launch;
+    return recording.shapes[recording.dispatches[pass.dispatches[row]].shape].launch;
   }
   double waves_per_item(const Launch& launch) const {
     const auto items = static_cast<double>(launch.workgroup);
-    return std::ceil(items / wave_size_) / items;
+    return std::ceil(items / wave_size) / items;
   }
-
-  const Recording& recording_;
-  const Pass& pass_;
-  const Column& counted_;
-  double wave_size_;
 };
 
 size_t restore_grids(const Pass& pass, const WaveCounts& waves, Recording& recording) {
@@ -95,11 +89,9 @@ void remove_summed_counts(Pass& pass, const WaveCounts& waves, Notes& notes) {
       rows_by_repeats, [&](const auto& entry) { return 2 * entry.second > repeated; });
   if (usual == rows_by_repeats.end()) return;
   for (Counter& counter : pass.counters) {
-    Column kept;
     for (size_t row = 0; row < is_sound.size(); ++row) {
-      kept.push_back(is_sound[row] ? counter.values[row] : kAbsent);
+      if (!is_sound[row]) counter.values.set_absent(row);
     }
-    counter.values = std::move(kept);
     counter.damaged = true;
   }
   const auto [repeats, rows] = *usual;
@@ -120,7 +112,7 @@ void check_waves(Recording& recording) {
   for (Pass& pass : recording.passes) {
     const auto counter = std::ranges::find(pass.counters, kWaves, &Counter::name);
     if (counter == pass.counters.end()) continue;
-    const WaveCounts waves(recording, pass, counter->values, *wave_size);
+    const WaveCounts waves{recording, pass, counter->values, *wave_size};
     restored += restore_grids(pass, waves, recording);
     // Only rocprofv3 itself replays kernels.
     if (recording.hand_picked_counters) remove_summed_counts(pass, waves, recording.notes);

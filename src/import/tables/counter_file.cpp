@@ -4,8 +4,6 @@
 
 #include "import/tables/dispatch_columns.h"
 #include "import/tables/last_count.h"
-#include "import/tables/long_table.h"
-#include "import/tables/wide_table.h"
 
 namespace ridge::import {
 namespace {
@@ -19,11 +17,11 @@ std::vector<Run> read_table(CsvReader& reader, const ReadContext& context) {
 
 std::optional<Note> check_last_count(const LastCount& last, const fs::path& path,
                                      const ReadContext& context, std::vector<Run>& runs) {
-  if (context.keeps(last.counter())) return last.leave_out_if_doubtful(runs);
+  if (context.keeps(last.counter)) return last.leave_out_if_doubtful(runs);
   if (!fs::is_regular_file(path)) return std::nullopt;
   // The count is not needed, but it alone tells whether rows may have been lost after it.
   CsvReader reader = DispatchColumns::open(path);
-  const auto is_wanted = [&](std::string_view name) { return name == last.counter(); };
+  const auto is_wanted = [&](std::string_view name) { return name == last.counter; };
   std::vector<Run> again = read_table(reader, {is_wanted, context.monitor});
   return last.leave_out_if_doubtful(again);
 }

@@ -1,6 +1,5 @@
 #include "import/tables/dispatch_columns.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/error.h"

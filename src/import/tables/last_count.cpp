@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "import/tables/counter_file.h"
 #include "import/tables/dispatch_columns.h"
-#include "import/tables/long_table.h"
 
 namespace ridge::import {
 namespace {
@@ -68,40 +68,31 @@ std::optional<double> expected_count(const Place& last, const std::vector<Place>
   return nearest == nullptr ? most : nearest->value();
 }
 
-void leave_out(const Place& place) {
-  Column kept;
-  for (size_t row = 0; row < place.counter->values.size(); ++row) {
-    kept.push_back(row == place.row ? kAbsent : place.counter->values[row]);
-  }
-  place.counter->values = std::move(kept);
-  place.counter->damaged = true;
-}
-
 }  // namespace
 
 std::optional<LastCount> LastCount::of(const CsvReader& reader) {
   std::optional<CsvReader::Block> row = reader.open_row();
   const size_t last = reader.header().size() - 1;
   if (!row || row->size() > last + 1 || !may_have_lost_digits((*row)[last])) return std::nullopt;
-  const std::string counter =
+  const std::string name =
       is_long_table(reader) ? counter_of_cell(reader, *row, last) : reader.header()[last];
-  auto dispatch = DispatchColumns(reader).read(*row);
-  if (!dispatch || DispatchColumns::is_bookkeeping(counter)) return std::nullopt;
-  return LastCount(std::move(*dispatch), counter);
+  auto record = DispatchColumns(reader).read(*row);
+  if (!record || DispatchColumns::is_bookkeeping(name)) return std::nullopt;
+  return LastCount{std::move(*record), name};
 }
 
 std::optional<Note> LastCount::leave_out_if_doubtful(std::vector<Run>& runs) const {
-  const std::vector<Place> places = places_of(counter_, runs);
+  const std::vector<Place> places = places_of(counter, runs);
   const auto last = std::find_if(places.rbegin(), places.rend(), [&](const Place& place) {
-    const auto& [process, dispatch, queue] = *place.sample;
-    return process == dispatch_.process && dispatch.id == dispatch_.id &&
-           dispatch.start == dispatch_.start;
+    const auto& [process, other, queue] = *place.sample;
+    return process == dispatch.process && other.id == dispatch.id && other.start == dispatch.start;
   });
   if (last == places.rend()) return std::nullopt;
   const double value = last->value();
   const std::optional<double> expected = expected_count(*last, places);
   if (expected && value >= kPlausibleShare * *expected) return std::nullopt;
-  leave_out(*last);
+  last->counter->values.set_absent(last->row);
+  last->counter->damaged = true;
   return Note{
       NoteCode::last_line_open,
       fmt::format("{} ends in a count with no line break, as if it was cut short, and {}. "
@@ -109,7 +100,7 @@ std::optional<Note> LastCount::leave_out_if_doubtful(std::vector<Run>& runs) con
                   last->run->name,
                   expected ? fmt::format("another launch counted {}", *expected)
                            : "no other launch shows what to expect",
-                  elide(counter_, 60), value)};
+                  elide(counter, 60), value)};
 }
 
 }  // namespace ridge::import

@@ -1,11 +1,10 @@
-#include "import/tables/long_table.h"
-
 #include <tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include "import/tables/counter_file.h"
 #include "import/tables/dispatch_columns.h"
 
 namespace ridge::import {
@@ -48,12 +47,7 @@ struct Spellings {
 class LongTableReader {
  public:
   LongTableReader(CsvReader& reader, const ReadContext& context)
-      : reader_(reader),
-        context_(context),
-        dispatch_columns_(reader),
-        name_column_(required_column(kNameColumn)),
-        value_column_(required_column(kValueColumn)),
-        builder_(reader.name()) {}
+      : reader_(reader), context_(context) {}
 
   std::vector<Run> read() && {
     const Notes notes = reader_.read([&](CsvReader::Block& block) -> CsvReader::Store {
@@ -66,12 +60,6 @@ class LongTableReader {
   }
 
  private:
-  size_t required_column(std::string_view name) const {
-    const auto column = reader_.find_column({name});
-    if (!column) throw InputError("{} has no column {}", reader_.name(), name);
-    return *column;
-  }
-
   Spelling& look_up(std::string_view cell, Spellings& spellings) {
     auto found = spellings.by_cell.find(cell);
     if (found == spellings.by_cell.end()) {
@@ -155,10 +143,10 @@ class LongTableReader {
 
   CsvReader& reader_;
   const ReadContext& context_;
-  DispatchColumns dispatch_columns_;
-  size_t name_column_;
-  size_t value_column_;
-  RunBuilder builder_;
+  DispatchColumns dispatch_columns_{reader_};
+  size_t name_column_ = reader_.required_column(kNameColumn);
+  size_t value_column_ = reader_.required_column(kValueColumn);
+  RunBuilder builder_{reader_.name()};
   tbb::enumerable_thread_specific<Spellings> spellings_;
 };
 

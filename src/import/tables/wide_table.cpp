@@ -1,8 +1,7 @@
-#include "import/tables/wide_table.h"
-
 #include <span>
 #include <unordered_set>
 
+#include "import/tables/counter_file.h"
 #include "import/tables/dispatch_columns.h"
 
 namespace ridge::import {

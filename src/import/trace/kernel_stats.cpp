@@ -1,52 +1,34 @@
 #include "import/trace/kernel_stats.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/error.h"
 #include "import/csv/column.h"
 
 namespace ridge::import {
-namespace {
 
-struct KernelStats {
-  size_t launches = 0;
-  /// The shortest and the longest time of each kernel.
-  std::set<double> extremes;
-};
-
-/// Empty if the file cannot be read: nothing that is shown comes from it.
-KernelStats read_kernel_stats(const fs::path& path) try {
-  CsvReader reader(path, {"Calls"});
+void check_against_kernel_stats(Run& trace, const fs::path& stats) try {
+  CsvReader reader(stats, {"Calls"});
   const CsvColumn calls(reader, {"Calls"});
   const CsvColumn shortest(reader, {"MinNs"});
   const CsvColumn longest(reader, {"MaxNs"});
-  KernelStats stats;
-  reader.read([&](CsvReader::Block& row) -> CsvReader::Store {
-    KernelStats part;
-    while (row.next_whole()) {
-      part.launches += static_cast<size_t>(std::max<int64_t>(calls.count(row), 0));
-      part.extremes.insert(
-          {static_cast<double>(shortest.count(row)), static_cast<double>(longest.count(row))});
+  size_t launches = 0;
+  std::set<double> extremes;
+  const auto parse = [&](const CsvReader::Block& row) {
+    return std::array{calls.count(row), shortest.count(row), longest.count(row)};
+  };
+  reader.read_rows(parse, [&](const auto& rows) {
+    for (const auto& [count, least, most] : rows) {
+      launches += static_cast<size_t>(std::max<int64_t>(count, 0));
+      extremes.insert({static_cast<double>(least), static_cast<double>(most)});
     }
-    return [&, part] {
-      stats.launches += part.launches;
-      stats.extremes.insert(part.extremes.begin(), part.extremes.end());
-    };
   });
-  return stats;
-} catch (const InputError&) {
-  return {};
-}
-
-}  // namespace
-
-void check_against_kernel_stats(Run& trace, const fs::path& stats) {
-  const auto [launches, extremes] = read_kernel_stats(stats);
   const std::vector<Sample>& samples = trace.tables.front().samples;
   // An earlier run may have left its summary, whose times would not recur to the nanosecond.
-  const bool is_of_trace = std::ranges::any_of(samples, [&times = extremes](const Sample& sample) {
-    return sample.dispatch.duration > 0 && times.contains(sample.dispatch.duration);
+  const bool is_of_trace = std::ranges::any_of(samples, [&](const Sample& sample) {
+    return sample.dispatch.duration > 0 && extremes.contains(sample.dispatch.duration);
   });
   if (!is_of_trace || launches <= samples.size() ||
       has_note(trace.notes, NoteCode::file_cut_short)) {
@@ -56,6 +38,7 @@ void check_against_kernel_stats(Run& trace, const fs::path& stats) {
       {NoteCode::file_cut_short,
        fmt::format("{} is cut short. It has {} of the {} launches that {} counts.", trace.name,
                    samples.size(), launches, stats.filename().native())});
+} catch (const InputError&) {  // NOLINT(bugprone-empty-catch): nothing shown comes from the file.
 }
 
 }  // namespace ridge::import

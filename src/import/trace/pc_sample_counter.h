@@ -39,13 +39,8 @@ class PcSampleCounter {
  private:
   using Key = std::tuple<std::string, int64_t, std::string, std::string>;
 
-  struct Counts {
-    int64_t samples = 0;
-    int64_t issued = kUnknown;
-    decltype(SampledInstruction::stalls) stalls;
-  };
-
-  std::map<Key, Counts, std::less<>> instructions_;
+  /// Only the counts of each instruction are set before finish().
+  std::map<Key, SampledInstruction, std::less<>> instructions_;
 };
 
 /// The samples that found an instruction in one state. It points into the instruction.

@@ -17,8 +17,6 @@ struct PcSampleTable {
   std::set<int64_t> dispatches;
   Interval times;
   Notes notes;
-
-  void add_to(Run& run) &&;
 };
 
 /// `kernels` is the kernel trace that names the sampled dispatches. It may be empty.

@@ -53,8 +53,8 @@ class SpanIndex {
 /// Where HSA is traced, work has the id of the HSA call that passed it on. The program's own call
 /// is the one around that, which is also what a trace without HSA names.
 void link_to_outer_calls(Timeline& timeline) {
-  std::vector<bool> is_hsa;
-  for (const std::string& name : timeline.names.all()) is_hsa.push_back(name.starts_with("hsa_"));
+  const auto is_hsa =
+      mapped(timeline.names.all(), [](auto& name) { return name.starts_with("hsa_"); });
   if (!contains(is_hsa, true)) return;
 
   const std::vector<Timeline::Span>& calls = timeline.calls;
@@ -142,11 +142,9 @@ bool has_times(const Dispatch& dispatch) {
 
 Interval time_span(const Run& run) {
   Interval span;
-  for (const SampleTable& table : run.tables) {
-    for (const auto& [process, dispatch, queue] : table.samples) {
-      if (!has_times(dispatch)) continue;
-      span.include({dispatch.start, dispatch.start + static_cast<int64_t>(dispatch.duration)});
-    }
+  for (const auto& [process, dispatch, queue] : all_samples(run)) {
+    if (!has_times(dispatch)) continue;
+    span.include({dispatch.start, dispatch.start + static_cast<int64_t>(dispatch.duration)});
   }
   if (!run.timeline) return span;
   const auto include = [&](const auto& events) {

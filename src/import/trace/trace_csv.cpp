@@ -4,9 +4,11 @@
 #include <map>
 #include <memory>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/csv/column.h"
 #include "import/tables/dispatch_columns.h"
+#include "import/trace/pc_sample_counter.h"
 #include "import/trace/pc_sample_csv.h"
 #include "import/trace/trace.h"
 
@@ -55,20 +57,7 @@ void learn_pid(Pids& pids, int64_t process, int64_t thread) {
 
 class EventColumns {
  public:
-  EventColumns(const CsvReader& reader, Table table)
-      : table_(table),
-        guid_(reader, {"Guid"}),
-        pid_(reader, {"Process_Id", "Thread_Id"}),
-        thread_(reader, {"Thread_Id"}),
-        correlation_(reader, {"Correlation_Id"}),
-        start_(CsvColumn::required(reader, "Start_Timestamp")),
-        end_(CsvColumn::required(reader, "End_Timestamp")),
-        stream_(reader, {"Stream_Id"}),
-        queue_(reader, {"Queue_Id"}),
-        domain_(reader, {"Domain"}),
-        name_(CsvColumn::required(reader, name_column(table))),
-        source_(reader, {"Source_Agent_Id"}),
-        destination_(reader, {"Destination_Agent_Id"}) {
+  EventColumns(const CsvReader& reader, Table table) : reader_(reader), table_(table) {
     if (table == Table::kKernels) dispatch_.emplace(reader);
   }
 
@@ -110,20 +99,21 @@ class EventColumns {
                          .stream = stream_.count(row)});
   }
 
+  const CsvReader& reader_;
   Table table_;
   std::optional<DispatchColumns> dispatch_;
-  CsvColumn guid_;
-  CsvColumn pid_;
-  CsvColumn thread_;
-  CsvColumn correlation_;
-  CsvColumn start_;
-  CsvColumn end_;
-  CsvColumn stream_;
-  CsvColumn queue_;
-  CsvColumn domain_;
-  CsvColumn name_;
-  CsvColumn source_;
-  CsvColumn destination_;
+  CsvColumn guid_{reader_, {"Guid"}};
+  CsvColumn pid_{reader_, {"Process_Id", "Thread_Id"}};
+  CsvColumn thread_{reader_, {"Thread_Id"}};
+  CsvColumn correlation_{reader_, {"Correlation_Id"}};
+  CsvColumn start_ = CsvColumn::required(reader_, "Start_Timestamp");
+  CsvColumn end_ = CsvColumn::required(reader_, "End_Timestamp");
+  CsvColumn stream_{reader_, {"Stream_Id"}};
+  CsvColumn queue_{reader_, {"Queue_Id"}};
+  CsvColumn domain_{reader_, {"Domain"}};
+  CsvColumn name_ = CsvColumn::required(reader_, name_column(table_));
+  CsvColumn source_{reader_, {"Source_Agent_Id"}};
+  CsvColumn destination_{reader_, {"Destination_Agent_Id"}};
 };
 
 /// The events of a file, or of a block of one.
@@ -213,7 +203,11 @@ Run read_trace_tables(const std::vector<fs::path>& paths, const fs::path& wanted
   for (auto& [process, pid] : events.pids) pid += kBeyondAnyPid * uses[pid]++;
   events.trace.rename_processes(events.pids);
   Run run = std::move(events.trace).link(first_path.filename());
-  if (samples) std::move(*samples).add_to(run);
+  if (samples) {
+    drop_timeline(run);
+    if (samples->samples) add_pc_samples(run, std::move(*samples->samples), samples->dispatches);
+    move_to_end(run.notes, std::move(samples->notes));
+  }
   if (!stale.empty()) {
     run.notes.push_back(
         {NoteCode::file_of_other_run,

@@ -9,14 +9,8 @@ void store_each(JsonPath& path, std::vector<std::string>& list) {
   path.on_value = [&list](std::string_view text) { list.emplace_back(text); };
 }
 
-template <class T>
-const T* element(const std::vector<T>& list, int64_t index) {
-  return index >= 0 && index < std::ssize(list) ? &list[static_cast<size_t>(index)] : nullptr;
-}
-
 std::string_view text_or_none(const std::vector<std::string>& list, int64_t index) {
-  const std::string* text = element(list, index);
-  return text == nullptr ? std::string_view() : *text;
+  return static_cast<size_t>(index) < list.size() ? list[index] : std::string_view();
 }
 
 }  // namespace
@@ -99,9 +93,8 @@ void JsonTraceReader::follow_samples(JsonPath& path) {
 }
 
 const JsonTraceReader::Kind& JsonTraceReader::kind() const {
-  const Kind* kind = element(strings_.kinds, record_.kind);
-  if (kind == nullptr) file_.refuse_undescribed("kind");
-  return *kind;
+  if (static_cast<size_t>(record_.kind) >= strings_.kinds.size()) file_.refuse_undescribed("kind");
+  return strings_.kinds[record_.kind];
 }
 
 /// A runtime that is newer than the profiler has operations without a name.

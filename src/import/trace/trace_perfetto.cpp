@@ -1,5 +1,3 @@
-#include "import/trace/trace_perfetto.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -8,6 +6,7 @@
 
 #include "base/ranges.h"
 #include "base/text.h"
+#include "import/rocprofv3/raw_file.h"
 #include "import/tables/dispatch_columns.h"
 #include "import/trace/perfetto_events.h"
 #include "import/trace/perfetto_schema.h"

@@ -101,18 +101,15 @@ class EventReader {
       const std::string_view guid = rows.text(0);
       if (process == processes_.end() || process->first != guid) {
         process = processes_.try_emplace(std::string(guid)).first;
-        process->second.pid_offset = pid_offsets_.of(guid);
+        process->second.pid_offset = pid_offsets_[process->first];
       }
       Cells cells(rows, /*first=*/1, process->second.pid_offset);
       add(process->second, cells);
-      if (++rows_read_ % kRowsPerReport == 0) report_progress();
+      if (++rows_read_ % kRowsPerReport != 0) continue;
+      const uint64_t before = std::exchange(bytes_reported_, database_.bytes_read());
+      monitor_.advance(trace_.growth(bytes_reported_ - before));
     }
     return true;
-  }
-
-  void report_progress() {
-    const uint64_t before = std::exchange(bytes_reported_, database_.bytes_read());
-    monitor_.advance(trace_.growth(bytes_reported_ - before));
   }
 
   static Occurrence occurrence(Cells& cells) {
@@ -143,7 +140,7 @@ class EventReader {
   Database database_;
   const RawFileBuilder& file_;
   ReadMonitor& monitor_;
-  PidOffsets pid_offsets_{database_};
+  StringMap<int64_t> pid_offsets_ = read_pid_offsets(database_);
   StringMap<Process> processes_;
   TraceBuilder trace_;
   size_t rows_read_ = 0;

@@ -1,12 +1,12 @@
 #include "numerics/files/dump.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/io/file.h"
 #include "base/text.h"
-#include "numerics/files/npy.h"
-#include "numerics/files/safetensors.h"
 #include "resources/mapped_file.h"
 
 namespace ridge::numerics {
@@ -68,9 +68,7 @@ Dump read_any(const std::string& argument, const FloatFormat* raw_format,
 }  // namespace
 
 std::string shape_text(const Extents& shape) {
-  std::vector<std::string> extents;
-  for (const size_t extent : shape) extents.push_back(std::to_string(extent));
-  return shape.empty() ? "1" : join(extents, "x");
+  return shape.empty() ? "1" : fmt::format("{}", fmt::join(shape, "x"));
 }
 
 Extents parse_shape(std::string_view text) {

@@ -44,4 +44,12 @@ std::optional<std::string> file_of_dump(const std::string& argument);
 Dump open_dump(const std::string& argument, const FloatFormat* raw_format,
                std::string_view fp8_encoding);
 
+bool is_npy(std::string_view file);
+/// The result points into `file`, unless the order of bytes or axes made a copy necessary.
+Dump read_npy(std::string_view file);
+
+bool is_safetensors(std::string_view file);
+/// The result points into `file`. `name` may be empty if the file has only one tensor.
+Dump read_safetensors(std::string_view file, const std::string& name);
+
 }  // namespace ridge::numerics

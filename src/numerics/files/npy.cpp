@@ -1,5 +1,3 @@
-#include "numerics/files/npy.h"
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -7,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "numerics/files/dump.h"
 #include "resources/bytes.h"
 
 namespace ridge::numerics {

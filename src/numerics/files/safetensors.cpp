@@ -1,10 +1,9 @@
-#include "numerics/files/safetensors.h"
-
 #include <algorithm>
 
 #include "base/json.h"
 #include "base/ranges.h"
 #include "base/text.h"
+#include "numerics/files/dump.h"
 #include "resources/bytes.h"
 
 namespace ridge::numerics {

@@ -12,11 +12,6 @@ constexpr size_t kTile = kBatch;
 /// The running sums are looked at after each slab of so many products.
 constexpr size_t kSlab = 256;
 
-Blas load_blas() {
-  return *static_cast<const Blas*>(
-      module_symbol("libridge_blas.so", "ridge_blas", "--reference needs no BLAS"));
-}
-
 struct Span {
   size_t first;
   size_t size;
@@ -73,14 +68,7 @@ struct Sums {
 
 class GemmReference : public Reference {
  public:
-  GemmReference(const Gemm& gemm, bool with_lean)
-      : gemm_(gemm),
-        with_lean_(with_lean),
-        m_(gemm.a.codes.rows()),
-        n_(gemm.b_is_transposed ? gemm.b.codes.rows() : gemm.b.codes.columns()),
-        k_(gemm.a.codes.columns()),
-        down_(divide_up(m_, kTile)),
-        across_(divide_up(n_, kTile)) {}
+  GemmReference(const Gemm& gemm, bool with_lean) : gemm_(gemm), with_lean_(with_lean) {}
 
   size_t part_count() const override { return down_ * across_; }
 
@@ -144,14 +132,15 @@ class GemmReference : public Reference {
     return sums;
   }
 
-  Blas blas_ = load_blas();
+  Blas blas_ = *static_cast<const Blas*>(
+      module_symbol("libridge_blas.so", "ridge_blas", "--reference needs no BLAS"));
   Gemm gemm_;
   bool with_lean_;
-  size_t m_;
-  size_t n_;
-  size_t k_;
-  size_t down_;
-  size_t across_;
+  size_t m_ = gemm_.a.codes.rows();
+  size_t n_ = gemm_.b_is_transposed ? gemm_.b.codes.rows() : gemm_.b.codes.columns();
+  size_t k_ = gemm_.a.codes.columns();
+  size_t down_ = divide_up(m_, kTile);
+  size_t across_ = divide_up(n_, kTile);
 };
 
 }  // namespace

@@ -27,13 +27,7 @@ struct LineSums {
 class GivenReference : public Reference {
  public:
   GivenReference(const Tensor& tensor, size_t reduction)
-      : tensor_(tensor),
-        size_(tensor.size()),
-        reduction_(static_cast<double>(reduction)),
-        rows_(tensor.columns() < kLeastLength ? 1 : tensor.rows()),
-        columns_(
-            tensor.columns() < kLeastLength || tensor.rows() < kLeastLength ? 0 : tensor.columns()),
-        width_(size_ / rows_.squares.size()) {
+      : tensor_(tensor), reduction_(static_cast<double>(reduction)) {
     if (reduction > 1) survey();
   }
 
@@ -136,11 +130,12 @@ class GivenReference : public Reference {
   }
 
   Tensor tensor_;
-  size_t size_;
   double reduction_;
-  LineSums rows_;
-  LineSums columns_;
-  size_t width_;
+  size_t size_ = tensor_.size();
+  LineSums rows_{tensor_.columns() < kLeastLength ? 1 : tensor_.rows()};
+  LineSums columns_{std::min(tensor_.columns(), tensor_.rows()) < kLeastLength ? 0
+                                                                               : tensor_.columns()};
+  size_t width_ = size_ / rows_.squares.size();
 };
 
 }  // namespace

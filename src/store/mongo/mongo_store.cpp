@@ -1,5 +1,3 @@
-#include "store/mongo/mongo_store.h"
-
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
@@ -14,6 +12,7 @@
 #include "store/mongo/connection.h"
 #include "store/mongo/documents.h"
 #include "store/mongo/lease.h"
+#include "store/store.h"
 
 namespace ridge::store {
 namespace {

@@ -1,12 +1,12 @@
 #include <libpq-fe.h>
 #include <poll.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <utility>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "store/postgres/connection.h"
 
 namespace ridge::store {
@@ -59,12 +59,8 @@ ConnectionHandle try_to_connect(const DatabaseServer& server, const std::string&
       {kSilenceOption, "120000"},     {"dbname", server.url.c_str()},
       {"client_encoding", "UTF8"},    {"user", server.user.c_str()},
       {"password", password.c_str()}, {nullptr, nullptr}};
-  std::vector<const char*> keywords;
-  std::vector<const char*> values;
-  for (const auto& [keyword, value] : settings) {
-    keywords.push_back(keyword);
-    values.push_back(value);
-  }
+  const auto keywords = mapped(settings, [](const auto& setting) { return setting.first; });
+  const auto values = mapped(settings, [](const auto& setting) { return setting.second; });
   return {PQconnectdbParams(keywords.data(), values.data(), /*expand_dbname=*/1), PQfinish};
 }
 
@@ -93,8 +89,7 @@ class LibpqConnection final : public PostgresConnection {
 
   Rows query(const std::string& sql, const std::vector<std::string>& parameters,
              Format results) override {
-    std::vector<const char*> values(parameters.size());
-    std::ranges::transform(parameters, values.begin(), &std::string::c_str);
+    const auto values = mapped(parameters, &std::string::c_str);
     const ResultHandle result = answer_to(
         PQsendQueryParams(connection_.get(), sql.c_str(), static_cast<int>(values.size()), nullptr,
                           values.data(), nullptr, nullptr, static_cast<int>(results)));

@@ -1,9 +1,7 @@
-#include "store/postgres/metric_tables.h"
-
-#include <algorithm>
-
+#include "base/ranges.h"
 #include "query/query.h"
 #include "store/postgres/copy_writer.h"
+#include "store/postgres/result_tables.h"
 
 namespace ridge::store {
 namespace {
@@ -50,25 +48,16 @@ std::vector<MetricSlot> distinct_slots(std::span<const WorkloadReport> reports) 
 }
 
 void add_measurements(CopyWriter& table, const std::vector<MetricSlot>& slots, size_t kernel) {
-  std::vector<Cell> cells;
-  cells.reserve(slots.size());
-  for (const MetricSlot& slot : slots) {
-    cells.push_back(slot.report->kernels[kernel].cell(*slot.row));
-  }
-  const auto each = [&](auto part) {
-    std::vector<decltype(part(cells.front()))> parts(cells.size());
-    std::transform(cells.begin(), cells.end(), parts.begin(), part);
-    return parts;
-  };
+  const std::vector<Cell> cells = mapped(
+      slots, [&](const MetricSlot& slot) { return slot.report->kernels[kernel].cell(*slot.row); });
   table.row(slots.front().report->kernels[kernel].index,
-            each([](const Cell& cell) { return cell.measurement.value; }),
-            each([](const Cell& cell) { return cell.measurement.min; }),
-            each([](const Cell& cell) { return cell.measurement.median; }),
-            each([](const Cell& cell) { return cell.measurement.max; }),
-            each([](const Cell& cell) { return cell.peak; }),
-            each([](const Cell& cell) { return cell.percent_of_peak; }),
-            each([](const Cell& cell) { return to_string(cell.measurement.missing); }),
-            each([](const Cell& cell) { return cell.measurement.impossible; }));
+            mapped(cells, [](const Cell& cell) { return cell.measurement.value; }),
+            mapped(cells, [](const Cell& cell) { return cell.measurement.min; }),
+            mapped(cells, [](const Cell& cell) { return cell.measurement.median; }),
+            mapped(cells, [](const Cell& cell) { return cell.measurement.max; }),
+            mapped(cells, &Cell::peak), mapped(cells, &Cell::percent_of_peak),
+            mapped(cells, [](const Cell& cell) { return to_string(cell.measurement.missing); }),
+            mapped(cells, [](const Cell& cell) { return cell.measurement.impossible; }));
 }
 
 }  // namespace

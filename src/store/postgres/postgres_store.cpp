@@ -1,6 +1,3 @@
-#include "store/postgres/postgres_store.h"
-
-#include <algorithm>
 
 #include "base/error.h"
 #include "base/io/installation.h"
@@ -10,9 +7,9 @@
 #include "store/file_parts.h"
 #include "store/postgres/connection.h"
 #include "store/postgres/copy_writer.h"
-#include "store/postgres/metric_tables.h"
 #include "store/postgres/result_tables.h"
 #include "store/postgres/schema.h"
+#include "store/store.h"
 
 namespace ridge::store {
 namespace {
@@ -121,18 +118,14 @@ class PostgresStore final : public Store {
       const int64_t id = integer_in(ids[0][0]);
       copy_results(*connection_, id, reports.front());
       copy_metrics(*connection_, id, reports);
-      copy_files(id, archive);
+      CopyWriter files(*connection_, id, "files", "path, part, content");
+      for (const auto& [path, number, content] : parts_of(archive, kFilePartBytes)) {
+        files.row(path, number, CopyWriter::Bytes{content});
+      }
+      files.finish();
     }
     connection_->run("commit");
     return !ids.empty();
-  }
-
-  void copy_files(int64_t id, const WorkloadArchive& archive) {
-    CopyWriter files(*connection_, id, "files", "path, part, content");
-    for (const auto& [path, number, content] : parts_of(archive, kFilePartBytes)) {
-      files.row(path, number, CopyWriter::Bytes{content});
-    }
-    files.finish();
   }
 
   PartJoiner fetch_files(const StoredImport& stored) {

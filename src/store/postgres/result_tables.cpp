@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "store/archive.h"
 #include "store/postgres/copy_writer.h"
@@ -86,9 +87,7 @@ double value_at(const view::LogAxis& axis, double position) {
 
 /// "HBM roof, 5.32 TB/s (data sheet)". The dashboard draws a series with " roof, " as a line.
 std::string series_of(const view::RoofLine& line) {
-  std::vector<std::string> names;
-  for (const Roof* roof : line.roofs) names.push_back(roof->name);
-  return fmt::format("{} roof, {} ({})", join(names, " and "),
+  return fmt::format("{} roof, {} ({})", join(mapped(line.roofs, &Roof::name), " and "),
                      view::rate_text(line.roof().value, line.roof()),
                      view::source_text(line.roof()));
 }

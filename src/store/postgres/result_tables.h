@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "report/report.h"
 #include "store/postgres/connection.h"
@@ -9,5 +10,9 @@ namespace ridge::store {
 
 /// Loads all of a report but its metrics: the system, kernels, verdicts, notes and rooflines.
 void copy_results(PostgresConnection& connection, int64_t import_id, const WorkloadReport& report);
+
+/// Loads the metrics of one workload. `reports` has one report for each of kNormalizations.
+void copy_metrics(PostgresConnection& connection, int64_t import_id,
+                  std::span<const WorkloadReport> reports);
 
 }  // namespace ridge::store
