@@ -6,16 +6,16 @@
 
 namespace ridge::inline base {
 
-/// Builds comma-separated text, one cell at a time.
+/// This class builds comma-separated text, one cell at a time.
 class CsvText {
  public:
-  /// Text that must read back unchanged.
+  /// Adds text that must read back unchanged.
   CsvText& cell(std::string_view text);
-  /// Text for people: inert in a terminal, and never a formula in a spreadsheet.
+  /// Adds text for people, which cannot act on a terminal or become a spreadsheet's formula.
   CsvText& label(std::string_view text);
-  /// Cells that another CsvText has already formatted.
+  /// Adds cells that another CsvText has already formatted.
   CsvText& cells(std::string_view formatted);
-  /// The shortest digits that read back equal. NaN gives an empty cell.
+  /// Adds the shortest digits that read back equal. NaN gives an empty cell.
   CsvText& number(double value);
   CsvText& integer(int64_t value);
   void end_row();

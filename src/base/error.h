@@ -7,7 +7,7 @@
 
 namespace ridge::inline base {
 
-/// The program's exit statuses.
+/// Every run of the program ends with one of these statuses, which the errors below carry.
 enum class Status {
   kDone = 0,
   kCheckFailed = 1,
@@ -17,7 +17,7 @@ enum class Status {
   kInterrupted = 130,
 };
 
-/// A failure that the user can act on. The message is one sentence or two, without a prefix.
+/// The user can act on an error. Its message is one sentence or two, without a prefix.
 class Error : public std::runtime_error {
  public:
   Error(Status status, const std::string& message) : std::runtime_error(message), status_(status) {}

@@ -8,7 +8,7 @@
 
 namespace ridge::inline base {
 
-/// Inclusive.
+/// A range selects the dispatch ids from `first` to `last`, both included.
 struct IdRange {
   int64_t first = 0;
   int64_t last = std::numeric_limits<int64_t>::max();
@@ -18,9 +18,9 @@ struct IdRange {
 };
 BOOST_DESCRIBE_STRUCT(IdRange, (), (first, last))
 
-/// Dispatch ids as users type them: 7, 3-9, 3:9, >7 or <7. Throws a UsageError for anything else.
+/// Reads ids as users type them: 7, 3-9, 3:9, >7 or <7. Throws a UsageError for anything else.
 IdRange parse_id_range(std::string_view word);
-/// Text that parses back to the range.
+/// Returns text that parses back to the range.
 std::string to_string(const IdRange& range);
 
 }  // namespace ridge::inline base

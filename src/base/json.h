@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads and writes whole JSON documents. Boost.JSON does the rest.
+// These functions read and write whole JSON documents. Boost.JSON does the rest.
 
 #include <boost/json.hpp>
 #include <optional>

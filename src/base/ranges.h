@@ -1,3 +1,4 @@
+// These functions do common jobs on ranges that C++20 has no single call for.
 #pragma once
 
 #include <algorithm>
@@ -9,13 +10,13 @@
 
 namespace ridge::inline base {
 
-/// C++23's std::ranges::contains.
+/// This is C++23's std::ranges::contains.
 template <class Range, class Value, class Key = std::identity>
 constexpr bool contains(const Range& items, const Value& value, Key key = {}) {
   return std::ranges::find(items, value, key) != std::ranges::end(items);
 }
 
-/// The first `count` items, or all if there are fewer.
+/// Returns the first `count` items, or all if there are fewer.
 template <class T>
 std::span<const T> at_most(size_t count, const std::vector<T>& items) {
   return std::span(items).first(std::min(count, items.size()));
@@ -28,7 +29,7 @@ void keep_largest(std::vector<T>& items, size_t most, const Key& key) {
   if (items.size() > most) items.resize(most);
 }
 
-/// What `make` makes of each item, as C++23's transform view and std::ranges::to would give it.
+/// Returns a vector of what `make` makes of each item.
 template <class Range, class Make>
 auto mapped(const Range& items, const Make& make) {
   std::vector<std::decay_t<decltype(std::invoke(make, *std::begin(items)))>> results;

@@ -1,3 +1,4 @@
+// These functions summarise many numbers quickly: by their median, extremes or exact sum.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +16,7 @@ std::pair<double, double> min_and_max(std::span<const double> values);
 /// The sum of whole numbers below 2^47 is exact up to 2^64. Any NaN makes it NaN.
 long double exact_sum(std::span<const double> values);
 
-/// NaN if `whole` is 0.
+/// Returns NaN if `whole` is 0.
 double percent_of(int64_t part, int64_t whole);
 
 }  // namespace ridge::inline base

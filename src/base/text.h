@@ -1,3 +1,4 @@
+// These functions split, join, parse and escape text.
 #pragma once
 
 #include <cstddef>
@@ -29,20 +30,20 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 
-/// "a, b, c and 4 more".
+/// Returns "a, b, c and 4 more".
 std::string list_some(const std::vector<std::string>& items, size_t most = 3);
 
-/// "1 dispatch", "2 dispatches".
+/// Returns "1 dispatch", "2 dispatches".
 std::string count_of(size_t count, std::string_view noun);
 
-/// The whole of `text` as a number, or nothing. Infinities and NaN are not numbers.
+/// Returns the whole of `text` as a number, or nothing. Infinities and NaN are not numbers.
 std::optional<double> to_double(std::string_view text);
 std::optional<int64_t> to_integer(std::string_view text, int base = 10);
 
-/// An environment variable's value, or empty.
+/// Returns an environment variable's value, or empty.
 std::string_view environment(const char* name);
 
-/// A C++ symbol as its source spells it. Any other name is returned as it is.
+/// Returns a C++ symbol as its source spells it. Any other name is returned as it is.
 std::string demangled(std::string_view name);
 
 /// Orders "pass_2" before "pass_10".
@@ -51,10 +52,10 @@ bool natural_less(const std::string& a, const std::string& b);
 /// Escapes all that a terminal could take as a command, and bytes that are not UTF-8.
 std::string printable(std::string_view text);
 
-/// The terminal columns that printable text takes.
+/// Returns the terminal columns that printable text takes.
 size_t display_width(std::string_view text);
 
-/// Printable text cut to `width` columns, ending in an ellipsis if anything was lost.
+/// Returns printable text cut to `width` columns, ending in an ellipsis if anything was lost.
 std::string elide(std::string_view text, size_t width);
 
 }  // namespace ridge::inline base

@@ -1,3 +1,4 @@
+// These tables hold the units in which metrics and durations are shown.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// A Chip gives the metrics, formulas and tables that apply to one architecture.
 #pragma once
 
 #include <algorithm>

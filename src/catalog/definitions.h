@@ -18,7 +18,7 @@ namespace ridge::inline catalog {
 // These types hold the files of data/ as they are written, for all chips at once. A Chip resolves
 // them for one architecture. docs/catalog.md describes their fields.
 
-/// A product, such as the MI300X, of a family's architecture.
+/// A model is a product, such as the MI300X, of a family's architecture.
 struct Model {
   std::string name;
   std::vector<std::string> aliases;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "model/launch.h"
 
 namespace ridge::inline catalog {
@@ -20,10 +21,6 @@ struct Traits {
   size_t terms = 1;
   size_t depth = 1;
 };
-
-bool is_dispatch_property(std::string_view name) {
-  return name == "duration" || find_launch_property(name) != nullptr;
-}
 
 class Linker {
  public:
@@ -46,9 +43,7 @@ class Linker {
 
   Traits traits_of(Metric& metric) {
     if (const auto known = traits_.find(&metric); known != traits_.end()) return known->second;
-    if (std::ranges::find(path_, &metric) != path_.end()) {
-      fail(fmt::format("depends on itself through {}", metric.key()));
-    }
+    if (contains(path_, &metric)) fail(fmt::format("depends on itself through {}", metric.key()));
     path_.push_back(&metric);
     const Traits traits =
         metric.formula ? traits_of(metric.formula->expression) : Traits{.supported = false};
@@ -72,7 +67,8 @@ class Linker {
   }
 
   Traits traits_of_leaf(const Expression& leaf) {
-    if (leaf.op == Op::kDispatchProperty && !is_dispatch_property(leaf.name)) {
+    if (leaf.op == Op::kDispatchProperty && leaf.name != "duration" &&
+        find_launch_property(leaf.name) == nullptr) {
       fail(fmt::format("a dispatch has no property @{}", leaf.name));
     }
     if (leaf.op != Op::kMetric) return {.per_channel = leaf.op == Op::kChannelCounter};

@@ -4,7 +4,7 @@
 
 namespace ridge::inline catalog {
 
-/// Follows the references between metrics to set `supported` and `per_channel`. Throws an
+/// This follows the references between metrics to set `supported` and `per_channel`. It throws an
 /// InputError for an unknown name, a cycle, or a formula that expands beyond reason.
 void link_metrics(std::deque<Metric>& metrics, const StringMap<Metric*>& by_key);
 

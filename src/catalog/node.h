@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <boost/json/value.hpp>
 #include <functional>
 #include <initializer_list>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace ridge::inline catalog {
@@ -35,7 +35,7 @@ class Node {
   /// Refuses other fields, because a misspelt one would otherwise be ignored.
   void allow(std::initializer_list<std::string_view> fields) const {
     each_field([&](const Node& field) {
-      if (std::ranges::find(fields, field.name_) == fields.end()) field.fail("unknown field");
+      if (!contains(fields, field.name_)) field.fail("unknown field");
     });
   }
 

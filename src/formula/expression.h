@@ -1,3 +1,4 @@
+// An Expression is a parsed formula of the catalog, from which a metric is computed.
 #pragma once
 
 #include <string>
@@ -14,7 +15,7 @@ enum class Op {
   kMetric,
   kFact,
   kDispatchProperty,
-  // Computed row by row.
+  // These are computed row by row.
   kAdd,
   kSubtract,
   kMultiply,
@@ -30,9 +31,9 @@ enum class Op {
   kFloor,
   kCeil,
   kIf,
-  // In a rule, the first operand that is known. In a metric, settled like those below.
+  // In a rule, this picks the first known operand. In a metric, it is settled like those below.
   kFirst,
-  // Settled when a formula is bound to a recording.
+  // These are settled when a formula is bound to a recording.
   kBetween,
   kChannelSum,
   kChannelMin,
@@ -43,7 +44,7 @@ inline bool spans_channels(Op op) {
   return op == Op::kChannelSum || op == Op::kChannelMin || op == Op::kChannelMax;
 }
 
-/// A parsed formula. docs/catalog.md describes the language.
+/// docs/catalog.md describes the language.
 struct Expression {
   Op op = Op::kNumber;
   double number = 0;

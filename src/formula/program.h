@@ -9,18 +9,18 @@
 
 namespace ridge::inline formula {
 
-/// Straight-line arithmetic over columns. An absent or undefined number is NaN, and so is every
-/// result that depends on one; there are no infinities.
+/// A program computes a formula over whole columns. An absent or undefined number is NaN, and so is
+/// every result that depends on one; there are no infinities.
 class Program {
  public:
   /// Names the result of a step.
   using Value = uint32_t;
 
   Value constant(double number);
-  /// The column that evaluate() is given at this index.
+  /// Returns the column that evaluate() is given at this index.
   Value input(size_t index);
-  /// A row-by-row operation. One that takes two operands also takes more, from the left. Constants
-  /// are folded, and equal steps are computed once.
+  /// Adds a row-by-row operation. One that takes two operands also takes more, from the left.
+  /// Constants are folded, and equal steps are computed once.
   Value apply(Op op, std::span<const Value> operands);
   Value apply(Op op, Value left, Value right) { return apply(op, std::array{left, right}); }
 

@@ -8,8 +8,8 @@
 
 namespace ridge::import {
 
-/// Calls `use` with one block of the content after another, and with the file's own bytes up to the
-/// end of that block. Meanwhile another core reads and unpacks the next ones.
+/// This streams a file: `use` gets one block of the content after another, and the count of the
+/// file's own bytes so far. Meanwhile another core reads and unpacks the next ones.
 void for_each_block(ByteSource& source,
                     const std::function<void(std::string_view block, uint64_t position)>& use);
 

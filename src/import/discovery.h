@@ -1,3 +1,4 @@
+// These functions find the workloads and raw profiler files at or below a path.
 #pragma once
 
 #include <cstdint>
@@ -14,13 +15,13 @@ namespace ridge::import {
 /// A folder with a longer number is more likely named after a date or a job than after a rank.
 inline constexpr size_t kMaxRankDigits = 5;
 
-/// Where recordings can be read from.
+/// A source is a place from which recordings can be read.
 struct Source {
   enum class Layout { kRidge, kRocprofCompute, kRocprofv3 };
 
   Layout layout = Layout::kRidge;
   fs::path folder;
-  /// For kRocprofv3.
+  /// Only kRocprofv3 has these.
   std::vector<fs::path> files;
   std::optional<int64_t> rank;
   /// The user named the one file, rather than its folder.
@@ -28,15 +29,15 @@ struct Source {
   /// What the search learnt that the files do not tell. It goes to the first recording.
   Notes notes;
 
-  /// One recording, unless these are raw files of unrelated runs.
+  /// Returns one recording, unless these are raw files of unrelated runs.
   std::vector<Recording> read(const ReadOptions& options) const;
-  /// That of the first recording. Only raw files have to be read whole for it.
+  /// Returns the device of the first recording. Only raw files have to be read whole for it.
   Device device() const;
 };
 
-/// One profile of one program: a source, or one for each rank.
+/// A job is one profile of one program. It has one source, or one for each rank.
 struct Job {
-  /// For people: "vcopy/MI300X".
+  /// People see this name: "vcopy/MI300X".
   std::string name;
   /// The folder that holds it, or all its ranks.
   fs::path path;
@@ -48,14 +49,14 @@ struct Job {
 /// This is called on any thread.
 using ShowJobProgress = std::function<void(std::string_view job, double share_done)>;
 
-/// The path itself if it exists, else the same below ./workloads, else the one model of the series
-/// that it names. Throws an InputError if there is none.
+/// Returns the path itself if it exists, else the same below ./workloads, else the one model of the
+/// series that it names. Throws an InputError if there is none.
 fs::path locate_input(const fs::path& path);
 
-/// The jobs at or below a path. Reads no counters. Throws an InputError if there are none.
+/// Returns the jobs at or below a path. Reads no counters. Throws an InputError if there are none.
 std::vector<Job> find_jobs(const fs::path& path);
 
-/// Whether the folder itself is a workload, of Ridge or of rocprof-compute.
+/// Returns whether the folder itself is a workload, of Ridge or of rocprof-compute.
 bool is_workload(const fs::path& folder);
 
 }  // namespace ridge::import

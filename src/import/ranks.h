@@ -7,12 +7,12 @@
 
 namespace ridge::import {
 
-/// Sources below `root` that differ only in a rank folder, their own or the one above, are one job.
-/// So are tables of rocprof v1 that differ only in a rank; each such source is given the name of a
-/// folder, for those who write the job out, though it has none.
+/// This gathers the ranks of a parallel job. Sources below `root` are one job if they differ only
+/// in a rank folder, their own or the one above. So are tables of rocprof v1 that differ only in a
+/// rank; each such source is given the name of a folder, for writing the job out.
 std::vector<Job> group_ranks(const fs::path& root, std::vector<Source> sources);
 
-/// Has the job's first source tell of the ranks that have none.
+/// Notes in the job's first source which ranks have no source.
 void note_missing_ranks(Job& job, std::string_view cause = "");
 
 }  // namespace ridge::import

@@ -1,3 +1,4 @@
+// These types tell a reader which counters to keep, and watch its progress and its memory.
 #pragma once
 
 #include <atomic>

@@ -2,7 +2,7 @@
 
 namespace ridge::inline model {
 
-/// What a block of a report shows. Code tells blocks apart by this; aliases are for users to type.
+/// A role says what a block of a report shows. Code goes by roles; aliases are for users to type.
 enum class BlockRole {
   /// The block has tables of metrics and nothing else.
   kMetrics,

@@ -1,3 +1,4 @@
+// A column stores the values of one counter, with a row for each dispatch.
 #pragma once
 
 #include <cstddef>
@@ -8,14 +9,14 @@
 
 namespace ridge::inline model {
 
-/// Stands for an absent number wherever numbers are computed. It never reaches an output.
+/// This stands for an absent number wherever numbers are computed. It never reaches an output.
 inline constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
 
-/// The index of a row that does not exist.
+/// This is the index of a row that does not exist.
 inline constexpr uint32_t kNoRow = std::numeric_limits<uint32_t>::max();
 
-/// One counter's values, some of which may be kAbsent. Most counters fit 32 bits, so a column is
-/// kept in half the memory until a value needs more.
+/// Any of the values may be kAbsent. Most counters fit 32 bits, so a column is kept in half the
+/// memory until a value needs more.
 class Column {
  public:
   size_t size() const { return wide_.empty() ? narrow_.size() : wide_.size(); }

@@ -6,9 +6,9 @@
 
 namespace ridge::inline model {
 
-/// "HOST_TO_DEVICE", which rocprofv3 writes after "MEMORY_COPY_".
+/// This names the direction of a copy as rocprofv3 does after "MEMORY_COPY_": "HOST_TO_DEVICE".
 std::string_view copy_kind_name(Timeline::CopyKind kind);
-/// Takes a name with any prefix.
+/// Finds the kind that a name ends with, whatever its prefix.
 Timeline::CopyKind copy_kind_named(std::string_view name);
 
 }  // namespace ridge::inline model

@@ -1,3 +1,4 @@
+// These types describe the GPU on which a recording was made.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +12,7 @@
 
 namespace ridge::inline model {
 
-/// Numbers by name. What is unknown is absent, never 0.
+/// Facts are numbers by name. What is unknown is absent, never 0.
 using Facts = std::map<std::string, double, std::less<>>;
 
 inline std::optional<double> find_fact(const Facts& facts, std::string_view name) {
@@ -31,7 +32,7 @@ inline constexpr std::string_view kUnknownArch = "unknown";
 
 /// A GPU as it was recorded. Analysis checks it against the catalog before believing it.
 struct Device {
-  /// For messages: the file that describes it.
+  /// Messages name this file, which describes the device.
   std::string source;
   /// "gfx942", "sm_90".
   std::string arch{kUnknownArch};
@@ -44,7 +45,7 @@ struct Device {
   std::vector<std::pair<std::string, std::string>> details;
   std::vector<MeasuredRoofs> roofs;
 
-  /// Equal for GPUs whose counters may be added up.
+  /// The result is equal for GPUs whose counters may be added up.
   auto kind() const { return std::pair(arch, find_fact(facts, "compute_units")); }
 
   std::string_view detail(std::string_view name) const {

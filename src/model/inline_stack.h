@@ -9,27 +9,27 @@
 
 namespace ridge::inline model {
 
-/// One frame of an InlineStack.
+/// A source line is a place in the user's code. An InlineStack traces an instruction to several.
 struct SourceLine {
   std::string file;
   std::optional<int64_t> line;
 
-  /// "FILE:LINE".
+  /// Returns "FILE:LINE".
   std::string text() const;
-  /// "a.h" for "/src/a.h".
+  /// Returns "a.h" for "/src/a.h".
   std::string_view file_name() const;
 
   auto operator<=>(const SourceLine&) const = default;
 };
 
-/// Where an instruction comes from: its own line first, and then each call through which it was
-/// inlined. Empty without debug information.
+/// A stack says where an instruction comes from: its own line first, and then each call through
+/// which it was inlined. It is empty without debug information.
 struct InlineStack {
   std::vector<SourceLine> frames;
 
-  /// From the text that rocprofv3 and Ridge's workloads store: "/src/a.h:3 -> /src/b.hip:40".
+  /// Reads the text that rocprofv3 and Ridge's workloads store: "/src/a.h:3 -> /src/b.hip:40".
   static InlineStack parse(std::string_view recorded);
-  /// The same text again.
+  /// Returns the text that parse() reads.
   std::string text() const;
 
   auto operator<=>(const InlineStack&) const = default;

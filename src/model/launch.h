@@ -1,3 +1,4 @@
+// These types describe how a kernel was dispatched: its grid, its resources and its GPU.
 #pragma once
 
 #include <array>
@@ -12,7 +13,7 @@
 
 namespace ridge::inline model {
 
-/// Stands for a property or time that was not recorded.
+/// This stands for a property or time that was not recorded.
 inline constexpr int64_t kUnknown = -1;
 
 /// How a kernel was launched.
@@ -50,7 +51,7 @@ inline constexpr auto kLaunchProperties = std::to_array<LaunchProperty>({
     {"sgprs", "SGPR", &Launch::sgprs},
 });
 
-/// What a formula means by @name: one of those, or `registers`. Null for any other name.
+/// Finds what @name means in a formula: one of kLaunchProperties or `registers`, or else null.
 const LaunchProperty* find_launch_property(std::string_view name);
 
 /// One kernel launched one way on one GPU. Dispatches of one shape are taken to do like work.
@@ -65,7 +66,7 @@ struct Shape {
 /// Holds each kernel name and each shape once.
 class Shapes {
  public:
-  /// The index of this shape, which is added if it is new.
+  /// Returns the index of this shape, which is added if it is new.
   uint32_t intern(std::string_view kernel, int64_t gpu, const Launch& launch);
   /// Does the same for a shape of another set.
   uint32_t intern(const Shapes& other, size_t shape) {

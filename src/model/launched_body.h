@@ -6,7 +6,7 @@
 
 namespace ridge::inline model {
 
-/// The user's code in a kernel of Kokkos or RAJA, whose own names are the same for all kernels.
+/// This names the user's code inside a kernel of Kokkos or RAJA, whose own names are all alike.
 struct LaunchedBody {
   /// The functor, or the function and the number of its lambda: "Solver::step#2".
   std::string name;
@@ -14,7 +14,7 @@ struct LaunchedBody {
   std::string arguments;
 };
 
-/// `function` is a demangled name without its parameters. Nothing for a kernel of another origin.
+/// `function` is a demangled name without its parameters. Other libraries' kernels give nothing.
 std::optional<LaunchedBody> launched_body(std::string_view function);
 
 }  // namespace ridge::inline model

@@ -9,10 +9,10 @@
 
 namespace ridge::inline model {
 
-/// Holds each name once, and numbers them in the order in which they came.
+/// This class holds each name once, and numbers the names in the order in which they came.
 class Names {
  public:
-  /// The index of this name, which is added if it is new.
+  /// Returns the index of this name, which is added if it is new.
   uint32_t intern(std::string_view name);
 
   size_t size() const { return names_.size(); }

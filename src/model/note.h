@@ -8,7 +8,8 @@
 
 namespace ridge::inline model {
 
-/// The kind of a note: a row of note_codes.def, or a name that another version of Ridge stored.
+/// A note warns the reader about the data, and its code says of what. A code is a row of
+/// note_codes.def, or a name that another version of Ridge stored.
 class NoteCode {
  public:
   enum Known {
@@ -23,7 +24,7 @@ class NoteCode {
   static NoteCode named(std::string_view name);
 
   std::string_view name() const;
-  /// Whether launches, times or counts were lost or cannot be trusted.
+  /// Returns whether launches, times or counts were lost or cannot be trusted.
   bool is_damage() const;
   auto operator<=>(const NoteCode&) const = default;
 

@@ -11,9 +11,9 @@
 
 namespace ridge::inline model {
 
-/// How often waves were found at one instruction of one kernel, over all its dispatches.
+/// This counts how often PC sampling found waves at one instruction of a kernel, in all dispatches.
 struct SampledInstruction {
-  /// As Shapes spells it; empty if the recording does not say whose the samples are.
+  /// The name is spelt as in Shapes. It is empty if the recording does not name the kernel.
   std::string kernel;
   /// Bytes into its code object. Without it, as in rocprofv3's CSV, instructions of equal text and
   /// source line count as one.

@@ -1,3 +1,4 @@
+// A Recording holds what was measured. Every reader makes one, and all analysis starts from it.
 #pragma once
 
 #include <cstdint>
@@ -15,9 +16,9 @@
 
 namespace ridge::inline model {
 
-/// One launch of a kernel.
+/// A dispatch is one execution of a kernel.
 struct Dispatch {
-  /// As recorded. Several processes may use the same ids.
+  /// The id is as recorded. Several processes may use the same ids.
   int64_t id = 0;
   uint32_t shape = 0;
   /// Its process, counted from 0 in the order in which they started.
@@ -31,15 +32,15 @@ struct Dispatch {
 inline constexpr std::string_view kAccumulatorSuffix = "_ACCUM";
 
 struct Counter {
-  /// As recorded. The catalog knows which spellings mean the same.
+  /// The name is as recorded. The catalog knows which spellings mean the same.
   std::string name;
   Column values;
   /// Whether an absent value was unreadable, rather than never collected.
   bool damaged = false;
 };
 
-/// Counters that were collected together. It has one row for each dispatch that it measured: all
-/// of them if the application was replayed, a few if counter groups took turns.
+/// A pass holds counters that were collected together. It has one row for each dispatch that it
+/// measured: all of them if the application was replayed, a few if counter groups took turns.
 struct Pass {
   std::string name;
   /// Each row's index in Recording::dispatches, without repeats.

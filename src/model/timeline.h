@@ -10,8 +10,8 @@
 
 namespace ridge::inline model {
 
-/// What the GPUs and the host did, and when, in one run that nothing disturbed: counting serialises
-/// kernels and PC sampling interrupts them, so neither gives a timeline.
+/// A timeline says what the GPUs and the host did, and when, in an undisturbed run. Counting
+/// serialises kernels and PC sampling interrupts them, so neither gives a timeline.
 ///
 /// Times are nanoseconds on the clock of Dispatch::start, and nothing ends before it starts. Events
 /// are in no particular order. An index is kNoRow where the trace does not tell.
@@ -24,10 +24,10 @@ struct Timeline {
     auto operator<=>(const Thread&) const = default;
   };
 
-  /// One process's way to one GPU. Traces name the runtime's stream, the hardware queue, or both.
+  /// A process sends work to a GPU through a runtime's stream, a hardware queue, or both.
   struct Stream {
     int64_t pid = kUnknown;
-    /// As Shape::gpu; kUnknown for copies that involve no GPU.
+    /// GPUs are numbered as in Shape. This is kUnknown for copies that involve no GPU.
     int64_t gpu = kUnknown;
     int64_t stream = kUnknown;
     int64_t queue = kUnknown;

@@ -6,10 +6,10 @@
 
 namespace ridge::inline model {
 
-/// The maker of a GPU. Each has its own way to find GPUs and to collect counters.
+/// Ridge knows these makers of GPUs. Each has its own way to find GPUs and to collect counters.
 enum class Vendor { kAmd, kNvidia };
 
-/// The name that data/devices and JSON use.
+/// Returns the name that data/devices and JSON use.
 constexpr std::string_view name_of(Vendor vendor) {
   return vendor == Vendor::kAmd ? "amd" : "nvidia";
 }

@@ -1,3 +1,4 @@
+// These types describe the floating-point formats, from FP4 to FP64, and decode their bits.
 #pragma once
 
 #include <cstdint>
@@ -34,18 +35,18 @@ struct FloatFormat {
   int bits() const { return exponent_bits + mantissa_bits + (is_exponent_only() ? 0 : 1); }
   double smallest_normal() const;
   double largest() const;
-  /// For formats of up to 32 bits.
+  /// This works for formats of up to 32 bits.
   double decode(uint32_t code) const;
-  /// The values of all codes, for formats of up to 16 bits.
+  /// Returns the values of all codes, for formats of up to 16 bits.
   std::span<const float> values() const;
-  /// The FP8 format with the same fields in the other encoding; null if this is not FP8.
+  /// Returns the FP8 format with the same fields in the other encoding; null if this is not FP8.
   const FloatFormat* other_encoding() const;
 };
 
 std::span<const FloatFormat> float_formats();
 
-/// The format that a user means. `fp8_encoding` is the chip's, "OCP" or "FNUZ", or empty. Throws a
-/// UsageError if the name is unknown, or could mean either encoding.
+/// Returns the format that a user means. `fp8_encoding` is the chip's, "OCP" or "FNUZ", or empty.
+/// Throws a UsageError if the name is unknown, or could mean either encoding.
 const FloatFormat& format_named(std::string_view name, std::string_view fp8_encoding = {});
 
 }  // namespace ridge::numerics

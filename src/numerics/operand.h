@@ -10,7 +10,7 @@
 
 namespace ridge::numerics {
 
-/// A low-precision tensor that a kernel read or wrote.
+/// An operand is a low-precision tensor that a kernel read or wrote, with its scales.
 struct Operand {
   /// "A", "B" or "result".
   std::string role;

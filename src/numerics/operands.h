@@ -8,7 +8,7 @@
 
 namespace ridge::numerics {
 
-/// The tensors of a request, with shapes that fit each other.
+/// This holds the opened tensors of a request, in shapes that fit each other.
 struct Operands {
   std::optional<Operand> a;
   std::optional<Operand> b;

@@ -8,11 +8,11 @@
 
 namespace ridge::numerics {
 
-/// Those stored with a workload. Throws an InputError if their file is damaged.
+/// This reads the validations stored with a workload. It throws an InputError if they are damaged.
 std::vector<Validation> read_validations(const fs::path& workload);
 
-/// It replaces a record of the same name only if it had all the tensors and sources of that one,
-/// so that a lesser test cannot hide the failure of a fuller one.
+/// A validation replaces one of the same name only if it had all the tensors and sources of that
+/// one, so that a lesser test cannot hide the failure of a fuller one.
 void store_validation(const fs::path& workload, const Validation& validation);
 
 }  // namespace ridge::numerics

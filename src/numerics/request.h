@@ -8,7 +8,7 @@
 
 namespace ridge::numerics {
 
-/// A tensor as the command line names it. What was not given is empty.
+/// A request names the tensors that the user wants validated. What was not given is empty.
 struct OperandRequest {
   std::string codes;
   std::string format;

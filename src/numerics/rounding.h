@@ -1,3 +1,4 @@
+// These types tell whether numbers were rightly rounded to a floating-point format.
 #pragma once
 
 #include <algorithm>
@@ -10,8 +11,8 @@
 
 #include "numerics/format.h"
 
-// For the hottest loops. AVX2 alone fuses no operations, so both versions give the same bits.
-// Clang omits inline functions that only clones call, and ThreadSanitizer cannot load clones.
+// This marks the hottest loops. AVX2 alone fuses no operations, so both versions give the same
+// bits. Clang omits inline functions that only clones call, and ThreadSanitizer cannot load clones.
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define RIDGE_ALSO_AVX2 [[gnu::target_clones("avx2", "default")]]
 #else
@@ -31,7 +32,7 @@ enum class Rounding {
 
 std::string_view to_string(Rounding rounding);
 
-/// The power of two at or below a number's magnitude.
+/// Returns the power of two at or below a number's magnitude.
 inline double binade_of(double value) {
   constexpr uint64_t kExponentField = 0x7ffULL << 52;
   return std::bit_cast<double>(std::bit_cast<uint64_t>(value) & kExponentField);
@@ -47,7 +48,7 @@ class NumberLine {
         lowest_(format.is_exponent_only() ? smallest_normal_ : -largest_) {}
 
   double largest() const { return largest_; }
-  /// The distance between the two that `value` lies between.
+  /// Returns the distance between the two that `value` lies between.
   double step(double value) const {
     return std::max(binade_of(value), smallest_normal_) * epsilon_;
   }

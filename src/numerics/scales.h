@@ -11,7 +11,7 @@
 
 namespace ridge::numerics {
 
-/// The elements that share a scale.
+/// A quantised tensor is cut into blocks of this size, and the elements of a block share a scale.
 struct ScaleBlock {
   size_t rows = 1;
   size_t columns = 1;
@@ -22,23 +22,23 @@ struct ScaleBlock {
 /// What each element of a tensor is multiplied by to give the number that it stands for.
 class Scales {
  public:
-  /// None, which is one scale of 1.
+  /// A tensor without scales has one scale of 1.
   explicit Scales(const Tensor& tensor);
   /// `values` are in C order, one for each block.
   Scales(const Tensor& tensor, ScaleBlock block, const Tensor& values);
 
-  /// Null if there are none.
+  /// Returns null if there are none.
   const FloatFormat* format() const { return format_; }
-  /// "tensor", "row", "column" or "block 1x32".
+  /// Returns "tensor", "row", "column" or "block 1x32".
   std::string granularity() const;
   size_t block_size() const { return block_.rows * block_.columns; }
-  /// Whether dividing by them loses nothing.
+  /// Returns whether dividing by them loses nothing.
   bool are_powers_of_two() const { return are_powers_of_two_; }
 
-  /// The number of blocks, which are counted in C order.
+  /// Returns the number of blocks, which are counted in C order.
   size_t size() const { return down_ * across_; }
   double of_block(size_t block) const { return of_block(block / across_, block % across_); }
-  /// The first element of a block.
+  /// Returns the first element of a block.
   size_t corner(size_t block) const;
   /// The scales of the elements from `first` on.
   void read(size_t first, std::span<double> scales) const;
@@ -48,11 +48,11 @@ class Scales {
   void for_runs(size_t first, size_t count, const Visit& visit) const;
   size_t block_at(size_t down, size_t across) const { return down * across_ + across; }
 
-  // The ways in which a kernel may misread them.
+  // These give the scales as a kernel may misread them.
 
   Scales times(double factor) const;
   Scales inverted() const;
-  /// With the blocks turned by a right angle, the scales in Fortran order, or both.
+  /// Turns the blocks by a right angle, puts the scales in Fortran order, or does both.
   Scales turned(bool blocks, bool order) const;
 
  private:

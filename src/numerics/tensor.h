@@ -1,3 +1,4 @@
+// A Tensor decodes the packed elements of a dump into numbers.
 #pragma once
 
 #include <cstddef>
@@ -36,7 +37,7 @@ struct Tensor {
   /// Decodes the elements from `first` on, in C order.
   void read(size_t first, std::span<double> values) const;
   double at(size_t index) const;
-  /// "[3, 17]".
+  /// Returns "[3, 17]".
   std::string place(size_t index) const;
 };
 
@@ -44,7 +45,7 @@ struct Tensor {
 /// InputError if there is none.
 std::vector<Tensor> readings_of(const Dump& dump, const FloatFormat& format);
 
-/// The numbers of a dump that knows its format.
+/// Returns the numbers of a dump that knows its format.
 Tensor numbers_of(const Dump& dump);
 
 /// The elements that one task takes on: enough to hide the cost of sharing out the work.

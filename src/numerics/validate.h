@@ -5,7 +5,7 @@
 
 namespace ridge::numerics {
 
-/// Runs each check that the request has the tensors for, up to the first that fails.
+/// This validates tensors by each check that the request allows, up to the first that fails.
 Validation validate(const ValidationRequest& request);
 
 }  // namespace ridge::numerics

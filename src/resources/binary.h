@@ -1,3 +1,4 @@
+// These types hold the registers, LDS and scratch that a compiler gave to each kernel.
 #pragma once
 
 #include <compare>
@@ -10,14 +11,14 @@
 
 namespace ridge::resources {
 
-/// The architecture of a target: "gfx90a" for "gfx90a:xnack-".
+/// Returns the architecture of a target: "gfx90a" for "gfx90a:xnack-".
 inline std::string_view arch_of(std::string_view target) {
   return target.substr(0, target.find(':'));
 }
 
 /// What the compiler recorded of one kernel for one target. What it left out is kUnknown.
 struct CompiledKernel {
-  /// As the linker spells it.
+  /// This is the name as the linker spells it.
   std::string symbol;
   std::string target;
 
@@ -55,7 +56,7 @@ struct CompiledKernel {
 
 /// Device code that has no resources to read.
 struct UnreadCode {
-  /// Empty if it may be for any.
+  /// This is empty if the code may be for any target.
   std::string target;
   /// A noun phrase: "LLVM bitcode, which ...".
   std::string what;

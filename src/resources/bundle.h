@@ -9,14 +9,14 @@
 
 namespace ridge::resources {
 
-// Clang's containers of device code: offload bundles, plain or compressed, which HIP uses, and the
-// offload binaries of OpenMP.
+// These functions unpack Clang's containers of device code: offload bundles, plain or compressed,
+// which HIP uses, and the offload binaries of OpenMP.
 
 inline constexpr std::string_view kBundleMagic = "__CLANG_OFFLOAD_BUNDLE__";
 
 struct Bundle {
   Bytes bytes;
-  /// 0 unless it is compressed.
+  /// This is 0 unless the bundle is compressed.
   uint64_t decompressed_size = 0;
 };
 

@@ -1,3 +1,4 @@
+// These helpers read fields from untrusted binary files, and never read past their end.
 #pragma once
 
 #include <bit>

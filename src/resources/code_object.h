@@ -1,3 +1,4 @@
+// These functions read the kernels of a code object, which is an ELF file for an AMD GPU.
 #pragma once
 
 #include <string_view>
@@ -7,7 +8,7 @@
 
 namespace ridge::resources {
 
-/// "gfx90a:xnack-" for "hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-". Empty if it names no chip.
+/// Returns "gfx90a:xnack-" for "hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-". Empty if it names no chip.
 std::string_view target_in(std::string_view triple);
 
 /// Adds the kernels of an ELF file for an AMD GPU.

@@ -7,7 +7,7 @@
 
 namespace ridge::resources {
 
-/// An offload bundle that clang compressed with zlib or zstd, under a header of version 1, 2 or 3.
+/// This class unpacks an offload bundle that clang compressed with zlib or zstd (versions 1 to 3).
 class CompressedBundle {
  public:
   static bool starts(Bytes bytes);
@@ -15,7 +15,7 @@ class CompressedBundle {
   /// `bytes` may go on beyond it. Throws an InputError if it is damaged or too large.
   explicit CompressedBundle(Bytes bytes);
 
-  /// With its header.
+  /// The size includes the header.
   size_t size() const { return header_size_ + stream_.size(); }
   size_t decompressed_size() const { return decompressed_size_; }
   std::unique_ptr<char[]> decompress() const;

@@ -1,3 +1,4 @@
+// These functions read ELF files and static libraries that are already in memory.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +16,7 @@ namespace ridge::resources {
 bool is_elf(Bytes bytes);
 bool is_archive(Bytes bytes);
 
-/// The files in a static library.
+/// Returns the files in a static library.
 std::vector<Bytes> archive_members(Bytes archive);
 
 /// An ELF file in memory. Every fault in it is an InputError. The views that it gives out point
@@ -51,7 +52,7 @@ class ElfFile {
 
   /// Visits both the dynamic and the full table.
   void for_each_symbol(const std::function<void(const Symbol&)>& visit) const;
-  /// The first bytes of the object that a symbol names.
+  /// Returns the first bytes of the object that a symbol names.
   Bytes object(const Symbol& symbol, size_t size) const;
 
  private:

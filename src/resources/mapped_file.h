@@ -5,8 +5,8 @@
 
 namespace ridge::resources {
 
-/// A file's bytes, of which only those that are looked at are read. A GPU library has gigabytes of
-/// instructions around a few megabytes of metadata.
+/// This class maps a file, so that only the bytes looked at are read. A GPU library has gigabytes
+/// of instructions around a few megabytes of metadata.
 class MappedFile {
  public:
   /// Throws an InputError that gives the cause, but not the path.

@@ -8,7 +8,7 @@
 
 namespace ridge::resources {
 
-/// The note in which a code object describes its kernels.
+/// This holds the ELF note in which a code object describes its kernels.
 struct Metadata {
   /// "amdgcn-amd-amdhsa--gfx942". Assembly and code object version 3 may leave it out.
   std::string target;

@@ -22,11 +22,9 @@ constexpr std::string_view kRankPrefix = "rank_";
 /// All that its folder may hold in Ridge's format. What the user keeps beside them stays private.
 std::vector<std::string> file_names(const Recording& recording) {
   std::vector<std::string> names(import::kTimelineFiles.begin(), import::kTimelineFiles.end());
-  for (const std::string_view name :
-       {import::kManifestFile, import::kSysinfoFile, import::kRoofsFile, import::kDispatchesFile,
-        import::kPcSamplesFile}) {
-    names.emplace_back(name);
-  }
+  const auto others = {import::kManifestFile, import::kSysinfoFile, import::kRoofsFile,
+                       import::kDispatchesFile, import::kPcSamplesFile};
+  names.insert(names.end(), others.begin(), others.end());
   for (size_t i = 0; i < recording.passes.size(); ++i) names.push_back(import::pass_file_name(i));
   return names;
 }

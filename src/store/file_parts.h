@@ -11,12 +11,12 @@ namespace ridge::store {
 /// Files are stored in parts, so that their size has no limit and a server needs little memory.
 struct FilePart {
   std::string_view path;
-  /// From 0.
+  /// Parts are counted from 0.
   size_t number = 0;
   std::string_view content;
 };
 
-/// They point into the archive.
+/// The parts point into the archive.
 std::vector<FilePart> parts_of(const WorkloadArchive& archive, size_t part_bytes);
 
 /// Joins the parts that a server sends of an import, and trusts none of them.
@@ -24,7 +24,7 @@ class PartJoiner {
  public:
   explicit PartJoiner(const StoredImport& stored) : stored_(stored) {}
 
-  /// Takes them in the order of parts_of().
+  /// Takes the parts in the order of parts_of().
   void add(std::string_view path, std::string_view content);
   /// Throws unless the files have the digest with which they were stored.
   WorkloadArchive finish(std::string_view digest) &&;

@@ -1,3 +1,4 @@
+// These functions list the imports of a database, as a table or as JSON.
 #pragma once
 
 #include <string>

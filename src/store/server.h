@@ -1,3 +1,4 @@
+// These types say which database server to use, and keep its password out of messages.
 #pragma once
 
 #include <functional>
@@ -25,12 +26,12 @@ struct DatabaseServer {
 
   /// These throw a UsageError that repeats nothing of their arguments.
   static DatabaseServer at_url(std::string_view url);
-  /// What rocprof-compute means by -H and -P. An empty port is its default.
+  /// Returns what rocprof-compute means by -H and -P. An empty port is its default.
   static DatabaseServer at_host(std::string_view host, std::string_view port);
 };
 
-/// A message without any URL among `words` that could hold a password. A slip of the hand can give
-/// the server's URL to any command or flag, whose error would repeat it.
+/// Returns a message without any URL among `words` that could hold a password. A slip of the hand
+/// can give the server's URL to any command or flag, whose error would repeat it.
 std::string without_secret_urls(std::string message, std::span<char* const> words);
 
 }  // namespace ridge::store

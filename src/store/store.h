@@ -1,3 +1,4 @@
+// A Store keeps a team's workloads in a database, from which Grafana shows them.
 #pragma once
 
 #include <cstdint>
@@ -27,11 +28,11 @@ struct StoredImport {
     int64_t dispatches = 0;
   };
 
-  /// As --export and --remove take it.
+  /// This is the name as --export and --remove take it.
   std::string workload;
   std::optional<Details> details;
 
-  /// "import 7 of vcopy/MI300X (team asw)".
+  /// Returns "import 7 of vcopy/MI300X (team asw)".
   std::string label() const;
 };
 RIDGE_DESCRIBE(StoredImport::Details, id, team, imported_at, imported_by, gpu, kernels, dispatches);
@@ -63,7 +64,7 @@ struct ImportRequest {
   bool overwrite = false;
 
   const session::Workload& workload() const { return session[index]; }
-  /// The user's choice, else what its folder says: "vcopy/MI300X".
+  /// Returns the user's choice, else what its folder says: "vcopy/MI300X".
   std::string workload_name() const;
 };
 
@@ -80,9 +81,9 @@ class Store {
 
   virtual ~Store() = default;
 
-  /// Readers see all of it or none.
+  /// Readers see all of an import or none of it.
   virtual ImportOutcome add(const ImportRequest& request) = 0;
-  /// By team and workload, and then the oldest first.
+  /// Lists imports by team and workload, and then the oldest first.
   virtual std::vector<StoredImport> list(const ImportFilter& filter) = 0;
   /// These take what list() gave.
   virtual void remove(const std::vector<StoredImport>& imports) = 0;

@@ -10,7 +10,7 @@
 
 namespace ridge::inline base {
 
-/// The content of a file, decompressed if its name ends in .gz or .zst.
+/// A source streams the content of a file, and decompresses it if its name ends in .gz or .zst.
 class ByteSource {
  public:
   static std::unique_ptr<ByteSource> open(const fs::path& path);
@@ -21,23 +21,23 @@ class ByteSource {
 
   /// Fills `buffer`, unless the content ends first.
   virtual size_t read(std::span<char> buffer) { return file_.read(buffer); }
-  /// Whether the content ended in the middle of a compressed stream.
+  /// Returns whether the content ended in the middle of a compressed stream.
   virtual bool cut_short() const { return false; }
 
-  /// The file's own bytes consumed so far.
+  /// Returns the file's own bytes consumed so far.
   uint64_t position() const { return file_.bytes_read(); }
 
  protected:
   File file_;
 };
 
-/// A file's name without a final .gz or .zst.
+/// Returns a file's name without a final .gz or .zst.
 std::string uncompressed_name(const fs::path& path);
 
 /// Compresses `content` into one checksummed zstd frame. Frames may be concatenated.
 std::string zstd_frame(std::string_view content);
 
-/// For readers that know no zstd, such as browsers.
+/// Compresses `content` for readers that know no zstd, such as browsers.
 std::string gzip(std::string_view content);
 
 }  // namespace ridge::inline base

@@ -6,7 +6,7 @@
 
 namespace ridge::inline base {
 
-/// Owns a file descriptor, or none if the call that should have given one failed.
+/// This class owns a file descriptor, or none if the call that should have given one failed.
 class Descriptor {
  public:
   explicit Descriptor(int number = -1) : number_(number) {}

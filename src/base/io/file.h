@@ -13,7 +13,7 @@ namespace ridge::inline base {
 
 namespace fs = std::filesystem;
 
-/// An open file whose every failure is an InputError that names it.
+/// This class reads or writes a file, and turns every failure into an InputError that names it.
 class File {
  public:
   static File open(const fs::path& path);
@@ -43,11 +43,11 @@ class File {
   uint64_t bytes_read_ = 0;
 };
 
-/// The whole of a small file. Refuses one of more than 64 MiB.
+/// Reads the whole of a small file. Refuses one of more than 64 MiB.
 std::string read_file(const fs::path& path);
 void write_file(const fs::path& path, std::string_view content);
 
-/// What a folder holds, in natural order, without hidden entries.
+/// Returns what a folder holds, in natural order, without hidden entries.
 std::vector<fs::path> list_folder(const fs::path& folder);
 
 }  // namespace ridge::inline base

@@ -1,3 +1,4 @@
+// These classes build output out of sight, so that it appears whole or not at all.
 #pragma once
 
 #include <cerrno>
@@ -11,7 +12,7 @@
 
 namespace ridge::inline base {
 
-/// Starts the name of a Stage.
+/// The name of every Stage starts with this.
 inline constexpr std::string_view kStagePrefix = ".ridge-";
 
 /// Makes a folder and those above it, and in the end removes those that were new and stayed empty.
@@ -26,11 +27,11 @@ class NewFolders {
 
   DeferredInterrupts interrupts_;
   fs::path folder_;
-  /// The innermost that was there before.
+  /// This is the innermost folder that was there before.
   fs::path existing_;
 };
 
-/// A hidden folder in which output is built.
+/// A stage is a hidden folder in which output is built.
 struct Stage : TemporaryFolder {
   /// Failures name `target`.
   Stage(const fs::path& parent, const fs::path& target);
@@ -45,7 +46,7 @@ class StagedOutput {
   /// Where the file system allows, the file has no name yet, and so not even a kill leaves it
   /// behind.
   File create();
-  /// For a library that must open the file itself. It does not exist yet.
+  /// Returns a path for a library that must open the file itself. The file does not exist yet.
   fs::path path();
   void commit();
 
@@ -62,7 +63,7 @@ void inherit_permissions(const fs::path& staged, const fs::path& target);
 
 void move_into_place(const fs::path& staged, const fs::path& target);
 
-/// An absolute path with no link in it and no slash at its end.
+/// Returns an absolute path with no link in it and no slash at its end.
 fs::path resolved(const fs::path& path);
 
 [[noreturn]] void fail_to_write(const fs::path& target,
@@ -71,7 +72,7 @@ fs::path resolved(const fs::path& path);
 /// Throws an InputError if a StagedOutput could not be made, so that no long work is done in vain.
 void check_writable(const fs::path& target);
 
-/// A message with the paths of staged files changed to those of their targets.
+/// Returns a message with the paths of staged files changed to those of their targets.
 std::string without_stages(std::string message);
 
 }  // namespace ridge::inline base

@@ -8,8 +8,8 @@
 
 namespace ridge::inline base {
 
-/// A private folder that is removed with all it holds, also after an interrupt. If its process is
-/// killed, the next one that makes such a folder in the same place removes it.
+/// This class makes a private folder and removes it with all it holds, also after an interrupt. If
+/// its process is killed, the next one that makes such a folder in the same place removes it.
 class TemporaryFolder {
  public:
   /// Its name is `prefix` and six random characters. Throws a std::system_error.
@@ -18,7 +18,7 @@ class TemporaryFolder {
 
   const fs::path& path() const { return path_; }
 
-  /// Removes those of this user whose processes are gone.
+  /// Removes this user's temporary folders whose processes are gone.
   static void sweep(const fs::path& parent, std::string_view prefix);
 
  private:

@@ -2,10 +2,10 @@
 
 namespace ridge::inline base {
 
-// An interrupt is a signal that asks a program to end: Ctrl-C, Ctrl-\, SIGTERM or a hang-up.
+// These let Ridge clean up before an interrupt (Ctrl-C, Ctrl-\, SIGTERM or a hang-up) ends it.
 
 /// While one lives, an interrupt does not end the program but makes stop_if_interrupted throw, so
-/// that destructors can remove unfinished output. For the main thread only.
+/// that destructors can remove unfinished output. Only the main thread may make one.
 class DeferredInterrupts {
  public:
   DeferredInterrupts();
@@ -27,7 +27,7 @@ class HeldInterrupts {
 
 void stop_if_interrupted();
 
-/// The signal of the latest interrupt that was not yet taken, or 0.
+/// Returns the signal of the latest interrupt that was not yet taken, or 0.
 int take_interrupt();
 
 /// Makes a write to a closed pipe, or past the limit on a file's size, fail as any other does. By

@@ -1,3 +1,4 @@
+// These functions run another program, pass interrupts on to it, and tell how it ended.
 #pragma once
 
 #include <map>
@@ -21,11 +22,11 @@ struct Command {
 
 /// How a command ended.
 struct Ending {
-  /// Such as "./app failed with status 7". Empty if it ran undisturbed, and ended with status 0.
+  /// This reads like "./app failed with status 7". It is empty after an undisturbed success.
   std::string failure;
   /// This process was asked to end, and so was the command, whatever its status then was.
   bool interrupted = false;
-  /// The signal that killed it otherwise, or 0.
+  /// This is the signal that killed a command that was not interrupted, or 0.
   int signal = 0;
 
   bool is_success() const { return failure.empty(); }

@@ -6,13 +6,13 @@
 
 namespace ridge::inline base {
 
-/// The living descendants of this process that are in its process group: those that Ctrl-C reaches.
+/// This lists the processes that Ctrl-C reaches: our living descendants in our process group.
 std::vector<pid_t> group_descendants();
 
 bool ignores_signal(pid_t process, int signal);
 
-/// An idle child that tells a signal to the whole process group from one to this process alone,
-/// which look the same from inside.
+/// A witness is an idle child process. It shows whether a signal went to the whole process group or
+/// to this process alone, which look the same from inside.
 class GroupWitness {
  public:
   GroupWitness();
@@ -20,7 +20,7 @@ class GroupWitness {
   GroupWitness(const GroupWitness&) = delete;
   GroupWitness& operator=(const GroupWitness&) = delete;
 
-  /// Whether the group has been sent this signal since the witness was made.
+  /// Returns whether the group has been sent this signal since the witness was made.
   bool saw(int signal) const;
 
  private:

@@ -1,3 +1,4 @@
+// These functions read the text or the number in one cell of a CSV file.
 #pragma once
 
 #include <bit>
@@ -9,31 +10,31 @@
 
 namespace ridge::import {
 
-/// A cell without surrounding space and quotes. Quotes inside it are still doubled.
+/// Returns a cell without surrounding space and quotes. Quotes inside it are still doubled.
 std::string_view unquoted(std::string_view cell);
 
-/// Whether it has nothing but digits, if anything.
+/// Returns whether the text is empty or all digits.
 bool is_digits(std::string_view text);
 
-/// A cell's text as its writer meant it.
+/// Returns a cell's text as its writer meant it.
 std::string cell_text(std::string_view cell);
 
-/// A cell's number. Files that commas do not separate may have decimal commas, and in those a
+/// Reads a cell's number. Files that commas do not separate may have decimal commas, and in those a
 /// number like 16.384 is refused, because it could be either of two.
 std::optional<double> cell_number(std::string_view cell, char separator);
 
-/// As cell_number, but nothing if a spreadsheet has left only a few digits, as in 1.23E+11.
+/// Works like cell_number, but refuses what a spreadsheet cut to a few digits, as in 1.23E+11.
 std::optional<double> cell_unrounded_number(std::string_view cell, char separator);
 
-/// A whole number that is not negative, however it is written.
+/// Returns a whole number that is not negative, however it is written.
 std::optional<int64_t> cell_whole_number(std::string_view cell, char separator);
 
-/// A time in nanoseconds, which needs more digits than a double has. Nothing if a spreadsheet has
-/// rounded digits away, as in 8.1097E+14.
+/// Returns a time in nanoseconds, which needs more digits than a double has. Nothing if a
+/// spreadsheet has rounded digits away, as in 8.1097E+14.
 std::optional<long double> cell_timestamp(std::string_view cell, char separator);
 
-/// The common case of cell_number, fast: up to 15 digits, perhaps followed by ".0". Reads up to
-/// 16 bytes before the cell's end, which CsvReader's blocks allow. Returns -1 for any other cell.
+/// Reads the common case fast: up to 15 digits, perhaps followed by ".0". Reads up to 16 bytes
+/// before the cell's end, which CsvReader's blocks allow. Returns -1 for any other cell.
 inline int64_t plain_count(std::string_view cell) {
   static_assert(std::endian::native == std::endian::little);
   constexpr uint64_t kZeros = 0x3030303030303030;
@@ -61,14 +62,14 @@ inline int64_t plain_count(std::string_view cell) {
   return faults == 0 ? static_cast<int64_t>(value) : -1;
 }
 
-/// As cell_whole_number, but fast, for a cell of one of CsvReader's blocks.
+/// Works like cell_whole_number, but faster, for a cell of one of CsvReader's blocks.
 inline std::optional<int64_t> cell_count(std::string_view cell, char separator) {
   if (cell.size() == 1 && cell[0] >= '0' && cell[0] <= '9') return cell[0] - '0';
   if (const int64_t count = plain_count(cell); count >= 0) return count;
   return cell_whole_number(cell, separator);
 }
 
-/// As plain_count, for up to 18 digits: a timestamp has 16 after 12 days of uptime.
+/// Works like plain_count, for up to 18 digits: a timestamp has 16 after 12 days of uptime.
 inline int64_t plain_long_count(std::string_view cell) {
   constexpr size_t kLowDigits = 9;
   if (cell.size() <= kLowDigits || cell.ends_with(".0")) return plain_count(cell);

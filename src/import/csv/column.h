@@ -10,16 +10,15 @@
 
 namespace ridge::import {
 
-/// A column that is found by name, and read in a block's current row.
+/// This class finds a column of a CSV file by name, and reads its cell in a block's current row.
 class CsvColumn {
  public:
-  /// The first of these names that the header has. Without one, every cell is empty.
+  /// Takes the first of these names that the header has. Without one, every cell is empty.
   CsvColumn(const CsvReader& reader, std::initializer_list<std::string_view> names)
       : index_(reader.find_column(names)) {}
   /// Throws an InputError if the header lacks this name.
   static CsvColumn required(const CsvReader& reader, std::string_view name) {
-    reader.required_column(name);
-    return {reader, {name}};
+    return CsvColumn(reader.required_column(name));
   }
 
   bool exists() const { return index_.has_value(); }
@@ -30,6 +29,8 @@ class CsvColumn {
   int64_t timestamp(const CsvReader::Block& row) const;
 
  private:
+  explicit CsvColumn(size_t index) : index_(index) {}
+
   std::optional<size_t> index_;
 };
 

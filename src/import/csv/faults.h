@@ -9,7 +9,7 @@
 
 namespace ridge::import {
 
-/// The rows and cells of a CSV file that could not be used. Reading goes on without them.
+/// This class collects the unusable rows and cells of a CSV file, so that reading can go on.
 class CsvFaults {
  public:
   void add_row(size_t row, std::string_view problem);

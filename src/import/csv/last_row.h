@@ -6,10 +6,10 @@
 
 namespace ridge::import {
 
-/// The last row of a file that does not end with a line break. A full disk or a broken copy leaves
-/// such files, but so do editors and spreadsheets.
+/// This tells whether a file's last row, if no line break ends it, was cut. A full disk or a broken
+/// copy leaves such rows, but so do editors and spreadsheets.
 struct OpenRow {
-  /// With the line break that it lacks.
+  /// This includes the line break that it lacks.
   std::string_view text;
   /// Whether it is plainly the beginning of a longer row. A count that lost digits is not plain.
   bool is_cut = false;

@@ -16,19 +16,19 @@
 
 namespace ridge::import {
 
-/// Streams a CSV file, plain or compressed, as people save it: with any of the usual separators and
-/// line ends, a byte order mark, lines above the header, empty rows, and names in any case.
+/// This class streams a CSV file, plain or compressed, as people save it: with any usual separators
+/// and line ends, a byte order mark, lines above the header, empty rows, and names in any case.
 class CsvReader {
  public:
   /// The header is the first row that has a column of one of these names.
   CsvReader(const fs::path& path, std::initializer_list<std::string_view> telltale_columns);
 
-  /// The file's name without its folder, for notes.
+  /// Returns the file's name without its folder, for notes.
   const std::string& name() const { return name_; }
   const std::vector<std::string>& header() const { return header_; }
   char separator() const { return separator_; }
 
-  /// The column of the first of these names that the header has.
+  /// Returns the column of the first of these names that the header has.
   std::optional<size_t> find_column(std::span<const std::string_view> names) const;
   std::optional<size_t> find_column(std::initializer_list<std::string_view> names) const {
     return find_column(std::span(names.begin(), names.size()));
@@ -36,7 +36,7 @@ class CsvReader {
   /// Throws an InputError if the header lacks the column.
   size_t required_column(std::string_view name) const;
 
-  /// Some whole rows of the file.
+  /// A block holds some whole rows of the file.
   class Block : public RowSplitter {
    public:
     Block(std::string_view text, char separator, size_t columns)
@@ -67,20 +67,20 @@ class CsvReader {
     });
   }
 
-  /// During a Store: the bytes of the file itself that its block stands for.
+  /// Called during a Store, this returns how many of the file's own bytes its block stands for.
   uint64_t block_file_bytes() const { return block_file_bytes_; }
 
-  /// After read(): the last row, if it looks whole but has no line break after it.
+  /// Called after read(), this returns the last row if it looks whole but lacks a line break.
   std::optional<Block> open_row() const;
 
-  /// All rows of a small file as text. Throws an InputError unless all are whole.
+  /// Returns all rows of a small file as text. Throws an InputError unless all are whole.
   std::vector<std::vector<std::string>> read_small();
 
  private:
   struct Chunk;
 
   Chunk next_chunk();
-  /// A chunk below the header, without thousands separators or a last row that was cut.
+  /// Returns a chunk below the header, without thousands separators or a last row that was cut.
   Chunk next_rows();
   void find_header(std::span<const std::string_view> telltale_columns);
 

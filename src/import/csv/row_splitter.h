@@ -1,3 +1,4 @@
+// This scanner finds the rows and cells of CSV text, and sets the speed of reading large tables.
 #pragma once
 
 #include <bit>
@@ -43,13 +44,13 @@ class RowSplitter {
   std::string_view operator[](size_t cell) const {
     return {row_ + starts_[cell], starts_[cell + 1] - starts_[cell] - 1};
   }
-  /// The current row, with its line break.
+  /// Returns the current row, with its line break.
   std::string_view row() const { return {row_, rest_.data()}; }
   /// Rows so far, empty ones too, so also the current row's number from 1.
   size_t rows_passed() const { return rows_passed_; }
   char separator() const { return separator_; }
 
-  /// The text after the current row, for a caller that can recognise a row faster than next().
+  /// Returns the text after the current row, for a caller that knows rows faster than next().
   std::string_view rest() const { return rest_; }
   void skip_row(size_t bytes) {
     rest_.remove_prefix(bytes);
@@ -69,7 +70,7 @@ class RowSplitter {
   size_t rows_passed_ = 0;
 };
 
-/// The bytes before the first separator or line break of padded `text`, whatever quotes it has.
+/// Counts the bytes before the first separator or line break of padded `text`, ignoring quotes.
 inline size_t cell_length(std::string_view text, char separator) {
   for (size_t offset = 0; offset < text.size(); offset += kScanBytes) {
     const char* bytes = text.data() + offset;
@@ -80,7 +81,7 @@ inline size_t cell_length(std::string_view text, char separator) {
   return text.size();
 }
 
-/// The length of the whole rows at the start of `text`. A line break in quotes ends no row.
+/// Returns the length of the whole rows at the start of `text`. A line break in quotes ends no row.
 size_t whole_rows_length(std::string_view text);
 
 }  // namespace ridge::import

@@ -170,10 +170,6 @@ size_t parse_block(std::string_view block, boost::json::basic_parser<Walker>& pa
   return used;
 }
 
-bool is_blank(std::string_view text) {
-  return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
-}
-
 }  // namespace
 
 JsonPath& JsonPath::operator[](std::string_view key) {
@@ -202,7 +198,8 @@ bool read_json(const fs::path& path, const JsonPath& root,
   for_each_block(*source, [&](std::string_view block, uint64_t position) {
     ErrorCode error;
     const size_t used = parse_block(block, parser, skimmer, error);
-    if (!error && !is_blank(block.substr(used))) error = boost::json::error::extra_data;
+    const bool has_more = block.find_first_not_of(" \t\r\n", used) != std::string_view::npos;
+    if (!error && has_more) error = boost::json::error::extra_data;
     if (error) {
       throw InputError("{} is damaged: at byte {} it is not JSON that can be read ({})",
                        path.native(), offset + used, error.message());

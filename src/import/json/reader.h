@@ -1,3 +1,4 @@
+// This reader streams a JSON file of any size, and hands chosen values to callbacks.
 #pragma once
 
 #include <cstdint>
@@ -10,20 +11,20 @@
 
 namespace ridge::import {
 
-/// A place in a JSON document, and what to do with what is found there. Arrays are not a step of
-/// the way: root["a"]["b"] is the member b of a, or of each element of a.
+/// A path is a place in a document, and says what to do with what is found there. Arrays are not a
+/// step of the way: root["a"]["b"] is the member b of a, or of each element of a.
 class JsonPath {
  public:
   /// The place one member down. The reference stays valid as long as this path does.
   JsonPath& operator[](std::string_view key);
-  /// Null unless operator[] was called for this key.
+  /// Returns null unless operator[] was called for this key.
   const JsonPath* find(std::string_view key) const;
 
   /// Gets a string's content, or any other scalar as it is spelt, so that no digit is lost.
   std::function<void(std::string_view text)> on_value;
   /// Gets the scalar members that have no path of their own.
   std::function<void(std::string_view key, std::string_view text)> on_other_member;
-  /// Called at the end of each object.
+  /// This is called at the end of each object.
   std::function<void()> on_object;
   /// Says that these objects are the elements of a long array, and much alike. It only adds speed.
   bool is_frequent = false;

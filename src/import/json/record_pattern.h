@@ -9,9 +9,8 @@
 
 namespace ridge::import {
 
-/// The text that an element of an array shares with others: all but its numbers and strings.
-/// Comparing elements with that pays: with Boost.JSON's parser alone, analysing the benchmark's
-/// JSON takes 1.3 to 1.4 times as long. simdjson would need the whole document in memory.
+/// A pattern is the text that the elements of an array share: all but their numbers and strings.
+/// Comparing elements with it is faster than parsing them; docs/performance.md has the figures.
 class RecordPattern {
  public:
   /// `text` is valid JSON from the end of one element at `path` to the end of another. Gives

@@ -10,10 +10,10 @@ namespace ridge::import {
 
 inline constexpr std::string_view kRankRecordFile = "ridge_rank.csv";
 
-/// Ties a rank's workload to its launch: one start of the whole job, as by mpirun. The ranks write
-/// without knowing of each other, and launchers have no id in common.
+/// This record ties a rank's workload to its launch: one start of the whole job, as by mpirun. The
+/// ranks write without knowing of each other, and launchers have no id in common.
 struct RankRecord {
-  /// Of the launch; 0 if unknown.
+  /// The launch had so many ranks. It is 0 if that is unknown.
   int64_t ranks = 0;
   /// When the rank's profile began and was written, in nanoseconds since 1970.
   int64_t began_ns = 0;
@@ -21,7 +21,7 @@ struct RankRecord {
   /// How many later launches have set out to replace the workload.
   int64_t later_launches = 0;
 
-  /// All zeros for a workload that has none. Throws an InputError if the file is damaged.
+  /// Returns zeros for a workload without a record. Throws an InputError if the file is damaged.
   static RankRecord read(const fs::path& workload);
   std::string to_csv() const;
 };

@@ -9,15 +9,15 @@
 
 namespace ridge::import {
 
-// Ridge's own workload format, which docs/formats.md describes.
+// These functions read Ridge's own workload format, which docs/formats.md describes.
 
 inline constexpr std::string_view kManifestFile = "manifest.json";
 inline constexpr std::string_view kDispatchesFile = "dispatches.csv.zst";
 
-/// The file of the pass with this index.
+/// Returns the file of the pass with this index.
 std::string pass_file_name(size_t pass);
 
-/// All of a recording that its tables and sysinfo.csv do not hold.
+/// Returns all of a recording that its tables and sysinfo.csv do not hold.
 std::string manifest_text(const Recording& recording);
 
 /// Tells Ridge's manifest from any other program's file of that name.

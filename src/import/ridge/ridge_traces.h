@@ -9,7 +9,7 @@
 
 namespace ridge::import {
 
-// The tables of a Ridge workload that hold its timeline and its PC samples.
+// These functions read the tables of a Ridge workload that hold its timeline and its PC samples.
 
 inline constexpr std::string_view kKernelsFile = "kernels.csv.zst";
 inline constexpr std::string_view kCopiesFile = "copies.csv.zst";
@@ -31,7 +31,7 @@ struct TimelineSize {
 Timeline read_timeline(const fs::path& folder, const TimelineSize& size,
                        const std::vector<Dispatch>& dispatches, ReadMonitor& monitor);
 
-/// `samples` is their number in all.
+/// `samples` is the total that the manifest promises.
 PcSamples read_pc_samples(const fs::path& folder, int64_t samples, ReadMonitor& monitor);
 
 int64_t count_pc_samples(const PcSamples& samples);

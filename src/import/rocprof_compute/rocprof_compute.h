@@ -1,3 +1,4 @@
+// These functions recognise and read the workload folders of rocprof-compute and Omniperf.
 #pragma once
 
 #include "base/io/file.h"
@@ -6,10 +7,10 @@
 
 namespace ridge::import {
 
-/// Whether a file of this name holds counters of a rocprof-compute or Omniperf workload.
+/// Returns whether a file of this name holds counters of a rocprof-compute or Omniperf workload.
 bool is_rocprof_compute_file(const fs::path& file);
 
-/// Whether it is of the run in which rocprof-compute sampled program counters.
+/// Returns whether the file is of the run in which rocprof-compute sampled program counters.
 bool is_rocprof_compute_sample_file(const fs::path& file);
 
 /// Reads a workload folder of any release. docs/formats.md lists the layouts.

@@ -1,3 +1,4 @@
+// These functions read and write the files that describe a workload's GPU and its roofs.
 #pragma once
 
 #include <optional>
@@ -19,12 +20,12 @@ Device read_device(const fs::path& folder, Notes& notes);
 /// Writes both files as rocprof-compute does.
 void write_device(const Device& device, const fs::path& folder);
 
-/// The fact that a column of sysinfo.csv holds, in any release's spelling, or that is itself meant.
+/// Finds the fact that is meant by a column of any release's sysinfo.csv, or by a fact's own name.
 std::optional<std::string_view> fact_in_column(std::string_view column);
 
 std::vector<std::string> fact_columns();
 
-/// Today's column for a fact, or the fact's own name if sysinfo.csv has none for it.
+/// Returns today's column for a fact, or the fact's own name if sysinfo.csv has none for it.
 std::string_view column_of_fact(std::string_view fact);
 
 /// Sets what a column of sysinfo.csv describes. A fact that is not a positive number is removed.

@@ -1,3 +1,4 @@
+// These functions read one output file of rocprofv3, in any of its formats, into a RawFile.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +28,7 @@ struct RawFile {
   std::optional<Run> trace;
 };
 
-/// For a file that ends too early. Throws an InputError if no dispatch came before that.
+/// Notes that a file ends too early. Throws an InputError if no dispatch came before that.
 void note_cut_short(RawFile& file, const fs::path& path);
 
 bool is_cut_short(const RawFile& file);
@@ -37,7 +38,7 @@ bool is_cut_short(const RawFile& file);
 Device device_from_agent(const std::function<std::string(std::string_view name)>& property,
                          std::string source);
 
-/// PREFIX_agent_info.csv.
+/// Reads PREFIX_agent_info.csv.
 Agents read_agent_info(const fs::path& path);
 
 /// Reads PREFIX_results.json, plain or compressed. Another program's JSON gives an empty result.

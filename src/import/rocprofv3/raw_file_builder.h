@@ -1,3 +1,4 @@
+// The readers of rocprofv3's JSON and rocpd files collect their records with this builder.
 #pragma once
 
 #include <cstdint>
@@ -43,7 +44,7 @@ class RawFileBuilder {
 
   RawFileBuilder(const fs::path& path, const ReadContext& context);
 
-  /// `number` is the one that users see.
+  /// `agent` is the file's id for the GPU, and `number` is the one that users see.
   void add_gpu(int64_t agent, int64_t number, Device device);
   CounterSlot counter(std::string_view name);
 
@@ -54,7 +55,7 @@ class RawFileBuilder {
   bool has_counters() const { return has_counters_; }
 
   DispatchRecord describe(const RawDispatch& dispatch, const KernelSymbol& kernel) const;
-  /// The number that users see, or kUnknown if the agent is no GPU.
+  /// Returns the number that users see, or kUnknown if the agent is no GPU.
   int64_t gpu_number(int64_t agent) const;
 
   /// Tells the monitor that the file has been read up to here.

@@ -9,19 +9,19 @@
 
 namespace ridge::import {
 
-/// What the records of one process in rocprofv3's JSON refer to.
+/// The readers of counters and of traces in rocprofv3's JSON share this state and these functions.
 struct JsonProcess {
   int64_t id = 0;
   std::unordered_map<int64_t, KernelSymbol> kernels;
 };
 
-// Each of these has the values at a path stored in a field, which must outlive the reading.
+// Each of these stores the values at a path in a field, which must outlive the reading.
 
 void store_integer(JsonPath& path, int64_t& field);
 void store_text(JsonPath& path, std::string& field);
 /// A handle may use all 64 bits. Only equality matters, so it may come out negative.
 void store_handle(JsonPath& path, int64_t& field);
-/// The part that counter records and the records of a kernel trace have in common.
+/// Stores the part that counter records and the records of a kernel trace have in common.
 void store_dispatch(JsonPath& path, RawDispatch& dispatch);
 
 }  // namespace ridge::import

@@ -1,3 +1,4 @@
+// The readers of counters and of traces use these to decode the rows of a rocpd database.
 #pragma once
 
 #include <map>
@@ -16,7 +17,7 @@ inline constexpr const char* kKernelSymbols =
     "SELECT guid, id, display_name, arch_vgpr_count, accum_vgpr_count, sgpr_count "
     "FROM rocpd_info_kernel_symbol";
 
-/// What to add to the pids of a process, by its guid. A merged database may hold processes of
+/// Returns what to add to each process's pid, by guid. A merged database may hold processes of
 /// several machines or containers, whose pids are equal.
 inline StringMap<int64_t> read_pid_offsets(const Database& database) {
   constexpr const char* kProcesses = "SELECT guid, pid FROM rocpd_info_process";

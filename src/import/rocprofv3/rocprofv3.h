@@ -1,3 +1,4 @@
+// These functions turn a folder of rocprofv3's raw output into recordings.
 #pragma once
 
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace ridge::import {
 
-/// Whether this is one of the folders in which one call of rocprofv3 puts each pass: "pmc_2".
+/// Returns whether this is a folder in which rocprofv3 puts one pass, such as "pmc_2".
 bool is_pass_folder(const fs::path& folder);
 
 /// Reads the raw files of one folder, and of the pass folders in it. Files with different prefixes
@@ -29,7 +30,7 @@ struct Execution {
 /// Reads files that are known to be of one execution, whose run gets this role. It has a timeline
 /// only as a kTiming run without counters or PC samples.
 Execution read_rocprofv3_execution(const std::vector<fs::path>& files, Run::Role role);
-/// The same for all files in and below a folder, which need not exist.
+/// Does the same for all files in and below a folder, which need not exist.
 Execution read_rocprofv3_execution(const fs::path& folder, Run::Role role);
 
 }  // namespace ridge::import

@@ -82,13 +82,6 @@ void take_what_is_lacking(RawFile& to, RawFile from) {
 
 bool is_sample_table(const fs::path& file) { return ending_of(file).starts_with("pc_sampling"); }
 
-/// The agent file of a prefix, or else one without a prefix.
-fs::path find_agent_info(const fs::path& folder, const std::string& prefix) {
-  constexpr std::string_view kEnding = "agent_info.csv";
-  const fs::path own = find_table(folder, prefix, kEnding);
-  return own.empty() ? find_table(folder, "", kEnding) : own;
-}
-
 }  // namespace
 
 bool is_rocprofv3_file(const fs::path& file) { return !ending_of(file).empty(); }
@@ -167,7 +160,8 @@ RawFile ProcessOutput::read(const ReadContext& context) const {
     take_what_is_lacking(content, read_perfetto_trace(perfetto_, context.monitor));
   }
   if (content.agents.empty() && (content.trace || !content.runs.empty())) {
-    const fs::path agents = find_agent_info(folder_, prefix_);
+    fs::path agents = find_table(folder_, prefix_, "agent_info.csv");
+    if (agents.empty()) agents = find_table(folder_, "", "agent_info.csv");
     if (!agents.empty()) content.agents = read_agent_info(agents);
   }
   if (content.trace && !content.runs.empty() &&

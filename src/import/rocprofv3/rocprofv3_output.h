@@ -1,3 +1,4 @@
+// This class finds the files that rocprofv3 wrote for one process, and reads the best of them.
 #pragma once
 
 #include <string>
@@ -9,7 +10,7 @@
 
 namespace ridge::import {
 
-/// Whether rocprofv3 may have left counters, a trace or PC samples in a file of this name.
+/// Returns whether rocprofv3 may have left counters, a trace or PC samples in a file of this name.
 bool is_rocprofv3_file(const fs::path& file);
 
 /// The files that rocprofv3 wrote under one prefix, so for one process, in any of its formats.
@@ -17,17 +18,17 @@ class ProcessOutput {
  public:
   /// Sorts files by folder and prefix, in natural order.
   static std::vector<ProcessOutput> group(const std::vector<fs::path>& files);
-  /// A file that the user names, whatever its name. A table comes with the others of its prefix.
+  /// Takes a file that the user names, whatever its name. A table brings the others of its prefix.
   static ProcessOutput around(const fs::path& file);
 
   const fs::path& folder() const { return folder_; }
-  /// "decode" for "decode_counter_collection.csv".
+  /// Returns "decode" for "decode_counter_collection.csv".
   const std::string& prefix() const { return prefix_; }
-  /// The files that will be read, as far as their names tell.
+  /// Returns the files that will be read, as far as their names tell.
   std::vector<fs::path> likely_files() const;
 
-  /// The counters of the best format that has any, and likewise the trace. If both are of one
-  /// execution, the trace only completes the counters' run. A trace without dispatches is dropped.
+  /// Reads counters and trace, each from the best format that has it. If both are of one execution,
+  /// the trace only completes the counters' run. A trace without dispatches is dropped.
   RawFile read(const ReadContext& context) const;
 
  private:

@@ -7,7 +7,7 @@
 
 namespace ridge::import {
 
-/// What rocprofv3 wrote under one prefix.
+/// This holds what rocprofv3 wrote under one prefix. group_runs sorts many into recordings.
 struct PrefixContent {
   std::string prefix;
   /// The pass folder that holds it, or empty.

@@ -10,13 +10,13 @@
 
 namespace ridge::import {
 
-/// Chooses each dispatch's time: a timing run's, or else the median over the runs that counted it.
+/// This class chooses each dispatch's time: a timing run's, or else the counting runs' median.
 class DispatchTimes {
  public:
   /// `dispatches` has the recording's index for each row of the table, or kNoRow.
   void add(const Run& run, const SampleTable& table, const std::vector<uint32_t>& dispatches,
            Recording& recording);
-  /// After the last run. Notes the dispatches that are left without a time.
+  /// Call this after the last run. It notes the dispatches that are left without a time.
   void settle(Recording& recording);
 
  private:

@@ -4,8 +4,8 @@
 
 namespace ridge::import {
 
-/// Adds rows to the pass with the same counters, or else adds the pass. Leaves out rows whose
-/// dispatch is kNoRow or has these counters already.
+/// This adds a pass to a recording, or its rows to a pass with the same counters. It leaves out
+/// rows whose dispatch is kNoRow or has these counters already.
 void merge_pass(Pass pass, Recording& recording);
 
 }  // namespace ridge::import

@@ -7,8 +7,8 @@
 
 namespace ridge::import {
 
-/// Joins runs of one application into a Recording. Dispatches are matched by identity (kernel, GPU,
-/// grid, workgroup and occurrence), never by their position in a file.
+/// This joins the runs of an application into a Recording. It matches dispatches by identity
+/// (kernel, GPU, grid, workgroup and occurrence), never by their position in a file.
 Recording build_recording(Device device, std::vector<Run> runs);
 
 /// What two runs' launches must have in common to be the same, beside GPU and occurrence.
@@ -18,8 +18,8 @@ enum class JoinBy {
   kKernel,
 };
 
-/// The counters of one more run, in passes over the recording's dispatches. Launches that it does
-/// not have are left out, and `notes` says so.
+/// Returns the counters of one more run, in passes over the recording's dispatches. Launches that
+/// it does not have are left out, and `notes` says so.
 std::vector<Pass> match_run(const Recording& recording, Run run, JoinBy join_by, Notes& notes);
 
 }  // namespace ridge::import

@@ -1,3 +1,4 @@
+// A Run holds what one execution of the application measured, before runs are joined.
 #pragma once
 
 #include <cstdint>
@@ -42,12 +43,12 @@ struct Run {
     kSupplement,
   };
 
-  /// For messages: the file that it came from.
+  /// Messages name this file, from which the run came.
   std::string name;
   Role role = Role::kCounting;
   Shapes shapes;
   std::vector<SampleTable> tables;
-  /// Only of a kTiming run, which then has one table.
+  /// Only a kTiming run has this, and then it has one table.
   std::optional<Timeline> timeline;
   std::optional<PcSamples> pc_samples;
   Notes notes;

@@ -1,3 +1,4 @@
+// Readers use this builder to turn single readings of counters into the columns of a Run.
 #pragma once
 
 #include <cstdint>
@@ -44,13 +45,13 @@ class RunBuilder {
  public:
   explicit RunBuilder(std::string name) : name_(std::move(name)) {}
 
-  /// The number by which a Reading names this counter. Any thread may call this.
+  /// Returns the number by which a Reading names this counter. Any thread may call this.
   uint32_t counter(std::string_view name);
 
   /// A dispatch may have no readings, or have them spread over several calls.
   void add(const DispatchRecord& dispatch, std::span<const Reading> readings);
 
-  /// One run, or several if the same dispatches came again with other times.
+  /// Returns one run, or several if the same dispatches came again with other times.
   std::vector<Run> finish() &&;
 
  private:

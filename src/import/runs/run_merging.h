@@ -6,7 +6,7 @@
 
 namespace ridge::import {
 
-/// Adds another part of the same execution, whose processes keep their numbers. The result has a
+/// This merges two parts of one execution, whose processes keep their numbers. The result has a
 /// timeline only if both have one.
 void append_run(Run& to, Run from);
 

@@ -4,8 +4,8 @@
 
 namespace ridge::import {
 
-/// Repairs or removes the times that a run itself shows to be wrong, and says so in its notes:
-/// those that a spreadsheet has rounded too coarsely, and those that overlap on one queue.
+/// This repairs or removes the times that a run itself shows to be wrong, and notes that: those
+/// that a spreadsheet has rounded too coarsely, and those that overlap on one queue.
 void check_times(Run& run);
 
 }  // namespace ridge::import

@@ -12,8 +12,8 @@
 
 namespace ridge::import {
 
-/// Steps through the result of a query, and never turns text into a number. It calls SQLite itself:
-/// through SQLite::Column, analysing the benchmark's rocpd takes 1.15 to 1.2 times as long.
+/// This class reads the rows of a query, and never turns text into a number. It calls SQLite
+/// itself: via SQLite::Column, analysing the benchmark's rocpd takes 1.15 to 1.2 times as long.
 class Rows {
  public:
   Rows(const SQLite::Database& database, const std::string& sql);
@@ -29,16 +29,16 @@ class Rows {
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
 };
 
-/// An untrusted SQLite file, opened so that nothing is written, locked or created beside it. It is
+/// This class opens an untrusted SQLite file, and writes, locks or creates nothing beside it. It is
 /// for one thread at a time, and throws an InputError or an SQLite::Exception.
 class Database : public SQLite::Database {
  public:
   explicit Database(const fs::path& path);
   Database(Database&&) = delete;
 
-  /// Whether all the tables and columns that a query names exist.
+  /// Returns whether all the tables and columns that a query names exist.
   bool can_query(const std::string& sql) const;
-  /// How much has been fetched from the file so far.
+  /// Returns how much has been fetched from the file so far.
   uint64_t bytes_read() const;
 
  private:

@@ -10,7 +10,7 @@
 
 namespace ridge::import {
 
-/// Reads a CSV file of counters, wide or long. Throws an InputError if it has no dispatch.
+/// This reads a CSV file of counters, wide or long. It throws an InputError if it has no dispatch.
 std::vector<Run> read_counter_file(const fs::path& path, const ReadContext& context);
 
 uint64_t total_size(const std::vector<fs::path>& files);

@@ -11,8 +11,8 @@
 
 namespace ridge::import {
 
-/// The columns of a CSV file that describe a dispatch, under the names of any release of
-/// rocprof-compute, Omniperf, rocprofv3 or Ridge.
+/// This class reads the columns of a CSV file that describe a dispatch, under the names of any
+/// release of rocprof-compute, Omniperf, rocprofv3 or Ridge.
 class DispatchColumns {
  public:
   /// Opens a file that has such columns.
@@ -20,10 +20,10 @@ class DispatchColumns {
 
   explicit DispatchColumns(const CsvReader& reader);
 
-  /// Whether a column holds one of these, or other bookkeeping of the profiler, and so no counter.
+  /// Returns whether a column holds one of these or other bookkeeping, and so no counter.
   static bool is_bookkeeping(std::string_view column);
 
-  /// The block's current row. If that is unreadable, notes the fault and returns nothing.
+  /// Reads the block's current row. If that is unreadable, notes the fault and returns nothing.
   std::optional<DispatchRecord> read(CsvReader::Block& block) const;
 
  private:
@@ -43,21 +43,21 @@ class DispatchColumns {
   std::array<CsvColumn, 3> workgroup_;
 };
 
-/// 2 for "2", "Agent 2" and "Agent-2".
+/// Returns 2 for "2", "Agent 2" and "Agent-2".
 std::optional<int64_t> agent_number(std::string_view name);
 
-/// Added to the pid of a process for each earlier one that has the same.
+/// This is added to the pid of a process for each earlier one that has the same.
 inline constexpr int64_t kBeyondAnyPid = 1'000'000'000;
 
-/// A number that stands for a process's GUID.
+/// Returns a number that stands for a process's GUID.
 int64_t process_number(std::string_view guid);
 
 using Extent = std::array<int64_t, 3>;
 
-/// The product of the lengths, or kUnknown.
+/// Returns the product of the lengths, or kUnknown.
 int64_t volume(const Extent& extent);
 
-/// A counter's cell: kAbsent if it is empty, and nothing if it is not a count.
+/// Reads a counter's cell. Gives kAbsent if it is empty, and nothing if it is not a count.
 inline std::optional<double> counter_value(std::string_view cell, char separator) {
   if (const int64_t count = plain_count(cell); count >= 0) return static_cast<double>(count);
   if (trim(unquoted(cell)).empty()) return kAbsent;

@@ -9,15 +9,15 @@
 
 namespace ridge::import {
 
-/// The count with which a file ends, where no line break shows that all its digits are there.
+/// A file that ends without a line break may have lost digits of its last count. This checks that.
 struct LastCount {
   DispatchRecord dispatch;
   std::string counter;
 
-  /// Nothing unless the file, which has been read, ends so.
+  /// Returns nothing unless the file, which has been read, ends in such a count.
   static std::optional<LastCount> of(const CsvReader& reader);
 
-  /// Makes it absent in the runs of its file, and says so, unless its counter's other values
+  /// Makes the count absent in the runs of its file, and says so, unless its counter's other values
   /// show it to be plausible.
   std::optional<Note> leave_out_if_doubtful(std::vector<Run>& runs) const;
 };

@@ -6,7 +6,7 @@
 
 namespace ridge::import {
 
-/// The least and the greatest of some times or ids.
+/// An interval keeps the least and the greatest of some times or ids.
 struct Interval {
   int64_t first = std::numeric_limits<int64_t>::max();
   int64_t last = 0;
@@ -25,7 +25,7 @@ struct Interval {
     last = std::max(last, other.last);
   }
 
-  /// Whether at most `gap` lies between the two.
+  /// Returns whether at most `gap` lies between the two.
   bool meets(const Interval& other, int64_t gap = 0) const {
     return !empty() && !other.empty() && first - other.last <= gap && other.first - last <= gap;
   }

@@ -5,8 +5,8 @@
 
 namespace ridge::import {
 
-/// A kernel trace that was cut between two rows looks whole. Notes if rocprofv3's own summary of
-/// it, PREFIX_kernel_stats.csv, has more launches.
+/// This detects a kernel trace that was cut between two rows, and so looks whole. It adds a note if
+/// rocprofv3's own summary, PREFIX_kernel_stats.csv, has more dispatches.
 void check_against_kernel_stats(Run& trace, const fs::path& stats);
 
 }  // namespace ridge::import

@@ -7,7 +7,7 @@
 
 namespace ridge::import {
 
-/// Holds each item once, and numbers them in the order in which they came.
+/// This class holds each item once, and numbers the items in the order in which they came.
 template <class T>
 class Numbering {
  public:
@@ -15,7 +15,7 @@ class Numbering {
     for (uint32_t i = 0; i < items_.size(); ++i) numbers_.emplace(items_[i], i);
   }
 
-  /// The number of this item, which is added if it is new.
+  /// Returns the number of this item, which is added if it is new.
   uint32_t operator()(const T& item) {
     if (last_ < items_.size() && items_[last_] == item) return last_;
     const auto [entry, added] = numbers_.try_emplace(item, static_cast<uint32_t>(items_.size()));

@@ -15,13 +15,13 @@
 
 namespace ridge::import {
 
-/// One wave at one moment.
+/// A sample shows where one wave was at one moment. The classes below add samples up.
 struct PcSample {
   std::string_view kernel;
   int64_t offset = kUnknown;
   std::string_view text;
   std::string_view source;
-  /// Nothing from host-trap sampling.
+  /// Host-trap sampling does not tell this.
   std::optional<bool> issued;
   /// As rocprofv3 spells it, or without the prefix that all its reasons have.
   std::string_view stall_reason;
@@ -33,7 +33,7 @@ class PcSampleCounter {
   void add(const PcSample& sample, int64_t count = 1);
   void add(const PcSamples& samples);
 
-  /// Nothing if there were no samples.
+  /// Returns nothing if there were no samples.
   std::optional<PcSamples> finish() &&;
 
  private:

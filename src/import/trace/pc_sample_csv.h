@@ -11,7 +11,7 @@
 
 namespace ridge::import {
 
-/// The content of PREFIX_pc_sampling_host_trap.csv or PREFIX_pc_sampling_stochastic.csv.
+/// This holds what was read from a CSV file of rocprofv3's PC samples, host-trap or stochastic.
 struct PcSampleTable {
   std::optional<PcSamples> samples;
   std::set<int64_t> dispatches;

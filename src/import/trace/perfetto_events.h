@@ -1,3 +1,4 @@
+// This reader streams the events of a Perfetto trace to callbacks.
 #pragma once
 
 #include <cstdint>
@@ -21,16 +22,16 @@ struct PerfettoEvent {
 
   std::string_view category;
   std::string_view name;
-  /// Of the process that owns its track, or 0.
+  /// This is the process that owns the event's track, or 0.
   int64_t pid = 0;
   std::span<const Argument> arguments;
 };
 
 struct PerfettoHandlers {
-  /// Called once for an interned name of an argument, however many events have it.
+  /// This is called once for an interned name of an argument, however many events have it.
   std::function<int(std::string_view argument)> classify;
   std::function<void(const PerfettoEvent&)> on_event;
-  /// From time to time: how many more of the file's own bytes are done.
+  /// This is told from time to time how many more of the file's own bytes are done.
   std::function<void(uint64_t file_bytes)> on_progress;
 };
 

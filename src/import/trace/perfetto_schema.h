@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-/// The numbers of those fields of Perfetto's perfetto_trace.proto that Ridge reads or writes.
+/// These numbers identify the fields of Perfetto's perfetto_trace.proto that Ridge reads or writes.
 namespace ridge::import::perfetto {
 
 enum class TraceFile : uint32_t { kPacket = 1 };

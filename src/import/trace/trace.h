@@ -1,3 +1,4 @@
+// The readers of all trace formats gather their events with these types, and get a timeline.
 #pragma once
 
 #include <cstdint>
@@ -28,23 +29,23 @@ struct Trace {
   size_t untimed_events = 0;
 
   void append(Trace other);
-  /// For files that name a process otherwise than by its pid.
+  /// Gives pids to the processes of files that name a process otherwise than by its pid.
   void rename_processes(const std::map<int64_t, int64_t>& pids);
 
   Interval correlation_ids() const;
-  /// What it adds to the memory in use.
+  /// Returns what it adds to the memory in use.
   ReadMonitor::Step size() const;
 
   Run link(std::string name) &&;
 };
 
-/// Whether it may be on a timeline.
+/// Returns whether a dispatch has the times that a timeline needs.
 bool has_times(const Dispatch& dispatch);
 
-/// From the first start to the last end of all that a run recorded.
+/// Returns the time from the first start to the last end of all that a run recorded.
 Interval time_span(const Run& run);
 
-/// For a run whose kernels did not run as they would alone.
+/// Drops the timeline of a run whose kernels did not run as they would alone.
 void drop_timeline(Run& run);
 
 /// When an event happened, and in what context.
@@ -88,9 +89,9 @@ class TraceBuilder {
   void add(const TracedCopy& copy);
   void add(const TracedSpan& span);
 
-  /// The dispatches so far.
+  /// Returns the dispatches so far.
   const Run& run() const { return trace_.run; }
-  /// What was added since the last call, from this many bytes of a file.
+  /// Returns what was added since the last call, from this many bytes of a file.
   ReadMonitor::Step growth(uint64_t file_bytes);
 
   Trace finish() &&;

@@ -1,3 +1,4 @@
+// These functions read the CSV files in which rocprofv3 writes traces and PC samples.
 #pragma once
 
 #include <vector>
@@ -8,7 +9,7 @@
 
 namespace ridge::import {
 
-/// Whether a CSV file is one of rocprofv3's traces or summaries, to judge by its header.
+/// Returns whether a CSV file is one of rocprofv3's traces or summaries, to judge by its header.
 bool is_trace_table(const fs::path& path);
 
 /// Reads the trace and PC-sample tables that share a prefix, and tells them apart by their headers.

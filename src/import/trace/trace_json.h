@@ -13,7 +13,7 @@
 
 namespace ridge::import {
 
-/// Reads the traces and PC samples of rocprofv3's JSON, as the file streams past.
+/// This class reads the traces and PC samples of rocprofv3's JSON, as the file streams past.
 class JsonTraceReader {
  public:
   JsonTraceReader(const RawFileBuilder& file, const JsonProcess& process)

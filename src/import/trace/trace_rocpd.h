@@ -7,8 +7,8 @@
 
 namespace ridge::import {
 
-/// The trace in a rocpd database whose agents `file` knows; of a counting run, only the dispatches.
-/// Nothing if the database has no such tables or views.
+/// This reads the trace in a rocpd database whose agents `file` knows, or only the dispatches of a
+/// counting run. It returns nothing if the database has no such tables or views.
 std::optional<Run> read_rocpd_trace(const fs::path& path, const RawFileBuilder& file,
                                     ReadMonitor& monitor);
 

@@ -1,3 +1,4 @@
+// This check compares a kernel's result with a reference, and looks for the cause of a failure.
 #pragma once
 
 #include <variant>
@@ -10,14 +11,14 @@ struct MathCheck {
   Operand result;
   std::variant<Gemm, Tensor> reference;
   Tolerance tolerance;
-  /// A narrower one that the kernel may have had instead, if the user named none.
+  /// If the user named no accumulator, the kernel may have had this narrower one instead.
   const Accumulator* fallback = nullptr;
   /// False if the inputs are known not to be FP8.
   bool may_have_fp8_inputs = true;
 };
 
 struct CheckedMath : Checked {
-  /// The one that the result was held to.
+  /// The result was held to the tolerance of this accumulator.
   const Accumulator* accumulator = nullptr;
 };
 

@@ -8,7 +8,7 @@
 
 namespace ridge::numerics {
 
-/// How a result departs from its reference under one tolerance.
+/// This measures how far a kernel's result departs from its reference under one tolerance.
 struct Departure {
   struct Element {
     size_t index = 0;
@@ -21,13 +21,13 @@ struct Departure {
 
   size_t wrong = 0;
   size_t out_of_range = 0;
-  /// A wrong one, if there is any.
+  /// This is a wrong element, if there is any.
   Element worst;
   /// Sums over the elements where all is finite.
   double expected_squares = 0;
   double error_squares = 0;
   double allowed_squares = 0;
-  /// Of each error times the number expected.
+  /// This sums each error times the number expected.
   double error_products = 0;
 
   void add(const Departure& other);

@@ -4,13 +4,13 @@
 
 namespace ridge::numerics {
 
-/// Whether every scale is finite, and not negative.
+/// This checks that the scales of a quantised tensor are finite, and not negative.
 Checked check_scale_values(const Operand& operand);
 
-/// Whether each scale suits the largest source value of its block.
+/// Checks that each scale suits the largest source value of its block.
 Checked check_scale_range(const Operand& operand);
 
-/// Whether the codes are the source rightly rounded, had the blocks had some other scales.
+/// Returns whether the codes are the source rightly rounded, had the blocks had some other scales.
 bool fits_other_scales(const Operand& operand);
 
 }  // namespace ridge::numerics

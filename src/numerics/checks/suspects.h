@@ -14,10 +14,11 @@ inline bool concerns_scales(const NoteCode& cause) {
          cause == NoteCode::scale_off_by_one;
 }
 
-/// An operand as it would be with one fault. The fault is a cause only if the check then passes.
+/// To explain a failed check, Ridge tries common faults. A suspect is an operand as it would be
+/// with one of them, and that fault is a cause only if the check then passes.
 struct Suspect {
   NoteCode cause;
-  /// The same for the same fault in any operand: "the scales doubled".
+  /// This text is the same for the same fault in any operand: "the scales doubled".
   std::string change;
   Operand operand;
 };

@@ -1,3 +1,4 @@
+// A tolerance says how far a correct result may lie from its reference.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +10,7 @@
 
 namespace ridge::numerics {
 
-/// What a kernel keeps its running sums in.
+/// A kernel keeps its running sums in an accumulator.
 struct Accumulator {
   std::string_view name;
   int mantissa_bits;
@@ -21,7 +22,7 @@ struct Accumulator {
   bool is_narrow() const { return mantissa_bits < 23; }
 };
 
-/// Throws a UsageError that lists them.
+/// For an unknown name, throws a UsageError that lists the accumulators.
 const Accumulator& accumulator_named(std::string_view name);
 
 /// |result - reference| <= absolute + relative |reference|, as in NumPy and PyTorch.
@@ -34,9 +35,9 @@ struct StatedTolerance {
 struct Tolerance {
   const Accumulator* accumulator = nullptr;
   size_t reduction = 1;
-  /// Of a reference that was given, and so rounded.
+  /// This is the format of a reference that the user gave, and that was therefore rounded.
   const FloatFormat* reference_format = nullptr;
-  /// Takes the place of all else, and of the result's rounding.
+  /// If set, this takes the place of all else, and of the result's rounding.
   std::optional<StatedTolerance> stated;
 
   /// How far each sum may lie below and above the reference, before the result is rounded.

@@ -1,3 +1,4 @@
+// These functions open the files in which users dump tensors: .npy, safetensors or raw bytes.
 #pragma once
 
 #include <cstddef>
@@ -13,11 +14,11 @@ namespace ridge::numerics {
 
 using Extents = std::vector<size_t>;
 
-/// "128x64".
+/// Returns "128x64".
 std::string shape_text(const Extents& shape);
-/// The extents in "128x64" or "128,64". Empty if it is no such list.
+/// Returns the extents in "128x64" or "128,64". Empty if it is no such list.
 Extents parse_shape(std::string_view text);
-/// Throws an InputError if that is none, or more than any file holds.
+/// Throws an InputError if there are no elements, or more than any file holds.
 size_t element_count(const Extents& shape);
 
 /// An array as a file has it, but little-endian and in C order.
@@ -36,7 +37,7 @@ struct Dump {
   void check_size() const;
 };
 
-/// The part of an argument of open_dump that names a file, if any does.
+/// Returns the part of an argument of open_dump that names a file, if any does.
 std::optional<std::string> file_of_dump(const std::string& argument);
 
 /// Opens FILE.npy, FILE.safetensors[:NAME] or the raw FILE[:FORMAT]:SHAPE, by its content. A raw

@@ -1,3 +1,4 @@
+// Ridge multiplies matrices through this interface to a BLAS, which it loads only when needed.
 #pragma once
 
 namespace ridge::numerics {

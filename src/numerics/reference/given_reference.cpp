@@ -46,24 +46,17 @@ class GivenReference : public Reference {
       Batch reach;
       Batch lean;
       tensor_.read(first, {value.data(), size});
-      for_rows(first, size, [&](size_t row, size_t column, size_t offset, size_t length) {
+      for (size_t offset = 0, row = first / width_, column = first % width_; offset < size;
+           ++row, column = 0) {
+        const size_t length = std::min(size - offset, width_ - column);
         estimate(row, column, {&value[offset], length}, &reach[offset], &lean[offset]);
-      });
+        offset += length;
+      }
       use({first, size, value.data(), reach.data(), lean.data()});
     });
   }
 
  private:
-  template <class Visit>
-  void for_rows(size_t first, size_t size, const Visit& visit) const {
-    for (size_t offset = 0, row = first / width_, column = first % width_; offset < size;
-         ++row, column = 0) {
-      const size_t length = std::min(size - offset, width_ - column);
-      visit(row, column, offset, length);
-      offset += length;
-    }
-  }
-
   RIDGE_ALSO_AVX2 void estimate(size_t row, size_t left, std::span<const double> values,
                                 double* reach, double* lean) const {
     const bool has_columns = !columns_.squares.empty();

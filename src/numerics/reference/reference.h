@@ -1,3 +1,4 @@
+// A reference gives the values that a kernel's result should have.
 #pragma once
 
 #include <cstddef>
@@ -44,7 +45,7 @@ struct Gemm {
 
 std::unique_ptr<Reference> gemm_reference(const Gemm& gemm, bool with_lean);
 
-/// A tensor of the user's. Its sums of `reduction` terms can only be guessed at from their results.
+/// Takes the user's tensor. Its sums of `reduction` terms can only be guessed from their results.
 std::unique_ptr<Reference> given_reference(const Tensor& tensor, size_t reduction);
 
 }  // namespace ridge::numerics

@@ -1,3 +1,4 @@
+// Ridge talks to MongoDB through this interface, which a module implements with libmongoc.
 #pragma once
 
 #include <cstddef>
@@ -41,13 +42,13 @@ class MongoConnection {
   /// `fill` adds the fields of each of `count` documents.
   virtual void insert(const MongoCollection& collection, size_t count,
                       const std::function<void(size_t, MongoDocument&)>& fill) = 0;
-  /// In the order in which they were stored. Fields of any other type are left out.
+  /// Visits documents in the stored order, without the fields of types that MongoField lacks.
   virtual void scan(const MongoCollection& collection,
                     const std::function<void(const MongoDocument&)>& visit) = 0;
 };
 
 }  // namespace ridge::store
 
-/// What the module exports. The caller owns the result.
+/// The module exports this function. The caller owns the result.
 extern "C" ridge::store::MongoConnection* ridge_connect_to_mongo(
     const ridge::store::DatabaseServer& server);

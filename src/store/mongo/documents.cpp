@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <map>
 #include <memory>
 #include <set>
 
 #include "base/csv_text.h"
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "import/rocprof_compute/sysinfo.h"
 
@@ -153,9 +153,7 @@ std::map<std::string, std::vector<DispatchRows::Field>> counters_by_collection(
       tables.push_back(name.substr(0, name.size() - kAccumulatorSuffix.size()));
       collections[tables.back()].push_back({std::string(kLevelSumField), pass, &counter.values});
     }
-    for (const std::string& table : tables) {
-      std::ranges::copy(plain, std::back_inserter(collections[table]));
-    }
+    for (const std::string& table : tables) move_to_end(collections[table], plain);
   }
   for (auto& [name, fields] : collections) {
     std::ranges::stable_sort(fields, {}, &DispatchRows::Field::name);

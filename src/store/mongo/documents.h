@@ -10,22 +10,22 @@
 
 namespace ridge::store {
 
-// rocprof-compute 3.3 stores each CSV file of a workload as a collection, and each row as a
-// document with its number in "index".
+// These functions turn workloads into MongoDB documents and back. As in rocprof-compute 3.3, each
+// CSV file is a collection, and each row a document with its number in "index".
 
 /// Documents for one collection.
 struct DocumentSource {
   std::string collection;
   size_t count = 0;
-  /// Adds the fields of one. They are valid while the source and the workload live.
+  /// This adds the fields of one document. They are valid while the source and the workload live.
   std::function<void(size_t, MongoDocument&)> fill;
 };
 
-/// A workload of any layout, as the files that rocprof-compute's dashboard reads. Several sources
-/// may have the same collection.
+/// Returns a workload of any layout, as the files that rocprof-compute's dashboard reads. Several
+/// sources may have the same collection.
 std::vector<DocumentSource> document_sources(const ImportRequest& request);
 
-/// The way back: a collection as the text of a CSV file.
+/// Turns a collection back into the text of a CSV file.
 std::string collection_text(MongoConnection& connection, const MongoCollection& collection);
 
 }  // namespace ridge::store

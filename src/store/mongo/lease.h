@@ -1,3 +1,4 @@
+// A lease keeps two programs from changing the same workload in MongoDB at once.
 #pragma once
 
 #include <string>
@@ -17,8 +18,8 @@ using MongoCommand = json::object;
 MongoCommand run_command(MongoConnection& connection, const std::string& database,
                          const MongoCommand& command);
 
-/// The sole right to change one workload, which a server without transactions cannot give. That of
-/// a program that was killed runs out by the server's clock.
+/// The sole right to change one workload, which a server without transactions cannot give. A killed
+/// program's lease runs out by the server's clock.
 class WorkloadLease {
  public:
   /// Waits until no other program holds it.

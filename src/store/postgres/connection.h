@@ -8,8 +8,8 @@
 
 namespace ridge::store {
 
-/// What Ridge needs of libpq, which lives in a module. Every failure is an Error of one line.
-/// Closing it rolls back what was not committed.
+/// Ridge talks to PostgreSQL through this interface to libpq. Every failure is an Error of one
+/// line. Closing it rolls back what was not committed.
 class PostgresConnection {
  public:
   /// NULL reads as empty.
@@ -18,7 +18,7 @@ class PostgresConnection {
 
   virtual ~PostgresConnection() = default;
 
-  /// Any number of statements. COPY FROM STDIN must come last, and end with end_copy().
+  /// Runs any number of statements. COPY FROM STDIN must come last, and end with end_copy().
   virtual void run(const std::string& sql) = 0;
   virtual Rows query(const std::string& sql, const std::vector<std::string>& parameters = {},
                      Format results = Format::kText) = 0;
@@ -29,6 +29,6 @@ class PostgresConnection {
 
 }  // namespace ridge::store
 
-/// What the module exports. The caller owns the result.
+/// The module exports this function. The caller owns the result.
 extern "C" ridge::store::PostgresConnection* ridge_connect_to_postgres(
     const ridge::store::DatabaseServer& server);

@@ -11,7 +11,7 @@
 
 namespace ridge::store {
 
-/// Loads rows into one table of an import, in the binary form of COPY, which keeps every bit of a
+/// This class loads rows into a table of an import by binary COPY, which keeps every bit of a
 /// number. Integers go to bigint and doubles to float8. NaN and empty text become NULL, and text is
 /// made printable, as PostgreSQL holds neither NUL nor broken UTF-8.
 class CopyWriter {
@@ -37,7 +37,7 @@ class CopyWriter {
  private:
   static constexpr size_t kFlushBytes = size_t{256} << 10;
 
-  /// In network order.
+  /// Appends the value in network byte order.
   template <std::integral T>
   void put(T value) {
     for (int shift = 8 * (sizeof(T) - 1); shift >= 0; shift -= 8) {

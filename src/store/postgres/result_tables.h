@@ -8,7 +8,7 @@
 
 namespace ridge::store {
 
-/// Loads all of a report but its metrics: the system, kernels, verdicts, notes and rooflines.
+/// This loads a report into the dashboard's tables: system, kernels, verdicts, notes and rooflines.
 void copy_results(PostgresConnection& connection, int64_t import_id, const WorkloadReport& report);
 
 /// Loads the metrics of one workload. `reports` has one report for each of kNormalizations.

@@ -4,13 +4,13 @@
 
 namespace ridge::store {
 
-/// schema.sql, which the build compiles in.
+/// This is schema.sql, which defines Ridge's tables in PostgreSQL. The build compiles it in.
 extern const char* const kSchemaSql;
 
-/// Whether the database has Ridge's tables. Throws an InputError if they are of another version.
+/// Returns whether the database has Ridge's tables. Another version's are an InputError.
 bool has_schema(PostgresConnection& connection);
 
-/// Creates them if it has none. Any number of programs may do so at once.
+/// Creates the tables if there are none. Any number of programs may do so at once.
 void ensure_schema(PostgresConnection& connection);
 
 }  // namespace ridge::store
