@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <ranges>
+#include <span>
 
 #include "base/ranges.h"
 #include "base/text.h"
@@ -33,6 +34,10 @@ InlineStack InlineStack::parse(std::string_view recorded) {
     stack.frames.push_back(parse_frame({frame.begin(), frame.end()}));
   }
   return stack;
+}
+
+std::vector<std::string> InlineStack::callers() const {
+  return mapped(std::span(frames).subspan(frames.empty() ? 0 : 1), &SourceLine::text);
 }
 
 std::string InlineStack::text() const {

@@ -31,6 +31,9 @@ struct InlineStack {
   static InlineStack parse(std::string_view recorded);
   /// Returns the text that parse() reads.
   std::string text() const;
+  /// Returns the instruction's own line, or empty text.
+  std::string innermost() const { return frames.empty() ? "" : frames.front().text(); }
+  std::vector<std::string> callers() const;
 
   auto operator<=>(const InlineStack&) const = default;
 };

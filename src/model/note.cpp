@@ -21,6 +21,7 @@ constexpr std::string_view kCauses = "Causes of a failed validation";
 
 constexpr auto kNoteTable = std::to_array<NoteDefinition>({
 #define RIDGE_NOTE(name, topic, effect, meaning) {#name, topic, NoteDefinition::effect, meaning},
+#include "model/note_codes.def"
 #undef RIDGE_NOTE
 });
 

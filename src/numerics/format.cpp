@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <mutex>
 #include <vector>
 
@@ -70,7 +69,7 @@ double FloatFormat::decode(uint32_t code) const {
   if (specials == kNegativeZeroIsNan && code == sign_bit) return kNan;
   if (magnitude > largest()) {
     if (specials != kIeee || mantissa != 0) return kNan;
-    magnitude = std::numeric_limits<double>::infinity();
+    magnitude = kInfinity;
   }
   return (code & sign_bit) != 0 ? -magnitude : magnitude;
 }

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string_view>
 
 namespace ridge::numerics {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// What a format does with the patterns that are not ordinary numbers.
 enum class Specials {

@@ -13,8 +13,6 @@
 namespace ridge::import {
 namespace {
 
-constexpr size_t kRowsPerReport = size_t{1} << 16;
-
 // A database may merge several processes. Its ids are unique only together with their guid.
 // `end` is in brackets because SQLite reads an unknown name in double quotes as a string.
 

@@ -13,6 +13,7 @@
 
 namespace ridge::import {
 
+inline constexpr size_t kRowsPerReport = size_t{1} << 16;
 inline constexpr const char* kKernelSymbols =
     "SELECT guid, id, display_name, arch_vgpr_count, accum_vgpr_count, sgpr_count "
     "FROM rocpd_info_kernel_symbol";

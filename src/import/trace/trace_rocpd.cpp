@@ -11,8 +11,6 @@
 namespace ridge::import {
 namespace {
 
-constexpr size_t kRowsPerReport = size_t{1} << 16;
-
 /// Two queries for the same cells. The documented view joins up to nine tables and is several
 /// times slower, but should outlive a rearrangement of them. It has text for the ids of strings.
 struct Queries {

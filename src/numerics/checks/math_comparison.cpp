@@ -1,13 +1,9 @@
 #include "numerics/checks/math_comparison.h"
 
-#include <limits>
-
 #include "base/parallel.h"
 
 namespace ridge::numerics {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// One batch of the result, with all numbers in the units of its codes.
 class BatchComparison {

@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 
 #include <atomic>
-#include <limits>
 
 #include "base/parallel.h"
 #include "numerics/checks/suspects.h"
 
 namespace ridge::numerics {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// For each block, the largest that `measure(first, values)` gives its elements; at least 0.
 std::vector<double> largest_by_block(

@@ -93,7 +93,17 @@ class PostgresStore final : public Store {
     connection_->run("begin isolation level repeatable read, read only");
     const auto digests =
         connection_->query("select digest from ridge.imports where id = $1", {id_text(stored)});
-    PartJoiner files = fetch_files(stored);
+    connection_->query(
+        "declare parts cursor for "
+        "select path, content from ridge.files where import_id = $1 order by path, part",
+        {id_text(stored)});
+    PartJoiner files(stored);
+    for (bool has_more = true; has_more;) {
+      const auto rows =
+          connection_->query("fetch 8 from parts", {}, PostgresConnection::Format::kBinary);
+      for (const std::vector<std::string>& row : rows) files.add(row[0], row[1]);
+      has_more = !rows.empty();
+    }
     connection_->run("commit");
     if (digests.empty()) throw InputError("{} was removed during its export", stored.label());
     return std::move(files).finish(digests[0][0]);
@@ -126,20 +136,6 @@ class PostgresStore final : public Store {
     }
     connection_->run("commit");
     return !ids.empty();
-  }
-
-  PartJoiner fetch_files(const StoredImport& stored) {
-    connection_->query(
-        "declare parts cursor for "
-        "select path, content from ridge.files where import_id = $1 order by path, part",
-        {id_text(stored)});
-    PartJoiner files(stored);
-    while (true) {
-      const auto rows =
-          connection_->query("fetch 8 from parts", {}, PostgresConnection::Format::kBinary);
-      if (rows.empty()) return files;
-      for (const std::vector<std::string>& row : rows) files.add(row[0], row[1]);
-    }
   }
 
   std::unique_ptr<PostgresConnection> connection_;
