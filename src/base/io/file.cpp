@@ -38,16 +38,6 @@ File File::create(const fs::path& path, std::string name) {
 
 File File::standard_output() { return {Handle(stdout, std::fflush), "the output"}; }
 
-File File::appending_to(std::string& text) {
-  const auto append = [](void* target, const char* bytes, size_t size) {
-    static_cast<std::string*>(target)->append(bytes, size);
-    return static_cast<ssize_t>(size);
-  };
-  Handle handle(fopencookie(&text, "w", {.write = append}), std::fclose);
-  if (!handle) fail("write", "to memory");
-  return {std::move(handle), "to memory"};
-}
-
 size_t File::read(std::span<char> buffer) {
   const size_t size = std::fread(buffer.data(), 1, buffer.size(), handle_.get());
   if (std::ferror(handle_.get()) != 0) fail("read", name_);

@@ -21,8 +21,6 @@ class File {
   /// Messages call it `name`.
   static File create(const fs::path& path, std::string name);
   static File standard_output();
-  /// What is written reaches `text` by flush(). `text` must outlive the file.
-  static File appending_to(std::string& text);
 
   /// Fills as much of `buffer` as the file has left.
   size_t read(std::span<char> buffer);
