@@ -40,3 +40,10 @@ def test_a_partition_cannot_tell_its_own_memory_from_its_neighbours(ridge, tmp_p
     explain = ("explain", "memory.remote_read_share", "--arch")
     assert "partition" in ridge.ok(*explain, "gfx942")
     assert "partition" not in ridge.ok(*explain, "gfx90a")
+
+
+def test_an_accumulator_that_equals_its_level_is_noted_where_it_is_used(ridge, tmp_path):
+    counts = dict(SQ_INSTS_LDS=100, SQ_INST_LEVEL_LDS=9000, SQ_INST_LEVEL_LDS_ACCUM=9000)
+    write_workload(tmp_path, [dispatch(**counts)])
+    assert "accumulators_summed" in notes(ridge.workload(tmp_path, "-b", "lds.latency"))
+    assert "level counter" not in ridge.ok("analyze", "-p", tmp_path, "-b", "l2.hit_rate")

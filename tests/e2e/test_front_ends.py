@@ -24,7 +24,7 @@ DOUBT = "Not high confidence: "
 
 
 def in_text(text):
-    """A note or a doubt goes on in the indented lines below it, and a ruling in deeper ones."""
+    """A note or a doubt goes on in the indented lines below it, and a reason in deeper ones."""
 
     def find(pattern):
         return [" ".join(found.split()) for found in re.findall(pattern, text, re.M)]
@@ -88,23 +88,26 @@ def test_a_recording(ridge, tmp_path, path):
         # Of several workloads the TUI opens the second, and w goes on to the next.
         for step in range(len(names)):
             i = (step + 1) % len(names)
-            question = f"kernels?workload={i}"
-            expected = overview_of(json.loads(server.ask(question)))
-            assert overview_of(json.loads(stored[question])) == expected
+            request = f"kernels?workload={i}"
+            expected = overview_of(json.loads(server.ask(request)))
+            assert overview_of(json.loads(stored[request])) == expected
             check_first_screen(screens[i], expected)
-            screen = tui.press("w" if step else "2", until=rf"(?s)^{re.escape(names[i])}  .*^Name: ")
+            screen = tui.press(
+                "w" if step else "2", until=rf"(?s)^{re.escape(names[i])}  .*^Name: "
+            )
             assert unordered(in_text(screen.split("\nName: ")[0])) == unordered(expected)
 
 
-def compared(ridge, folder, before, after):
+def compared(ridge, folder, before, after, *pairing):
     """Gives what all four show, once it has checked that they agree."""
     arguments = ["-p", before, "-p", after]
-    question = "comparison?baseline=0&workload=1"
+    request = "comparison?baseline=0&workload=1"
     with serving(ridge, *arguments, "--random-port") as server:
-        served = server.ask(question)
-    assert answers_in(ridge.ok("analyze", *arguments, "--output-format", "html"))[question] == served
+        served = server.ask(request)
+    assert answers_in(ridge.ok("analyze", *arguments, "--output-format", "html"))[request] == served
 
-    text = ridge.run("compare", before, after).stdout
+    text = ridge.run("compare", before, after, *pairing).stdout
+    assert in_text(ridge.run("analyze", *arguments).stdout) == in_text(text)
     with start_tui(ridge, folder, *arguments) as tui:
         tui.wait_for("q quit")
         assert in_text(tui.press("6", until="^Before")) == in_text(text)
@@ -128,13 +131,18 @@ def test_a_faster_run_that_failed_its_validation(ridge, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("before", "after"),
+    ("before", "after", "pairing"),
     [
-        ("workloads/vcopy-mi200", EXAMPLES / "vcopy"),
-        ("workloads/transpose-conflicts-mi300x", "workloads/transpose-padded-mi300x"),
+        ("workloads/vcopy-mi200", EXAMPLES / "vcopy", []),
+        # Only ridge compare, which is also the gate, must be told to pair two sole kernels.
+        (
+            "workloads/transpose-conflicts-mi300x",
+            "workloads/transpose-padded-mi300x",
+            ["--pair", "0=0"],
+        ),
     ],
     ids=["two vendors", "one chip"],
 )
-def test_a_comparison(ridge, shared, tmp_path, before, after):
+def test_a_comparison(ridge, shared, tmp_path, before, after, pairing):
     recordings = shared / "recordings"
-    assert compared(ridge, tmp_path, recordings / before, recordings / after)["notes"]
+    assert compared(ridge, tmp_path, recordings / before, recordings / after, *pairing)["notes"]

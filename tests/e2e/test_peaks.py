@@ -189,8 +189,10 @@ def test_roofs_of_an_old_benchmark_give_way_to_the_data_sheet(ridge, workloads):
         assert (found[name]["value"], found[name]["measured"]) == (approx(rate, rel=1e-3), False)
         assert name in notes(workload)["roofs_implausible"]
     assert all(found[name]["measured"] for name in ("HBM", "Infinity Cache", "Vector FP64"))
-    # A verdict uses none of the three.
-    assert "roofline.csv" not in ridge.ok("analyze", "-p", workloads / "transpose-conflicts-mi300x")
+    # The note stands beside a verdict in every front end, but not above tables without roofs.
+    arguments = ["analyze", "-p", workloads / "transpose-conflicts-mi300x"]
+    assert "roofline.csv" in ridge.ok(*arguments)
+    assert "roofline.csv" not in ridge.ok(*arguments, "-b", "7")
 
 
 @pytest.mark.parametrize(

@@ -26,12 +26,13 @@ void note_dead_counters(const CounterIndex& counters, Notes& notes) {
 }
 
 /// Asked for a level and its accumulator in one pass, ROCm 7.0 returns their sum under both names.
-void check_accumulators(const Recording& recording, Notes& notes) {
+void check_accumulators(const Recording& recording, const import::CounterFilter& is_needed,
+                        Notes& notes) {
   std::vector<std::string> summed;
   for (const Pass& pass : recording.passes) {
     for (const Counter& accumulator : pass.counters) {
       std::string_view name = accumulator.name;
-      if (!name.ends_with(kAccumulatorSuffix)) continue;
+      if (!name.ends_with(kAccumulatorSuffix) || !is_needed(name)) continue;
       name.remove_suffix(kAccumulatorSuffix.size());
       const auto level = std::ranges::find(pass.counters, name, &Counter::name);
       if (level != pass.counters.end() && level->values.size() > 0 && level->values[0] > 0 &&
@@ -93,10 +94,10 @@ void compare_copies(const Slice& slice, const std::vector<Input>& copies, std::s
 }  // namespace
 
 Notes check_counters(const Recording& recording, const CounterIndex& counters,
-                     const CheckedDevice& device) {
+                     const CheckedDevice& device, const import::CounterFilter& is_needed) {
   Notes notes;
   note_dead_counters(counters, notes);
-  check_accumulators(recording, notes);
+  check_accumulators(recording, is_needed, notes);
   check_channels(counters, device, notes);
   return notes;
 }

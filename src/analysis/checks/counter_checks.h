@@ -7,13 +7,14 @@
 #include "analysis/checks/device_check.h"
 #include "analysis/metrics/counter_index.h"
 #include "analysis/metrics/slice.h"
+#include "import/read_options.h"
 #include "model/note.h"
 
 namespace ridge::analysis {
 
 /// This finds faults of a recording's counters that would spoil a number but leave it possible.
 Notes check_counters(const Recording& recording, const CounterIndex& counters,
-                     const CheckedDevice& device);
+                     const CheckedDevice& device, const import::CounterFilter& is_needed);
 
 /// A Disagreement is the widest gap between two passes that measured the same dispatches alike.
 struct Disagreement {
