@@ -5,12 +5,13 @@
 
 namespace ridge::inline model {
 
+/// A memory chart shows each of its metrics under a short label.
 struct ChartField {
   std::string label;
   std::string metric;
 };
 
-/// Is a box of the chart, with the arrows into and out of it. docs/catalog.md has the fields.
+/// A part is a box with the arrows into and out of it. docs/catalog.md has the fields.
 struct ChartPart {
   std::string title;
   std::string block;
@@ -21,7 +22,7 @@ struct ChartPart {
   std::vector<ChartField> out;
 };
 
-/// Says which metrics a chip's memory chart shows, and where.
+/// The layout says which metrics a chip's memory chart shows, and where.
 struct ChartLayout {
   /// Each of these leads to the next.
   std::vector<ChartPart> core;

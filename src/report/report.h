@@ -244,6 +244,8 @@ struct DeviceReport {
 };
 RIDGE_DESCRIBE(DeviceReport, (arch, kPublic), (model, kPublic, kOrNull), compute_units,
                (fields, kSentence, kNotInJson), (vocabulary, kPublic, kNotInJson));
+RIDGE_DESCRIBE(ChartField, (label, kSentence), (metric, kPublic));
+RIDGE_DESCRIBE(ChartPart, (title, kSentence), (block, kPublic));
 
 struct WorkloadReport {
   std::string name;

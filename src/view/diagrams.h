@@ -14,7 +14,7 @@ namespace ridge::view {
 // These are the pictures that a document can hold. Each has its words and its values, and leaves
 // sizes to the front end.
 
-/// Is one metric in the memory chart.
+/// A reading is one metric in the memory chart.
 struct Reading {
   std::string label;
   std::string key;
@@ -28,14 +28,14 @@ struct Reading {
 };
 RIDGE_DESCRIBE(Reading, label, key, text, brief, tone, percent_of_peak, share);
 
-/// Holds counts with the one unit that they share.
+/// These counts share one unit.
 struct Counts {
   std::string unit;
   std::vector<Reading> readings;
 };
 RIDGE_DESCRIBE(Counts, unit, readings);
 
-/// Is a box of the memory chart, with the arrows into and out of it.
+/// A box of the memory chart comes with the arrows into and out of it.
 struct ChartBox {
   std::string title;
   /// This is the alias of the block that has its metrics.
@@ -51,7 +51,7 @@ struct ChartBox {
 };
 RIDGE_DESCRIBE(ChartBox, title, block, in, counts, values, gauges, out, leads_on);
 
-/// Has the parts of a ChartLayout that hold any value.
+/// The chart has the parts of a ChartLayout that hold any value.
 struct MemoryChart {
   static constexpr std::string_view element = "memory_chart";
   std::vector<ChartBox> core;
@@ -63,7 +63,7 @@ struct MemoryChart {
 };
 RIDGE_DESCRIBE(MemoryChart, element, core, caches, memory, active_units, units);
 
-/// Is a place in a plot, from 0 at the left and the bottom to 1 at the right and the top.
+/// A spot in a plot goes from 0 at the left and the bottom to 1 at the right and the top.
 struct Spot {
   double x = 0;
   double y = 0;
@@ -84,9 +84,10 @@ struct PlotLevel {
 };
 RIDGE_DESCRIBE(PlotLevel, name, marker, is_hollow);
 
-/// Stands for all roofs of one value and source.
+/// One line stands for all roofs of one value and source, since they would hide each other.
 struct PlotLine {
   std::vector<std::string> names;
+  double value = 0;
   std::string rate;
   std::string source;
   bool is_measured = false;
@@ -99,12 +100,13 @@ struct PlotPoint {
   std::string level;
   Spot at;
   std::string intensity;
-  /// This is the rate's share of the roof above the point.
+  /// These are the roof above the point, and the rate's share of it.
+  std::string roof;
   std::string share;
 };
 RIDGE_DESCRIBE(PlotPoint, level, at, intensity, share);
 
-/// Is a kernel's work of one kind, with a point for each level of memory.
+/// A kernel's work of one kind has a point for each level of memory.
 struct PlotWork {
   std::string type;
   std::string rate;
@@ -121,13 +123,16 @@ struct PlotSeries {
 };
 RIDGE_DESCRIBE(PlotSeries, id, label, work, baseline);
 
-/// Is a roofline on logarithmic axes.
+/// A plot is a roofline on logarithmic axes.
 struct Plot {
   static constexpr std::string_view element = "plot";
   /// This is the kind of work, or empty for the one that leads in each kernel.
   std::string type;
   std::string x_unit;
   std::string y_unit;
+  /// These are the logarithms of the axes' ends.
+  Spot least;
+  Spot most;
   /// These stand at powers of ten.
   std::vector<PlotTick> x_ticks;
   std::vector<PlotTick> y_ticks;

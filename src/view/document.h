@@ -31,7 +31,7 @@ struct Paragraph {
 };
 RIDGE_DESCRIBE(Paragraph, element, text, (tone, kIfPresent), (label, kIfPresent));
 
-/// Holds warnings about the data, which must stand out.
+/// These are warnings about the data, which must stand out.
 struct NoteList {
   static constexpr std::string_view element = "notes";
   std::vector<std::string> messages;
@@ -50,20 +50,13 @@ struct FactList {
 };
 RIDGE_DESCRIBE(FactList, element, facts);
 
-/// Holds lines that are neither wrapped nor cut.
-struct Verbatim {
-  static constexpr std::string_view element = "verbatim";
-  std::vector<std::string> lines;
-};
-RIDGE_DESCRIBE(Verbatim, element, lines);
-
-/// Sets apart two parts of one section.
+/// A break sets apart two parts of one section.
 struct Break {
   static constexpr std::string_view element = "break";
 };
 RIDGE_DESCRIBE(Break, element);
 
-/// Says what a column holds, from which a front end chooses how to draw it.
+/// The kind says what a column holds, from which a front end chooses how to draw it.
 enum class Kind : uint8_t {
   kText,
   kNumber,
@@ -73,15 +66,18 @@ enum class Kind : uint8_t {
   kSpeedup,
   /// The text may be drawn in the colour of its row's category.
   kBadge,
+  /// The text is a line of bars, whose characters must be equally wide.
+  kSparkline,
   /// Names from the user's code, and phrases, are cut short if the table is too wide.
   kName,
   kPhrase,
   /// Only the last column may hold sentences, which wrap.
   kProse,
 };
-BOOST_DESCRIBE_ENUM(Kind, kText, kNumber, kShare, kSpeedup, kBadge, kName, kPhrase, kProse)
+BOOST_DESCRIBE_ENUM(Kind, kText, kNumber, kShare, kSpeedup, kBadge, kSparkline, kName, kPhrase,
+                    kProse)
 
-/// Says when a column gives way.
+/// The fit says when a column gives way.
 enum class Fit : uint8_t {
   kAlways,
   /// It is left out only if the table is too wide even with its cuts.
@@ -140,7 +136,7 @@ struct Table {
 };
 RIDGE_DESCRIBE(Table, element, columns, rows);
 
-/// Says how near one unit came to its limit.
+/// A load says how near one unit came to its limit.
 struct Load {
   std::string label;
   /// Without a number, the text says why there is none.
@@ -155,15 +151,15 @@ struct LoadList {
 };
 RIDGE_DESCRIBE(LoadList, element, loads);
 
-/// Is one thing to do. Any part but the action may be empty.
+/// A step is one thing to do. Any part but the action may be empty.
 struct Step {
   std::string action;
   std::string evidence;
   std::string command;
-  std::string gain;
+  Cell gain;
   std::string check;
 };
-RIDGE_DESCRIBE(Step, action, (evidence, kIfPresent), (command, kIfPresent), (gain, kIfPresent),
+RIDGE_DESCRIBE(Step, action, (evidence, kIfPresent), (command, kIfPresent), gain,
                (check, kIfPresent));
 
 struct StepList {
@@ -172,7 +168,7 @@ struct StepList {
 };
 RIDGE_DESCRIBE(StepList, element, steps);
 
-/// Shows how busy something was in each of many equal parts of a span of time.
+/// A strip shows how busy something was in each of many equal parts of a span of time.
 struct Strip {
   static constexpr std::string_view element = "strip";
   std::vector<double> percents;
@@ -181,10 +177,10 @@ struct Strip {
 };
 RIDGE_DESCRIBE(Strip, element, (percents, kFinite, kRounded), end);
 
-using Element = std::variant<Paragraph, NoteList, FactList, Verbatim, Break, Table, LoadList,
-                             StepList, Strip, MemoryChart, Plot>;
+using Element = std::variant<Paragraph, NoteList, FactList, Break, Table, LoadList, StepList, Strip,
+                             MemoryChart, Plot>;
 
-/// Is what a section comes to: "faster", "Limited by memory".
+/// A status is what a section comes to: "faster", "Limited by memory".
 struct Status {
   std::string text;
   Tone tone = Tone::kPlain;

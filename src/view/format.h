@@ -15,11 +15,11 @@
 
 namespace ridge::view {
 
-/// Says how numbers are written for people. JSON ignores it.
+/// A NumberFormat says how numbers are written for people. JSON ignores it.
 struct NumberFormat {
   /// Unset, tables use nanoseconds and summaries whatever reads best.
   std::optional<TimeUnit> time_unit;
-  /// Unset, two for small numbers and none from 1,000 on.
+  /// Unset, there are two for small numbers and none from 1,000 on.
   std::optional<int> decimals;
   /// Each number then gets the decimals and the unit of time that suit it, as far as they are
   /// unset. A terminal keeps its columns of decimal points instead.
@@ -32,10 +32,10 @@ struct NumberFormat {
     return dimension == Dimension::kTime ? value / table_time_unit().nanoseconds : value;
   }
 
-  /// Empty for kAbsent.
+  /// Gives nothing for kAbsent.
   std::string text(double value, Dimension dimension = Dimension::kOther) const;
 
-  /// A time with its unit, for a summary.
+  /// Gives a time with its unit, for a summary.
   std::string duration(double nanoseconds) const;
 
   std::string_view unit(std::string_view label, Dimension dimension) const {
@@ -51,7 +51,7 @@ struct NumberFormat {
   }
 };
 
-/// Holds what the user chose about how much to show, and how.
+/// The options hold what the user chose about how much to show, and how.
 struct Options {
   NumberFormat numbers;
   /// A list shows this many kernels.

@@ -126,8 +126,9 @@ Document machine_checks(const std::vector<collect::Check>& checks) {
     if (!check.remedy.empty()) table.add("").add("").add(check.remedy);
   }
   Section section{.is_flush = true, .elements = {std::move(table)}};
-  if (collect::count_failures(checks) == 0)
+  if (collect::count_failures(checks) == 0) {
     section.add(Break()).say("This machine is ready to profile.", Tone::kGood);
+  }
   return {std::move(section)};
 }
 

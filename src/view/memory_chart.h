@@ -6,7 +6,7 @@
 
 namespace ridge::view {
 
-/// Fills the chip's chart with a kernel's values, from all the tables that the report has.
+/// This view fills the chip's chart with a kernel's values, from all the tables of the report.
 MemoryChart memory_chart(const WorkloadReport& workload, const KernelReport& kernel,
                          const NumberFormat& numbers);
 

@@ -6,7 +6,7 @@
 
 namespace ridge::view {
 
-/// Lists the registers, LDS and occupancy of compiled kernels, or how they changed.
+/// These views list the registers, LDS and occupancy of compiled kernels, or how they changed.
 Document compiled_resources(const ResourceReport& report, const Options& options);
 Document compiled_resources(const ResourceDifference& difference, const Options& options);
 

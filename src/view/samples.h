@@ -10,14 +10,14 @@ namespace ridge::view {
 
 // These views say where PC sampling found the waves.
 
-/// Is block 21.
+/// Gives block 21.
 Document samples(const PcSampleReport& report, const Options& options);
 
 /// Gives the part of that block which is about one kernel, or with no index about those samples
 /// that fell in no known kernel. It is empty if there are none.
 Document kernel_samples(const PcSampleReport& report, std::optional<size_t> index);
 
-/// Says that the kernels in question have no samples.
+/// Says that the selected kernels have no samples.
 Section no_samples();
 
 /// Gives the hottest few instructions of a kernel, if it was sampled.

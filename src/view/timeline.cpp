@@ -82,7 +82,7 @@ class TimelineTables {
                  {"Kernels", Kind::kNumber},
                  {"Copies", Kind::kNumber},
                  {"Busy", Kind::kNumber},
-                 {"Over the span", Kind::kText, Fit::kOptional}});
+                 {"Over the span", Kind::kSparkline, Fit::kOptional}});
     for (const StreamReport& stream : listed(gpu.streams)) {
       table.add(stream.name).add(count_cell(stream.kernels));
       table.add(gpu.copies.empty() ? Cell() : count_cell(stream.copies));

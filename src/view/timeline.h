@@ -19,7 +19,7 @@ Section timeline_summary(const TimelineReport& report,
 Document timeline_tables(const TimelineReport& report, const GpuTimeline& gpu,
                          const Options& options);
 
-/// Is block 22: the summary, and the tables for the busiest GPU.
+/// Gives block 22: the summary, and the tables for the busiest GPU.
 Document timeline(const TimelineReport& report, const Options& options);
 
 /// Sets two runs side by side, since closing gaps shortens a run without making any kernel faster.

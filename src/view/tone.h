@@ -5,7 +5,7 @@
 
 namespace ridge::view {
 
-/// Says how text is meant. Each front end has its own weights and colours for these.
+/// A tone says how text is meant. Each front end has its own weights and colours for these.
 enum class Tone : uint8_t { kPlain, kStrong, kMuted, kAccent, kWarning, kGood, kBad };
 BOOST_DESCRIBE_ENUM(Tone, kPlain, kStrong, kMuted, kAccent, kWarning, kGood, kBad)
 

@@ -67,9 +67,7 @@ void add_check(Table& table, const ValidationCheck& check, bool is_undecided) {
 void add_stages_left_out(Section& section, const Validation& validation) {
   std::vector<std::string> stages;
   for (const char* stage : {"conversion", "scale", "math"}) {
-    if (!contains(validation.checks, stage, &ValidationCheck::stage)) {
-      stages.emplace_back(stage);
-    }
+    if (!contains(validation.checks, stage, &ValidationCheck::stage)) stages.emplace_back(stage);
   }
   if (!stages.empty()) section.remark("Not checked: " + join(stages, ", "));
 }
@@ -100,8 +98,9 @@ Document validation_record(const Validation& validation) {
   section.add(Break()).add(std::move(checks));
   add_stages_left_out(section, validation);
   Document document = {std::move(section)};
-  if (validation.failure() != nullptr && !is_undecided)
+  if (validation.failure() != nullptr && !is_undecided) {
     document.push_back(causes_section(validation.causes));
+  }
   if (!validation.notes.empty()) document.emplace_back().warn(validation.notes);
   return document;
 }

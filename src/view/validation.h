@@ -5,7 +5,7 @@
 
 namespace ridge::view {
 
-/// Shows the record of one run of `ridge numerics`.
+/// This view shows the record of one run of `ridge numerics`.
 Document validation_record(const Validation& validation);
 
 }  // namespace ridge::view

@@ -95,10 +95,11 @@ Document next_steps(const WorkloadReport& workload, const Verdict& verdict, size
   const size_t findings = is_early && !workload.has_counters ? 0 : verdict.findings.size();
   const size_t shown = std::min(findings, most_steps - steps.size());
   for (const Finding& finding : at_most(shown, verdict.findings)) {
-    steps.push_back({.action = finding.remedy,
-                     .evidence = finding.evidence,
-                     .gain = gain_text(finding),
-                     .check = finding.check.empty() ? "" : "It worked if " + finding.check + '.'});
+    steps.push_back(
+        {.action = finding.remedy,
+         .evidence = finding.evidence,
+         .gain = {gain_text(finding), std::isnan(finding.max_speedup) ? Tone::kMuted : Tone::kGood},
+         .check = finding.check.empty() ? "" : "It worked if " + finding.check + '.'});
   }
   if (steps.empty()) return {};
 

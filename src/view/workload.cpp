@@ -172,7 +172,9 @@ Table dispatch_table(const WorkloadReport& workload, const NumberFormat& numbers
     const KernelReport& kernel = workload.kernels[dispatch.kernel];
     table.add(count_cell(dispatch.id)).add(kernel.short_name);
     table.add(known_count(dispatch.rank.value_or(kUnknown))).add(known_count(dispatch.gpu));
-    table.add(known_count(dispatch.launch.grid)).add(known_count(dispatch.launch.workgroup));
+    Cell grid = known_count(dispatch.launch.grid);
+    if (numbers.is_fitted && !grid.text.empty()) grid.text = with_decimals(grid.number, 0);
+    table.add(std::move(grid)).add(known_count(dispatch.launch.workgroup));
     table.add(time_cell(dispatch.duration, numbers));
     table.rows.back().key = kernel.id;
   }
@@ -191,14 +193,14 @@ Section dispatch_list(const WorkloadReport& workload, const NumberFormat& number
 }
 
 Section full_names(const WorkloadReport& workload) {
-  Verbatim names;
+  Table names({{"", Kind::kNumber}, {""}});
   std::vector<bool> is_named(workload.kernel_count);
   for (const KernelReport& kernel : workload.kernels) {
     if (is_named[kernel.index]) continue;
     is_named[kernel.index] = true;
-    names.lines.push_back(fmt::format("{}  {}", kernel.index, kernel.name));
+    names.add(count_cell(kernel.index)).add(kernel.name);
   }
-  return {.title = "Full Names", .elements = {std::move(names)}};
+  return table_section("", "Full Names", std::move(names));
 }
 
 Section system_info(const WorkloadReport& workload) {

@@ -32,7 +32,7 @@ Section dispatch_list(const WorkloadReport& workload, const NumberFormat& number
 Table dispatch_table(const WorkloadReport& workload, const NumberFormat& numbers);
 
 Section full_names(const WorkloadReport& workload);
-/// Is block 1.
+/// Gives block 1.
 Section system_info(const WorkloadReport& workload);
 
 }  // namespace ridge::view

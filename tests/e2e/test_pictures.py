@@ -324,3 +324,8 @@ def test_svg_is_well_formed_for_any_name(ridge, tmp_path, name, shown):
     picture = Picture(ridge, workload)
     assert {tooltip.split("\n")[0] for tooltip, _ in picture.points()} == {shown}
     assert "Roofline of <a&b>" in picture.texts
+
+
+def test_anonymizing_leaves_the_labels_of_the_chart(ridge):
+    path = REPOSITORY / "examples/workloads/vcopy"
+    assert "Load/Store" in ridge.ok("analyze", "-p", path, "-b", "3", "--anonymize")

@@ -1,6 +1,12 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { IndexAnswer, IndexedWorkload, KernelsAnswer, ListedEntry, TablesAnswer } from "#ridge";
+import type {
+  IndexAnswer,
+  IndexedWorkload,
+  KernelsAnswer,
+  ListedEntry,
+  TablesAnswer,
+} from "#ridge";
 import type { Parameters, Source } from "./data/source";
 import { type Pending, useAnswer } from "./data/use-answer";
 import type { SetState, State } from "./state";
@@ -21,7 +27,12 @@ export interface Page {
   listing: Parameters;
 }
 
-export function describePage(source: Source, index: IndexAnswer, state: State, set: SetState): Page {
+export function describePage(
+  source: Source,
+  index: IndexAnswer,
+  state: State,
+  set: SetState,
+): Page {
   const { workloads } = index;
   const place = (text: string) => (/^\d+$/.test(text) && workloads[+text] ? +text : undefined);
   // As on the command line, the first of several workloads is the one to compare with.

@@ -36,6 +36,8 @@ for (const [how, open] of [
       assert.equal(rows[i]?.Outcome?.replace("*", ""), pair.outcome);
     }
 
+    assert.deepEqual([rows[0]?.Limit, rows[1]?.Limit], ["lds → vector", "matrix"]);
+
     // Its place by time differs between the two.
     await speedups.getByText("gather_rows").click();
     const { metrics } = sure(pairs.find(({ kernels }) => kernels.after.name.includes("gather")));
@@ -55,7 +57,12 @@ test("three workloads of two vendors", async (t) => {
     await card(page, "vcopy/H100 → synthetic-before/MI300X").innerText(),
     /Unmatched.*before\s+0\s+vcopy/s,
   );
-  assertShows((await rowsOf(card(card(page, "vcopy/H100 → vcopy/H100"), "Time of Each Kernel")))[0]?.["Speed-up"], 1);
+  assertShows(
+    (await rowsOf(card(card(page, "vcopy/H100 → vcopy/H100"), "Time of Each Kernel")))[0]?.[
+      "Speed-up"
+    ],
+    1,
+  );
   await choose(page, "Workload", "2");
   assert.equal(await page.locator("h1").innerText(), "vcopy/H100");
 });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import type { Report } from "../src/data/report";
+import type { Report } from "#json";
 import {
   analyzed,
   assertShows,
@@ -80,12 +80,12 @@ test("a file selects the kernels that -k selects, or says why not", async (t) =>
   const page = await openReport(t, "-p", BEFORE);
   const { kernels } = analyzed(BEFORE);
   const names = kernels.flatMap(({ name, short_name }) => [name, short_name]).slice(0, 4);
-  for (const word of [...names, "3", "r", "g*", "*<*>", "?ope*", "float>("]) {
+  for (const word of [...names, "3", "r", "g*", "*<*>", "?ope*", "float>"]) {
     await type(page, "Kernels", word);
     const expected = analyzed(BEFORE, "-k", word).kernels.map(({ index }) => String(index));
     assert.deepEqual(await column(card(page, "Top Kernels"), "#"), expected, word);
   }
-  for (const filter of ["ROPE", "r.pe*", "99", "rope | zzzz", "[rg]*"]) {
+  for (const filter of ["ROPE", "r.pe*", "float>(", "99", "rope | zzzz", "[rg]*"]) {
     await type(page, "Kernels", filter);
     assert.match(await page.getByRole("alert").innerText(), /No kernel matches|needs ridge/);
   }

@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 import { after, type TestContext } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium, type Locator, type Page } from "playwright-core";
-import type { Comparison, Kernel, Metric, Report, Workload } from "../src/data/report";
+import type { Comparison, KernelReport, MetricReport, Report, WorkloadReport } from "#json";
 
 const RIDGE = process.env.RIDGE_BINARY ?? resolve("../build/bin/ridge");
 export const BEFORE = resolve("../examples/workloads/synthetic-before");
@@ -32,9 +32,11 @@ after(async () => {
 export const ridge = (...args: string[]) =>
   execFileSync(RIDGE, args, { cwd: scratch, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" });
 
-export const analyzed = (path: string, ...args: string[]): Workload =>
-  (JSON.parse(ridge("analyze", "-p", path, ...args, "--output-format", "json")) as Report)
-    .workloads[0];
+export const analyzed = (path: string, ...args: string[]): WorkloadReport =>
+  sure(
+    (JSON.parse(ridge("analyze", "-p", path, ...args, "--output-format", "json")) as Report)
+      .workloads[0],
+  );
 
 export const compared = (...args: string[]) =>
   JSON.parse(ridge("compare", ...args, "--output-format", "json")) as Comparison;
@@ -44,7 +46,7 @@ export function sure<T>(value: T | null | undefined): T {
   return value;
 }
 
-export const metric = ({ metrics }: Kernel, key: string): Metric =>
+export const metric = ({ metrics }: KernelReport, key: string): MetricReport =>
   sure(metrics.find((one) => one.key === key));
 
 /** The test fails if the page logs an error, or asks for anything that is not its own. */
@@ -107,7 +109,8 @@ export async function type(page: Page, label: string, text: string) {
   await settled(page);
 }
 
-export const card = (within: Page | Locator, title: string) => within.locator(`section[aria-label="${title}"]`);
+export const card = (within: Page | Locator, title: string) =>
+  within.locator(`section[aria-label="${title}"]`);
 
 /** The texts of a table's cells, by the titles of their columns. */
 export const rowsOf = (holder: Locator) =>

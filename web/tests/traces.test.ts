@@ -29,7 +29,10 @@ async function checkTimeline(page: Page, path: string) {
   assert.equal(bars.length, busy.length);
   for (const [i, text] of bars.entries()) assertShows(text, busy[i]);
   for (const [i, gap] of gpu.gaps.entries()) {
-    assertShows((await column(card(page, "Longest Gaps Between Kernels"), "Length"))[i], gap.duration_ns);
+    assertShows(
+      (await column(card(page, "Longest Gaps Between Kernels"), "Length"))[i],
+      gap.duration_ns,
+    );
   }
   for (const call of calls.slice(0, 1)) {
     assertShows((await column(card(page, "Host Calls"), "Total"))[0], call.total_ns);

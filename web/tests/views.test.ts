@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import type { Kernel, Workload } from "../src/data/report";
+import type { KernelReport, WorkloadReport } from "#json";
 import {
   analyzed,
   assertShows,
@@ -22,7 +22,7 @@ import {
   WITH_SHARED,
 } from "./support";
 
-async function checkOverview(page: Page, { kernels }: Workload) {
+async function checkOverview(page: Page, { kernels }: WorkloadReport) {
   const rows = await rowsOf(card(page, "Top Kernels"));
   assert.equal(rows.length, Math.min(kernels.length, 10));
   for (const [i, row] of rows.entries()) {
@@ -39,7 +39,7 @@ async function checkOverview(page: Page, { kernels }: Workload) {
   }
 }
 
-async function checkDiagram(page: Page, kernel: Kernel) {
+async function checkDiagram(page: Page, kernel: KernelReport) {
   await show(page, "Architecture");
   const readings = await page
     .locator(".reading")
@@ -52,7 +52,7 @@ async function checkDiagram(page: Page, kernel: Kernel) {
   }
 }
 
-async function checkRoofs(page: Page, kernel: Kernel) {
+async function checkRoofs(page: Page, kernel: KernelReport) {
   await show(page, "Roofline");
   const rows = await rowsOf(card(page, "Against the Roofs").locator("table").first());
   for (const { level, bandwidth, percent_of_roof } of sure(kernel.roofline).traffic) {
@@ -62,7 +62,7 @@ async function checkRoofs(page: Page, kernel: Kernel) {
   }
 }
 
-async function checkTables(page: Page, kernel: Kernel) {
+async function checkTables(page: Page, kernel: KernelReport) {
   await show(page, "Metrics");
   // Every id has a dot, so this finds all rows.
   await page.getByLabel("Search metrics").fill(".");
@@ -79,7 +79,7 @@ async function checkTables(page: Page, kernel: Kernel) {
   }
 }
 
-async function checkSystem(page: Page, { system }: Workload) {
+async function checkSystem(page: Page, { system }: WorkloadReport) {
   await show(page, "System");
   const texts = await card(page, "System Info").locator("td").allTextContents();
   assert.deepEqual(texts, Object.entries(system).flat());

@@ -7,7 +7,8 @@
 #include "base/text.h"
 #include "output/svg/roofline_figure.h"
 #include "view/format.h"
-#include "view/roofline/geometry.h"
+#include "view/roofline/labels.h"
+#include "view/roofline/plot.h"
 
 namespace ridge::output {
 namespace {

@@ -5,7 +5,7 @@
 
 namespace ridge::output {
 
-/// One self-contained picture, with the workloads under each other. The report holds block 4.
+/// This writes the rooflines of all workloads as one picture. The report must hold block 4.
 void write_roofline_svg(const Report& report, File& out);
 
 }  // namespace ridge::output

@@ -9,10 +9,10 @@
 
 namespace ridge::output {
 
-/// Text made fit for XML, whatever its bytes.
+/// This makes text fit for the XML of a picture, whatever its bytes.
 std::string xml_text(std::string_view text);
 
-/// The elements of a picture. Lengths are in pixels, from the top left.
+/// An Svg gathers the elements of a picture. Lengths are in pixels, from the top left.
 class Svg {
  public:
   /// Adds markup as it is. Text from outside the program must go through xml_text.

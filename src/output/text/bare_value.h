@@ -7,7 +7,7 @@
 
 namespace ridge::output {
 
-/// The one number that a report holds, as a line. Throws if it holds none, or several.
+/// This gives --value the one number of a report, as a line. It throws for none, or several.
 std::string bare_value(const Report& report, const std::string& key,
                        const view::NumberFormat& numbers);
 

@@ -9,11 +9,11 @@
 
 namespace ridge::output {
 
-/// A picture made of terminal cells, with the origin at the top left. It grows downwards as it is
-/// drawn on, and drops what falls outside its width. Text hides lines, and lines hide dots.
+/// A canvas is a picture of terminal cells, with the origin at the top left. It grows downwards as
+/// it is drawn on, and drops what falls outside its width. Text hides lines, and lines hide dots.
 class Canvas {
  public:
-  /// How many dots a cell holds.
+  /// A cell holds this many dots.
   static constexpr int kDotsAcross = 2;
   static constexpr int kDotsDown = 4;
 
@@ -26,10 +26,10 @@ class Canvas {
   /// Lines include both ends, and join where they meet.
   void horizontal(int x1, int x2, int y);
   void vertical(int x, int y1, int y2);
-  /// In dots, not cells.
+  /// The place is in dots, not cells.
   void dot(int x, int y);
 
-  /// Whether these cells are inside the width and hold nothing but dots.
+  /// Says whether these cells are inside the width and hold nothing but dots.
   bool is_free(int x, int y, int length) const;
 
   void draw(Page& page, size_t indent) const;
@@ -38,9 +38,9 @@ class Canvas {
   struct Cell {
     std::string character;
     Tone tone = Tone::kPlain;
-    /// A bit for each side that a line leaves by.
+    /// This has a bit for each side that a line leaves by.
     uint8_t sides = 0;
-    /// As Unicode's Braille patterns number them.
+    /// These bits are those of Unicode's Braille patterns.
     uint8_t dots = 0;
 
     void append_to(std::string& text) const;
@@ -53,7 +53,7 @@ class Canvas {
   Cell outside_;
 };
 
-/// The cells that text takes.
+/// Counts the cells that text takes.
 int columns_of(std::string_view text);
 
 }  // namespace ridge::output

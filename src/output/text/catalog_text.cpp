@@ -31,10 +31,8 @@ std::string blocks_text(const Chip& chip, const Terminal& terminal) {
   view::Table grid({{"Id", Kind::kNumber}, {"Alias"}, {"Title", Kind::kPhrase}, {"Units"}});
   for (const Block& block : chip.blocks()) {
     const PanelDefinition& panel = *block.definition;
-    grid.add(std::to_string(panel.id))
-        .add(panel.alias)
-        .add(block.title)
-        .add(join(panel.units, " "));
+    grid.add(std::to_string(panel.id)).add(panel.alias).add(block.title);
+    grid.add(join(panel.units, " "));
   }
   Page page(terminal);
   draw_table(page, grid, 0);

@@ -7,7 +7,7 @@
 
 namespace ridge::output {
 
-/// Every block, table and row of a chip, with ids and keys.
+/// These list a chip's blocks, with or without their tables' rows, ids and keys.
 std::string metrics_text(const Chip& chip, const Terminal& terminal);
 std::string blocks_text(const Chip& chip, const Terminal& terminal);
 

@@ -110,8 +110,9 @@ view::Section longest_kernels(const WorkloadReport& workload, const TextOptions&
 std::string text_within(Budget budget, const WorkloadReport& workload, const TextOptions& options) {
   Page page(options.terminal.for_prose());
   draw_section(page, view::workload_heading(workload).add(some_notes(workload, budget.notes)));
-  if (workload.timeline)
+  if (workload.timeline) {
     draw_section(page, view::timeline_summary(*workload.timeline, budget.steps));
+  }
   draw_section(page, longest_kernels(workload, options, budget.kernels));
   for (const view::Section& section :
        view::verdict(workload, workload.kernels.front(), options.numbers, budget.steps)) {

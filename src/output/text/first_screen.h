@@ -7,11 +7,11 @@
 
 namespace ridge::output {
 
-/// The most kernels that the first screen lists unless the user asks for more.
+/// The first screen lists at most this many kernels, unless the user asks for more.
 inline constexpr size_t kKernelsOnFirstScreen = 8;
 
-/// The kernels by time with their limits, and the longest one's verdict and next steps. Needs a
-/// report with verdicts. Takes at most 45 lines of 100 columns, unless more kernels were asked for.
+/// Shows the kernels by time, and the longest one's verdict and next steps. The report must have
+/// verdicts. It takes at most 45 lines of 100 columns, unless more kernels were asked for.
 std::string first_screen_text(const WorkloadReport& workload, const TextOptions& options);
 
 }  // namespace ridge::output

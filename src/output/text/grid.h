@@ -7,7 +7,7 @@
 
 namespace ridge::output {
 
-/// Draws a table as aligned columns, and cuts or drops some of them if it would not fit the page.
+/// This draws a table as aligned columns, and cuts or drops some if it would not fit the page.
 void draw_table(Page& page, const view::Table& table, size_t indent);
 
 }  // namespace ridge::output

@@ -70,10 +70,6 @@ struct Painter {
     }
   }
 
-  void operator()(const view::Verbatim& verbatim) const {
-    for (const std::string& line : verbatim.lines) page.add(indent).line(line);
-  }
-
   void operator()(view::Break /*unused*/) const { page.end_line(); }
 
   void operator()(const view::Table& table) const { draw_table(page, table, indent.size()); }
@@ -101,7 +97,7 @@ struct Painter {
       if (!step.command.empty()) {
         page.pad(lead.size()).hang(lead.size(), step.command, Tone::kStrong, " \\");
       }
-      if (const std::string outlook = joined(step.gain, " ", step.check); !outlook.empty()) {
+      if (const std::string outlook = joined(step.gain.text, " ", step.check); !outlook.empty()) {
         page.pad(lead.size()).hang(lead.size(), outlook, Tone::kMuted);
       }
     }

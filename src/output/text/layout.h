@@ -7,7 +7,7 @@
 
 namespace ridge::output {
 
-/// Lays out a document for a terminal, with an empty line between its sections.
+/// This lays out a document for a terminal, with an empty line between its sections.
 std::string to_text(const view::Document& document, const Terminal& terminal);
 
 /// Adds one section to a page, after an empty line unless it is the first.

@@ -5,7 +5,7 @@
 
 namespace ridge::output {
 
-/// Draws the chart as boxes and arrows, from the top down.
+/// This draws the memory chart in a terminal as boxes and arrows, from the top down.
 void draw_memory_chart(Page& page, const view::MemoryChart& chart);
 
 }  // namespace ridge::output

@@ -5,7 +5,7 @@
 
 namespace ridge::output {
 
-/// Adds to what the user chose about the content where it will be shown.
+/// These options add the terminal to what the user chose about the content.
 struct TextOptions : view::Options {
   Terminal terminal;
 };

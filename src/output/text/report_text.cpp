@@ -30,8 +30,9 @@ void write_workload_tables(const WorkloadReport& workload, const TextOptions& op
   const bool has_tables = !workload.rows().empty();
   view::Document document =
       opening(workload, has_tables ? view::own_notes(workload) : workload.notes, options);
-  if (has_block(BlockRole::kDispatches))
+  if (has_block(BlockRole::kDispatches)) {
     document.push_back(view::dispatch_list(workload, options.numbers));
+  }
   if (has_block(BlockRole::kSystem)) document.push_back(view::system_info(workload));
   if (has_block(BlockRole::kPcSamples) && workload.pc_samples) {
     append(document, view::samples(*workload.pc_samples, options));

@@ -6,7 +6,7 @@
 
 namespace ridge::output {
 
-/// Writes the blocks of a report, kernel by kernel.
+/// This writes the blocks of a report as text, kernel by kernel.
 void write_tables(const Report& report, const TextOptions& options, File& out);
 
 /// Writes every kernel, under its full name too, and every dispatch.

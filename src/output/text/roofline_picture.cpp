@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "output/text/canvas.h"
-#include "view/roofline/geometry.h"
+#include "view/roofline/labels.h"
 #include "view/roofline/plot.h"
 
 namespace ridge::output {

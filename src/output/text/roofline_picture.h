@@ -5,7 +5,7 @@
 
 namespace ridge::output {
 
-/// Draws the first series of a plot under its roofs, in dots.
+/// This draws the first series of a plot under its roofs, in dots.
 void draw_roofline_picture(Page& page, const view::Plot& plot);
 
 }  // namespace ridge::output

@@ -22,7 +22,7 @@ Document timeline_document(const Scene& scene);
 Document samples_document(const Scene& scene);
 Document system_document(const Scene& scene);
 
-/// Whether a search of the kernels leaves this one in.
+/// Says whether a search of the kernels leaves this one in.
 bool is_found(const KernelReport& kernel, std::string_view search);
 
 /// Lays out sections, of which the first one's title stays in sight as the head.

@@ -12,28 +12,28 @@
 
 namespace ridge::output {
 
-/// The state of the terminal UI: what each key changes, and what is then on the screen.
+/// The explorer holds the terminal UI's state, changes it for each key, and says what to show.
 class Explorer {
  public:
   Explorer(ReportCache& reports, TextOptions options);
 
   void resize(size_t width, size_t height);
-  /// False if the key quits.
+  /// Returns false if the key quits.
   bool press(Key key);
   /// Starts the slow analyses that the next key may need.
   void think_ahead();
 
-  /// All rows but the last.
+  /// Gives all rows but the last.
   Lines rows();
   Line status();
   bool is_typing() const { return typing_; }
 
  private:
   Scene scene() const;
-  /// The current view's, drawn again if anything has changed.
+  /// Gives the current view's, drawn again if anything has changed.
   Pane& pane();
   std::string& search() { return searches_[view_]; }
-  /// The search, the baseline and the place, for the status line.
+  /// Gives the search, the baseline and the place, for the status line.
   std::string facts();
 
   void type(Key key);
@@ -57,14 +57,14 @@ class Explorer {
 
   Focus focus_;
   size_t view_ = kKernelsView;
-  /// The current view, or the one that it opened over.
+  /// This is the current view, or the one that it opened over.
   size_t tab_ = kKernelsView;
   std::string metric_;
   std::array<Pane, kViewCount> panes_;
   std::array<std::string, kViewCount> searches_;
   bool typing_ = false;
   bool stale_ = true;
-  /// Stands in the status line until the next key.
+  /// This stands in the status line until the next key.
   std::string message_;
 };
 

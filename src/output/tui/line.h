@@ -8,20 +8,21 @@
 
 namespace ridge::output {
 
+/// A look says how the terminal UI draws a character.
 struct Look {
   bool bold = false;
   bool dim = false;
   bool reversed = false;
-  /// As ANSI numbers them, from 1 for red to 7 for white. 0 is the terminal's own.
+  /// ANSI numbers these, from 1 for red to 7 for white. 0 is the terminal's own.
   uint8_t color = 0;
 };
 
-/// Printable text for one row of the screen.
+/// A line is printable text for one row of the screen.
 struct Line {
   std::string text;
-  /// One for each byte.
+  /// There is one for each byte.
   std::vector<Look> looks;
-  /// How many of its columns lie left of the screen.
+  /// This many of its columns lie left of the screen.
   size_t shift = 0;
 
   void reverse(size_t first_byte, size_t bytes);
@@ -35,7 +36,7 @@ using Lines = std::vector<Line>;
 /// Reads back the text of a Page that has colour.
 Lines lines_of(std::string_view page_text);
 
-/// In any letter case. Every text matches an empty search.
+/// Letter case is ignored. Every text matches an empty search.
 bool matches(std::string_view text, std::string_view search);
 
 }  // namespace ridge::output

@@ -9,30 +9,30 @@
 
 namespace ridge::output {
 
-/// A line that the cursor can rest on.
+/// An item is a line of a pane that the cursor can rest on.
 struct Item {
-  /// Indexes Document::body.
+  /// This indexes Document::body.
   size_t line = 0;
-  /// Rises down the document, and stays the same when a search hides other items.
+  /// This rises down the document, and stays the same when a search hides other items.
   size_t id = 0;
-  /// The key of the metric that it shows, if any.
+  /// This is the key of the metric that it shows, if any.
   std::string metric;
-  /// What to show below the body while it is chosen. May be empty.
+  /// If set, this gives what to show below the body while the item is chosen.
   std::function<Lines()> detail;
 };
 
-/// All that a view has to show.
+/// A document is all that a view has to show.
 struct Document {
-  /// Stays in place above the body.
+  /// This stays in place above the body.
   Lines head;
   Lines body;
   /// With none, the body only scrolls.
   std::vector<Item> items;
-  /// The rows kept for the chosen item's detail, which also gets any that the body leaves.
+  /// These rows are kept for the chosen item's detail, which also gets any that the body leaves.
   size_t detail_height = 0;
 };
 
-/// The part of a document that is in sight. It keeps its place when the document is replaced.
+/// A pane shows part of a document, and keeps its place when the document is replaced.
 class Pane {
  public:
   void show(Document document, size_t width, size_t height);
@@ -47,13 +47,13 @@ class Pane {
   /// Goes to the first line that matches, or with a direction to the next. False if there is none.
   bool find(std::string_view search, int direction = 0);
 
-  /// Null if the document has no items.
+  /// Gives null if the document has no items.
   const Item* chosen() const;
   /// Takes effect with the next document.
   void choose(size_t id) { chosen_id_ = id; }
 
   Lines visible(std::string_view search) const;
-  /// "3 of 40" items, or "25%" of the lines, or empty if all is in sight.
+  /// Gives "3 of 40" items, or "25%" of the lines, or nothing if all is in sight.
   std::string place() const;
 
  private:

@@ -13,29 +13,29 @@
 
 namespace ridge::output {
 
-/// What the user is looking at.
+/// The focus says what the user is looking at, and so which reports the terminal UI needs.
 struct Focus {
   size_t workload = 0;
   std::optional<size_t> baseline;
-  /// Indexes the kernels of the workload's listing.
+  /// This indexes the kernels of the workload's listing.
   size_t entry = 0;
-  /// Indexes kNormalizations.
+  /// This indexes kNormalizations.
   size_t normalization = 0;
 
   bool operator==(const Focus&) const = default;
-  /// At its first entry. If it is the baseline, the two change places.
+  /// Goes to its first entry. If it is the baseline, the two change places.
   Focus on_next_workload(size_t workloads) const;
 };
 
-/// Keeps the session's answers that the next key is likely to need, and waits for them so that the
-/// screen can say when one is slow.
+/// The cache keeps the session's answers that the next key is likely to need, and waits for them so
+/// that the screen can say when one is slow.
 class ReportCache {
  public:
   /// The session must be loaded. `start` has the filters and the choice of tables. Throws a
   /// UsageError if it makes no sense for some workload.
   ReportCache(session::Session session, Query start);
 
-  /// Called, on the asking thread, when an answer is slow to come.
+  /// This is called, on the asking thread, when an answer is slow to come.
   std::function<void()> on_long_wait = [] {};
 
   size_t workload_count() const { return session_.size(); }
@@ -44,20 +44,20 @@ class ReportCache {
   /// Starts, in the background, the analyses of whole workloads that this focus may need.
   void prepare(const Focus& focus);
 
-  /// Its entries by time, the longest of them with verdicts, and its timeline and samples.
+  /// Gives its entries by time, the longest of them with verdicts, and its timeline and samples.
   const WorkloadReport& listing(size_t workload);
   size_t entry_count(size_t workload);
   const KernelReport& entry(const Focus& focus);
-  /// All kernels beside the baseline's, without tables.
+  /// Sets all kernels beside the baseline's, without tables.
   const Comparison& comparison(const Focus& focus);
-  /// The pairs of that comparison that the focused entry is in.
+  /// Gives the pairs of that comparison that the focused entry is in.
   std::vector<KernelPair> pairs_of_entry(const Focus& focus);
 
   // These two are valid until they are next called.
 
-  /// The focused entry alone, with one block, or for none the command line's tables.
+  /// Gives the focused entry alone, with one block, or for none the command line's tables.
   const WorkloadReport& measured(const Focus& focus, const std::string& block = "");
-  /// The pairs of the focused entry, with those tables.
+  /// Gives the pairs of the focused entry, with those tables.
   const std::vector<KernelPair>& measured_pairs(const Focus& focus);
 
   Explanation explain(const Focus& focus, const std::string& key);
@@ -76,7 +76,7 @@ class ReportCache {
   Query query_for(const Focus& focus, const std::string& block) const;
   const std::shared_future<WorkloadReport>& start_listing(size_t workload);
   const std::shared_future<Comparison>& start_comparison(const Focus& focus);
-  /// The future's value. Calls on_long_wait if that takes long enough to notice.
+  /// Gives the future's value, and calls on_long_wait if that takes long enough to notice.
   decltype(auto) await(auto&& future) const;
 
   session::Session session_;

@@ -10,15 +10,15 @@
 
 namespace ridge::output {
 
-/// All that a view is drawn from.
+/// A scene holds all that a view of the terminal UI is drawn from.
 struct Scene {
   ReportCache& reports;
   Focus focus;
-  /// With the screen's width, and with colour, which the screen may leave out.
+  /// These have the screen's width, and colour, which the screen may leave out.
   TextOptions options;
   size_t height = 0;
   std::string_view search;
-  /// The key of the metric that was last opened.
+  /// This is the key of the metric that was last opened.
   std::string_view metric;
 
   const WorkloadReport& listing() const { return reports.listing(focus.workload); }

@@ -8,7 +8,7 @@
 
 namespace ridge::output {
 
-/// A byte that was typed, or one of these.
+/// The screen reads keys, each of which is a byte that was typed or one of these.
 enum Key : int {
   kTab = '\t',
   kEnter = '\n',
@@ -28,7 +28,7 @@ enum Key : int {
   kOtherKey,
 };
 
-/// The whole terminal, which is put back as it was when this ends. There can be only one.
+/// A screen takes the whole terminal, and puts it back when it ends. There can be only one.
 class Screen {
  public:
   /// Throws a UsageError unless standard input and output are a terminal that will do.
@@ -53,7 +53,7 @@ class Screen {
  private:
   void put(size_t row, const Line& line) const;
 
-  // Made first, so that ncurses leaves those signals alone.
+  // This is made first, so that ncurses leaves those signals alone.
   DeferredInterrupts interrupts_;
   bool color_;
 };

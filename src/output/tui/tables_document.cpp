@@ -32,9 +32,7 @@ class Tables {
       const QuantityInfo* quantity = quantities.empty() ? nullptr : quantities.at(i - first_row);
       const size_t id = next_id_++;
       if (!wants_all && !is_wanted(lines[i], quantity)) continue;
-      if (!std::exchange(has_title, true)) {
-        add_apart(std::span(lines).first(first_row));
-      }
+      if (!std::exchange(has_title, true)) add_apart(std::span(lines).first(first_row));
       add_row(std::move(lines[i]), id, quantity);
     }
   }
@@ -42,8 +40,9 @@ class Tables {
   void add_notice(const view::Section& notice) { add_apart(scene_.lines({notice})); }
 
   Document finish() && {
-    if (document_.items.empty())
+    if (document_.items.empty()) {
       add_notice(view::Section{.is_flush = true}.say("No metric matches."));
+    }
     document_.detail_height = std::max(kLeastDetailHeight, scene_.height / 6);
     return std::move(document_);
   }

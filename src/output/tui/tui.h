@@ -5,7 +5,7 @@
 
 namespace ridge::output {
 
-/// Takes over the terminal until the user quits. `start` has the filters and the choice of tables.
+/// The terminal UI runs until the user quits. `start` has the filters and the choice of tables.
 /// Where there is no terminal, it throws a UsageError before it reads the workloads.
 void run_tui(const session::Session& session, const Query& start, const TextOptions& options);
 

@@ -9,6 +9,7 @@
 
 namespace ridge::output {
 
+/// The terminal UI has these views, in the order of their tabs.
 enum ViewId : size_t {
   kKernelsView,
   kVerdictView,
@@ -30,16 +31,16 @@ inline constexpr size_t kTabCount = kMetricView;
 struct View {
   std::string_view name;
   Document (*draw)(const Scene& scene);
-  /// Why it has nothing to show, or empty if it has.
+  /// This says why it has nothing to show, if so.
   std::string_view (*obstacle)(const Scene& scene);
-  /// The keys that matter most in it.
+  /// These keys matter most in it.
   std::string_view hints;
   bool shows_counts = false;
 };
 
 extern const std::array<View, kViewCount> kViews;
 
-/// The views that have something to show, by the digits that open them.
+/// Lists the views that have something to show, by the digits that open them.
 Line tab_line(const Scene& scene, size_t current);
 
 }  // namespace ridge::output

@@ -105,8 +105,9 @@ KernelsAnswer kernels_answer(const WorkloadReport& workload) {
                        .selected_entries = workload.kernels.size(),
                        .system = {view::system_info(workload)}};
   append(answer.system, view::known_roofs(workload.roofs));
-  for (const KernelReport& kernel : workload.kernels)
+  for (const KernelReport& kernel : workload.kernels) {
     answer.selected_dispatches += kernel.dispatches;
+  }
   std::vector<view::PlottedKernel> plotted;
   for (const KernelReport& kernel : kernels) {
     answer.entries.push_back(listed_entry(workload, kernel));
@@ -139,8 +140,9 @@ std::vector<ChannelSeries> channels_answer(const WorkloadReport& workload) {
     const QuantityInfo& quantity = workload.quantities[row->quantity];
     if (!quantity.channel) continue;
     auto series = std::ranges::find(all, quantity.key, &ChannelSeries::key);
-    if (series == all.end())
+    if (series == all.end()) {
       series = all.insert(series, {quantity.key, quantity.name, quantity.unit});
+    }
     series->values.push_back(workload.kernels.front().measurements[row->quantity].value);
   }
   return all;

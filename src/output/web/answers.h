@@ -18,7 +18,7 @@ namespace ridge::output {
 // These are the page's answers, by topic. They hold documents from view/, and beside them only what
 // the page needs in order to select, sort and ask again. Its types are generated from them.
 
-/// Says which views a page has.
+/// The scope says which views a page has.
 BOOST_DEFINE_ENUM_CLASS(Scope, kWhole, kRoofline)
 
 struct IndexedWorkload {
@@ -34,7 +34,7 @@ struct IndexedWorkload {
 RIDGE_DESCRIBE(IndexedWorkload, name, gpus, has_counters, has_channels, has_timeline, has_samples,
                about);
 
-/// Holds all that no filter changes.
+/// The index holds all that no filter changes.
 struct IndexAnswer {
   Scope scope = Scope::kWhole;
   std::vector<IndexedWorkload> workloads;
@@ -44,7 +44,7 @@ struct IndexAnswer {
 };
 RIDGE_DESCRIBE(IndexAnswer, scope, workloads, filters, normalizations);
 
-/// Is one row of the list of kernels.
+/// This is one row of the list of kernels.
 struct ListedEntry {
   std::string id;
   size_t index = 0;
@@ -134,7 +134,7 @@ struct ComparisonAnswer {
 };
 RIDGE_DESCRIBE(ComparisonAnswer, summary, pairs, plots);
 
-/// Holds the tables of one kernel's pairs, by ListedPair::group.
+/// This holds the tables of one kernel's pairs, by ListedPair::group.
 struct SidesAnswer {
   std::map<std::string, std::vector<TableBlock>> blocks;
 };

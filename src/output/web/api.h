@@ -10,8 +10,8 @@
 
 namespace ridge::output {
 
-/// Passes the page's requests to a session and gives its answers as JSON, for the server and for
-/// the one-file report alike.
+/// The API passes the page's requests to a session and gives its answers as JSON, for the server
+/// and for the one-file report alike.
 class Api {
  public:
   /// The session must be loaded. `start` has the filters and the tables with which the page begins.

@@ -10,7 +10,7 @@
 
 namespace ridge::output {
 
-/// Holds what the page wants to know, as its URL says it: "tables?entry=3&workload=0".
+/// A request holds what the page wants to know, as its URL says it: "tables?entry=3&workload=0".
 struct ApiRequest {
   std::string topic;
   std::map<std::string, std::string, std::less<>> parameters;
@@ -22,11 +22,11 @@ struct ApiRequest {
   std::string text(std::string_view name, std::string_view if_absent = "") const;
   /// Throws a UsageError unless the parameter is a number below `limit`.
   size_t number(std::string_view name, size_t limit = kNoLimit) const;
-  /// `query` with those of its filters replaced that the parameters name. Throws a UsageError.
+  /// Replaces those filters of `query` that the parameters name. Throws a UsageError.
   Query filter(Query query) const;
 };
 
-/// The parameters that stand for the filters of `query`.
+/// Gives the parameters that stand for the filters of `query`.
 ApiRequest filters_of(const Query& query);
 
 }  // namespace ridge::output

@@ -6,10 +6,10 @@
 
 namespace ridge::output {
 
-/// The app with its answers inside: every kernel's time and verdict, and tables for the top ones.
+/// The HTML file is the page with its answers inside: all verdicts, and the top kernels' tables.
 void write_html_report(const Api& api, File& out);
 
-/// The app with the roofline as its only view. `query` is what gave the report.
+/// Writes the page with the roofline as its only view. `query` is what gave the report.
 void write_html_roofline(const Report& report, const Query& query, File& out);
 
 }  // namespace ridge::output

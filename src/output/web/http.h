@@ -24,12 +24,12 @@ struct HttpResponse {
 
 class HttpListener {
  public:
-  /// Called on any thread.
+  /// Any thread may call this.
   using Handler = std::function<HttpResponse(const HttpRequest&)>;
 
   virtual ~HttpListener() = default;
 
-  /// On 127.0.0.1, and any free port for 0. Returns the port, or -1 with errno set.
+  /// Binds 127.0.0.1, and any free port for 0. Returns the port, or -1 with errno set.
   virtual int bind(int port) = 0;
   /// Returns only if the socket fails.
   virtual void listen(const Handler& handler) = 0;
@@ -37,5 +37,5 @@ class HttpListener {
 
 }  // namespace ridge::output
 
-/// What the module exports. The caller owns the result.
+/// The module exports this. The caller owns the result.
 extern "C" ridge::output::HttpListener* ridge_new_http_listener();

@@ -8,13 +8,13 @@
 
 namespace ridge::output {
 
-/// Serves the page and its answers on loopback, to whoever has the URL. It serves no file.
+/// The server gives the page and its answers, but no file, on loopback to whoever has the URL.
 class Server {
  public:
   /// Takes the port, or any free one for 0. Throws an InputError if it cannot.
   explicit Server(int port);
 
-  /// With the token.
+  /// The URL includes the token.
   std::string url() const;
   [[noreturn]] void serve(const Api& api);
 

@@ -6,11 +6,11 @@
 #include <array>
 #include <cmath>
 
-#include "base/ranges.h"
 #include "base/text.h"
 #include "store/archive.h"
 #include "store/postgres/copy_writer.h"
-#include "view/roofline/geometry.h"
+#include "view/roofline/labels.h"
+#include "view/roofline/plot.h"
 
 namespace ridge::store {
 namespace {
@@ -81,19 +81,12 @@ void add_roofline_rates(CopyWriter& table, const WorkloadReport& report) {
   }
 }
 
-double value_at(const view::LogAxis& axis, double position) {
-  return std::pow(10, std::lerp(axis.low, axis.high, position));
-}
-
 /// "HBM roof, 5.32 TB/s (data sheet)". The dashboard draws a series with " roof, " as a line.
-std::string series_of(const view::RoofLine& line) {
-  return fmt::format("{} roof, {} ({})", join(mapped(line.roofs, &Roof::name), " and "),
-                     view::rate_text(line.roof().value, line.roof()),
-                     view::source_text(line.roof()));
+std::string series_of(const view::PlotLine& line) {
+  return fmt::format("{} roof, {} ({})", join(line.names, " and "), line.rate, line.source);
 }
 
 void add_roofline_plots(CopyWriter& table, const WorkloadReport& report) {
-  constexpr double kClearance = 0.1;
   const Roofs& roofs = report.roofs;
   for (const KernelReport& kernel : report.kernels) {
     const WorkRate* work = kernel.roofline ? view::plotted_work(*kernel.roofline) : nullptr;
@@ -104,11 +97,12 @@ void add_roofline_plots(CopyWriter& table, const WorkloadReport& report) {
                 roofs.work[work->work].name + " at " + roofs.levels[point.level].name,
                 point.intensity, work->rate);
     }
-    const view::RooflineFrame plot(roofs, std::array{work}, kClearance);
-    const auto add_line = [&](const view::RoofLine& line) {
+    const view::Plot plot = view::labelled_plot(roofs, kernel).value();
+    const auto add_line = [&](const view::PlotLine& line) {
       for (const view::Spot& end : {line.from, line.to}) {
-        table.row(kernel.index, position++, series_of(line), value_at(plot.intensity, end.x),
-                  value_at(plot.rate, end.y));
+        table.row(kernel.index, position++, series_of(line),
+                  std::pow(10, std::lerp(plot.least.x, plot.most.x, end.x)),
+                  std::pow(10, std::lerp(plot.least.y, plot.most.y, end.y)));
       }
     };
     std::ranges::for_each(plot.slopes, add_line);

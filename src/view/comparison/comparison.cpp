@@ -17,7 +17,7 @@
 namespace ridge::view {
 namespace {
 
-// What fits one screen. The JSON has all.
+// This many fit one screen. The JSON has all.
 constexpr size_t kMostDetailedPairs = 3;
 constexpr size_t kMostReasons = 8;
 
@@ -66,7 +66,7 @@ Section unmatched_section(const Comparison& comparison, const Options& options) 
   return section;
 }
 
-/// With tables, all that are listed. Else a few that matter, and changed ones before the others.
+/// With tables it gives all that are listed, and else a few that matter, changed ones first.
 std::vector<const KernelPair*> pairs_to_detail(const Comparison& comparison, size_t listed) {
   std::vector<const KernelPair*> pairs;
   for (const KernelPair& pair : at_most(listed, comparison.pairs)) {

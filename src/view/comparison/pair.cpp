@@ -12,7 +12,7 @@
 namespace ridge::view {
 namespace {
 
-// What fits one screen. The JSON has all.
+// This many fit one screen. The JSON has all.
 constexpr size_t kMostMetrics = 6;
 constexpr size_t kMostRoofs = 4;
 /// A clock that changed by less than this is not worth a line.
@@ -74,8 +74,9 @@ void add_between_chips(Section& section, const KernelPair& pair, const SideBySid
     if (is_on_work(note)) section.say(note.message);
   }
   add_limits(section, pair.kernel.before->verdict, pair.kernel.after->verdict);
-  if (!pair.work.empty())
+  if (!pair.work.empty()) {
     section.add(Break()).add(tables.brief_table("Work of a launch", pair.work));
+  }
   if (!pair.roofs.empty()) section.add(Break()).add(tables.roofs(at_most(kMostRoofs, pair.roofs)));
   if (!pair.notes.empty()) section.add(Break());
   for (const Note& note : pair.notes) {
@@ -108,9 +109,7 @@ Notes notes_of_both(const Notes& before, const Notes& after) {
     notes.push_back({note.code, (is_shared ? "Both: " : "Before: ") + note.message});
   }
   for (const Note& note : after) {
-    if (!contains(before, note)) {
-      notes.push_back({note.code, "After: " + note.message});
-    }
+    if (!contains(before, note)) notes.push_back({note.code, "After: " + note.message});
   }
   return notes;
 }

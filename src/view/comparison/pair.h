@@ -8,8 +8,8 @@
 
 namespace ridge::view {
 
-/// Shows one kernel before and after: its outcome, its limits, the metrics that moved, and any
-/// tables that were asked for.
+/// This view shows one kernel before and after: its outcome, its limits, the metrics that moved,
+/// and any tables that were asked for.
 Document pair_details(const Comparison& comparison, const KernelPair& pair,
                       const NumberFormat& numbers);
 

@@ -6,6 +6,7 @@
 
 #include "base/number_text.h"
 #include "base/text.h"
+#include "view/roofline/labels.h"
 
 namespace ridge::view {
 namespace {
@@ -42,8 +43,9 @@ std::string change_text(const MetricChange& change) {
 
 Cell brief_cell(const Measurement& measurement, const QuantityInfo& quantity) {
   Cell cell = NumberFormat().cell(measurement, quantity.dimension);
-  if (measurement.has_value())
+  if (measurement.has_value()) {
     cell.text = brief(measurement.value) + (measurement.impossible ? "!" : "");
+  }
   return cell;
 }
 
@@ -51,7 +53,7 @@ Cell brief_cell(const Measurement& measurement, const QuantityInfo& quantity) {
 std::string share_text(double percent, const Roof* roof) {
   if (std::isnan(percent)) return "-";
   return fmt::format("{}% of {} {}", brief(percent), roof->measured ? "measured" : "nominal",
-                     brief_rate(roof->value, std::string_view(roof->unit).substr(1)));
+                     rate_text(roof->value, *roof));
 }
 
 }  // namespace

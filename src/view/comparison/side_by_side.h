@@ -9,7 +9,7 @@
 
 namespace ridge::view {
 
-/// Makes tables that have a column for each run of a comparison, under the run's name.
+/// SideBySide makes tables with a column for each run of a comparison, under the run's name.
 class SideBySide {
  public:
   SideBySide(const Comparison& comparison, const NumberFormat& numbers);

@@ -5,20 +5,32 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "view/comparison/pair.h"
 
 namespace ridge::view {
 namespace {
 
-/// What fits one screen. The JSON has all.
+/// This many fit one screen. The JSON has all.
 constexpr size_t kMostGpus = 4;
 /// Slow first launches that change a speed-up by less than this are not worth a word.
 constexpr double kLeastWarmUpShare = 0.005;
 
-/// A table with a row for each kernel, shape or GPU.
+/// Gives "lds → vector", or the one limit of both runs.
+std::string limits_text(const KernelPair& pair) {
+  const auto& before = pair.kernel.before->verdict;
+  const auto& after = pair.kernel.after->verdict;
+  if (!before || !after || (!before->names_a_limit() && !after->names_a_limit())) return "";
+  const std::string from = replace_all(to_string(before->limit), "_", " ");
+  const std::string to = replace_all(to_string(after->limit), "_", " ");
+  return from == to ? to : from + " → " + to;
+}
+
+/// A time table has a row for each kernel, shape or GPU.
 class TimeTable {
  public:
   TimeTable(std::string subject, const NumberFormat& numbers)
@@ -28,10 +40,16 @@ class TimeTable {
                 {"Total", Kind::kNumber},
                 {"Speed-up", Kind::kSpeedup},
                 {"95%", Kind::kNumber},
-                {"Outcome", Kind::kBadge}}),
+                {"Outcome", Kind::kBadge},
+                {"Limit", Kind::kText, Fit::kExtra}}),
         numbers_(numbers) {}
 
-  void add(const TotalChange& total, bool has_changed_launch = false, std::string key = "") {
+  /// The first of a row's `pairs` is the longest, and its place is the row's `key`.
+  void add(const TotalChange& total, std::span<const KernelPair* const> pairs = {},
+           std::string key = "") {
+    const bool has_changed_launch = std::ranges::any_of(pairs, [](const KernelPair* pair) {
+      return has_note(pair->notes, NoteCode::launch_changed);
+    });
     const auto& [before, after] = total.time.timing;
     const auto [calls_before, calls_after] = total.dispatches;
     table_.add(total.label);
@@ -44,6 +62,7 @@ class TimeTable {
     add_speedup(total);
     const Status outcome = outcome_status(total.time.outcome);
     table_.add(outcome.text + (has_changed_launch ? "*" : ""), outcome.tone);
+    table_.add(pairs.empty() ? "" : limits_text(*pairs.front()));
     table_.rows.back().category = outcome.category;
     table_.rows.back().key = std::move(key);
     has_changed_launch_ |= has_changed_launch;
@@ -59,7 +78,7 @@ class TimeTable {
   }
 
  private:
-  /// "191 → 152 us", or "2.18 ms → 202 us".
+  /// Gives "191 → 152 us", or "2.18 ms → 202 us".
   std::string from_to(double before, double after) const {
     std::string first = numbers_.duration(before);
     const std::string second = numbers_.duration(after);
@@ -90,15 +109,15 @@ class TimeTable {
   bool has_less_work_ = false;
 };
 
-/// How many more there are of each outcome: "3 faster, 9 unchanged".
-std::string outcomes_of(std::span<const TotalChange* const> totals) {
+/// Counts the rows that a table left out: "and 12 more (3 faster, 9 unchanged)".
+std::string rest_text(std::span<const TotalChange* const> totals) {
   std::map<Outcome, size_t> counts;
   for (const TotalChange* total : totals) ++counts[total->time.outcome];
   std::vector<std::string> parts;
   for (const auto& [outcome, count] : counts) {
     parts.push_back(fmt::format("{} {}", count, to_string(outcome)));
   }
-  return join(parts, ", ");
+  return fmt::format("and {} more ({})", totals.size(), join(parts, ", "));
 }
 
 std::string basis_text(const Comparison& comparison) {
@@ -139,24 +158,14 @@ Section whole_run_section(const Comparison& comparison, const TimeChange& time) 
 Section gpu_times(const Comparison& comparison, const Options& options) {
   TimeTable table("GPU", options.numbers);
   std::vector<const TotalChange*> rest;
-  for (size_t i = 0; i < comparison.gpus.size(); ++i) {
-    if (i < kMostGpus) {
-      table.add(comparison.gpus[i]);
-    } else {
-      rest.push_back(&comparison.gpus[i]);
-    }
-  }
+  for (const TotalChange& gpu : at_most(kMostGpus, comparison.gpus)) table.add(gpu);
+  for (size_t i = kMostGpus; i < comparison.gpus.size(); ++i) rest.push_back(&comparison.gpus[i]);
   Section section = std::move(table).section("Time of Each GPU");
-  if (!rest.empty())
-    section.remark(fmt::format("and {} more ({})", rest.size(), outcomes_of(rest)));
+  if (!rest.empty()) section.remark(rest_text(rest));
   return section;
 }
 
-bool has_changed_launch(const KernelPair* pair) {
-  return has_note(pair->notes, NoteCode::launch_changed);
-}
-
-/// The row of one of a kernel's several shapes or groups.
+/// Makes the row of one of a kernel's several shapes or groups.
 TotalChange row_of(const KernelPair& pair) {
   const auto [before, after] = pair.kernel;
   return {.label = "  " + after->group,
@@ -183,11 +192,10 @@ Section kernel_times(const Comparison& comparison, const Options& options) {
       rest.push_back(&kernel);
       continue;
     }
-    table.add(kernel, std::ranges::any_of(pairs_of[i], has_changed_launch),
-              pairs_of[i].empty() ? "" : key_of(pairs_of[i].front()));
+    table.add(kernel, pairs_of[i], pairs_of[i].empty() ? "" : key_of(pairs_of[i].front()));
     for (const KernelPair* pair : pairs_of[i]) {
       if (lists_shapes && (pair->one_of_several_shapes || pairs_of[i].size() > 1)) {
-        table.add(row_of(*pair), has_changed_launch(pair), key_of(pair));
+        table.add(row_of(*pair), {&pair, 1}, key_of(pair));
       }
     }
   }
@@ -195,10 +203,7 @@ Section kernel_times(const Comparison& comparison, const Options& options) {
   Section section = std::move(table).section("Time of Each Kernel");
   section.aside = fmt::format("speed-up of the total{}; unchanged means within {}%",
                               basis_text(comparison), comparison.tolerance_percent);
-  if (!rest.empty()) {
-    section.remark(fmt::format("and {} more ({})", rest.size(), outcomes_of(rest)),
-                   "choose with -k, or raise --max-stat-num");
-  }
+  if (!rest.empty()) section.remark(rest_text(rest), "choose with -k, or raise --max-stat-num");
   return section;
 }
 
@@ -206,8 +211,9 @@ Section kernel_times(const Comparison& comparison, const Options& options) {
 
 Document totals(const Comparison& comparison, const Options& options) {
   Document document;
-  if (const auto& run = comparison.whole_run)
+  if (const auto& run = comparison.whole_run) {
     document.push_back(whole_run_section(comparison, run->time));
+  }
   if (!comparison.gpus.empty()) document.push_back(gpu_times(comparison, options));
   document.push_back(kernel_times(comparison, options));
   return document;

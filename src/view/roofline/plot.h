@@ -11,12 +11,17 @@
 
 namespace ridge::view {
 
-/// Is a kernel to plot, with its counterpart in the baseline if it has one.
+// These functions place kernels and their roofs on logarithmic axes, for every picture alike.
+
+/// Gives the work that stands for a kernel in a plot, or null if it has no point.
+const WorkRate* plotted_work(const RooflinePlace& place);
+
 struct PlottedKernel {
   /// A click on its points selects the entry with this id.
   std::string id;
   std::string label;
   const KernelReport* kernel = nullptr;
+  /// This is its counterpart in the baseline, if it has one.
   const KernelReport* baseline = nullptr;
 };
 

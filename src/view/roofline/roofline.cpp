@@ -8,7 +8,7 @@
 #include "base/number_text.h"
 #include "base/text.h"
 #include "view/format.h"
-#include "view/roofline/geometry.h"
+#include "view/roofline/labels.h"
 #include "view/roofline/plot.h"
 
 namespace ridge::view {
@@ -64,7 +64,7 @@ std::vector<Rate> rates_of(const Roofs& roofs, const RooflinePlace& place) {
 }
 
 Table rate_table(const std::vector<Rate>& rates) {
-  Table table({{"Level or work"},
+  Table table({{"Level or work", Kind::kPhrase},
                {"Achieved", Kind::kNumber},
                {"Roof", Kind::kNumber},
                {"Source"},
@@ -88,7 +88,7 @@ Table rate_table(const std::vector<Rate>& rates) {
 }
 
 Table intensity_table(const Roofs& roofs, const std::vector<WorkRate>& all_work) {
-  std::vector<Column> columns = {{"Intensity"}};
+  std::vector<Column> columns = {{"Intensity", Kind::kPhrase}};
   for (const Roof& level : roofs.levels) columns.push_back({level_tag(level.name), Kind::kNumber});
   columns.push_back({"Unit"});
   Table table(std::move(columns));
@@ -133,8 +133,9 @@ Document known_roofs(const Roofs& roofs) {
   Table table({{"Level or work", Kind::kPhrase}, {"Roof", Kind::kNumber}, {"Source"}});
   for (const auto* group : {&roofs.levels, &roofs.work}) {
     for (const Roof& roof : *group) {
-      if (roof.value > 0)
+      if (roof.value > 0) {
         table.add(roof.name).add(rate_text(roof.value, roof)).add(source_text(roof));
+      }
     }
   }
   if (table.rows.empty()) return {};

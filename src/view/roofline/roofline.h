@@ -5,7 +5,7 @@
 
 namespace ridge::view {
 
-/// Shows a kernel under its roofs: a plot if it has points, and then its rates.
+/// This view shows a kernel under its roofs: a plot if it has points, and then its rates.
 Section roofline(const Roofs& roofs, const KernelReport& kernel);
 
 /// Gives a kernel's rates against their roofs, and their coordinates, without the plot.

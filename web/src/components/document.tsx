@@ -1,6 +1,6 @@
 // Draws any document of src/view. The words are the program's, and only the look is the page's.
 
-import type { LoadList, Section, StepList, Strip } from "#ridge";
+import type { LoadList, Section, StepList } from "#ridge";
 import { sentence } from "../format";
 import { Diagram } from "../views/diagram";
 import { RooflinePlot } from "../views/roofline-plot";
@@ -33,7 +33,7 @@ function Steps({ steps }: StepList) {
           <b>{action}</b>
           {evidence && <p>{evidence}</p>}
           {command && <pre>{command}</pre>}
-          {gain && <p class="gain">{gain}</p>}
+          {gain.text && <p data-tone={gain.tone}>{gain.text}</p>}
           {check && <p class="muted">{check}</p>}
         </li>
       ))}
@@ -41,24 +41,13 @@ function Steps({ steps }: StepList) {
   );
 }
 
-function BusyStrip({ percents, end }: Strip) {
-  const bars = percents.map((busy, i) => (busy > 0 ? `M${i} 100v${-Math.max(busy, 3)}h1V100` : ""));
-  return (
-    <div class="strip">
-      <small>0</small>
-      <svg viewBox={`0 0 ${percents.length} 100`} preserveAspectRatio="none">
-        <path d={bars.join("")} />
-      </svg>
-      <small>{end}</small>
-    </div>
-  );
-}
-
 /** The return type makes the compiler ask for a case for each new kind of element. */
 function draw(one: Section["elements"][number], props: TableProps): preact.JSX.Element | null {
   switch (one.element) {
     case "paragraph":
-      return one.text ? <p data-tone={one.tone}>{`${one.label ?? ""} ${one.text}`.trim()}</p> : null;
+      return one.text ? (
+        <p data-tone={one.tone}>{`${one.label ?? ""} ${one.text}`.trim()}</p>
+      ) : null;
     case "notes":
       return (
         <ul class="notes" aria-label="Notes on the data">
@@ -69,9 +58,8 @@ function draw(one: Section["elements"][number], props: TableProps): preact.JSX.E
       );
     case "facts":
       return <Facts facts={one.facts.map(({ label, text }) => [label, text])} />;
-    case "verbatim":
-      return <pre>{one.lines.join("\n")}</pre>;
     case "break":
+    case "strip": // The timeline's lanes show the same, larger.
       return null;
     case "table":
       return <Table table={one} {...props} />;
@@ -79,8 +67,6 @@ function draw(one: Section["elements"][number], props: TableProps): preact.JSX.E
       return <Loads {...one} />;
     case "steps":
       return <Steps {...one} />;
-    case "strip":
-      return <BusyStrip {...one} />;
     case "memory_chart":
       return <Diagram chart={one} blocks={[]} />;
     case "plot":

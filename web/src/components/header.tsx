@@ -31,9 +31,10 @@ export function Header({ views, view, facts }: { views: View[]; view?: View; fac
   const { source, workload, listing, norm, state, set } = usePage();
   const canExport = source.offers("export", { ...listing, norm });
   const exportJson = () => {
-    source
-      .ask("export", { ...listing, norm })
-      .then((report) => download(report, workload.name), (error: unknown) => alert(messageOf(error)));
+    source.ask("export", { ...listing, norm }).then(
+      (report) => download(report, workload.name),
+      (error: unknown) => alert(messageOf(error)),
+    );
   };
   return (
     <header class="top">
@@ -42,7 +43,13 @@ export function Header({ views, view, facts }: { views: View[]; view?: View; fac
         <h1>{workload.name}</h1>
         <span class="muted">{facts}</span>
         <div class="actions">
-          <button onClick={exportJson} disabled={!canExport} title={canExport ? undefined : "This file holds no JSON for these counts"}>Export JSON</button>
+          <button
+            onClick={exportJson}
+            disabled={!canExport}
+            title={canExport ? undefined : "This file holds no JSON for these counts"}
+          >
+            Export JSON
+          </button>
           <button aria-label="Light or dark" onClick={() => set({ theme: otherTheme() })}>
             <span class="half-disc" />
           </button>

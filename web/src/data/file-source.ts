@@ -1,7 +1,7 @@
 import type { KernelsAnswer, Report, Table } from "#ridge";
 import type { Answers, Topic } from "./answers";
 import { selectKernels } from "./kernel-filter";
-import { type Parameters, questionUrl, remembering, type Source } from "./source";
+import { type Parameters, requestUrl, remembering, type Source } from "./source";
 
 /** No stored answer depends on these. */
 const UNSTORED = { kernel: undefined, top: undefined, dispatch: undefined, only: undefined };
@@ -37,7 +37,7 @@ function narrow(all: KernelsAnswer, filter: string, top: number): KernelsAnswer 
   };
 }
 
-/** `packed` maps each question's URL to its answer, gzipped and in base 64. */
+/** `packed` maps each request's URL to its answer, gzipped and in base 64. */
 export function fileSource(packed: Record<string, string>): Source {
   const load = remembering(async (url) => {
     if (packed[url] !== undefined) return unpack(packed[url]);
@@ -47,7 +47,7 @@ export function fileSource(packed: Record<string, string>): Source {
     );
   });
   const urlOf = (topic: Topic, parameters: Parameters) =>
-    questionUrl(topic, { ...parameters, ...UNSTORED });
+    requestUrl(topic, { ...parameters, ...UNSTORED });
   const offers = (topic: Topic, parameters: Parameters) => urlOf(topic, parameters) in packed;
   const stored = <T extends Topic>(topic: T, parameters: Parameters) =>
     load(urlOf(topic, parameters)) as Promise<Answers[T]>;

@@ -1,7 +1,7 @@
 import type { Answers, Topic } from "./answers";
-import { type Parameters, questionUrl, remembering, type Source } from "./source";
+import { type Parameters, requestUrl, remembering, type Source } from "./source";
 
-async function request(url: string): Promise<unknown> {
+async function send(url: string): Promise<unknown> {
   // The URL is relative, so that the page also works behind an editor's proxy.
   const response = await fetch(`api/${url}`).catch(() => {
     throw new Error("Ridge does not answer. Start it again, and open the URL that it prints.");
@@ -12,11 +12,11 @@ async function request(url: string): Promise<unknown> {
 
 export function serverSource(): Source {
   const token = new URLSearchParams(location.search).get("token") ?? "";
-  const load = remembering(request);
+  const load = remembering(send);
   return {
     live: true,
     ask: <T extends Topic>(topic: T, parameters: Parameters) =>
-      load(questionUrl(topic, { ...parameters, token })) as Promise<Answers[T]>,
+      load(requestUrl(topic, { ...parameters, token })) as Promise<Answers[T]>,
     offers: () => true,
   };
 }

@@ -11,7 +11,7 @@ export interface Source {
   offers(topic: Topic, parameters: Parameters): boolean;
 }
 
-export function questionUrl(topic: Topic, parameters: Parameters): string {
+export function requestUrl(topic: Topic, parameters: Parameters): string {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(parameters)) {
     if (value !== undefined) search.set(name, String(value));

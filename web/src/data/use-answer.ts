@@ -1,9 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Answers, Topic } from "./answers";
-import { type Parameters, questionUrl, type Source } from "./source";
+import { type Parameters, requestUrl, type Source } from "./source";
 
 export interface Pending<T> {
-  /** While `loading`, the answer to the question before, so that the view does not flicker. */
+  /** While `loading`, the answer to the request before, so that the view does not flicker. */
   data?: T;
   error?: string;
   loading: boolean;
@@ -14,16 +14,16 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 export function useAnswers<T extends Topic>(
   source: Source,
   topic: T,
-  questions: Parameters[],
+  requests: Parameters[],
 ): Pending<Answers[T][]> {
-  const asked = questions.map((parameters) => questionUrl(topic, parameters)).join(" ");
+  const asked = requests.map((parameters) => requestUrl(topic, parameters)).join(" ");
   const [last, setLast] = useState<{ asked?: string; data?: Answers[T][]; error?: string }>({});
   useEffect(() => {
     let wanted = true;
     const settle = (result: typeof last) => {
       if (wanted) setLast({ asked, ...result });
     };
-    Promise.all(questions.map((parameters) => source.ask(topic, parameters))).then(
+    Promise.all(requests.map((parameters) => source.ask(topic, parameters))).then(
       (data) => settle({ data }),
       (error: unknown) => settle({ error: messageOf(error) }),
     );

@@ -81,8 +81,8 @@ function HeatMap({ all }: { all: ChannelSeries[] }) {
 /** With `only`, a metric's key, the answer may leave out the others. */
 function useChannels({ id }: ListedEntry, only?: string): Pending<ChannelSeries[]> {
   const { source, workload, scope, norm } = usePage();
-  const question = workload.has_channels ? { ...scope, norm, entry: id, only } : undefined;
-  const pending = useAnswer(source, "channels", question);
+  const request = workload.has_channels ? { ...scope, norm, entry: id, only } : undefined;
+  const pending = useAnswer(source, "channels", request);
   return { ...pending, data: pending.data?.filter((series) => known(series).length > 0) };
 }
 

@@ -17,8 +17,8 @@ function PairDetails({ pair, baseline }: { pair: Pair; baseline: number }) {
   const { source, index, scope, norm } = usePage();
   const { workload, before, after, group, details } = pair;
   const hasTables = [baseline, workload].every((i) => index.workloads[i]?.has_counters);
-  const question = { ...scope, norm, baseline, workload, before, after };
-  const pending = useAnswer(source, "sides", hasTables ? question : undefined);
+  const request = { ...scope, norm, baseline, workload, before, after };
+  const pending = useAnswer(source, "sides", hasTables ? request : undefined);
   return (
     <>
       <Sections of={details} phrase={useMetricNames()} whole />
@@ -66,7 +66,12 @@ function Comparisons({ answers, baseline, others }: Props) {
       </section>
     );
   });
-  return <>{summaries}{open && <PairDetails pair={open} baseline={baseline} />}</>;
+  return (
+    <>
+      {summaries}
+      {open && <PairDetails pair={open} baseline={baseline} />}
+    </>
+  );
 }
 
 export function Compare() {
@@ -74,8 +79,8 @@ export function Compare() {
   // Seen from the baseline itself, all others are compared with it.
   const baseline = chosen ?? current;
   const others = [...index.workloads.keys()].filter((i) => i !== baseline);
-  const questions = others.map((workload) => ({ ...listing, workload, baseline }));
-  const pending = useAnswers(source, "comparison", questions);
+  const requests = others.map((workload) => ({ ...listing, workload, baseline }));
+  const pending = useAnswers(source, "comparison", requests);
   // An older answer would be set beside the wrong workloads.
   const data = pending.loading ? undefined : pending.data;
   return (

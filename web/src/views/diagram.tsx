@@ -26,7 +26,7 @@ const lines = (readings: Reading[]) => readings.map((one) => <Line key={one.labe
 function CountLines({ unit, readings }: Counts) {
   return (
     <>
-      {unit && <small>{unit}</small>}
+      {unit && <small>{unit.replace("/", " per ")}</small>}
       {lines(readings)}
     </>
   );

@@ -7,7 +7,8 @@ import { stateUrl } from "../state";
 /** A comparison may show metrics that only another workload's chip has. */
 function useAbout(): (row: Row) => Section | undefined {
   const { index, workload } = usePage();
-  return ({ key = "" }) => [workload, ...index.workloads].find(({ about }) => about[key])?.about[key];
+  return ({ key = "" }) =>
+    [workload, ...index.workloads].find(({ about }) => about[key])?.about[key];
 }
 
 /** Gives tables a way to draw a metric's name so that it opens to its explanation. */

@@ -5,7 +5,7 @@ import { Elements, Sections } from "../components/document";
 import { KernelHeading } from "../components/kernel-heading";
 import { Table } from "../components/table";
 import { usePage, type ViewProps } from "../context";
-import { leadOf, someOf } from "../format";
+import { someOf } from "../format";
 import { stateUrl } from "../state";
 
 export function Overview(props: ViewProps) {
@@ -19,7 +19,7 @@ export function Overview(props: ViewProps) {
       {timeline && (
         <a class="card banner" href={stateUrl({ ...state, view: "timeline" })}>
           <Chip status={timeline.summary.status} />
-          {leadOf(timeline.summary)}
+          <Elements of={timeline.summary} />
         </a>
       )}
       <Card

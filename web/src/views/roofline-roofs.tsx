@@ -31,7 +31,9 @@ export function Axes({ plot, project }: { plot: Plot; project: Project }) {
       <text x={(left + right) / 2} y={bottom + 38}>
         Arithmetic intensity ({plot.x_unit})
       </text>
-      <text transform={`translate(11 ${(top + bottom) / 2}) rotate(-90)`}>Rate ({plot.y_unit})</text>
+      <text transform={`translate(11 ${(top + bottom) / 2}) rotate(-90)`}>
+        Rate ({plot.y_unit})
+      </text>
     </g>
   );
 }
@@ -125,7 +127,13 @@ export function Roofs({ plot, hidden, project }: Props) {
   const ceilings = plot.ceilings.map((line) =>
     fastest ? { ...line, from: meeting(fastest, line.from.y) } : line,
   );
-  const under = ({ from, to }: PlotLine): Spot[] => [{ x: from.x, y: 0 }, from, to, { x: 1, y: to.y }, { x: 1, y: 0 }];
+  const under = ({ from, to }: PlotLine): Spot[] => [
+    { x: from.x, y: 0 },
+    from,
+    to,
+    { x: 1, y: to.y },
+    { x: 1, y: 0 },
+  ];
   return (
     <>
       {slopes.map((line) => (

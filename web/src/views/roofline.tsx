@@ -60,8 +60,8 @@ function Figure({ plots, selected }: { plots: [Plot, ...Plot[]]; selected: strin
 export function Roofline(props: ViewProps) {
   const { answer, selected } = props;
   const { source, index, listing, baseline } = usePage();
-  const question = baseline === undefined ? undefined : { ...listing, baseline };
-  const comparison = useAnswer(source, "comparison", question);
+  const request = baseline === undefined ? undefined : { ...listing, baseline };
+  const comparison = useAnswer(source, "comparison", request);
   const paired = comparison.data?.plots.filter(({ series }) => series.length > 0) ?? [];
   const [plot, ...more] = paired.length > 0 ? paired : answer.plots;
   const baselineName = baseline === undefined ? "" : (index.workloads[baseline]?.name ?? "");
@@ -73,7 +73,8 @@ export function Roofline(props: ViewProps) {
         {plot && <Figure plots={[plot, ...more]} selected={selected.id} />}
         {paired.length > 0 && (
           <p class="muted">
-            Arrows start where a kernel was in {baselineName}. Set the baseline to none to see kernels that have no counterpart there.
+            Arrows start where a kernel was in {baselineName}. Set the baseline to none to see
+            kernels that have no counterpart there.
           </p>
         )}
         <Sections of={selected.roofline} whole />
