@@ -90,7 +90,7 @@ void Analysis::add_notes(const Notes& notes, const Recording& recording) {
 }
 
 void Analysis::measure(const Recording& recording, std::span<const uint32_t> entry_of_dispatch,
-                       const std::function<void()>& on_laid_out, const OnTallied& on_tallied) {
+                       const std::function<void()>& on_laid_out, const OnAccumulated& on_accumulated) {
   check_same_gpu(recording);
   const CounterIndex counters(recording, device_.chip);
   if (recordings_ == 0) start(recording, counters);
@@ -108,7 +108,7 @@ void Analysis::measure(const Recording& recording, std::span<const uint32_t> ent
     const Quantity& quantity = quantities_.all()[i];
     const BoundFormula formula = binder.bind(quantity.expression, quantity.info.channel);
     if (!accumulators_[i].add(formula, slice, workspaces.local())) all_fit = false;
-    on_tallied(i);
+    on_accumulated(i);
   });
   if (!all_fit) {
     add_notes({{NoteCode::ranks_differ,

@@ -44,7 +44,7 @@ class Analysis {
 
  private:
   /// This is called, on any thread, once a recording has been added to a quantity's sums.
-  using OnTallied = std::function<void(size_t quantity)>;
+  using OnAccumulated = std::function<void(size_t quantity)>;
 
   /// Takes in all but the counters, and returns each dispatch's entry.
   std::vector<uint32_t> enter(const Recording& recording);
@@ -55,7 +55,7 @@ class Analysis {
   void check_same_gpu(const Recording& recording) const;
   void add_notes(const Notes& notes, const Recording& recording);
   void measure(const Recording& recording, std::span<const uint32_t> entry_of_dispatch,
-               const std::function<void()>& on_laid_out, const OnTallied& on_tallied);
+               const std::function<void()>& on_laid_out, const OnAccumulated& on_accumulated);
 
   const Query& query_;
   const Overrides& overrides_;

@@ -22,7 +22,7 @@ bool names_the_gpu(const std::string& folder, const Device& device) {
 /// Adds to the refusal the choice that would help.
 [[noreturn]] void refuse(const import::TooLargeError& error, const import::Source& source) {
   const bool is_raw = source.layout == import::Source::Layout::kRocprofv3;
-  throw ChoiceError(Status::kBadInput, is_raw ? Choice::kPaths : Choice::kMetrics,
+  throw ChoiceError<InputError>(is_raw ? Choice::kPaths : Choice::kFewerMetrics,
                     fmt::format("{}. Choose one {} at a time", error.what(),
                                 is_raw ? "file" : "block or metric"));
 }

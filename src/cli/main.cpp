@@ -26,8 +26,10 @@ std::string_view how_to_make(Choice choice) {
   switch (choice) {
     case Choice::kPaths:
       return "-p takes a file too";
-    case Choice::kMetrics:
-      return "-b chooses, and --list-metrics lists what there is";
+    case Choice::kFewerMetrics:
+      return "-b chooses one";
+    case Choice::kOtherMetrics:
+      return "ridge analyze --list-metrics lists what there is";
     case Choice::kCorrections:
       break;
   }
@@ -82,11 +84,9 @@ Status run_and_report(int argc, char** argv) {
   };
   try {
     return run(argc, argv);
-  } catch (const ChoiceError& error) {
-    report(fmt::format("{}; {}", error.what(), how_to_make(error.choice())));
-    return error.status();
   } catch (const Error& error) {
-    report(error.what());
+    const auto* mendable = dynamic_cast<const Mendable*>(&error);
+    report(mendable != nullptr ? fmt::format("{}; {}", error.what(), how_to_make(mendable->choice)) : error.what());
     return error.status();
   } catch (const std::filesystem::filesystem_error& error) {
     report(fmt::format("{}: {}", error.path1().native(), error.code().message()));

@@ -7,19 +7,19 @@
 namespace ridge::inline query {
 
 /// These are the choices with which a user can mend a failure.
-enum class Choice { kPaths, kMetrics, kCorrections };
+enum class Choice { kPaths, kFewerMetrics, kOtherMetrics, kCorrections };
 
-/// Reports a failure that another choice would mend. Only a front end knows how its user makes that
+/// Marks a failure that another choice would mend. Only a front end knows how its user makes that
 /// choice, so the message names no flag.
-class ChoiceError : public Error {
+struct Mendable {
+  Choice choice;
+};
+
+/// This is caught as the UsageError or InputError that it is.
+template <class Kind>
+class ChoiceError : public Kind, public Mendable {
  public:
-  ChoiceError(Status status, Choice choice, const std::string& message)
-      : Error(status, message), choice_(choice) {}
-
-  Choice choice() const { return choice_; }
-
- private:
-  Choice choice_;
+  ChoiceError(Choice mend, const std::string& message) : Kind("{}", message), Mendable{mend} {}
 };
 
 }  // namespace ridge::inline query

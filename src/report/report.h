@@ -214,7 +214,7 @@ struct KernelReport {
   /// Gives one for each row of the workload's tables, or none if the kernel is only listed.
   std::vector<MetricReport> metrics(const WorkloadReport& workload) const;
 };
-RIDGE_DESCRIBE(KernelReport, name, short_name, index, (group, kOrNull), dispatch_id, gpu, rank,
+RIDGE_DESCRIBE(KernelReport, name, short_name, (id, kPublic), index, (group, kOrNull), dispatch_id, gpu, rank,
                (marker, kOrNull), dispatches, (durations, "duration_ns"), percent_of_time,
                (counting, "counted"), imbalance, verdict, compiled, roofline, notes, metrics);
 
@@ -236,14 +236,12 @@ struct DeviceReport {
   std::optional<int64_t> compute_units;
   /// This is everything known of the GPU and the run, after repairs.
   std::vector<std::pair<std::string, std::string>> fields;
-  /// These are the vendor's words for the labels that a front end adds. See model/vocabulary.h.
-  std::vector<std::pair<std::string, std::string>> vocabulary;
   Vendor vendor = {};
   Terms terms;
   ChartLayout chart;
 };
 RIDGE_DESCRIBE(DeviceReport, (arch, kPublic), (model, kPublic, kOrNull), compute_units,
-               (fields, kSentence, kNotInJson), (vocabulary, kPublic, kNotInJson));
+               (fields, kSentence, kNotInJson));
 RIDGE_DESCRIBE(ChartField, (label, kSentence), (metric, kPublic));
 RIDGE_DESCRIBE(ChartPart, (title, kSentence), (block, kPublic));
 

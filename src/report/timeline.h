@@ -187,8 +187,6 @@ BOOST_DEFINE_ENUM_CLASS(TimelineLimit, kGpuBound, kMixed, kHostBound, kCommunica
 /// A TimelineVerdict says whether the kernels are worth tuning yet.
 struct TimelineVerdict {
   TimelineLimit limit = TimelineLimit::kIncomplete;
-  /// This is the name of the limit.
-  std::string classification;
   std::string title;
   std::string evidence;
   /// This would be the gain if the same kernels ran with no gaps in the steady span.
@@ -201,7 +199,7 @@ struct TimelineVerdict {
     return limit == TimelineLimit::kHostBound || limit == TimelineLimit::kCommunicationBound;
   }
 };
-RIDGE_DESCRIBE(TimelineVerdict, (classification, kPublic), (title, kSentence),
+RIDGE_DESCRIBE(TimelineVerdict, (limit, "classification"), (title, kSentence),
                (evidence, kSentence), max_speedup, findings);
 
 struct TimelineReport {

@@ -20,23 +20,28 @@ namespace {
 /// An entry has a verdict and a row in a view, and grouping by dispatch can give millions.
 constexpr size_t kMostEntriesInOverview = 5000;
 
-/// Rethrows the Error that is being handled with another message.
-[[noreturn]] void rethrow_as(const Error& error, const std::string& message) {
-  if (const auto* of_choice = dynamic_cast<const ChoiceError*>(&error)) {
-    throw ChoiceError(error.status(), of_choice->choice(), message);
+/// Throws an error of the same kind with another message.
+template <class Kind>
+[[noreturn]] void reword(const Kind& error, const std::string& message) {
+  if (const auto* mendable = dynamic_cast<const Mendable*>(&error)) {
+    throw ChoiceError<Kind>(mendable->choice, message);
   }
-  if (error.status() == Status::kUsage) throw UsageError("{}", message);
-  throw Error(error.status(), message);
+  throw Kind("{}", message);
 }
 
 /// Among several workloads, a failure must say whose it is.
-template <class Task>
-auto naming_path(const import::Job& job, bool is_one_of_several, const Task& task) try {
-  return task();
-} catch (const Error& error) {
-  const std::string_view message = error.what();
-  if (!is_one_of_several || message.find(job.path.native()) != std::string_view::npos) throw;
-  rethrow_as(error, fmt::format("in {}: {}", job.path.native(), message));
+auto naming_path(const import::Job& job, bool is_one_of_several, const auto& task) {
+  const auto with_path = [&](const std::string& message) {
+    const bool is_clear = !is_one_of_several || message.find(job.path) != std::string::npos;
+    return is_clear ? message : fmt::format("in {}: {}", job.path.native(), message);
+  };
+  try {
+    return task();
+  } catch (const UsageError& error) {
+    reword(error, with_path(error.what()));
+  } catch (const InputError& error) {
+    reword(error, with_path(error.what()));
+  }
 }
 
 [[noreturn]] void fail_empty(const import::Job& job) {
@@ -57,7 +62,8 @@ void tell_apart(std::vector<Workload>& workloads) {
   for (Workload& workload : workloads) by_name[workload.name].push_back(&workload);
   for (const auto& [name, alike] : by_name) {
     const auto paths = mapped(alike, [](Workload* one) { return fs::canonical(one->job.path); });
-    if (alike.front()->input == alike.back()->input || paths.front() == paths.back()) continue;
+    const bool is_one_path = std::ranges::count(paths, paths.front()) == std::ssize(paths);
+    if (is_one_path || alike.front()->input == alike.back()->input) continue;
     fs::path above = paths.front().parent_path();
     const auto is_below = [&](const fs::path& path) {
       return *path.parent_path().lexically_relative(above).begin() != "..";
@@ -135,7 +141,11 @@ GpuReport Session::gpu(size_t workload) const {
   const analysis::CheckedDevice checked = analysis::check_device(
       one.ranks.empty() ? one.job.sources.front().device() : one.ranks.front().device, catalog(),
       options_.overrides);
-  return {.device = checked.report(), .notes = checked.notes};
+  WorkloadReport report{.name = one.name, .path = one.job.path};
+  report.device = checked.report();
+  report.notes = checked.notes;
+  if (options_.anonymous) analysis::anonymize(report, workload + 1);
+  return {.device = report.device, .notes = report.notes};
 }
 
 std::vector<int64_t> Session::gpu_ids(size_t workload) const {
@@ -174,7 +184,7 @@ std::vector<WorkloadReport> Session::analyze(size_t first, size_t count, const Q
   } catch (const UsageError& error) {
     if (!options_.anonymous) throw;
     // A page shows the refusal, which lists the kernels that there are.
-    rethrow_as(error,
+    reword(error,
                analysis::Redaction().apply(error.what(), analysis::Redaction::Author::kUser));
   }
   if (reports.empty()) fail_empty(workloads_.at(first).job);

@@ -54,7 +54,8 @@ struct Trace {
 };
 
 /// Is the one way into the analysis, so that no two front ends can disagree. It opens workloads,
-/// and answers with values that own their data. Any thread may ask.
+/// and answers with values that own their data; a Comparison points only into the two reports that
+/// it keeps alive. Any thread may ask.
 ///
 /// An answer throws a UsageError if its query selects nothing or names what the chip lacks.
 class Session {
@@ -84,7 +85,7 @@ class Session {
   WorkloadReport outline(size_t workload, Query query) const;
   /// Gives the longest entries their verdicts and places on the roofline, and has no other tables.
   WorkloadReport overview(size_t workload, Query query) const;
-  /// Measures the entry with this KernelReport::id, and no other.
+  /// Measures the entry with this KernelReport::id, or its parts if the query groups more finely.
   WorkloadReport measure(size_t workload, std::string_view entry, Query query) const;
   /// Explains a metric with the values that went into it for each selected entry.
   Explanation explain(size_t workload, std::string_view metric, Query query) const;

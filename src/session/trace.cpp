@@ -50,17 +50,17 @@ Trace Session::trace(Query query) const {
   }
   Trace trace{read_sole_timeline(job, begin_progress())};
   const Recording& recording = trace.recording;
+  const Overrides& overrides = options_.overrides;
+  const analysis::CheckedDevice device =
+      analysis::check_device(recording.device, catalog(), overrides);
   if (std::vector<std::string>& blocks = query.metrics.blocks; blocks.empty()) {
-    blocks = {"2"};
+    if (device.chip.reads_counters()) blocks = {"sol"};
     if (recording.hand_picked_counters) blocks.emplace_back(analysis::kCountersBlockAlias);
   }
   query.details.verdicts = true;
-  const Overrides& overrides = options_.overrides;
   trace.report =
       analysis::Analysis(recording.device, query, overrides, catalog()).finish(recording);
   trace.report.name = analysis::workload_name(job, recording);
-  const analysis::CheckedDevice device =
-      analysis::check_device(recording.device, catalog(), overrides);
   trace.launches = analysis::RegisterCheck(device, overrides).add(recording.shapes);
   return trace;
 }

@@ -195,7 +195,7 @@ void add_steps(Section& section, const TimelineVerdict& verdict, size_t most_ste
     list.steps.push_back({step.remedy, step.evidence + call});
   }
   if (!list.steps.empty()) section.add(std::move(list));
-  if (verdict.classification == "gpu_bound" || std::isnan(verdict.max_speedup)) return;
+  if (verdict.limit == TimelineLimit::kGpuBound || std::isnan(verdict.max_speedup)) return;
   section.remark(verdict.max_speedup > kUsefulBound
                      ? "Gain: no useful bound; hardly any of the time is computing."
                      : fmt::format("Gain: at most {} if the same computing ran back to back.",
@@ -207,7 +207,7 @@ void add_steps(Section& section, const TimelineVerdict& verdict, size_t most_ste
 Section timeline_summary(const TimelineReport& report, size_t most_steps) {
   const TimelineVerdict& verdict = report.verdict;
   const GpuTimeline& gpu = report.gpus[report.busiest];
-  Section section{.status = {verdict.title, Tone::kAccent, verdict.classification}};
+  Section section{.status = {verdict.title, Tone::kAccent, std::string(to_string(verdict.limit))}};
   const std::string which = report.gpus.size() == 1 ? ""
                                                     : fmt::format("Of {} GPUs, {} has most to do. ",
                                                                   report.gpus.size(), gpu.label());
@@ -240,7 +240,7 @@ Section timeline_change(const TimelineReport& before, const TimelineReport& afte
     table.add(run).add(brief_duration(static_cast<double>(gpu.span_ns)));
     table.add(brief_duration(static_cast<double>(gpu.steady.span_ns)));
     table.add(percent_text(gpu.steady.kernel_percent));
-    table.add(replace_all(report.verdict.classification, "_", " "));
+    table.add(replace_all(std::string(to_string(report.verdict.limit)), "_", " "));
   };
   add("Before", before);
   add("After", after);

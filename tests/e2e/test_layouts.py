@@ -409,6 +409,8 @@ def test_a_chip_of_no_known_family_gets_no_formulas_for_counters(ridge, tmp_path
     assert "no formulas for its counters" in notes(workload)["chip_unlisted"]
     assert value(ridge.kernel(tmp_path, "-b", "counters"), "SQ_WAVES") == 12
     assert arch in ridge.ok("compare", tmp_path, tmp_path)
+    ridge.ok("analyze", "-p", tmp_path, "--output-format", "perfetto", "-o", tmp_path / "a.pftrace")
+    assert b"kernel" in (tmp_path / "a.pftrace").read_bytes()
     assert "collects no counters" in ridge.fails(2, "profile", "--dry-run", "--arch", arch)
 
 

@@ -270,3 +270,12 @@ def test_another_format_is_named(ridge, tmp_path, name, content, format, advice)
 def test_real_files_of_other_formats_are_named(ridge, shared, kind, format):
     for folder in (shared / "recordings" / kind).iterdir():
         assert format in ridge.fails(3, "analyze", "-p", folder)
+
+
+def test_a_run_whose_chip_lacks_the_block_is_left_out(ridge, shared, tmp_path):
+    raw = shared / "recordings/rocprofv3"
+    for file in [*raw.glob("lds-probe-gfx950/bank_test*"), *raw.glob("llama-gfx1151/decode_fetch*")]:
+        (tmp_path / file.name).write_bytes(file.read_bytes())
+    workload = ridge.workload(tmp_path, "-b", "12.1.3")
+    assert workload["device"]["arch"] == "gfx950"
+    assert "gfx1151 has no block" in notes(workload)["run_left_out"]

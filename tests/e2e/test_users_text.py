@@ -10,6 +10,7 @@ from dataclasses import replace
 import pytest
 from low_precision import E4M3, Numerics, sample
 from support import REPOSITORY
+from synthetic import dispatch, write_workload
 from test_web import answers_in, serving
 from traced_run import HIP, MARKER, RUN, Event, kernel, write_csv
 
@@ -134,6 +135,13 @@ def test_anonymize_leaves_no_secret(ridge, tmp_path, private, workload, form, fl
     arguments = [*private[workload], *flags]
     assert re.search(SECRETS, output_of(ridge, tmp_path, form, *arguments))
     assert not re.findall(SECRETS, output_of(ridge, tmp_path, form, *arguments, "--anonymize"))
+
+
+def test_anonymize_covers_the_specs(ridge, tmp_path):
+    write_workload(tmp_path, [dispatch()], hostname="node-of-alice", command="./secret --key")
+    assert "alice" in ridge.ok("analyze", "-p", tmp_path, "--specs")
+    specs = ridge.ok("analyze", "-p", tmp_path, "--specs", "--anonymize")
+    assert "gfx942" in specs and not re.search("alice|secret", specs)
 
 
 def test_the_server_answers_with_no_secret(ridge, private):

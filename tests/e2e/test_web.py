@@ -102,6 +102,7 @@ def test_it_listens_only_on_loopback(server):
         ("tables?workload=0&entry=0.9", "leave no entry '0.9'"),
         ("tables?workload=0&entry=0&norm=x", "'x' is no normalisation"),
         ("sides?workload=0&baseline=0&before=0&after=9", "no kernel 9"),
+        ("channels?workload=0&entry=0&only=99", "has no block"),
         ("other?", "no topic 'other'"),
     ],
 )

@@ -173,7 +173,7 @@ void refuse_impossible_facts(const Device& device) {
   constexpr double kMost = 1e10;
   for (const auto& [name, value] : device.facts) {
     if (!import::fact_in_column(name) || (value >= kLeast && value <= kMost)) continue;
-    throw ChoiceError(Status::kBadInput, Choice::kCorrections,
+    throw ChoiceError<InputError>(Choice::kCorrections,
                       fmt::format("{} gives {} for {}, which no GPU has", device.source, value,
                                   import::column_of_fact(name)));
   }
@@ -189,7 +189,6 @@ DeviceReport CheckedDevice::report() const {
   DeviceReport report{
       .arch = device.arch, .model = device.model, .vendor = chip.vendor(), .terms = chip.terms()};
   report.chart = chip.chart();
-  report.vocabulary.assign(chip.vocabulary().begin(), chip.vocabulary().end());
   if (const auto cus = fact("compute_units")) report.compute_units = std::llround(*cus);
   if (!device.model.empty()) report.fields.emplace_back("gpu_model", device.model);
   report.fields.emplace_back("gpu_arch", device.arch);

@@ -33,8 +33,7 @@ class Selector {
       for (const std::string& key : chip_.definitions().sets.at(word)) add_keys(key);
     } else if (is_id(word)) {
       if (!add_id(word)) {
-        throw ChoiceError(
-            Status::kUsage, Choice::kMetrics,
+        throw ChoiceError<UsageError>(Choice::kOtherMetrics,
             fmt::format("{} has no block, table or metric {}", chip_.arch(), selector));
       }
     } else if (!add_named_blocks(selector) && !add_keys(word)) {
@@ -190,7 +189,7 @@ void fail_unknown_metric(const Chip& chip, std::string_view word) {
     }
   }
   const std::string fault = fmt::format("{} has no block or metric '{}'", chip.arch(), word);
-  if (close.empty()) throw ChoiceError(Status::kUsage, Choice::kMetrics, fault);
+  if (close.empty()) throw ChoiceError<UsageError>(Choice::kOtherMetrics, fault);
   throw UsageError("{}. Close to it: {}", fault, list_some(close, 6));
 }
 

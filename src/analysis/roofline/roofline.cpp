@@ -168,7 +168,7 @@ std::string RooflineAnalysis::remark(const Roofs& roofs, const RooflinePlace& pl
   const std::vector<std::string> unknown_work = unknown_among(work_);
   const auto is_incidental = [&](const WorkRate& work) { return work_[work.work].is_incidental; };
   if (work_.empty()) {
-    sentences.emplace_back("This chip does not count arithmetic, so only bandwidths are shown.");
+    sentences.emplace_back("Ridge cannot count arithmetic on this chip.");
   } else if (unknown_work.size() == work_.size()) {
     sentences.emplace_back("Its arithmetic was not counted, so only bandwidths are shown.");
   } else if (!all_work_ && place.work.empty()) {

@@ -65,7 +65,7 @@ TimelineVerdict classify(const GpuTimeline& gpu, double recorded_percent,
   const std::vector<RuleDefinition>& rules = device.chip.definitions().timeline.rules;
   const RuleDefinition& root = *std::ranges::find_if(
       rules, [&](const RuleDefinition& rule) { return !rule.limit.empty() && holds(rule); });
-  TimelineVerdict verdict{enum_named<TimelineLimit>(root.limit).value(), root.limit,
+  TimelineVerdict verdict{enum_named<TimelineLimit>(root.limit).value(),
                           fill(root.title), fill(root.evidence)};
   if (!root.saves.empty()) {
     const double percent_left = 100 - formulas.formula(root.saves).evaluate(values);
