@@ -9,7 +9,7 @@ IdRange parse_id_range(std::string_view word) {
   const auto id = [&](std::string_view digits) {
     const auto number = to_integer(trim(digits));
     if (!number || *number < 0 || *number == IdRange().last) {
-      throw UsageError("-d takes dispatch ids as 7, 3-9, '>7' or '<7', not '{}'", word);
+      throw UsageError("dispatch ids are given as 7, 3-9, '>7' or '<7', not '{}'", word);
     }
     return *number;
   };

@@ -100,7 +100,6 @@ class Chip {
   std::string text(const ByFamily& texts) const;
   /// Replaces each {fact} in a title by the chip's word for it.
   std::string with_words(std::string text) const;
-  const auto& vocabulary() const { return lineage_.back()->vocabulary; }
 
   const std::deque<Metric>& metrics() const { return metrics_; }
   const Metric* find_metric(std::string_view key) const;

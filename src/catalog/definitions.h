@@ -57,8 +57,6 @@ struct Family {
   Facts facts;
   /// These facts are words, which titles name in braces.
   std::map<std::string, std::string> words;
-  /// AMD's terms, in which all descriptions are written, and this vendor's for them.
-  std::vector<std::pair<std::string, std::string>> vocabulary;
   std::vector<Model> models;
   std::vector<SlotPool> counter_slots;
   /// The vendor's library divides the counters into passes, so Ridge needs no slots to collect

@@ -56,7 +56,7 @@ std::optional<PerformanceLevels> read_levels(const Node& node) {
 
 Family read_family(const Node& node) {
   node.allow({"name", "extends", "vendor", "terms", "unit_names", "architectures", "pattern",
-              "facts", "vocabulary", "models", "counter_slots", "driver_plans_passes",
+              "facts", "models", "counter_slots", "driver_plans_passes",
               "performance_levels", "extra_events"});
   Family family{
       .name = node["name"].text(),
@@ -82,7 +82,6 @@ Family read_family(const Node& node) {
       family.words[fact.name()] = fact.text();
     }
   });
-  node["vocabulary"].fill(family.vocabulary, &Node::text);
   return family;
 }
 
