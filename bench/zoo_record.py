@@ -20,17 +20,17 @@ REPEATED_PAIRS = [
     "serial_loads",
     "few_workgroups",
 ]
-COUNTED_LAUNCH = 5
+COUNTED_DISPATCH = 5
 
 
 def record_with_ncu(zoo: str, mode: str, output: Path) -> None:
-    """One warm launch of each kernel."""
+    """One warm dispatch of each kernel."""
     with NamedTemporaryFile("r") as log:
-        flags = f"""--clock-control none --cache-control none --kernel-id :::{COUNTED_LAUNCH}
+        flags = f"""--clock-control none --cache-control none --kernel-id :::{COUNTED_DISPATCH}
             --metrics {",".join(METRICS)} --replay-mode {mode}
             --csv --page raw --print-units base"""
         command = ["ncu", *flags.split(), "--log-file", log.name]
-        subprocess.run([*command, zoo, "-i", str(COUNTED_LAUNCH)], check=True)
+        subprocess.run([*command, zoo, "-i", str(COUNTED_DISPATCH)], check=True)
         _units, *rows = csv.DictReader(line for line in log if line.startswith('"'))
     with output.open("w") as file:
         writer = csv.writer(file, lineterminator="\n")

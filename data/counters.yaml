@@ -42,14 +42,14 @@ dead_if_zero:
   - {counters: [GL2C_HIT, GL2C_MISS], advice: *stable_clocks}
   - {counters: [TCC_HIT, TCC_MISS], in: every}
 
-  # One launch may find all its data in the L2, but a whole run does not.
+  # One dispatch may find all its data in the L2, but a whole run does not.
   - {counters: [GL2C_EA_RDREQ], in: every, advice: *stable_clocks}
   - counters: [GL2C_EA_RDREQ_32B, GL2C_EA_RDREQ_64B, GL2C_EA_RDREQ_128B]
     in: every
     only: [rdna35]
     advice: *stable_clocks
   - {counters: [FETCH_SIZE], in: every, except: [rdna4]}
-  # Where it misses the usual requests, what it counts of other launches is far too little.
+  # Where it misses the usual requests, what it counts of other dispatches is far too little.
   - counters: [FETCH_SIZE]
     in: any
     only: [rdna4]

@@ -14,7 +14,7 @@ mem_thruput:
   metrics: [lds.bandwidth, lds.conflicts_per_access, l1.utilization, l2.utilization]
 
 launch_stats:
-  title: Sizes, registers, LDS and scratch of each launch
+  title: Sizes, registers, LDS and scratch of each dispatch
   metrics: [launch.*, dispatcher.waves]
 
 # `ridge compare` reports these if they move. They are causes of a change in time, not the rates
@@ -42,7 +42,7 @@ comparison:
     - memory.read_bytes
     - memory.write_bytes
 
-# These say what a launch did, in terms that mean the same on every chip.
+# These say what a dispatch did, in terms that mean the same on every chip.
 comparison_work:
   metrics:
     - memory.read_bytes

@@ -2,8 +2,8 @@
 # docs/timelines.md describes the fields.
 
 thresholds:
-  # Kernels before the top kernel's first launch, or after its last, are start-up or wind-down if
-  # they have at most these shares of the kernel time and of the launches.
+  # Kernels before the top kernel's first dispatch, or after its last, are start-up or wind-down if
+  # they have at most these shares of the kernel time and of the dispatches.
   start_up.time_percent: 5
   start_up.launch_percent: 50
   # No shorter gap is set aside.
@@ -29,9 +29,9 @@ rules:
   # The first of these that holds is the classification.
   - name: too_few_launches
     limit: too_few_launches
-    # A GPU that is busy even with start-up counted needs no more launches to show it.
+    # A GPU that is busy even with start-up counted needs no more dispatches to show it.
     when: steady.repeats < 30 and (steady.launches < 2 or first(active.kernels, 0) <= 60)
-    title: Too few launches to judge the host
+    title: Too few dispatches to judge the host
     evidence: >-
       [Kernels run for {if(steady.launches > 1, active.kernels, 0 / 0):%} of {active.span:ns}.
       ]Start-up cannot be told from steady work with so few repeats; tune the kernels, or trace more
@@ -53,8 +53,8 @@ rules:
     when: trace.recorded < 95
     title: Too incomplete a trace to judge the host
     evidence: >-
-      By their ids, it holds only {trace.recorded:%} of the launches, so the GPU may have been busy
-      in its gaps. Trace without a filter on kernels, and without pauses.
+      By their ids, it holds only {trace.recorded:%} of the dispatches, so the GPU may have been
+      busy in its gaps. Trace without a filter on kernels, and without pauses.
 
   - name: communication_bound
     limit: communication_bound
@@ -89,7 +89,7 @@ rules:
     under: [gpu_bound, communication_bound, host_bound, mixed]
     when: collectives.share >= 10
     remedy: Overlap collectives with computing, merge small ones, and look for a rank that is late.
-    evidence: They run alone for {collectives.share:%}, in {collectives.gaps:launch}.
+    evidence: They run alone for {collectives.share:%}, in {collectives.gaps:dispatch}.
 
   - name: launches
     under: &idle [communication_bound, host_bound, mixed]

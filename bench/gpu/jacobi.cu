@@ -1,4 +1,4 @@
-// Relaxes a heated plate, with two launches in each of the given number of iterations.
+// Relaxes a heated plate, with two dispatches in each of the given number of iterations.
 
 #include <cuda_runtime.h>
 

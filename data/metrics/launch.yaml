@@ -5,8 +5,8 @@ launch.grid_size:
   unit: work-items
   kind: launch
   about:
-    amd: Work-items in the whole launch.
-    nvidia: Threads in the whole launch.
+    amd: Work-items in the whole dispatch.
+    nvidia: Threads in the whole dispatch.
   formula: "@grid"
 
 launch.workgroup_size:
@@ -23,8 +23,8 @@ launch.workgroups:
   unit: workgroups
   kind: launch
   about:
-    amd: Workgroups in the launch. With fewer of them than CUs, part of the GPU stays idle.
-    nvidia: Blocks in the launch. With fewer of them than SMs, part of the GPU stays idle.
+    amd: Workgroups in the dispatch. With fewer of them than CUs, part of the GPU stays idle.
+    nvidia: Blocks in the dispatch. With fewer of them than SMs, part of the GPU stays idle.
   formula: ceil(@grid / @workgroup)
 
 launch.vgprs:

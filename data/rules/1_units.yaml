@@ -20,7 +20,7 @@ terms:
   waves.waiting: waves.awaiting_data + waves.awaiting_issue
   # Waves and cycles may come from different passes too.
   waves.resident: min(wave.per_active_cu, first(occupancy.waves, $max_waves_per_cu))
-  # An Infinity Cache may hold all that a launch moves, and then serves it faster than memory can.
+  # An Infinity Cache may hold all that a dispatch moves, and then serves it faster than memory can.
   memory.fits_cache: first(memory.bytes <= 1048576 * $infinity_cache_mib, 0)
   memory.top_rate: if(memory.fits_cache, peak.infinity_cache_bandwidth, peak.memory_bandwidth)
   memory.peak_share: 100 * memory.bandwidth / peak.memory_bandwidth

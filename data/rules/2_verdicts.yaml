@@ -212,4 +212,4 @@ doubts:
     because: its passes disagree
   - when: launches.unevenness > 2
     confidence: low
-    because: its launches differ widely in time, and the longest weigh most
+    because: its dispatches differ widely in time, and the longest weigh most

@@ -30,7 +30,7 @@ terms:
   memory.needed_bytes: >-
     min(vmem.requested_bytes, max(min(memory.bytes, l2.bytes) - access.wasted_bytes,
     memory.least_reads + memory.least_writes))
-  # The L2 may keep that much between launches.
+  # The L2 may keep that much between dispatches.
   memory.needed_time: >-
     if(memory.needed_bytes > 1024 * $l2_kib, 100 * memory.needed_bytes / gpu.duration
     / memory.top_rate, 0)

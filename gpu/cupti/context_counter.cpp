@@ -11,7 +11,8 @@
 namespace ridge::collect::nvidia {
 namespace {
 
-/// The trace reports what the hardware sets aside, and a counted launch must look like the others.
+/// The trace reports what the hardware sets aside, and a counted dispatch must look like the
+/// others.
 constexpr uint32_t kFewestRegisters = 16;
 
 class CurrentContext {
@@ -75,8 +76,8 @@ bool ContextCounter::prepare(Scheduler::Choice choice) {
   session_->prepare(*next_.config);
   last_use_ = std::chrono::steady_clock::now();
 
-  // A new session empties the L2, so one launch warms it again. Not twice running, since a program
-  // that pauses between launches has a new session for each.
+  // A new session empties the L2, so one dispatch warms it again. Not twice running, since a
+  // program that pauses between dispatches has a new session for each.
   warming_ = is_new && !warming_ && !choice.replay && rotation_;
   if (warming_) rotation_->return_turn(next_.site, next_.pass);
   return !warming_;
@@ -86,15 +87,15 @@ void ContextCounter::start() { session_->start(); }
 
 void ContextCounter::stop(const CUpti_CallbackData& call, const LaunchShape& shape) {
   const bool launched = *static_cast<const CUresult*>(call.functionReturnValue) == CUDA_SUCCESS;
-  if (launched) record_launch(call, shape);
+  if (launched) record_dispatch(call, shape);
   session_->stop(launched);
-  // Other streams must not join the launch while it runs.
+  // Other streams must not join the dispatch while it runs.
   RIDGE_DRIVER(cuCtxSynchronize);
   if (next_.pass == protocol::kEveryPass) read_turns();
   last_use_ = std::chrono::steady_clock::now();
 }
 
-void ContextCounter::record_launch(const CUpti_CallbackData& call, const LaunchShape& shape) {
+void ContextCounter::record_dispatch(const CUpti_CallbackData& call, const LaunchShape& shape) {
   const uint32_t gpu = gpu_of(context_);
   const auto attribute = [&](CUfunction_attribute which) {
     return kernel_attribute(shape.function, which, gpu);

@@ -22,13 +22,14 @@ struct Job {
   Tracer& tracer;
 };
 
-/// Counts the launches that one context's Scheduler chooses, and records their values. The caller
+/// Counts the dispatches that one context's Scheduler chooses, and records their values. The caller
 /// must have the context to itself.
 class ContextCounter {
  public:
   ContextCounter(const Job& job, CUcontext context, Scheduler& scheduler);
 
-  /// Gets ready for a chosen launch, and leaves the context idle. False if it need not be counted.
+  /// Gets ready for a chosen dispatch, and leaves the context idle. False if it need not be
+  /// counted.
   bool prepare(Scheduler::Choice choice);
   /// These go just around the launch.
   void start();
@@ -50,7 +51,7 @@ class ContextCounter {
   };
 
   std::optional<Turn> turn_for(Scheduler::Choice choice);
-  void record_launch(const CUpti_CallbackData& call, const LaunchShape& shape);
+  void record_dispatch(const CUpti_CallbackData& call, const LaunchShape& shape);
   void read_turns();
   void tell_scheduler(const Turn& turn, const std::vector<double>& values);
 
@@ -61,7 +62,7 @@ class ContextCounter {
   std::optional<Rotation> rotation_;
   std::optional<Session> session_;
   Turn next_;
-  /// Whether the last launch that was chosen ran uncounted, to warm the caches.
+  /// Whether the last dispatch that was chosen ran uncounted, to warm the caches.
   bool warming_ = false;
   std::vector<Turn> unread_;
   std::chrono::steady_clock::time_point last_use_;

@@ -88,12 +88,12 @@ CounterConfig CounterCatalog::configure(std::vector<CounterNames> stages) const 
   return {std::move(names), std::move(image), count.numOfPasses};
 }
 
-std::vector<double> CounterCatalog::evaluate(std::span<const uint8_t> data, size_t launch,
+std::vector<double> CounterCatalog::evaluate(std::span<const uint8_t> data, size_t dispatch,
                                              CounterNames names) const {
   std::vector<double> values(names.size());
   auto query = RIDGE_PARAMS(
       CUpti_Profiler_Host_EvaluateToGpuValues_Params, .pHostObject = host_.get(),
-      .pCounterDataImage = data.data(), .counterDataImageSize = data.size(), .rangeIndex = launch,
+      .pCounterDataImage = data.data(), .counterDataImageSize = data.size(), .rangeIndex = dispatch,
       .ppMetricNames = names.data(), .numMetrics = names.size(), .pMetricValues = values.data());
   RIDGE_CUPTI(cuptiProfilerHostEvaluateToGpuValues, &query);
   return values;

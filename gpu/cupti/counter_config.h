@@ -32,8 +32,8 @@ class CounterCatalog {
   bool has(const char* counter) const;
   /// Each stage gets passes of its own, in this order. Within one, CUPTI chooses the passes.
   CounterConfig configure(std::vector<CounterNames> stages) const;
-  /// The values of one launch in a counter data image: NaN for those that it lacks.
-  std::vector<double> evaluate(std::span<const uint8_t> data, size_t launch,
+  /// The values of one dispatch in a counter data image: NaN for those that it lacks.
+  std::vector<double> evaluate(std::span<const uint8_t> data, size_t dispatch,
                                CounterNames names) const;
 
  private:

@@ -23,7 +23,7 @@ CounterNames joined(CounterNames names, const CounterNames& more) {
   return names;
 }
 
-/// These vary between executions of one launch, and are divided by or added to each other. They
+/// These vary between executions of one dispatch, and are divided by or added to each other. They
 /// fit one pass of an H100.
 constexpr auto kFromOneExecution = std::to_array<std::string_view>({
     protocol::kTimeCounter,

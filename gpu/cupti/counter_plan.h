@@ -19,7 +19,7 @@ class CounterPlan {
 
   const CounterCatalog& catalog() const { return catalog_; }
   const CounterConfig& whole() const { return whole_; }
-  /// Each takes one launch. Worked out on first use, because that takes hundreds of trials.
+  /// Each takes one dispatch. Worked out on first use, because that takes hundreds of trials.
   std::span<const CounterConfig> passes();
 
  private:

@@ -15,7 +15,7 @@ enum class CallKind {
   kIgnored,
   /// Starts kernels.
   kLaunch,
-  /// Copies or fills memory, which must not mix with a counted launch either.
+  /// Copies or fills memory, which must not mix with a counted dispatch either.
   kTransfer,
   /// The program waits for the GPU.
   kWait,

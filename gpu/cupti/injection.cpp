@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "collect/nvidia/request.h"
+#include "cupti/dispatch_counter.h"
 #include "cupti/driver_call.h"
 #include "cupti/fatal_signals.h"
-#include "cupti/launch_counter.h"
 #include "cupti/record_file.h"
 #include "cupti/ticker.h"
 #include "cupti/tracer.h"
@@ -33,7 +33,7 @@ struct Injection {
   RecordFile file;
   protocol::Request request;
   std::optional<Tracer> tracer;
-  std::optional<LaunchCounter> counter;
+  std::optional<DispatchCounter> counter;
   std::vector<std::jthread> tickers;
 };
 

@@ -26,7 +26,7 @@ std::optional<uint32_t> KernelSelector::select(std::string_view symbol) {
     found = kernels_.emplace(symbol, kernel).first;
   }
   Kernel& kernel = found->second;
-  if (!kernel.taken || !filter_.takes_launch(++kernel.launches)) return std::nullopt;
+  if (!kernel.taken || !filter_.takes_dispatch(++kernel.dispatches)) return std::nullopt;
   return kernel.number;
 }
 

@@ -7,7 +7,7 @@
 namespace ridge::collect::nvidia {
 namespace {
 
-/// Now and then a launch meets cold caches and takes up to this much longer. Its pass is taken
+/// Now and then a dispatch meets cold caches and takes up to this much longer. Its pass is taken
 /// again, but a site where that keeps happening does different work.
 constexpr double kHiccupNs = 10'000;
 constexpr int kMostRetakes = 2;

@@ -11,8 +11,8 @@ namespace ridge::collect::nvidia {
 
 /// Lets passes take turns across the rounds of a loop.
 ///
-/// Programming the counters for a pass takes twenty times as long as counting a launch under it. So
-/// all the sites of a loop share one pass for a round, which ends when they have all had it.
+/// Programming the counters for a pass takes twenty times as long as counting a dispatch under it.
+/// So all the sites of a loop share one pass for a round, which ends when they have all had it.
 class Rotation {
  public:
   enum class Progress { kGoingOn, kComplete, kUnsteady };
@@ -20,9 +20,9 @@ class Rotation {
   /// The last pass is put off for as long as any other is wanted.
   explicit Rotation(size_t passes) : passes_(passes) {}
 
-  /// The pass for this launch of a site, or nothing if it is to run uncounted.
+  /// The pass for this dispatch of a site, or nothing if it is to run uncounted.
   std::optional<size_t> take_turn(uint32_t site);
-  /// The launch was not counted after all.
+  /// The dispatch was not counted after all.
   void return_turn(uint32_t site, size_t pass) { sites_.at(site).wants[pass] = true; }
 
   /// Notes that a turn has been read. Not every pass gives a time.
@@ -50,7 +50,7 @@ class Rotation {
   size_t passes_;
   size_t pass_ = 0;
   uint64_t round_ = 0;
-  /// Launches since the last that was counted.
+  /// Dispatches since the last that was counted.
   size_t skipped_ = 0;
   std::map<uint32_t, Site> sites_;
 };

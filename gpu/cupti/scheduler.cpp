@@ -13,30 +13,30 @@ namespace {
 
 using protocol::Method;
 
-/// How many shapes are replayed at their first launch. A program that waits after each kernel or
+/// How many shapes are replayed at their first dispatch. A program that waits after each kernel or
 /// two is a benchmark or a test rather than a pipeline, and each wait earns it more.
 constexpr int kFirstReplays = 8;
 constexpr int kFirstReplaysAfterWait = 2;
 
-/// A loop must have more launches than this before sharing passes is cheaper than replay.
+/// A loop must have more dispatches than this before sharing passes is cheaper than replay.
 constexpr uint64_t kShortLoop = 3;
-/// A launch with this share of the GPU's time is too important to wait for a loop that may end.
+/// A dispatch with this share of the GPU's time is too important to wait for a loop that may end.
 constexpr double kHotShare = 0.05;
-constexpr uint64_t kMostLaunchesToSettle = 6;
+constexpr uint64_t kMostDispatchesToSettle = 6;
 /// A site that has come this often will likely come as often again, which a rotation needs.
-constexpr uint64_t kLaunchesOfLongLoop = 16;
+constexpr uint64_t kDispatchesOfLongLoop = 16;
 
-/// These bound the cost of a kernel whose shape changes with every launch.
+/// These bound the cost of a kernel whose shape changes with every dispatch.
 constexpr int kMostReplaysPerKernel = 24;
 constexpr int kMostSitesPerKernel = 256;
 
-/// How many launches of a shape are counted where the application runs once for each pass.
-constexpr uint64_t kLaunchesPerPass = 16;
+/// How many dispatches of a shape are counted where the application runs once for each pass.
+constexpr uint64_t kDispatchesPerPass = 16;
 
 /// The 2nd, 4th, 16th, 64th and so on, since the work of a site may change as the program goes.
-bool is_reviewed(uint64_t launch) {
-  return launch == 2 ||
-         (launch > 1 && std::has_single_bit(launch) && std::countr_zero(launch) % 2 == 0);
+bool is_reviewed(uint64_t dispatch) {
+  return dispatch == 2 ||
+         (dispatch > 1 && std::has_single_bit(dispatch) && std::countr_zero(dispatch) % 2 == 0);
 }
 
 }  // namespace
@@ -44,36 +44,36 @@ bool is_reviewed(uint64_t launch) {
 Scheduler::Scheduler(Method method, Tracer& tracer)
     : method_(method), tracer_(tracer), first_replays_left_(kFirstReplays) {}
 
-std::optional<Scheduler::Choice> Scheduler::choose(const Launch& launch) {
+std::optional<Scheduler::Choice> Scheduler::choose(const Dispatch& dispatch) {
   const std::scoped_lock lock(mutex_);
   // What the user chose by number is not subject to any bound.
   Kernel unbounded;
-  Kernel& kernel = method_ == Method::kReplayEach ? unbounded : kernels_[launch.kernel];
-  Site* site = site_of(launch, kernel);
+  Kernel& kernel = method_ == Method::kReplayEach ? unbounded : kernels_[dispatch.kernel];
+  Site* site = site_of(dispatch, kernel);
   if (site == nullptr) return std::nullopt;
-  ++launches_;
-  ++site->launches;
-  ++site->shape->launches;
+  ++dispatches_;
+  ++site->dispatches;
+  ++site->shape->dispatches;
   const Need need = need_now(*site);
-  site->last_seen = launches_;
-  if (site->launches <= 2) last_novelty_ = launches_;
+  site->last_seen = dispatches_;
+  if (site->dispatches <= 2) last_novelty_ = dispatches_;
 
   if (need == Need::kRotation) return Choice{site->id, false};
   if (need == Need::kReplay && kernel.replays < kMostReplaysPerKernel) {
     ++kernel.replays;
     return Choice{site->id, true};
   }
-  watch_for_review(*site, launch.call);
+  watch_for_review(*site, dispatch.call);
   return std::nullopt;
 }
 
-Scheduler::Site* Scheduler::site_of(const Launch& launch, Kernel& kernel) {
-  const std::tuple key(launch.kernel, launch.shape, launch.predecessor);
+Scheduler::Site* Scheduler::site_of(const Dispatch& dispatch, Kernel& kernel) {
+  const std::tuple key(dispatch.kernel, dispatch.shape, dispatch.predecessor);
   if (const auto known = site_by_key_.find(key); known != site_by_key_.end()) return known->second;
   if (kernel.sites == kMostSitesPerKernel) return nullptr;
   ++kernel.sites;
   sites_.push_back({.id = static_cast<uint32_t>(sites_.size()),
-                    .shape = &shapes_[{launch.kernel, launch.shape}],
+                    .shape = &shapes_[{dispatch.kernel, dispatch.shape}],
                     .need = method_ == Method::kRotation ? Need::kRotation : Need::kNothing});
   return site_by_key_[key] = &sites_.back();
 }
@@ -83,17 +83,17 @@ Scheduler::Need Scheduler::need_now(Site& site) {
   if (method_ == Method::kRotation) return site.need;
   if (method_ == Method::kReplayEach) return Need::kReplay;
   if (method_ == Method::kOnePass) {
-    return shape.launches <= kLaunchesPerPass ? Need::kRotation : Need::kNothing;
+    return shape.dispatches <= kDispatchesPerPass ? Need::kRotation : Need::kNothing;
   }
-  if (shape.launches == 1) return first_need();
+  if (shape.dispatches == 1) return first_need();
   if (site.need == Need::kRotation) return has_settled(site) ? Need::kRotation : Need::kNothing;
   if (site.need == Need::kReplay) return std::exchange(site.need, Need::kNothing);
 
   Need need = Need::kNothing;
-  if (is_reviewed(site.launches)) {
+  if (is_reviewed(site.dispatches)) {
     need = review(site, std::exchange(site.watched_call, std::nullopt));
     if (need == Need::kRotation) site.need = need;
-  } else if (shape.launches == 2 && shape.first_call) {
+  } else if (shape.dispatches == 2 && shape.first_call) {
     need = review(site, shape.first_call);
   }
   return need == Need::kReplay ? need : Need::kNothing;
@@ -102,7 +102,7 @@ Scheduler::Need Scheduler::need_now(Site& site) {
 /// A replay in the midst of a rotation costs three, so a rotation waits until every site of its
 /// loop has been judged. Some programs never stop bringing new ones.
 bool Scheduler::has_settled(const Site& site) const {
-  return site.last_seen > last_novelty_ || site.launches > kMostLaunchesToSettle;
+  return site.last_seen > last_novelty_ || site.dispatches > kMostDispatchesToSettle;
 }
 
 Scheduler::Need Scheduler::first_need() {
@@ -112,7 +112,7 @@ Scheduler::Need Scheduler::first_need() {
   return Need::kReplay;
 }
 
-/// Judges a site by the time of an earlier, undisturbed launch.
+/// Judges a site by the time of an earlier, undisturbed dispatch.
 Scheduler::Need Scheduler::review(const Site& site, std::optional<uint32_t> call) {
   const std::optional<double> duration = call ? tracer_.duration_of(*call) : std::nullopt;
   const auto covers = [&](const Measured& counted) {
@@ -120,7 +120,7 @@ Scheduler::Need Scheduler::review(const Site& site, std::optional<uint32_t> call
   };
   if (auto covering = site.shape->measured | std::views::filter(covers)) {
     const bool can_rotate =
-        method_ == Method::kCheapest && !site.unsteady && site.launches >= kLaunchesOfLongLoop;
+        method_ == Method::kCheapest && !site.unsteady && site.dispatches >= kDispatchesOfLongLoop;
     if (!can_rotate || !std::ranges::all_of(covering, &Measured::is_distorted)) {
       return Need::kNothing;
     }
@@ -128,17 +128,17 @@ Scheduler::Need Scheduler::review(const Site& site, std::optional<uint32_t> call
     covering.front().is_distorted = false;
     return Need::kRotation;
   }
-  const bool in_short_loop = site.launches > 1 && launches_ - site.last_seen <= kShortLoop;
+  const bool in_short_loop = site.dispatches > 1 && dispatches_ - site.last_seen <= kShortLoop;
   const bool hot = duration >= kHotShare * (tracer_.total_ns() + counted_ns_);
   const bool replay = method_ == Method::kReplay || site.unsteady || in_short_loop || hot;
   return replay ? Need::kReplay : Need::kRotation;
 }
 
 void Scheduler::watch_for_review(Site& site, uint32_t call) {
-  if (!is_reviewed(site.launches + 1)) return;
+  if (!is_reviewed(site.dispatches + 1)) return;
   tracer_.watch(call);
   site.watched_call = call;
-  if (site.shape->launches == 1) site.shape->first_call = call;
+  if (site.shape->dispatches == 1) site.shape->first_call = call;
 }
 
 void Scheduler::note_wait() {

@@ -13,19 +13,19 @@
 
 namespace ridge::collect::nvidia {
 
-/// Chooses which launches of one context to count, and how. Safe to use from any thread.
+/// Chooses which dispatches of one context to count, and how. Safe to use from any thread.
 ///
 /// A replay gives every counter at once, for the cost of a hundred turns of a rotation. But nothing
 /// tells whether a kernel will be launched again. So the first few shapes are replayed at once,
 /// which is all that a small program needs, and the others are judged when they come again. A short
-/// launch that keeps coming is rotated after all, since that leaves the caches as the program has
+/// dispatch that keeps coming is rotated after all, since that leaves the caches as the program has
 /// them.
 ///
 /// A site is a shape together with the kernel that its thread launched before it. That tells apart
 /// the places in a loop that launch one shape on different work.
 class Scheduler {
  public:
-  struct Launch {
+  struct Dispatch {
     /// Numbered by name.
     uint32_t kernel = 0;
     LaunchShape shape;
@@ -47,14 +47,14 @@ class Scheduler {
 
   Scheduler(protocol::Method method, Tracer& tracer);
 
-  /// Notes a launch that is about to be made. May wait for the current context to fall idle.
-  std::optional<Choice> choose(const Launch& launch);
+  /// Notes a dispatch that is about to be made. May wait for the current context to fall idle.
+  std::optional<Choice> choose(const Dispatch& dispatch);
 
   /// The program has waited for the GPU.
   void note_wait();
   /// A site has all its counters.
   void note_complete(uint32_t site, Measured measured);
-  /// The launches of a site differ, so they cannot share the passes between them.
+  /// The dispatches of a site differ, so they cannot share the passes between them.
   void note_unsteady(uint32_t site);
 
  private:
@@ -66,8 +66,8 @@ class Scheduler {
   };
 
   struct Shape {
-    uint64_t launches = 0;
-    /// The call of its first launch, unless that was counted.
+    uint64_t dispatches = 0;
+    /// The call of its first dispatch, unless that was counted.
     std::optional<uint32_t> first_call;
     std::vector<Measured> measured;
   };
@@ -75,8 +75,8 @@ class Scheduler {
   struct Site {
     uint32_t id = 0;
     Shape* shape = nullptr;
-    uint64_t launches = 0;
-    /// The value of launches_ at its last launch.
+    uint64_t dispatches = 0;
+    /// The value of dispatches_ at its last dispatch.
     uint64_t last_seen = 0;
     /// The call whose time the next review goes by.
     std::optional<uint32_t> watched_call;
@@ -84,7 +84,7 @@ class Scheduler {
     Need need = Need::kNothing;
   };
 
-  Site* site_of(const Launch& launch, Kernel& kernel);
+  Site* site_of(const Dispatch& dispatch, Kernel& kernel);
   Need need_now(Site& site);
   bool has_settled(const Site& site) const;
   Need first_need();
@@ -94,8 +94,8 @@ class Scheduler {
   const protocol::Method method_;
   Tracer& tracer_;
   std::mutex mutex_;
-  uint64_t launches_ = 0;
-  /// Its value at the last launch that was a site's first or second.
+  uint64_t dispatches_ = 0;
+  /// Its value at the last dispatch that was a site's first or second.
   uint64_t last_novelty_ = 0;
   /// GPU time that the trace lacks.
   double counted_ns_ = 0;

@@ -17,7 +17,7 @@
 namespace ridge::collect::nvidia {
 namespace {
 
-constexpr size_t kLaunchesPerReading = 64;
+constexpr size_t kDispatchesPerReading = 64;
 
 int open_lock_file(const std::string& folder, CUcontext context) {
   std::string path = folder + "/gpu";
@@ -31,15 +31,15 @@ void disable(CUpti_RangeProfiler_Object* profiler) {
 }
 
 /// Only the range profiler makes an image from the names of counters. Unstarted, it costs nothing.
-std::vector<uint8_t> empty_data_image(CUcontext context, CounterNames names, size_t launches) {
+std::vector<uint8_t> empty_data_image(CUcontext context, CounterNames names, size_t dispatches) {
   auto enable = RIDGE_PARAMS(CUpti_RangeProfiler_Enable_Params, .ctx = context);
   RIDGE_CUPTI(cuptiRangeProfilerEnable, &enable);
   const std::unique_ptr<CUpti_RangeProfiler_Object, decltype(&disable)> profiler(
       enable.pRangeProfilerObject, disable);
   auto size = RIDGE_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params,
                            .pRangeProfilerObject = profiler.get(), .pMetricNames = names.data(),
-                           .numMetrics = names.size(), .maxNumOfRanges = launches,
-                           .maxNumRangeTreeNodes = static_cast<uint32_t>(launches));
+                           .numMetrics = names.size(), .maxNumOfRanges = dispatches,
+                           .maxNumRangeTreeNodes = static_cast<uint32_t>(dispatches));
   RIDGE_CUPTI(cuptiRangeProfilerGetCounterDataSize, &size);
   std::vector<uint8_t> data(size.counterDataSize);
   auto clear = RIDGE_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params,
@@ -86,7 +86,7 @@ Session::~Session() {
   RIDGE_CUPTI_SYMBOL(cuptiProfilerEndSession)(&session);
 }
 
-size_t Session::capacity() const { return mode_ == Mode::kReplay ? 1 : kLaunchesPerReading; }
+size_t Session::capacity() const { return mode_ == Mode::kReplay ? 1 : kDispatchesPerReading; }
 
 void Session::prepare_data() {
   data_ = empty_data_image(context_, plan_.whole().names, capacity());
@@ -107,7 +107,7 @@ bool Session::can_switch_to(const CounterConfig& config, Mode mode) const {
 }
 
 bool Session::has_room_under(const CounterConfig& config) const {
-  return config_ == &config && launches_ < capacity();
+  return config_ == &config && dispatches_ < capacity();
 }
 
 void Session::select(const CounterConfig& config) {
@@ -131,7 +131,7 @@ void Session::prepare(const CounterConfig& config) {
 void Session::start() { RIDGE_CUPTI_STEP(EnableProfiling, context_); }
 
 void Session::stop(bool launched) {
-  if (launched) ++launches_;
+  if (launched) ++dispatches_;
   RIDGE_CUPTI_STEP(DisableProfiling, context_);
 }
 
@@ -143,13 +143,13 @@ std::vector<std::vector<double>> Session::read() {
   auto info = RIDGE_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params,
                            .pCounterDataImage = data_.data(), .counterDataImageSize = data_.size());
   RIDGE_CUPTI(cuptiRangeProfilerGetCounterDataInfo, &info);
-  // Nothing but their order tells which values belong to which launch.
-  if (info.numTotalRanges != std::exchange(launches_, 0)) {
-    throw Failure("CUPTI did not count exactly one kernel for each launch");
+  // Nothing but their order tells which values belong to which dispatch.
+  if (info.numTotalRanges != std::exchange(dispatches_, 0)) {
+    throw Failure("CUPTI did not count exactly one kernel for each dispatch");
   }
   std::vector<std::vector<double>> values;
-  for (size_t launch = 0; launch < info.numTotalRanges; ++launch) {
-    values.push_back(plan_.catalog().evaluate(data_, launch, config_->names));
+  for (size_t dispatch = 0; dispatch < info.numTotalRanges; ++dispatch) {
+    values.push_back(plan_.catalog().evaluate(data_, dispatch, config_->names));
   }
   std::ranges::copy(empty_data_, data_.begin());
   return values;

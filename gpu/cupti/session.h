@@ -22,7 +22,7 @@ class GpuLock {
   int descriptor_;
 };
 
-/// Holds a GPU's counters for one context. Only launches between start and stop are counted; the
+/// Holds a GPU's counters for one context. Only dispatches between start and stop are counted; the
 /// others run undisturbed. The context must be current, and idle at every call.
 ///
 /// This uses cupti_profiler_target.h. Its successor, the range profiler, programs the counters anew
@@ -30,9 +30,9 @@ class GpuLock {
 class Session {
  public:
   enum class Mode {
-    /// CUPTI runs a launch once for each pass and restores memory in between.
+    /// CUPTI runs a dispatch once for each pass and restores memory in between.
     kReplay,
-    /// A launch runs once, under a configuration of one pass.
+    /// A dispatch runs once, under a configuration of one pass.
     kOnePass,
   };
 
@@ -43,13 +43,13 @@ class Session {
 
   /// Whether this session can go on to count under `config`, once it has been read.
   bool can_switch_to(const CounterConfig& config, Mode mode) const;
-  /// Whether the next launch can be counted under `config` before the earlier ones are read.
+  /// Whether the next dispatch can be counted under `config` before the earlier ones are read.
   bool has_room_under(const CounterConfig& config) const;
 
   void prepare(const CounterConfig& config);
   void start();
   void stop(bool launched);
-  /// The values of each launch since the last reading.
+  /// The values of each dispatch since the last reading.
   std::vector<std::vector<double>> read();
 
  private:
@@ -63,7 +63,7 @@ class Session {
   const GpuLock lock_;
   const CounterConfig* config_ = nullptr;
   bool in_pass_ = false;
-  size_t launches_ = 0;
+  size_t dispatches_ = 0;
   std::vector<uint8_t> data_;
   std::vector<uint8_t> empty_data_;
   std::vector<uint8_t> scratch_;

@@ -11,8 +11,8 @@ namespace {
 
 using Way = protocol::Copy::Way;
 
-/// CUPTI holds a buffer back until all its launches have ended, and on a busy GPU the newest never
-/// have. So this much, some 150 launches, is what a kill can take beyond the last tick.
+/// CUPTI holds a buffer back until all its dispatches have ended, and on a busy GPU the newest
+/// never have. So this much, some 150 dispatches, is what a kill can take beyond the last tick.
 constexpr size_t kBufferBytes = 32 << 10;
 constexpr std::chrono::milliseconds kFlushTimeout{500};
 
@@ -111,10 +111,10 @@ void Tracer::flush(Flush what) {
 
 void Tracer::finish() { RIDGE_CUPTI(cuptiActivityFlushAll, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }
 
-void Tracer::add(protocol::Launch launch, std::string_view kernel) {
+void Tracer::add(protocol::Dispatch dispatch, std::string_view kernel) {
   const std::scoped_lock lock(mutex_);
-  launch.kernel = id_of(kernel);
-  append_record(pending_, launch);
+  dispatch.kernel = id_of(kernel);
+  append_record(pending_, dispatch);
   write_pending();
 }
 
@@ -178,7 +178,7 @@ void Tracer::translate(const CUpti_Activity& activity) {
 }
 
 void Tracer::add_kernel(const CUpti_ActivityKernel10& kernel) {
-  const protocol::Launch launch{
+  const protocol::Dispatch dispatch{
       .start_ns = kernel.start,
       .end_ns = kernel.end,
       .blocks = volume(kernel.gridX, kernel.gridY, kernel.gridZ),
@@ -192,11 +192,11 @@ void Tracer::add_kernel(const CUpti_ActivityKernel10& kernel) {
       .registers = kernel.registersPerThread,
       .in_graph = kernel.graphId != 0,
   };
-  append_record(pending_, launch);
-  if (launch.start_ns == 0 || launch.end_ns <= launch.start_ns) return;
-  total_ns_ += launch.end_ns - launch.start_ns;
-  if (const auto watched = watched_ns_.find(launch.call); watched != watched_ns_.end()) {
-    watched->second = launch.end_ns - launch.start_ns;
+  append_record(pending_, dispatch);
+  if (dispatch.start_ns == 0 || dispatch.end_ns <= dispatch.start_ns) return;
+  total_ns_ += dispatch.end_ns - dispatch.start_ns;
+  if (const auto watched = watched_ns_.find(dispatch.call); watched != watched_ns_.end()) {
+    watched->second = dispatch.end_ns - dispatch.start_ns;
   }
 }
 

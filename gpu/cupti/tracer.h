@@ -23,17 +23,17 @@ class Tracer {
   Tracer(RecordFile& file, bool timeline);
 
   /// Tracing adds instructions to each warp and zeroes the counters that patch the code, so it must
-  /// be off, for the whole process, while a launch is counted.
+  /// be off, for the whole process, while a dispatch is counted.
   static void pause();
   static void resume();
-  /// Records a launch that was made in a pause.
-  void add(protocol::Launch launch, std::string_view kernel);
+  /// Records a dispatch that was made in a pause.
+  void add(protocol::Dispatch dispatch, std::string_view kernel);
 
-  /// Keeps the time of this call's launch for duration_of.
+  /// Keeps the time of this call's dispatch for duration_of.
   void watch(uint32_t call);
   /// May wait for the current context to fall idle.
   std::optional<double> duration_of(uint32_t call);
-  /// Of all the launches that have been delivered.
+  /// Of all the dispatches that have been delivered.
   double total_ns();
 
   /// Must be held while the counters are in use: a flush during a replay can hang CUPTI.
@@ -41,7 +41,7 @@ class Tracer {
   enum class Flush { kEnded, kEverything };
   /// Writes what CUPTI has, unless flushes stay held.
   void flush(Flush what = Flush::kEnded);
-  /// Writes everything. Launches that still run lose their times.
+  /// Writes everything. Dispatches that still run lose their times.
   static void finish();
 
   /// Takes a buffer of CUPTI's records.
@@ -61,7 +61,7 @@ class Tracer {
   std::mutex mutex_;
   std::string pending_;
   std::map<std::string, uint32_t, std::less<>> texts_;
-  /// By call. 0 until the launch is delivered.
+  /// By call. 0 until the dispatch is delivered.
   std::unordered_map<uint32_t, uint64_t> watched_ns_;
   uint64_t total_ns_ = 0;
 };

@@ -90,7 +90,8 @@ void Analysis::add_notes(const Notes& notes, const Recording& recording) {
 }
 
 void Analysis::measure(const Recording& recording, std::span<const uint32_t> entry_of_dispatch,
-                       const std::function<void()>& on_laid_out, const OnAccumulated& on_accumulated) {
+                       const std::function<void()>& on_laid_out,
+                       const OnAccumulated& on_accumulated) {
   check_same_gpu(recording);
   const CounterIndex counters(recording, device_.chip);
   if (recordings_ == 0) start(recording, counters);

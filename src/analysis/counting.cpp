@@ -29,15 +29,15 @@ void survey_counting(const Slice& slice, const CounterIndex& counters,
       PassSet of_shape;
       PassSet fullest;
       for (size_t row = shape.first; row < shape.first + shape.size; ++row) {
-        PassSet of_launch;
+        PassSet of_dispatch;
         for (size_t pass = 0; pass < counters.passes().size(); ++pass) {
-          of_launch[pass] = slice.is_in_pass(row, pass);
+          of_dispatch[pass] = slice.is_in_pass(row, pass);
         }
-        of_shape |= of_launch;
-        if (of_launch.count() > fullest.count()) fullest = of_launch;
-        counting.counted += of_launch.any() ? 1 : 0;
+        of_shape |= of_dispatch;
+        if (of_dispatch.count() > fullest.count()) fullest = of_dispatch;
+        counting.counted += of_dispatch.any() ? 1 : 0;
       }
-      counting.launches += shape.size;
+      counting.dispatches += shape.size;
       counting.incomplete += is_complete(of_shape) ? 0 : shape.size;
       counting.rotated |= fullest != of_shape;
     }

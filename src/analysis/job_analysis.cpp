@@ -23,8 +23,8 @@ bool names_the_gpu(const std::string& folder, const Device& device) {
 [[noreturn]] void refuse(const import::TooLargeError& error, const import::Source& source) {
   const bool is_raw = source.layout == import::Source::Layout::kRocprofv3;
   throw ChoiceError<InputError>(is_raw ? Choice::kPaths : Choice::kFewerMetrics,
-                    fmt::format("{}. Choose one {} at a time", error.what(),
-                                is_raw ? "file" : "block or metric"));
+                                fmt::format("{}. Choose one {} at a time", error.what(),
+                                            is_raw ? "file" : "block or metric"));
 }
 
 /// Throws an InputError if one of several ranks has nothing to read.

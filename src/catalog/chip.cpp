@@ -223,8 +223,8 @@ void Chip::add_block(const PanelDefinition& panel) {
       }
       table.rows.push_back(
           {definition.per_channel ? table.id : fmt::format("{}.{}", table.id, table.rows.size()),
-           row.name.empty() || text(row.name).empty() ? metric->name : with_words(text(row.name)), metric,
-           peak ? &*peak : nullptr});
+           row.name.empty() || text(row.name).empty() ? metric->name : with_words(text(row.name)),
+           metric, peak ? &*peak : nullptr});
     }
     if (table.rows.empty()) continue;
     table.title = with_words(text(definition.title));

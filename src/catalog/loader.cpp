@@ -56,8 +56,8 @@ std::optional<PerformanceLevels> read_levels(const Node& node) {
 
 Family read_family(const Node& node) {
   node.allow({"name", "extends", "vendor", "terms", "unit_names", "architectures", "pattern",
-              "facts", "models", "counter_slots", "driver_plans_passes",
-              "performance_levels", "extra_events"});
+              "facts", "models", "counter_slots", "driver_plans_passes", "performance_levels",
+              "extra_events"});
   Family family{
       .name = node["name"].text(),
       .extends = node["extends"].optional_text(),

@@ -86,7 +86,8 @@ Status run_and_report(int argc, char** argv) {
     return run(argc, argv);
   } catch (const Error& error) {
     const auto* mendable = dynamic_cast<const Mendable*>(&error);
-    report(mendable != nullptr ? fmt::format("{}; {}", error.what(), how_to_make(mendable->choice)) : error.what());
+    report(mendable != nullptr ? fmt::format("{}; {}", error.what(), how_to_make(mendable->choice))
+                               : error.what());
     return error.status();
   } catch (const std::filesystem::filesystem_error& error) {
     report(fmt::format("{}: {}", error.path1().native(), error.code().message()));

@@ -26,7 +26,7 @@ void note_incomplete_kernels(const ProfileState& state, const Chip& chip, Record
   if (kernels.empty()) return;
   recording.notes.push_back(
       {NoteCode::kernels_incomplete,
-       fmt::format("Launches of {}, with {}% of the compute time, lack some counters. "
+       fmt::format("Dispatches of {}, with {}% of the compute time, lack some counters. "
                    "Repeat the profile with --resume -k NAME to complete one.",
                    count_of(kernels.size(), "kernel"),
                    brief(100 * (1 - coverage.complete_share())))});
@@ -81,7 +81,7 @@ void note_stopped_program(const Ending& ending, Loss loss, Recording& recording)
       recording.notes.begin(),
       {NoteCode::program_stopped,
        loss == Loss::kCounters
-           ? fmt::format("{}: {}. Some launches lack its counters.", kLaterRunStopped,
+           ? fmt::format("{}: {}. Some dispatches lack its counters.", kLaterRunStopped,
                          ending.failure)
            : fmt::format("The run did not finish: {}. This is what was measured until then.",
                          ending.failure)});
@@ -104,13 +104,13 @@ bool was_stopped(const fs::path& workload) {
          read_file(workload / import::kManifestFile).find(code) != std::string::npos;
 }
 
-void require_wanted_launches(const Recording& recording, const DispatchFilter& filter) {
-  if (filter.kernels.empty() && filter.launches.empty()) return;
+void require_wanted_dispatches(const Recording& recording, const DispatchFilter& filter) {
+  if (filter.kernels.empty() && filter.dispatches.empty()) return;
   if (DispatchStatistics(recording, filter).total_time() > 0) return;
 
   struct Seen {
     double ns = 0;
-    size_t launches = 0;
+    size_t dispatches = 0;
     std::string name;
   };
   auto kernels = mapped(recording.shapes.kernels(),
@@ -119,14 +119,14 @@ void require_wanted_launches(const Recording& recording, const DispatchFilter& f
        const DispatchStatistics::Entry& entry : all.entries()) {
     Seen& kernel = kernels[recording.shapes[entry.shape].kernel];
     kernel.ns += entry.ns;
-    ++kernel.launches;
+    ++kernel.dispatches;
   }
   std::ranges::stable_sort(kernels, std::greater(), &Seen::ns);
   const auto descriptions = mapped(kernels, [](const Seen& kernel) {
-    return fmt::format("{} ({})", kernel.name, count_of(kernel.launches, "launch"));
+    return fmt::format("{} ({})", kernel.name, count_of(kernel.dispatches, "dispatch"));
   });
   constexpr size_t kMostListed = 20;
-  throw UsageError("-k and --dispatch select no launch that is to be counted. The program ran {}",
+  throw UsageError("-k and --dispatch select no dispatch that is to be counted. The program ran {}",
                    list_some(descriptions, kMostListed));
 }
 

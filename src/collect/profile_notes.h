@@ -39,7 +39,7 @@ bool was_stopped(const Recording& recording);
 bool was_stopped(const fs::path& workload);
 
 /// Throws a UsageError that lists the kernels seen, if the user's filter takes none of their
-/// launches.
-void require_wanted_launches(const Recording& recording, const DispatchFilter& filter);
+/// dispatches.
+void require_wanted_dispatches(const Recording& recording, const DispatchFilter& filter);
 
 }  // namespace ridge::collect

@@ -24,7 +24,7 @@ class NoteCode {
   static NoteCode named(std::string_view name);
 
   std::string_view name() const;
-  /// Returns whether launches, times or counts were lost or cannot be trusted.
+  /// Returns whether dispatches, times or counts were lost or cannot be trusted.
   bool is_damage() const;
   auto operator<=>(const NoteCode&) const = default;
 

@@ -60,20 +60,20 @@ enum class Basis {
   /// It is scaled to as many steps of the program's loop as the run before has.
   kStep,
   /// It is scaled to as many dispatches of each kernel as the run before has.
-  kLaunch,
+  kDispatch,
 };
-BOOST_DESCRIBE_ENUM(Basis, kRun, kStep, kLaunch)
+BOOST_DESCRIBE_ENUM(Basis, kRun, kStep, kDispatch)
 
 /// A Timing sums up some dispatches of one run. Times are in nanoseconds.
 struct Timing {
   /// So many have a time, apart from slow first dispatches.
-  size_t launches = 0;
+  size_t dispatches = 0;
   double total = kAbsent;
   double median = kAbsent;
   /// This is the time of first dispatches that were far slower than all others of their shape.
   double warm_up = kAbsent;
 };
-RIDGE_DESCRIBE(Timing, launches, (total, "total_ns"), (median, "median_ns"),
+RIDGE_DESCRIBE(Timing, (dispatches, "launches"), (total, "total_ns"), (median, "median_ns"),
                (warm_up, "warm_up_ns"));
 
 BOOST_DEFINE_ENUM_CLASS(Outcome, kFaster, kSlower, kUnchanged, kInconclusive)
@@ -91,10 +91,10 @@ struct TimeChange {
   /// This sentence says why the outcome is inconclusive.
   std::string doubt;
   /// About so many dispatches in each run would settle it. It is unset if more would not.
-  std::optional<size_t> launches_needed;
+  std::optional<size_t> dispatches_needed;
 };
 RIDGE_DESCRIBE(TimeChange, (speedup, kInline), outcome, speedup_with_warm_up, (doubt, kOrNull),
-               launches_needed, timing);
+               (dispatches_needed, "launches_needed"), timing);
 
 /// A TotalChange compares the time of all dispatches of a kernel, of a GPU or of the whole run.
 struct TotalChange {
@@ -202,7 +202,7 @@ struct KernelPair {
   /// otherwise.
   double work_ratio = 1;
   /// One dispatch does less work than it did, whatever their number.
-  bool has_smaller_launches = false;
+  bool has_smaller_dispatches = false;
   /// It did less work after, or may have, so a shorter time is no speed-up.
   bool less_work = false;
   /// It is absent between chips, for a short kernel, and where a clock is unknown or impossible.
@@ -216,7 +216,7 @@ struct KernelPair {
   /// These are the tables that the user asked for.
   std::vector<TableChange> tables;
 
-  double launch_ratio() const {
+  double dispatch_ratio() const {
     return static_cast<double>(kernel.after->dispatches) /
            static_cast<double>(kernel.before->dispatches);
   }

@@ -14,7 +14,7 @@ BOOST_DEFINE_ENUM_CLASS(CountingMethod, kEveryLaunch, kSomeLaunches, kRotation, 
 
 /// A Counting adds up the dispatches of one kernel.
 struct Counting {
-  size_t launches = 0;
+  size_t dispatches = 0;
   /// So many have any counters.
   size_t counted = 0;
   /// So many are of a shape that lacks counters which other shapes or kernels have.

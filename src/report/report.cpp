@@ -20,12 +20,12 @@ std::string_view to_string(Missing missing) {
 CountingMethod Counting::method() const {
   if (counted == 0) return CountingMethod::kNotCounted;
   if (rotated) return CountingMethod::kRotation;
-  return counted == launches ? CountingMethod::kEveryLaunch : CountingMethod::kSomeLaunches;
+  return counted == dispatches ? CountingMethod::kEveryLaunch : CountingMethod::kSomeLaunches;
 }
 
 std::string Counting::description() const {
-  if (counted == 0 || (counted == launches && !rotated && incomplete == 0)) return "";
-  std::string text = fmt::format("{} of {}", counted, count_of(launches, "launch"));
+  if (counted == 0 || (counted == dispatches && !rotated && incomplete == 0)) return "";
+  std::string text = fmt::format("{} of {}", counted, count_of(dispatches, "dispatch"));
   if (rotated) text += ", with counter groups taking turns";
   return incomplete > 0 ? text + "; some counters are lacking" : text;
 }

@@ -214,9 +214,10 @@ struct KernelReport {
   /// Gives one for each row of the workload's tables, or none if the kernel is only listed.
   std::vector<MetricReport> metrics(const WorkloadReport& workload) const;
 };
-RIDGE_DESCRIBE(KernelReport, name, short_name, (id, kPublic), index, (group, kOrNull), dispatch_id, gpu, rank,
-               (marker, kOrNull), dispatches, (durations, "duration_ns"), percent_of_time,
-               (counting, "counted"), imbalance, verdict, compiled, roofline, notes, metrics);
+RIDGE_DESCRIBE(KernelReport, name, short_name, (id, kPublic), index, (group, kOrNull), dispatch_id,
+               gpu, rank, (marker, kOrNull), dispatches, (durations, "duration_ns"),
+               percent_of_time, (counting, "counted"), imbalance, verdict, compiled, roofline,
+               notes, metrics);
 
 struct DispatchReport {
   int64_t id = 0;

@@ -59,13 +59,14 @@ struct SteadySpan {
   int64_t span_ns = 0;
   int64_t kernel_ns = 0;
   double kernel_percent = kAbsent;
-  size_t launches = 0;
+  size_t dispatches = 0;
   /// So many of the dispatches are of a kernel that had run before.
   size_t repeats = 0;
   /// The longest comes first. With the kernels they fill the span.
   std::vector<CauseReport> causes;
 };
-RIDGE_DESCRIBE(SteadySpan, span_ns, kernel_ns, kernel_percent, launches, repeats, causes);
+RIDGE_DESCRIBE(SteadySpan, span_ns, kernel_ns, kernel_percent, (dispatches, "launches"), repeats,
+               causes);
 
 /// A delay lasts from the start of the launching call to the start of the kernel.
 struct LaunchDelays {

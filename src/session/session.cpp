@@ -184,8 +184,7 @@ std::vector<WorkloadReport> Session::analyze(size_t first, size_t count, const Q
   } catch (const UsageError& error) {
     if (!options_.anonymous) throw;
     // A page shows the refusal, which lists the kernels that there are.
-    reword(error,
-               analysis::Redaction().apply(error.what(), analysis::Redaction::Author::kUser));
+    reword(error, analysis::Redaction().apply(error.what(), analysis::Redaction::Author::kUser));
   }
   if (reports.empty()) fail_empty(workloads_.at(first).job);
   for (size_t i = 0; options_.anonymous && i < reports.size(); ++i) {

@@ -161,7 +161,7 @@ class TimelineTables {
     Table table({{"Marker", Kind::kName},
                  {"Ranges", Kind::kNumber},
                  {"Host", Kind::kNumber},
-                 {"Launches", Kind::kNumber},
+                 {"Dispatches", Kind::kNumber},
                  {"Kernels", Kind::kNumber},
                  {"Own", Kind::kNumber},
                  {"Longest own kernel", Kind::kName}});

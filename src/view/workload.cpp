@@ -80,7 +80,7 @@ Table kernel_list(const WorkloadReport& workload, std::span<const KernelReport> 
   constexpr size_t kMarkerWidth = 24;
   Table table({{"#", Kind::kNumber},
                {"Kernel", Kind::kName},
-               {"Calls", Kind::kNumber},
+               {"Dispatches", Kind::kNumber},
                // Without counters there is no limit to show, and so room for the total.
                {"Total", Kind::kNumber, workload.has_counters ? Fit::kExtra : Fit::kAlways},
                {"Mean", Kind::kNumber, Fit::kExtra},
@@ -118,7 +118,7 @@ Section top_kernels(const WorkloadReport& workload, const Options& options) {
   const auto kernels = at_most(options.listed_kernels, workload.kernels);
   Table table({{"#", Kind::kNumber},
                {"Kernel", Kind::kName},
-               {"Calls", Kind::kNumber},
+               {"Dispatches", Kind::kNumber},
                time_column("Total", numbers),
                time_column("Mean", numbers),
                time_column("Median", numbers),

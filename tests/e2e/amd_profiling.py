@@ -15,7 +15,7 @@ NOT_IN_STOCK = re.compile(r"SQ_VMEM_.*_FIFO_FULL|SQC_DCACHE_INFLIGHT_LEVEL")
 COUNTER = re.compile(r"(SQC?|TA|TD|TCP|TCC|SPI|CPC|CPF|GRBM)_.*")
 
 
-def launch(name="copy", ns=100_000, grid=1 << 20, values=None, others=1000, **properties):
+def kernel_dispatch(name="copy", ns=100_000, grid=1 << 20, values=None, others=1000, **properties):
     """Counters that `values` does not name read as `others`."""
     usual = {"gpu": 0, "workgroup": 256, "lds": 0, "static_lds": 0, "scratch": 0}
     registers = {"vgprs": 8, "agprs": 0, "sgprs": 16}
@@ -23,9 +23,9 @@ def launch(name="copy", ns=100_000, grid=1 << 20, values=None, others=1000, **pr
     return usual | registers | own | properties
 
 
-def recorded_launches(workload):
-    """The launches of a real workload in the wide layout, with their counters by event."""
-    launches = []
+def recorded_dispatches(workload):
+    """The dispatches of a real workload in the wide layout, with their counters by event."""
+    dispatches = []
     levels = {path.stem: read_rows(path) for path in workload.glob("SQ*.csv")}
     for index, row in enumerate(read_rows(workload / "pmc_perf.csv")):
         values = {
@@ -48,8 +48,8 @@ def recorded_launches(workload):
             }.items()
         }
         ns = round(float(row["End_Timestamp"]) - float(row["Start_Timestamp"]))
-        launches.append(launch(row["Kernel_Name"], ns, values=values, **properties))
-    return launches
+        dispatches.append(kernel_dispatch(row["Kernel_Name"], ns, values=values, **properties))
+    return dispatches
 
 
 def events_of(names):
@@ -136,15 +136,15 @@ class Bench:
             json.dumps(stock_definitions(events, chip.arch, release)),
         )
 
-    def launches(self, launches, name="launches"):
-        """Returns a line of shell by which a process makes these launches."""
+    def dispatches(self, dispatches, name="dispatches"):
+        """Returns a line of shell by which a process makes these dispatches."""
         path = self.folder / f"{name}.pickle"
-        path.write_bytes(pickle.dumps(launches))
+        path.write_bytes(pickle.dumps(dispatches))
         return f'echo {path} > "$STAND_IN_PROCESSES/$$"'
 
-    def program(self, launches, before="", after=""):
+    def program(self, dispatches, before="", after=""):
         """Writes ./app. In the shell lines `before` and `after`, $RUN counts its runs from 1."""
-        lines = ["#!/bin/sh", 'RUN=$(wc -l < "$STAND_IN_LOG")', before, self.launches(launches)]
+        lines = ["#!/bin/sh", 'RUN=$(wc -l < "$STAND_IN_LOG")', before, self.dispatches(dispatches)]
         write_program(self.folder / "app", "\n".join([*lines, after]))
 
     def run(self, *arguments, env=None, **options):

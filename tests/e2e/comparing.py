@@ -7,7 +7,7 @@ from synthetic import dispatch, write_workload
 STATUS = {"accept": 0, "reject": 1, "inconclusive": 4}
 
 
-def launches(name="kernel", ns=100_000, count=21, spread=0.005, **columns):
+def dispatches(name="kernel", ns=100_000, count=21, spread=0.005, **columns):
     """Their times lie evenly within `spread` of their median, `ns`."""
     steps = [2 * i / (count - 1) - 1 if count > 1 else 0 for i in range(count)]
     return [dispatch(name, ns * (1 + spread * step), **columns) for step in steps]

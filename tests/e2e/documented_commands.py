@@ -11,7 +11,7 @@ import urllib.request
 from dataclasses import dataclass
 from pathlib import Path
 
-from amd_profiling import launch
+from amd_profiling import kernel_dispatch
 from support import REPOSITORY
 from terminal import Terminal
 
@@ -54,10 +54,10 @@ def events_in(kernel):
     }
 
 
-def launches_of(kernels, times=30):
-    """Launches with the counters of `kernels`, which maps names to model_kernel.Kernel."""
+def dispatches_of(kernels, times=30):
+    """Dispatches with the counters of `kernels`, which maps names to model_kernel.Kernel."""
     return [
-        launch(
+        kernel_dispatch(
             name,
             round(kernel.ns),
             grid=256 * kernel.workgroups,
@@ -97,11 +97,11 @@ class Shell:
         path = f"{self.bin}:{programs}:{programs.parent}/lib/ridge/compat:{os.environ['PATH']}"
         self.env = bench.env | {"PATH": path, "HOME": str(self.folder), "COLUMNS": "100"}
 
-    def program(self, path, launches):
-        """Writes a program that makes these launches, whatever its arguments."""
+    def program(self, path, dispatches):
+        """Writes a program that makes these dispatches, whatever its arguments."""
         file = self.folder / path
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(f"#!/bin/sh\n{self.bench.launches(launches, file.name)}\n")
+        file.write_text(f"#!/bin/sh\n{self.bench.dispatches(dispatches, file.name)}\n")
         file.chmod(0o755)
 
     def type(self, command):

@@ -16,7 +16,7 @@ from model_kernel import CUS, Kernel
 from synthetic import write_workload
 
 CHANNELS = 128
-LAUNCHES = 8
+DISPATCHES = 8
 NOTE = {"code": "synthetic", "message": "Synthetic data: a model made these numbers, not a GPU."}
 
 
@@ -160,10 +160,10 @@ AFTER = {name: one.faster(**CHANGES.get(name, {"times": 1})) for name, one in BE
 def write_example(ridge, folder, name, kernels):
     noise = random.Random(name)
     dispatches = [
-        {**dispatch, "GPU_ID": launch % 2}
-        for launch in range(LAUNCHES)
+        {**dispatch, "GPU_ID": turn % 2}
+        for turn in range(DISPATCHES)
         for title, kernel in kernels.items()
-        for dispatch in replace(kernel, launches=(noise.uniform(0.99, 1.01),)).dispatches(title)
+        for dispatch in replace(kernel, multiples=(noise.uniform(0.99, 1.01),)).dispatches(title)
     ]
     target = folder / f"synthetic-{name}" / "MI300X"
     with tempfile.TemporaryDirectory() as scratch:

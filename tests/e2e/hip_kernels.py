@@ -6,7 +6,6 @@ import struct
 import subprocess
 import zlib
 
-
 ARCHITECTURES = ["gfx908", "gfx90a", "gfx942", "gfx950"]
 CLANG = ["clang++-22", "-x", "hip", "-nogpulib", "-nogpuinc", "-O2"]
 

@@ -24,7 +24,9 @@ class Schema:
     def check(self, document):
         """Raises a JsonSchemaException that names the fault against the most similar document."""
         names = [choice["$ref"].rpartition("/")[2] for choice in self.schema["anyOf"]]
-        name = min(names, key=lambda one: len(document.keys() ^ self.definitions[one]["properties"]))
+        name = min(
+            names, key=lambda one: len(document.keys() ^ self.definitions[one]["properties"])
+        )
         self.validator(name)(document)
 
     def load(self, text):

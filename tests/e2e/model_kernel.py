@@ -41,8 +41,8 @@ class Kernel:
     scratch: int = 0
     # Counters that are not recorded start with one of these.
     without: tuple = ()
-    # The times of the launches, as multiples of `ns`.
-    launches: tuple = (1,)
+    # The times of the dispatches, as multiples of `ns`.
+    multiples: tuple = (1,)
 
     def counters(self, ns):
         cycles = ns * self.mhz / 1000
@@ -104,7 +104,7 @@ class Kernel:
                 Scratch_Per_Workitem=self.scratch,
                 **self.counters(ns),
             )
-            for ns in (self.ns * multiple for multiple in self.launches)
+            for ns in (self.ns * multiple for multiple in self.multiples)
         ]
 
 

@@ -25,19 +25,19 @@ COMMAND = "none: the data is synthetic"
 
 
 def write_counters(folder):
-    """Three passes, of which the last lacks a launch, and the roofs of two GPUs."""
+    """Three passes, of which the last lacks a dispatch, and the roofs of two GPUs."""
     names = ["void gemm<half, 128>(half*)", 'scale, "in place"'] * 2
 
-    def launches(ns, **counters):
+    def dispatches(ns, **counters):
         return [
             dispatch(name, ns * (i + 1), **{c: n * (i + 1) for c, n in counters.items()})
             for i, name in enumerate(names)
         ]
 
     passes = [
-        launches(100_000, SQ_INSTS_VALU=2**40, SQ_INSTS_LDS=300, SQ_INST_LEVEL_LDS_ACCUM=6000),
-        launches(101_000, TCC_HIT_sum=750, TCC_MISS_sum=250),
-        launches(99_000, SQ_INSTS_SALU=4096)[:-1],
+        dispatches(100_000, SQ_INSTS_VALU=2**40, SQ_INSTS_LDS=300, SQ_INST_LEVEL_LDS_ACCUM=6000),
+        dispatches(101_000, TCC_HIT_sum=750, TCC_MISS_sum=250),
+        dispatches(99_000, SQ_INSTS_SALU=4096)[:-1],
     ]
     write_passes(folder, passes, command=COMMAND)
     roofs = [{"device": i, "HBMBw": 4200 + i, "FP32Flops": 130_000 + i} for i in (0, 1)]

@@ -35,7 +35,7 @@ IDENTITY = ["Dispatch_ID", "Kernel_Name", *LAUNCH, "Start_Timestamp", "End_Times
 
 
 def dispatch(name="kernel", ns=100_000, **columns):
-    """One launch. `columns` are counters, or replace what LAUNCH says, or give a Dispatch_ID."""
+    """One dispatch. `columns` are counters, or replace what LAUNCH says, or give a Dispatch_ID."""
     return {"Kernel_Name": name, "ns": ns, **columns}
 
 

@@ -198,8 +198,8 @@ def lookups(name, ns, hits, misses):
 def test_the_summary_is_a_ratio_of_sums_over_the_kernels_selected(
     ridge, export, tmp_path, kernels, hit_rate
 ):
-    launches = [lookups("a", 9000, 10, 90), *[lookups("b", 4000, 45, 5)] * 2]
-    folder = write_workload(tmp_path / "run", [*launches, lookups("c", 1000, 0, 200)])
+    dispatches = [lookups("a", 9000, 10, 90), *[lookups("b", 4000, 45, 5)] * 2]
+    folder = write_workload(tmp_path / "run", [*dispatches, lookups("c", 1000, 0, 200)])
     (workload,) = export("-p", folder, *kernels)
     summary = workload.values()
     assert summary[metric(ridge.kernel(folder), "l2.hit_rate")["id"]]["Avg"] == hit_rate
@@ -278,16 +278,16 @@ def test_a_trace_gives_times_alone(export):
 
 def test_names_stay_text(export, tmp_path):
     names = ["a'); DROP TABLE compute_kernel; --", '"%s" ?1 \\ 核', "red\x1b[31m"]
-    launches = [lookups(name, 900 - place, 1, 1) for place, name in enumerate(names)]
-    (workload,) = export("-p", write_workload(tmp_path / "it's", launches, command=names[1]))
+    dispatches = [lookups(name, 900 - place, 1, 1) for place, name in enumerate(names)]
+    (workload,) = export("-p", write_workload(tmp_path / "it's", dispatches, command=names[1]))
     assert [kernel.name for kernel in workload.kernels] == [*names[:2], r"red\x1b[31m"]
     assert (workload.name, workload.system["command"]) == ("it's", names[1])
 
 
 def test_no_private_name_is_left_in_an_anonymous_file(export, tmp_path):
-    launches = [lookups("run<(lambda at /home/secret/a.cpp:3:1)>", 900, 1, 1)]
+    dispatches = [lookups("run<(lambda at /home/secret/a.cpp:3:1)>", 900, 1, 1)]
     private = {"hostname": "secret", "command": "./secret", "workload_name": "secret"}
-    folder = write_workload(tmp_path / "secret", launches, **private)
+    folder = write_workload(tmp_path / "secret", dispatches, **private)
     export("-p", folder)
     assert b"secret" in (tmp_path / "out.db").read_bytes()
     (workload,) = export("-p", folder, "-k", "secret", "--anonymize")

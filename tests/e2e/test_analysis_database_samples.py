@@ -21,10 +21,10 @@ def export(ridge, tmp_path):
     return partial(export_workloads, ridge, tmp_path / "out.db")
 
 
-def write_sampled_run(folder, launches, samples):
+def write_sampled_run(folder, dispatches, samples):
     """`samples` are pairs of a dispatch id and a source."""
     program = Program()
-    for name in launches:
+    for name in dispatches:
         program.launch(name, MS)
     program.write(folder)
     common = {"Sample_Timestamp": ORIGIN + MS, "Instruction": "s_nop 0", "Correlation_Id": 1}

@@ -15,7 +15,7 @@ from synthetic import dispatch, write_passes, write_table, write_workload
 GEMM = "void blas::gemm<float, 4>(float const*, float*)"
 
 
-def launch(name, number, ns, instructions, **columns):
+def numbered(name, number, ns, instructions, **columns):
     """At 2 GHz on each of 8 XCDs."""
     counters = {"SQ_WAVES": 100, "SQ_INSTS_LDS": instructions, "GRBM_GUI_ACTIVE": 16 * ns}
     lds = {"SQ_LDS_IDX_ACTIVE": 3 * instructions, "SQ_LDS_BANK_CONFLICT": instructions}
@@ -24,13 +24,13 @@ def launch(name, number, ns, instructions, **columns):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    launches = [
-        launch("copy", 10, 50_000, 1),
-        launch(GEMM, 11, 100_000, 2000),
-        launch(GEMM, 12, 300_000, 4000, GPU_ID=1, Workgroup_Size=512),
-        launch("copy_back", 15, 30_000, 8, GPU_ID=1),
+    dispatches = [
+        numbered("copy", 10, 50_000, 1),
+        numbered(GEMM, 11, 100_000, 2000),
+        numbered(GEMM, 12, 300_000, 4000, GPU_ID=1, Workgroup_Size=512),
+        numbered("copy_back", 15, 30_000, 8, GPU_ID=1),
     ]
-    return write_workload(tmp_path_factory.mktemp("app"), launches)
+    return write_workload(tmp_path_factory.mktemp("app"), dispatches)
 
 
 @pytest.fixture
@@ -304,8 +304,8 @@ def test_explain_suggests_a_key(ridge):
     ],
 )
 def test_short_names_are_readable_and_distinct(ridge, tmp_path, names):
-    launches = [dispatch(name, 9000 - at, SQ_WAVES=1) for at, name in enumerate(names)]
-    kernels = ridge.workload(write_workload(tmp_path, launches), "-b", "7")["kernels"]
+    dispatches = [dispatch(name, 9000 - at, SQ_WAVES=1) for at, name in enumerate(names)]
+    kernels = ridge.workload(write_workload(tmp_path, dispatches), "-b", "7")["kernels"]
     assert [kernel["short_name"] for kernel in kernels] == list(names.values())
 
 

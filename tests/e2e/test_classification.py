@@ -216,7 +216,7 @@ def test_a_long_launch_bound_phase_is_not_start_up(ridge, tmp_path):
         (loop(sound, 2), "gpu_bound"),
     ],
 )
-def test_a_handful_of_launches_is_never_host_bound(ridge, tmp_path, program, expected):
+def test_a_handful_of_dispatches_is_never_host_bound(ridge, tmp_path, program, expected):
     timeline = timeline_of(ridge, program, tmp_path)
     assert (timeline["classification"], timeline["findings"]) == (expected, [])
 
@@ -226,7 +226,7 @@ def test_a_trace_of_some_kernels_only_is_not_host_bound(ridge, tmp_path):
     write_table(table, [row for row in read_rows(table) if row["Kernel_Name"] == "relu"])
     timeline = ridge.workload(tmp_path)["timeline"]
     assert timeline["classification"] == "incomplete"
-    assert "only 50% of the launches" in timeline["evidence"]
+    assert "only 50% of the dispatches" in timeline["evidence"]
 
 
 def test_copies_that_outweigh_a_short_run_are_mentioned(ridge, tmp_path):

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from comparing import Runs, compare, conflicts, launches, only_pair
+from comparing import Runs, compare, conflicts, dispatches, only_pair
 from support import REPOSITORY, notes
 from synthetic import dispatch, write_workload
 
@@ -38,38 +38,38 @@ def runs(tmp_path):
     ],
 )
 def test_outcome(ridge, runs, after, flags, outcome):
-    pair = only_pair(ridge, *runs(launches(), launches(ns=after)), *flags)
+    pair = only_pair(ridge, *runs(dispatches(), dispatches(ns=after)), *flags)
     assert (pair["before"], pair["after"], pair["outcome"]) == ("kernel", "kernel", outcome)
     assert pair["speedup"] == pytest.approx(100_000 / after, rel=1e-4)
     assert pair["interval"][0] < pair["speedup"] < pair["interval"][1]
 
 
-def test_few_launches_are_inconclusive_however_far_apart(ridge, runs):
-    pair = only_pair(ridge, *runs(launches(count=3), launches(count=3, ns=10_000)))
+def test_few_dispatches_are_inconclusive_however_far_apart(ridge, runs):
+    pair = only_pair(ridge, *runs(dispatches(count=3), dispatches(count=3, ns=10_000)))
     assert pair["speedup"] == pytest.approx(10)
     assert (pair["outcome"], pair["interval"], pair["launches_needed"]) == ("inconclusive", None, 5)
 
 
-def test_a_wide_interval_says_how_many_launches_settle_it(ridge, runs):
+def test_a_wide_interval_says_how_many_dispatches_settle_it(ridge, runs):
     def noisy(count):
-        return runs(launches(count=count, spread=0.1), launches(count=count, spread=0.1)[::-1])
+        return runs(dispatches(count=count, spread=0.1), dispatches(count=count, spread=0.1)[::-1])
 
     pair = only_pair(ridge, *noisy(11))
     assert pair["outcome"] == "inconclusive"
-    assert f"about {pair['launches_needed']} launches" in ridge.ok("compare", *noisy(11))
+    assert f"about {pair['launches_needed']} dispatches" in ridge.ok("compare", *noisy(11))
     assert only_pair(ridge, *noisy(pair["launches_needed"]))["outcome"] == "unchanged"
 
 
-def test_a_slow_first_launch_is_left_out_and_named(ridge, runs):
-    pair = only_pair(ridge, *runs([dispatch(ns=70e6), *launches(count=5)], launches(count=6)))
+def test_a_slow_first_dispatch_is_left_out_and_named(ridge, runs):
+    pair = only_pair(ridge, *runs([dispatch(ns=70e6), *dispatches(count=5)], dispatches(count=6)))
     assert (pair["outcome"], pair["speedup"]) == ("unchanged", pytest.approx(1, abs=0.001))
     assert pair["timing"]["before"]["total_ns"] == 70.5e6
     assert "70 ms before" in notes(pair)["warm_up"]
 
 
-def test_a_change_in_only_the_slow_launches_is_not_unchanged(ridge, runs):
+def test_a_change_in_only_the_slow_dispatches_is_not_unchanged(ridge, runs):
     def mixed(slow):
-        return launches(count=70) + launches(count=30, ns=slow)
+        return dispatches(count=70) + dispatches(count=30, ns=slow)
 
     paths = runs(mixed(1e6), mixed(2e6))
     pair = only_pair(ridge, *paths)
@@ -78,8 +78,8 @@ def test_a_change_in_only_the_slow_launches_is_not_unchanged(ridge, runs):
 
 
 def test_kernels_pair_by_name_not_by_rank(ridge, runs):
-    before = launches("gone", 900_000) + launches("a", 500_000) + launches("b", 100_000)
-    after = launches("b", 400_000) + launches("a", 250_000) + launches("new", 50_000)
+    before = dispatches("gone", 900_000) + dispatches("a", 500_000) + dispatches("b", 100_000)
+    after = dispatches("b", 400_000) + dispatches("a", 250_000) + dispatches("new", 50_000)
     paths = runs(before, after)
     result = compare(ridge, *paths)
     speedups = {(p["before"], p["after"]): p["speedup"] for p in result["pairs"]}
@@ -94,14 +94,14 @@ def test_kernels_pair_by_name_not_by_rank(ridge, runs):
 
 
 def test_a_changed_launch_still_pairs_and_says_so(ridge, runs):
-    paths = runs(launches(), launches(ns=50_000, Grid_Size=4096, Arch_VGPR=64))
+    paths = runs(dispatches(), dispatches(ns=50_000, Grid_Size=4096, Arch_VGPR=64))
     assert only_pair(ridge, *paths)["outcome"] == "faster"
     assert "Launch changed: grid 1048576 → 4096, vgprs 16 → 64." in ridge.ok("compare", *paths)
 
 
 def shapes(*grids_and_times, **columns):
     return [
-        one for grid, ns in grids_and_times for one in launches(ns=ns, Grid_Size=grid, **columns)
+        one for grid, ns in grids_and_times for one in dispatches(ns=ns, Grid_Size=grid, **columns)
     ]
 
 
@@ -112,7 +112,7 @@ def speedups_by_grid(result):
     }
 
 
-def test_batched_launches_are_judged_by_all_their_work(ridge):
+def test_batched_dispatches_are_judged_by_all_their_work(ridge):
     each, batched = (REPOSITORY / f"tests/recordings/launches-{way}" for way in ("each", "batched"))
     comparison = compare(ridge, each, batched, "--fail-if-slower", "3")
     (pair,) = comparison["pairs"]
@@ -120,7 +120,7 @@ def test_batched_launches_are_judged_by_all_their_work(ridge):
     assert pair["outcome"] == "faster" and "launches_regrouped" in notes(pair)
     assert pair["speedup"] == pytest.approx(total["before"] / total["after"], rel=0.02)
     assert compare(ridge, batched, each, "--fail-if-slower", "3", status=1)["decision"] == "reject"
-    assert only_pair(ridge, each, batched, "--per", "launch")["speedup"] == pair["speedup"]
+    assert only_pair(ridge, each, batched, "--per", "dispatch")["speedup"] == pair["speedup"]
 
 
 @pytest.mark.parametrize(
@@ -133,11 +133,11 @@ def test_batched_launches_are_judged_by_all_their_work(ridge):
     ],
 )
 def test_only_the_same_work_counts_as_regrouped(ridge, runs, count, grid, reads, speedup):
-    before = launches(count=20, Grid_Size=2**20, TCC_EA0_RDREQ_sum=2 * 10**6, **NO_OTHER_READS)
-    after = launches(
+    before = dispatches(count=20, Grid_Size=2**20, TCC_EA0_RDREQ_sum=2 * 10**6, **NO_OTHER_READS)
+    after = dispatches(
         ns=50_000, count=count, Grid_Size=grid, TCC_EA0_RDREQ_sum=reads, **NO_OTHER_READS
     )
-    pair = only_pair(ridge, *runs(before, after), "--per", "launch")
+    pair = only_pair(ridge, *runs(before, after), "--per", "dispatch")
     assert pair["speedup"] == pytest.approx(speedup, rel=1e-3)
 
 
@@ -145,7 +145,7 @@ def test_another_mix_of_shapes_is_no_speedup(ridge, runs):
     small, large = shapes((1024, 10_000)), shapes((65536, 900_000))
     paths = runs(small + 3 * large, 3 * small + large)
     assert compare(ridge, *paths)["whole_run"]["outcome"] == "inconclusive"
-    result = compare(ridge, *paths, "--per", "launch")
+    result = compare(ridge, *paths, "--per", "dispatch")
     assert speedups_by_grid(result) == {(1024, 1024): 1, (65536, 65536): 1}
     assert {p["outcome"] for p in result["pairs"]} == {"unchanged"}
 
@@ -184,13 +184,13 @@ def test_shapes_with_no_clear_counterpart_are_unmatched(ridge, runs):
     ],
 )
 def test_names_spelt_differently(ridge, runs, before, after, paired):
-    result = compare(ridge, *runs(launches(before), launches(after)))
+    result = compare(ridge, *runs(dispatches(before), dispatches(after)))
     assert ["name_differs" in notes(p) for p in result["pairs"]] == [True] * paired
 
 
 def test_pairs_as_told(ridge, runs):
-    rest = launches("rest", 900_000)
-    before, after = runs(launches("naive") + rest, launches("tiled", 25_000) + rest)
+    rest = dispatches("rest", 900_000)
+    before, after = runs(dispatches("naive") + rest, dispatches("tiled", 25_000) + rest)
     assert "--pair 1=1" in ridge.ok("compare", before, after)
     result = compare(ridge, before, after, "--pair", "nai=til*")
     assert [(p["before"], p["after"], p["speedup"]) for p in result["pairs"]] == [
@@ -201,7 +201,7 @@ def test_pairs_as_told(ridge, runs):
 
 
 def test_two_kernels_of_one_workload(ridge, runs):
-    path, _ = runs(launches("v1") + launches("v2", 50_000) + launches("other"), launches())
+    path, _ = runs(dispatches("v1") + dispatches("v2", 50_000) + dispatches("other"), dispatches())
     assert only_pair(ridge, path, "--pair", "v1=v2")["speedup"] == 2
     assert only_pair(ridge, path, path, "--pair", "v2=v1")["speedup"] == 0.5
     assert "must name one kernel" in ridge.fails(2, "compare", path, "--pair", "v=other")
@@ -209,8 +209,8 @@ def test_two_kernels_of_one_workload(ridge, runs):
 
 
 def test_only_metrics_that_moved_are_shown(ridge, runs):
-    before = launches(SQ_WAVES=1000, **conflicts(80))
-    paths = runs(before, launches(SQ_WAVES=1001, **conflicts(10)))
+    before = dispatches(SQ_WAVES=1000, **conflicts(80))
+    paths = runs(before, dispatches(SQ_WAVES=1001, **conflicts(10)))
     assert only_pair(ridge, *paths)["moved"] == ["lds.conflict_share"]
     text = ridge.ok("compare", *paths)
     assert "-70.0 pt" in text
@@ -218,7 +218,7 @@ def test_only_metrics_that_moved_are_shown(ridge, runs):
 
 
 def test_a_missing_metric_stays_missing(ridge, runs):
-    paths = runs(launches(**conflicts(80)), launches(SQ_WAVES=1))
+    paths = runs(dispatches(**conflicts(80)), dispatches(SQ_WAVES=1))
     pair = only_pair(ridge, *paths, "-b", "lds.conflict_share")
     (metric,) = pair["metrics"]
     figures = dict.fromkeys(["value", "min", "median", "max"])
@@ -230,7 +230,7 @@ def test_a_missing_metric_stays_missing(ridge, runs):
 
 def test_changes_come_from_unrounded_values_under_named_columns(ridge, runs):
     def ipc(instructions):
-        return launches(SQ_INSTS=instructions, SQ_BUSY_CU_CYCLES=10_000)
+        return dispatches(SQ_INSTS=instructions, SQ_BUSY_CU_CYCLES=10_000)
 
     *_, heading, row = ridge.ok("compare", *runs(ipc(1840), ipc(1760)), "-b", "cu.ipc").splitlines()
     assert heading.split() == ["Id", "Metric", "old", "new", "Change", "Unit"]
@@ -239,7 +239,7 @@ def test_changes_come_from_unrounded_values_under_named_columns(ridge, runs):
 
 @pytest.mark.parametrize(("flip", "id_of_ipc"), [(False, "2.1.14"), (True, "2.1.15")])
 def test_an_id_means_the_first_workloads_metric(ridge, runs, flip, id_of_ipc):
-    ipc = launches(SQ_INSTS=3000, SQ_BUSY_CU_CYCLES=1000)
+    ipc = dispatches(SQ_INSTS=3000, SQ_BUSY_CU_CYCLES=1000)
     paths = runs(ipc, ipc, **{"after_system" if flip else "before_system": MI210})
     (metric,) = only_pair(ridge, *paths, "-b", id_of_ipc)["metrics"]
     assert (metric["key"], metric["id"]) == ("cu.ipc", id_of_ipc)
@@ -247,7 +247,7 @@ def test_an_id_means_the_first_workloads_metric(ridge, runs, flip, id_of_ipc):
 
 
 def clocked(ns, mhz):
-    return launches(ns=ns, spread=0, GRBM_GUI_ACTIVE=round(8 * ns * mhz / 1000))
+    return dispatches(ns=ns, spread=0, GRBM_GUI_ACTIVE=round(8 * ns * mhz / 1000))
 
 
 def test_the_clocks_part(ridge, runs):
@@ -263,7 +263,7 @@ def test_an_impossible_or_diluted_clock_explains_nothing(ridge, runs, ns, mhz):
     assert only_pair(ridge, *runs(clocked(1e6, 1500), clocked(ns, mhz)))["clock"] is None
 
 
-def test_many_launches_leave_only_the_noise_between_runs(ridge, runs):
+def test_many_dispatches_leave_only_the_noise_between_runs(ridge, runs):
     noise = random.Random(1)
     paths = runs(
         *(
@@ -276,22 +276,22 @@ def test_many_launches_leave_only_the_noise_between_runs(ridge, runs):
     assert only_pair(ridge, *paths) == pair
 
 
-def test_no_number_of_launches_beats_the_noise_between_runs(ridge, runs):
-    paths = runs(launches(count=1001, spread=0), launches(ns=103_500, count=1001, spread=0))
+def test_no_number_of_dispatches_beats_the_noise_between_runs(ridge, runs):
+    paths = runs(dispatches(count=1001, spread=0), dispatches(ns=103_500, count=1001, spread=0))
     gate = ("--fail-if-slower", 3)
     ruling = compare(ridge, *paths, *gate, status=4)["rulings"][0]
-    assert "More launches would not settle it" in ruling["message"]
+    assert "More dispatches would not settle it" in ruling["message"]
     assert compare(ridge, *paths, *gate, "--run-noise", 0.2, status=1)["decision"] == "reject"
     assert only_pair(ridge, *paths, "--run-noise", 6)["outcome"] == "inconclusive"
 
 
 def test_one_tick_of_the_timer_is_no_change(ridge, runs):
-    paths = runs(launches(ns=1056, spread=0), launches(ns=1088, spread=0))
+    paths = runs(dispatches(ns=1056, spread=0), dispatches(ns=1088, spread=0))
     assert only_pair(ridge, *paths)["outcome"] == "inconclusive"
 
 
 def test_names_cannot_act_on_the_terminal(ridge, runs):
-    paths = runs(launches("a\x1b[2J"), launches("b\x1b]0;x\x07", 200_000))
+    paths = runs(dispatches("a\x1b[2J"), dispatches("b\x1b]0;x\x07", 200_000))
     for flags in (["--fail-if-slower", 1], ["--pair", "0=0", "--fail-if-slower", 1]):
         result = ridge.run("compare", *paths, *flags)
         assert "[2J" in result.stdout
@@ -299,14 +299,14 @@ def test_names_cannot_act_on_the_terminal(ridge, runs):
 
 
 def test_the_result_can_go_to_a_file(ridge, runs, tmp_path):
-    paths = runs(launches(), launches())
+    paths = runs(dispatches(), dispatches())
     assert ridge.ok("compare", *paths, "--output-format", "json", "-o", tmp_path / "r.json") == ""
     assert json.loads((tmp_path / "r.json").read_text()) == compare(ridge, *paths)
 
 
 def test_analyze_sets_each_workload_against_the_first(ridge, runs, tmp_path):
-    old, new = runs(launches(**conflicts(80)), launches(ns=50_000, **conflicts(8)))
-    third = write_workload(tmp_path / "third", launches("renamed", 400_000))
+    old, new = runs(dispatches(**conflicts(80)), dispatches(ns=50_000, **conflicts(8)))
+    third = write_workload(tmp_path / "third", dispatches("renamed", 400_000))
     text = ridge.ok("analyze", "-p", old, "-p", new, "-p", third, "-b", "lds.conflict_share")
     assert text.startswith(ridge.ok("compare", old, new, "-b", "lds.conflict_share"))
     assert "kernel → renamed: SLOWER" in text
@@ -332,7 +332,7 @@ def test_padding_removes_all_conflicts_and_no_more(ridge, workloads):
     assert pair["outcome"] == "inconclusive"
 
 
-def test_a_first_launch_700_times_the_second(ridge, workloads):
+def test_a_first_dispatch_700_times_the_second(ridge, workloads):
     pair = only_pair(ridge, workloads / "openmp-mi300a", workloads / "openmp-mi300a", "-k", 0)
     assert pair["timing"]["before"]["median_ns"] == pytest.approx(0.63e6, rel=0.01)
     assert pair["timing"]["before"]["warm_up_ns"] == pytest.approx(431e6, rel=0.01)
@@ -364,7 +364,7 @@ def test_all_tables_have_every_metric_of_both_chips(ridge, workloads):
 
 def test_a_copy_on_two_vendors_by_time_work_and_roof(ridge, workloads):
     paths = workloads / "vcopy-mi200", REPOSITORY / "examples/workloads/vcopy"
-    pair = only_pair(ridge, *paths, "--per", "launch")
+    pair = only_pair(ridge, *paths, "--per", "dispatch")
     ns = {run: timing["median_ns"] for run, timing in pair["timing"].items()}
     assert pair["speedup"] == pytest.approx(ns["before"] / ns["after"], rel=0.02)
     # They copy 2^20 and 2^25 doubles.
@@ -380,7 +380,7 @@ def test_a_copy_on_two_vendors_by_time_work_and_roof(ridge, workloads):
     assert pair["clock"] is None
 
     screen = " ".join(ridge.ok("compare", *paths).split())
-    assert "A launch has 32 times the grid and traffic that it had" in screen
+    assert "A dispatch has 32 times the grid and traffic that it had" in screen
     assert f"For equal work, the speed-up is {32 * pair['speedup']:.2f}x" in screen
     assert "Share of its own roof MI200 H100 HBM" in screen
 
@@ -406,5 +406,5 @@ def test_no_decision_rests_on_a_guess_at_a_ported_kernel(ridge, workloads):
     ],
 )
 def test_runs_get_names_that_tell_them_apart(ridge, tmp_path, folders, names):
-    paths = [write_workload(tmp_path / folder, launches()) for folder in folders]
+    paths = [write_workload(tmp_path / folder, dispatches()) for folder in folders]
     assert [run["name"] for run in compare(ridge, *paths)["workloads"].values()] == names

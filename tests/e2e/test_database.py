@@ -98,9 +98,9 @@ def test_ranks_stay_one_workload(ridge, store, tmp_path):
 def test_a_rank_of_several_runs_stays_in_its_job(ridge, store, tmp_path, rank_folder):
     job = tmp_path / "job"
     for run, rank in enumerate([0, 0, 1]):
-        launches = [dispatch(f"k{run}", ns=9000 - run, SQ_WAVES=4)]
+        dispatches = [dispatch(f"k{run}", ns=9000 - run, SQ_WAVES=4)]
         file = job / rank_folder.format(rank) / f"1{run}_counter_collection.csv"
-        write_table(file, long_rows(launches, start=(run + 1) * 10**15))
+        write_table(file, long_rows(dispatches, start=(run + 1) * 10**15))
     assert ridge.workload(job)["ranks"] == 2
     assert_exports_the_same(ridge, store, job, tmp_path / "copy")
     ridge.ok("analyze", "-p", job, "--output-format", "workload", "-o", tmp_path / "converted")

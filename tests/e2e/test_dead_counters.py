@@ -40,7 +40,7 @@ def test_reads_of_256_bytes_are_counted_or_missing(ridge, shared):
 @pytest.mark.parametrize(
     ("arch", "sizes", "mean"),
     [
-        # The second launch finds its data in the L2.
+        # The second dispatch finds its data in the L2.
         ("gfx1100", [8, 0], 4096),
         ("gfx1100", [0, 0], None),
         ("gfx1201", [8, 0], None),
@@ -94,11 +94,11 @@ LATENCIES = {
 
 
 @pytest.mark.parametrize("key", LATENCIES)
-def test_a_latency_leaves_out_launches_whose_accumulator_is_dead(ridge, tmp_path, key):
-    launches = [("some", 800, 10), ("some", 0, 10), ("all", 0, 10), ("idle", 0, 0)]
+def test_a_latency_leaves_out_dispatches_whose_accumulator_is_dead(ridge, tmp_path, key):
+    dispatches = [("some", 800, 10), ("some", 0, 10), ("all", 0, 10), ("idle", 0, 0)]
     rows = [
         dispatch(name, **dict(zip(LATENCIES[key], counts, strict=True)))
-        for name, *counts in launches
+        for name, *counts in dispatches
     ]
     workload = ridge.workload(write_workload(tmp_path, rows), "-b", key)
     shown = {k["name"]: metric(k, key) for k in workload["kernels"]}
@@ -110,7 +110,7 @@ def test_a_latency_leaves_out_launches_whose_accumulator_is_dead(ridge, tmp_path
 @pytest.mark.parametrize(
     ("large", "small"), [([10, 10, 160], 40), ([99, 104], 0), ([150, 160], None)]
 )
-def test_a_difference_is_judged_by_the_sums_of_all_launches(ridge, tmp_path, large, small):
+def test_a_difference_is_judged_by_the_sums_of_all_dispatches(ridge, tmp_path, large, small):
     counts = {"TCC_EA0_RDREQ_sum": 100, "TCC_EA0_RDREQ_32B_sum": 0}
     folder = write_workload(tmp_path, [dispatch(TCC_BUBBLE_sum=n, **counts) for n in large])
     kernel = ridge.kernel(folder, "-b", "memory.reads_64b")
@@ -118,7 +118,7 @@ def test_a_difference_is_judged_by_the_sums_of_all_launches(ridge, tmp_path, lar
     assert ("impossible_values" in notes(kernel)) == (small is None)
 
 
-def test_negative_launches_of_a_real_product_mark_nothing(ridge, workloads):
+def test_negative_dispatches_of_a_real_product_mark_nothing(ridge, workloads):
     kernel = ridge.kernel(
         workloads / "gemm-bf16-mi325x", "-k", "micro_tk", "-b", "memory.reads_64b"
     )

@@ -1,7 +1,7 @@
 """ridge compare's --check, --expect and --fail-if-slower."""
 
 import pytest
-from comparing import Runs, compare, conflicts, decide, launches
+from comparing import Runs, compare, conflicts, decide, dispatches
 
 
 @pytest.fixture
@@ -12,12 +12,12 @@ def runs(tmp_path):
 @pytest.fixture
 def tuned(runs):
     """Twice as fast, with conflicts down from 80% to 4%."""
-    return runs(launches(**conflicts(80)), launches(ns=50_000, **conflicts(4)))
+    return runs(dispatches(**conflicts(80)), dispatches(ns=50_000, **conflicts(4)))
 
 
 def test_without_a_question_there_is_no_decision(ridge, runs):
-    for after in (launches(ns=900_000), launches("other")):
-        assert compare(ridge, *runs(launches(), after))["decision"] is None
+    for after in (dispatches(ns=900_000), dispatches("other")):
+        assert compare(ridge, *runs(dispatches(), after))["decision"] is None
 
 
 @pytest.mark.parametrize(
@@ -44,18 +44,18 @@ def test_expectations(ridge, tuned, expectations, answer):
 
 
 def test_an_impossible_value_proves_nothing(ridge, runs):
-    paths = runs(launches(), launches(**conflicts(300)))
+    paths = runs(dispatches(), dispatches(**conflicts(300)))
     assert "impossible" in decide(ridge, "inconclusive", *paths, "--expect", "lds.conflict_share>5")
 
 
-def test_a_speedup_from_one_launch_proves_nothing(ridge, runs):
-    paths = runs(launches(count=1), launches(count=1, ns=1000))
+def test_a_speedup_from_one_dispatch_proves_nothing(ridge, runs):
+    paths = runs(dispatches(count=1), dispatches(count=1, ns=1000))
     assert "too few" in decide(ridge, "inconclusive", *paths, "--expect", "speedup>2")
 
 
 def test_an_expectation_covers_every_kernel_unless_one_is_chosen(ridge, runs):
-    rest = launches("rest", **conflicts(50))
-    paths = runs(launches(**conflicts(80)) + rest, launches(**conflicts(1)) + rest)
+    rest = dispatches("rest", **conflicts(50))
+    paths = runs(dispatches(**conflicts(80)) + rest, dispatches(**conflicts(1)) + rest)
     expect = ["--expect", "lds.conflict_share<5"]
     assert "fails for rest" in decide(ridge, "reject", *paths, *expect)
     decide(ridge, "accept", *paths, *expect, "-k", "kernel")
@@ -65,23 +65,23 @@ def test_an_expectation_covers_every_kernel_unless_one_is_chosen(ridge, runs):
 @pytest.mark.parametrize(
     ("after", "answer"),
     [
-        (launches(ns=50_000), "accept"),
-        (launches(ns=103_500), "accept"),
-        (launches(ns=106_500), "reject"),
-        (launches(ns=105_000), "inconclusive"),
-        (launches(spread=0.3), "inconclusive"),
-        (launches(count=2), "inconclusive"),
-        (launches() + launches("new"), "reject"),
-        (launches() + launches("tiny", ns=101, count=1), "accept"),
+        (dispatches(ns=50_000), "accept"),
+        (dispatches(ns=103_500), "accept"),
+        (dispatches(ns=106_500), "reject"),
+        (dispatches(ns=105_000), "inconclusive"),
+        (dispatches(spread=0.3), "inconclusive"),
+        (dispatches(count=2), "inconclusive"),
+        (dispatches() + dispatches("new"), "reject"),
+        (dispatches() + dispatches("tiny", ns=101, count=1), "accept"),
     ],
 )
 def test_gate(ridge, runs, after, answer):
-    decide(ridge, answer, *runs(launches(), after), "--fail-if-slower", 5)
+    decide(ridge, answer, *runs(dispatches(), after), "--fail-if-slower", 5)
 
 
 @pytest.mark.parametrize("flags", [["--fail-if-slower", 5], ["--expect", "speedup>0.9"]])
 def test_a_kernel_that_is_gone_is_not_passed_for_the_others(ridge, runs, flags):
-    paths = runs(launches() + launches("gone"), launches())
+    paths = runs(dispatches() + dispatches("gone"), dispatches())
     assert "less than before" in decide(ridge, "inconclusive", *paths, *flags)
     assert "The run after lacks gone" in ridge.ok("compare", *paths)
     assert "only in the run before" in decide(ridge, "inconclusive", *paths, *flags, "-k", "gone")
@@ -90,14 +90,14 @@ def test_a_kernel_that_is_gone_is_not_passed_for_the_others(ridge, runs, flags):
 
 def test_one_slower_shape_fails_the_gate(ridge, runs):
     def shapes(small, large):
-        return launches(ns=small, Grid_Size=1024) + launches(ns=large, Grid_Size=8192)
+        return dispatches(ns=small, Grid_Size=1024) + dispatches(ns=large, Grid_Size=8192)
 
     paths = runs(shapes(1e5, 9e5), shapes(1.2e5, 3e5))
     assert "grid 1024" in decide(ridge, "reject", *paths, "--fail-if-slower", 5)
 
 
 def test_a_minor_kernel_is_named_but_judged_only_if_chosen(ridge, runs):
-    paths = runs(launches() + launches("tiny", 400), launches() + launches("tiny", 800))
+    paths = runs(dispatches() + dispatches("tiny", 400), dispatches() + dispatches("tiny", 800))
     assert "Slower among the smaller ones: tiny" in decide(
         ridge, "accept", *paths, "--fail-if-slower", 5
     )
@@ -106,7 +106,7 @@ def test_a_minor_kernel_is_named_but_judged_only_if_chosen(ridge, runs):
 
 def test_many_small_kernels_are_not_all_minor(ridge, runs):
     def many(ns):
-        return [one for i in range(200) for one in launches(f"k{i}", ns, count=5)]
+        return [one for i in range(200) for one in dispatches(f"k{i}", ns, count=5)]
 
     decide(ridge, "reject", *runs(many(1e5), many(2e5)), "--fail-if-slower", 5)
 
@@ -115,7 +115,7 @@ def test_many_small_kernels_are_not_all_minor(ridge, runs):
     "flags", [["--fail-if-slower", 5], ["--expect", "speedup>0"], ["--check", "true"]]
 )
 def test_nothing_paired_does_not_pass(ridge, runs, flags):
-    decide(ridge, "inconclusive", *runs(launches("a"), launches("b")), *flags)
+    decide(ridge, "inconclusive", *runs(dispatches("a"), dispatches("b")), *flags)
 
 
 def test_a_failed_check_rejects_a_faster_kernel(ridge, tuned):

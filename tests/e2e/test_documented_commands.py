@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 from amd_machine import write_program
-from documented_commands import Shell, commands_of, launches_of
+from documented_commands import Shell, commands_of, dispatches_of
 from example_model import BEFORE
 from low_precision import E2M1, E4M3, E4M3_FNUZ, Quantised, sample, write_safetensors
 from stand_in_hip import Gpus
@@ -26,7 +26,7 @@ def shell(ridge, tmp_path):
     """Has the programs and workloads that the pages name without making them."""
     shell = Shell(Gpus(ridge, tmp_path))
     for program in ("app", "vcopy", shell.bin / "APP"):
-        shell.program(program, launches_of(BEFORE))
+        shell.program(program, dispatches_of(BEFORE))
     write_program(shell.bin / "mpirun", MPIRUN)
     write_program(shell.bin / "ssh", '#!/bin/sh\nshift 2\nexec "$@"')
     (shell.folder / "build").symlink_to(ridge.binary.parents[1])

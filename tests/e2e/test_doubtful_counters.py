@@ -21,8 +21,8 @@ def test_only_noise_is_rounded_to_no_remote_traffic(ridge, tmp_path, key, counte
     assert ("impossible_values" in notes(kernel)) == (remote is None)
 
 
-def test_one_noisy_launch_does_not_condemn_the_remote_traffic_of_sixty(ridge, workloads):
-    """The local reads of one launch are 112.5% of all its reads, which another pass counted."""
+def test_one_noisy_dispatch_does_not_condemn_the_remote_traffic_of_sixty(ridge, workloads):
+    """The local reads of one dispatch are 112.5% of all its reads, which another pass counted."""
     kernel = ridge.kernel(workloads / "gemm-bf16-mi325x", "-k", "micro_tk", "-b", "memory.remote_*")
     assert "impossible_values" not in notes(kernel)
     assert 0 < value(kernel, "memory.remote_read_share") < 1

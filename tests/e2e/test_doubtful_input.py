@@ -125,8 +125,8 @@ def test_the_overlap_of_real_traces_is_no_fault(ridge, shared, folder):
     [(10**18 + 7, 15, ["long"]), (10**16 + 7, 15, ["long", "short"]), (8 * 10**14 + 7, 6, [])],
 )
 def test_times_too_short_for_the_rounding_are_left_out(ridge, tmp_path, start, digits, timed):
-    launches = [dispatch("long", ns=700_123_457), dispatch("short", ns=14_321)] * 3
-    rows = complete_rows(launches, start)
+    dispatches = [dispatch("long", ns=700_123_457), dispatch("short", ns=14_321)] * 3
+    rows = complete_rows(dispatches, start)
     rounded = [row | {c: round(row[c], digits - len(str(start))) for c in TIMES} for row in rows]
     write_sysinfo(tmp_path)
     write_table(tmp_path / "pmc_perf.csv", rounded)
@@ -183,11 +183,11 @@ def test_only_a_multiple_of_the_grid_shows_a_sum(ridge, tmp_path, write, waves, 
 
 @pytest.mark.parametrize(("repeats", "is_summed"), [((3, 3, 6, 3), True), ((2, 3, 4, 1), False)])
 def test_a_stray_multiple_does_not_hide_a_sum(ridge, tmp_path, repeats, is_summed):
-    launches = [
+    dispatches = [
         raw.Dispatch(id, raw.SCALE, 9000, {"SQ_WAVES": [1024 * times]}, grid=(1024, 32, 2))
         for id, times in enumerate(repeats, 1)
     ]
-    raw.write_csv(tmp_path, launches)
+    raw.write_csv(tmp_path, dispatches)
     assert ("3 passes" in notes(ridge.workload(tmp_path)).get("counts_summed", "")) == is_summed
 
 
@@ -202,13 +202,13 @@ def test_a_grid_that_was_cut_to_32_bits_is_restored(ridge, tmp_path, grid):
 @pytest.mark.parametrize(
     ("names", "lost"), [("aaaaa", (1, 3)), ("ababab", (0, 4)), ("aaaaaa", (3, 1, 2))]
 )
-def test_passes_that_lost_different_launches_are_matched_by_id(ridge, tmp_path, names, lost):
+def test_passes_that_lost_different_dispatches_are_matched_by_id(ridge, tmp_path, names, lost):
     def counted(counter, scale, without):
-        launches = [
+        dispatches = [
             dispatch(name, Dispatch_ID=id, **{counter: scale * 10**id})
             for id, name in enumerate(names)
         ]
-        return launches[:without] + launches[without + 1 :]
+        return dispatches[:without] + dispatches[without + 1 :]
 
     passes = [
         counted(*how)

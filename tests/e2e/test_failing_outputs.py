@@ -9,7 +9,7 @@ import subprocess
 import numpy as np
 import pytest
 import traced_run
-from amd_profiling import Bench, launch
+from amd_profiling import Bench, kernel_dispatch
 from database_servers import postgres_server
 from hip_kernels import code_object, kernel
 from stand_in_hip import Gpus
@@ -152,7 +152,7 @@ def test_the_team_database(ridge, attempt, tmp_path):
 
 
 def machine_in(bench):
-    bench.program([launch()])
+    bench.program([kernel_dispatch()])
     (bench.folder / "out").mkdir()
     return {"cwd": bench.folder, "env": bench.env}
 
@@ -172,7 +172,7 @@ def test_a_disk_that_fills_while_the_program_runs(ridge, attempt, tmp_path, comm
     bench = Bench(ridge, tmp_path)
     machine = machine_in(bench)
     ridge_process = "$(cut -d ' ' -f 4 /proc/$PPID/stat)"
-    bench.program([launch()], before=f"prlimit --pid {ridge_process} --fsize=20")
+    bench.program([kernel_dispatch()], before=f"prlimit --pid {ridge_process} --fsize=20")
     message = attempt(f"{command} -d out/a/b -- ./app", **machine)
     assert f"cannot write {tmp_path}/out/a/b/sysinfo.csv: File too large" in message
     assert contents(tmp_path / "out") == contents(bench.scratch) == {}

@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from comparing import Runs, compare, decide, launches, only_pair
+from comparing import Runs, compare, decide, dispatches, only_pair
 from support import REPOSITORY, notes
 from synthetic import dispatch, write_workload
 from traced_program import US, Kernel, Program
@@ -19,8 +19,8 @@ def runs(tmp_path):
 
 def loop(steps, **ns_of_kernel):
     """A program that launches each of these kernels once in every step."""
-    each = [launches(name, ns, count=steps) for name, ns in ns_of_kernel.items()]
-    return [launch for step in zip(*each, strict=True) for launch in step]
+    each = [dispatches(name, ns, count=steps) for name, ns in ns_of_kernel.items()]
+    return [one for step in zip(*each, strict=True) for one in step]
 
 
 def arithmetic(flops, read_bytes=0):
@@ -44,7 +44,7 @@ def arithmetic(flops, read_bytes=0):
             "gate-first-launch",
             "inconclusive",
             26.2,
-            "slow first launches (none before, 50.6 ms after)",
+            "slow first dispatches (none before, 50.6 ms after)",
         ),
         ("gate-kokkos-renumber", "accept", 1.004, "The run's GPU work is not"),
         ("gate-cut-trace", "inconclusive", 0.22, "cut short"),
@@ -91,7 +91,7 @@ def test_totals_stand_beside_medians(ridge, runs):
 
 def test_an_unsure_kernel_does_not_block_unless_it_is_chosen(ridge, runs):
     def program(order):
-        return launches("big", 2e6) + launches("noisy", 1e5, spread=0.3)[::order]
+        return dispatches("big", 2e6) + dispatches("noisy", 1e5, spread=0.3)[::order]
 
     paths = runs(program(1), program(-1))
     decide(ridge, "accept", *paths, *GATE)
@@ -106,8 +106,8 @@ def test_a_kernel_that_is_surely_slower_fails_a_faster_run(ridge, runs):
 
 def test_one_shape_with_several_sizes_of_work_is_compared_like_with_like(ridge, runs):
     def gemm(large):
-        sizes = [launches(ns=45_000), launches(ns=45_000), launches(ns=large)]
-        return [launch for step in zip(*sizes, strict=True) for launch in step]
+        sizes = [dispatches(ns=45_000), dispatches(ns=45_000), dispatches(ns=large)]
+        return [one for step in zip(*sizes, strict=True) for one in step]
 
     decide(ridge, "accept", *runs(gemm(625_000), gemm(626_000)), *GATE)
     decide(ridge, "reject", *runs(gemm(625_000), gemm(680_000)), *GATE)
@@ -115,21 +115,21 @@ def test_one_shape_with_several_sizes_of_work_is_compared_like_with_like(ridge, 
 
 @pytest.mark.parametrize("run", ["before", "after"])
 def test_one_stall_decides_nothing(ridge, runs, run):
-    stalled = launches()
+    stalled = dispatches()
     stalled[10]["ns"] = 50e6
-    slower = launches(ns=150_000)
-    paths = runs(stalled, slower) if run == "before" else runs(launches(), stalled)
+    slower = dispatches(ns=150_000)
+    paths = runs(stalled, slower) if run == "before" else runs(dispatches(), stalled)
     assert f"of the run {run}" in decide(ridge, "inconclusive", *paths, *GATE)
 
 
-def test_a_slow_first_launch_before_hides_no_regression(ridge, runs):
-    paths = runs([dispatch(ns=50e6), *launches(count=20)], launches(ns=110_000))
+def test_a_slow_first_dispatch_before_hides_no_regression(ridge, runs):
+    paths = runs([dispatch(ns=50e6), *dispatches(count=20)], dispatches(ns=110_000))
     assert "50 ms before, none after" in decide(ridge, "inconclusive", *paths, *GATE)
     assert only_pair(ridge, *paths)["outcome"] == "inconclusive"
 
 
 def test_set_up_that_is_launched_once_does_not_block(ridge, runs):
-    paths = runs([dispatch("init", 2e5), *launches()], [dispatch("init", 2.04e5), *launches()])
+    paths = runs([dispatch("init", 2e5), *dispatches()], [dispatch("init", 2.04e5), *dispatches()])
     decide(ridge, "accept", *paths, *GATE)
 
 
@@ -141,15 +141,15 @@ def test_more_steps_are_more_time_unless_judged_per_step(ridge, runs):
     assert "less than before" in decide(ridge, "inconclusive", *reversed(paths), *GATE)
     for order in (paths, paths[::-1]):
         decide(ridge, "accept", *order, *GATE, "--per", "step")
-        decide(ridge, "accept", *order, *GATE, "--per", "launch")
+        decide(ridge, "accept", *order, *GATE, "--per", "dispatch")
     assert compare(ridge, *paths, "--per", "step")["step_ratio"] == 3
 
 
-def test_more_launches_in_each_step_are_more_time_per_step(ridge, runs):
+def test_more_dispatches_in_each_step_are_more_time_per_step(ridge, runs):
     paths = runs(loop(10, a=2e5, b=1e5), loop(30, a=2e5, b=1e5) + loop(30, b=1e5))
     assert "--steps" in decide(ridge, "inconclusive", *paths, *GATE, "--per", "step")
     decide(ridge, "reject", *paths, *GATE, "--steps", "10,30")
-    decide(ridge, "accept", *paths, *GATE, "--per", "launch")
+    decide(ridge, "accept", *paths, *GATE, "--per", "dispatch")
 
 
 def test_small_kernels_do_not_outvote_a_long_one_on_the_steps(ridge, runs):
@@ -162,24 +162,26 @@ def test_small_kernels_do_not_outvote_a_long_one_on_the_steps(ridge, runs):
     "flags", [["--steps", "10"], ["--steps", "0,3"], ["--steps", "1,2", "--per", "run"]]
 )
 def test_misused_steps(ridge, runs, flags):
-    assert "--steps" in ridge.fails(2, "compare", *runs(launches(), launches()), *flags)
+    assert "--steps" in ridge.fails(2, "compare", *runs(dispatches(), dispatches()), *flags)
 
 
-def test_filtered_launches_are_not_called_the_whole_run(ridge, runs):
-    paths = runs(launches(), launches())
-    assert "Selected launches: UNCHANGED" in ridge.ok("compare", *paths, "-d", "0-9")
+def test_filtered_dispatches_are_not_called_the_whole_run(ridge, runs):
+    paths = runs(dispatches(), dispatches())
+    assert "Selected dispatches: UNCHANGED" in ridge.ok("compare", *paths, "-d", "0-9")
     assert "The selected GPU work" in decide(ridge, "accept", *paths, *GATE, "-d", "0-9")
 
 
-def test_kernels_picked_for_each_path_are_compared_per_launch(ridge, runs):
-    rest = launches("rest")
-    old, new = runs(launches("naive") + rest, launches("tiled", 10_000, count=11) + rest)
+def test_kernels_picked_for_each_path_are_compared_per_dispatch(ridge, runs):
+    rest = dispatches("rest")
+    old, new = runs(dispatches("naive") + rest, dispatches("tiled", 10_000, count=11) + rest)
     text = ridge.ok("analyze", "-p", old, "-k", "naive", "-p", new, "-k", "tiled")
     assert "naive → tiled: FASTER" in text
 
 
-def test_two_kernels_of_one_run_are_compared_per_launch(ridge, runs):
-    path, _ = runs(launches("naive", count=11) + launches("tiled", 25_000, count=44), launches())
+def test_two_kernels_of_one_run_are_compared_per_dispatch(ridge, runs):
+    path, _ = runs(
+        dispatches("naive", count=11) + dispatches("tiled", 25_000, count=44), dispatches()
+    )
     assert only_pair(ridge, path, "--pair", "naive=tiled")["speedup"] == pytest.approx(4)
 
 
@@ -202,7 +204,7 @@ def test_two_kernels_of_one_run_are_compared_per_launch(ridge, runs):
     ],
 )
 def test_less_work_is_told_from_tuning(ridge, runs, before, after, work_ratio):
-    paths = runs(launches(**before), launches(ns=50_000, **after))
+    paths = runs(dispatches(**before), dispatches(ns=50_000, **after))
     pair = only_pair(ridge, *paths)
     assert pair["speedup_at_equal_work"] == pytest.approx(2 * work_ratio)
     assert pair["outcome"] == ("faster" if work_ratio == 1 else "inconclusive")
@@ -212,32 +214,34 @@ def test_less_work_is_told_from_tuning(ridge, runs, before, after, work_ratio):
 
 
 def test_a_new_kernel_does_not_make_up_for_lost_arithmetic(ridge, runs):
-    after = launches(ns=12_500, **arithmetic(2**30)) + launches("copy", 87_500, **arithmetic(0))
-    paths = runs(launches(**arithmetic(2**33)), after)
+    after = dispatches(ns=12_500, **arithmetic(2**30)) + dispatches("copy", 87_500, **arithmetic(0))
+    paths = runs(dispatches(**arithmetic(2**33)), after)
     assert "The work of kernel seems" in decide(ridge, "inconclusive", *paths, *GATE)
 
 
 def test_a_check_alone_does_not_judge_the_work(ridge, runs):
-    decide(ridge, "accept", *runs(launches() + launches("gone"), launches()), "--check", "true")
+    decide(
+        ridge, "accept", *runs(dispatches() + dispatches("gone"), dispatches()), "--check", "true"
+    )
 
 
 def test_more_arithmetic_does_not_excuse_more_time(ridge, runs):
-    paths = runs(launches(**arithmetic(2**32)), launches(ns=200_000, **arithmetic(2**33)))
+    paths = runs(dispatches(**arithmetic(2**32)), dispatches(ns=200_000, **arithmetic(2**33)))
     decide(ridge, "reject", *paths, *GATE)
     assert "2 times the arithmetic" in notes(compare(ridge, *paths))["work_differs"]
 
 
 @pytest.mark.parametrize(("flops", "answer"), [(2**33, "accept"), (2**32, "inconclusive")])
 def test_a_library_may_choose_another_kernel_for_the_same_arithmetic(ridge, runs, flops, answer):
-    rest = launches("rest", **arithmetic(0))
-    before = launches("gemm_128x64", **arithmetic(2**33))
-    after = launches("gemm_256x128", 70_000, **arithmetic(flops))
+    rest = dispatches("rest", **arithmetic(0))
+    before = dispatches("gemm_128x64", **arithmetic(2**33))
+    after = dispatches("gemm_256x128", 70_000, **arithmetic(flops))
     decide(ridge, answer, *runs(before + rest, after + rest), *GATE)
 
 
 def on_gpus(ns_by_gpu):
-    each = [launches(ns=ns, GPU_ID=gpu) for gpu, ns in ns_by_gpu.items()]
-    return [launch for step in zip(*each, strict=True) for launch in step]
+    each = [dispatches(ns=ns, GPU_ID=gpu) for gpu, ns in ns_by_gpu.items()]
+    return [one for step in zip(*each, strict=True) for one in step]
 
 
 def test_one_slow_gpu_of_eight_fails_the_gate(ridge, runs):
@@ -260,16 +264,16 @@ def test_a_job_may_land_on_other_gpus_but_not_on_fewer(ridge, runs):
 
 def test_work_is_judged_on_each_gpu(ridge, runs):
     def split(*counts):
-        return [one for gpu, n in enumerate(counts) for one in launches(count=n, GPU_ID=gpu)]
+        return [one for gpu, n in enumerate(counts) for one in dispatches(count=n, GPU_ID=gpu)]
 
     paths = runs(split(*[10] * 64), split(*[10] * 63, 5))
     assert "The work of GPU 63" in decide(ridge, "inconclusive", *paths, *GATE)
-    decide(ridge, "accept", *runs(split(40, 40), split(50, 30)), *GATE, "--per", "launch")
+    decide(ridge, "accept", *runs(split(40, 40), split(50, 30)), *GATE, "--per", "dispatch")
 
 
 def write_job(folder, ns_by_rank):
     for rank, ns in enumerate(ns_by_rank):
-        write_workload(folder / str(rank), launches(ns=ns))
+        write_workload(folder / str(rank), dispatches(ns=ns))
     return folder
 
 
@@ -281,9 +285,9 @@ def test_each_rank_is_judged(ridge, tmp_path):
 
 
 @pytest.mark.parametrize("cut", [0, 1])
-@pytest.mark.parametrize("flags", [GATE, (*GATE, "--same-result"), (*GATE, "--per", "launch")])
+@pytest.mark.parametrize("flags", [GATE, (*GATE, "--same-result"), (*GATE, "--per", "dispatch")])
 def test_a_cut_file_decides_nothing(ridge, runs, cut, flags):
-    paths = runs(launches(), launches())
+    paths = runs(dispatches(), dispatches())
     table = paths[cut] / "pmc_perf.csv"
     lines = table.read_text().splitlines(keepends=True)
     table.write_text("".join(lines[:12]) + lines[12][:20])
@@ -292,8 +296,8 @@ def test_a_cut_file_decides_nothing(ridge, runs, cut, flags):
     assert only_pair(ridge, *paths, "--same-result")["outcome"] == "inconclusive"
 
 
-def test_launches_without_a_time_are_not_passed(ridge, runs):
-    paths = runs(launches(count=22), [*launches(), dispatch(ns=0)])
+def test_dispatches_without_a_time_are_not_passed(ridge, runs):
+    paths = runs(dispatches(count=22), [*dispatches(), dispatch(ns=0)])
     assert "no time" in decide(ridge, "inconclusive", *paths, *GATE)
 
 

@@ -13,7 +13,7 @@ RUNS_PER_SEED = 30
 
 
 def random_program(rng):
-    """The launches of a loop, without noise. Some shapes do several sizes of work."""
+    """The dispatches of a loop, without noise. Some shapes do several sizes of work."""
     step = []
     for number in range(rng.choice([1, 3, 12, 60])):
         ns = 10 ** rng.uniform(3.7, 6)
@@ -24,17 +24,19 @@ def random_program(rng):
     return [one | {"GPU_ID": g} for _ in range(rng.randint(6, 15)) for one in step for g in gpus]
 
 
-def scaled(launch, factor, **columns):
-    return launch | {"ns": launch["ns"] * factor, **columns}
+def scaled(one, factor, **columns):
+    return one | {"ns": one["ns"] * factor, **columns}
 
 
 def of_one_kernel(change):
-    """Replaces each launch of one kernel with the launches that `change` makes of it."""
+    """Replaces each dispatch of one kernel with the dispatches that `change` makes of it."""
 
-    def apply(rng, launches):
-        name = rng.choice(launches)["Kernel_Name"]
+    def apply(rng, dispatches):
+        name = rng.choice(dispatches)["Kernel_Name"]
         replace = change(rng)
-        return [new for x in launches for new in (replace(x) if x["Kernel_Name"] == name else [x])]
+        return [
+            new for x in dispatches for new in (replace(x) if x["Kernel_Name"] == name else [x])
+        ]
 
     apply.__name__ = change.__name__
     return apply
@@ -76,40 +78,40 @@ def faster(rng):
     return lambda x: [scaled(x, factor)]
 
 
-def one_gpu(rng, launches):
-    gpu, factor = rng.choice(launches)["GPU_ID"], rng.uniform(1, 1.2)
-    return [scaled(x, factor if x["GPU_ID"] == gpu else 1) for x in launches]
+def one_gpu(rng, dispatches):
+    gpu, factor = rng.choice(dispatches)["GPU_ID"], rng.uniform(1, 1.2)
+    return [scaled(x, factor if x["GPU_ID"] == gpu else 1) for x in dispatches]
 
 
-def small_kernels(rng, launches):
-    typical = sorted(x["ns"] for x in launches)[len(launches) // 2]
+def small_kernels(rng, dispatches):
+    typical = sorted(x["ns"] for x in dispatches)[len(dispatches) // 2]
     factor = rng.uniform(1, 4)
-    return [scaled(x, factor if x["ns"] <= typical else 1) for x in launches]
+    return [scaled(x, factor if x["ns"] <= typical else 1) for x in dispatches]
 
 
-def many_new_small_kernels(rng, launches):
-    each = sum(x["ns"] for x in launches) * rng.uniform(0, 0.2) / 100
-    return launches + [dispatch(f"new{i}", max(each, 1000), GPU_ID=0) for i in range(100)]
+def many_new_small_kernels(rng, dispatches):
+    each = sum(x["ns"] for x in dispatches) * rng.uniform(0, 0.2) / 100
+    return dispatches + [dispatch(f"new{i}", max(each, 1000), GPU_ID=0) for i in range(100)]
 
 
-def one_launch(rng, launches):
-    at, factor = rng.choice([0, rng.randrange(len(launches))]), 10 ** rng.uniform(0, 3)
-    return [scaled(x, factor if i == at else 1) for i, x in enumerate(launches)]
+def one_dispatch(rng, dispatches):
+    at, factor = rng.choice([0, rng.randrange(len(dispatches))]), 10 ** rng.uniform(0, 3)
+    return [scaled(x, factor if i == at else 1) for i, x in enumerate(dispatches)]
 
 
 CHANGES = [tail, count, shape, split, split_into_new_kernels, faster]
-CHANGES += [one_gpu, small_kernels, many_new_small_kernels, one_launch]
+CHANGES += [one_gpu, small_kernels, many_new_small_kernels, one_dispatch]
 
 
-def with_noise(rng, launches):
+def with_noise(rng, dispatches):
     level = rng.uniform(0.997, 1.003)
-    return [scaled(x, level * rng.lognormvariate(0, 0.005)) for x in launches]
+    return [scaled(x, level * rng.lognormvariate(0, 0.005)) for x in dispatches]
 
 
-def time_by_gpu(launches):
+def time_by_gpu(dispatches):
     times = Counter()
-    for launch in launches:
-        times[launch["GPU_ID"]] += round(launch["ns"])
+    for one in dispatches:
+        times[one["GPU_ID"]] += round(one["ns"])
     return times
 
 

@@ -129,7 +129,7 @@ def assert_shows_the_json(ridge, store, source, team):
     panels = view(store, team=team, kernel=f"{last['index']}: ")
     columns = (
         "Full name",
-        "Calls",
+        "Dispatches",
         "Share",
         "Limit",
         "Median time",
@@ -267,10 +267,10 @@ def test_a_baseline_may_be_another_kernel_on_another_chip(ridge, store):
 
 
 def test_hostile_names_select_their_own_rows(store, tmp_path):
-    launches = [
+    dispatches = [
         dispatch(name, ns=3000 - 1000 * i, SQ_WAVES=1) for i, name in enumerate(HOSTILE_NAMES)
     ]
-    source = write_workload(tmp_path / "w", launches)
+    source = write_workload(tmp_path / "w", dispatches)
     for index, name in enumerate(HOSTILE_NAMES):
         store.add(source, "-t", f"hostile {index} {name}", "-n", name)
         panels = view(store, team=f"hostile {index}", kernel=f"{index}: ")

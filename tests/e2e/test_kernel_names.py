@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from amd_profiling import Bench, launch
+from amd_profiling import Bench, kernel_dispatch
 from synthetic import dispatch, write_workload
 
 
@@ -98,7 +98,7 @@ def test_a_nickname_of_several_kernels_pairs_none_by_their_times(ridge, tmp_path
 
 def test_a_file_of_nicknames_serves_profile_too(ridge, tmp_path):
     bench = Bench(ridge, tmp_path)
-    bench.program([launch(STEP), launch(NORM, ns=200_000)])
+    bench.program([kernel_dispatch(STEP), kernel_dispatch(NORM, ns=200_000)])
     (tmp_path / "names").write_text("\ufeff# Loops of main\r\n\r\nnorm = (int)#2}\r\n")
     env = {"RIDGE_NICKNAMES": str(tmp_path / "names")}
     result = bench.attempt("-k", "norm", "-b", "wave.count", env=env)

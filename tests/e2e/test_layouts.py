@@ -49,7 +49,9 @@ def convert(source, target):
     [
         pytest.param([("a", 90, 0), ("b", 80, 1), ("a", 70, 2)], [10, 20, 30], id="alike"),
         pytest.param([("a", 70, 2), ("a", 90, 0), ("b", 80, 1)], [10, 20, 30], id="rows-moved"),
-        pytest.param([("b", 80, 0), ("a", 90, 1), ("a", 70, 2)], [10, 20, 30], id="launches-moved"),
+        pytest.param(
+            [("b", 80, 0), ("a", 90, 1), ("a", 70, 2)], [10, 20, 30], id="dispatches-moved"
+        ),
         pytest.param([("a", 90, 2), ("b", 80, 3), ("a", 70, 4)], [10, 20, 30], id="ids-shifted"),
         pytest.param([("b", 80, 1), ("a", 70, 2)], [None, 20, 30], id="first-lost"),
         pytest.param([("a", 90, 0), ("a", 70, 2)], [10, None, 30], id="kernel-lost"),
@@ -74,7 +76,7 @@ def test_a_ratio_takes_its_terms_from_one_pass(ridge, tmp_path):
     slow = dispatch(ns=500_000, GRBM_GUI_ACTIVE=5 * cycles, SQ_WAVES=1)
     fast = dispatch(ns=100_000, GRBM_GUI_ACTIVE=cycles, SQ_BUSY_CU_CYCLES=152 * 200_000)
     for name, passes in {"one": [slow], "other": [slow, fast, slow]}.items():
-        write_passes(tmp_path / name, [[launch] for launch in [*passes, fast]])
+        write_passes(tmp_path / name, [[one] for one in [*passes, fast]])
         kernel = ridge.kernel(tmp_path / name)
         assert value(kernel, "cu.utilization") == approx(100 * 152 / 304)
         assert value(kernel, "gpu.clock") == approx(2000)
@@ -83,9 +85,9 @@ def test_a_ratio_takes_its_terms_from_one_pass(ridge, tmp_path):
 
 def test_multiplexed_counters_are_combined_within_each_shape(ridge, tmp_path):
     small, large = {"Grid_Size": 1024}, {"Grid_Size": 65536}
-    launches = [hits("k", 10, **small), misses("k", 90, **small)] * 3
-    launches += [hits("k", 8000, **large), misses("k", 2000, **large), hits("k", 8000, **large)]
-    write_passes(tmp_path, [launches])
+    dispatches = [hits("k", 10, **small), misses("k", 90, **small)] * 3
+    dispatches += [hits("k", 8000, **large), misses("k", 2000, **large), hits("k", 8000, **large)]
+    write_passes(tmp_path, [dispatches])
     shapes = ridge.workload(tmp_path, "--group-by", "shape")["kernels"]
     assert [value(shape, "l2.hit_rate") for shape in shapes] == approx([10, 80])
     kernel = ridge.kernel(tmp_path)
@@ -99,7 +101,7 @@ def test_counters_of_one_shape_are_not_lent_to_another(ridge, tmp_path):
     assert value(ridge.kernel(tmp_path), "l2.hit_rate") is None
 
 
-def random_launches(seed):
+def random_dispatches(seed):
     rng = random.Random(seed)
     return [
         dispatch(
@@ -116,16 +118,16 @@ def random_launches(seed):
 
 
 def write_rearranged(arrange):
-    def write(folder, launches):
+    def write(folder, dispatches):
         write_sysinfo(folder)
-        write_table(folder / "pmc_perf.csv", arrange(long_rows(launches)))
+        write_table(folder / "pmc_perf.csv", arrange(long_rows(dispatches)))
 
     return write
 
 
-def write_gzipped_passes(folder, launches):
+def write_gzipped_passes(folder, dispatches):
     def without(counter):
-        return [{k: v for k, v in launch.items() if k != counter} for launch in launches]
+        return [{k: v for k, v in one.items() if k != counter} for one in dispatches]
 
     write_passes(folder, [without("TCC_HIT_sum"), without("TCC_MISS_sum")], suffix=".csv.gz")
 
@@ -142,16 +144,16 @@ LAYOUTS = {
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_any_counts_in_any_layout_give_ratios_of_sums(ridge, tmp_path, layout, seed):
-    launches = random_launches(seed)
-    LAYOUTS[layout](tmp_path, launches)
+    dispatches = random_dispatches(seed)
+    LAYOUTS[layout](tmp_path, dispatches)
     kernels = ridge.workload(tmp_path, "-b", "2")["kernels"]
-    assert sum(kernel["dispatches"] for kernel in kernels) == len(launches)
+    assert sum(kernel["dispatches"] for kernel in kernels) == len(dispatches)
     for kernel in kernels:
-        own = [launch for launch in launches if launch["Kernel_Name"] == kernel["name"]]
-        times = [launch["ns"] for launch in own]
+        own = [one for one in dispatches if one["Kernel_Name"] == kernel["name"]]
+        times = [one["ns"] for one in own]
         assert kernel["duration_ns"]["total"] == sum(times)
         assert kernel["duration_ns"]["median"] == median(times)
-        flops = 512 * sum(launch["SQ_INSTS_VALU_MFMA_MOPS_BF16"] for launch in own)
+        flops = 512 * sum(one["SQ_INSTS_VALU_MFMA_MOPS_BF16"] for one in own)
         assert value(kernel, "matrix.bf16_flops_rate") == approx(flops / sum(times), rel=1e-12)
         pairs = [(d["TCC_HIT_sum"], d["TCC_HIT_sum"] + d["TCC_MISS_sum"]) for d in own]
         rates = [100 * hit / lookups for hit, lookups in pairs]
@@ -162,7 +164,7 @@ def test_any_counts_in_any_layout_give_ratios_of_sums(ridge, tmp_path, layout, s
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_converted_workload_analyses_the_same(ridge, tmp_path, layout):
-    LAYOUTS[layout](tmp_path / "source", random_launches(7))
+    LAYOUTS[layout](tmp_path / "source", random_dispatches(7))
     ridge.ok(*convert(tmp_path / "source", tmp_path / "copy"))
     before, after = (ridge.workload(tmp_path / name) for name in ("source", "copy"))
     assert (after["kernels"], after["notes"]) == (before["kernels"], before["notes"])
@@ -228,8 +230,8 @@ def test_a_counter_that_wrapped_below_zero_is_left_out(ridge, tmp_path):
 
 
 def test_a_difference_that_is_negative_in_one_dispatch_has_no_minimum(ridge, tmp_path):
-    launches = [dispatch(TCC_EA0_WRREQ_sum=n, TCC_EA0_WRREQ_64B_sum=100) for n in (90, 150, 150)]
-    narrow = metric(ridge.kernel(write_workload(tmp_path, launches)), "memory.writes_32b")
+    dispatches = [dispatch(TCC_EA0_WRREQ_sum=n, TCC_EA0_WRREQ_64B_sum=100) for n in (90, 150, 150)]
+    narrow = metric(ridge.kernel(write_workload(tmp_path, dispatches)), "memory.writes_32b")
     assert (narrow["value"], narrow["min"], narrow.get("impossible")) == (30, None, None)
 
 
@@ -299,8 +301,8 @@ def write_ranks(folder, count):
         [hits("k", r, TCC_MISS_sum=7, ns=9000 if r == 5 else 1000 + r)] * (r % 3 + 1)
         for r in range(count)
     ]
-    for rank, launches in enumerate(ranks):
-        write_workload(folder / str(rank), launches)
+    for rank, dispatches in enumerate(ranks):
+        write_workload(folder / str(rank), dispatches)
     return ranks
 
 
@@ -308,11 +310,11 @@ def test_ranks_are_one_job_with_its_imbalance(ridge, tmp_path):
     ranks = write_ranks(tmp_path, 120)
     workload = ridge.workload(tmp_path)
     (kernel,) = workload["kernels"]
-    counts = [launch["TCC_HIT_sum"] for launches in ranks for launch in launches]
+    counts = [one["TCC_HIT_sum"] for dispatches in ranks for one in dispatches]
     assert (workload["ranks"], kernel["dispatches"]) == (120, len(counts))
     assert value(kernel, "l2.hit_rate") == approx(100 * mean(counts) / (mean(counts) + 7))
     assert [metric(kernel, "l2.hits")[end] for end in ("min", "max")] == [0, 119]
-    times = [sum(launch["ns"] for launch in launches) for launches in ranks]
+    times = [sum(one["ns"] for one in dispatches) for dispatches in ranks]
     imbalance = kernel["imbalance"]["ranks"]
     assert (imbalance["slowest"], imbalance["ratio"]) == (
         "rank 5",
@@ -364,7 +366,7 @@ def test_a_parent_folder_gives_each_workload_below_it(ridge, tmp_path):
     [
         pytest.param([misses("a", 30), misses("b", 20)], [{"a": 25, "b": 50}], id="joined"),
         pytest.param(
-            [misses("b", 20), misses("a", 30)], [{"a": None, "b": None}] * 2, id="other-launches"
+            [misses("b", 20), misses("a", 30)], [{"a": None, "b": None}] * 2, id="other-dispatches"
         ),
         pytest.param(
             [hits("a", 1, TCC_MISS_sum=9), hits("b", 2, TCC_MISS_sum=8)],

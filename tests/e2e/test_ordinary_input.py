@@ -274,7 +274,10 @@ def test_real_files_of_other_formats_are_named(ridge, shared, kind, format):
 
 def test_a_run_whose_chip_lacks_the_block_is_left_out(ridge, shared, tmp_path):
     raw = shared / "recordings/rocprofv3"
-    for file in [*raw.glob("lds-probe-gfx950/bank_test*"), *raw.glob("llama-gfx1151/decode_fetch*")]:
+    for file in [
+        *raw.glob("lds-probe-gfx950/bank_test*"),
+        *raw.glob("llama-gfx1151/decode_fetch*"),
+    ]:
         (tmp_path / file.name).write_bytes(file.read_bytes())
     workload = ridge.workload(tmp_path, "-b", "12.1.3")
     assert workload["device"]["arch"] == "gfx950"

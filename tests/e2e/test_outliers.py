@@ -1,4 +1,4 @@
-"""Launches of one shape whose times or cycles lie far apart."""
+"""Dispatches of one shape whose times or cycles lie far apart."""
 
 import pytest
 from support import metric, notes
@@ -15,9 +15,9 @@ def kernel_of(ridge, folder, times, cycles=None):
     return ridge.kernel(write_workload(folder, rows), "-b", "gpu.clock")
 
 
-def test_a_few_slow_launches_are_named(ridge, tmp_path):
+def test_a_few_slow_dispatches_are_named(ridge, tmp_path):
     kernel = kernel_of(ridge, tmp_path, [100] * 9 + [5000] + [100] * 9 + [7000])
-    evidence = "2 of 20 launches of one shape took 5 ms to 7 ms, against a median of 100 us"
+    evidence = "2 of 20 dispatches of one shape took 5 ms to 7 ms, against a median of 100 us"
     assert evidence in notes(kernel)["outliers"]
     assert kernel["duration_ns"]["median"] == 100_000
     assert evidence in " ".join(ridge.ok("analyze", "-p", tmp_path).split())
@@ -33,7 +33,7 @@ def test_cycles_are_doubted_where_times_agree(ridge, tmp_path):
 @pytest.mark.parametrize(
     "times",
     [[100, 120, 90, 250] * 5, [100, 900] * 10, [100] * 999 + [900], [9000] + [100] * 19, [100]],
-    ids=["noise", "two kinds of work", "no weight", "first launch", "one launch"],
+    ids=["noise", "two kinds of work", "no weight", "first dispatch", "one dispatch"],
 )
 def test_other_spreads_are_no_outliers(ridge, tmp_path, times):
     assert "outliers" not in notes(kernel_of(ridge, tmp_path, times))

@@ -23,7 +23,7 @@ def cut(path, end):
     path.write_bytes(path.read_bytes()[:end])
 
 
-def launches_in(workload):
+def dispatches_in(workload):
     return sum(kernel["dispatches"] for kernel in workload["kernels"])
 
 
@@ -102,10 +102,10 @@ def test_the_count_that_lost_digits_is_damaged(ridge, shared):
 
 @pytest.mark.parametrize("rows", [complete_rows, long_rows])
 @pytest.mark.parametrize("lost_digits", [0, 1, 5])
-def test_a_last_count_is_held_to_the_like_launches(ridge, tmp_path, rows, lost_digits):
-    launches = [dispatch("big", TCC_HIT_sum=10**9), dispatch(ns=10**7, TCC_HIT_sum=9 * 10**7)]
-    launches += [dispatch(TCC_HIT_sum=n) for n in (120_000, 90_000 + 10_003)]
-    table = [{**row} for row in rows(launches)]
+def test_a_last_count_is_held_to_the_like_dispatches(ridge, tmp_path, rows, lost_digits):
+    dispatches = [dispatch("big", TCC_HIT_sum=10**9), dispatch(ns=10**7, TCC_HIT_sum=9 * 10**7)]
+    dispatches += [dispatch(TCC_HIT_sum=n) for n in (120_000, 90_000 + 10_003)]
+    table = [{**row} for row in rows(dispatches)]
     for row in table:  # The count is in the last column, as an integer.
         name = "Counter_Value" if "Counter_Value" in row else "TCC_HIT_sum"
         row[name] = int(row.pop(name))
@@ -129,7 +129,7 @@ def test_a_decimal_point_shows_a_lone_count_to_be_whole(ridge, tmp_path):
 def test_the_cut_trace_says_so(ridge, shared):
     workload = ridge.workload(shared / "cases/gate-cut-trace/b")
     assert "file_cut_short" in notes(workload)
-    assert launches_in(workload) == 11
+    assert dispatches_in(workload) == 11
 
 
 @pytest.mark.parametrize("table", ["kernel", "hip_api"])
@@ -171,14 +171,14 @@ def test_json_and_perfetto_are_read_up_to_the_cut(ridge, tmp_path, write, packed
     assert path.name in notes(ridge.workload(path))["file_cut_short"]
 
 
-def test_half_of_a_real_json_trace_gives_some_of_its_launches(ridge, shared, tmp_path):
+def test_half_of_a_real_json_trace_gives_some_of_its_dispatches(ridge, shared, tmp_path):
     source = shared / "recordings/rocprofv3/training-trace-mi350x/908_results.json.gz"
     path = tmp_path / source.name
     shutil.copyfile(source, path)
     cut(path, source.stat().st_size // 2)
     workload = ridge.workload(path, "-b", "0")
     assert "file_cut_short" in notes(workload)
-    assert 0 < launches_in(workload) < 43_915
+    assert 0 < dispatches_in(workload) < 43_915
 
 
 def test_whole_tables_are_preferred_to_cut_json(ridge, tmp_path):

@@ -174,9 +174,9 @@ def test_each_dispatch_of_a_counting_run_has_its_own_counters(ridge, tmp_path):
 
 
 def test_a_graph_does_not_fall_while_the_next_kernel_runs(ridge, tmp_path):
-    launches = [dispatch(SQ_WAVES=4), dispatch(SQ_WAVES=6)]
-    folder = write_workload(tmp_path / "counters", launches)
-    first, second = complete_rows(launches)
+    dispatches = [dispatch(SQ_WAVES=4), dispatch(SQ_WAVES=6)]
+    folder = write_workload(tmp_path / "counters", dispatches)
+    first, second = complete_rows(dispatches)
     first["End_Timestamp"] = second["Start_Timestamp"] + 1000
     write_table(folder / "pmc_perf.csv", [first, second])
     steps = graphs_in(export(ridge, folder, tmp_path, "-b", "SQ_WAVES"))["SQ_WAVES"]

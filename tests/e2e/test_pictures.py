@@ -232,8 +232,8 @@ def test_bounded_bytes_give_a_range_and_no_point(ridge, tmp_path):
 
 @pytest.mark.parametrize(("arch", "encoding"), [("gfx942", "FNUZ"), ("gfx950", "OCP")])
 def test_fp8_names_its_encoding(ridge, tmp_path, arch, encoding):
-    launch = dispatch(**COPY, SQ_INSTS_VALU_MFMA_MOPS_F8=10**6)
-    workload = write_workload(tmp_path, [launch], gpu_arch=arch)
+    one = dispatch(**COPY, SQ_INSTS_VALU_MFMA_MOPS_F8=10**6)
+    workload = write_workload(tmp_path, [one], gpu_arch=arch)
     text = roofline(ridge, workload) + "\n".join(Picture(ridge, workload).texts)
     assert set(re.findall(r"FP8 (\w+)", text)) == {encoding}
 
@@ -256,8 +256,8 @@ def test_device_chooses_the_roofs(ridge, tmp_path):
 
 
 def test_svg_obeys_kernel_and_dispatch_filters(ridge, tmp_path):
-    launches = [dispatch("a", ns, **GEMM) for ns in (100_000, 400_000)] + [dispatch("b", **GEMM)]
-    workload = with_roofs(tmp_path, launches)
+    dispatches = [dispatch("a", ns, **GEMM) for ns in (100_000, 400_000)] + [dispatch("b", **GEMM)]
+    workload = with_roofs(tmp_path, dispatches)
 
     def rates(*arguments):
         points = Picture(ridge, workload, "-m", "HBM", *arguments).points()

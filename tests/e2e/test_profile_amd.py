@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from amd_profiling import Bench, launch, planned_passes
+from amd_profiling import Bench, kernel_dispatch, planned_passes
 from support import metric, notes, value
 
 HITS = {"TCC_HIT": 300, "TCC_MISS": 100}
@@ -18,7 +18,9 @@ THREE_PASSES = ("-b", "18")
 @pytest.fixture
 def bench(ridge, tmp_path):
     bench = Bench(ridge, tmp_path, "MI210")
-    bench.program([launch("copy(float*)", values=HITS), launch("scale(float*)", ns=50_000)])
+    bench.program(
+        [kernel_dispatch("copy(float*)", values=HITS), kernel_dispatch("scale(float*)", ns=50_000)]
+    )
     return bench
 
 
@@ -40,7 +42,7 @@ def test_a_profile_writes_a_workload_shows_its_first_screen_and_cleans_up(bench)
     result = bench.attempt(*ONE_PASS)
     assert result.returncode == 0, result.stderr
     assert result.stdout == bench.ridge.ok("analyze", "-p", "workloads/it/MI210", cwd=bench.folder)
-    assert "run 1: timing every launch" in result.stderr
+    assert "run 1: timing every dispatch" in result.stderr
     assert "run 2 of 2: counter group 1 of 1; at least" in result.stderr
     workload = bench.analysis()
     assert workload["device"] == {"arch": "gfx90a", "model": "MI210", "compute_units": 104}
@@ -59,8 +61,8 @@ def test_the_series_names_the_folder_of_its_one_model(bench):
 
 
 def test_times_and_dynamic_lds_come_from_the_run_without_counters(bench):
-    slow = bench.launches([launch(ns=900_000, lds=4096)], "slow")
-    bench.program([launch(ns=100_000, lds=4096)], f'[ "$RUN" -gt 1 ] && {slow} && exit')
+    slow = bench.dispatches([kernel_dispatch(ns=900_000, lds=4096)], "slow")
+    bench.program([kernel_dispatch(ns=100_000, lds=4096)], f'[ "$RUN" -gt 1 ] && {slow} && exit')
     (kernel,) = bench.profile(*ONE_PASS)["kernels"]
     assert kernel["duration_ns"]["total"] == 100_000
     assert value(kernel, "launch.lds_bytes") == 4096
@@ -69,14 +71,14 @@ def test_times_and_dynamic_lds_come_from_the_run_without_counters(bench):
 @pytest.mark.parametrize("rocm", ["6.4.1", "7.0.2", "7.14.0"])
 def test_a_grid_beyond_32_bits_keeps_its_counters(ridge, tmp_path, rocm):
     bench = Bench(ridge, tmp_path, "MI210", rocm)
-    bench.program([launch(grid=3 << 32, values=HITS)])
+    bench.program([kernel_dispatch(grid=3 << 32, values=HITS)])
     (kernel,) = bench.profile(*ONE_PASS)["kernels"]
     assert (value(kernel, "launch.grid_size"), value(kernel, "l2.hit_rate")) == (3 << 32, 75)
 
 
 def test_arguments_and_input_reach_every_run_unchanged(bench):
     arguments = ["", "a b", "$(id)", "[1,2]", "--", "-n", "*", "é\n'"]
-    bench.program([launch()], "printf '%s\\0' \"$@\" > arguments.$RUN; cat > input.$RUN")
+    bench.program([kernel_dispatch()], "printf '%s\\0' \"$@\" > arguments.$RUN; cat > input.$RUN")
     (bench.folder / "given").write_text("the input")
     with open(bench.folder / "given") as given:
         command = ("profile", "-n", "it", "--no-roof", "-b", "17.1.2", "17.1.0", "--", "./app")
@@ -92,8 +94,8 @@ def test_inherited_settings_of_rocprofv3_are_withheld(bench):
 
 
 def test_child_processes_are_kept_apart(bench):
-    first = bench.launches([launch(values=HITS)], "first")
-    second = bench.launches([launch(values={"TCC_HIT": 0, "TCC_MISS": 400})], "second")
+    first = bench.dispatches([kernel_dispatch(values=HITS)], "first")
+    second = bench.dispatches([kernel_dispatch(values={"TCC_HIT": 0, "TCC_MISS": 400})], "second")
     helper = 'touch "$STAND_IN_PROCESSES/$$"'
     bench.program([], "\n".join(f"sh -c '{line}'" for line in (first, helper, second)))
     (kernel,) = bench.profile(*ONE_PASS)["kernels"]
@@ -119,7 +121,7 @@ def test_the_folder_can_be_named(bench, flags, folder):
 
 
 def test_only_the_kernels_named_are_counted_and_names_are_not_patterns(bench):
-    bench.program([launch(name) for name in ("a(float*)", "a(floa)", "b<1>", "c")])
+    bench.program([kernel_dispatch(name) for name in ("a(float*)", "a(floa)", "b<1>", "c")])
     kernels = bench.profile(*ONE_PASS, "-k", "(float*)", "b<")["kernels"]
     assert len(kernels) == 4
     assert {k["name"] for k in kernels if value(k, "l2.hit_rate")} == {"a(float*)", "b<1>"}
@@ -134,9 +136,11 @@ def test_only_the_kernels_named_are_counted_and_names_are_not_patterns(bench):
         (("--dispatch", ">3"), [4, 5]),
     ],
 )
-def test_launches_are_chosen_by_their_number_in_their_kernel(bench, flags, hits):
-    turn = [launch("other", ns=1000)]
-    bench.program([one for n in range(1, 6) for one in [*turn, launch(values={"TCC_HIT": n})]])
+def test_dispatches_are_chosen_by_their_number_in_their_kernel(bench, flags, hits):
+    turn = [kernel_dispatch("other", ns=1000)]
+    bench.program(
+        [one for n in range(1, 6) for one in [*turn, kernel_dispatch(values={"TCC_HIT": n})]]
+    )
     counted = metric(bench.profile("-b", "l2.hits", *flags)["kernels"][0], "l2.hits")
     assert [counted["min"], counted["max"]] == hits
 
@@ -144,13 +148,13 @@ def test_launches_are_chosen_by_their_number_in_their_kernel(bench, flags, hits)
 @pytest.mark.parametrize("flags", [("-k", "gemm"), ("--dispatch", "2")])
 def test_a_filter_that_matches_nothing_stops_after_one_run(bench, flags):
     message = fails(bench.attempt(*flags), 2)
-    assert "copy (1 launch), scale (1 launch)" in message
+    assert "copy (1 dispatch), scale (1 dispatch)" in message
     assert len(bench.runs) == 1
     assert not (bench.folder / "workloads").exists()
 
 
 def test_collectives_are_counted_only_on_request(bench):
-    bench.program([launch("ncclDevKernel_Generic", ns=10**8), launch()])
+    bench.program([kernel_dispatch("ncclDevKernel_Generic", ns=10**8), kernel_dispatch()])
     workload = bench.profile(*ONE_PASS)
     assert [value(kernel, "l2.hit_rate") for kernel in workload["kernels"]] == [None, 50]
     assert "ncclDevKernel_Generic" in notes(workload)["collectives_not_counted"]
@@ -159,8 +163,8 @@ def test_collectives_are_counted_only_on_request(bench):
 
 
 def test_a_grid_that_changes_between_runs_is_joined_only_on_request(bench):
-    other = bench.launches([launch(grid=512, values=HITS)], "other")
-    bench.program([launch()], f"[ $((RUN % 2)) = 0 ] && {other} && exit")
+    other = bench.dispatches([kernel_dispatch(grid=512, values=HITS)], "other")
+    bench.program([kernel_dispatch()], f"[ $((RUN % 2)) = 0 ] && {other} && exit")
     workload = bench.profile(*ONE_PASS)
     assert value(workload["kernels"][0], "l2.hit_rate") is None
     assert {"launches_differ", "kernels_incomplete"} <= set(notes(workload))
@@ -177,8 +181,11 @@ def test_a_crash_keeps_the_finished_runs_and_resume_adds_the_rest(bench, failure
     bench.log.unlink()
     subprocess.run(["rm", "-r", bench.workload], check=True)
 
-    launches = [launch("copy(float*)", values=HITS), launch("scale(float*)", ns=50_000)]
-    bench.program(launches, f'[ "$RUN" = 3 ] && {failure}')
+    dispatches = [
+        kernel_dispatch("copy(float*)", values=HITS),
+        kernel_dispatch("scale(float*)", ns=50_000),
+    ]
+    bench.program(dispatches, f'[ "$RUN" = 3 ] && {failure}')
     message = stops(bench.attempt(*THREE_PASSES))
     assert words in message
     assert "--resume" in message
@@ -192,7 +199,9 @@ def test_a_crash_keeps_the_finished_runs_and_resume_adds_the_rest(bench, failure
 
 
 def test_ctrl_c_keeps_the_finished_runs(bench):
-    bench.program([launch(values=HITS)], '[ "$RUN" = 3 ] && touch waiting && exec sleep 60')
+    bench.program(
+        [kernel_dispatch(values=HITS)], '[ "$RUN" = 3 ] && touch waiting && exec sleep 60'
+    )
     command = [bench.ridge.binary, "profile", "-n", "it", *THREE_PASSES, "--", "./app"]
     with subprocess.Popen(
         command, cwd=bench.folder, env=os.environ | bench.env, start_new_session=True
@@ -214,7 +223,7 @@ def test_output_cut_by_a_full_disk_is_not_believed(bench):
 def test_only_a_finished_profile_replaces_a_workload(bench):
     old = bench.profile(*ONE_PASS)
     assert "--overwrite" in fails(bench.attempt(*ONE_PASS), 2)
-    bench.program([launch("new")], '[ "$RUN" = 4 ] && exit 1')
+    bench.program([kernel_dispatch("new")], '[ "$RUN" = 4 ] && exit 1')
     assert "MI210-unfinished" in stops(bench.attempt(*ONE_PASS, "--overwrite"))
     assert bench.analysis() == old
     assert list(by_name(bench.profile(*ONE_PASS, "--overwrite", "--resume"))) == ["new"]
@@ -232,7 +241,7 @@ def test_resume_adds_blocks_and_refuses_another_command(bench):
 
 def test_other_files_in_a_workload_outlast_its_runs(bench):
     bench.program(
-        [launch()], "mkdir -p workloads/it/MI210/logs; touch workloads/it/MI210/logs/$RUN"
+        [kernel_dispatch()], "mkdir -p workloads/it/MI210/logs; touch workloads/it/MI210/logs/$RUN"
     )
     bench.profile(*ONE_PASS)
     (bench.workload / "notes.txt").write_text("mine")
@@ -241,19 +250,19 @@ def test_other_files_in_a_workload_outlast_its_runs(bench):
     assert sorted(path.name for path in (bench.workload / "logs").iterdir()) == ["1", "2"]
 
 
-def test_resume_counts_every_launch_on_request_and_refuses_what_it_cannot_add(bench):
-    bench.program([launch()] * 5)
+def test_resume_counts_every_dispatch_on_request_and_refuses_what_it_cannot_add(bench):
+    bench.program([kernel_dispatch()] * 5)
     assert bench.profile(*ONE_PASS, "-d", "2")["kernels"][0]["counted"]["method"] == "some_launches"
     workload = bench.profile(*ONE_PASS, "--resume", "--replay", "application")
     assert workload["kernels"][0]["counted"]["method"] == "every_launch"
     assert "first run" in fails(bench.attempt(*ONE_PASS, "--resume", "--timeline"), 2)
 
 
-def test_launches_are_numbered_by_name_on_each_gpu(ridge, tmp_path):
+def test_dispatches_are_numbered_by_name_on_each_gpu(ridge, tmp_path):
     bench = Bench(ridge, tmp_path, "MI210", gpus=2)
     bench.program(
         [
-            launch(gpu=gpu, vgprs=8 + n % 2 * 8, values={"TCC_HIT": n + gpu / 2})
+            kernel_dispatch(gpu=gpu, vgprs=8 + n % 2 * 8, values={"TCC_HIT": n + gpu / 2})
             for n in range(1, 6)
             for gpu in (0, 1)
         ]
@@ -264,7 +273,7 @@ def test_launches_are_numbered_by_name_on_each_gpu(ridge, tmp_path):
 
 def test_an_mi100_gets_no_accumulators_from_a_rocm_that_would_abort(ridge, tmp_path):
     bench = Bench(ridge, tmp_path, "MI100", "7.0.2")
-    bench.program([launch()])
+    bench.program([kernel_dispatch()])
     workload = bench.profile("-b", "wave.occupancy")
     assert "SQ_LEVEL_WAVES_ACCUM" in notes(workload)["counters_undefined"]
     assert value(workload["kernels"][0], "wave.occupancy") == 4
@@ -303,7 +312,7 @@ def as_rank(rank):
 
 
 def test_ranks_run_the_program_once_each_into_folders_of_their_own(bench):
-    bench.program([launch(values=HITS)] * 40)
+    bench.program([kernel_dispatch(values=HITS)] * 40)
     for rank in (0, 1):
         assert bench.attempt("--set", "verdict", env=as_rank(rank)).returncode == 0
     assert len(bench.runs) == 2
@@ -315,7 +324,7 @@ def test_ranks_run_the_program_once_each_into_folders_of_their_own(bench):
 
 def test_without_rotation_each_launch_of_a_job_adds_one_run(ridge, tmp_path):
     bench = Bench(ridge, tmp_path, "MI210", "6.4.1")
-    bench.program([launch()])
+    bench.program([kernel_dispatch()])
     passes = len(planned_passes(ridge, "gfx90a", *THREE_PASSES))
     unfinished = []
     for _ in range(passes + 2):
@@ -331,11 +340,11 @@ def test_without_rotation_each_launch_of_a_job_adds_one_run(ridge, tmp_path):
 @pytest.mark.parametrize(("rocm", "waits"), [("7.1.0", False), ("7.14.0", True)])
 def test_a_running_process_is_measured_in_one_attachment(ridge, tmp_path, rocm, waits):
     bench = Bench(ridge, tmp_path, "MI300X", rocm)
-    bench.launches([launch()] * 50)
+    bench.dispatches([kernel_dispatch()] * 50)
     result = bench.run(
         *("profile", "-n", "it", "-b", "3.1.1", "4.1.1", "5.1.1", "--no-roof", "-VVV"),
         *("--attach-pid", os.getpid(), "--attach-duration-msec", "500"),
-        env={"STAND_IN_ATTACHED": str(tmp_path / "launches.pickle")},
+        env={"STAND_IN_ATTACHED": str(tmp_path / "dispatches.pickle")},
     )
     assert result.returncode == 0, result.stderr
     assert "counters: " in result.stderr
@@ -368,7 +377,7 @@ def test_a_running_process_is_measured_in_one_attachment(ridge, tmp_path, rocm, 
 )
 def test_pc_samples_take_a_run_of_their_own(ridge, tmp_path, model, flags, method, interval):
     bench = Bench(ridge, tmp_path, model)
-    bench.program([launch()] * 5)
+    bench.program([kernel_dispatch()] * 5)
     bench.profile(*flags)
     assert {method, interval} <= set(bench.runs[-1]["arguments"])
     assert len(bench.runs) == (2 if "21" in flags else 3)
@@ -403,7 +412,7 @@ def test_trace_records_a_timeline_in_one_run(bench):
 )
 def test_what_cannot_work_is_refused_before_any_run(ridge, tmp_path, model, rocm, flags, words):
     bench = Bench(ridge, tmp_path, model, rocm)
-    bench.program([launch()])
+    bench.program([kernel_dispatch()])
     assert words in fails(bench.attempt(*flags), 2)
     assert bench.runs == []
 

@@ -1,4 +1,4 @@
-"""Which launches `ridge profile` counts on the stand-in NVIDIA GPU, and what it makes of them."""
+"""Which dispatches `ridge profile` counts on the stand-in NVIDIA GPU, and what it makes of them."""
 
 import json
 import random
@@ -47,17 +47,17 @@ def test_a_repeated_kernel_is_replayed_once_and_has_its_undisturbed_time(machine
 
 
 @pytest.mark.parametrize(
-    ("blocks", "launches", "is_rotated"),
+    ("blocks", "dispatches", "is_rotated"),
     [(100, 40, True), (100, 20, False), (1000, 40, False), (10, 40, False)],
 )
 def test_a_short_kernel_that_keeps_coming_is_counted_again_with_warm_caches(
-    machine, blocks, launches, is_rotated
+    machine, blocks, dispatches, is_rotated
 ):
-    """Only a launch that finds the L2 cold writes anything."""
-    workload = machine.record(f"launch f {blocks} 256 {launches}", STAND_IN_COLD_REPLAY="1")
+    """Only a dispatch that finds the L2 cold writes anything."""
+    workload = machine.record(f"launch f {blocks} 256 {dispatches}", STAND_IN_COLD_REPLAY="1")
     assert_measured(workload, "f", blocks * 256)
     assert workload.value("f", "memory.write_bytes") == (0 if is_rotated else blocks * 256)
-    assert workload.kernels["f"]["duration_ns"]["total"] == launches * blocks * 256
+    assert workload.kernels["f"]["duration_ns"]["total"] == dispatches * blocks * 256
     assert "counters_missing" not in workload.notes
 
 
@@ -96,7 +96,7 @@ def test_a_short_kernel_of_no_weight_is_not_worth_a_second_run(machine):
     assert "1 kernel " in workload.notes["replay_overhead"]
 
 
-def test_counters_go_to_the_launch_that_they_came_from(machine):
+def test_counters_go_to_the_dispatch_that_they_came_from(machine):
     machine.record("launch f 100 256 3 launch g 200 256 1 launch f 300 256 1")
     for dispatch, name, blocks in [(0, "f", 100), (3, "g", 200), (4, "f", 300)]:
         assert_measured(machine.workload("-d", str(dispatch)), name, blocks * 256)
@@ -153,7 +153,7 @@ def test_one_shape_on_two_sizes_of_work_gives_their_mean(machine):
     assert_measured(workload, "f", 2 * 25_600)
 
 
-def test_a_slow_first_launch_does_not_outweigh_the_rest(machine):
+def test_a_slow_first_dispatch_does_not_outweigh_the_rest(machine):
     workload = machine.record("work 10 launch f 100 256 1 work 1 launch f 100 256 99")
     assert_measured(workload, "f", 25_600)
 
@@ -164,13 +164,13 @@ def test_unequal_shares_of_two_sizes_come_as_near_their_mean_as_they_can(machine
     assert "launches_unlike" not in workload.notes
 
 
-def test_says_when_the_counted_launches_are_not_typical(machine):
+def test_says_when_the_counted_dispatches_are_not_typical(machine):
     workload = machine.record("launch f 100 256 5 work 9 launch f 100 256 5")
     assert_measured(workload, "f", 25_600)
     assert "(f)" in workload.notes["launches_unlike"]
 
 
-def test_launches_that_differ_are_replayed_instead_of_rotated(machine):
+def test_dispatches_that_differ_are_replayed_instead_of_rotated(machine):
     body = f"work 1 {many_kernels()} work 1 launch f 100 256 1"
     workload = machine.record(
         f"loop 10 {body} work 1 {many_kernels()} work 2 launch f 100 256 1 end"
@@ -184,7 +184,7 @@ def test_forced_rotation_gives_every_counter(machine):
     workload = machine.record("launch f 100 256 20 launch g 200 256 20", options=ROTATE)
     assert_measured(workload, "f", 25_600)
     assert_measured(workload, "g", 51_200)
-    # Only a launch that finds the L2 cold writes anything.
+    # Only a dispatch that finds the L2 cold writes anything.
     assert [workload.value(name, "memory.write_bytes") for name in "fg"] == [0, 0]
     assert "0 by kernel replay" in workload.notes["counted_by_rotation"]
 
@@ -197,11 +197,11 @@ def test_a_disturbed_turn_is_taken_again(machine):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_rotation_never_blends_unlike_launches(machine, seed):
+def test_rotation_never_blends_unlike_dispatches(machine, seed):
     """Bytes and FLOPs come from different passes."""
     generator = random.Random(seed)
-    launches = (f"work {generator.choice([1, 1, 2, 5])} launch f 1000 256 1" for _ in range(30))
-    workload = machine.record(" ".join(launches), options=ROTATE)
+    dispatches = (f"work {generator.choice([1, 1, 2, 5])} launch f 1000 256 1" for _ in range(30))
+    workload = machine.record(" ".join(dispatches), options=ROTATE)
     assert "(f)" in workload.notes["launches_unsteady"]
     if read := workload.value("f", "memory.read_bytes"):
         assert workload.value("f", "vector.fp32_flops") in (None, read / BYTES_PER_UNIT)
@@ -229,13 +229,13 @@ def test_kernels_are_chosen_by_their_demangled_names(machine):
     assert "counters_missing" not in workload.notes
 
 
-def test_launches_are_chosen_by_their_numbers(machine):
+def test_dispatches_are_chosen_by_their_numbers(machine):
     steps = "loop 9 launch f 100 256 1 more 1 end"
     workload = machine.record(steps, options=("--dispatch", "3", "--dispatch", "7"))
     assert replays(machine) == 2
     assert_measured(workload, "f", 5 * 25_600)
 
 
-def test_every_chosen_launch_is_counted_however_many(machine):
+def test_every_chosen_dispatch_is_counted_however_many(machine):
     machine.record("launch f 1 32 50", options=("--dispatch", "1-40"))
     assert replays(machine) == 40

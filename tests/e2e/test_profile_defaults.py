@@ -2,12 +2,12 @@
 
 import pytest
 from amd_machine import MODELS, Model
-from amd_profiling import Bench, launch
+from amd_profiling import Bench, kernel_dispatch
 
 
 def test_a_workload_is_named_after_its_program(ridge, tmp_path):
     bench = Bench(ridge, tmp_path)
-    bench.program([launch()])
+    bench.program([kernel_dispatch()])
     assert bench.run("profile", "-b", "wave.count", "--", "./app").returncode == 0
     assert (tmp_path / "workloads/app/MI300X/sysinfo.csv").exists()
     assert "--overwrite" in bench.run("trace", "--", "./app").stderr
@@ -17,7 +17,7 @@ def test_a_workload_is_named_after_its_program(ridge, tmp_path):
 def test_a_gpu_without_known_counters_is_traced(ridge, tmp_path, monkeypatch, arch, version):
     monkeypatch.setitem(MODELS, arch, Model(arch, version, 0x7550, 64, 4, 1, 2970, 1258, 16))
     bench = Bench(ridge, tmp_path, arch, events=set())
-    bench.program([launch()] * 40)
+    bench.program([kernel_dispatch()] * 40)
     refused = bench.attempt("-b", "2")
     assert (refused.returncode, "'ridge trace' works" in refused.stderr) == (3, True)
 
@@ -37,7 +37,7 @@ def test_a_gpu_without_known_counters_is_traced(ridge, tmp_path, monkeypatch, ar
 )
 def test_the_first_screen_points_to_what_was_collected(ridge, tmp_path, flags, hint):
     bench = Bench(ridge, tmp_path)
-    bench.program([launch()] * 40)
+    bench.program([kernel_dispatch()] * 40)
     assert hint in bench.attempt(*flags).stdout
     assert hint in ridge.ok("analyze", "-p", bench.workload)
     assert "-b 2 or --all" in bench.attempt("-b", "wave.count", "--resume").stdout

@@ -27,7 +27,7 @@ def durations(rows):
     return [int(Decimal(r["End_Timestamp"]) - Decimal(r["Start_Timestamp"])) for r in rows]
 
 
-def launches(folder, kernel="", file="pmc_perf.csv"):
+def dispatches(folder, kernel="", file="pmc_perf.csv"):
     return [row for row in read_rows(folder / file) if kernel in row["Kernel_Name"]]
 
 
@@ -101,7 +101,7 @@ def test_one_recorded_xcd_is_repaired_to_eight(ridge, workloads):
     folder = workloads / "gemm-fp8-mi325x"
     workload = ridge.workload(folder, "-b", "2", "-k", "custom_kernel")
     (kernel,) = workload["kernels"]
-    rows = launches(folder, "custom_kernel")
+    rows = dispatches(folder, "custom_kernel")
     cycles = total(rows, "GRBM_GUI_ACTIVE") / XCDS
     busy = 100 * total(rows, "SQ_VALU_MFMA_BUSY_CYCLES") / (4 * CUS * cycles)
     conflicts = total(rows, "SQ_LDS_BANK_CONFLICT")
@@ -114,7 +114,7 @@ def test_one_recorded_xcd_is_repaired_to_eight(ridge, workloads):
 
 def test_kernels_are_never_blended(ridge, workloads):
     folder = workloads / "gemm-bf16-mi325x"
-    rows = launches(folder)
+    rows = dispatches(folder)
     kernels = ridge.workload(folder, "-b", "2.1.3", "7.1.1")["kernels"]
     assert sorted(k["dispatches"] for k in kernels) == sorted(
         Counter(row["Kernel_Name"] for row in rows).values()
@@ -127,7 +127,7 @@ def test_kernels_are_never_blended(ridge, workloads):
 
 
 def test_a_rate_is_a_ratio_of_sums_with_its_spread(ridge, workloads):
-    rows = launches(workloads / "vcopy-mi200")
+    rows = dispatches(workloads / "vcopy-mi200")
     read = [
         64 * float(row["TCC_EA_RDREQ_sum"]) - 32 * float(row["TCC_EA_RDREQ_32B_sum"])
         for row in rows
@@ -151,7 +151,7 @@ def test_the_time_unit_converts_only_times(ridge, workloads):
     ns, us = table("ns"), table("us")
     assert [key for key in ns if ns[key] != us[key]] == ["gpu.duration"]
     unit, time = us["gpu.duration"]
-    expected = mean(durations(launches(workloads / "vcopy-mi200"))) / 1000
+    expected = mean(durations(dispatches(workloads / "vcopy-mi200"))) / 1000
     assert (unit, float(time)) == ("us", approx(expected))
 
 
@@ -162,7 +162,7 @@ def test_rates_are_spelt_as_bytes_and_operations_per_second(ridge, workloads):
 
 
 def test_a_clock_above_the_chips_is_shown_and_flagged(ridge, workloads):
-    rows = launches(workloads / "vcopy-mi200")
+    rows = dispatches(workloads / "vcopy-mi200")
     kernel = ridge.kernel(workloads / "vcopy-mi200")
     mhz = 1000 * total(rows, "GRBM_GUI_ACTIVE") / sum(durations(rows))
     assert value(kernel, "gpu.clock") == approx(mhz)
@@ -201,7 +201,7 @@ def test_one_quantity_has_one_value(ridge, workloads, name):
 
 
 def test_a_low_clock_is_told_from_idle_pipes(ridge, workloads):
-    rows = launches(workloads / "gemm-fp8-mi325x", "ref_kernel")
+    rows = dispatches(workloads / "gemm-fp8-mi325x", "ref_kernel")
     kernel = ridge.kernel(workloads / "gemm-fp8-mi325x", "-k", "ref_kernel")
     mhz = 1000 * total(rows, "GRBM_GUI_ACTIVE") / XCDS / sum(durations(rows))
     clock = metric(kernel, "gpu.clock")
@@ -214,7 +214,7 @@ def test_a_low_clock_is_told_from_idle_pipes(ridge, workloads):
 
 
 def test_older_counter_spellings_are_understood(ridge, workloads):
-    rows = launches(workloads / "vcopy-mi100")
+    rows = dispatches(workloads / "vcopy-mi100")
     kernel = ridge.kernel(workloads / "vcopy-mi100")
     latency = total(rows, "TCC_EA_RDREQ_LEVEL_sum") / total(rows, "TCC_EA_RDREQ_sum")
     assert value(kernel, "memory.read_latency") == approx(latency)
@@ -240,8 +240,8 @@ def test_every_value_lies_between_its_minimum_and_maximum(ridge, workloads, name
 
 def test_memory_chart_latencies_are_in_cycles(ridge, workloads):
     folder = workloads / "gemm-fp8-mi325x"
-    rows = launches(folder, "custom_kernel", "SQ_INST_LEVEL_LDS.csv")
-    instructions = total(launches(folder, "custom_kernel"), "SQ_INSTS_LDS")
+    rows = dispatches(folder, "custom_kernel", "SQ_INST_LEVEL_LDS.csv")
+    instructions = total(dispatches(folder, "custom_kernel"), "SQ_INSTS_LDS")
     kernel = ridge.kernel(folder, "-k", "custom_kernel", "-b", "3")
     expected = total(rows, "SQ_ACCUM_PREV_HIRES") / instructions
     assert value(kernel, "lds.latency") == approx(expected)
@@ -249,7 +249,7 @@ def test_memory_chart_latencies_are_in_cycles(ridge, workloads):
 
 def test_roofline_follows_the_filters_and_the_tables(ridge, workloads):
     folder = workloads / "gemm-bf16-mi325x"
-    row = max(launches(folder), key=lambda row: float(row["SQ_INSTS_VALU_MFMA_MOPS_BF16"]))
+    row = max(dispatches(folder), key=lambda row: float(row["SQ_INSTS_VALU_MFMA_MOPS_BF16"]))
     workload = ridge.workload(folder, "-d", row["Dispatch_ID"])
     (kernel,) = workload["kernels"]
     flops = 512 * float(row["SQ_INSTS_VALU_MFMA_MOPS_BF16"])
@@ -279,7 +279,7 @@ def test_older_recordings_get_the_fields_that_they_lack(ridge, workloads):
 
 
 def test_one_bare_number_goes_to_stdout_and_notes_to_stderr(ridge, workloads):
-    rows = launches(workloads / "vcopy-mi200")
+    rows = dispatches(workloads / "vcopy-mi200")
     result = ridge.run("analyze", "-p", workloads / "vcopy-mi200", "--value", "2.1.14")
     ipc = total(rows, "SQ_INSTS") / total(rows, "SQ_BUSY_CU_CYCLES")
     assert float(result.stdout) == approx(ipc, rel=1e-14)
@@ -288,7 +288,7 @@ def test_one_bare_number_goes_to_stdout_and_notes_to_stderr(ridge, workloads):
 
 def test_dispatches_are_chosen_by_their_recorded_id(ridge, workloads):
     folder = workloads / "transpose-conflicts-mi300x"
-    (row,) = launches(folder)
+    (row,) = dispatches(folder)
     assert row["Dispatch_ID"] == "1"
     assert ridge.kernel(folder, "-d", "1")["duration_ns"]["total"] == sum(durations([row]))
     assert "dispatch" in ridge.fails(2, "analyze", "-p", folder, "-d", "0")
@@ -336,7 +336,7 @@ def test_resaved_files_give_the_clean_result(ridge, spoiled, clean):
 
 
 def test_partly_damaged_files_give_their_sound_part_and_the_cause(ridge, spoiled, workloads):
-    hits = column(launches(workloads / "vcopy-mi200"), "TCC_HIT_sum")
+    hits = column(dispatches(workloads / "vcopy-mi200"), "TCC_HIT_sum")
     for folder, mention in spoiled("partial"):
         workload = ridge.workload(folder)
         assert any(mention in note["message"] for note in workload["notes"]), folder.name
@@ -353,7 +353,7 @@ def test_unusable_files_are_refused_with_the_cause(ridge, spoiled):
 def test_odd_kernel_names_stay_text(ridge, spoiled, clean):
     for folder, _ in spoiled("text"):
         workload = ridge.workload(folder)
-        assert workload["kernels"][0]["name"] == launches(folder)[0]["Kernel_Name"]
+        assert workload["kernels"][0]["name"] == dispatches(folder)[0]["Kernel_Name"]
         assert numbers(workload) == numbers(clean)
         for view in [], ["--all"], ["--list-stats"], ["--output-format", "csv"]:
             text = ridge.ok("analyze", "-p", folder, *view)

@@ -1,7 +1,7 @@
 """Each rank replaces its own workload, and yet a job never mixes the ranks of two launches."""
 
 import pytest
-from amd_profiling import Bench, launch
+from amd_profiling import Bench, kernel_dispatch
 from database_servers import postgres_server
 from support import notes
 from synthetic import dispatch, write_workload
@@ -15,7 +15,7 @@ def bench(ridge, tmp_path):
 
 
 def run_rank(bench, kernel, rank, ranks, ending="well", flags=("--overwrite",)):
-    bench.program([launch(kernel)] * 20, after=ENDINGS[ending])
+    bench.program([kernel_dispatch(kernel)] * 20, after=ENDINGS[ending])
     env = {"OMPI_COMM_WORLD_RANK": str(rank), "OMPI_COMM_WORLD_SIZE": str(ranks)}
     return bench.run("trace", "-p", "job", *flags, "--", "./app", env=env)
 
@@ -27,11 +27,11 @@ def run_job(bench, kernel, *endings):
 
 
 def read_job(bench, name="job"):
-    """The launches of each kernel, and the note on missing ranks."""
+    """The dispatches of each kernel, and the note on missing ranks."""
     workloads = bench.ridge.json("-p", bench.folder / name)["workloads"]
     (job,) = [workload for workload in workloads if workload["name"] == name]
-    launches = {kernel["name"]: kernel["dispatches"] for kernel in job["kernels"]}
-    return launches, notes(job).get("rank_missing")
+    dispatches = {kernel["name"]: kernel["dispatches"] for kernel in job["kernels"]}
+    return dispatches, notes(job).get("rank_missing")
 
 
 @pytest.mark.parametrize("ending", ["badly", "with nothing"])
@@ -39,14 +39,14 @@ def read_job(bench, name="job"):
 def test_the_earlier_workload_of_a_failed_rank_is_left_out(ridge, bench, failed, ending):
     run_job(bench, "old", "well", "well")
     run_job(bench, "new", *[ending if rank == failed else "well" for rank in (0, 1)])
-    launches, note = read_job(bench)
-    assert launches == {"new": 20}
+    dispatches, note = read_job(bench)
+    assert dispatches == {"new": 20}
     assert f"2 ranks, rank {failed} left nothing" in note
     assert "earlier launch" in note
     assert ridge.kernel(bench.folder / f"job/{failed}")["name"] == "old"
 
     run_job(bench, "failed", "with nothing", "with nothing")
-    assert read_job(bench) == (launches, note)
+    assert read_job(bench) == (dispatches, note)
     run_job(bench, "newest", "well", "well")
     assert read_job(bench) == ({"newest": 40}, None)
 
@@ -72,8 +72,8 @@ def test_a_job_stays_whole_if_no_rank_replaces_it(bench):
 def test_a_job_stays_whole_if_the_launcher_kills_some_ranks_before_they_begin(bench):
     """Rank 0 ends last, so that the ranks overlap in time as under a launcher."""
     other = f"OMPI_COMM_WORLD_RANK=1 {bench.ridge.binary} trace -p job -- sh other"
-    (bench.folder / "other").write_text(bench.launches([launch("old")] * 20, "of_other"))
-    bench.program([launch("old")] * 20, before=f"env -i $(cat environment) {other}")
+    (bench.folder / "other").write_text(bench.dispatches([kernel_dispatch("old")] * 20, "of_other"))
+    bench.program([kernel_dispatch("old")] * 20, before=f"env -i $(cat environment) {other}")
     env = {"OMPI_COMM_WORLD_RANK": "0", "OMPI_COMM_WORLD_SIZE": "2"}
     variables = {"PATH": "/usr/bin:/bin"} | bench.env | env
     (bench.folder / "environment").write_text(" ".join(map("=".join, variables.items())))
@@ -85,8 +85,8 @@ def test_a_job_stays_whole_if_the_launcher_kills_some_ranks_before_they_begin(be
 def test_a_smaller_job_whose_first_rank_fails_gains_no_ranks(bench):
     run_job(bench, "old", "well", "well", "well")
     run_job(bench, "new", "badly", "well")
-    launches, note = read_job(bench)
-    assert launches == {"new": 20}
+    dispatches, note = read_job(bench)
+    assert dispatches == {"new": 20}
     assert "2 ranks, rank 0 left nothing" in note
 
 

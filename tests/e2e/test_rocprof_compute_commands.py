@@ -5,7 +5,7 @@ import re
 import shlex
 
 import pytest
-from documented_commands import Shell, launches_of
+from documented_commands import Shell, dispatches_of
 from example_model import layer
 from stand_in_hip import Gpus
 from support import read_rows, value
@@ -25,7 +25,7 @@ PLACEHOLDERS = {
     "<process id>": str(os.getpid()),
 }
 WORKGROUPS = 304 * 32
-LAUNCHES = launches_of({"vecCopy": layer(400, memory=20, vector=9)}, times=60)
+DISPATCHES = dispatches_of({"vecCopy": layer(400, memory=20, vector=9)}, times=60)
 COMMANDS = set()
 
 
@@ -33,7 +33,7 @@ COMMANDS = set()
 def shell(ridge, tmp_path):
     shell = Shell(Gpus(ridge, tmp_path, "MI210", rocm="7.1.0"))
     for program in ("vcopy", ".venv/bin/python", shell.bin / "python"):
-        shell.program(program, LAUNCHES)
+        shell.program(program, DISPATCHES)
     (shell.folder / ".venv/bin/activate").touch()
     shell.env["STAND_IN_ATTACHED"] = str(tmp_path / "vcopy.pickle")
     return shell
@@ -86,7 +86,7 @@ def test_hardware_units_are_collected_into_the_path(shell, outputs):
 
     assert re.findall(r"\b\d+\.\d+\.\d+\b", metrics) == ["7.1.0", "17.1.2"]
     assert f"{256 * WORKGROUPS:,}" in metrics
-    assert len(re.findall(r"^ +\d+ +vecCopy +\d+ +\d+ +256 ", statistics, re.M)) == len(LAUNCHES)
+    assert len(re.findall(r"^ +\d+ +vecCopy +\d+ +\d+ +256 ", statistics, re.M)) == len(DISPATCHES)
     assert re.search(r"17\.1\.2 .* l2\.hit_rate", listing)
     assert "1 dispatch" in filtered
 

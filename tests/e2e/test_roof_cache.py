@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from amd_machine import write
-from amd_profiling import launch
+from amd_profiling import kernel_dispatch
 from stand_in_hip import Gpus
 from support import notes, read_rows
 
@@ -14,7 +14,7 @@ PCI_DEVICE = "sys/bus/pci/devices/0000:05:00.0"
 @pytest.fixture
 def gpus(ridge, tmp_path):
     gpus = Gpus(ridge, tmp_path, gpus=2)
-    gpus.program([launch()])
+    gpus.program([kernel_dispatch()])
     return gpus
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 from amd_machine import MODELS
-from amd_profiling import launch
+from amd_profiling import kernel_dispatch
 from kernel_code import WAVE, amd_loops
 from stand_in_hip import Gpus
 
@@ -56,7 +56,7 @@ def prepare(gpus, errors=None):
     command = [program, "known-answers", gpus.folder / "answers", chip.arch, *topology]
     subprocess.run(command, env=gpus.env, check=True)
     loops = amd_loops(gpus.folder / "image")
-    launches = []
+    dispatches = []
     for kernel, workgroups, size, _, trips in gpus.calls("launch"):
         threads = int(workgroups) * int(size)
         values = Counter(SQ_WAVES=threads // WAVE)
@@ -64,8 +64,8 @@ def prepare(gpus, errors=None):
             for event, unit in (EVENTS | CHIP_EVENTS[gpus.model]).get(kind, {}).items():
                 values[event] += threads * int(trips) * work * (errors or {}).get(event, 1) // unit
         values |= {name.replace("EA0", "EA"): value for name, value in values.items()}
-        launches.append(launch(kernel, 2_000_000, threads, dict(values), others=0))
-    gpus.launches(launches)
+        dispatches.append(kernel_dispatch(kernel, 2_000_000, threads, dict(values), others=0))
+    gpus.dispatches(dispatches)
 
 
 def self_test(gpus, **env):

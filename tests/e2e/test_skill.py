@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 from amd_profiling import Bench
-from documented_commands import Shell, commands_of, launches_of
+from documented_commands import Shell, commands_of, dispatches_of
 from low_precision import E4M3_FNUZ, sample
 from model_kernel import Kernel
 from support import REPOSITORY
@@ -49,11 +49,11 @@ def shell(ridge, tmp_path_factory):
 @pytest.fixture(scope="module")
 def printed(shell):
     """The output of each command, for an agent that pads an LDS tile in step 3."""
-    shell.program("app", launches_of(CONFLICTED, times=10))
+    shell.program("app", dispatches_of(CONFLICTED, times=10))
     outputs = {}
     for command in commands_of(SKILL):
         if "-n trial" in command:
-            shell.program("app", launches_of(PADDED, times=10))
+            shell.program("app", dispatches_of(PADDED, times=10))
         outputs[command] = shell.type(command).stdout
     return outputs
 
@@ -82,7 +82,7 @@ def test_wrong_results_reject_a_faster_kernel(shell):
 
 
 @pytest.mark.usefixtures("printed")
-def test_too_few_launches_are_inconclusive(shell):
+def test_too_few_dispatches_are_inconclusive(shell):
     command = step("--check").replace("-k gemm", "-k gemm -d 0-5")
     assert objects(shell.type(command + "  # exits 4").stdout)[0]["decision"] == "inconclusive"
 

@@ -4,7 +4,7 @@ import os
 import signal
 
 import pytest
-from amd_profiling import Bench, launch
+from amd_profiling import Bench, kernel_dispatch
 from background import INTERRUPTS, as_in_a_terminal, finish, hidden_in, started
 from nvidia_profiling import BYTES_PER_UNIT, open_machine
 from pytest import approx
@@ -35,7 +35,7 @@ def interrupted(place, arguments, number, send=os.killpg, **options):
         return finish(process)
 
 
-def assert_kept(place, result, words, launches):
+def assert_kept(place, result, words, dispatches):
     """Returns the analysis of the one workload, whose longest kernel is `copy`."""
     assert result.returncode == 3, result.stderr
     (folder,) = place.folder.glob("workloads/*/*")
@@ -47,7 +47,7 @@ def assert_kept(place, result, words, launches):
     assert "copy" in result.stdout
     workload = place.ridge.workload(folder)
     assert words in notes(workload)["program_stopped"]
-    assert workload["kernels"][0]["dispatches"] == launches
+    assert workload["kernels"][0]["dispatches"] == dispatches
     assert hidden_in(place.folder) == []
     assert list(place.scratch.iterdir()) == []
     return workload
@@ -77,7 +77,7 @@ def test_nvidia_keeps_a_program_that_fails(machine, verb):
 
 @pytest.mark.parametrize("verb", VERBS)
 @pytest.mark.parametrize("number", [signal.SIGABRT, signal.SIGSEGV])
-def test_nvidia_keeps_every_launch_of_a_program_that_crashes(machine, verb, number):
+def test_nvidia_keeps_every_dispatch_of_a_program_that_crashes(machine, verb, number):
     result = machine.steps(f"launch copy 10 32 50 raise {number}", verb=verb)
     workload = assert_kept(machine, result, f"killed by signal {number}", 50)
     if verb == ("trace",):
@@ -186,7 +186,7 @@ def test_a_failed_run_goes_beside_a_whole_workload_and_replaces_a_failed_one(mac
 @pytest.mark.parametrize("verb", VERBS)
 @pytest.mark.parametrize(("end", "words"), [("exit 7", "status 7"), ("kill -ABRT $$", "signal 6")])
 def test_amd_keeps_a_program_that_fails(bench, verb, end, words):
-    bench.program([launch()] * 5, after=end)
+    bench.program([kernel_dispatch()] * 5, after=end)
     workload = assert_kept(bench, bench.run(*verb, "--", "./app"), words, 5)
     assert workload["kernels"][0]["duration_ns"]["total"] == 5 * 100_000
     assert ("profile_unfinished" in notes(workload)) == (verb != ("trace",))
@@ -196,7 +196,7 @@ def test_amd_keeps_a_program_that_fails(bench, verb, end, words):
 @pytest.mark.parametrize("number", INTERRUPTS)
 @pytest.mark.parametrize("sender", SENDERS)
 def test_amd_keeps_the_counters_of_an_interrupted_server(bench, number, sender):
-    bench.program([launch(values=HITS)] * 5, after="echo paused; exec sleep 60")
+    bench.program([kernel_dispatch(values=HITS)] * 5, after="echo paused; exec sleep 60")
     command = ["profile", *ONE_PASS, "--iteration-multiplexing", "--", "./app"]
     result = interrupted(bench, command, number, SENDERS[sender])
     workload = assert_kept(bench, result, "stopped by " + WORDS[number], 5)
@@ -204,7 +204,7 @@ def test_amd_keeps_the_counters_of_an_interrupted_server(bench, number, sender):
 
 
 def test_resume_adds_counters_to_a_stopped_run_and_keeps_its_mark(bench):
-    bench.program([launch(values=HITS)] * 5, after='[ "$RUN" != 1 ]')
+    bench.program([kernel_dispatch(values=HITS)] * 5, after='[ "$RUN" != 1 ]')
     assert "--resume" in bench.attempt(*ONE_PASS).stderr.splitlines()[-1]
     workload = bench.profile(*ONE_PASS, "--resume")
     assert value(workload["kernels"][0], "l2.hit_rate") == 75
@@ -212,7 +212,7 @@ def test_resume_adds_counters_to_a_stopped_run_and_keeps_its_mark(bench):
 
 
 def test_amd_keeps_the_whole_rows_of_a_run_that_was_killed_as_it_wrote(bench):
-    bench.program([launch(values=HITS)] * 5, after='[ "$RUN" = 1 ]')
+    bench.program([kernel_dispatch(values=HITS)] * 5, after='[ "$RUN" = 1 ]')
     result = bench.attempt(*ONE_PASS, env={"STAND_IN_FAULT": "full-disk"})
     workload = assert_kept(bench, result, "status 1", 5)
     assert value(workload["kernels"][0], "l2.hit_rate") == 75
@@ -222,17 +222,17 @@ def test_amd_keeps_the_whole_rows_of_a_run_that_was_killed_as_it_wrote(bench):
 @pytest.mark.parametrize("name", ["KILL", "SEGV"])
 def test_amd_keeps_the_other_processes_of_one_that_rocprofv3_could_not_save(bench, name):
     children = [
-        bench.launches([launch()] * 5, "whole"),
-        bench.launches([launch("killed_while_writing")], "cut"),
+        bench.dispatches([kernel_dispatch()] * 5, "whole"),
+        bench.dispatches([kernel_dispatch("killed_while_writing")], "cut"),
     ]
     before = "\n".join(f"sh -c '{line}'" for line in children)
-    bench.program([launch("lost")], before, after=f"kill -{name} $$")
+    bench.program([kernel_dispatch("lost")], before, after=f"kill -{name} $$")
     workload = assert_kept(bench, bench.run("trace", "--", "./app"), "killed by signal", 5)
     assert len(workload["kernels"]) == 1
 
 
 def test_amd_says_why_a_killed_program_left_nothing(bench):
-    bench.program([launch()], after="kill -KILL $$")
+    bench.program([kernel_dispatch()], after="kill -KILL $$")
     result = bench.run("trace", "--", "./app")
     assert (result.returncode, result.stdout) == (3, "")
     assert "signal 9" in result.stderr

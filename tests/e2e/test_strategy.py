@@ -9,11 +9,11 @@ import shutil
 
 import pytest
 from amd_machine import MODELS
-from amd_profiling import Bench, events_of, launch, planned_passes, recorded_launches
+from amd_profiling import Bench, events_of, kernel_dispatch, planned_passes, recorded_dispatches
 from support import metric, notes, read_rows, value
 
 VERDICT = ("--set", "verdict")
-EVERY_LAUNCH = {"method": "every_launch", "complete": True, "incomplete_launches": 0}
+EVERY_DISPATCH = {"method": "every_launch", "complete": True, "incomplete_launches": 0}
 # From gfx9_block_info.h of AMD's aqlprofile.
 SLOTS = {"SQ": 8, "TA": 2, "TD": 2, "TCP": 4, "TCC": 4, "CPC": 2, "CPF": 2, "SPI": 6, "GRBM": 2}
 MOST_PASSES = {"gfx908": 10, "gfx90a": 12, "gfx942": 12, "gfx950": 15}
@@ -69,7 +69,7 @@ def test_no_choice_of_blocks_breaks_a_limit_or_loses_a_counter(ridge, arch):
 
 
 def complete_share(workload):
-    """Of the compute time: the kernels that have every counter for 95% of their launches."""
+    """Of the compute time: the kernels that have every counter for 95% of their dispatches."""
     compute = [k for k in workload["kernels"] if not k["name"].startswith("nccl")]
     complete = [k for k in compute if k["counted"]["incomplete_launches"] <= k["dispatches"] / 20]
     return sum(k["duration_ns"]["total"] for k in complete) / sum(
@@ -95,9 +95,9 @@ def with_passes_alike(source, folder):
 
 
 def on_recording(ridge, folder, source, model, rocm="7.0.2"):
-    launches = recorded_launches(source)
-    bench = Bench(ridge, folder, model, rocm, events=events_of(launches[0]["values"]))
-    bench.program(launches)
+    dispatches = recorded_dispatches(source)
+    bench = Bench(ridge, folder, model, rocm, events=events_of(dispatches[0]["values"]))
+    bench.program(dispatches)
     return bench
 
 
@@ -116,7 +116,7 @@ def test_replay_gives_the_numbers_of_the_recording(ridge, tmp_path, workloads, n
     assert len(bench.runs) <= MOST_PASSES[MODELS[model].arch] + 1
     expected = ridge.kernel(with_passes_alike(workloads / name, tmp_path / "source"), "--all")
     found = bench.analysis("--all")["kernels"][0]
-    assert found["counted"] == EVERY_LAUNCH
+    assert found["counted"] == EVERY_DISPATCH
     by_place = {(got["id"], got["key"]): got for got in found["metrics"]}
     known = [want for want in expected["metrics"] if want["missing"] != "not collected"]
     if model == "MI300X":  # Its recording has only the first XCD's channels.
@@ -144,7 +144,7 @@ def test_a_gemm_benchmark_takes_two_runs(ridge, tmp_path, workloads, flags):
             assert value(got, key) == pytest.approx(value(want, key), rel=0.1), key
 
 
-def training_launches(shared):
+def training_dispatches(shared):
     with gzip.open(
         shared / "recordings/rocprofv3/training-trace-mi350x/908_results.json.gz"
     ) as file:
@@ -163,7 +163,7 @@ def training_launches(shared):
         return extent["x"] * extent["y"] * extent["z"]
 
     return [
-        launch(
+        kernel_dispatch(
             names[info["kernel_id"]],
             record["end_timestamp"] - record["start_timestamp"],
             size(info["grid_size"]),
@@ -178,7 +178,7 @@ def training_launches(shared):
 def test_a_training_run_takes_two_runs(ridge, tmp_path, shared, flags):
     # One XCD has fewer channels to write, and the same passes.
     bench = Bench(ridge, tmp_path, "MI350X", partition="CPX")
-    bench.program(training_launches(shared))
+    bench.program(training_dispatches(shared))
     workload = bench.profile(*flags)
     assert len(bench.runs) == 2
     assert complete_share(workload) >= 0.95
@@ -186,8 +186,8 @@ def test_a_training_run_takes_two_runs(ridge, tmp_path, shared, flags):
 
 
 def work(name, ns, **properties):
-    """A launch all of whose counts are in proportion to its time."""
-    return launch(name, ns, others=ns, **properties)
+    """A dispatch all of whose counts are in proportion to its time."""
+    return kernel_dispatch(name, ns, others=ns, **properties)
 
 
 def assert_counts_are_right(workload, tolerance):
@@ -212,9 +212,9 @@ def test_a_loop_of_any_length_meets_every_group_in_one_run(bench, kernels):
 
 def test_each_gpu_and_process_has_its_own_turns(ridge, tmp_path):
     bench = Bench(ridge, tmp_path, "MI210", gpus=2)
-    launches = [work("a", 100_000, gpu=0), work("a", 100_000, gpu=1)] * 8
-    child = bench.launches([work("b", 200_000)] * 8, "child")
-    bench.program(launches, f"sh -c '{child}'")
+    dispatches = [work("a", 100_000, gpu=0), work("a", 100_000, gpu=1)] * 8
+    child = bench.dispatches([work("b", 200_000)] * 8, "child")
+    bench.program(dispatches, f"sh -c '{child}'")
     assert (complete_share(bench.profile(*VERDICT)), len(bench.runs)) == (1, 2)
 
 
@@ -228,16 +228,16 @@ def test_each_gpu_and_process_has_its_own_turns(ridge, tmp_path):
     ],
     ids=["alternating", "one huge", "converging", "once"],
 )
-def test_launches_of_unlike_work_are_replayed(bench, times):
+def test_dispatches_of_unlike_work_are_replayed(bench, times):
     bench.program([work("solve", ns) for ns in times])
     workload = bench.profile(*VERDICT)
     assert len(bench.runs) == 1 + len(planned_passes(bench.ridge, "gfx90a", *VERDICT))
-    assert workload["kernels"][0]["counted"] == EVERY_LAUNCH
+    assert workload["kernels"][0]["counted"] == EVERY_DISPATCH
     assert_counts_are_right(workload, 1e-9)
 
 
-def test_shapes_are_never_mixed_and_the_cold_launch_is_left_out(bench):
-    cold = launch("k", 100_000, others=9_000_000)
+def test_shapes_are_never_mixed_and_the_cold_dispatch_is_left_out(bench):
+    cold = kernel_dispatch("k", 100_000, others=9_000_000)
     bench.program([cold] + [work("k", 100_000), work("k", 900_000, grid=1 << 24)] * 30)
     assert_counts_are_right(bench.profile(*VERDICT), 1e-9)
     assert len(bench.runs) == 2
@@ -262,7 +262,7 @@ def test_minor_kernels_cost_no_runs_and_are_named_as_incomplete(bench):
 @pytest.mark.parametrize("flags", [VERDICT, ("-b", "l2.hit_rate")])
 def test_a_long_program_is_counted_in_stretches_over_its_whole_run(bench, flags):
     phases = [{"TCC_HIT": 300, "TCC_MISS": 100}, {"TCC_HIT": 0, "TCC_MISS": 400}]
-    bench.program([launch(values=values) for values in phases for _ in range(1500)])
+    bench.program([kernel_dispatch(values=values) for values in phases for _ in range(1500)])
     kernel = bench.profile(*flags)["kernels"][0]
     assert "kernel_iteration_range" in bench.runs[-1]["job"]
     assert (len(bench.runs), kernel["dispatches"]) == (2, 3000)
@@ -277,28 +277,28 @@ def test_rocm_6_replays(ridge, tmp_path):
 
 
 @pytest.mark.parametrize("policy", [(), ("kernel",), ("kernel_launch_params",)])
-def test_multiplexing_runs_once_and_does_not_blend_unlike_launches(bench, policy):
+def test_multiplexing_runs_once_and_does_not_blend_unlike_dispatches(bench, policy):
     bench.program([work("even", 100_000), work("uneven", 10_000), work("uneven", 50_000)] * 30)
     workload = bench.profile(*VERDICT, "--iteration-multiplexing", *policy)
     assert len(bench.runs) == 1
     assert workload["timeline"] is None
     even, uneven = workload["kernels"]
-    assert even["counted"] == EVERY_LAUNCH | {"method": "rotation"}
+    assert even["counted"] == EVERY_DISPATCH | {"method": "rotation"}
     assert metric(uneven, "l2.hits")["missing"] == "not collected"
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_any_program_gets_right_counts_in_at_most_one_run_above_replay(bench, seed):
     draw = random.Random(seed)
-    launches = [
+    dispatches = [
         work(f"k{kernel}", round(ns * draw.uniform(1, spread)), grid=grid)
         for kernel in range(draw.randint(1, 6))
         for grid in range(256, 256 * draw.randint(2, 4), 256)
         for ns, spread in [(draw.randint(50_000, 500_000), draw.choice([1, 1, 1.05, 1.3, 4]))]
         for _ in range(draw.choice([2, 7, 40, 40, 100]))
     ]
-    draw.shuffle(launches)
-    bench.program(launches)
+    draw.shuffle(dispatches)
+    bench.program(dispatches)
     workload = bench.profile(*VERDICT)
     assert len(bench.runs) <= 1 + len(planned_passes(bench.ridge, "gfx90a", *VERDICT))
     assert complete_share(workload) >= 0.95
@@ -306,7 +306,7 @@ def test_any_program_gets_right_counts_in_at_most_one_run_above_replay(bench, se
 
 
 def test_a_program_that_changes_from_run_to_run_does_not_run_for_ever(bench):
-    other = bench.launches([work("step", 100_000)], "other")
+    other = bench.dispatches([work("step", 100_000)], "other")
     bench.program([work("step", 100_000)] * 50, f'[ "$RUN" -gt 1 ] && {other} && exit')
     workload = bench.profile(*VERDICT)
     assert len(bench.runs) <= 1 + len(planned_passes(bench.ridge, "gfx90a", *VERDICT))

@@ -10,19 +10,21 @@ from synthetic import dispatch, write_passes, write_workload
 from test_web import BEFORE, serving
 
 # The readers cut a file into blocks of 256 KiB, and each of these files has several.
-LAUNCHES = 3000
+DISPATCHES = 3000
 NAMES = [letter * 200 for letter in "abc"]
 
 
-def launches():
-    return [dispatch(NAMES[n % 3], TCC_HIT_sum=n, TCC_MISS_sum=LAUNCHES) for n in range(LAUNCHES)]
+def dispatches():
+    return [
+        dispatch(NAMES[n % 3], TCC_HIT_sum=n, TCC_MISS_sum=DISPATCHES) for n in range(DISPATCHES)
+    ]
 
 
 @pytest.mark.parametrize(
     "write",
     [
-        lambda folder: write_workload(folder, launches()),
-        lambda folder: write_passes(folder, [launches(), launches()], ".csv.gz"),
+        lambda folder: write_workload(folder, dispatches()),
+        lambda folder: write_passes(folder, [dispatches(), dispatches()], ".csv.gz"),
     ],
     ids=["wide", "long"],
 )
@@ -30,7 +32,7 @@ def test_counters_are_read_written_and_added_up(ridge, tmp_path, write):
     stored = tmp_path / "stored"
     ridge.ok("analyze", "-p", write(tmp_path / "in"), "--output-format", "workload", "-o", stored)
     for kernel in ridge.workload(stored)["kernels"]:
-        hits = range(NAMES.index(kernel["name"]), LAUNCHES, 3)
+        hits = range(NAMES.index(kernel["name"]), DISPATCHES, 3)
         assert kernel["dispatches"] == len(hits)
         assert value(kernel, "l2.hits") == sum(hits) / len(hits)
 
@@ -38,12 +40,12 @@ def test_counters_are_read_written_and_added_up(ridge, tmp_path, write):
 @pytest.mark.parametrize("format", ["csv", "json", "perfetto", "rocpd"])
 def test_traces_are_read(ridge, tmp_path, format):
     events = []
-    for n in range(1, LAUNCHES + 1):
+    for n in range(1, DISPATCHES + 1):
         events.append(traced_run.Event(traced_run.HIP, "hipLaunchKernel", n, 100 * n, 100 * n + 9))
         events.append(traced_run.kernel(traced_run.SCALE, n, 100 * n + 10, 100 * n + 40, n))
     path = getattr(traced_run, f"write_{format}")(tmp_path, traced_run.Process(tuple(events)))
     workload = ridge.workload(path)
-    assert workload["kernels"][0]["duration_ns"]["total"] == 30 * LAUNCHES
+    assert workload["kernels"][0]["duration_ns"]["total"] == 30 * DISPATCHES
     assert workload["timeline"]["gpu_busy_percent"] == pytest.approx(30, rel=1e-3)
 
 

@@ -115,7 +115,7 @@ def test_gpu_figures_of_random_traces(ridge, tmp_path, seed):
 def test_markers_of_random_traces(ridge, tmp_path, seed):
     program = random_program(seed)
     workload = ridge.workload(program.write(tmp_path), "-b", "timeline", "--group-by", "marker")
-    inside, launches, own, entries = Counter(), Counter(), Counter(), Counter()
+    inside, dispatches, own, entries = Counter(), Counter(), Counter(), Counter()
     for kernel in program.kernels:
         call = program.calls[kernel.call]
         around = [
@@ -123,7 +123,7 @@ def test_markers_of_random_traces(ridge, tmp_path, seed):
         ]
         for name in {r.name for r in around}:
             inside[name] += kernel.end - kernel.start
-            launches[name] += 1
+            dispatches[name] += 1
         innermost = max(around, key=lambda r: r.start).name if around else None
         own[innermost] += kernel.end - kernel.start
         entries[kernel.name, innermost] += kernel.end - kernel.start
@@ -135,7 +135,7 @@ def test_markers_of_random_traces(ridge, tmp_path, seed):
         ranges = [r for r in program.ranges if r.name == name]
         host = sum(len(instants(r for r in ranges if r.thread == t)) for t in THREADS)
         fields = "ranges", "host_ns", "dispatches", "kernel_ns", "own_kernel_ns"
-        expected = [len(ranges), host, launches[name], inside[name], own[name]]
+        expected = [len(ranges), host, dispatches[name], inside[name], own[name]]
         assert [marker[field] for field in fields] == expected
     found = {(k["name"], k["marker"]): k["duration_ns"]["total"] for k in workload["kernels"]}
     assert found == entries

@@ -45,15 +45,15 @@ def test_counters_join_the_timeline_of_a_run_of_its_own(machine):
 
 
 @pytest.mark.parametrize(
-    ("way", "launches", "classification"),
+    ("way", "dispatches", "classification"),
     [("each", 40 * 128, "host_bound"), ("batched", 40, "gpu_bound")],
 )
 def test_only_the_program_that_waits_for_small_launches_is_host_bound(
-    ridge, way, launches, classification
+    ridge, way, dispatches, classification
 ):
     """examples/launches, traced on an H100."""
     workload = Workload(ridge, REPOSITORY / f"tests/recordings/launches-{way}")
-    assert workload.kernels["increment(float*)"]["dispatches"] == launches
+    assert workload.kernels["increment(float*)"]["dispatches"] == dispatches
     assert workload.timeline["classification"] == classification
     if classification == "host_bound":
         assert workload.timeline["findings"][0]["call"] == "cudaDeviceSynchronize"

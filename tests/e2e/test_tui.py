@@ -111,11 +111,11 @@ def test_another_workload_opens_at_the_same_kernel(start):
 
 @pytest.mark.parametrize("grouping", ["dispatch", "shape", "gpu"])
 def test_groups_of_a_kernel_keep_their_own_numbers(start, tmp_path, grouping):
-    launches = [
+    dispatches = [
         dispatch(ns=9000 - n, SQ_WAVES=100 + n, Grid_Size=256 * (100 + n), GPU_ID=n)
         for n in range(3)
     ]
-    write_workload(tmp_path, launches)
+    write_workload(tmp_path, dispatches)
     terminal = start("-p", tmp_path, "--group-by", grouping, "-b", "wave.count")
     for n, key in enumerate(["5", "]", "]"]):
         terminal.press(key, until=rf"  {100 + n}\.00  ")

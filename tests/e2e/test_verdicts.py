@@ -113,7 +113,7 @@ DOUBTS = {
     "could not be measured": ("medium", dict(memory=90, without=NO_MATRIX), dict(without=())),
     "for collection overhead": ("medium", dict(mhz=2220), dict(mhz=2190)),
     "its passes disagree": ("low", dict(second_pass=1.3), dict(second_pass=1.2)),
-    "the longest weigh most": ("low", dict(launches=(1, 3.2)), dict(launches=(1, 2.8))),
+    "the longest weigh most": ("low", dict(multiples=(1, 3.2)), dict(multiples=(1, 2.8))),
 }
 
 
@@ -372,7 +372,7 @@ def test_a_fact_keeps_the_parts_that_are_known(ridge, model):
     assert "Launch  100,000 workgroups of 256, 8 B of scratch\n" in screen
 
 
-def test_launches_of_several_shapes_keep_their_common_facts(ridge, tmp_path):
+def test_dispatches_of_several_shapes_keep_their_common_facts(ridge, tmp_path):
     rows = Kernel().dispatches() + Kernel(workgroups=50_000).dispatches()
     screen = ridge.ok("analyze", "-p", write_workload(tmp_path, rows))
     assert "Launch  CUs 100% busy, 32 of 32 waves per CU\n" in screen
@@ -473,7 +473,7 @@ def test_the_screen_fits_and_loses_no_text_on_any_recording(ridge, workloads):
 )
 def test_the_fullest_screen_fits_with_any_name(ridge, tmp_path, name):
     loads = dict(lds=70, conflicts=50, vector=30, lanes=47, scratch=8, atomics=40, busy=75)
-    kernel = Kernel(**loads, mhz=2400, launches=(30, 1, 1))
+    kernel = Kernel(**loads, mhz=2400, multiples=(30, 1, 1))
     rows = [row for number in range(12) for row in kernel.dispatches(f"k{number}{name}")]
     screen = ridge.ok("analyze", "-p", write_workload(tmp_path, rows, num_xcd=1, max_mclk=""))
     assert_fits(screen)

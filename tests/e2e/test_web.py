@@ -185,10 +185,10 @@ def test_unwritable_roofline_page_costs_no_result(ridge, tmp_path):
 def test_anonymize_leaves_nothing_private(ridge, tmp_path, form):
     folder = tmp_path / "private home" / "private-run"
     folders = ("/private/src", "/home/private/My Project", "/home/private" + "/deep" * 20)
-    launches = [dispatch(f"k<(lambda at {f}/main.cpp:7:3)>", SQ_WAVES=4) for f in folders] * 2
+    dispatches = [dispatch(f"k<(lambda at {f}/main.cpp:7:3)>", SQ_WAVES=4) for f in folders] * 2
     fields = {"hostname": "private-7", "command": "./app --private", "library": "/private/lib"}
-    write_workload(folder, launches, workload_name="private", **fields)
-    write_table(folder / "SQ_LEVEL_WAVES.csv", complete_rows(launches[:1]))
+    write_workload(folder, dispatches, workload_name="private", **fields)
+    write_table(folder / "SQ_LEVEL_WAVES.csv", complete_rows(dispatches[:1]))
     (folder / "roofline.csv").write_text("spoilt\n")
 
     def output(*flags):

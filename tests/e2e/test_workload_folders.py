@@ -5,7 +5,7 @@ import shutil
 import signal
 
 import pytest
-from amd_profiling import Bench, launch
+from amd_profiling import Bench, kernel_dispatch
 from background import INTERRUPTS, finish, hidden_in, started
 from database_servers import postgres_server
 from support import REPOSITORY
@@ -19,7 +19,7 @@ USERS_FILES = ["src/main.cpp", ".git/HEAD", "notes.txt", "pass_notes.csv.zst", "
 @pytest.fixture
 def bench(ridge, tmp_path):
     bench = Bench(ridge, tmp_path, "MI210")
-    bench.program([launch("new")])
+    bench.program([kernel_dispatch("new")])
     return bench
 
 
@@ -175,7 +175,7 @@ def test_an_exported_job_replaces_only_the_earlier_one(ridge, tmp_path):
 def waiting(bench):
     """A trace to `out` whose program runs until its input is closed."""
     (bench.folder / "slow").write_text(
-        f"echo paused; cat; {bench.launches([launch('first')], 'x')}"
+        f"echo paused; cat; {bench.dispatches([kernel_dispatch('first')], 'x')}"
     )
     command = ("trace", "-p", "out", "--overwrite", "--", "sh", "slow")
     with started(bench.ridge, *command, cwd=bench.folder, env=bench.env) as process:
@@ -200,7 +200,7 @@ def test_a_workload_that_arrives_in_spite_of_the_lock_survives(ridge, bench, wai
 
 
 def test_ranks_write_side_by_side_at_once(ridge, bench):
-    bench.program([launch()], "echo paused; cat")
+    bench.program([kernel_dispatch()], "echo paused; cat")
     command = ("trace", "-p", "job", "--", "./app")
     with (
         started(ridge, *command, cwd=bench.folder, env=bench.env | as_rank(0, 2)) as first,

@@ -124,7 +124,7 @@ class Program:
         return folder
 
     def write_counters(self, folder, waves):
-        """A later run that counted `waves[i]` in launch i, one kernel at a time."""
+        """A later run that counted `waves[i]` in dispatch i, one kernel at a time."""
         rows = []
         for number, kernel in enumerate(self.kernels):
             start = 10_000 * MS + number * MS

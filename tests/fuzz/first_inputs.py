@@ -51,7 +51,7 @@ def converted(path, format):
     return target
 
 
-def launches(**counters):
+def dispatches(**counters):
     return [synthetic.dispatch(name, SQ_WAVES=64, **counters) for name in ("a<1, 2>", "b", "b")]
 
 
@@ -64,12 +64,12 @@ def write_old_workload(folder):
         "SQ_LEVEL_WAVES.csv": {"SQ_LEVEL_WAVES": 0, "SQ_ACCUM_PREV_HIRES": 700},
         "timestamps.csv": {},
     }.items():
-        synthetic.write_table(folder / name, synthetic.complete_rows(launches(**counters)))
+        synthetic.write_table(folder / name, synthetic.complete_rows(dispatches(**counters)))
 
 
 def write_ranks(folder):
     for rank in ("0", "1"):
-        synthetic.write_workload(folder / rank, launches(TCC_HIT_sum=3))
+        synthetic.write_workload(folder / rank, dispatches(TCC_HIT_sum=3))
 
 
 def write_pass_folders(folder):
@@ -80,7 +80,7 @@ def write_pass_folders(folder):
 
 
 def csv():
-    passes = [launches(TCC_HIT_sum=3, GRBM_GUI_ACTIVE=900), launches(TCC_MISS_sum=1)]
+    passes = [dispatches(TCC_HIT_sum=3, GRBM_GUI_ACTIVE=900), dispatches(TCC_MISS_sum=1)]
     folders = [
         written(synthetic.write_workload, passes[0]),
         written(synthetic.write_passes, passes),

@@ -59,7 +59,7 @@ struct Session {
   std::optional<Config> config;
   bool has_patched = false;
   bool is_doomed = false;
-  /// Until its first launch, counted or not. A new session empties the L2.
+  /// Until its first dispatch, counted or not. A new session empties the L2.
   bool cold = true;
   bool in_pass = false;
   bool counting = false;

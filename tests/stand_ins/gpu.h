@@ -13,12 +13,12 @@
 /// the counters need a permission that the user lacks. STAND_IN_LACKS names an unknown counter.
 namespace stand_in {
 
-/// A launch has a unit of work for each thread, times its first argument. A unit takes one
+/// A dispatch has a unit of work for each thread, times its first argument. A unit takes one
 /// nanosecond, reads this much and makes one FP32 addition.
 inline constexpr int kBytesPerUnit = 8;
-/// What counting adds to a launch's time.
+/// What counting adds to a dispatch's time.
 inline constexpr int kCountingNs = 1000;
-/// What a driver call takes on the host. The GPU runs each launch as soon as its call has ended.
+/// What a driver call takes on the host. The GPU runs each dispatch as soon as its call has ended.
 inline constexpr int kCallNs = 2000;
 /// The compiler's figure. The tracer's code needs two more.
 inline constexpr int kRegisters = 30;

@@ -2,7 +2,7 @@
 //
 //   launch SYMBOL BLOCKS THREADS TIMES
 //   graph SYMBOL TIMES    captures one launch, then launches the graph
-//   work UNITS            sets what each thread of later launches does
+//   work UNITS            sets what each thread of later dispatches does
 //   more UNITS            adds to that
 //   copy BYTES            to the device
 //   wait                  for the device

@@ -41,7 +41,7 @@ async function checkTimeline(page: Page, path: string) {
 
 test("the timeline of kernels that fill a fifth of the time", async (t) => {
   const path = join(scratch, "trace");
-  const launches = Array.from({ length: 50 }, (_, i) => {
+  const dispatches = Array.from({ length: 50 }, (_, i) => {
     const start = 1e9 + 50_000 * i;
     return `KERNEL_DISPATCH,Agent 1,1,${i + 1},step,1024,${start},${start + 10_000}\n`;
   });
@@ -49,7 +49,7 @@ test("the timeline of kernels that fill a fifth of the time", async (t) => {
   writeFileSync(
     join(path, "out_kernel_trace.csv"),
     "Kind,Agent_Id,Queue_Id,Dispatch_Id,Kernel_Name,Grid_Size_X,Start_Timestamp,End_Timestamp\n" +
-      launches.join(""),
+      dispatches.join(""),
   );
   const page = await openLive(t, "-p", path);
   assert.deepEqual(await page.locator(".top nav a").allTextContents(), [

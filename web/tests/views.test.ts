@@ -27,7 +27,7 @@ async function checkOverview(page: Page, { kernels }: WorkloadReport) {
   assert.equal(rows.length, Math.min(kernels.length, 10));
   for (const [i, row] of rows.entries()) {
     const kernel = sure(kernels[i]);
-    assertShows(row.Calls, kernel.dispatches);
+    assertShows(row.Dispatches, kernel.dispatches);
     assertShows(row.Total, kernel.duration_ns?.total);
     assertShows(row.Median, kernel.duration_ns?.median);
     assertShows(row.Share, kernel.percent_of_time);

@@ -37,7 +37,7 @@ struct Benchmark {
   Launch launch;
 
   double threads() const;
-  /// Bytes or operations of the whole launch.
+  /// Bytes or operations of the whole dispatch.
   double work() const { return threads() * launch.trips * kernel->work; }
   /// Those of memory read their buffer once, since a second turn could find it in a cache.
   bool may_repeat() const { return kernel->source != Source::kMemory; }

@@ -12,19 +12,19 @@ namespace ridge::kernels {
 namespace {
 
 /// Long against the cost of a launch, yet within one time slice of a GPU that is shared.
-constexpr double kLaunchNs = 1e6;
-constexpr size_t kLaunchesPerRound = 8;
+constexpr double kDispatchNs = 1e6;
+constexpr size_t kDispatchesPerRound = 8;
 /// Every benchmark runs in each round, so that neither a cold clock nor a short disturbance costs
-/// one of them all its launches.
+/// one of them all its dispatches.
 constexpr int kRounds = 4;
 
-/// A benchmark's typical round is within a few percent of its best launch on an idle GPU.
+/// A benchmark's typical round is within a few percent of its best dispatch on an idle GPU.
 constexpr double kMostSlowdown = 1.25;
 /// The power limit may slow one or two of the heaviest.
 constexpr size_t kMostSlowedBenchmarks = 2;
 constexpr int kMostIdleBusyPercent = 10;
 
-/// amdgpu's own measure. Processes share an AMD GPU side by side, which may slow all launches
+/// amdgpu's own measure. Processes share an AMD GPU side by side, which may slow all dispatches
 /// alike.
 bool driver_reports_load(const Gpu& gpu) {
   // A partition's address differs from its chip's in the function number, after the dot.
@@ -33,12 +33,12 @@ bool driver_reports_load(const Gpu& gpu) {
   return to_integer(collect::read_if_present(device / "gpu_busy_percent")) > kMostIdleBusyPercent;
 }
 
-/// Sets the turns of the loop so that a launch takes about kLaunchNs.
+/// Sets the turns of the loop so that a dispatch takes about kDispatchNs.
 void calibrate(Gpu& gpu, Launch& launch) {
   // The first estimate is mostly the cost of the launch, and each next one less so.
   for (int attempt = 0; attempt < 3; ++attempt) {
     const double nanoseconds = std::ranges::min(gpu.time(launch, 3));
-    launch.trips = static_cast<uint32_t>(std::ceil(launch.trips * kLaunchNs / nanoseconds));
+    launch.trips = static_cast<uint32_t>(std::ceil(launch.trips * kDispatchNs / nanoseconds));
   }
 }
 
@@ -46,9 +46,9 @@ struct Timing {
   double best_ns = std::numeric_limits<double>::infinity();
   std::vector<double> round_means;
 
-  void add_round(const std::vector<double>& launches) {
-    best_ns = std::min(best_ns, std::ranges::min(launches));
-    round_means.push_back(std::reduce(launches.begin(), launches.end()) / kLaunchesPerRound);
+  void add_round(const std::vector<double>& dispatches) {
+    best_ns = std::min(best_ns, std::ranges::min(dispatches));
+    round_means.push_back(std::reduce(dispatches.begin(), dispatches.end()) / kDispatchesPerRound);
   }
 
   bool was_slowed() const {
@@ -78,7 +78,7 @@ std::vector<Ceiling> measure_ceilings(Gpu& gpu, const Topology& topology,
   std::vector<Timing> timings(benchmarks.size());
   for (int round = 0; round < kRounds; ++round) {
     for (size_t i = 0; i < benchmarks.size(); ++i) {
-      timings[i].add_round(gpu.time(benchmarks[i].launch, kLaunchesPerRound));
+      timings[i].add_round(gpu.time(benchmarks[i].launch, kDispatchesPerRound));
     }
   }
   const size_t slowed = std::ranges::count_if(timings, &Timing::was_slowed);

@@ -33,7 +33,7 @@ class Gpu {
 
   /// Makes the zeroed buffer that every kernel is given.
   void allocate(uint64_t bytes);
-  /// Runs `count` launches back to back, and gives the nanoseconds that each took.
+  /// Runs `count` dispatches back to back, and gives the nanoseconds that each took.
   std::vector<double> time(Launch launch, size_t count);
 
  private:

@@ -21,7 +21,7 @@ enum Argument { kJob = 1, kResults, kArch, kNumber, kUnits, kWaveSize, kL2Kib, k
 /// Enough that what a kernel does around its loop is lost in the count.
 constexpr uint32_t kKnownAnswerTrips = 16;
 /// Enough for every group of counters to have its turn in one run.
-constexpr size_t kKnownAnswerLaunches = 12;
+constexpr size_t kKnownAnswerDispatches = 12;
 
 template <class... Fields>
 std::string line(std::string_view tag, const Fields&... fields) {
@@ -43,7 +43,7 @@ std::string launch_known_answers(Gpu& gpu, const Topology& topology,
     const Kernel& kernel = *benchmark.kernel;
     if (kernel.metric.empty()) continue;
     if (benchmark.may_repeat()) benchmark.launch.trips = kKnownAnswerTrips;
-    gpu.time(benchmark.launch, kKnownAnswerLaunches);
+    gpu.time(benchmark.launch, kKnownAnswerDispatches);
     if (results.empty()) {
       results +=
           line(kAnswerTag, kernel.name, "wave.count", benchmark.threads() / topology.wave_size);

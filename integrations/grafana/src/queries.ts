@@ -14,7 +14,7 @@ export const summary = `
   from ridge.summaries join ridge.imports on id = import_id where ${OF_IMPORT}`;
 
 export const topKernels = `
-  select kernel as "#", short_name as "Kernel", dispatches as "Calls", total_ns as "Total",
+  select kernel as "#", short_name as "Kernel", dispatches as "Dispatches", total_ns as "Total",
     ${TIMES}, percent_of_time as "Share", ${VERDICT}, name as "Full name"
   from ridge.kernels where ${OF_IMPORT} order by kernel`;
 
@@ -47,7 +47,7 @@ export const timeHistory = `
   from ${HISTORY} and $__timeFilter(imported_at) order by imported_at`;
 
 export const verdictHistory = `
-  select id as "Import", imported_at as "Imported", ${GPU}, dispatches as "Calls",
+  select id as "Import", imported_at as "Imported", ${GPU}, dispatches as "Dispatches",
     median_ns as "Median time", ${VERDICT}, verdict_title as "Verdict"
   from ${HISTORY} order by id desc`;
 

@@ -174,8 +174,8 @@ void refuse_impossible_facts(const Device& device) {
   for (const auto& [name, value] : device.facts) {
     if (!import::fact_in_column(name) || (value >= kLeast && value <= kMost)) continue;
     throw ChoiceError<InputError>(Choice::kCorrections,
-                      fmt::format("{} gives {} for {}, which no GPU has", device.source, value,
-                                  import::column_of_fact(name)));
+                                  fmt::format("{} gives {} for {}, which no GPU has", device.source,
+                                              value, import::column_of_fact(name)));
   }
 }
 

@@ -12,12 +12,12 @@ namespace ridge::analysis {
 namespace {
 
 constexpr double kOutlyingFactor = 3;
-/// Where more launches than this stand out, they do other work in the same shape.
+/// Where more dispatches than this stand out, they do other work in the same shape.
 constexpr double kMostOutlyingShare = 0.25;
 constexpr double kWeightThatMatters = 0.1;
 
 std::optional<std::string> outlying_times(const ShapeReport& shape, double total_ns) {
-  // The first launch has a check of its own.
+  // The first dispatch has a check of its own.
   if (shape.durations.size() < 2) return std::nullopt;
   std::vector<double> times(shape.durations.begin() + 1, shape.durations.end());
   const double usual = median_in_place(times);
@@ -35,7 +35,7 @@ std::optional<std::string> outlying_times(const ShapeReport& shape, double total
   std::string span = brief_duration(least);
   if (span != brief_duration(longest)) span += " to " + brief_duration(longest);
   return fmt::format("{} of {} of one shape took {}, against a median of {}", times.size(),
-                     count_of(shape.durations.size(), "launch"), span, brief_duration(usual));
+                     count_of(shape.durations.size(), "dispatch"), span, brief_duration(usual));
 }
 
 /// Like times explain no difference in cycles, not even one in the overhead of collection.
@@ -46,7 +46,7 @@ std::optional<std::string> outlying_cycles(const Measurement& clock, const Durat
       !(clock.max > kOutlyingFactor * clock.min)) {
     return std::nullopt;
   }
-  return fmt::format("Its launches took like times, yet their cycles imply from {} to {} MHz",
+  return fmt::format("Its dispatches took like times, yet their cycles imply from {} to {} MHz",
                      brief(clock.min), brief(clock.max));
 }
 
@@ -62,7 +62,7 @@ void note_outliers(const Measurement& clock, KernelReport& kernel) {
   kernel.notes.push_back(
       {NoteCode::outliers, *evidence +
                                ". Medians resist that, and totals and ratios do not; --group-by "
-                               "dispatch shows each launch, and -d selects some."});
+                               "dispatch shows each dispatch, and -d selects some."});
 }
 
 }  // namespace ridge::analysis

@@ -33,11 +33,12 @@ constexpr auto kSummaries = std::to_array<std::pair<NoteCode::Known, std::string
      "Some values, marked !, are impossible, which points to faulty counters"},
     {NoteCode::noise_between_passes,
      "Some values, marked !, pass their limit through noise between passes"},
-    {NoteCode::slow_first_launch, "A slow first launch weighs on totals and ratios"},
-    {NoteCode::outliers, "A few launches lie far from the others, and weigh on totals and ratios"},
+    {NoteCode::slow_first_launch, "A slow first dispatch weighs on totals and ratios"},
+    {NoteCode::outliers,
+     "A few dispatches lie far from the others, and weigh on totals and ratios"},
     {NoteCode::above_roof, "Some rates pass their roof, so the roof is too low"},
     {NoteCode::partly_counted,
-     "Not every launch shape was counted, so metrics cover only some launches"},
+     "Not every launch shape was counted, so metrics cover only some dispatches"},
 });
 
 }  // namespace
@@ -98,7 +99,7 @@ void ResultChecks::check_coverage(KernelReport& kernel) {
                    fewest, count_of(kernel.dispatches, "dispatch"))});
 }
 
-void ResultChecks::check_first_launch(KernelReport& kernel) {
+void ResultChecks::check_first_dispatch(KernelReport& kernel) {
   constexpr double kOutlier = 3;
   constexpr double kShareThatMatters = 0.1;
   for (const ShapeReport& shape : kernel.shapes) {
@@ -111,7 +112,7 @@ void ResultChecks::check_first_launch(KernelReport& kernel) {
     }
     kernel.notes.push_back(
         {NoteCode::slow_first_launch,
-         fmt::format("Its first launch took {} and later ones {}, so the first weighs most in "
+         fmt::format("Its first dispatch took {} and later ones {}, so the first weighs most in "
                      "every ratio. -d selects the others.",
                      brief_duration(first), brief_duration(usual))});
     return;
@@ -128,7 +129,7 @@ void ResultChecks::check(KernelReport& kernel, const Disagreement& disagreement)
   }
   check_ceilings(kernel);
   check_coverage(kernel);
-  check_first_launch(kernel);
+  check_first_dispatch(kernel);
   note_outliers(kernel.measurements[clock_], kernel);
 }
 

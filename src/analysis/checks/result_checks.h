@@ -22,7 +22,7 @@ class ResultChecks {
  private:
   void check_clock(KernelReport& kernel) const;
   void check_ceilings(KernelReport& kernel) const;
-  static void check_first_launch(KernelReport& kernel);
+  static void check_first_dispatch(KernelReport& kernel);
   static void check_coverage(KernelReport& kernel);
 
   const Quantities& quantities_;

@@ -33,7 +33,7 @@ bool is_filtered(const WorkloadReport& workload) {
 Basis basis_of(const ComparisonRequest& request, const Comparison& comparison) {
   const bool are_parts =
       is_one_workload(comparison.workload) || (comparison.is_filtered && request.pair_sole_kernels);
-  return request.basis.value_or(are_parts ? Basis::kLaunch : Basis::kRun);
+  return request.basis.value_or(are_parts ? Basis::kDispatch : Basis::kRun);
 }
 
 void note_launch(KernelPair& pair, bool same_chip) {
@@ -72,7 +72,7 @@ void note_differences(KernelPair& pair, bool same_chip) {
   if (!warm_ups.empty()) {
     pair.notes.push_back(
         {NoteCode::warm_up,
-         fmt::format("A slow first launch counts in the totals and the metrics, but "
+         fmt::format("A slow first dispatch counts in the totals and the metrics, but "
                      "in the speed-up only as an ordinary one: {}.",
                      join(warm_ups, ", "))});
   }

@@ -81,7 +81,7 @@ std::optional<ClockChange> MetricChanges::clock_of(const KernelPair& pair) const
       timing.before.median >= kLeastTimeForClockNs && timing.after.median >= kLeastTimeForClockNs;
   if (!clock || !is_long || pair.less_work) return std::nullopt;
   const auto& [before, after] = clock->measurement;
-  // Medians, because one launch with an impossible clock would move a mean.
+  // Medians, because one dispatch with an impossible clock would move a mean.
   if (!is_sound(before) || !is_sound(after) || !(before.median > 0 && after.median > 0)) {
     return std::nullopt;
   }

@@ -10,22 +10,22 @@
 namespace ridge::analysis {
 namespace {
 
-/// Launches that would just clear a bound do so in half of all runs; twice as many, in four of
+/// Dispatches that would just clear a bound do so in half of all runs; twice as many, in four of
 /// five.
 constexpr double kAdviceMargin = 2;
-constexpr double kMostLaunchesAdvised = 100'000;
-/// Times are whole ticks of the GPU's timer, so equal launches can differ by one.
+constexpr double kMostDispatchesAdvised = 100'000;
+/// Times are whole ticks of the GPU's timer, so equal dispatches can differ by one.
 constexpr double kTimerTickNs = 32;
 
 Timing timing_of(const RunTime& run) {
   if (run.total == 0) return {};
-  return {.launches = run.launches,
+  return {.dispatches = run.dispatches,
           .total = run.total,
           .warm_up = run.warm_up > 0 ? run.warm_up : kAbsent};
 }
 
-double mean_launch(const RunTime& run) {
-  return (run.total - run.warm_up) / static_cast<double>(run.launches);
+double mean_dispatch(const RunTime& run) {
+  return (run.total - run.warm_up) / static_cast<double>(run.dispatches);
 }
 
 double relative_error(const RunTime& run) { return std::sqrt(run.squared_error) / run.judged; }
@@ -62,13 +62,13 @@ void settle(TimeChange& time, double band) {
   // An estimate within the band must clear the band's nearer edge; one outside it, no change.
   const double edge = speedup.value > 1 ? band : 1 / band;
   const bool is_within = speedup.value >= 1 / band && speedup.value <= band;
-  time.launches_needed = launches_to_clear(time, is_within ? edge : 1);
+  time.dispatches_needed = dispatches_to_clear(time, is_within ? edge : 1);
   time.doubt =
-      time.launches_needed
+      time.dispatches_needed
           ? fmt::format(
-                "The interval is too wide; about {} launches in each run would "
+                "The interval is too wide; about {} dispatches in each run would "
                 "settle it.",
-                brief(static_cast<double>(*time.launches_needed)))
+                brief(static_cast<double>(*time.dispatches_needed)))
           : "It lies too near the edge of the tolerance to be told from the noise between runs.";
 }
 
@@ -88,17 +88,17 @@ TimeChange compare_times(const TimeSum& sum, double tolerance_percent, double ru
       (before.judged + before.warm_up_excess) / (after.judged + after.warm_up_excess);
 
   const Both<double> error{relative_error(before), relative_error(after)};
-  if (std::min(before.launches, after.launches) < kLeastLaunches) {
-    time.launches_needed = kLeastLaunches;
-    time.doubt = fmt::format("Too few launches; an interval needs {} warm ones in each run.",
-                             kLeastLaunches);
+  if (std::min(before.dispatches, after.dispatches) < kLeastDispatches) {
+    time.dispatches_needed = kLeastDispatches;
+    time.doubt = fmt::format("Too few dispatches; an interval needs {} warm ones in each run.",
+                             kLeastDispatches);
   } else if (std::max(error.before, error.after) >= 1) {
     time.doubt = fmt::format(
-        "A few slow launches hold most of the time of the run {}, and one run cannot tell whether "
-        "they are chance.",
+        "A few slow dispatches hold most of the time of the run {}, and one run cannot tell "
+        "whether they are chance.",
         error.before > error.after ? "before" : "after");
   } else {
-    const double tick = kTimerTickNs / std::min(mean_launch(before), mean_launch(after));
+    const double tick = kTimerTickNs / std::min(mean_dispatch(before), mean_dispatch(after));
     time.least_reach = std::hypot(std::log1p(run_noise_percent / 100), std::log1p(tick), 0.0);
     time.speedup = around(time.speedup.value, error, time.least_reach);
     settle(time, 1 + tolerance_percent / 100);
@@ -106,21 +106,21 @@ TimeChange compare_times(const TimeSum& sum, double tolerance_percent, double ru
   return time;
 }
 
-std::optional<size_t> launches_to_clear(const TimeChange& time, double bound) {
+std::optional<size_t> dispatches_to_clear(const TimeChange& time, double bound) {
   const Speedup& speedup = time.speedup;
-  if (!speedup.has_interval()) return kLeastLaunches;
+  if (!speedup.has_interval()) return kLeastDispatches;
   const double reach =
       std::log(std::max(speedup.high / speedup.value, speedup.value / speedup.low));
-  const auto from_launches = [&](double total) {
+  const auto from_dispatches = [&](double total) {
     return total * total - time.least_reach * time.least_reach;
   };
-  const double room = from_launches(std::log(speedup.value / bound));
-  // That part of the interval shrinks as the root of the launches. With unequal runs it is as wide
-  // as with two runs of their harmonic mean.
-  const double launches = 2 / (1 / static_cast<double>(time.timing.before.launches) +
-                               1 / static_cast<double>(time.timing.after.launches));
-  const double needed = kAdviceMargin * launches * from_launches(reach) / room;
-  if (room <= 0 || !(needed <= kMostLaunchesAdvised)) return std::nullopt;
+  const double room = from_dispatches(std::log(speedup.value / bound));
+  // That part of the interval shrinks as the root of the dispatches. With unequal runs it is as
+  // wide as with two runs of their harmonic mean.
+  const double dispatches = 2 / (1 / static_cast<double>(time.timing.before.dispatches) +
+                                 1 / static_cast<double>(time.timing.after.dispatches));
+  const double needed = kAdviceMargin * dispatches * from_dispatches(reach) / room;
+  if (room <= 0 || !(needed <= kMostDispatchesAdvised)) return std::nullopt;
   // It is a rough figure, and should look like one.
   return 10 * static_cast<size_t>(std::floor(needed / 10) + 1);
 }
@@ -130,8 +130,8 @@ std::string warm_up_doubt(const TimeChange& time) {
     return std::isnan(run.warm_up) ? "none" : brief_duration(run.warm_up);
   };
   return fmt::format(
-      "It has slow first launches ({} before, {} after), and one run cannot tell whether they are "
-      "chance. With them its time changed by {}.",
+      "It has slow first dispatches ({} before, {} after), and one run cannot tell whether they "
+      "are chance. With them its time changed by {}.",
       text(time.timing.before), text(time.timing.after),
       time_change_text(time.speedup_with_warm_up));
 }

@@ -15,7 +15,7 @@ TimeChange compare_times(const TimeSum& sum, double tolerance_percent, double ru
 
 /// Says about how many dispatches in each run would shrink the interval until it is clear of the
 /// speed-up `bound`, or nothing if the estimate lies so near it that no practical number would.
-std::optional<size_t> launches_to_clear(const TimeChange& time, double bound);
+std::optional<size_t> dispatches_to_clear(const TimeChange& time, double bound);
 
 /// Says that slow first dispatches tell another story than the speed-up.
 std::string warm_up_doubt(const TimeChange& time);

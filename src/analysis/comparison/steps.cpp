@@ -23,7 +23,7 @@ double percent_of_time(const KernelPair& pair) {
 
 bool is_launched_rarely(const Both<const KernelReport*>& entries) {
   const auto is_rare = [](const KernelReport* entry) {
-    return entry == nullptr || entry->dispatches < kLeastLaunches;
+    return entry == nullptr || entry->dispatches < kLeastDispatches;
   };
   return is_rare(entries.before) && is_rare(entries.after);
 }
@@ -34,8 +34,8 @@ Steps::Steps(const ComparisonRequest& request, const Comparison& comparison) {
   if (comparison.basis != Basis::kStep) return;
   std::map<double, double> percent_by_ratio{{1, 0}};
   for (const KernelPair& pair : comparison.pairs) {
-    if (pair.launch_ratio() != 1 || !is_launched_rarely(pair.kernel)) {
-      percent_by_ratio[pair.launch_ratio()] += percent_of_time(pair);
+    if (pair.dispatch_ratio() != 1 || !is_launched_rarely(pair.kernel)) {
+      percent_by_ratio[pair.dispatch_ratio()] += percent_of_time(pair);
     }
   }
   are_equal_counts_set_up_ = percent_by_ratio[1] < kLeastPercentOfLoop;

@@ -10,12 +10,12 @@
 namespace ridge::analysis {
 
 /// With fewer dispatches than this, their spread says too little of their noise.
-inline constexpr size_t kLeastLaunches = 5;
+inline constexpr size_t kLeastDispatches = 5;
 
 /// A RunTime sums some dispatches of one run, in nanoseconds, in terms that add up over its parts.
 struct RunTime {
   /// There are so many, apart from slow first dispatches.
-  size_t launches = 0;
+  size_t dispatches = 0;
   /// These are the measured times of all of them, and of those first dispatches.
   double total = 0;
   double warm_up = 0;
@@ -38,7 +38,7 @@ bool has_slow_start(std::span<const double> durations);
 
 /// Sums the dispatches of one kernel and shape on one GPU. Each run's durations are in order, and
 /// one run may have none. docs/comparing.md describes the method.
-TimeSum sum_launches(const Both<std::span<const double>>& durations,
-                     const Both<double>& weight = {1, 1});
+TimeSum sum_dispatches(const Both<std::span<const double>>& durations,
+                       const Both<double>& weight = {1, 1});
 
 }  // namespace ridge::analysis

@@ -48,7 +48,7 @@ std::vector<GpuOfRank> sorted_gpus(const WorkloadReport& workload) {
   return gpus;
 }
 
-/// Launches without a time are taken to be like the others.
+/// Dispatches without a time are taken to be like the others.
 double untimed_weight(const KernelReport* entry) {
   if (entry == nullptr || !entry->durations) return 1;
   return static_cast<double>(entry->dispatches) / static_cast<double>(entry->durations->dispatches);
@@ -57,7 +57,7 @@ double untimed_weight(const KernelReport* entry) {
 void withhold_outcome(TimeChange& time, std::string_view doubt) {
   if (std::isnan(time.speedup.value)) return;
   time.outcome = Outcome::kInconclusive;
-  time.launches_needed.reset();
+  time.dispatches_needed.reset();
   time.doubt = doubt;
 }
 
@@ -103,9 +103,9 @@ class Totals {
     pair.time.timing.after.median = warm_median(*pair.kernel.after);
     pair.work_ratio =
         work.ratio *
-        (is_per_launch(work) ? 1 : pair.launch_ratio() * steps_.weight_of(pair.kernel));
+        (is_per_dispatch(work) ? 1 : pair.dispatch_ratio() * steps_.weight_of(pair.kernel));
     pair.less_work = change.less_work;
-    pair.has_smaller_launches = !request_.same_result && work.ratio < 1 && !work.is_regrouped;
+    pair.has_smaller_dispatches = !request_.same_result && work.ratio < 1 && !work.is_regrouped;
     note_work(work, comparison_, pair);
   }
 
@@ -131,11 +131,12 @@ class Totals {
   }
 
  private:
-  bool is_per_launch(const WorkChange& work) const {
-    return comparison_.basis == Basis::kLaunch && !work.is_regrouped;
+  bool is_per_dispatch(const WorkChange& work) const {
+    return comparison_.basis == Basis::kDispatch && !work.is_regrouped;
   }
 
-  /// Each GPU's launches are summed apart, since each has its own first launch and its own order.
+  /// Each GPU's dispatches are summed apart, since each has its own first dispatch and its own
+  /// order.
   Total add_shape(size_t kernel, const EntryOfEach& entries, const WorkChange& work) {
     const auto [before, after] = entries;
     Total total;
@@ -158,25 +159,25 @@ class Totals {
     return total;
   }
 
-  /// Sums those launches of a shape that ran on one GPU.
+  /// Sums those dispatches of a shape that ran on one GPU.
   Total sum(const EntryOfEach& entries, const Both<std::span<const double>>& durations,
             const WorkChange& work) const {
     Total total{.dispatches = {durations.before.size(), durations.after.size()},
                 .has_unmatched = durations.before.empty() || durations.after.empty()};
     const bool is_lone_shape = entries.before == nullptr || entries.after == nullptr;
-    if (is_per_launch(work) && is_lone_shape) return total;
-    const double launch_ratio =
+    if (is_per_dispatch(work) && is_lone_shape) return total;
+    const double dispatch_ratio =
         static_cast<double>(durations.after.size()) / static_cast<double>(durations.before.size());
     Both<double> weight{untimed_weight(entries.before),
                         untimed_weight(entries.after) * steps_.weight_of(entries)};
-    if (is_per_launch(work) && !total.has_unmatched) weight = {1, 1 / launch_ratio};
-    total.time = sum_launches(durations, weight);
+    if (is_per_dispatch(work) && !total.has_unmatched) weight = {1, 1 / dispatch_ratio};
+    total.time = sum_dispatches(durations, weight);
     if (total.has_unmatched) {
       // New work counts as if it had always been done, unless it takes the place of what is gone.
       total.equal_work_ns = (is_taken_over_ ? total.time.before : total.time.after).judged;
     } else {
       total.equal_work_ns =
-          total.time.before.judged * work.ratio * launch_ratio * weight.after / weight.before;
+          total.time.before.judged * work.ratio * dispatch_ratio * weight.after / weight.before;
     }
     return total;
   }
@@ -203,8 +204,8 @@ class Totals {
     change.dispatches = total.dispatches;
     change.time = compare_times(total.time, request_.tolerance_percent, request_.run_noise_percent);
     if (is_doubtful_) {
-      const bool depends_on_counts =
-          total.dispatches.before != total.dispatches.after && comparison_.basis != Basis::kLaunch;
+      const bool depends_on_counts = total.dispatches.before != total.dispatches.after &&
+                                     comparison_.basis != Basis::kDispatch;
       if (depends_on_counts) withhold_outcome(change.time, kDoubtfulTotal);
       return change;
     }

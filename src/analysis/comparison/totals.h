@@ -14,7 +14,7 @@ bool have_same_gpus(const WorkloadPair& workload);
 
 /// Sets all that a comparison says of time and work: for each pair, kernel and GPU, and for the
 /// whole run. Its kernels must be paired. If the data `is_doubtful`, no outcome rests on how many
-/// launches there are.
+/// dispatches there are.
 void add_totals(const ComparisonRequest& request, const Steps& steps, bool is_doubtful,
                 Comparison& comparison);
 

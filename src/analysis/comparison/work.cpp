@@ -18,7 +18,7 @@ constexpr double kBatchTolerance = 0.01;
 /// tuning changes the count freely, as when a division becomes a product.
 constexpr double kLeastArithmeticIntensity = 20;
 /// Traffic or time follows the grid if it changes by a power of the grid's factor from this one on.
-/// Caches keep more of a smaller problem, and a launch has fixed costs, so it is seldom just 1.
+/// Caches keep more of a smaller problem, and a dispatch has fixed costs, so it is seldom just 1.
 constexpr double kLeastExponent = 0.7;
 /// The work of a matrix product grows as its grid to the power 1.5.
 constexpr double kMostTimeExponent = 1.6;
@@ -43,9 +43,9 @@ std::vector<Both<size_t>> terms_named(const WorkloadPair& workload,
   return terms;
 }
 
-/// Where only some launches were counted, two runs may have met different sizes of work.
+/// Where only some dispatches were counted, two runs may have met different sizes of work.
 bool counts_stand_for_all(const KernelReport& entry) {
-  if (entry.counting.counted == entry.counting.launches && !entry.counting.rotated) return true;
+  if (entry.counting.counted == entry.counting.dispatches && !entry.counting.rotated) return true;
   if (!entry.durations) return false;
   const double median = entry.durations->median;
   double unlike = 0;
@@ -61,7 +61,7 @@ double count_in(const KernelReport& entry, size_t quantity) {
                                                                                : kAbsent;
 }
 
-/// The sum, for one launch, of the terms that both runs counted. Absent if there are none.
+/// The sum, for one dispatch, of the terms that both runs counted. Absent if there are none.
 Both<double> amount_of(const KernelPair& pair, const std::vector<Both<size_t>>& terms) {
   std::optional<Both<double>> sum;
   for (const Both<size_t>& term : terms) {
@@ -79,13 +79,13 @@ double ratio_of(const Both<double>& amount) {
   return amount.before > 0 && amount.after > 0 ? amount.after / amount.before : kAbsent;
 }
 
-/// The ratios, after over before, of what may show the work of a launch. Any may be absent.
+/// The ratios, after over before, of what may show the work of a dispatch. Any may be absent.
 struct Signs {
   double arithmetic = kAbsent;
   double traffic = kAbsent;
   double grid = kAbsent;
   double time = kAbsent;
-  /// Launches before over launches after.
+  /// Dispatches before over dispatches after.
   double batch = kAbsent;
   bool is_for_arithmetic = false;
 };
@@ -139,13 +139,13 @@ bool WorkMeter::is_taken_over(const std::vector<UnmatchedKernel>& unmatched) con
   Both<double> arithmetic;
   for (const UnmatchedKernel& one : unmatched) {
     if (one.minor) continue;
-    double of_launch = kAbsent;
+    double of_dispatch = kAbsent;
     for (const Both<size_t>& term : arithmetic_) {
       const double count = count_in(*one.kernel, one.is_before ? term.before : term.after);
-      if (!std::isnan(count)) of_launch = std::isnan(of_launch) ? count : of_launch + count;
+      if (!std::isnan(count)) of_dispatch = std::isnan(of_dispatch) ? count : of_dispatch + count;
     }
     (one.is_before ? arithmetic.before : arithmetic.after) +=
-        of_launch * static_cast<double>(one.kernel->dispatches);
+        of_dispatch * static_cast<double>(one.kernel->dispatches);
   }
   return is_near(ratio_of(arithmetic), 1);
 }

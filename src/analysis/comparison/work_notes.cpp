@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kMostKernelsNoted = 2;
 
-std::string launch_counts(const KernelPair& pair) {
+std::string dispatch_counts(const KernelPair& pair) {
   return fmt::format("It was launched {} before and {} after",
                      count_of(pair.kernel.before->dispatches, "time"),
                      pair.kernel.after->dispatches);
@@ -23,28 +23,29 @@ double speedup_of_median(const KernelPair& pair) {
   return pair.time.timing.before.median / pair.time.timing.after.median;
 }
 
-Note note_on_launches(const WorkChange& work, Basis basis, const KernelPair& pair) {
+Note note_on_dispatches(const WorkChange& work, Basis basis, const KernelPair& pair) {
   const std::string of_one =
       std::isnan(speedup_of_median(pair))
           ? ""
-          : fmt::format(" That of the median launch is {}x.", brief(speedup_of_median(pair)));
+          : fmt::format(" That of the median dispatch is {}x.", brief(speedup_of_median(pair)));
   if (work.is_regrouped) {
-    return {NoteCode::launches_regrouped,
-            fmt::format("{}, for the same work in all; the speed-up is that of all its launches.{}",
-                        launch_counts(pair), of_one)};
+    return {
+        NoteCode::launches_regrouped,
+        fmt::format("{}, for the same work in all; the speed-up is that of all its dispatches.{}",
+                    dispatch_counts(pair), of_one)};
   }
-  if (basis == Basis::kLaunch) {
+  if (basis == Basis::kDispatch) {
     return {NoteCode::launches_differ,
-            launch_counts(pair) + "; the speed-up is that of one launch."};
+            dispatch_counts(pair) + "; the speed-up is that of one dispatch."};
   }
   return {NoteCode::launches_differ,
-          fmt::format("{}; the speed-up is that of all its launches{}.{}", launch_counts(pair),
+          fmt::format("{}; the speed-up is that of all its dispatches{}.{}", dispatch_counts(pair),
                       basis == Basis::kStep ? " in a step" : "", of_one)};
 }
 
 Note note_on_size(const WorkChange& work, const KernelPair& pair) {
   std::string message =
-      fmt::format("A launch has {} times the {} that it had.", brief(work.ratio), work.measure);
+      fmt::format("A dispatch has {} times the {} that it had.", brief(work.ratio), work.measure);
   if (!std::isnan(pair.time.speedup.value)) {
     message += fmt::format(" For equal work, the speed-up is {}x in total and {}x at the median.",
                            brief(pair.speedup_at_equal_work()),
@@ -58,7 +59,7 @@ Note note_on_size(const WorkChange& work, const KernelPair& pair) {
 void note_work(const WorkChange& work, const Comparison& comparison, KernelPair& pair) {
   if (!work.measure.empty() && !work.is_regrouped) pair.notes.push_back(note_on_size(work, pair));
   if (pair.kernel.before->dispatches != pair.kernel.after->dispatches) {
-    pair.notes.push_back(note_on_launches(work, comparison.basis, pair));
+    pair.notes.push_back(note_on_dispatches(work, comparison.basis, pair));
   }
 }
 
@@ -77,7 +78,7 @@ Notes notes_on_work(const Comparison& comparison) {
                        fmt::format("The work of {} changed. {}", pair.title(), own->message)});
     } else if (pair.work_ratio < 1 && has_less_work(pair.kernel_index)) {
       notes.push_back({NoteCode::work_differs, fmt::format("The work of {} changed. {}.",
-                                                           pair.title(), launch_counts(pair))});
+                                                           pair.title(), dispatch_counts(pair))});
     }
   }
   std::vector<std::string> gone;
@@ -89,7 +90,7 @@ Notes notes_on_work(const Comparison& comparison) {
   if (!gone.empty()) {
     notes.push_back(
         {NoteCode::work_differs, fmt::format("The run after lacks {}, and nothing shows that "
-                                             "other launches do that work.",
+                                             "other dispatches do that work.",
                                              list_some(gone, kMostKernelsNoted))});
   }
   return notes;

@@ -32,7 +32,7 @@ void settle_value(Measurement& measurement, double value) {
                    .missing = Missing::kUndefined,
                    .impossible = !std::isnan(value)};
   }
-  // Passes that differ on single launches say nothing against the sums of all.
+  // Passes that differ on single dispatches say nothing against the sums of all.
   for (double* statistic : {&measurement.min, &measurement.median}) {
     if (*statistic < -kRoundingNoise) *statistic = kAbsent;
   }

@@ -33,7 +33,8 @@ class Selector {
       for (const std::string& key : chip_.definitions().sets.at(word)) add_keys(key);
     } else if (is_id(word)) {
       if (!add_id(word)) {
-        throw ChoiceError<UsageError>(Choice::kOtherMetrics,
+        throw ChoiceError<UsageError>(
+            Choice::kOtherMetrics,
             fmt::format("{} has no block, table or metric {}", chip_.arch(), selector));
       }
     } else if (!add_named_blocks(selector) && !add_keys(word)) {

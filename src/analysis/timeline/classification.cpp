@@ -30,9 +30,9 @@ std::map<std::string, double> terms_of(const GpuTimeline& gpu) {
       {"active.copies", percent_of(gpu.copy_ns - gpu.copy_overlap_ns, gpu.span_ns)},
       {"steady.span", steady.span_ns},
       {"steady.kernels", steady.kernel_percent},
-      {"steady.launches", steady.launches},
+      {"steady.launches", steady.dispatches},
       {"steady.repeats", steady.repeats},
-      {"steady.mean_kernel", ratio(steady.kernel_ns, steady.launches)},
+      {"steady.mean_kernel", ratio(steady.kernel_ns, steady.dispatches)},
       {"causes.largest", steady.causes.empty() ? kAbsent : steady.causes.front().percent}};
   std::vector<std::string> causes = names_of<Cause>();
   causes.emplace_back(kCollectivesCause);
@@ -65,8 +65,8 @@ TimelineVerdict classify(const GpuTimeline& gpu, double recorded_percent,
   const std::vector<RuleDefinition>& rules = device.chip.definitions().timeline.rules;
   const RuleDefinition& root = *std::ranges::find_if(
       rules, [&](const RuleDefinition& rule) { return !rule.limit.empty() && holds(rule); });
-  TimelineVerdict verdict{enum_named<TimelineLimit>(root.limit).value(),
-                          fill(root.title), fill(root.evidence)};
+  TimelineVerdict verdict{enum_named<TimelineLimit>(root.limit).value(), fill(root.title),
+                          fill(root.evidence)};
   if (!root.saves.empty()) {
     const double percent_left = 100 - formulas.formula(root.saves).evaluate(values);
     if (percent_left > 0) verdict.max_speedup = 100 / percent_left;

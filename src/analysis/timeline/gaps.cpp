@@ -25,7 +25,7 @@ std::pair<std::string, int64_t> longest_call(const TimeByCall& times, const Time
 SteadySpan measure_steady_span(const GpuOperations& operations, const SteadyState& state,
                                const GapCauses& causes) {
   SteadySpan steady{.span_ns = state.window().length(),
-                    .launches = state.launches(),
+                    .dispatches = state.dispatches(),
                     .repeats = state.repeats(),
                     .causes = std::vector<CauseReport>(kCauseCount)};
   std::array<TimeByCall, kCauseCount> blamed;

@@ -91,7 +91,7 @@ void MarkerTimes::add(const Recording& recording, const Markers& markers,
     const uint32_t marker = innermost.of_dispatch[kernel.dispatch];
     if (marker == kNoRow || !query.selection.has_gpu(shape.gpu)) continue;
     launches.push_back({*markers.launch_of(kernel), std::llround(dispatch.duration)});
-    Launches& own = own_[{marker_ids[marker], kernel_ids[shape.kernel]}];
+    Dispatches& own = own_[{marker_ids[marker], kernel_ids[shape.kernel]}];
     ++own.count;
     own.time += launches.back().time;
   }
@@ -104,10 +104,10 @@ void MarkerTimes::add(const Recording& recording, const Markers& markers,
 
 void MarkerTimes::finish(TimelineReport& report) && {
   for (size_t i = 0; i < reports_.size(); ++i) reports_[i].name = names_[i];
-  for (const auto& [key, launches] : own_) {
+  for (const auto& [key, dispatches] : own_) {
     MarkerReport& marker = reports_[key.first];
-    marker.own_kernel_ns += launches.time;
-    marker.kernels.push_back({kernel_names_[key.second], "", launches.count, launches.time});
+    marker.own_kernel_ns += dispatches.time;
+    marker.kernels.push_back({kernel_names_[key.second], "", dispatches.count, dispatches.time});
   }
   report.marker_count = reports_.size();
   keep_largest(reports_, kMostMarkers,

@@ -22,7 +22,7 @@ class MarkerTimes {
   void finish(TimelineReport& report) &&;
 
  private:
-  struct Launches {
+  struct Dispatches {
     size_t count = 0;
     int64_t time = 0;
   };
@@ -31,7 +31,7 @@ class MarkerTimes {
   std::vector<MarkerReport> reports_;
   Names kernel_names_;
   /// The key is the marker and the kernel.
-  std::map<std::pair<uint32_t, uint32_t>, Launches> own_;
+  std::map<std::pair<uint32_t, uint32_t>, Dispatches> own_;
 };
 
 }  // namespace ridge::analysis

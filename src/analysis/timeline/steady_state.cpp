@@ -14,14 +14,14 @@ namespace {
 bool is_kernel(const Operation& operation) { return !operation.is_copy; }
 
 struct Work {
-  int64_t launches = 0;
+  int64_t dispatches = 0;
   int64_t time = 0;
 };
 
 Work work_of(std::span<const Operation> operations) {
   Work work;
   for (const Operation& kernel : operations | std::views::filter(is_kernel)) {
-    ++work.launches;
+    ++work.dispatches;
     work.time += kernel.length();
   }
   return work;
@@ -57,9 +57,9 @@ SteadyState::SteadyState(const GpuOperations& operations, const Thresholds& thre
     : operations_(operations),
       least_pause_(thresholds.least_pause_ns),
       top_(top_kernel(operations)),
-      first_launch_(operations.recording->shapes.kernels().size()) {
+      first_dispatch_(operations.recording->shapes.kernels().size()) {
   for (const Operation& kernel : operations.all | std::views::filter(is_kernel)) {
-    const Operation*& first = first_launch_[operations.name_of(kernel)];
+    const Operation*& first = first_dispatch_[operations.name_of(kernel)];
     if (first == nullptr) first = &kernel;
   }
   find_window(thresholds);
@@ -76,7 +76,7 @@ void SteadyState::find_window(const Thresholds& thresholds) {
   const auto is_slight = [&](std::span<const Operation> part) {
     const Work work = work_of(part);
     return percent_of(work.time, whole.time) <= thresholds.start_up_time_percent &&
-           percent_of(work.launches, whole.launches) <= thresholds.start_up_launch_percent;
+           percent_of(work.dispatches, whole.dispatches) <= thresholds.start_up_dispatch_percent;
   };
   const auto is_top = std::bind_front(&SteadyState::is_top, this);
   auto first = std::ranges::find_if(all, is_top);
@@ -87,8 +87,8 @@ void SteadyState::find_window(const Thresholds& thresholds) {
   window_ = {first->start, first->end};
   for (const Operation& kernel : std::span(first, last) | std::views::filter(is_kernel)) {
     window_.end = std::max(window_.end, kernel.end);
-    ++launches_;
-    if (first_launch_[operations_.name_of(kernel)] != &kernel) ++repeats_;
+    ++dispatches_;
+    if (first_dispatch_[operations_.name_of(kernel)] != &kernel) ++repeats_;
   }
 }
 
@@ -113,11 +113,11 @@ void SteadyState::find_one_offs(const Thresholds& thresholds) {
   const std::vector<Gap> outliers = find_outliers(thresholds);
   if (outliers.empty()) return;
   const std::vector<Operation>& all = operations_.all;
-  const auto top_launches_before = [&](const Operation* end) {
+  const auto top_dispatches_before = [&](const Operation* end) {
     return std::count_if(all.data(), end, std::bind_front(&SteadyState::is_top, this));
   };
-  auto places = mapped(outliers, [&](const Gap& gap) { return top_launches_before(gap.before); });
-  places.push_back(top_launches_before(all.data() + all.size()));
+  auto places = mapped(outliers, [&](const Gap& gap) { return top_dispatches_before(gap.before); });
+  places.push_back(top_dispatches_before(all.data() + all.size()));
 
   const std::set<int64_t> recurring = evenly_spaced(places);
   for (size_t i = 0; i < outliers.size(); ++i) {
@@ -129,7 +129,7 @@ std::string_view SteadyState::set_aside(const Gap& gap) const {
   if (gap.end <= window_.start) return "start_up";
   if (gap.start >= window_.end) return "wind_down";
   if (gap.length() < least_pause_) return "";
-  if (first_launch_[operations_.name_of(*gap.before)] == gap.before) return "first_launch";
+  if (first_dispatch_[operations_.name_of(*gap.before)] == gap.before) return "first_launch";
   return contains(one_offs_, gap.before) ? "one_off" : "";
 }
 

@@ -18,7 +18,7 @@ class SteadyState {
   /// The window lasts from the end of start-up to the beginning of wind-down.
   const Period& window() const { return window_; }
   /// These count the dispatches in the window: all, and those whose kernel had run before.
-  size_t launches() const { return launches_; }
+  size_t dispatches() const { return dispatches_; }
   size_t repeats() const { return repeats_; }
 
   /// Says why a gap does not count, as GapReport::set_aside does, or nothing if it counts.
@@ -35,9 +35,9 @@ class SteadyState {
   /// This is the name of the kernel with the most time.
   uint32_t top_;
   /// This has the first dispatch of each kernel.
-  std::vector<const Operation*> first_launch_;
+  std::vector<const Operation*> first_dispatch_;
   Period window_;
-  size_t launches_ = 0;
+  size_t dispatches_ = 0;
   size_t repeats_ = 0;
   /// Each of these kernels ends a one-off pause.
   std::vector<const Operation*> one_offs_;

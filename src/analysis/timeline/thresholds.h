@@ -12,7 +12,7 @@ struct Thresholds {
   explicit Thresholds(const TimelineDefinitions& definitions) {
     const auto get = [&](const std::string& name) { return definitions.thresholds.at(name); };
     start_up_time_percent = get("start_up.time_percent");
-    start_up_launch_percent = get("start_up.launch_percent");
+    start_up_dispatch_percent = get("start_up.launch_percent");
     least_pause_ns = static_cast<int64_t>(get("pause.least_ns"));
     one_off_factor = static_cast<int64_t>(get("one_off.factor"));
     one_off_rank = static_cast<size_t>(get("one_off.rank"));
@@ -20,7 +20,7 @@ struct Thresholds {
   }
 
   double start_up_time_percent;
-  double start_up_launch_percent;
+  double start_up_dispatch_percent;
   int64_t least_pause_ns;
   int64_t one_off_factor;
   size_t one_off_rank;

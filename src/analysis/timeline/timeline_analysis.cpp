@@ -22,7 +22,7 @@ int64_t first_start(const std::map<int64_t, GpuOperations>& gpus) {
   return first;
 }
 
-/// A process numbers its launches without holes, unless a filter or a pause left some out.
+/// A process numbers its dispatches without holes, unless a filter or a pause left some out.
 double recorded_percent(const Recording& recording) {
   std::map<uint32_t, IdRange> ids_by_process;
   for (const Timeline::Kernel& kernel : recording.timeline->kernels) {

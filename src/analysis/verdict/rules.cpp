@@ -20,7 +20,7 @@ bool lies_under(const std::vector<std::string>& parents, const std::set<std::str
                              [&](const std::string& name) { return fired.contains(name); });
 }
 
-/// The mean launch's time over the shortest one's.
+/// The mean dispatch's time over the shortest one's.
 double unevenness(const KernelReport& kernel) {
   return kernel.durations ? kernel.durations->mean / kernel.durations->min : kAbsent;
 }

@@ -92,10 +92,10 @@ void CompareCommand::add_to(CLI::App& command) {
   add("Comparison", "--run-noise", run_noise_, "PCT",
       "How far two runs of the same code differ in time (default 1)");
   add("Comparison", "--per", per_, "UNIT",
-      "Compare the time per run (default), per step of its loop, or per launch")
-      ->transform(CLI::IsMember({"run", "step", "launch"}, CLI::ignore_case));
+      "Compare the time per run (default), per step of its loop, or per dispatch")
+      ->transform(CLI::IsMember({"run", "step", "dispatch"}, CLI::ignore_case));
   add("Comparison", "--steps", steps_, "N,M",
-      "The steps of BEFORE and of AFTER, where launches do not show them. Implies --per step")
+      "The steps of BEFORE and of AFTER, where dispatches do not show them. Implies --per step")
       ->delimiter(',')
       ->expected(2)
       ->check(CLI::PositiveNumber);
@@ -130,7 +130,7 @@ Criteria CompareCommand::criteria() const {
   std::ranges::transform(pairs_, std::back_inserter(criteria.pairs), parse_pair);
   if (tolerance_) criteria.tolerance_percent = parse_percent("--tolerance", *tolerance_);
   if (run_noise_) criteria.run_noise_percent = parse_percent("--run-noise", *run_noise_);
-  for (const Basis basis : {Basis::kRun, Basis::kStep, Basis::kLaunch}) {
+  for (const Basis basis : {Basis::kRun, Basis::kStep, Basis::kDispatch}) {
     if (per_ == to_string(basis)) criteria.basis = basis;
   }
   if (!steps_.empty()) {

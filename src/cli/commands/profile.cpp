@@ -21,19 +21,19 @@ namespace ridge::cli {
 namespace {
 
 /// A date is a folder.
-bool is_launch_range(std::string_view word) {
+bool is_dispatch_range(std::string_view word) {
   return word.find_first_not_of("0123456789-:<>=, ") == std::string_view::npos &&
          std::ranges::count(word, '-') <= std::ranges::count(word, ',') + 1;
 }
 
-std::vector<IdRange> parse_launches(const std::vector<std::string>& words) {
+std::vector<IdRange> parse_dispatches(const std::vector<std::string>& words) {
   std::vector<IdRange> ranges;
   for (const std::string& word : words) {
     for (const std::string_view part : split(word, ',')) {
       IdRange range = parse_id_range(part);
       range.first = std::max<int64_t>(range.first, 1);
       if (range.last < range.first) {
-        throw UsageError("'{}' selects nothing: each kernel's launches count from 1", part);
+        throw UsageError("'{}' selects nothing: each kernel's dispatches count from 1", part);
       }
       ranges.push_back(range);
     }
@@ -58,7 +58,7 @@ class ProfileCommand {
   void run() const;
 
  private:
-  void add_launch_flags(CLI::App& command);
+  void add_dispatch_flags(CLI::App& command);
   void take_d_values(const std::vector<std::string>& words);
 
   const Chip& chip_to_describe(const Catalog& catalog) const;
@@ -72,7 +72,7 @@ class ProfileCommand {
   MetricFlags metrics_;
   ListingFlags listings_;
   std::vector<std::string> kernels_;
-  std::vector<std::string> launches_;
+  std::vector<std::string> dispatches_;
   bool count_collectives_ = false;
   collect::Replay replay_ = collect::Replay::kAuto;
   import::JoinBy join_by_ = import::JoinBy::kGrid;
@@ -96,7 +96,7 @@ void ProfileCommand::add_to(CLI::App& command) {
       ->excludes("--attach-pid");
   group.option("--device", roof_device_, "N", "The GPU for the roofline benchmarks (default 0)")
       ->check(in_range(0));
-  add_launch_flags(command);
+  add_dispatch_flags(command);
 
   listings_.add_to(command);
   command.add_flag("--list-sets", list_sets_, "List the sets of metrics that --set takes");
@@ -109,11 +109,11 @@ void ProfileCommand::add_to(CLI::App& command) {
   add_retired_profile_flags(command);
 }
 
-void ProfileCommand::add_launch_flags(CLI::App& command) {
-  const FlagGroup group{command, "Which launches to count, and how"};
+void ProfileCommand::add_dispatch_flags(CLI::App& command) {
+  const FlagGroup group{command, "Which dispatches to count, and how"};
   group.option("-k,--kernel", kernels_, "TEXT", "Only kernels with one of these in their name");
-  group.option("--dispatch,--kernel-iteration-range", launches_, "N",
-               "Only these launches of each kernel, from 1: 3, 5-9, '>2'");
+  group.option("--dispatch,--kernel-iteration-range", dispatches_, "N",
+               "Only these dispatches of each kernel, from 1: 3, 5-9, '>2'");
   command
       .add_option_function<std::vector<std::string>>(
           "-d", [this](const auto& words) { take_d_values(words); },
@@ -142,20 +142,20 @@ void ProfileCommand::add_launch_flags(CLI::App& command) {
   };
   group
       .option("--iteration-multiplexing", rotate, "",
-              "Run once; counter groups take turns across launches")
+              "Run once; counter groups take turns across dispatches")
       ->expected(0, 1)
       ->excludes(replay);
   const std::map<std::string, import::JoinBy> joins = {{"grid", import::JoinBy::kGrid},
                                                        {"kernel", import::JoinBy::kKernel}};
   choice("--join-type", join_by_, "BY", joins,
-         "Match the launches of runs by grid (default), or by kernel alone");
+         "Match the dispatches of runs by grid (default), or by kernel alone");
 }
 
 /// rocprof-compute's -d meant dispatches until 3.9, and the folder since.
 void ProfileCommand::take_d_values(const std::vector<std::string>& words) {
   for (const std::string& word : words) {
-    if (is_launch_range(word)) {
-      launches_.push_back(word);
+    if (is_dispatch_range(word)) {
+      dispatches_.push_back(word);
     } else if (!std::exchange(recording_.target.folder, word).empty()) {
       throw UsageError("the output folder is given twice, the second time as '{}'", word);
     }
@@ -219,7 +219,7 @@ void ProfileCommand::add_roofs(const collect::Machine& machine, const Chip& chip
 
 collect::Request ProfileCommand::request(const Catalog& catalog, const Chip& chip) const try {
   collect::DispatchFilter filter{.kernels = without_nicknames(kernels_),
-                                 .launches = parse_launches(launches_)};
+                                 .dispatches = parse_dispatches(dispatches_)};
   if (!count_collectives_) filter.excluded = catalog.definitions().counters.collectives;
   return {.formulas = metrics_.formulas(catalog, chip),
           .filter = std::move(filter),

@@ -111,7 +111,9 @@ void RecordingFlags::record(collect::Collector& collector, const Chip& chip,
     for (const collect::CounterGroup& group : run.plan.groups)
       say("  counters: " + join(group, " "));
     for (const std::string& kernel : run.plan.filter.kernels) say("  kernels with: " + kernel);
-    for (const IdRange& range : run.plan.filter.launches) say("  launches: " + to_string(range));
+    for (const IdRange& range : run.plan.filter.dispatches) {
+      say("  dispatches: " + to_string(range));
+    }
   };
   const auto keep = [&](const Recording& so_far) { workload.write(so_far); };
   Ending ending;

@@ -34,7 +34,7 @@ constexpr auto kProfileAdvice = std::to_array<Advice>({
     {"--sort,-m,--mem-level,-R,--roofline-data-type,--kernel-names",
      "the roofline is drawn by 'ridge analyze -b roof'"},
     {"--subpath", "use placeholders, as in -d 'out/%hostname%/%gpumodel%'"},
-    {"--spatial-multiplexing", "counter groups take turns across launches instead, by default"},
+    {"--spatial-multiplexing", "counter groups take turns across dispatches instead, by default"},
     {"--format-rocprof-output,--retain-rocpd-output",
      "Ridge keeps all that rocprofv3 measured, in its own tables"},
     {"--rocprofiler-sdk-tool-path,--rocprofiler-sdk-library-path",

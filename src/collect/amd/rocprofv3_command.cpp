@@ -11,8 +11,8 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 /// rocprofv3 keeps a set of the numbers for every kernel that the program loads. A longer range is
-/// left out: all launches are counted, and the strategy drops those that were not wanted.
-constexpr int64_t kMostLaunchNumbers = 1024;
+/// left out: all dispatches are counted, and the strategy drops those that were not wanted.
+constexpr int64_t kMostDispatchNumbers = 1024;
 
 void append(Arguments& to, const Arguments& more) { to.insert(to.end(), more.begin(), more.end()); }
 
@@ -31,9 +31,9 @@ std::string any_of(const std::vector<std::string>& texts) {
 }
 
 /// "[1-3,7-7]", or empty for all.
-std::string launch_numbers(const std::vector<IdRange>& ranges) {
+std::string dispatch_numbers(const std::vector<IdRange>& ranges) {
   std::vector<std::string> parts;
-  int64_t room = kMostLaunchNumbers;
+  int64_t room = kMostDispatchNumbers;
   for (const IdRange& range : ranges) {
     if (range.last - range.first >= room) return "";
     room -= range.last - range.first + 1;
@@ -53,7 +53,7 @@ json::object counting_job(const SpeltGroups& counters, const DispatchFilter& fil
   }
   if (!filter.kernels.empty()) job["kernel_include_regex"] = any_of(filter.kernels);
   if (!filter.excluded.empty()) job["kernel_exclude_regex"] = any_of(filter.excluded);
-  if (const std::string numbers = launch_numbers(filter.launches); !numbers.empty()) {
+  if (const std::string numbers = dispatch_numbers(filter.dispatches); !numbers.empty()) {
     job["kernel_iteration_range"] = numbers;
   }
   return job;

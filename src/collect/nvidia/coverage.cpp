@@ -21,7 +21,7 @@ constexpr double kEnoughShare = 0.75;
 struct Kernel {
   std::string_view name;
   double time = 0;
-  /// That of the shapes with every counter, and of the launches that their series stand for.
+  /// That of the shapes with every counter, and of the dispatches that their series stand for.
   double complete_time = 0;
   double described_time = 0;
   bool only_in_graphs = true;
@@ -96,7 +96,7 @@ void note_method(Coverage& coverage, size_t passes) {
   if (rotated == 0) return;
   coverage.notes().push_back(
       {NoteCode::counted_by_rotation,
-       fmt::format("Counted {} by rotation, with {} taking turns across like launches, and {} by "
+       fmt::format("Counted {} by rotation, with {} taking turns across like dispatches, and {} by "
                    "kernel replay alone.",
                    count_of(rotated, "kernel"), count_of(passes, "pass"),
                    coverage.count(&Kernel::counted) - rotated)});
@@ -109,8 +109,8 @@ void note_replay_overhead(Coverage& coverage) {
   if (kernels == 0) return;
   coverage.notes().push_back(
       {NoteCode::replay_overhead,
-       fmt::format("Every launch of some shape was counted in {} that took under {}. Counting adds "
-                   "a few us, so their times read high and their rates low.",
+       fmt::format("Every dispatch of some shape was counted in {} that took under {}. Counting "
+                   "adds a few us, so their times read high and their rates low.",
                    count_of(kernels, "kernel"), brief_duration(kShortKernelNs))});
 }
 
@@ -130,19 +130,19 @@ Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasure
   coverage.note(NoteCode::kernel_not_counted, "Timed but not counted",
                 "A collective would wait for ever if it ran alone.",
                 [&](const Kernel& kernel) { return !plan.filter.takes_kernel(kernel.name); });
-  // Whoever chooses launches by number expects nothing of the others.
-  if (!plan.filter.launches.empty()) return coverage.notes();
+  // Whoever chooses dispatches by number expects nothing of the others.
+  if (!plan.filter.dispatches.empty()) return coverage.notes();
 
-  coverage.note(NoteCode::launches_unsteady, "Launches differ too much to share counters",
-                "--replay kernel takes all from one launch.",
+  coverage.note(NoteCode::launches_unsteady, "Dispatches differ too much to share counters",
+                "--replay kernel takes all from one dispatch.",
                 [](const Kernel& kernel) { return kernel.unsteady && !kernel.is_complete(); });
   coverage.note(NoteCode::counters_missing, "Counters are missing",
                 plan.replay == Replay::kAuto || plan.replay == Replay::kRotation
                     ? "Run more iterations, choose kernels with -k, or use --replay kernel."
-                    : "Choose launches with -k and --dispatch.",
+                    : "Choose dispatches with -k and --dispatch.",
                 [](const Kernel& kernel) { return !kernel.is_complete(); });
   coverage.note(NoteCode::launches_unlike,
-                "Counters stand for only some launches, as durations vary",
+                "Counters stand for only some dispatches, as durations vary",
                 "Choose others with -k and --dispatch.", [](const Kernel& kernel) {
                   return kernel.described_time < kEnoughShare * kernel.complete_time;
                 });

@@ -19,7 +19,7 @@ protocol::Method method_of(const RunPlan& plan) {
   using protocol::Method;
   if (plan.replay == Replay::kApplication) return Method::kOnePass;
   if (plan.replay == Replay::kRotation) return Method::kRotation;
-  if (!plan.filter.launches.empty()) return Method::kReplayEach;
+  if (!plan.filter.dispatches.empty()) return Method::kReplayEach;
   return plan.replay == Replay::kKernel ? Method::kReplay : Method::kCheapest;
 }
 
@@ -30,7 +30,7 @@ bool has_pass(std::span<const ProcessLog> logs, int32_t pass) {
 
 /// The executions of one application, up to the first that fails.
 struct Executions {
-  /// Only of those that recorded a launch.
+  /// Only of those that recorded a dispatch.
   std::vector<std::vector<ProcessLog>> logs;
   Ending ending;
 
@@ -47,7 +47,7 @@ bool Executions::add(Command application, const protocol::Request& request) {
   application.environment[protocol::kFolderVariable] = folder.path().string();
   ending = run_to_end(application);
   std::vector<ProcessLog> recorded = read_process_logs(folder.path());
-  if (!ending.is_success() && !has_launches(recorded)) return false;
+  if (!ending.is_success() && !has_dispatches(recorded)) return false;
   require_measurements(recorded, application.arguments.front());
   logs.push_back(std::move(recorded));
   return ending.is_success();
@@ -109,7 +109,7 @@ Collected CuptiCollector::run(const Command& application, const RunPlan& plan) {
 
   std::vector<import::Run> runs;
   if (!plan.groups.empty()) {
-    const bool keep_all = plan.replay == Replay::kApplication || !plan.filter.launches.empty();
+    const bool keep_all = plan.replay == Replay::kApplication || !plan.filter.dispatches.empty();
     std::vector<ShapeMeasurements> shapes = settle_measurements(execution, keep_all);
     if (ending.is_success() && plan.before_timing_again && needs_timing_again(shapes)) {
       plan.before_timing_again();
@@ -124,7 +124,7 @@ Collected CuptiCollector::run(const Command& application, const RunPlan& plan) {
     timing.timeline = to_timeline(execution, executions.front(), gpus_);
   }
   timing.shapes = std::move(execution.shapes);
-  timing.tables.push_back({.samples = std::move(execution.launches)});
+  timing.tables.push_back({.samples = std::move(execution.samples)});
   runs.insert(runs.begin(), std::move(timing));
   return {std::move(runs), ending};
 }

@@ -32,27 +32,27 @@ class ExecutionBuilder {
     for (int64_t process = 0; const ProcessLog& log : logs) {
       known_shapes_.clear();
       execution_.passes.insert(log.passes.begin(), log.passes.end());
-      for (const protocol::Launch& launch : log.launches) add(launch, process, log);
+      for (const protocol::Dispatch& record : log.dispatches) add(record, process, log);
       ++process;
     }
     return std::move(execution_);
   }
 
  private:
-  void add(const protocol::Launch& launch, int64_t process, const ProcessLog& log) {
-    const size_t index = execution_.launches.size();
-    Dispatch dispatch{.id = static_cast<int64_t>(index), .shape = shape_of(launch, log)};
-    if (launch.start_ns != 0 && launch.end_ns > launch.start_ns) {
-      dispatch.start = static_cast<int64_t>(launch.start_ns);
-      dispatch.duration = static_cast<double>(launch.end_ns - launch.start_ns);
+  void add(const protocol::Dispatch& record, int64_t process, const ProcessLog& log) {
+    const size_t index = execution_.samples.size();
+    Dispatch dispatch{.id = static_cast<int64_t>(index), .shape = shape_of(record, log)};
+    if (record.start_ns != 0 && record.end_ns > record.start_ns) {
+      dispatch.start = static_cast<int64_t>(record.start_ns);
+      dispatch.duration = static_cast<double>(record.end_ns - record.start_ns);
     }
-    execution_.launches.push_back({process, dispatch});
-    if (!launch.in_graph) execution_.direct_shapes.insert(dispatch.shape);
+    execution_.samples.push_back({process, dispatch});
+    if (!record.in_graph) execution_.direct_shapes.insert(dispatch.shape);
 
-    const auto found = log.counted.find(launch.call);
+    const auto found = log.counted.find(record.call);
     if (found == log.counted.end()) return;
     const protocol::Counted& counted = found->second;
-    // A series is known by its first launch.
+    // A series is known by its first dispatch.
     int64_t series = dispatch.id;
     if (counted.pass != protocol::kEveryPass) {
       series = series_.try_emplace({process, counted.context, counted.site}, series).first->second;
@@ -60,48 +60,48 @@ class ExecutionBuilder {
     execution_.turns.push_back({index, counted.pass, series, values_of(counted, log)});
   }
 
-  uint32_t shape_of(const protocol::Launch& launch, const ProcessLog& log) {
-    const auto [known, added] = known_shapes_.try_emplace({launch.kernel, launch.gpu, launch.blocks,
-                                                           launch.threads_per_block,
-                                                           launch.shared_bytes, launch.registers});
+  uint32_t shape_of(const protocol::Dispatch& record, const ProcessLog& log) {
+    const auto [known, added] = known_shapes_.try_emplace({record.kernel, record.gpu, record.blocks,
+                                                           record.threads_per_block,
+                                                           record.shared_bytes, record.registers});
     if (!added) return known->second;
-    return known->second = execution_.shapes.intern(demangled(log.text(launch.kernel)),
-                                                    gpu_number(launch.gpu, log, gpus_),
-                                                    variants_.describe(launch, log));
+    return known->second = execution_.shapes.intern(demangled(log.text(record.kernel)),
+                                                    gpu_number(record.gpu, log, gpus_),
+                                                    variants_.describe(record, log));
   }
 
   const Variants& variants_;
   std::span<const Gpu> gpus_;
   Execution execution_;
-  /// Of the current process. Spares each launch the handling of a long name.
+  /// Of the current process. Spares each dispatch the handling of a long name.
   std::map<std::array<uint64_t, 6>, uint32_t> known_shapes_;
   std::map<std::tuple<int64_t, uint32_t, uint32_t>, int64_t> series_;
 };
 
 /// `again` numbers its shapes as `first` does.
 void adopt_turns(Execution again, Execution& first) {
-  std::vector<std::vector<size_t>> launches_of_shape(again.shapes.size());
-  for (size_t index = 0; const import::Sample& launch : first.launches) {
-    launches_of_shape[launch.dispatch.shape].push_back(index++);
+  std::vector<std::vector<size_t>> dispatches_of_shape(again.shapes.size());
+  for (size_t index = 0; const import::Sample& sample : first.samples) {
+    dispatches_of_shape[sample.dispatch.shape].push_back(index++);
   }
   std::vector<size_t> seen(again.shapes.size());
   std::vector<size_t> nth;
-  for (const import::Sample& launch : again.launches) nth.push_back(seen[launch.dispatch.shape]++);
+  for (const import::Sample& sample : again.samples) nth.push_back(seen[sample.dispatch.shape]++);
 
   for (Turn& turn : again.turns) {
     const std::vector<size_t>& known =
-        launches_of_shape[again.launches[turn.launch].dispatch.shape];
-    if (nth[turn.launch] >= known.size()) continue;
-    turn.launch = known[nth[turn.launch]];
-    turn.series = static_cast<int64_t>(turn.launch);
+        dispatches_of_shape[again.samples[turn.sample].dispatch.shape];
+    if (nth[turn.sample] >= known.size()) continue;
+    turn.sample = known[nth[turn.sample]];
+    turn.series = static_cast<int64_t>(turn.sample);
     first.turns.push_back(std::move(turn));
   }
   first.passes.merge(again.passes);
 }
 
 void adopt_times(const Execution& again, Execution& first) {
-  for (const import::Sample& launch : again.launches) {
-    const Dispatch& dispatch = launch.dispatch;
+  for (const import::Sample& sample : again.samples) {
+    const Dispatch& dispatch = sample.dispatch;
     if (dispatch.duration > 0) first.times_again[dispatch.shape].push_back(dispatch.duration);
   }
 }

@@ -17,8 +17,8 @@ namespace ridge::collect::nvidia {
 
 /// A Turn holds the counters that one dispatch gave: those of one pass, or all if it was replayed.
 struct Turn {
-  /// This indexes Execution::launches.
-  size_t launch = 0;
+  /// This indexes Execution::samples.
+  size_t sample = 0;
   int32_t pass = protocol::kEveryPass;
   /// This is equal for turns that are meant to add up to one measurement.
   int64_t series = 0;
@@ -33,7 +33,7 @@ struct Turn {
 struct Execution {
   Shapes shapes;
   /// These go process by process, in the order of their logs. Counted ones have no times.
-  std::vector<import::Sample> launches;
+  std::vector<import::Sample> samples;
   /// These shapes were launched other than by a graph.
   std::set<uint32_t> direct_shapes;
   std::vector<Turn> turns;

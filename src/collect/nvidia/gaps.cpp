@@ -30,8 +30,8 @@ size_t count_incomplete(std::span<const ProcessLog> logs) {
 
 }  // namespace
 
-bool has_launches(std::span<const ProcessLog> logs) {
-  return std::ranges::any_of(logs, [](const ProcessLog& log) { return !log.launches.empty(); });
+bool has_dispatches(std::span<const ProcessLog> logs) {
+  return std::ranges::any_of(logs, [](const ProcessLog& log) { return !log.dispatches.empty(); });
 }
 
 void require_measurements(std::span<const ProcessLog> logs, std::string_view program) {
@@ -41,7 +41,7 @@ void require_measurements(std::span<const ProcessLog> logs, std::string_view pro
         "--cap-add SYS_ADMIN), or load the nvidia module with "
         "NVreg_RestrictProfilingToAdminUsers=0");
   }
-  if (has_launches(logs)) return;
+  if (has_dispatches(logs)) return;
   if (const auto libraries = details_of(logs, Cause::kNoCupti); !libraries.empty()) {
     throw InputError("cannot load {}. Install CUPTI, and set CUDA_HOME to the toolkit that has it",
                      libraries.front());
@@ -50,7 +50,7 @@ void require_measurements(std::span<const ProcessLog> logs, std::string_view pro
     throw InputError("could not measure {}: {}", program, list_some(failures));
   }
   if (count_incomplete(logs) > 0) {
-    throw InputError("{} ended without running its exit handlers, and no launch was recorded",
+    throw InputError("{} ended without running its exit handlers, and no dispatch was recorded",
                      program);
   }
   throw InputError("{} launched no kernel", program);
@@ -59,11 +59,11 @@ void require_measurements(std::span<const ProcessLog> logs, std::string_view pro
 Notes describe_gaps(std::span<const ProcessLog> logs) {
   Notes notes;
   if (const size_t incomplete = count_incomplete(logs); incomplete > 0) {
-    notes.push_back({NoteCode::process_cut_short,
-                     fmt::format("{} of the {} processes that used CUDA did not finish recording, "
-                                 "so launches may be missing. _exit, a signal or a full disk does "
-                                 "this.",
-                                 incomplete, logs.size())});
+    notes.push_back(
+        {NoteCode::process_cut_short,
+         fmt::format("{} of the {} processes that used CUDA did not finish recording, so "
+                     "dispatches may be missing. _exit, a signal or a full disk does this.",
+                     incomplete, logs.size())});
   }
   if (!details_of(logs, Cause::kLostEvents).empty()) {
     notes.push_back(
@@ -76,7 +76,7 @@ Notes describe_gaps(std::span<const ProcessLog> logs) {
   note(Cause::kOther, NoteCode::collection_failed, "Some measurements failed: {}.");
   note(Cause::kUnknownCounter, NoteCode::counter_unavailable, "This GPU does not have {}.");
   note(Cause::kCounterNeedsReplay, NoteCode::counter_needs_replay,
-       "Only replayed launches have {}, which one pass cannot count.");
+       "Only replayed dispatches have {}, which one pass cannot count.");
   return notes;
 }
 

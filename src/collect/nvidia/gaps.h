@@ -10,7 +10,7 @@
 
 namespace ridge::collect::nvidia {
 
-bool has_launches(std::span<const ProcessLog> logs);
+bool has_dispatches(std::span<const ProcessLog> logs);
 
 /// Throws an InputError, with the remedy, unless the run measured something worth keeping.
 void require_measurements(std::span<const ProcessLog> logs, std::string_view program);

@@ -10,7 +10,7 @@ namespace ridge::collect::nvidia {
 /// Counting was seen to add at most this to a dispatch's time.
 inline constexpr double kCountingAddsNs = 6000;
 
-/// Restoring memory between the passes of a replay displaces what the L2 held. A launch that is
+/// Restoring memory between the passes of a replay displaces what the L2 held. A dispatch that is
 /// shorter than this may then miss and wait much more than it does in the program.
 inline constexpr double kReplayDistortsBelowNs = 100'000;
 

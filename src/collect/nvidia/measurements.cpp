@@ -11,7 +11,7 @@
 namespace ridge::collect::nvidia {
 namespace {
 
-/// Nearer than this, the mean time of the series is as good as that of the launches.
+/// Nearer than this, the mean time of the series is as good as that of the dispatches.
 constexpr double kEnoughAgreement = 0.9;
 
 /// The times of the turns that have one.
@@ -46,7 +46,7 @@ void keep_fullest(std::vector<Series>& all) {
 }
 
 /// A rotation sees the caches as the program leaves them, so it displaces a replay of like
-/// launches.
+/// dispatches.
 void drop_distorted_replays(std::vector<Series>& all) {
   std::vector<double> rotated;
   for (const Series& series : all) {
@@ -74,7 +74,7 @@ void set_duration(const Turn& turn, const ShapeMeasurements& shape, Dispatch& di
   }
 }
 
-/// The time of the launches that any of these series stands for.
+/// The time of the dispatches that any of these series stands for.
 double time_like(std::span<const Series> all, std::span<const double> durations) {
   double time = 0;
   for (const double duration : durations) {
@@ -84,7 +84,7 @@ double time_like(std::span<const Series> all, std::span<const double> durations)
   return time;
 }
 
-/// How near the mean of these series comes to the mean launch, judged by time: 1 at best.
+/// How near the mean of these series comes to the mean dispatch, judged by time: 1 at best.
 double agreement(std::span<const Series> all, const ShapeMeasurements& shape, double mean) {
   double sum = 0;
   for (const Series& series : all) sum += shape.undisturbed_time(series.duration);
@@ -92,8 +92,8 @@ double agreement(std::span<const Series> all, const ShapeMeasurements& shape, do
   return std::min(ratio, 1 / ratio);
 }
 
-/// Series count equally in a mean, however many launches each stands for. So those are dropped that
-/// pull it away, as a slow warm-up does, but never the one that stands for most time.
+/// Series count equally in a mean, however many dispatches each stands for. So those are dropped
+/// that pull it away, as a slow warm-up does, but never the one that stands for most time.
 void keep_representative(ShapeMeasurements& shape, std::span<const double> durations, double mean) {
   std::vector<Series>& kept = shape.series;
   if (kept.size() < 2 || agreement(kept, shape, mean) >= kEnoughAgreement) return;
@@ -120,8 +120,8 @@ void weigh(ShapeMeasurements& shape, std::span<const double> durations, bool kee
 
 std::vector<std::vector<double>> durations_by_shape(const Execution& execution) {
   std::vector<std::vector<double>> durations(execution.shapes.size());
-  for (const import::Sample& launch : execution.launches) {
-    const Dispatch& dispatch = launch.dispatch;
+  for (const import::Sample& sample : execution.samples) {
+    const Dispatch& dispatch = sample.dispatch;
     if (dispatch.duration > 0) durations[dispatch.shape].push_back(dispatch.duration);
   }
   return durations;
@@ -136,7 +136,7 @@ bool ShapeMeasurements::reads_long() const {
 
 double ShapeMeasurements::undisturbed_time(double counted) const {
   if (std::isnan(counted)) return counted;
-  // Narrower than stands_for: launches a tenth apart may share counters, but not their time.
+  // Narrower than stands_for: dispatches a tenth apart may share counters, but not their time.
   const double jitter = 1000 + 0.02 * counted;
   const auto first = std::ranges::lower_bound(undisturbed, counted - kCountingAddsNs - jitter);
   const auto last = std::ranges::upper_bound(undisturbed, counted + jitter);
@@ -151,13 +151,13 @@ std::vector<ShapeMeasurements> settle_measurements(Execution& execution, bool ke
     shapes.push_back({.undisturbed = std::move(durations)});
   }
   const auto dispatch_of = [&](const Turn& turn) -> Dispatch& {
-    return execution.launches[turn.launch].dispatch;
+    return execution.samples[turn.sample].dispatch;
   };
 
   std::map<int64_t, Series> by_id;
   for (const Turn& turn : execution.turns) {
     if (turn.values.empty()) continue;
-    // A pass is taken again when its launch was disturbed.
+    // A pass is taken again when its dispatch was disturbed.
     std::vector<const Turn*>& turns = by_id[turn.series].turns;
     std::erase_if(turns, [&](const Turn* earlier) { return earlier->pass == turn.pass; });
     turns.push_back(&turn);

@@ -40,9 +40,9 @@ struct ShapeMeasurements {
   double undisturbed_time(double counted) const;
 };
 
-/// Sorts the turns into series, and keeps those that neither blend unlike launches nor give some
+/// Sorts the turns into series, and keeps those that neither blend unlike dispatches nor give some
 /// more weight than they had. With `keep_all` there is no weighing. The result is indexed by shape
-/// and points into `execution`, whose counted launches get their durations here.
+/// and points into `execution`, whose counted dispatches get their durations here.
 std::vector<ShapeMeasurements> settle_measurements(Execution& execution, bool keep_all);
 
 }  // namespace ridge::collect::nvidia

@@ -8,7 +8,7 @@
 namespace ridge::collect::nvidia {
 namespace {
 
-/// What starting and stopping the counters adds. A launch that lost more than this met colder
+/// What starting and stopping the counters adds. A dispatch that lost more than this met colder
 /// caches, so its traffic belongs with its own time and would be impossible in a shorter one.
 constexpr double kPureOverheadNs = 2000;
 
@@ -31,7 +31,7 @@ std::vector<Row> rows_of(std::span<const ShapeMeasurements> shapes) {
       }
     }
   }
-  std::ranges::sort(rows, {}, [](const Row& row) { return row.turn->launch; });
+  std::ranges::sort(rows, {}, [](const Row& row) { return row.turn->sample; });
   return rows;
 }
 
@@ -41,7 +41,7 @@ import::SampleTable to_table(const Execution& execution, std::span<const Row> ro
   for (const std::string& name : counters) table.counters.push_back({.name = name});
   for (const auto& [turn, duration] : rows) {
     if (turn->pass != pass && turn->pass != protocol::kEveryPass) continue;
-    table.samples.push_back(execution.launches[turn->launch]);
+    table.samples.push_back(execution.samples[turn->sample]);
     table.samples.back().dispatch.duration = duration;
     for (Counter& counter : table.counters) {
       const auto value = turn->values.find(counter.name);

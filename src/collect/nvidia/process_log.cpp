@@ -54,8 +54,8 @@ void add_record(protocol::Kind kind, std::string_view bytes, ProcessLog& log) {
       if (take<protocol::Text>(bytes).id != log.texts.size()) fail_as_damaged();
       log.texts.emplace_back(bytes);
       return;
-    case kLaunch:
-      return log.launches.push_back(take<protocol::Launch>(bytes));
+    case kDispatch:
+      return log.dispatches.push_back(take<protocol::Dispatch>(bytes));
     case kCounted: {
       const auto counted = take<protocol::Counted>(bytes);
       log.counted[counted.call] = counted;
@@ -100,13 +100,13 @@ ProcessLog read_process_log(const fs::path& path) {
   }
   // What was still queued when the process died never ran.
   if (!log.complete) {
-    std::erase_if(log.launches, [&](const protocol::Launch& launch) {
-      return launch.end_ns == 0 && !log.values.contains(launch.call);
+    std::erase_if(log.dispatches, [&](const protocol::Dispatch& dispatch) {
+      return dispatch.end_ns == 0 && !log.values.contains(dispatch.call);
     });
   }
   // CUPTI keeps a buffer for each thread, and delivers them in any order.
-  std::ranges::stable_sort(log.launches, {}, [](const protocol::Launch& launch) {
-    return std::tuple(launch.call, launch.start_ns);
+  std::ranges::stable_sort(log.dispatches, {}, [](const protocol::Dispatch& dispatch) {
+    return std::tuple(dispatch.call, dispatch.start_ns);
   });
   return log;
 }

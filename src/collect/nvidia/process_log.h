@@ -21,7 +21,7 @@ struct ProcessLog {
   std::map<uint32_t, protocol::Gpu> gpus;
   std::vector<std::string> texts;
   /// These are in the order in which the program made them.
-  std::vector<protocol::Launch> launches;
+  std::vector<protocol::Dispatch> dispatches;
 
   /// This lists the counters of each pass, and of protocol::kEveryPass.
   std::map<int32_t, std::vector<std::string>> passes;

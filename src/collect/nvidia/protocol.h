@@ -21,7 +21,7 @@ enum class Kind : uint32_t {
   kProcess,
   kGpu,
   kText,
-  kLaunch,
+  kDispatch,
   kCounted,
   kPass,
   kValues,
@@ -57,8 +57,8 @@ struct Text {
   uint32_t id = 0;
 };
 
-struct Launch {
-  static constexpr Kind kKind = Kind::kLaunch;
+struct Dispatch {
+  static constexpr Kind kKind = Kind::kDispatch;
   /// Both are 0 when the dispatch was counted, or the driver could not time it.
   uint64_t start_ns = 0;
   uint64_t end_ns = 0;
@@ -96,7 +96,7 @@ struct Pass {
   int32_t index = kEveryPass;
 };
 
-/// The tail has a double for each counter of the launch's pass: NaN for those that CUPTI missed.
+/// The tail has a double for each counter of the dispatch's pass: NaN for those that CUPTI missed.
 struct Values {
   static constexpr Kind kKind = Kind::kValues;
   uint32_t call = 0;

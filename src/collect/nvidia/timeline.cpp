@@ -71,8 +71,8 @@ class ProcessEvents {
     }
   }
 
-  void add_kernel(const protocol::Launch& launch, uint32_t dispatch) {
-    timeline_.kernels.push_back({dispatch, stream(launch.gpu, launch.stream), call(launch.call)});
+  void add_kernel(const protocol::Dispatch& record, uint32_t dispatch) {
+    timeline_.kernels.push_back({dispatch, stream(record.gpu, record.stream), call(record.call)});
   }
 
  private:
@@ -113,9 +113,9 @@ Timeline to_timeline(const Execution& execution, std::span<const ProcessLog> log
     events.add_calls();
     events.add_ranges();
     events.add_copies();
-    for (const protocol::Launch& launch : log.launches) {
-      if (execution.launches[dispatch].dispatch.start != kUnknown) {
-        events.add_kernel(launch, dispatch);
+    for (const protocol::Dispatch& record : log.dispatches) {
+      if (execution.samples[dispatch].dispatch.start != kUnknown) {
+        events.add_kernel(record, dispatch);
       }
       ++dispatch;
     }

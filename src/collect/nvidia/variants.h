@@ -20,7 +20,7 @@ class Variants {
   /// `executions` must outlive this object.
   explicit Variants(std::span<const std::vector<ProcessLog>> executions);
 
-  Launch describe(const protocol::Launch& launch, const ProcessLog& log) const;
+  Launch describe(const protocol::Dispatch& dispatch, const ProcessLog& log) const;
 
  private:
   /// A Family is a name and bytes of shared memory.
@@ -34,7 +34,7 @@ class Variants {
     int64_t local_bytes = kUnknown;
   };
 
-  Variant variant_of(const protocol::Launch& launch, const ProcessLog& log) const;
+  Variant variant_of(const protocol::Dispatch& dispatch, const ProcessLog& log) const;
 
   std::map<Family, std::set<uint32_t>> traced_registers_;
   /// Counted dispatches show the resources without the tracer's registers, and with local memory.

@@ -62,16 +62,16 @@ double Coverage::deficit() const {
 std::vector<size_t> Coverage::needed_shapes(const DispatchStatistics::Kernel& kernel,
                                             double goal) const {
   double spare_ns = (1 - goal) * kernel.ns;
-  double spare_launches = (1 - goal) * static_cast<double>(kernel.launches);
+  double spare_dispatches = (1 - goal) * static_cast<double>(kernel.dispatches);
   std::vector<size_t> needed;
   for (const size_t shape : kernel.shapes) {
     if (lacking_[shape].none()) continue;
-    const auto launches = static_cast<double>(statistics_->launches_of(shape));
-    if (statistics_->time_of(shape) > spare_ns || launches > spare_launches) {
+    const auto dispatches = static_cast<double>(statistics_->dispatches_of(shape));
+    if (statistics_->time_of(shape) > spare_ns || dispatches > spare_dispatches) {
       needed.push_back(shape);
     } else {
       spare_ns -= statistics_->time_of(shape);
-      spare_launches -= launches;
+      spare_dispatches -= dispatches;
     }
   }
   return needed;

@@ -19,7 +19,7 @@ struct DispatchFilter {
   /// Kernels with these in their names are only timed: collectives, unless the user asks for them.
   std::vector<std::string> excluded;
   /// Each kernel's dispatches are numbered from 1 in each process. With no range, all are selected.
-  std::vector<IdRange> launches;
+  std::vector<IdRange> dispatches;
 
   bool takes_kernel(std::string_view name) const {
     const auto is_part = [&](const std::string& part) { return name.find(part) != name.npos; };
@@ -34,11 +34,11 @@ struct DispatchFilter {
     return taken;
   }
 
-  bool takes_launch(int64_t number) const {
-    return launches.empty() ||
-           std::ranges::any_of(launches, [&](const IdRange& r) { return r.contains(number); });
+  bool takes_dispatch(int64_t number) const {
+    return dispatches.empty() ||
+           std::ranges::any_of(dispatches, [&](const IdRange& r) { return r.contains(number); });
   }
 };
-BOOST_DESCRIBE_STRUCT(DispatchFilter, (), (kernels, excluded, launches))
+BOOST_DESCRIBE_STRUCT(DispatchFilter, (), (kernels, excluded, dispatches))
 
 }  // namespace ridge::collect

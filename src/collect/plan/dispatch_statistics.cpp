@@ -10,7 +10,7 @@
 namespace ridge::collect {
 namespace {
 
-/// Throttling alone stretches the launches of a GEMM on an MI325X by a third either way, and a
+/// Throttling alone stretches the dispatches of a GEMM on an MI325X by a third either way, and a
 /// neighbour on another stream adds a few microseconds to any kernel.
 constexpr double kTypicalFactor = 4.0 / 3;
 constexpr double kTypicalJitterNs = 4'000;
@@ -23,7 +23,7 @@ constexpr double kMeanJitterNs = 1'000;
 }  // namespace
 
 void DispatchStatistics::Subset::add(const Entry& entry) {
-  launches += entry.wanted ? 1 : 0;
+  dispatches += entry.wanted ? 1 : 0;
   typical += entry.typical ? 1 : 0;
   typical_ns += entry.typical ? entry.ns : 0;
 }
@@ -33,24 +33,24 @@ DispatchStatistics::DispatchStatistics(const Recording& recording, const Dispatc
   const std::vector<bool> takes_kernel = filter.takes_kernels(recording.shapes.kernels());
 
   std::map<std::pair<uint32_t, int64_t>, uint32_t> lanes;
-  std::map<std::pair<uint32_t, uint32_t>, int64_t> launches_so_far;
+  std::map<std::pair<uint32_t, uint32_t>, int64_t> dispatches_so_far;
   entries_.reserve(recording.dispatches.size());
   std::vector<std::vector<Entry*>> wanted(shapes_.size());
   for (const Dispatch& dispatch : recording.dispatches) {
     const Shape& shape = recording.shapes[dispatch.shape];
     const uint32_t lane =
         lanes.try_emplace({dispatch.process, shape.gpu}, lanes.size()).first->second;
-    const int64_t number = ++launches_so_far[{lane, shape.kernel}];
+    const int64_t number = ++dispatches_so_far[{lane, shape.kernel}];
     Entry& entry = entries_.emplace_back(
         Entry{.shape = dispatch.shape,
               .lane = lane,
               .number = number,
-              // A launch without a time is still to be counted.
+              // A dispatch without a time is still to be counted.
               .ns = std::fmax(dispatch.duration, 1),
-              .wanted = takes_kernel[shape.kernel] && filter.takes_launch(number)});
+              .wanted = takes_kernel[shape.kernel] && filter.takes_dispatch(number)});
     if (!entry.wanted) continue;
     wanted[dispatch.shape].push_back(&entry);
-    ++shapes_[dispatch.shape].launches;
+    ++shapes_[dispatch.shape].dispatches;
     shapes_[dispatch.shape].ns += entry.ns;
     total_ns_ += entry.ns;
     last_number_ = std::max(last_number_, number);
@@ -58,7 +58,7 @@ DispatchStatistics::DispatchStatistics(const Recording& recording, const Dispatc
   lanes_ = lanes.size();
   list_kernels(recording.shapes);
   for (size_t shape = 0; shape < wanted.size(); ++shape) {
-    // The first launch finds the caches cold.
+    // The first dispatch finds the caches cold.
     if (wanted[shape].size() > 1) mark_typical(shape, std::span(wanted[shape]).subspan(1));
   }
 }
@@ -66,10 +66,10 @@ DispatchStatistics::DispatchStatistics(const Recording& recording, const Dispatc
 void DispatchStatistics::list_kernels(const Shapes& shapes) {
   kernels_.resize(shapes.kernels().size());
   for (size_t shape = 0; shape < shapes_.size(); ++shape) {
-    if (launches_of(shape) == 0) continue;
+    if (dispatches_of(shape) == 0) continue;
     Kernel& kernel = kernels_[shapes[shape].kernel];
     kernel.shapes.push_back(shape);
-    kernel.launches += launches_of(shape);
+    kernel.dispatches += dispatches_of(shape);
     kernel.ns += time_of(shape);
   }
   std::erase_if(kernels_, [](const Kernel& kernel) { return kernel.shapes.empty(); });
@@ -79,8 +79,8 @@ void DispatchStatistics::list_kernels(const Shapes& shapes) {
   }
 }
 
-void DispatchStatistics::mark_typical(size_t shape, std::span<Entry* const> launches) {
-  std::vector<double> times = mapped(launches, &Entry::ns);
+void DispatchStatistics::mark_typical(size_t shape, std::span<Entry* const> dispatches) {
+  std::vector<double> times = mapped(dispatches, &Entry::ns);
   const double median = median_in_place(times);
   const auto is_typical = [&](double ns) {
     return ns > 1 &&
@@ -90,9 +90,9 @@ void DispatchStatistics::mark_typical(size_t shape, std::span<Entry* const> laun
   if (typical < kLeastTypicalShare * static_cast<double>(times.size())) return;
 
   Subset all;
-  for (Entry* launch : launches) {
-    launch->typical = is_typical(launch->ns);
-    all.add(*launch);
+  for (Entry* dispatch : dispatches) {
+    dispatch->typical = is_typical(dispatch->ns);
+    all.add(*dispatch);
   }
   shapes_[shape].steady = stands_for(shape, all);
 }
@@ -106,13 +106,13 @@ std::vector<DispatchStatistics::Subset> DispatchStatistics::subsets_in(const Pas
 }
 
 bool DispatchStatistics::is_whole(size_t shape, const Subset& subset) const {
-  return subset.launches > 0 && subset.launches == shapes_[shape].launches;
+  return subset.dispatches > 0 && subset.dispatches == shapes_[shape].dispatches;
 }
 
 bool DispatchStatistics::stands_for(size_t shape, const Subset& subset) const {
   if (is_whole(shape, subset)) return true;
   if (subset.typical == 0) return false;
-  const double mean = shapes_[shape].ns / static_cast<double>(shapes_[shape].launches);
+  const double mean = shapes_[shape].ns / static_cast<double>(shapes_[shape].dispatches);
   const double own_mean = subset.typical_ns / static_cast<double>(subset.typical);
   return std::abs(own_mean - mean) <= kMeanTolerance * mean + kMeanJitterNs;
 }

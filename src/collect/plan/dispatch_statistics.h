@@ -30,7 +30,7 @@ class DispatchStatistics {
 
   /// A Subset sums some wanted dispatches of one shape.
   struct Subset {
-    size_t launches = 0;
+    size_t dispatches = 0;
     size_t typical = 0;
     double typical_ns = 0;
 
@@ -39,7 +39,7 @@ class DispatchStatistics {
 
   struct Kernel {
     std::vector<size_t> shapes;
-    size_t launches = 0;
+    size_t dispatches = 0;
     double ns = 0;
   };
 
@@ -54,7 +54,7 @@ class DispatchStatistics {
   /// These give the time of a shape's wanted dispatches, and of all that are wanted.
   double time_of(size_t shape) const { return shapes_[shape].ns; }
   double total_time() const { return total_ns_; }
-  size_t launches_of(size_t shape) const { return shapes_[shape].launches; }
+  size_t dispatches_of(size_t shape) const { return shapes_[shape].dispatches; }
   /// Gives the wanted shapes of each kernel that has any. Both are ordered shortest first.
   const std::vector<Kernel>& kernels() const { return kernels_; }
 
@@ -73,13 +73,13 @@ class DispatchStatistics {
 
  private:
   struct ShapeTimes {
-    size_t launches = 0;
+    size_t dispatches = 0;
     double ns = 0;
     bool steady = false;
   };
 
   void list_kernels(const Shapes& shapes);
-  void mark_typical(size_t shape, std::span<Entry* const> launches);
+  void mark_typical(size_t shape, std::span<Entry* const> dispatches);
 
   std::vector<Entry> entries_;
   std::vector<ShapeTimes> shapes_;

@@ -9,27 +9,28 @@ namespace ridge::collect {
 namespace {
 
 /// Counting is slow and its output large, so where it is enough a run counts only 16 stretches of
-/// 16 launches of each kernel, or 32 of 32. They are spread evenly, as a program's work may drift.
+/// 16 dispatches of each kernel, or 32 of 32. They are spread evenly, as a program's work may
+/// drift.
 constexpr auto kStretches = std::to_array<int64_t>({16, 32});
 
-/// In a loop of K launches a kernel meets every group only if the cycle's length is prime to K.
+/// In a loop of K dispatches a kernel meets every group only if the cycle's length is prime to K.
 constexpr size_t kLongestPadding = 4;
 
-/// With more launches than this, it hardly matters which group begins.
-constexpr size_t kFewLaunches = 2'000;
+/// With more dispatches than this, it hardly matters which group begins.
+constexpr size_t kFewDispatches = 2'000;
 
 /// The profiler compiles the filter anew for every kernel that the program loads.
 constexpr size_t kMostFilterNames = 16;
 constexpr size_t kLongestFilterName = 100;
 
-/// The filter thinned in each way that leaves out any launch, and then as it is.
-std::vector<DispatchFilter> from_thinnest(const DispatchFilter& filter, int64_t launches) {
+/// The filter thinned in each way that leaves out any dispatch, and then as it is.
+std::vector<DispatchFilter> from_thinnest(const DispatchFilter& filter, int64_t dispatches) {
   std::vector<DispatchFilter> filters;
   for (const int64_t length : kStretches) {
-    if (!filter.launches.empty() || launches <= length * length) break;
-    std::vector<IdRange>& ranges = filters.emplace_back(filter).launches;
+    if (!filter.dispatches.empty() || dispatches <= length * length) break;
+    std::vector<IdRange>& ranges = filters.emplace_back(filter).dispatches;
     for (int64_t stretch = 0; stretch < length; ++stretch) {
-      const int64_t before = stretch * launches / length;
+      const int64_t before = stretch * dispatches / length;
       ranges.push_back({before + 1, before + length});
     }
   }
@@ -45,23 +46,23 @@ std::vector<size_t> cycle_of(const std::vector<size_t>& groups, size_t length, s
 
 }  // namespace
 
-Scheduler::Launches Scheduler::launches_taken(const DispatchFilter& filter) const {
+Scheduler::Dispatches Scheduler::dispatches_taken(const DispatchFilter& filter) const {
   const std::vector<bool> takes_kernel = filter.takes_kernels(shapes_.kernels());
-  Launches launches;
+  Dispatches dispatches;
   for (const DispatchStatistics::Entry& entry : statistics_.entries()) {
-    if (takes_kernel[shapes_[entry.shape].kernel] && filter.takes_launch(entry.number)) {
-      launches.push_back(&entry);
+    if (takes_kernel[shapes_[entry.shape].kernel] && filter.takes_dispatch(entry.number)) {
+      dispatches.push_back(&entry);
     }
   }
-  return launches;
+  return dispatches;
 }
 
 Coverage Scheduler::play(Coverage coverage, const std::vector<size_t>& cycle,
-                         const Launches& launches) const {
+                         const Dispatches& dispatches) const {
   const size_t groups = std::ranges::max(cycle) + 1;
   std::vector<DispatchStatistics::Subset> met(statistics_.shapes() * groups);
   std::vector<size_t> turn(statistics_.lanes());
-  for (const DispatchStatistics::Entry* entry : launches) {
+  for (const DispatchStatistics::Entry* entry : dispatches) {
     met[entry->shape * groups + cycle[turn[entry->lane]++ % cycle.size()]].add(*entry);
   }
   for (size_t i = 0; i < met.size(); ++i) {
@@ -71,7 +72,7 @@ Coverage Scheduler::play(Coverage coverage, const std::vector<size_t>& cycle,
 }
 
 Coverage Scheduler::forecast(const Coverage& coverage, const Round& round) const {
-  return play(coverage, round.cycle, launches_taken(round.filter));
+  return play(coverage, round.cycle, dispatches_taken(round.filter));
 }
 
 /// All the user's kernels, which costs the minor ones no run of their own; and the major ones
@@ -93,11 +94,11 @@ std::optional<Round> Scheduler::best_rotation(const Coverage& coverage) const {
   std::pair least(true, coverage.deficit());
   for (const DispatchFilter& unlimited : filters_to_try(coverage)) {
     for (const DispatchFilter& filter : from_thinnest(unlimited, statistics_.last_number())) {
-      const Launches launches = launches_taken(filter);
-      const size_t starts = launches.size() <= kFewLaunches ? groups.size() : 1;
+      const Dispatches dispatches = dispatches_taken(filter);
+      const size_t starts = dispatches.size() <= kFewDispatches ? groups.size() : 1;
       for (size_t i = 0; i < (kLongestPadding + 1) * starts; ++i) {
         std::vector<size_t> cycle = cycle_of(groups, groups.size() + i / starts, i % starts);
-        const Coverage after = play(coverage, cycle, launches);
+        const Coverage after = play(coverage, cycle, dispatches);
         if (const std::pair left(!is_done(after), after.deficit()); left < least) {
           least = left;
           best = {std::move(cycle), filter};
@@ -144,7 +145,7 @@ Round Scheduler::replay(const Coverage& coverage, size_t group) const {
 
 Round blind_rotation(size_t groups, DispatchFilter filter) {
   if (groups == 1) return {{0}, std::move(filter)};
-  // Few loops have a multiple of one of these launches.
+  // Few loops have a multiple of one of these dispatches.
   constexpr auto kPrimes = std::to_array<size_t>({11, 13, 17, 19, 23, 67});
   std::vector<size_t> all(groups);
   std::iota(all.begin(), all.end(), 0);

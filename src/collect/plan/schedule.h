@@ -42,11 +42,11 @@ class Scheduler {
   Coverage forecast(const Coverage& coverage, const Round& round) const;
 
  private:
-  using Launches = std::vector<const DispatchStatistics::Entry*>;
+  using Dispatches = std::vector<const DispatchStatistics::Entry*>;
 
-  Launches launches_taken(const DispatchFilter& filter) const;
+  Dispatches dispatches_taken(const DispatchFilter& filter) const;
   Coverage play(Coverage coverage, const std::vector<size_t>& cycle,
-                const Launches& launches) const;
+                const Dispatches& dispatches) const;
   std::vector<DispatchFilter> filters_to_try(const Coverage& coverage) const;
   std::optional<Round> best_rotation(const Coverage& coverage) const;
   bool is_done(const Coverage& coverage) const { return coverage.needed_shapes(goal_).empty(); }

@@ -36,12 +36,12 @@ class Profile {
   Recording measure() && {
     collector_.check({plan_.groups, request_.replay, request_.filter, request_.timeline,
                       request_.sampling, request_.attachment});
-    if (knows_launches() && request_.timeline &&
+    if (knows_dispatches() && request_.timeline &&
         (!recording_.timeline || recording_.timeline->calls.empty())) {
       throw UsageError("--timeline belongs to a profile's first run, so --resume cannot add it");
     }
     forget_lost_counters(recording_);
-    if (!knows_launches() && needs_trace()) trace();
+    if (!knows_dispatches() && needs_trace()) trace();
     if (!plan_.groups.empty()) count();
     if (request_.sampling && !recording_.pc_samples && may_run()) sample();
     // The other ranks wait for this one, even if it has nothing left to measure.
@@ -55,15 +55,15 @@ class Profile {
   }
 
  private:
-  bool knows_launches() const { return !recording_.dispatches.empty(); }
+  bool knows_dispatches() const { return !recording_.dispatches.empty(); }
   bool stopped() const { return !ending_.is_success(); }
   bool is_automatic() const { return collector_.multiplexing() == Multiplexing::kAutomatic; }
 
-  /// Launches that the user picked are each to have every counter.
+  /// Dispatches that the user picked are each to have every counter.
   bool may_rotate() const {
     return collector_.multiplexing() == Multiplexing::kRotation &&
            (request_.replay == Replay::kRotation ||
-            (request_.replay == Replay::kAuto && request_.filter.launches.empty()));
+            (request_.replay == Replay::kAuto && request_.filter.dispatches.empty()));
   }
 
   bool needs_trace() const {
@@ -75,7 +75,7 @@ class Profile {
 
   double goal() const {
     const bool wants_all = request_.replay == Replay::kApplication ||
-                           !request_.filter.kernels.empty() || !request_.filter.launches.empty();
+                           !request_.filter.kernels.empty() || !request_.filter.dispatches.empty();
     return wants_all ? 1 : kUsualGoal;
   }
 
@@ -106,22 +106,22 @@ class Profile {
     auto [runs, ending] = collector_.run(application_, plan);
     ending_ = std::move(ending);
     if (!stopped()) return std::move(runs);
-    if (runs.empty() && !knows_launches()) ending_.require_success();
+    if (runs.empty() && !knows_dispatches()) ending_.require_success();
     observer_.stopped(ending_);
     const bool has_samples = std::ranges::any_of(
         runs, [](const import::Run& run) { return run.pc_samples.has_value(); });
-    loss_ = !knows_launches() || has_samples ? Loss::kLasting : Loss::kCounters;
+    loss_ = !knows_dispatches() || has_samples ? Loss::kLasting : Loss::kCounters;
     postponed_ = loss_ == Loss::kCounters;
     return std::move(runs);
   }
 
-  /// The first run says which launches there are. Returns its passes, or a later run's.
+  /// The first run says which dispatches there are. Returns its passes, or a later run's.
   std::vector<Pass> absorb(std::vector<import::Run> runs) {
-    if (!knows_launches()) {
+    if (!knows_dispatches()) {
       Notes notes = std::move(recording_.notes);
       recording_ = import::build_recording(std::move(recording_.device), std::move(runs));
       add_new_notes(recording_.notes, std::move(notes));
-      if (!stopped()) require_wanted_launches(recording_, request_.filter);
+      if (!stopped()) require_wanted_dispatches(recording_, request_.filter);
       return std::exchange(recording_.passes, {});
     }
     std::vector<Pass> passes;
@@ -137,7 +137,7 @@ class Profile {
 
   void trace() {
     const auto after = plan_.groups.empty() ? std::optional<size_t>(0) : std::nullopt;
-    absorb(execute({.timeline = request_.timeline}, "timing every launch", after));
+    absorb(execute({.timeline = request_.timeline}, "timing every dispatch", after));
   }
 
   void sample() {
@@ -148,7 +148,7 @@ class Profile {
     if (is_automatic()) {
       if (!may_run()) return;
       RunPlan plan{plan_.groups, request_.replay, request_.filter};
-      if (!request_.one_run && request_.replay != Replay::kRotation && !knows_launches()) {
+      if (!request_.one_run && request_.replay != Replay::kRotation && !knows_dispatches()) {
         plan.before_timing_again = [&] {
           observer_.before_run({.number = ++runs_,
                                 .purpose = "timing short kernels that were only counted",
@@ -158,7 +158,7 @@ class Profile {
       for (Pass& pass : absorb(execute(std::move(plan), "counting", 0))) {
         import::merge_pass(std::move(pass), recording_);
       }
-    } else if (knows_launches()) {
+    } else if (knows_dispatches()) {
       count_as_scheduled();
     } else {
       count_round(blind_rotation(plan_.groups.size(), request_.filter), 0);
@@ -197,12 +197,13 @@ class Profile {
   }
 
   void count_round(const Round& round, size_t rounds_after) {
-    const bool is_partial = round.rotates() || round.filter.launches != request_.filter.launches;
+    const bool is_partial =
+        round.rotates() || round.filter.dispatches != request_.filter.dispatches;
     RunPlan plan{.filter = round.filter};
-    // The profiler numbers the launches of two kernels with one name apart, so the user's are
+    // The profiler numbers the dispatches of two kernels with one name apart, so the user's are
     // picked from among all up to the last.
-    if (const auto& chosen = request_.filter.launches; !chosen.empty()) {
-      plan.filter.launches = {{1, std::ranges::max(chosen, {}, &IdRange::last).last}};
+    if (const auto& chosen = request_.filter.dispatches; !chosen.empty()) {
+      plan.filter.dispatches = {{1, std::ranges::max(chosen, {}, &IdRange::last).last}};
     }
     for (const size_t group : round.cycle) plan.groups.push_back(plan_.groups[group]);
     std::vector<import::Run> runs = execute(std::move(plan), purpose_of(round), rounds_after);
@@ -220,7 +221,7 @@ class Profile {
     GroupSet returned;
     for (Pass& pass : passes) {
       const size_t group = group_of(pass, round);
-      // A group's lesser pass holds launches whose rows are partly lost.
+      // A group's lesser pass holds dispatches whose rows are partly lost.
       if (returned[group]) continue;
       returned.set(group);
       pass.name = fmt::format("group {}", group + 1);

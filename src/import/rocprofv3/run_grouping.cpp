@@ -12,23 +12,23 @@
 namespace ridge::import {
 namespace {
 
-/// A dispatch's id, and what identifies its launch in any run.
-using Launched = std::pair<int64_t, std::tuple<std::string_view, int64_t, int64_t, int64_t>>;
+/// A dispatch's id, and what identifies it in any run.
+using DispatchKey = std::pair<int64_t, std::tuple<std::string_view, int64_t, int64_t, int64_t>>;
 
-std::vector<Launched> launches_of(const Run& run) {
-  std::vector<Launched> launches;
+std::vector<DispatchKey> dispatches_of(const Run& run) {
+  std::vector<DispatchKey> dispatches;
   for (const auto& [process, dispatch, queue] : all_samples(run)) {
     const Shape& shape = run.shapes[dispatch.shape];
-    launches.push_back({dispatch.id,
-                        {run.shapes.kernel_name(dispatch.shape), shape.gpu, shape.launch.grid,
-                         shape.launch.workgroup}});
+    dispatches.push_back({dispatch.id,
+                          {run.shapes.kernel_name(dispatch.shape), shape.gpu, shape.launch.grid,
+                           shape.launch.workgroup}});
   }
-  std::ranges::sort(launches);
-  return launches;
+  std::ranges::sort(dispatches);
+  return dispatches;
 }
 
-bool is_same_sequence(const std::vector<Launched>& a, const std::vector<Launched>& b) {
-  return std::ranges::equal(a, b, {}, &Launched::second, &Launched::second);
+bool is_same_sequence(const std::vector<DispatchKey>& a, const std::vector<DispatchKey>& b) {
+  return std::ranges::equal(a, b, {}, &DispatchKey::second, &DispatchKey::second);
 }
 
 std::set<std::string> counters_of(const std::vector<Run>& runs) {
@@ -46,7 +46,7 @@ bool complements(const std::vector<Run>& group, const std::vector<Run>& runs) {
   const std::set<std::string> more = counters_of(runs);
   return !known.empty() && !more.empty() &&
          std::ranges::none_of(more, [&](const auto& c) { return known.contains(c); }) &&
-         is_same_sequence(launches_of(group.front()), launches_of(runs.front()));
+         is_same_sequence(dispatches_of(group.front()), dispatches_of(runs.front()));
 }
 
 void add_to_group(RunGroup& to, RunGroup from) {
@@ -148,11 +148,11 @@ size_t words_in_common(std::string_view a, std::string_view b) {
   return static_cast<size_t>(std::ranges::mismatch(words, others).in1 - words.begin());
 }
 
-/// Zero unless the trace has all the launches of the group; else higher the more words their
+/// Zero unless the trace has all the dispatches of the group; else higher the more words their
 /// prefixes begin with alike.
 size_t affinity(const RunGroup& group, const RunGroup& trace) {
-  const std::vector<Launched> counted = launches_of(group.runs.front());
-  const std::vector<Launched> traced = launches_of(trace.runs.front());
+  const std::vector<DispatchKey> counted = dispatches_of(group.runs.front());
+  const std::vector<DispatchKey> traced = dispatches_of(trace.runs.front());
   if (!is_same_sequence(counted, traced) && !std::ranges::includes(traced, counted)) return 0;
   size_t most = 0;
   for (const std::string& prefix : group.prefixes) {

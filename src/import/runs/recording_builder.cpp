@@ -15,7 +15,7 @@
 namespace ridge::import {
 namespace {
 
-/// What identifies a launch in every run. Registers and LDS are left out: tools report them
+/// What identifies a dispatch in every run. Registers and LDS are left out: tools report them
 /// differently in traces and in counter files.
 using Signature = std::tuple<uint32_t, int64_t, int64_t, int64_t>;
 
@@ -80,8 +80,8 @@ class Joiner {
     }
   }
 
-  std::vector<Incoming> in_launch_order(const Run& run,
-                                        std::vector<std::vector<uint32_t>>& dispatches_of_table) {
+  std::vector<Incoming> in_dispatch_order(const Run& run,
+                                          std::vector<std::vector<uint32_t>>& dispatches_of_table) {
     std::vector<uint32_t> shapes(run.shapes.size());
     for (size_t i = 0; i < shapes.size(); ++i) shapes[i] = recording_.shapes.intern(run.shapes, i);
     std::vector<Incoming> incoming;
@@ -138,11 +138,11 @@ class Joiner {
     for (const Incoming& one : incoming) {
       by_signature[signature_of(one.sample.dispatch.shape)].push_back(&one);
     }
-    for (size_t i = 0; i < by_signature.size(); ++i) match_launches(known_[i], by_signature[i]);
+    for (size_t i = 0; i < by_signature.size(); ++i) match_dispatches(known_[i], by_signature[i]);
   }
 
   void match(const Run& run, std::vector<std::vector<uint32_t>>& dispatches_of_table) {
-    std::vector<Incoming> incoming = in_launch_order(run, dispatches_of_table);
+    std::vector<Incoming> incoming = in_dispatch_order(run, dispatches_of_table);
     if (incoming.empty()) return;
     drop_repeated_rows(run.name, incoming);
     signature_of(static_cast<uint32_t>(recording_.shapes.size() - 1));
@@ -152,7 +152,7 @@ class Joiner {
       recording_.dispatches.reserve(incoming.size());
     } else {
       match_by_signature(incoming);
-      is_rematched = rematch_if_launches_were_lost(incoming);
+      is_rematched = rematch_if_dispatches_were_lost(incoming);
       note_uneven_ids(run.name, incoming);
     }
 
@@ -163,10 +163,10 @@ class Joiner {
       ++extra;
       if (run.role != Run::Role::kSupplement) *one.dispatch = add_dispatch(one.sample.dispatch);
     }
-    // A launch that other runs lost may have come before others of its kind.
-    if (is_rematched) sort_known_launches();
+    // A dispatch that other runs lost may have come before others of its kind.
+    if (is_rematched) sort_known_dispatches();
     const size_t lacking = known - (incoming.size() - extra);
-    // After a timing run it is normal to count only some launches.
+    // After a timing run it is normal to count only some dispatches.
     if (known > 0 && (extra > 0 || (lacking > 0 && !has_timing_run_))) {
       add_note({NoteCode::launches_differ,
                 fmt::format("{} lacks {} of the {} that other passes have, and has {} that they "
@@ -177,10 +177,10 @@ class Joiner {
     has_timing_run_ |= run.role == Run::Role::kTiming;
   }
 
-  /// Runs that lost equally many launches, but different ones, look like runs that number them
-  /// differently. The ids are believed if none names another launch than before, and that is no
-  /// accident: the run has most launches, and its ids fit several kernels or come back into step.
-  bool rematch_if_launches_were_lost(const std::vector<Incoming>& incoming) {
+  /// Runs that lost equally many dispatches, but different ones, look like runs that number them
+  /// differently. The ids are believed if none names another dispatch than before, and that is no
+  /// accident: the run has most dispatches, and its ids fit several kernels or come back into step.
+  bool rematch_if_dispatches_were_lost(const std::vector<Incoming>& incoming) {
     if (2 * incoming.size() <= recording_.dispatches.size()) return false;
     const auto is_out_of_step = [&](const Incoming& one) {
       return *one.dispatch != kNoRow &&
@@ -212,7 +212,7 @@ class Joiner {
     return true;
   }
 
-  /// One shift for a whole run is a matter of numbering. Several mean that each run has launches
+  /// One shift for a whole run is a matter of numbering. Several mean that each run has dispatches
   /// which the other lacks, and nothing tells whether those are the ones that were recorded.
   void note_uneven_ids(const std::string& file, const std::vector<Incoming>& incoming) {
     std::map<int64_t, int64_t> shift_of_process;
@@ -221,17 +221,17 @@ class Joiner {
       const int64_t shift = sample.dispatch.id - recording_.dispatches[*dispatch].id;
       if (shift_of_process.try_emplace(sample.process, shift).first->second == shift) continue;
       add_note({NoteCode::ids_differ,
-                fmt::format("{} numbers its dispatches otherwise than other passes. The nth launch "
-                            "of each kernel and shape was matched with the nth.",
+                fmt::format("{} numbers its dispatches otherwise than other passes. The nth "
+                            "dispatch of each kernel and shape was matched with the nth.",
                             file)},
                file);
       return;
     }
   }
 
-  void sort_known_launches() {
-    for (std::vector<uint32_t>& launches : known_) {
-      std::ranges::stable_sort(launches, {}, [&](uint32_t index) {
+  void sort_known_dispatches() {
+    for (std::vector<uint32_t>& dispatches : known_) {
+      std::ranges::stable_sort(dispatches, {}, [&](uint32_t index) {
         return std::pair(recording_.dispatches[index].process, recording_.dispatches[index].id);
       });
     }
@@ -246,10 +246,10 @@ class Joiner {
     return index;
   }
 
-  /// Pairs launches of one signature. The nth is the nth, as ids may shift between runs; but if a
+  /// Pairs dispatches of one signature. The nth is the nth, as ids may shift between runs; but if a
   /// run has lost some, only the ids can tell which.
-  void match_launches(const std::vector<uint32_t>& known,
-                      const std::vector<const Incoming*>& incoming) {
+  void match_dispatches(const std::vector<uint32_t>& known,
+                        const std::vector<const Incoming*>& incoming) {
     const size_t common = std::min(known.size(), incoming.size());
     if (common == 0 || (known.size() != incoming.size() && match_by_id(known, incoming))) return;
     for (size_t i = 0; i < common; ++i) *incoming[i]->dispatch = known[i];
@@ -283,7 +283,7 @@ class Joiner {
   JoinBy join_by_ = JoinBy::kGrid;
   std::map<Signature, size_t> signatures_;
   std::vector<size_t> signature_of_shape_;
-  /// The dispatches of each signature, in launch order.
+  /// The dispatches of each signature, in dispatch order.
   std::vector<std::vector<uint32_t>> known_;
   bool has_timing_run_ = false;
   DispatchTimes times_;
@@ -309,7 +309,7 @@ std::vector<Pass> match_run(const Recording& recording, Run run, JoinBy join_by,
   run.role = Run::Role::kSupplement;
   joiner.add(std::move(run));
   Recording joined = std::move(joiner).finish();
-  // Every launch is in both runs, so ids that differ mean only that threads took other turns.
+  // Every dispatch is in both runs, so ids that differ mean only that threads took other turns.
   std::erase_if(joined.notes, [](const Note& note) { return note.code == NoteCode::ids_differ; });
   move_to_end(notes, std::move(joined.notes));
   return std::move(joined.passes);

@@ -32,7 +32,7 @@ struct SampleTable {
 };
 
 /// What one execution of the application measured. It has several tables if counter groups took
-/// turns, and one without counters for launches that were only timed.
+/// turns, and one without counters for dispatches that were only timed.
 struct Run {
   enum class Role {
     /// A dispatch's time is the median over these runs.

@@ -31,17 +31,17 @@ auto execution_of(const Sample& sample) {
 }
 
 /// Equal for the same dispatch in any run that numbers its dispatches alike.
-auto launch_of(const Sample& sample) {
+auto dispatch_of(const Sample& sample) {
   return std::tuple(sample.process, sample.dispatch.id, sample.dispatch.shape);
 }
 
 /// Passes that follow one another in a file fall into one table if they have the same counters, as
-/// they often do once the unneeded ones are dropped. A launch's nth sample goes to the nth table.
-void split_repeated_launches(SampleTable table, std::vector<SampleTable>& tables,
-                             const std::string& file) {
-  std::map<decltype(launch_of(Sample())), size_t> seen;
+/// they often do once the unneeded ones are dropped. A dispatch's nth sample goes to the nth table.
+void split_repeated_dispatches(SampleTable table, std::vector<SampleTable>& tables,
+                               const std::string& file) {
+  std::map<decltype(dispatch_of(Sample())), size_t> seen;
   const auto repeat_of_row =
-      mapped(table.samples, [&](const Sample& sample) { return seen[launch_of(sample)]++; });
+      mapped(table.samples, [&](const Sample& sample) { return seen[dispatch_of(sample)]++; });
   const size_t first = tables.size();
   const size_t parts = std::ranges::max(repeat_of_row) + 1;
   if (first + parts > kMaxPassesInFile) {
@@ -66,27 +66,27 @@ void split_repeated_launches(SampleTable table, std::vector<SampleTable>& tables
 
 /// Puts each table into the first run that has none of its dispatches yet.
 std::vector<Run> sort_into_runs(std::vector<SampleTable> tables) {
-  using Launches = std::vector<decltype(launch_of(Sample()))>;
+  using Dispatches = std::vector<decltype(dispatch_of(Sample()))>;
   std::vector<Run> runs;
-  std::vector<Launches> launches_of_run;
+  std::vector<Dispatches> dispatches_of_run;
   for (SampleTable& table : tables) {
-    const auto is_new_to = [&](const Launches& launches) {
+    const auto is_new_to = [&](const Dispatches& dispatches) {
       return std::ranges::none_of(table.samples, [&](const Sample& sample) {
-        return std::ranges::binary_search(launches, launch_of(sample));
+        return std::ranges::binary_search(dispatches, dispatch_of(sample));
       });
     };
-    const auto at = static_cast<size_t>(std::ranges::find_if(launches_of_run, is_new_to) -
-                                        launches_of_run.begin());
+    const auto at = static_cast<size_t>(std::ranges::find_if(dispatches_of_run, is_new_to) -
+                                        dispatches_of_run.begin());
     if (at == runs.size()) {
       runs.emplace_back();
-      launches_of_run.emplace_back();
+      dispatches_of_run.emplace_back();
     }
     if (&table != &tables.back()) {
-      Launches& launches = launches_of_run[at];
-      const auto known = std::ssize(launches);
-      std::ranges::transform(table.samples, std::back_inserter(launches), launch_of);
-      std::sort(launches.begin() + known, launches.end());
-      std::ranges::inplace_merge(launches, launches.begin() + known);
+      Dispatches& dispatches = dispatches_of_run[at];
+      const auto known = std::ssize(dispatches);
+      std::ranges::transform(table.samples, std::back_inserter(dispatches), dispatch_of);
+      std::sort(dispatches.begin() + known, dispatches.end());
+      std::ranges::inplace_merge(dispatches, dispatches.begin() + known);
     }
     runs[at].tables.push_back(std::move(table));
   }
@@ -241,7 +241,7 @@ std::vector<Run> RunBuilder::finish() && {
   store_pending();
   reunite_scattered_samples();
   std::vector<SampleTable> tables;
-  for (SampleTable& table : tables_) split_repeated_launches(std::move(table), tables, name_);
+  for (SampleTable& table : tables_) split_repeated_dispatches(std::move(table), tables, name_);
   std::vector<Run> runs = sort_into_runs(std::move(tables));
   for (Run& run : runs) {
     run.name = name_;

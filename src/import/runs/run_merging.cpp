@@ -125,43 +125,43 @@ Run merge_processes(std::vector<Run> runs) {
 
 void add_traced_dispatches(Run& counted, const Run& traced) {
   if (count_samples(traced) == 0) return;
-  const std::vector<Sample>& launches = traced.tables.front().samples;
-  auto index = mapped(launches, [](const Sample& sample) { return &sample; });
+  const std::vector<Sample>& dispatches = traced.tables.front().samples;
+  auto index = mapped(dispatches, [](const Sample& sample) { return &sample; });
   std::ranges::sort(index, {}, process_and_id);
   std::vector<std::pair<Sample*, const Sample*>> pairs;
   for (Sample& sample : all_samples(counted)) {
-    const Sample* launch = find_traced(index, sample);
-    if (launch == nullptr || traced.shapes.kernel_name(launch->dispatch.shape) !=
-                                 counted.shapes.kernel_name(sample.dispatch.shape)) {
+    const Sample* partner = find_traced(index, sample);
+    if (partner == nullptr || traced.shapes.kernel_name(partner->dispatch.shape) !=
+                                  counted.shapes.kernel_name(sample.dispatch.shape)) {
       counted.notes.push_back(
           {NoteCode::trace_differs, fmt::format("{} lacks dispatch {} of {}, so it was not used.",
                                                 traced.name, sample.dispatch.id, counted.name)});
       return;
     }
-    pairs.emplace_back(&sample, launch);
+    pairs.emplace_back(&sample, partner);
   }
 
   Shapes shapes;
-  std::vector<bool> is_counted(launches.size());
-  for (const auto& [sample, launch] : pairs) {
+  std::vector<bool> is_counted(dispatches.size());
+  for (const auto& [sample, partner] : pairs) {
     Shape shape = counted.shapes[sample->dispatch.shape];
-    const int64_t whole_grid = traced.shapes[launch->dispatch.shape].launch.grid;
+    const int64_t whole_grid = traced.shapes[partner->dispatch.shape].launch.grid;
     if (shape.launch.grid == static_cast<uint32_t>(whole_grid) && whole_grid >= 0) {
       shape.launch.grid = whole_grid;
     }
     sample->dispatch.shape =
         shapes.intern(counted.shapes.kernels()[shape.kernel], shape.gpu, shape.launch);
-    sample->process = launch->process;
+    sample->process = partner->process;
     if (sample->dispatch.start == kUnknown) {
-      sample->dispatch.start = launch->dispatch.start;
-      sample->dispatch.duration = launch->dispatch.duration;
+      sample->dispatch.start = partner->dispatch.start;
+      sample->dispatch.duration = partner->dispatch.duration;
     }
-    is_counted[static_cast<size_t>(launch - launches.data())] = true;
+    is_counted[static_cast<size_t>(partner - dispatches.data())] = true;
   }
   SampleTable uncounted;
-  for (size_t i = 0; i < launches.size(); ++i) {
+  for (size_t i = 0; i < dispatches.size(); ++i) {
     if (is_counted[i]) continue;
-    uint32_t& shape = uncounted.samples.emplace_back(launches[i]).dispatch.shape;
+    uint32_t& shape = uncounted.samples.emplace_back(dispatches[i]).dispatch.shape;
     shape = shapes.intern(traced.shapes, shape);
   }
   counted.shapes = std::move(shapes);

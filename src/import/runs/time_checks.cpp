@@ -19,10 +19,10 @@ constexpr int64_t kLeastSteps = 20;
 /// The profiler moves times to fit the host's clock. On MI200 and MI350X, that was seen to make
 /// neighbours overlap by up to 0.6 us.
 constexpr int64_t kMostSkewNs = 5'000;
-/// An overlap of a smaller share of the shorter launch changes nothing that matters.
+/// An overlap of a smaller share of the shorter dispatch changes nothing that matters.
 constexpr double kMostSkewShare = 0.02;
-/// HIP sets a barrier between the launches of a queue. OpenMP's runtime does not, so its kernels do
-/// run together.
+/// HIP sets a barrier between the dispatches of a queue. OpenMP's runtime does not, so its kernels
+/// do run together.
 constexpr std::string_view kOpenMpKernel = "__omp_offloading";
 
 int64_t end_of(const Dispatch& dispatch) {
@@ -50,8 +50,8 @@ int64_t rounding_step(const Run& run) {
   return step >= last_digit_kept ? last_digit_kept : 1;
 }
 
-/// A launch that is too short for the step takes the others of its shape with it, since those that
-/// were rounded up would be left.
+/// A dispatch that is too short for the step takes the others of its shape with it, since those
+/// that were rounded up would be left.
 void remove_rounded_times(Run& run) {
   const int64_t step = rounding_step(run);
   if (step == 1) return;
@@ -104,7 +104,7 @@ struct Overlaps {
   size_t removed = 0;
 };
 
-/// A launch cannot start before the one ahead of it has ended, so an early start is put there. If
+/// A dispatch cannot start before the one ahead of it has ended, so an early start is put there. If
 /// it also ends first, nothing tells when the one ahead did end.
 void separate(std::vector<Dispatch*> queue, Overlaps& found) {
   const auto order = [](const Dispatch* one) { return std::pair(one->start, one->id); };

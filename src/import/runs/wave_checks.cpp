@@ -17,7 +17,7 @@ constexpr double kGridWrap = 0x1p32;
 constexpr double kStrayWaves = 16;
 constexpr double kLeastWaves = 256;
 
-/// The waves of a launch, and those that were counted.
+/// The waves of a dispatch, and those that were counted.
 struct WaveCounts {
   const Recording& recording;
   const Pass& pass;
@@ -84,7 +84,7 @@ void remove_summed_counts(Pass& pass, const WaveCounts& waves, Notes& notes) {
     repeated += repeats > 1 ? 1 : 0;
     is_sound[row] = repeats == 1;  // The kernels of a graph are not replayed.
   }
-  // Replay repeats all launches equally often, but one that was preempted counts its waves again.
+  // Replay repeats all dispatches equally often, but one that was preempted counts its waves again.
   const auto usual = std::ranges::find_if(
       rows_by_repeats, [&](const auto& entry) { return 2 * entry.second > repeated; });
   if (usual == rows_by_repeats.end()) return;

@@ -52,7 +52,8 @@ std::vector<Place> places_of(std::string_view name, std::vector<Run>& runs) {
   return places;
 }
 
-/// What the like launch that is nearest in time counted; without one, the most that any launch did.
+/// What the like dispatch that is nearest in time counted; without one, the most that any dispatch
+/// did.
 std::optional<double> expected_count(const Place& last, const std::vector<Place>& places) {
   const auto distance = [&](const Place& place) {
     return std::abs(place.sample->dispatch.duration - last.sample->dispatch.duration);
@@ -98,8 +99,8 @@ std::optional<Note> LastCount::leave_out_if_doubtful(std::vector<Run>& runs) con
       fmt::format("{} ends in a count with no line break, as if it was cut short, and {}. "
                   "Its {} of {} is left out. If the file is whole, end it with a line break.",
                   last->run->name,
-                  expected ? fmt::format("another launch counted {}", *expected)
-                           : "no other launch shows what to expect",
+                  expected ? fmt::format("another dispatch counted {}", *expected)
+                           : "no other dispatch shows what to expect",
                   elide(counter, 60), value)};
 }
 

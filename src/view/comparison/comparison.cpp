@@ -33,7 +33,7 @@ Section unmatched_section(const Comparison& comparison, const Options& options) 
                {"#", Kind::kNumber},
                {"Kernel", Kind::kName},
                {"Shape", Kind::kName},
-               {"Calls", Kind::kNumber},
+               {"Dispatches", Kind::kNumber},
                {"Median", Kind::kNumber},
                {"Share", Kind::kShare}});
   for (const UnmatchedKernel& one : shown) {

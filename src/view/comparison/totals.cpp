@@ -17,7 +17,7 @@ namespace {
 
 /// This many fit one screen. The JSON has all.
 constexpr size_t kMostGpus = 4;
-/// Slow first launches that change a speed-up by less than this are not worth a word.
+/// Slow first dispatches that change a speed-up by less than this are not worth a word.
 constexpr double kLeastWarmUpShare = 0.005;
 
 /// Gives "lds → vector", or the one limit of both runs.
@@ -35,7 +35,7 @@ class TimeTable {
  public:
   TimeTable(std::string subject, const NumberFormat& numbers)
       : table_({{std::move(subject), Kind::kName},
-                {"Calls", Kind::kNumber, Fit::kSpare},
+                {"Dispatches", Kind::kNumber, Fit::kSpare},
                 {"Median", Kind::kNumber},
                 {"Total", Kind::kNumber},
                 {"Speed-up", Kind::kSpeedup},
@@ -51,10 +51,11 @@ class TimeTable {
       return has_note(pair->notes, NoteCode::launch_changed);
     });
     const auto& [before, after] = total.time.timing;
-    const auto [calls_before, calls_after] = total.dispatches;
+    const auto [dispatches_before, dispatches_after] = total.dispatches;
     table_.add(total.label);
-    table_.add(calls_before == calls_after ? std::to_string(calls_after)
-                                           : fmt::format("{} → {}", calls_before, calls_after));
+    table_.add(dispatches_before == dispatches_after
+                   ? std::to_string(dispatches_after)
+                   : fmt::format("{} → {}", dispatches_before, dispatches_after));
     table_.add(std::isnan(before.median) && std::isnan(after.median)
                    ? ""
                    : from_to(before.median, after.median));
@@ -132,7 +133,7 @@ std::string whole_run_text(const TimeChange& time) {
       std::abs(time.speedup_with_warm_up / speedup.value - 1) > kLeastWarmUpShare;
   std::string text = "The time in kernels changed by ";
   if (has_warm_up) {
-    text += time_change_text(time.speedup_with_warm_up) + ", or without slow first launches by ";
+    text += time_change_text(time.speedup_with_warm_up) + ", or without slow first dispatches by ";
   }
   text += time_change_text(speedup.value);
   if (speedup.has_interval()) {
@@ -143,7 +144,7 @@ std::string whole_run_text(const TimeChange& time) {
 }
 
 Section whole_run_section(const Comparison& comparison, const TimeChange& time) {
-  Section section{.title = (comparison.is_filtered ? "Selected launches" : "Whole run") +
+  Section section{.title = (comparison.is_filtered ? "Selected dispatches" : "Whole run") +
                            basis_text(comparison),
                   .rank = Rank::kSubject,
                   .status = outcome_status(time.outcome)};

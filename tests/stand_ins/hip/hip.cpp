@@ -1,4 +1,4 @@
-// A stand-in for the HIP runtime. It runs no kernel, but keeps a clock that each launch advances.
+// A stand-in for the HIP runtime. It runs no kernel, but keeps a clock that each dispatch advances.
 //
 // STAND_IN_HIP_FOLDER  gets `calls`, a line for each that matters, and `image`, the code object.
 //                      It may hold `costs`: a kernel, and its ns for one thread's turn of the loop.
@@ -72,7 +72,7 @@ Status hipDrvGetErrorName(Status status, const char** name) {
 Status hipInit(unsigned) {
   // The stand-in for rocprofv3 learns in this way what a process launches.
   if (const char* processes = std::getenv("STAND_IN_PROCESSES")) {
-    std::ofstream(processes + ("/" + std::to_string(getpid()))) << file("launches.pickle");
+    std::ofstream(processes + ("/" + std::to_string(getpid()))) << file("dispatches.pickle");
   }
   return outcome(__func__);
 }

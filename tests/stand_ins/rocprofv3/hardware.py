@@ -56,7 +56,7 @@ class Counters:
         self.unsupported = unsupported
 
     def event(self, name):
-        """Its block, and its name in the launches' values."""
+        """Its block, and its name in the dispatches' values."""
         definition = self.definitions.get(name) or abort(f"unknown operand {name}")
         if name.startswith(definition["block"]):
             return definition["block"], name
@@ -100,7 +100,7 @@ class Counters:
         return {name: value for name, (_, _, value) in sources.items()}
 
 
-def launch_numbers(text):
+def dispatch_numbers(text):
     numbers = set()
     for part in re.split(r"[\[\], ]+", text):
         if part:
@@ -112,28 +112,28 @@ def launch_numbers(text):
 
 
 class Turns:
-    """Groups take turns on each GPU, not for each kernel, over the launches that are counted."""
+    """Groups take turns on each GPU, not for each kernel, over the dispatches that are counted."""
 
     def __init__(self, job, counters):
         self.groups = [counters.program(group) for group in job.get("pmc_groups") or [job["pmc"]]]
         self.interval = job.get("pmc_group_interval", 1)
         self.include = re.compile(job.get("kernel_include_regex", ""))
         self.exclude = re.compile(job.get("kernel_exclude_regex", "(?!)"))
-        self.numbers = launch_numbers(job.get("kernel_iteration_range", ""))
+        self.numbers = dispatch_numbers(job.get("kernel_iteration_range", ""))
 
-    def readings(self, launches):
-        """Yields the index of each launch that is counted, with its values by name."""
+    def readings(self, dispatches):
+        """Yields the index of each dispatch that is counted, with its values by name."""
         launched, turns = collections.Counter(), collections.Counter()
-        for index, launch in enumerate(launches):
-            name, gpu = launch["name"], launch["gpu"]
+        for index, dispatch in enumerate(dispatches):
+            name, gpu = dispatch["name"], dispatch["gpu"]
             if not self.include.search(name) or self.exclude.search(name):
                 continue
             # Each GPU, and each module with a kernel of this name, has an id of its own.
-            kernel = (name, gpu, launch["vgprs"])
+            kernel = (name, gpu, dispatch["vgprs"])
             launched[kernel] += 1
             if self.numbers and launched[kernel] not in self.numbers:
                 continue
             group = self.groups[turns[gpu] // self.interval % len(self.groups)]
             turns[gpu] += 1
-            values = launch["values"]
-            yield index, {name: values.get(key, launch["others"]) for name, key in group.items()}
+            values = dispatch["values"]
+            yield index, {name: values.get(key, dispatch["others"]) for name, key in group.items()}

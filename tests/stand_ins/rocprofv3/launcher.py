@@ -1,7 +1,7 @@
 """Stands in for rocprofv3 of ROCm 6.4 and 7.x, with its limits, its file names and its traps.
 
 A process of the application reports its kernels by leaving, in $STAND_IN_PROCESSES, a file named
-after its pid that holds the path of a pickled list of launches (see amd_profiling.py).
+after its pid that holds the path of a pickled list of dispatches (see amd_profiling.py).
 """
 
 import argparse
@@ -84,7 +84,7 @@ def handle_once(number, _frame):
 
 
 def run_application(options):
-    """Returns each process's launches by pid, and the application's status."""
+    """Returns each process's dispatches by pid, and the application's status."""
     if getattr(options, "pid", None):
         return {int(options.pid): os.environ["STAND_IN_ATTACHED"]}, 0
     with tempfile.TemporaryDirectory() as folder:
@@ -99,26 +99,26 @@ def run_application(options):
         return processes, status
 
 
-def write_process(options, job, pid, launches):
+def write_process(options, job, pid, dispatches):
     agents = json.loads((ROCM / "agents.json").read_text())
     prefix = options.prefix.replace("%hostname%", "node-1").replace("%pid%", str(pid))
     folder = Path(options.folder, "pass_1" if "pmc" in job else "")
-    process = outputs.Process(folder / prefix, pid, RELEASE, agents, launches)
+    process = outputs.Process(folder / prefix, pid, RELEASE, agents, dispatches)
     formats = options.output_format + os.environ.get("ROCPROF_OUTPUT_FORMAT", "").split()
     if "rocpd" in formats:
         process.path("results.db").write_text("An inherited setting asked for this file.")
     if "json" in formats:
         process.write_json(options)
-        if launches and launches[0]["name"] == "killed_while_writing":
+        if dispatches and dispatches[0]["name"] == "killed_while_writing":
             os.truncate(process.path("results.json"), 500)
     if "csv" not in formats:
         return
     process.write_agents()
-    if options.kernel_trace and launches:
+    if options.kernel_trace and dispatches:
         process.write_kernel_trace()
     if job and FAULT != "no-counters":
         counters = Counters(RELEASE, agents[-1], unsupported=FAULT)
-        path = process.write_counters(Turns(job, counters).readings(launches))
+        path = process.write_counters(Turns(job, counters).readings(dispatches))
         if path and FAULT == "full-disk":
             os.truncate(path, path.stat().st_size - 10)
 

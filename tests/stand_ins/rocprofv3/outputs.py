@@ -21,13 +21,13 @@ def quoted(text):
 
 
 class Process:
-    def __init__(self, prefix, pid, release, agents, launches):
-        self.prefix, self.pid, self.agents, self.launches = prefix, pid, agents, launches
+    def __init__(self, prefix, pid, release, agents, dispatches):
+        self.prefix, self.pid, self.agents, self.dispatches = prefix, pid, agents, dispatches
         self.is_modern = release >= (7, 0)
         self.kernel_ids = {}
-        for launch in launches:
-            self.kernel_ids.setdefault(launch["name"], len(self.kernel_ids) + 1)
-        spans = (launch["ns"] + GAP_NS for launch in launches)
+        for dispatch in dispatches:
+            self.kernel_ids.setdefault(dispatch["name"], len(self.kernel_ids) + 1)
+        spans = (dispatch["ns"] + GAP_NS for dispatch in dispatches)
         self.starts = list(itertools.accumulate(spans, initial=pid * 10**6))
         prefix.parent.mkdir(parents=True, exist_ok=True)
 
@@ -53,59 +53,59 @@ class Process:
         )
 
     def identity(self, index):
-        launch = self.launches[index]
-        node = FIRST_GPU + launch["gpu"]
+        dispatch = self.dispatches[index]
+        node = FIRST_GPU + dispatch["gpu"]
         return {
             "Correlation_Id": index + 1,
             "Dispatch_Id": index + 1,
             "Agent_Id": f"Agent {node}" if self.is_modern else node,
             "Queue_Id": 1,
             "Thread_Id": self.pid,
-            "Kernel_Id": self.kernel_ids[launch["name"]],
-            "Kernel_Name": launch["name"],
+            "Kernel_Id": self.kernel_ids[dispatch["name"]],
+            "Kernel_Name": dispatch["name"],
         }
 
-    def resources(self, launch):
+    def resources(self, dispatch):
         """The CSV files know only static LDS, rounded up."""
         sizes = {
-            "LDS_Block_Size": -(-launch["static_lds"] // 512) * 512,
-            "Scratch_Size": launch["scratch"],
+            "LDS_Block_Size": -(-dispatch["static_lds"] // 512) * 512,
+            "Scratch_Size": dispatch["scratch"],
         }
-        return sizes | {column: launch[key] for column, key in REGISTERS.items()}
+        return sizes | {column: dispatch[key] for column, key in REGISTERS.items()}
 
     def times(self, index):
         start = self.starts[index]
-        return {"Start_Timestamp": start, "End_Timestamp": start + self.launches[index]["ns"]}
+        return {"Start_Timestamp": start, "End_Timestamp": start + self.dispatches[index]["ns"]}
 
     def write_kernel_trace(self):
         rows = []
-        for index, launch in enumerate(self.launches):
+        for index, dispatch in enumerate(self.dispatches):
             row = {"Kind": "KERNEL_DISPATCH"} | self.identity(index) | self.times(index)
             if self.is_modern:
-                row |= {"Stream_Id": 0} | self.resources(launch)
+                row |= {"Stream_Id": 0} | self.resources(dispatch)
             else:
                 row |= {
-                    "Private_Segment_Size": launch["scratch"],
-                    "Group_Segment_Size": launch["lds"],
+                    "Private_Segment_Size": dispatch["scratch"],
+                    "Group_Segment_Size": dispatch["lds"],
                 }
-            for column, size in (("Workgroup", launch["workgroup"]), ("Grid", launch["grid"])):
+            for column, size in (("Workgroup", dispatch["workgroup"]), ("Grid", dispatch["grid"])):
                 row |= {f"{column}_Size_{axis.upper()}": n for axis, n in extent(size).items()}
             rows.append(row)
         self.write_table("kernel_trace.csv", rows)
 
     def write_counters(self, readings):
-        """With no launch counted there is no file."""
+        """With no dispatch counted there is no file."""
         lines = []
         for index, values in readings:
-            launch = self.launches[index]
+            dispatch = self.dispatches[index]
             before = (
                 self.identity(index)
                 | {
                     "Process_Id": self.pid,
-                    "Grid_Size": launch["grid"] % 2**32,
-                    "Workgroup_Size": launch["workgroup"],
+                    "Grid_Size": dispatch["grid"] % 2**32,
+                    "Workgroup_Size": dispatch["workgroup"],
                 }
-                | self.resources(launch)
+                | self.resources(dispatch)
             )
             after = self.times(index)
             if not lines:
@@ -125,15 +125,15 @@ class Process:
         return path
 
     def symbols(self):
-        launches = {launch["name"]: launch for launch in self.launches}
+        dispatches = {dispatch["name"]: dispatch for dispatch in self.dispatches}
         return [
             {
                 "kernel_id": number,
                 "code_object_id": number,
                 "formatted_kernel_name": name,
-                "arch_vgpr_count": launches[name]["vgprs"],
-                "accum_vgpr_count": launches[name]["agprs"],
-                "sgpr_count": launches[name]["sgprs"],
+                "arch_vgpr_count": dispatches[name]["vgprs"],
+                "accum_vgpr_count": dispatches[name]["agprs"],
+                "sgpr_count": dispatches[name]["sgprs"],
             }
             for name, number in self.kernel_ids.items()
         ]
@@ -149,17 +149,17 @@ class Process:
         }
 
     def dispatch_record(self, index):
-        launch = self.launches[index]
+        dispatch = self.dispatches[index]
         return self.record(index, "KERNEL_DISPATCH", *self.times(index).values()) | {
             "dispatch_info": {
-                "agent_id": {"handle": 1000 + FIRST_GPU + launch["gpu"]},
+                "agent_id": {"handle": 1000 + FIRST_GPU + dispatch["gpu"]},
                 "queue_id": {"handle": 1},
-                "kernel_id": self.kernel_ids[launch["name"]],
+                "kernel_id": self.kernel_ids[dispatch["name"]],
                 "dispatch_id": index + 1,
-                "private_segment_size": launch["scratch"],
-                "group_segment_size": launch["lds"],
-                "workgroup_size": extent(launch["workgroup"]),
-                "grid_size": extent(launch["grid"]),
+                "private_segment_size": dispatch["scratch"],
+                "group_segment_size": dispatch["lds"],
+                "workgroup_size": extent(dispatch["workgroup"]),
+                "grid_size": extent(dispatch["grid"]),
             }
         }
 
@@ -168,7 +168,7 @@ class Process:
         for instruction in (0, 1, 1, 1):
             record = {
                 "pc": {
-                    "code_object_id": self.kernel_ids[self.launches[index]["name"]],
+                    "code_object_id": self.kernel_ids[self.dispatches[index]["name"]],
                     "code_object_offset": 4 * instruction,
                 },
                 "timestamp": self.starts[index],
@@ -180,7 +180,7 @@ class Process:
             yield {"record": record, "inst_index": instruction}
 
     def write_json(self, options):
-        indices = range(len(self.launches))
+        indices = range(len(self.dispatches))
         records = {
             "kernel_dispatch": [self.dispatch_record(i) for i in indices if options.kernel_trace]
         }

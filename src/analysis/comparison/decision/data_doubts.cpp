@@ -33,7 +33,7 @@ void add_untimed(const Comparison& comparison, std::vector<Reason>& reasons) {
   }
   if (untimed.before + untimed.after == 0) return;
   reasons.push_back({ReasonKind::kData, Answer::kInconclusive,
-                     fmt::format("Some launches have no time: {} before and {} after.",
+                     fmt::format("Some dispatches have no time: {} before and {} after.",
                                  untimed.before, untimed.after)});
 }
 

@@ -37,7 +37,7 @@ void add_unmatched(const Comparison& comparison, const ComparisonRequest& reques
                    std::vector<Reason>& reasons) {
   const bool needs_all_paired =
       (!request.expectations.empty() && request.pairs.empty()) ||
-      (request.fail_if_slower_percent && comparison.basis == Basis::kLaunch);
+      (request.fail_if_slower_percent && comparison.basis == Basis::kDispatch);
   for (const UnmatchedKernel& one : comparison.unmatched) {
     const bool is_lone_choice = comparison.kernels[one.kernel_index].chosen && !one.shape_only;
     if (one.minor || !(needs_all_paired || is_lone_choice)) continue;
@@ -50,8 +50,8 @@ void add_unmatched(const Comparison& comparison, const ComparisonRequest& reques
   }
 }
 
-/// Launches may move from one kernel to another, so fewer of them count against the whole run
-/// alone. A launch that does less counts by itself, whatever new kernels do.
+/// Dispatches may move from one kernel to another, so fewer of them count against the whole run
+/// alone. A dispatch that does less counts by itself, whatever new kernels do.
 void add_less_work(const Comparison& comparison, std::vector<Reason>& reasons) {
   std::vector<std::string> subjects;
   for (const TotalChange& gpu : comparison.gpus) {
@@ -61,7 +61,7 @@ void add_less_work(const Comparison& comparison, std::vector<Reason>& reasons) {
     if (kernel.less_work && kernel.chosen && kernel.is_in_both()) subjects.push_back(kernel.label);
   }
   for (const KernelPair& pair : comparison.pairs) {
-    if (pair.less_work && pair.has_smaller_launches && !is_too_small(pair) &&
+    if (pair.less_work && pair.has_smaller_dispatches && !is_too_small(pair) &&
         !contains(subjects, pair.label)) {
       subjects.push_back(pair.label);
     }

@@ -28,7 +28,7 @@ Evidence evidence_of(const TimeChange& time) {
   const Speedup& speedup = time.speedup;
   if (!speedup.has_interval()) {
     return {.text = std::isnan(speedup.value) ? "unknown"
-                    : time.launches_needed    ? "unsure, from too few launches"
+                    : time.dispatches_needed  ? "unsure, from too few dispatches"
                                               : "unsure"};
   }
   return {{speedup.low, speedup.value, speedup.high},

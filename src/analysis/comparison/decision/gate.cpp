@@ -51,11 +51,11 @@ class Gate {
     if (is_surely_slower(time)) return reason(Answer::kReject, "is", change);
     if (time.speedup.high < bound_) return unsure(change + ' ' + warm_up_doubt(time));
     if (time.speedup.low < bound_) {
-      const auto launches = launches_to_clear(time, bound_);
-      return unsure(change + (launches
-                                  ? fmt::format(" About {} launches in each run would settle it.",
-                                                brief(static_cast<double>(*launches)))
-                                  : " More launches would not settle it; see --run-noise."));
+      const auto dispatches = dispatches_to_clear(time, bound_);
+      return unsure(change + (dispatches
+                                  ? fmt::format(" About {} dispatches in each run would settle it.",
+                                                brief(static_cast<double>(*dispatches)))
+                                  : " More dispatches would not settle it; see --run-noise."));
     }
     if (time.speedup_with_warm_up < bound_) return unsure(warm_up_doubt(time));
     return reason(Answer::kAccept, "is not", change);
@@ -97,7 +97,7 @@ class Gate {
     reasons_.push_back({ReasonKind::kGate, Answer::kAccept, message});
   }
 
-  /// A kernel can gain at one problem size and lose at another. Launches that only moved from one
+  /// A kernel can gain at one problem size and lose at another. Dispatches that only moved from one
   /// shape to another are left to the kernel's total.
   void decide_on_shapes() {
     for (const KernelPair& pair : comparison_.pairs) {

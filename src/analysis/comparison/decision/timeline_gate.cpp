@@ -74,7 +74,7 @@ void decide_on_spans(const Both<const TimelineReport*>& timeline, double step_ra
 void check_against_timelines(const Comparison& comparison, double bound,
                              std::vector<Reason>& reasons) {
   const auto [before, after] = comparison.workload;
-  if (!before->timeline || !after->timeline || comparison.basis == Basis::kLaunch) return;
+  if (!before->timeline || !after->timeline || comparison.basis == Basis::kDispatch) return;
   const Both<const TimelineReport*> timeline{&*before->timeline, &*after->timeline};
   if (contains(reasons, Answer::kReject, &Reason::answer)) {
     allow_for_overlap(timeline, comparison.step_ratio, bound, reasons);

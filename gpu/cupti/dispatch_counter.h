@@ -15,15 +15,15 @@
 
 namespace ridge::collect::nvidia {
 
-/// Follows the program's driver calls, and counts the launches that the schedulers choose.
+/// Follows the program's driver calls, and counts the dispatches that the schedulers choose.
 ///
-/// A counted launch must have its context to itself: it would count another thread's kernel, and a
-/// replay would undo another thread's copy when it restores memory. So each call that gives the GPU
-/// work holds its context's gate from entry to exit, shared unless it is the one being counted.
-class LaunchCounter {
+/// A counted dispatch must have its context to itself: it would count another thread's kernel, and
+/// a replay would undo another thread's copy when it restores memory. So each call that gives the
+/// GPU work holds its context's gate from entry to exit, shared unless it is the one being counted.
+class DispatchCounter {
  public:
-  explicit LaunchCounter(const Job& job);
-  ~LaunchCounter();
+  explicit DispatchCounter(const Job& job);
+  ~DispatchCounter();
 
   /// For the calls that `classify` does not ignore, on the thread that makes them.
   void enter(CUpti_CallbackId id, const CUpti_CallbackData& call);
@@ -54,7 +54,7 @@ class LaunchCounter {
   /// Launches made during a graph capture do not run, and waiting for the GPU would break it.
   std::atomic<int> open_captures_ = 0;
   std::atomic<bool> finished_ = false;
-  /// Keeps the launches of other contexts out of the pause in tracing that counting needs.
+  /// Keeps the dispatches of other contexts out of the pause in tracing that counting needs.
   std::shared_timed_mutex trace_gate_;
   std::mutex contexts_mutex_;
   std::map<uint32_t, std::unique_ptr<Context>> contexts_;

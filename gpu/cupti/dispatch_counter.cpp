@@ -1,4 +1,4 @@
-#include "cupti/launch_counter.h"
+#include "cupti/dispatch_counter.h"
 
 #include <optional>
 #include <string_view>
@@ -13,7 +13,7 @@ namespace {
 using SharedGate = std::shared_lock<std::shared_timed_mutex>;
 using SoleGate = std::unique_lock<std::shared_timed_mutex>;
 
-/// Another thread may be inside a copy that waits for this very launch, so the wait must end.
+/// Another thread may be inside a copy that waits for this very dispatch, so the wait must end.
 constexpr std::chrono::seconds kGateTimeout{5};
 
 /// What fails this often, such as a missing permission, is not tried for every other kernel.
@@ -38,7 +38,7 @@ SoleGate take_alone(std::shared_timed_mutex& gate) {
 
 }  // namespace
 
-struct LaunchCounter::Context {
+struct DispatchCounter::Context {
   explicit Context(const Job& job) : scheduler(job.request.method, job.tracer) {}
 
   Scheduler scheduler;
@@ -49,21 +49,21 @@ struct LaunchCounter::Context {
 };
 
 /// What a call holds from entry to exit.
-struct LaunchCounter::Call {
+struct DispatchCounter::Call {
   SharedGate shared_gate;
   SoleGate sole_gate;
   SharedGate shared_trace_gate;
-  /// Held while tracing is paused, and so only by a launch that is counted.
+  /// Held while tracing is paused, and so only by a dispatch that is counted.
   SoleGate sole_trace_gate;
   SharedGate flush_gate;
   LaunchShape shape;
 };
 
-LaunchCounter::LaunchCounter(const Job& job) : job_(job), selector_(job.request.filter) {}
+DispatchCounter::DispatchCounter(const Job& job) : job_(job), selector_(job.request.filter) {}
 
-LaunchCounter::~LaunchCounter() = default;
+DispatchCounter::~DispatchCounter() = default;
 
-void LaunchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call) {
+void DispatchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call) {
   *call.correlationData = 0;
   if (call_depth++ > 0) return;
   const CallKind kind = classify(call.functionName);
@@ -81,8 +81,8 @@ void LaunchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call) {
   *call.correlationData = reinterpret_cast<uintptr_t>(state.release());
 }
 
-void LaunchCounter::enter_launch(CUpti_CallbackId id, const CUpti_CallbackData& call,
-                                 Context& context, Call& state) {
+void DispatchCounter::enter_launch(CUpti_CallbackId id, const CUpti_CallbackData& call,
+                                   Context& context, Call& state) {
   if (const std::optional<LaunchShape> shape = launch_shape(id, call)) {
     state.shape = *shape;
     const bool went_well = job_.file.guard([&] {
@@ -102,8 +102,9 @@ void LaunchCounter::enter_launch(CUpti_CallbackId id, const CUpti_CallbackData& 
   state.shared_trace_gate = SharedGate(trace_gate_);
 }
 
-std::optional<Scheduler::Choice> LaunchCounter::choose(const CUpti_CallbackData& call,
-                                                       const LaunchShape& shape, Context& context) {
+std::optional<Scheduler::Choice> DispatchCounter::choose(const CUpti_CallbackData& call,
+                                                         const LaunchShape& shape,
+                                                         Context& context) {
   if (call.symbolName == nullptr || open_captures_ > 0 || finished_) return std::nullopt;
   CUfunction predecessor = std::exchange(last_launched, shape.function);
   const std::optional<uint32_t> kernel = selector_.select(call.symbolName);
@@ -111,8 +112,8 @@ std::optional<Scheduler::Choice> LaunchCounter::choose(const CUpti_CallbackData&
   return context.scheduler.choose({*kernel, shape, predecessor, call.correlationId});
 }
 
-void LaunchCounter::start_counting(CUcontext handle, Scheduler::Choice choice, Context& context,
-                                   Call& state) {
+void DispatchCounter::start_counting(CUcontext handle, Scheduler::Choice choice, Context& context,
+                                     Call& state) {
   state.shared_gate.unlock();
   state.sole_gate = take_alone(context.gate);
   if (open_captures_ > 0 || finished_) return;
@@ -124,7 +125,7 @@ void LaunchCounter::start_counting(CUcontext handle, Scheduler::Choice choice, C
   context.counter->start();
 }
 
-void LaunchCounter::exit(const CUpti_CallbackData& call) {
+void DispatchCounter::exit(const CUpti_CallbackData& call) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): CUPTI carries only an integer from entry to exit.
   const std::unique_ptr<Call> state(reinterpret_cast<Call*>(*call.correlationData));
   if (state != nullptr && state->sole_trace_gate) stop_counting(call, context_of(call), *state);
@@ -139,7 +140,7 @@ void LaunchCounter::exit(const CUpti_CallbackData& call) {
   if (not_begun || ended) --open_captures_;
 }
 
-void LaunchCounter::stop_counting(const CUpti_CallbackData& call, Context& context, Call& state) {
+void DispatchCounter::stop_counting(const CUpti_CallbackData& call, Context& context, Call& state) {
   if (!job_.file.guard([&] { context.counter->stop(call, state.shape); })) {
     ++context.failures;
     context.counter->abandon();
@@ -147,7 +148,7 @@ void LaunchCounter::stop_counting(const CUpti_CallbackData& call, Context& conte
   job_.file.guard(Tracer::resume);
 }
 
-void LaunchCounter::release_idle(std::chrono::milliseconds time) {
+void DispatchCounter::release_idle(std::chrono::milliseconds time) {
   const OwnCalls own;
   for (Context* context : contexts()) {
     const SoleGate gate(context->gate, std::try_to_lock);
@@ -155,7 +156,7 @@ void LaunchCounter::release_idle(std::chrono::milliseconds time) {
   }
 }
 
-void LaunchCounter::release_all() {
+void DispatchCounter::release_all() {
   for (Context* context : contexts()) {
     job_.file.guard([&] {
       const SoleGate gate = take_alone(context->gate);
@@ -164,20 +165,20 @@ void LaunchCounter::release_all() {
   }
 }
 
-void LaunchCounter::finish() {
+void DispatchCounter::finish() {
   const OwnCalls own;
   finished_ = true;
   release_all();
 }
 
-LaunchCounter::Context& LaunchCounter::context_of(const CUpti_CallbackData& call) {
+DispatchCounter::Context& DispatchCounter::context_of(const CUpti_CallbackData& call) {
   const std::scoped_lock lock(contexts_mutex_);
   std::unique_ptr<Context>& context = contexts_[call.contextUid];
   if (context == nullptr) context = std::make_unique<Context>(job_);
   return *context;
 }
 
-std::vector<LaunchCounter::Context*> LaunchCounter::contexts() {
+std::vector<DispatchCounter::Context*> DispatchCounter::contexts() {
   const std::scoped_lock lock(contexts_mutex_);
   std::vector<Context*> all;
   for (const auto& entry : contexts_) all.push_back(entry.second.get());
