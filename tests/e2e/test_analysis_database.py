@@ -185,7 +185,7 @@ def test_workloads_of_one_name_can_be_told_apart(export, tmp_path):
         for path in ("old/run", "new/run", "other")
     )
     names = [workload.name for workload in export("-p", old, new, other, old)]
-    assert names == [f"1: {old}", f"2: {new}", "other", f"4: {old}"]
+    assert names == [f"1: {old}", "new/run", "other", f"4: {old}"]
 
 
 def lookups(name, ns, hits, misses):

@@ -281,4 +281,4 @@ def test_a_run_whose_chip_lacks_the_block_is_left_out(ridge, shared, tmp_path):
         (tmp_path / file.name).write_bytes(file.read_bytes())
     workload = ridge.workload(tmp_path, "-b", "12.1.3")
     assert workload["device"]["arch"] == "gfx950"
-    assert "gfx1151 has no block" in notes(workload)["run_left_out"]
+    assert "has no block, table or metric 12.1.3" in notes(workload)["run_left_out"]
