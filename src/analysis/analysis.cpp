@@ -41,11 +41,13 @@ import::CounterFilter Analysis::needed_counters() const {
   Quantities quantities = quantities_;
   const Contents any{1, {selection_.counters.begin(), selection_.counters.end()}};
   lay_out(selection_, any, query_.metrics.normalization, quantities);
-  return [&chip = device_.chip, keys = quantities.counter_keys()](std::string_view name) {
-    // An accumulator is checked against its level counter.
-    const std::string counter(split_channel(name).first);
-    return keys.contains(chip.counter_key(counter)) ||
-           keys.contains(chip.counter_key(counter + std::string(kAccumulatorSuffix)));
+  auto keys = quantities.counter_keys();
+  // An accumulator is checked against its level counter.
+  for (const std::string& key : std::vector(keys.begin(), keys.end())) {
+    if (key.ends_with(kAccumulatorSuffix)) keys.insert(key.substr(0, key.rfind('_')));
+  }
+  return [&chip = device_.chip, keys = std::move(keys)](std::string_view name) {
+    return keys.contains(chip.counter_key(split_channel(name).first));
   };
 }
 
@@ -97,7 +99,8 @@ void Analysis::measure(const Recording& recording, std::span<const uint32_t> ent
   if (recordings_ == 0) start(recording, counters);
   on_laid_out();
   add_notes(recording.notes, recording);
-  add_notes(check_counters(recording, counters, device_, needed_counters()), recording);
+  const auto is_needed = [this](std::string_view name) { return needed_counters()(name); };
+  add_notes(check_counters(recording, counters, device_, is_needed), recording);
 
   const Slice slice(recording, counters, registers_.add(recording.shapes), entry_of_dispatch);
   compare_passes(slice, counters, device_.chip, disagreements_);

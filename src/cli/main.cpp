@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "base/process/interrupt.h"
+#include "base/ranges.h"
 #include "cli/commands/commands.h"
-#include "cli/commands/compare.h"
 #include "cli/commands/manual.h"
 #include "cli/destination.h"
 #include "cli/flags/listings.h"
@@ -36,6 +36,25 @@ std::string_view how_to_make(Choice choice) {
   return "correct it with --specs-correction";
 }
 
+/// Declaring all flags takes a tenth of a short analysis, so a command that is named stands alone.
+void add_commands(CLI::App& app, std::string_view first, std::span<const std::string> application) {
+  using Command = std::pair<std::string_view, std::function<void(CLI::App&)>>;
+  const std::vector<Command> commands = {
+      {"profile", [=](CLI::App& to) { add_profile_command(to, application); }},
+      {"trace", [=](CLI::App& to) { add_trace_command(to, application); }},
+      {"analyze", add_analyze_command},
+      {"compare", add_compare_command},
+      {"explain", add_explain_command},
+      {"resources", add_resources_command},
+      {"numerics", add_numerics_command},
+      {"database", add_database_command},
+      {"doctor", add_doctor_command}};
+  const bool is_named = contains(commands, first, &Command::first);
+  for (const auto& [name, add] : commands) {
+    if (!is_named || name == first) add(app);
+  }
+}
+
 Status run(int argc, char** argv) {
   const std::vector<std::string> application = take_application(argc, argv);
   CLI::App app("Ridge says what limits a GPU kernel, what to change, and whether it helped.",
@@ -44,15 +63,7 @@ Status run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   ListingFlags listings;
   listings.add_to(app);
-  add_profile_command(app, application);
-  add_trace_command(app, application);
-  add_analyze_command(app);
-  add_compare_command(app);
-  add_explain_command(app);
-  add_resources_command(app);
-  add_numerics_command(app);
-  add_database_command(app);
-  add_doctor_command(app);
+  add_commands(app, argc > 1 ? argv[1] : "", application);
   add_general_flags(app);
   add_manual_commands(app);
   app.footer(kProgramFooter);  // Commands that are added later would inherit it.

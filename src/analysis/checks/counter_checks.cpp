@@ -32,11 +32,11 @@ void check_accumulators(const Recording& recording, const import::CounterFilter&
   for (const Pass& pass : recording.passes) {
     for (const Counter& accumulator : pass.counters) {
       std::string_view name = accumulator.name;
-      if (!name.ends_with(kAccumulatorSuffix) || !is_needed(name)) continue;
+      if (!name.ends_with(kAccumulatorSuffix)) continue;
       name.remove_suffix(kAccumulatorSuffix.size());
       const auto level = std::ranges::find(pass.counters, name, &Counter::name);
       if (level != pass.counters.end() && level->values.size() > 0 && level->values[0] > 0 &&
-          level->values[0] == accumulator.values[0]) {
+          level->values[0] == accumulator.values[0] && is_needed(accumulator.name)) {
         summed.push_back(accumulator.name);
       }
     }

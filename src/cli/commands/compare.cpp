@@ -1,11 +1,10 @@
-#include "cli/commands/compare.h"
-
 #include <CLI/CLI.hpp>
 #include <memory>
 
 #include "base/error.h"
 #include "base/process/process.h"
 #include "base/text.h"
+#include "cli/commands/commands.h"
 #include "cli/destination.h"
 #include "cli/flags/query_flags.h"
 #include "cli/flags/result_flags.h"
