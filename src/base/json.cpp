@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/error.h"
@@ -85,7 +86,13 @@ json::value parse_json(std::string_view text, std::string_view subject) {
 }
 
 void append_json_string(std::string& text, std::string_view value) {
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  // Every byte of every metric's name passes here, and a table is quicker than four comparisons.
+  static constexpr auto kPlain = [] {
+    std::array<bool, 256> plain{};
+    for (size_t c = ' '; c <= '~'; ++c) plain[c] = c != '"' && c != '\\';
+    return plain;
+  }();
+  const auto is_plain = [](unsigned char c) { return kPlain[c]; };
   text += '"';
   while (!value.empty()) {
     const std::string_view plain(value.begin(), std::ranges::find_if_not(value, is_plain));

@@ -60,6 +60,8 @@ struct Details {
   bool overall = false;
   /// This says on which GPU and rank each dispatch ran.
   bool gpus = false;
+  /// The report then says whether there is a timeline, but leaves it empty.
+  bool skips_timeline = false;
   size_t listed_dispatches = 0;
   /// So many of each kernel's hottest instructions and source lines are listed.
   size_t sampled_rows = kNoLimit;

@@ -39,15 +39,18 @@ Cell KernelReport::cell(const ReportRow& row) const {
   return cell;
 }
 
+MetricLabel ReportRow::label(const WorkloadReport& workload) const {
+  const QuantityInfo& info = workload.quantities[quantity];
+  return {info.key, id, info.channel ? fmt::format("{}, channel {}", name, *info.channel) : name,
+          info.unit, info.channel};
+}
+
 std::vector<MetricReport> KernelReport::metrics(const WorkloadReport& workload) const {
   if (!is_measured()) return {};
   return mapped(workload.rows(), [&](const ReportRow* row) {
-    const QuantityInfo& quantity = workload.quantities[row->quantity];
-    std::string title =
-        quantity.channel ? fmt::format("{}, channel {}", row->name, *quantity.channel) : row->name;
     const auto [measurement, peak, percent_of_peak] = cell(*row);
-    MetricLabel label{quantity.key, row->id, std::move(title), quantity.unit, quantity.channel};
-    return MetricReport{std::move(label), quantity.lacks, measurement, peak, percent_of_peak};
+    return MetricReport{row, workload.quantities[row->quantity].lacks, measurement, peak,
+                        percent_of_peak};
   });
 }
 

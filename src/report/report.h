@@ -58,6 +58,16 @@ struct InputValue {
 };
 RIDGE_DESCRIBE(InputValue, (name, kPublic), value, (source, kSentence));
 
+/// A MetricLabel is what JSON calls a quantity in one row of a table.
+struct MetricLabel {
+  std::string_view key;
+  std::string_view id;
+  std::string name;
+  std::string_view unit;
+  std::optional<int> channel;
+};
+RIDGE_DESCRIBE(MetricLabel, key, (id, kOrNull), name, unit, (channel, kIfPresent));
+
 struct ReportRow {
   /// This reads like "12.1.3". A metric that was asked for by key and is in no table has none.
   std::string id;
@@ -65,8 +75,10 @@ struct ReportRow {
   /// These index WorkloadReport::quantities and KernelReport::measurements.
   size_t quantity = 0;
   std::optional<size_t> peak;
+
+  MetricLabel label(const WorkloadReport& workload) const;
 };
-RIDGE_DESCRIBE(ReportRow, (id, kPublic), (name, kPublic));
+RIDGE_DESCRIBE(ReportRow, (id, kPublic, kNotInJson), (name, kPublic, kNotInJson), (label, kInline));
 
 struct ReportTable {
   std::string id;
@@ -141,16 +153,6 @@ struct Imbalances {
 };
 RIDGE_DESCRIBE(Imbalances, ranks, gpus);
 
-/// A MetricLabel is what JSON calls a quantity in one row of a table.
-struct MetricLabel {
-  std::string_view key;
-  std::string_view id;
-  std::string name;
-  std::string_view unit;
-  std::optional<int> channel;
-};
-RIDGE_DESCRIBE(MetricLabel, key, (id, kOrNull), name, unit, (channel, kIfPresent));
-
 /// A Cell holds the numbers that one kernel has in one row.
 struct Cell {
   const Measurement& measurement;
@@ -160,14 +162,16 @@ struct Cell {
 
 /// A MetricReport is a cell with its label. It points into its workload.
 struct MetricReport {
-  MetricLabel label;
+  const ReportRow* row = nullptr;
   std::span<const std::string> lacks;
   Measurement measurement;
   double peak = kAbsent;
   double percent_of_peak = kAbsent;
+
+  const ReportRow& label() const { return *row; }
 };
-RIDGE_DESCRIBE(MetricReport, (label, kInline), (lacks, kIfPresent), (measurement, kInline), peak,
-               percent_of_peak);
+RIDGE_DESCRIBE(MetricReport, (label, kInline, kShared), (lacks, kIfPresent), (measurement, kInline),
+               peak, percent_of_peak);
 
 /// A KernelReport describes one entry: a kernel, or one group of its dispatches under --group-by.
 struct KernelReport {

@@ -208,7 +208,7 @@ WorkloadReport Session::report(size_t workload, const Query& query) const {
 WorkloadReport Session::outline(size_t workload, Query query) const {
   query.selection.top = 0;
   query.metrics.every_channel = true;
-  query.details = {};
+  query.details = {.skips_timeline = true};
   return report(workload, query);
 }
 
@@ -221,7 +221,7 @@ WorkloadReport Session::overview(size_t workload, Query query) const {
 
 WorkloadReport Session::measure(size_t workload, std::string_view entry, Query query) const {
   query.selection = query.selection.of_entry(entry);
-  query.details = {};
+  query.details = {.skips_timeline = true};
   WorkloadReport measured = report(workload, query);
   // The overview has these, and they are not about one entry.
   measured.timeline.reset();

@@ -101,6 +101,8 @@ DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
   for (const auto& [gpu, operations] : gpus) {
     if (query_.selection.has_gpu(gpu)) report_.gpus.push_back({gpu, recording.rank});
   }
+  DispatchMarkers innermost = host.markers.of_dispatches(recording.dispatches.size());
+  if (query_.details.skips_timeline) return innermost;
   recorded_.resize(report_.gpus.size(), recorded_percent(recording));
   parallel_for(report_.gpus.size() - first, [&](size_t i) {
     GpuTimeline& gpu = report_.gpus[first + i];
@@ -109,7 +111,6 @@ DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
     measure_gaps(operations, host, definitions, gpu);
   });
   add_calls(timeline, host.calls);
-  DispatchMarkers innermost = host.markers.of_dispatches(recording.dispatches.size());
   marker_times_.add(recording, host.markers, innermost, query_);
   return innermost;
 }
@@ -117,6 +118,7 @@ DispatchMarkers TimelineAnalysis::add(const Recording& recording) {
 std::optional<TimelineReport> TimelineAnalysis::finish(const KernelNames& names) && {
   std::vector<GpuTimeline>& gpus = report_.gpus;
   if (gpus.empty()) return std::nullopt;
+  if (query_.details.skips_timeline) return TimelineReport();
   // The rank that others wait for computes longest, while theirs spin in collectives.
   const auto computing = [](const GpuTimeline& gpu) { return gpu.steady.kernel_ns; };
   report_.busiest =

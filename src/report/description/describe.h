@@ -65,6 +65,8 @@ inline constexpr FieldOption<6> kNotInJson;
 inline constexpr FieldOption<7> kPublic;
 /// Ridge wrote this text, but it may quote a path or a name.
 inline constexpr FieldOption<8> kSentence;
+/// The items of a streamed list refer to the same inline struct, so its text is made only once.
+inline constexpr FieldOption<9> kShared;
 
 template <class T>
 struct Tag {};

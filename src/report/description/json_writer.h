@@ -4,10 +4,12 @@
 // of a large workload are gigabytes of text. The text is ASCII, so that no name can act on a
 // terminal, and each object in a list starts a line.
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <variant>
 
@@ -89,7 +91,9 @@ class JsonWriter {
 
   template <unsigned Options, class T>
   void write_field([[maybe_unused]] std::string_view name, const T& value, auto workload) {
-    if constexpr ((Options & kInline) != 0 && Indirect<T>) {
+    if constexpr ((Options & kShared) != 0) {
+      write_shared(value, workload);
+    } else if constexpr ((Options & kInline) != 0 && Indirect<T>) {
       if (value) write_fields(*value, workload);
     } else if constexpr ((Options & kInline) != 0) {
       write_fields(value, workload);
@@ -102,20 +106,40 @@ class JsonWriter {
     }
   }
 
+  void write_shared(const auto& value, auto workload) {
+    if (const auto known = first_->shared_.find(&value); known != first_->shared_.end()) {
+      text_ += known->second;
+      return;
+    }
+    const size_t start = text_.size();
+    write_fields(value, workload);
+    if (first_ == this) shared_.emplace(&value, text_.substr(start));
+  }
+
   template <unsigned Options, class List>
   void write_list(const List& items, auto workload) {
     text_ += '[';
     if constexpr ((Options & kStreamed) != 0) {
+      // The first item is written here, for the others to share its texts and expect its size.
+      const size_t start = text_.size();
+      if (!items.empty()) {
+        text_ += '\n';
+        write(items.front(), workload);
+      }
+      const size_t usual_size = text_.size() - start;
       const auto item_text = [&](size_t i) {
         JsonWriter writer;
-        writer.text_ = i == 0 ? "\n" : ",\n";
-        writer.write(items[i], workload);
+        writer.first_ = this;
+        writer.text_.reserve(usual_size + usual_size / 8);
+        writer.text_ += ",\n";
+        writer.write(items[i + 1], workload);
         return writer.take();
       };
       if (file_ != nullptr) file_->write(take());
-      parallel_in_order(items.size(), item_text, [this](const std::string& text) {
-        file_ != nullptr ? file_->write(text) : void(text_ += text);
-      });
+      parallel_in_order(std::max<size_t>(items.size(), 1) - 1, item_text,
+                        [this](const std::string& text) {
+                          file_ != nullptr ? file_->write(text) : void(text_ += text);
+                        });
     } else {
       for (const auto& item : items) {
         if (Described<std::ranges::range_value_t<List>>) text_ += '\n';
@@ -128,6 +152,9 @@ class JsonWriter {
 
   File* file_;
   std::string text_;
+  /// The writers of a streamed list's items only read the shared texts of the one that began it.
+  const JsonWriter* first_ = this;
+  std::unordered_map<const void*, std::string> shared_;
 };
 
 std::string to_json(const auto& value) {
