@@ -32,7 +32,8 @@ class Pair:
     def bound(self) -> float | None:
         """There is none if the step was not advised, or promises no particular gain."""
         finding = self.verdict["findings"][self.place - 1] if self.place else {}
-        return finding.get("max_speedup")
+        bound: float | None = finding.get("max_speedup")
+        return bound
 
     def row(self) -> list[object]:
         verdict = f"{self.verdict['limit']}, {self.verdict['confidence']}"
