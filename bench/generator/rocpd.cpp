@@ -1,4 +1,5 @@
 #include <SQLiteCpp/Database.h>
+#include <fmt/format.h>
 
 #include <concepts>
 #include <map>

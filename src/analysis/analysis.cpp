@@ -30,8 +30,9 @@ Analysis::Analysis(const Device& device, const Query& query, const Overrides& ov
       checks_(device_.chip, quantities_),
       entries_(query),
       timeline_(query, device_) {
-  if (selection_.has_block(BlockRole::kRoofline))
+  if (selection_.has_block(BlockRole::kRoofline)) {
     roofline_.emplace(device_.chip, query.metrics, quantities_);
+  }
   if (query.details.verdicts) rules_.emplace(device_, quantities_);
   report_.device = device_.report();
 }

@@ -29,7 +29,7 @@ std::string_view how_to_make(Choice choice) {
     case Choice::kFewerMetrics:
       return "-b chooses one";
     case Choice::kOtherMetrics:
-      return "ridge analyze --list-metrics lists what there is";
+      return "ridge analyze --list-metrics ARCH lists what there is";
     case Choice::kCorrections:
       break;
   }

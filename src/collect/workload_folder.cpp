@@ -46,8 +46,9 @@ bool belongs_to_a_workload(const fs::path& file) {
 
 /// A sysinfo.csv among other files says too little. With roofs, it is what --bench-only leaves.
 bool is_replaceable(const fs::path& folder) {
-  if (fs::exists(folder / import::kDispatchesFile) || import::is_ridge_workload(folder))
+  if (fs::exists(folder / import::kDispatchesFile) || import::is_ridge_workload(folder)) {
     return true;
+  }
   if (!fs::exists(folder / import::kSysinfoFile)) return false;
   return fs::exists(folder / import::kRoofsFile) ||
          std::ranges::any_of(list_folder(folder), is_measurement) ||
@@ -169,8 +170,9 @@ Notes WorkloadFolder::vacate() {
 }
 
 void WorkloadFolder::remove() {
-  if (import::is_ridge_workload(path_))
+  if (import::is_ridge_workload(path_)) {
     remove_own_files(path_, [](const fs::path&) { return false; });
+  }
   rmdir(path_.c_str());
 }
 

@@ -140,8 +140,9 @@ void write_workload_files(const Recording& recording, const fs::path& folder) {
     write_pass(recording.passes[i], folder / import::pass_file_name(i));
   }
   if (recording.timeline) write_timeline(*recording.timeline, folder);
-  if (recording.pc_samples)
+  if (recording.pc_samples) {
     write_pc_samples(*recording.pc_samples, folder / import::kPcSamplesFile);
+  }
   write_file(folder / import::kManifestFile, import::manifest_text(recording));
 }
 

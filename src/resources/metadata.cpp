@@ -73,7 +73,7 @@ class PackReader {
  private:
   /// Reads one token, and passes the bytes of a string too.
   mpack_token_t take(std::optional<mpack_token_type_t> type = {}) {
-    mpack_token_t token{};
+    mpack_token_t token = mpack_pack_nil();
     require_sound(left_ > 0 && mpack_read(&state_, &next_, &left_, &token) == MPACK_OK &&
                   token.type == type.value_or(token.type) && state_.passthrough <= left_);
     if (mpack_token_t bytes; state_.passthrough > 0) mpack_read(&state_, &next_, &left_, &bytes);
@@ -82,7 +82,7 @@ class PackReader {
 
   const char* next_;
   size_t left_;
-  mpack_tokbuf_t state_{};
+  mpack_tokbuf_t state_ = {.pending_tok = mpack_pack_nil()};
 };
 
 /// The size is a list of three dimensions, all 0 if any size will do.

@@ -1,3 +1,4 @@
+#include <tuple>
 #include <utility>
 
 #include "analysis/comparison/comparison.h"
@@ -12,6 +13,11 @@ std::shared_ptr<const WorkloadReport> shared(WorkloadReport report) {
 }
 
 }  // namespace
+
+void validate(const Criteria& criteria) {
+  std::ignore =
+      mapped(criteria.hypotheses, [](const auto& text) { return analysis::Expectation(text); });
+}
 
 Comparison Session::compare(Both<size_t> workloads, const Query& query,
                             const Criteria& criteria) const {

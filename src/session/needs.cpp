@@ -11,8 +11,9 @@ namespace {
 
 std::vector<Expression> formulas_of(const analysis::Quantities& quantities) {
   std::vector<Expression> formulas;
-  for (const analysis::Quantity& quantity : quantities.all())
+  for (const analysis::Quantity& quantity : quantities.all()) {
     formulas.push_back(quantity.expression);
+  }
   return formulas;
 }
 
@@ -34,8 +35,9 @@ std::vector<Expression> block_formulas(const Chip& chip, const std::vector<std::
   }
   analysis::Quantities quantities(chip);
   analysis::lay_out(selection, {.channels = 1}, choice.normalization, quantities);
-  if (selection.has_block(BlockRole::kRoofline))
+  if (selection.has_block(BlockRole::kRoofline)) {
     analysis::RooflineAnalysis(chip, choice, quantities);
+  }
   return formulas_of(quantities);
 }
 

@@ -115,7 +115,11 @@ class Session {
   std::vector<Workload> workloads_;
 };
 
-/// Is for views that are only looked at: they have no way to pair kernels, and decide nothing.
+/// Throws a UsageError if a hypothesis is malformed. This needs no workload.
+void validate(const Criteria& criteria);
+
+/// These are for views that are only looked at: they have no way to pair kernels, and decide
+/// nothing.
 inline const Criteria kSideBySide{.pair_sole_kernels = true};
 
 }  // namespace ridge::session

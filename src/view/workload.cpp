@@ -118,7 +118,7 @@ Section top_kernels(const WorkloadReport& workload, const Options& options) {
   const auto kernels = at_most(options.listed_kernels, workload.kernels);
   Table table({{"#", Kind::kNumber},
                {"Kernel", Kind::kName},
-               {"Dispatches", Kind::kNumber},
+               {.heading = "Dispatches", .kind = Kind::kNumber, .short_heading = "Count"},
                time_column("Total", numbers),
                time_column("Mean", numbers),
                time_column("Median", numbers),

@@ -124,6 +124,11 @@ def test_a_failed_check_rejects_a_faster_kernel(ridge, tuned):
     assert "status 7" in reasons
 
 
+def test_a_malformed_hypothesis_is_refused_before_the_check_runs(ridge, tuned, tmp_path):
+    ridge.fails(2, "compare", *tuned, "--check", f"touch {tmp_path}/ran", "--expect", "bad<<")
+    assert not (tmp_path / "ran").exists()
+
+
 def test_the_check_runs_first_and_speaks_on_stderr(ridge, tuned, tmp_path):
     check = "echo $((6 * 7)) passed && cp -r new made"
     arguments = ["old", "made", "--check", check, "--output-format", "json"]

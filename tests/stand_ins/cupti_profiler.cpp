@@ -22,12 +22,16 @@
 
 using Counters = std::set<std::string, std::less<>>;
 
+namespace {
+
 /// Each call that adds counters gets passes of its own.
 struct Config {
   Counters counters;
   Counters of_first_pass;
   size_t passes = 0;
 };
+
+}  // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming): CUPTI's name.
 struct CUpti_Profiler_Host_Object {

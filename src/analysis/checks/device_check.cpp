@@ -201,8 +201,9 @@ DeviceReport CheckedDevice::report() const {
 }
 
 CheckedDevice check_device(Device recorded, const Catalog& catalog, const Overrides& overrides) {
-  for (const auto& [column, value] : overrides.corrections)
+  for (const auto& [column, value] : overrides.corrections) {
     import::set_sysinfo_field(recorded, column, value);
+  }
   const Chip* chip = catalog.find_chip(recorded.arch);
   if (chip == nullptr) {
     throw InputError("{} names the architecture '{}', which is no GPU that Ridge knows of",

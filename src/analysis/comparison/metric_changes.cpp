@@ -101,8 +101,9 @@ std::vector<RoofShare> MetricChanges::roofs_of(const KernelPair& pair) const {
     const Roofs& roofs = of_run(comparison_.workload)->roofs;
     const std::optional<RooflinePlace>& place = of_run(pair.kernel)->roofline;
     if (!place) return;
-    for (const LevelTraffic& one : place->traffic)
+    for (const LevelTraffic& one : place->traffic) {
       add(roofs.levels[one.level], one.percent_of_roof);
+    }
     for (const WorkRate& one : place->work) add(roofs.work[one.work], one.percent_of_roof);
   };
   add_run([](auto& both) -> auto& { return both.before; });

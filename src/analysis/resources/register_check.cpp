@@ -29,8 +29,9 @@ RegisterCheck::RegisterCheck(const CheckedDevice& device, const Overrides& overr
       may_halve_(device.fact("registers_halved_before_rocm").has_value()),
       shows_halving_(device.fact("rocm_release").value_or(kAbsent) <
                      device.fact("registers_halved_before_rocm")) {
-  if (overrides.binaries)
+  if (overrides.binaries) {
     binaries_.emplace(*overrides.binaries, device.device.arch, device.chip.facts());
+  }
 }
 
 void RegisterCheck::learn_from(const Launch& launch) {

@@ -112,7 +112,7 @@ Program::Value RuleFormulas::emit(const Expression& expression, Program& program
   if (expression.operands.empty() || expression.op == Op::kBetween ||
       spans_channels(expression.op)) {
     throw InputError(
-        "a rule computes on metrics and facts; define a metric for counters and launches");
+        "a rule computes on metrics and facts; define a metric for counters and launch properties");
   }
   const auto emit_operand = [&](const Expression& operand) { return emit(operand, program); };
   return program.apply(expression.op, mapped(expression.operands, emit_operand));

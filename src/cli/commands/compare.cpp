@@ -159,7 +159,8 @@ void CompareCommand::run() const {
   Query query = flags_.query();
   query.metrics.blocks = blocks_;
   query.metrics.every_block = query.metrics.every_channel = all_;
-  // The check may be what records the run after.
+  // The check may take long, and may be what records the run after.
+  session::validate(wanted);
   if (check_) wanted.check = run_check(*check_);
   const session::Session session = flags_.open({before_, after_.value_or(before_)});
   const Comparison comparison =

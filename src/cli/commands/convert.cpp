@@ -138,8 +138,9 @@ class Conversion {
       for (const import::Source& rank : found.sources) {
         const bool is_shared_out =
             !whole_ && contains(job.sources, rank.rank, &import::Source::rank);
-        if (!is_new(rank) && !is_shared_out)
+        if (!is_new(rank) && !is_shared_out) {
           with_folder(rank.folder, &collect::WorkloadFolder::remove);
+        }
       }
     }
     fs::remove(above / collect::kValidationFile);

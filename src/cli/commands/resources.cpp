@@ -7,6 +7,7 @@
 #include "cli/flags/result_flags.h"
 #include "output/json/documents.h"
 #include "output/text/layout.h"
+#include "query/selection.h"
 #include "resources/binary_file.h"
 #include "session/resources/difference.h"
 #include "session/resources/gate.h"

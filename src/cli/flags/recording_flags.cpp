@@ -108,8 +108,9 @@ void RecordingFlags::record(collect::Collector& collector, const Chip& chip,
     if (input_start >= 0) lseek(STDIN_FILENO, input_start, SEEK_SET);
     say(clock.start(run));
     if (verbosity_ == 0) return;
-    for (const collect::CounterGroup& group : run.plan.groups)
+    for (const collect::CounterGroup& group : run.plan.groups) {
       say("  counters: " + join(group, " "));
+    }
     for (const std::string& kernel : run.plan.filter.kernels) say("  kernels with: " + kernel);
     for (const IdRange& range : run.plan.filter.dispatches) {
       say("  dispatches: " + to_string(range));

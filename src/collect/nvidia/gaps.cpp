@@ -69,7 +69,8 @@ Notes describe_gaps(std::span<const ProcessLog> logs) {
     notes.push_back(
         {NoteCode::launches_lost, "CUPTI ran out of buffers, so some events are missing."});
   }
-  const auto note = [&](Cause cause, NoteCode code, fmt::format_string<std::string> message) {
+  const auto note = [&](Cause cause, NoteCode::Known code,
+                        fmt::format_string<std::string> message) {
     const std::vector<std::string> details = details_of(logs, cause);
     if (!details.empty()) notes.push_back({code, fmt::format(message, list_some(details))});
   };

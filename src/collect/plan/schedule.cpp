@@ -113,8 +113,9 @@ std::optional<Round> Scheduler::best_rotation(const Coverage& coverage) const {
 std::optional<Scheduler::Rotation> Scheduler::rotation(const Coverage& coverage) const {
   Coverage at_best = coverage;
   for (size_t shape = 0; shape < statistics_.shapes(); ++shape) {
-    if (statistics_.is_steady(shape) || coverage.lacking(shape).count() == 1)
+    if (statistics_.is_steady(shape) || coverage.lacking(shape).count() == 1) {
       at_best.complete(shape);
+    }
   }
   if (!is_done(at_best)) return std::nullopt;
 

@@ -27,6 +27,7 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 }  // namespace
 
 /// Text with the padding that RowSplitter and plain_count need.
+// NOLINTNEXTLINE(misc-use-internal-linkage): CsvReader::Chunk, which the header names, holds one.
 class PaddedText {
  public:
   PaddedText() = default;

@@ -18,8 +18,9 @@ constexpr std::string_view kUnknownKernel = "(unknown kernel)";
 void PcSampleCounter::add(const PcSample& sample, int64_t count) {
   const std::tuple key(sample.kernel, sample.offset, trim(sample.text), trim(sample.source));
   auto entry = instructions_.find(key);
-  if (entry == instructions_.end())
+  if (entry == instructions_.end()) {
     entry = instructions_.emplace(Key(key), SampledInstruction()).first;
+  }
   SampledInstruction& counts = entry->second;
   counts.samples += count;
   if (!sample.issued) return;

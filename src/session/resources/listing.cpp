@@ -67,8 +67,9 @@ class KernelNames {
   /// The selected kernels, with equal copies counted as one.
   std::vector<KernelResources> name(std::vector<resources::CompiledKernel> compiled) const {
     std::vector<std::vector<resources::CompiledKernel*>> by_symbol(names_.size());
-    for (resources::CompiledKernel& kernel : compiled)
+    for (resources::CompiledKernel& kernel : compiled) {
       by_symbol[places_.at(kernel.symbol)].push_back(&kernel);
+    }
     std::vector<KernelResources> kernels;
     for (size_t i = 0; i < by_symbol.size(); ++i) {
       if (!selected_[i]) continue;
