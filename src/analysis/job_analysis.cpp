@@ -86,10 +86,8 @@ void read_job(const import::Job& job, const ChooseCounters& choose_counters,
 
 std::string workload_name(const import::Job& job, const Recording& last) {
   // A GPU's name says nothing of the run.
-  const bool says_little = names_the_gpu(job.name, last.device);
   const std::string name =
-      says_little ? (fs::canonical(job.path).parent_path().filename() / job.name).native()
-                  : job.name;
+      names_the_gpu(job.name, last.device) ? job.with_parent(job.name) : job.name;
   return last.label.empty() ? name : name + '/' + last.label;
 }
 

@@ -225,6 +225,10 @@ Device Source::device() const {
   return std::move(recordings.front().device);
 }
 
+std::string Job::with_parent(const std::string& short_name) const {
+  return fs::canonical(path).parent_path().filename() / short_name;
+}
+
 std::vector<Recording> Source::read(const ReadOptions& options) const {
   std::vector<Recording> recordings;
   switch (layout) {

@@ -44,6 +44,9 @@ struct Job {
   std::vector<Source> sources;
   /// One more than the highest rank that has a folder or a file; 0 if the job has no ranks.
   int64_t ranks = 0;
+
+  /// Puts the name of the folder above `path` before a name that says too little alone.
+  std::string with_parent(const std::string& short_name) const;
 };
 
 /// This is called on any thread.

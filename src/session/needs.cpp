@@ -10,11 +10,7 @@ namespace ridge::session {
 namespace {
 
 std::vector<Expression> formulas_of(const analysis::Quantities& quantities) {
-  std::vector<Expression> formulas;
-  for (const analysis::Quantity& quantity : quantities.all()) {
-    formulas.push_back(quantity.expression);
-  }
-  return formulas;
+  return mapped(quantities.all(), &analysis::Quantity::expression);
 }
 
 }  // namespace
@@ -23,7 +19,7 @@ std::vector<Expression> verdict_formulas(const Catalog& catalog, const Chip& chi
   const analysis::CheckedDevice device = analysis::check_device({.arch = chip.arch()}, catalog, {});
   analysis::Quantities quantities(chip);
   const analysis::ResultChecks checks(chip, quantities);
-  const analysis::VerdictRules judge(device, quantities);
+  const analysis::VerdictRules rules(device, quantities);
   return formulas_of(quantities);
 }
 

@@ -61,9 +61,9 @@ void tell_apart(std::vector<Workload>& workloads) {
   std::map<std::string, std::vector<Workload*>> by_name;
   for (Workload& workload : workloads) by_name[workload.name].push_back(&workload);
   for (const auto& [name, alike] : by_name) {
+    if (alike.front()->input == alike.back()->input) continue;
     const auto paths = mapped(alike, [](Workload* one) { return fs::canonical(one->job.path); });
-    const bool is_one_path = std::ranges::count(paths, paths.front()) == std::ssize(paths);
-    if (is_one_path || alike.front()->input == alike.back()->input) continue;
+    if (std::ranges::count(paths, paths.front()) == std::ssize(paths)) continue;
     fs::path above = paths.front().parent_path();
     const auto is_below = [&](const fs::path& path) {
       return *path.parent_path().lexically_relative(above).begin() != "..";
@@ -117,9 +117,7 @@ Session Session::loaded(std::span<const Workload> workloads) const {
 }
 
 std::vector<fs::path> Session::paths() const {
-  std::vector<fs::path> paths;
-  for (const Workload& workload : workloads_) paths.push_back(workload.job.path);
-  return paths;
+  return mapped(workloads_, [](const Workload& workload) { return workload.job.path; });
 }
 
 size_t Session::sole_workload_of(size_t input) const {
@@ -199,9 +197,7 @@ Report Session::report(const Query& query) const {
 
 WorkloadReport Session::report(size_t workload, const Query& query) const {
   std::vector<WorkloadReport> reports = analyze(workload, 1, query);
-  std::vector<std::string> names;
-  for (const WorkloadReport& one : reports) names.push_back(one.name);
-  require_one(inputs_[workloads_[workload].input].path, names);
+  require_one(inputs_[workloads_[workload].input].path, mapped(reports, &WorkloadReport::name));
   return std::move(reports.front());
 }
 

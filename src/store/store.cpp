@@ -13,9 +13,7 @@ std::string ImportRequest::workload_name() const {
   if (!name.empty()) return name;
   const auto& [own_name, job, input, ranks] = workload();
   // Alone, a file's name would give unrelated programs one history.
-  return fs::is_directory(job.path)
-             ? own_name
-             : (fs::canonical(job.path).parent_path().filename() / own_name).native();
+  return fs::is_directory(job.path) ? own_name : job.with_parent(own_name);
 }
 
 std::unique_ptr<Store> Store::open(const DatabaseServer& server) {
