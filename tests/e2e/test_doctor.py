@@ -260,6 +260,9 @@ def test_sdk_tells_the_release_where_nothing_else_does(ridge, env, tmp_path):
     assert "ROCm 7.2.0 in" in rocm_found(ridge, env | {"ROCM_VER": "7.2.0"})
 
 
+NVDISASM = "usr/local/cuda/bin/nvdisasm"
+
+
 @pytest.fixture
 def nvidia(ridge, tmp_path, monkeypatch):
     """The stand-in GPU of tests/stand_ins."""
@@ -269,16 +272,25 @@ def nvidia(ridge, tmp_path, monkeypatch):
     amd_machine.clear_environment(monkeypatch)
     amd_machine.write_host(tmp_path)
     write(tmp_path / "proc/driver/nvidia/params", "ResmanDebugLevel: 0\nRmProfilingAdminOnly: 0")
-    return amd_machine.environment_of(tmp_path) | {"LD_LIBRARY_PATH": str(stand_ins)}
+    amd_machine.write_program(tmp_path / NVDISASM, "#!/bin/sh\n")
+    places = {"LD_LIBRARY_PATH": str(stand_ins), "CUDA_HOME": "", "CUDA_PATH": ""}
+    return amd_machine.environment_of(tmp_path) | places
 
 
 def test_nvidia_machine(ridge, nvidia):
     report = doctor(ridge, nvidia)
     assert (report["vendor"], faults(report)) == ("nvidia", {})
-    assert " ".join(report["checks"]) == "driver gpus collector cupti counters"
+    assert " ".join(report["checks"]) == "driver gpus collector cupti nvdisasm counters"
     specs = " ".join(ridge.ok("--specs", env=nvidia).split())
     assert "Host synthetic" in specs
     assert "Architecture sm_90" in specs
+
+
+def test_nvidia_machine_without_nvdisasm(ridge, nvidia, tmp_path):
+    nvidia |= dict.fromkeys(["PATH", "HOME", "PYTHONPATH", "VIRTUAL_ENV", "CONDA_PREFIX"], "")
+    assert doctor(ridge, nvidia)["checks"]["nvdisasm"]["finding"] == str(tmp_path / NVDISASM)
+    (tmp_path / NVDISASM).unlink()
+    assert_one_fault(doctor(ridge, nvidia), "nvdisasm", "warning", "no source lines", "CUDA_HOME")
 
 
 def test_nvidia_counters_for_administrators(ridge, nvidia, tmp_path):

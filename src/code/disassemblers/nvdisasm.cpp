@@ -7,7 +7,6 @@
 #include <unordered_set>
 
 #include "code/cuda/cubin.h"
-#include "code/disassemblers/tool.h"
 
 namespace ridge::code {
 namespace {
@@ -15,23 +14,6 @@ namespace {
 /// Linux limits the length of one argument. Beyond this many, all kernels are disassembled.
 constexpr size_t kMostNamedKernels = 10'000;
 constexpr size_t kDeepestInlining = 256;
-
-Tool find_nvdisasm() {
-  Tool tool("nvdisasm",
-            "Install the CUDA toolkit, or the package cuda-nvdisasm of NVIDIA or conda-forge, and "
-            "put nvdisasm on PATH or set CUDA_HOME");
-  for (const char* root : {"CUDA_HOME", "CUDA_PATH"}) {
-    tool.look_in(environment(root), "bin/nvdisasm");
-  }
-  tool.look_on_path("nvdisasm");
-  if (const fs::path nvcc = find_program("nvcc"); !nvcc.empty()) {
-    tool.look_in(fs::canonical(nvcc).parent_path(), "nvdisasm");
-  }
-  tool.look_in(system_path("/usr/local"), "cuda*/bin/nvdisasm");
-  tool.look_in_python_packages(
-      "{triton/backends/nvidia,triton/third_party/cuda,nvidia/*}/bin/nvdisasm");
-  return tool;
-}
 
 /// Removes `prefix` if the text starts with it.
 bool consume(std::string_view& text, std::string_view prefix) {
@@ -133,6 +115,23 @@ class SassSection {
 };
 
 }  // namespace
+
+Tool find_nvdisasm() {
+  Tool tool("nvdisasm",
+            "Install the CUDA toolkit, or the package cuda-nvdisasm of NVIDIA or conda-forge, and "
+            "put nvdisasm on PATH or set CUDA_HOME");
+  for (const char* root : {"CUDA_HOME", "CUDA_PATH"}) {
+    tool.look_in(environment(root), "bin/nvdisasm");
+  }
+  tool.look_on_path("nvdisasm");
+  if (const fs::path nvcc = find_program("nvcc"); !nvcc.empty()) {
+    tool.look_in(fs::canonical(nvcc).parent_path(), "nvdisasm");
+  }
+  tool.look_in(system_path("/usr/local"), "cuda*/bin/nvdisasm");
+  tool.look_in_python_packages(
+      "{triton/backends/nvidia,triton/third_party/cuda,nvidia/*}/bin/nvdisasm");
+  return tool;
+}
 
 StringMap<std::vector<Instruction>> parse_nvdisasm(std::string_view output) {
   StringMap<std::vector<Instruction>> code;

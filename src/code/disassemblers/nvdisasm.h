@@ -5,10 +5,13 @@
 #include <vector>
 
 #include "code/binary.h"
+#include "code/disassemblers/tool.h"
 #include "code/elf_file.h"
 #include "model/listing.h"
 
 namespace ridge::code {
+
+Tool find_nvdisasm();
 
 /// Returns the instructions of each of these kernels of a cubin, with the functions that the
 /// compiler placed after it.

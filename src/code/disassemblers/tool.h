@@ -21,6 +21,10 @@ class Tool {
   /// Looks among the packages of each Python that the environment points to.
   void look_in_python_packages(std::string_view pattern);
 
+  /// Gives the release that is tried first, or an empty path.
+  fs::path first() const { return programs_.empty() ? fs::path() : programs_.front(); }
+  const std::string& advice() const { return advice_; }
+
   /// Returns the output of the first release that succeeds. Throws an InputError if none does.
   std::string run(std::vector<std::string> arguments, const MemoryFile& input) const;
 

@@ -5,6 +5,7 @@
 #include <linux/capability.h>
 
 #include "base/text.h"
+#include "code/disassemblers/nvdisasm.h"
 #include "collect/cupti_places.h"
 #include "collect/host.h"
 #include "collect/system_files.h"
@@ -67,6 +68,14 @@ Check check_cupti() {
       "Install CUPTI, and set CUDA_HOME to the toolkit that has it");
 }
 
+Check check_disassembler() {
+  const code::Tool nvdisasm = code::find_nvdisasm();
+  if (const fs::path path = nvdisasm.first(); !path.empty()) return Check::passed("nvdisasm", path);
+  return Check::warning("nvdisasm",
+                        "there is no nvdisasm, so a profile names no source lines or instructions",
+                        nvdisasm.advice());
+}
+
 Check check_permission() {
   constexpr const char* kRemedy =
       "Run as root (in a container, with --cap-add SYS_ADMIN), or load the nvidia module with "
@@ -91,7 +100,8 @@ Check check_permission() {
 std::vector<Check> check_all(const Discovery& found, const Needs& needs) {
   std::vector<Check> checks = {check_driver(found)};
   if (!found.gpus.empty()) checks.push_back(check_models(found.gpus));
-  checks.insert(checks.end(), {check_collector(), check_cupti(), check_permission()});
+  checks.insert(checks.end(),
+                {check_collector(), check_cupti(), check_disassembler(), check_permission()});
   if (needs.attach) {
     checks.push_back(Check::failed("attach", "Ridge cannot attach to a process on NVIDIA's GPUs",
                                    "Name the program after -- instead"));
