@@ -179,15 +179,32 @@ def test_instructions_have_their_kind_and_width(ridge, tmp_path, text, kind, wid
 
 
 def test_time_in_the_vendors_headers_goes_to_the_line_that_calls_them(ridge, tmp_path):
-    stack = "/opt/rocm/include/hip/amd_detail/math.h:9 -> tile.h:3 -> k.hip:40"
+    stack = "/opt/rocm/include/hip/amd_detail/math.h:9 -> k.hip:3 -> k.hip:40"
     code = [(0, "v_exp_f32 v0, v0", stack), (4, "s_endpgm", "k.hip:41")]
     write_trace(tmp_path, 1, "k", code, [Wave(0, 1, [(0, 0, 0, 16), (1, 0, 0, 4)])])
     kernel = kernel_source(ridge, tmp_path)
     assert [(one["file"], one["line"], one["percent"]) for one in kernel["lines"]] == [
-        ("tile.h", 3, 80),
+        ("k.hip", 3, 80),
         ("k.hip", 41, 20),
     ]
     assert [frame["line"] for frame in kernel["instructions"][0]["frames"]] == [9, 3, 40]
+
+
+@pytest.mark.parametrize(
+    ("second", "its_line", "named"),
+    [
+        ("v_mov_b32 v1, v0", 3, "k.hip"),
+        ("v_rcp_f32 v1, v0", 3, "tile.h"),
+        ("v_mov_b32 v1, v0", 4, "tile.h"),
+    ],
+)
+def test_a_wrapper_of_one_instruction_stands_for_its_call(ridge, tmp_path, second, its_line, named):
+    code = [
+        (0, "v_exp_f32 v0, v0", "tile.h:3 -> k.hip:40"),
+        (4, second, f"tile.h:{its_line} -> k.hip:40"),
+    ]
+    write_trace(tmp_path, 1, "k", code, [Wave(0, 1, [(0, 0, 0, 16), (1, 0, 0, 4)])])
+    assert {one["file"] for one in kernel_source(ridge, tmp_path)["lines"]} == {named}
 
 
 def test_long_code_merges_like_instructions_and_all_lists_each(ridge, tmp_path):

@@ -5,9 +5,9 @@
 
 #include "analysis/source/blame.h"
 #include "analysis/source/control_flow.h"
+#include "analysis/source/own_lines.h"
 #include "analysis/source/time_shares.h"
 #include "base/error.h"
-#include "base/glob.h"
 #include "base/text.h"
 
 namespace ridge::analysis {
@@ -15,33 +15,6 @@ namespace {
 
 /// Each instruction counts in every loop around it, so this bounds the work.
 constexpr size_t kDeepestLoop = 64;
-
-/// An OwnLines finds the line of the user's code from which an instruction comes.
-class OwnLines {
- public:
-  explicit OwnLines(const Chip& chip) : globs_(chip.definitions().instructions.vendor_headers) {}
-
-  /// Compilers give line 0 to code that belongs to no one line. The result may be null.
-  const SourceLine* operator()(const InlineStack& stack) {
-    const SourceLine* line = nullptr;
-    for (const SourceLine& frame : stack.frames) {
-      if (frame.line.value_or(0) <= 0) continue;
-      line = &frame;
-      if (!is_vendors(frame.file)) break;
-    }
-    return line;
-  }
-
- private:
-  bool is_vendors(const std::string& file) {
-    const auto [entry, is_new] = known_.try_emplace(file);
-    if (is_new) entry->second = matches_any_glob(globs_, file);
-    return entry->second;
-  }
-
-  const std::vector<std::string>& globs_;
-  StringMap<bool> known_;
-};
 
 size_t costliest_of(const std::vector<size_t>& instructions, const KernelSource& kernel) {
   const auto mnemonic = [&](size_t i) { return mnemonic_of(kernel.instructions[i].measured.text); };
@@ -59,10 +32,10 @@ void list_lines(const std::map<SourceLine, std::string>& text, const Chip& chip,
     std::vector<size_t> instructions;
     double cost = 0;
   };
-  OwnLines own_line(chip);
+  const std::vector<const SourceLine*> sources = own_lines(kernel.instructions, chip);
   std::map<SourceLine, Members> by_line;
   for (size_t i = 0; i < kernel.instructions.size(); ++i) {
-    const SourceLine* source = own_line(kernel.instructions[i].measured.source);
+    const SourceLine* source = sources[i];
     if (source == nullptr) continue;
     Members& members = by_line.try_emplace(*source, Members{source}).first->second;
     members.instructions.push_back(i);

@@ -81,6 +81,18 @@ std::vector<bool> lie_on_lines_with(const std::vector<std::string>& globs,
   return found;
 }
 
+/// Where a sum takes whole lines for the sake of one instruction, that is the one to name.
+size_t telling_instruction(size_t spot, const std::vector<std::string>& globs,
+                           const KernelSource& kernel) {
+  const std::optional<size_t> line = kernel.instructions[spot].line;
+  if (globs.empty() || !line) return spot;
+  const std::vector<bool> is_named = have_mnemonic(globs, kernel);
+  for (size_t i = 0; i < is_named.size(); ++i) {
+    if (is_named[i] && kernel.instructions[i].line == line) return i;
+  }
+  return spot;
+}
+
 Place place_at(size_t instruction, const KernelSource& kernel) {
   const ListedInstruction& one = kernel.instructions[instruction];
   return {one.line ? kernel.lines[*one.line].source : SourceLine(), one.measured.offset,
@@ -177,7 +189,8 @@ std::vector<Place> InstructionSums::places(const std::vector<size_t>& sums,
     const double total = std::reduce(all.begin(), all.end());
     if (total <= 0) continue;
     return mapped(hot_spots(kernel, all), [&](const HotSpot& spot) {
-      Place place = place_at(spot.instruction, kernel);
+      Place place = place_at(
+          telling_instruction(spot.instruction, sum.definition->lines_with, kernel), kernel);
       if (is_measured) {
         place.percent = 100 * spot.amount / total;
         place.of = sum.of;
