@@ -5,7 +5,7 @@ import gzip
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from zoo_common import Json, ask, make_parser, print_table
+from zoo_common import Json, ask, kernels_of, make_parser, print_table
 
 COUNT_TOLERANCE = 0.01
 SHARE_POINTS = 5
@@ -18,6 +18,13 @@ COUNTS = {
     "Ideal sectors": ("ideal_sectors", ["ideal_sectors"]),
     "Shared memory wavefronts": ("lds_cycles", ["wavefronts"]),
     "Ideal wavefronts": ("ideal_lds_cycles", ["ideal_wavefronts"]),
+}
+
+# The counters of a whole dispatch also give the share of these stall reasons.
+WAITS = {
+    "long_scoreboard": "wave.memory_wait_share",
+    "short_scoreboard": "wave.lds_wait_share",
+    "barrier": "wave.barrier_wait_share",
 }
 
 # A Page has the rows of one kernel by offset. It leaves out those that are all 0.
@@ -60,6 +67,18 @@ def share_errors(listing: Json, page: Page) -> list[float]:
     ]
 
 
+def wait_errors(listing: Json, kernel: Json) -> list[float]:
+    """Gives the points between the sampled and the counted share of each wait."""
+    counted = {metric["key"]: metric["value"] for metric in kernel["metrics"]}
+    sampled: Counter[str] = Counter()
+    for one in listing["instructions"]:
+        sampled.update(one["stalls"])
+    return [
+        abs(100 * sampled[reason] / listing["samples"] - counted[key])
+        for reason, key in WAITS.items()
+    ]
+
+
 def main() -> None:
     options = make_parser(__doc__).parse_args()
     pages = read_pages(options.recordings / "ncu_source.csv.gz")
@@ -77,9 +96,13 @@ def main() -> None:
         pairs = [count_pairs(listings[name], page, field, columns) for name, page in pages.items()]
         agreements = [[abs(a - b) <= COUNT_TOLERANCE * b for a, b in kernel] for kernel in pairs]
         rows.append(row(title, f"{COUNT_TOLERANCE:.0%}", agreements))
-    errors = [share_errors(listings[name], page) for name, page in pages.items()]
-    agreements = [[error <= SHARE_POINTS for error in kernel] for kernel in errors]
-    rows.append(row("A line's share of the samples", f"{SHARE_POINTS} points", agreements))
+    kernels = kernels_of(options.ridge, options.recordings / "listed")
+    for title, errors in {
+        "A line's share of the samples": [share_errors(listings[n], p) for n, p in pages.items()],
+        "A wait's share, against counters": [wait_errors(listings[n], kernels[n]) for n in pages],
+    }.items():
+        agreements = [[error <= SHARE_POINTS for error in kernel] for kernel in errors]
+        rows.append(row(title, f"{SHARE_POINTS} points", agreements))
     print_table(["Value", "Within", "Instructions or lines", "Kernels in which all agree"], rows)
 
 

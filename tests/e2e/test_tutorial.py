@@ -20,6 +20,7 @@ def test_coalescing_keeps_to_its_bound_in_a_kernel_that_reads_its_data_again(rid
     before, after = (ridge.kernel(SOFTMAX / "recordings" / name) for name in ("v1", "v2"))
     step = before["verdict"]["findings"][0]
     assert step["rule"] == "memory.strided_access"
+    assert [place["line"] for place in step["where"]] == [14, 13, 11]
     assert before["duration_ns"]["median"] / after["duration_ns"]["median"] < step["max_speedup"]
 
 

@@ -78,7 +78,7 @@ def test_what_does_not_help_is_not_advised(kernels):
 
 
 @pytest.mark.parametrize(
-    ("name", "mnemonic"), [("modulo", "I"), ("divergence", "BRA"), ("hot_bins", "ATOMS")]
+    ("name", "mnemonic"), [("modulo", "I2F"), ("divergence", "BRA"), ("hot_bins", "ATOMS")]
 )
 def test_a_listing_gives_the_step_its_instruction(ridge, name, mnemonic):
     step = ridge.kernel(RECORDINGS / "listed", "-k", f"{name}_before")["verdict"]["findings"][0]
@@ -167,25 +167,28 @@ def test_counts_that_the_program_fixes_equal_nsight_computes(bench):
 
 
 @pytest.mark.parametrize(
-    ("count", "least"),
+    ("count", "kernels"),
     [
-        ("Executions", 11),
-        ("Active lanes", 11),
-        ("Sectors", 11),
-        ("Ideal sectors", 11),
-        ("Shared memory wavefronts", 3),
-        ("Ideal wavefronts", 3),
+        ("Executions", 27),
+        ("Active lanes", 27),
+        ("Sectors", 27),
+        ("Ideal sectors", 27),
+        ("Shared memory wavefronts", 6),
+        ("Ideal wavefronts", 6),
     ],
 )
-def test_the_counts_of_each_instruction_equal_nsight_computes(bench, count, least):
-    row = re.search(rf"\| {count} \| 1% \| (\d+) of \1 \| (\d+) of", bench("zoo_instructions.py"))
-    assert int(row[2]) >= least
+def test_the_counts_of_each_instruction_equal_nsight_computes(bench, count, kernels):
+    assert re.search(rf"{count} \| 1% \| (\d+) of \1 \| {kernels} of", bench("zoo_instructions.py"))
 
 
-def test_the_shares_of_nearly_all_lines_are_near_nsight_computes(bench):
-    """The two recordings are of different GPUs."""
-    row = re.search(r"\| 5 points \| (\d+) of (\d+) ", bench("zoo_instructions.py"))
-    assert int(row[1]) >= 0.95 * int(row[2]) > 0
+@pytest.mark.parametrize("share", ["A line's share of the samples", "against counters"])
+def test_the_sampled_shares_of_most_kernels_agree(bench, share):
+    row = re.search(rf"{share} \| 5 points \| .* \| (\d+) of 27", bench("zoo_instructions.py"))
+    assert int(row[1]) >= 23
+
+
+def test_the_line_of_each_fault_that_costs_time_is_named_first(bench):
+    assert "| 21 | 21 | 19 | `hidden_division`, `hidden_conflicts` |" in bench("zoo_verdicts.py")
 
 
 def test_repeats_pass_a_gate_that_a_planted_slowdown_fails(bench):
