@@ -30,6 +30,10 @@ void parallel_for(size_t count, const std::function<void(size_t)>& work) {
   if (failure) std::rethrow_exception(failure);
 }
 
+void in_parallel(std::initializer_list<std::function<void()>> tasks) {
+  parallel_for(tasks.size(), [&](size_t index) { std::data(tasks)[index](); });
+}
+
 void parallel_in_order(size_t count, const std::function<std::string(size_t)>& make,
                        const std::function<void(const std::string&)>& use) {
   size_t next = 0;

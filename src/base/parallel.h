@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <initializer_list>
 #include <string>
 
 namespace ridge::inline base {
@@ -10,6 +11,9 @@ namespace ridge::inline base {
 /// the lowest index, so that the error a user sees does not depend on timing, and may skip higher
 /// ones.
 void parallel_for(size_t count, const std::function<void(size_t)>& work);
+
+/// Does the same for tasks that share nothing which they change.
+void in_parallel(std::initializer_list<std::function<void()>> tasks);
 
 /// Calls `make` for 0 to count - 1 on all cores, and `use` with the results in order. Only a few
 /// results exist at a time.
