@@ -111,9 +111,8 @@ bool is_rocpd_database(const fs::path& file) {
 std::set<std::string> rocpd_processes(const fs::path& file) try {
   const Database database(file);
   std::set<std::string> guids;
-  for (Rows rows(database, "SELECT guid FROM rocpd_info_agent"); rows.next();) {
-    guids.emplace(rows.text(0));
-  }
+  database.for_each_row("SELECT guid FROM rocpd_info_agent",
+                        [&](const SqlRow& row) { guids.emplace(row.text(0)); });
   return guids;
 } catch (const std::runtime_error&) {
   return {};

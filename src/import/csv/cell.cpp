@@ -38,7 +38,11 @@ bool is_digits(std::string_view text) {
   return text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-std::string cell_text(std::string_view cell) { return replace_all(unquoted(cell), "\"\"", "\""); }
+std::string cell_text(std::string_view cell) {
+  const std::string_view text = unquoted(cell);
+  const bool has_quote = text.find('"') != std::string_view::npos;
+  return has_quote ? replace_all(text, "\"\"", "\"") : std::string(text);
+}
 
 std::optional<double> cell_number(std::string_view cell, char separator) {
   const std::string_view text = trim(unquoted(cell));

@@ -33,10 +33,12 @@ std::optional<int64_t> cell_whole_number(std::string_view cell, char separator);
 /// spreadsheet has rounded digits away, as in 8.1097E+14.
 std::optional<long double> cell_timestamp(std::string_view cell, char separator);
 
-/// Reads the common case fast: up to 15 digits, perhaps followed by ".0". Reads up to 16 bytes
-/// before the cell's end, which CsvReader's blocks allow. Returns -1 for any other cell.
-inline int64_t plain_count(std::string_view cell) {
-  static_assert(std::endian::native == std::endian::little);
+/// Reads the common case fast: up to `kMostDigits` digits, perhaps followed by ".0". Reads up to 24
+/// bytes before the cell's end, which CsvReader's blocks allow. Returns -1 for any other cell.
+template <size_t kMostDigits>
+inline int64_t plain_digits(std::string_view cell) {
+  static_assert(std::endian::native == std::endian::little && kMostDigits <= 18);
+  constexpr uint64_t kEightDigits = 100'000'000;
   constexpr uint64_t kZeros = 0x3030303030303030;
 
   // Converts the `count` (1 to 8) digits before `end` at once, as in Lemire's "Number Parsing at a
@@ -55,29 +57,30 @@ inline int64_t plain_count(std::string_view cell) {
   const char* end = cell.data() + cell.size();
   if (std::memcmp(end - 2, ".0", 2) == 0) end -= 2;
   const auto count = static_cast<size_t>(end - cell.data());
-  if (count - 1 >= 15) return -1;
-  const uint64_t value =
-      count <= 8 ? digits_before(end, count)
-                 : digits_before(end - 8, count - 8) * 100'000'000 + digits_before(end, 8);
+  if (count - 1 >= kMostDigits) return -1;
+  uint64_t value = 0;
+  if (count <= 8) {
+    value = digits_before(end, count);
+  } else if (kMostDigits <= 16 || count <= 16) {
+    value = digits_before(end - 8, count - 8) * kEightDigits + digits_before(end, 8);
+  } else {
+    value = digits_before(end - 16, count - 16) * kEightDigits + digits_before(end - 8, 8);
+    value = value * kEightDigits + digits_before(end, 8);
+  }
   return faults == 0 ? static_cast<int64_t>(value) : -1;
 }
+
+/// A double holds any such count exactly.
+inline int64_t plain_count(std::string_view cell) { return plain_digits<15>(cell); }
+
+/// A timestamp has 16 digits after 12 days of uptime.
+inline int64_t plain_long_count(std::string_view cell) { return plain_digits<18>(cell); }
 
 /// Works like cell_whole_number, but faster, for a cell of one of CsvReader's blocks.
 inline std::optional<int64_t> cell_count(std::string_view cell, char separator) {
   if (cell.size() == 1 && cell[0] >= '0' && cell[0] <= '9') return cell[0] - '0';
   if (const int64_t count = plain_count(cell); count >= 0) return count;
   return cell_whole_number(cell, separator);
-}
-
-/// Works like plain_count, for up to 18 digits: a timestamp has 16 after 12 days of uptime.
-inline int64_t plain_long_count(std::string_view cell) {
-  constexpr size_t kLowDigits = 9;
-  if (cell.size() <= kLowDigits || cell.ends_with(".0")) return plain_count(cell);
-  const std::string_view high_digits = cell.substr(0, cell.size() - kLowDigits);
-  if (high_digits.size() > kLowDigits || high_digits.ends_with(".0")) return -1;
-  const int64_t high = plain_count(high_digits);
-  const int64_t low = plain_count(cell.substr(high_digits.size()));
-  return (high | low) < 0 ? -1 : high * 1'000'000'000 + low;
 }
 
 }  // namespace ridge::import

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "import/csv/cell.h"
 #include "import/csv/reader.h"
 
 namespace ridge::import {
@@ -16,6 +17,7 @@ class CsvColumn {
   /// Takes the first of these names that the header has. Without one, every cell is empty.
   CsvColumn(const CsvReader& reader, std::initializer_list<std::string_view> names)
       : index_(reader.find_column(names)) {}
+  explicit CsvColumn(std::optional<size_t> index) : index_(index) {}
   /// Throws an InputError if the header lacks this name.
   static CsvColumn required(const CsvReader& reader, std::string_view name) {
     return CsvColumn(reader.required_column(name));
@@ -23,14 +25,24 @@ class CsvColumn {
 
   bool exists() const { return index_.has_value(); }
 
+  std::optional<size_t> index() const { return index_; }
+
   std::string text(const CsvReader::Block& row) const;
+  /// Saves the copy of text(), for a cell that has no quotes within it.
+  std::string_view word(const CsvReader::Block& row) const {
+    return index_ ? unquoted(row[*index_]) : "";
+  }
   /// These give -1 for a cell that is empty or holds something else.
-  int64_t count(const CsvReader::Block& row) const;
+  int64_t count(const CsvReader::Block& row) const {
+    if (!index_) return -1;
+    const std::string_view cell = row[*index_];
+    if (cell.size() == 1 && cell[0] >= '0' && cell[0] <= '9') return cell[0] - '0';
+    const int64_t plain = plain_count(cell);
+    return plain >= 0 ? plain : cell_whole_number(cell, row.separator()).value_or(-1);
+  }
   int64_t timestamp(const CsvReader::Block& row) const;
 
  private:
-  explicit CsvColumn(size_t index) : index_(index) {}
-
   std::optional<size_t> index_;
 };
 

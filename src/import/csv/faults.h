@@ -17,6 +17,7 @@ class CsvFaults {
   /// Adds the faults of a later part of the file, which counted its rows from `rows_before`.
   void append(const CsvFaults& later, size_t rows_before);
 
+  size_t bad_cells() const { return cells_.count; }
   Notes notes(const std::string& file) const;
 
  private:

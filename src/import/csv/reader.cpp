@@ -106,6 +106,18 @@ CsvReader::Chunk CsvReader::next_rows() {
   return chunk;
 }
 
+size_t CsvReader::likely_total(size_t so_far) const {
+  constexpr double kMargin = 1.1;
+  constexpr double kLeastGrowth = 1.5;
+  // The first rows say little of the rest, and a file that cannot fit is yet to be refused.
+  constexpr double kMostGrowth = 32;
+  std::error_code unknown;
+  const auto size = static_cast<double>(fs::file_size(path_, unknown));
+  const double growth = unknown ? 2 : kMargin * size / static_cast<double>(file_bytes_stored_ + 1);
+  return static_cast<size_t>(static_cast<double>(so_far) *
+                             std::clamp(growth, kLeastGrowth, kMostGrowth));
+}
+
 std::optional<CsvReader::Block> CsvReader::open_row() const {
   if (open_row_.empty()) return std::nullopt;
   Block row(std::string_view(open_row_).substr(kCsvPadding, open_row_.size() - 2 * kCsvPadding),
@@ -194,6 +206,7 @@ Notes CsvReader::read(const std::function<Store(Block&)>& parse) {
   };
   const auto store = [&](const Parsed& parsed) {
     block_file_bytes_ = parsed.file_bytes;
+    file_bytes_stored_ += parsed.file_bytes;
     parsed.store();
     faults.append(parsed.faults, rows_passed_);
     rows_passed_ += parsed.rows;

@@ -70,6 +70,14 @@ class CsvReader {
   /// Called during a Store, this returns how many of the file's own bytes its block stands for.
   uint64_t block_file_bytes() const { return block_file_bytes_; }
 
+  /// Called during a Store, this makes room for `more` items, and for as many as the rest of the
+  /// file is likely to add. Growing by doubling would copy each item once more.
+  template <class T>
+  void make_room(std::vector<T>& items, size_t more) const {
+    const size_t needed = items.size() + more;
+    if (needed > items.capacity()) items.reserve(likely_total(needed));
+  }
+
   /// Called after read(), this returns the last row if it looks whole but lacks a line break.
   std::optional<Block> open_row() const;
 
@@ -79,6 +87,7 @@ class CsvReader {
  private:
   struct Chunk;
 
+  size_t likely_total(size_t so_far) const;
   Chunk next_chunk();
   /// Returns a chunk below the header, without thousands separators or a last row that was cut.
   Chunk next_rows();
@@ -96,6 +105,7 @@ class CsvReader {
   std::string open_row_;
   uint64_t file_bytes_given_out_ = 0;
   uint64_t block_file_bytes_ = 0;
+  uint64_t file_bytes_stored_ = 0;
   size_t rows_passed_ = 0;
   char separator_ = ',';
   std::optional<DigitGroups> digit_groups_;

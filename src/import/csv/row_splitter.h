@@ -44,6 +44,10 @@ class RowSplitter {
   std::string_view operator[](size_t cell) const {
     return {row_ + starts_[cell], starts_[cell + 1] - starts_[cell] - 1};
   }
+  /// Returns the cells from `first` to `last`, each with the separator or line break after it.
+  std::string_view cells(size_t first, size_t last) const {
+    return {row_ + starts_[first], starts_[last + 1] - starts_[first]};
+  }
   /// Returns the current row, with its line break.
   std::string_view row() const { return {row_, rest_.data()}; }
   /// Rows so far, empty ones too, so also the current row's number from 1.

@@ -32,15 +32,14 @@ class TimelineReader {
 
   Timeline read(const std::vector<Dispatch>& dispatches) && {
     // Each table is unpacked on one core, and the GPU's tables share nothing with the host's.
-    parallel_for(2, [&](size_t part) {
-      if (part == 0) {
-        read_kernels(dispatches);
-        read_copies();
-      } else {
-        timeline_.calls = read_spans(kCallsFile, size_.calls);
-        timeline_.ranges = read_spans(kRangesFile, size_.ranges);
-      }
-    });
+    in_parallel({[&] {
+                   read_kernels(dispatches);
+                   read_copies();
+                 },
+                 [&] {
+                   timeline_.calls = read_spans(kCallsFile, size_.calls);
+                   timeline_.ranges = read_spans(kRangesFile, size_.ranges);
+                 }});
     timeline_.threads = std::move(threads_).items();
     timeline_.streams = std::move(streams_).items();
     return std::move(timeline_);
@@ -104,6 +103,7 @@ class TimelineReader {
     std::vector<Timeline::Span> spans;
     table.read(parse, [&](const auto& span) {
       const auto& [when, text, thread] = span;
+      table.make_room_for_one(spans);
       spans.push_back({when.first, when.second, timeline_.names.intern(text), threads_(thread)});
     });
     table.expect(spans.size(), rows);

@@ -44,6 +44,8 @@ class StoredTable {
     }
   }
 
+  void make_room_for_one(auto& items) const { reader_.make_room(items, 1); }
+
   void expect(size_t found, size_t promised, std::string_view things = "rows") const {
     if (found == promised) return;
     throw InputError("{} has {} {}, and its manifest says {}", path_.native(), found, things,

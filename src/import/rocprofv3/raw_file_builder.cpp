@@ -73,10 +73,18 @@ void RawFileBuilder::add_dispatch(const RawDispatch& dispatch, const KernelSymbo
   sums_.clear();
 }
 
-DispatchRecord RawFileBuilder::describe(const RawDispatch& dispatch,
-                                        const KernelSymbol& kernel) const {
+Sample RawFileBuilder::execution_of(const RawDispatch& dispatch) const {
   if (dispatch.id < 0) throw InputError("{} is damaged: a dispatch has no id", path_.native());
   const bool is_timed = dispatch.start >= 0 && dispatch.end >= 0;
+  return {dispatch.process,
+          {.id = dispatch.id,
+           .start = std::max(dispatch.start, kUnknown),
+           .duration = is_timed ? static_cast<double>(dispatch.end - dispatch.start) : kAbsent}};
+}
+
+DispatchRecord RawFileBuilder::describe(const RawDispatch& dispatch,
+                                        const KernelSymbol& kernel) const {
+  const Dispatch times = execution_of(dispatch).dispatch;
   return {.process = dispatch.process,
           .id = dispatch.id,
           .gpu = look_up(gpu_of_agent_, dispatch.agent, "GPU"),
@@ -88,8 +96,8 @@ DispatchRecord RawFileBuilder::describe(const RawDispatch& dispatch,
                      .vgprs = std::max(kernel.vgprs, kUnknown),
                      .agprs = std::max(kernel.agprs, kUnknown),
                      .sgprs = std::max(kernel.sgprs, kUnknown)},
-          .start = std::max(dispatch.start, kUnknown),
-          .duration = is_timed ? static_cast<double>(dispatch.end - dispatch.start) : kAbsent};
+          .start = times.start,
+          .duration = times.duration};
 }
 
 int64_t RawFileBuilder::gpu_number(int64_t agent) const {

@@ -59,6 +59,8 @@ class RawFileBuilder {
   bool has_counters() const { return has_counters_; }
 
   DispatchRecord describe(const RawDispatch& dispatch, const KernelSymbol& kernel) const;
+  /// Gives the same without the shape, for a caller that knows it.
+  Sample execution_of(const RawDispatch& dispatch) const;
   /// Returns the number that users see, or kUnknown if the agent is no GPU.
   int64_t gpu_number(int64_t agent) const;
 
@@ -66,9 +68,7 @@ class RawFileBuilder {
   void report_progress(uint64_t file_bytes);
 
   /// The entry that a record refers to. A file that lacks it is damaged.
-  template <class T>
-  const T& look_up(const std::unordered_map<int64_t, T>& table, int64_t id,
-                   std::string_view kind) const {
+  const auto& look_up(const auto& table, int64_t id, std::string_view kind) const {
     const auto found = table.find(id);
     if (found == table.end()) refuse_undescribed(kind);
     return found->second;

@@ -1,5 +1,9 @@
+#include <SQLiteCpp/Column.h>
+#include <SQLiteCpp/Statement.h>
+
 #include <algorithm>
 #include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -25,7 +29,9 @@ constexpr const char* kDispatches =
     "SELECT guid, event_id, pid, dispatch_id, agent_id, kernel_id, start, [end], "
     "group_segment_size, private_segment_size, grid_size_x, grid_size_y, grid_size_z, "
     "workgroup_size_x, workgroup_size_y, workgroup_size_z FROM rocpd_kernel_dispatch";
-constexpr const char* kValues = "SELECT guid, event_id, pmc_id, value FROM rocpd_pmc_event";
+constexpr const char* kValues = "SELECT event_id, pmc_id, value, guid FROM rocpd_pmc_event";
+/// The guid takes a fifth of the time, and says nothing in a file of one process.
+constexpr const char* kValuesOfOne = "SELECT event_id, pmc_id, value FROM rocpd_pmc_event";
 
 constexpr const char* kDocumentedView =
     "SELECT guid, dispatch_id, counter_name, value, "
@@ -36,7 +42,7 @@ constexpr const char* kDocumentedView =
 
 /// What one process's rows refer to, by id.
 struct ProcessTables {
-  std::unordered_map<int64_t, RawFileBuilder::CounterSlot> counters;
+  boost::unordered_flat_map<int64_t, RawFileBuilder::CounterSlot> counters;
   std::unordered_map<int64_t, KernelSymbol> kernels;
   std::unordered_map<int64_t, RawDispatch> dispatch_of_event;
   /// This is empty unless an event has the values of several passes.
@@ -54,9 +60,9 @@ class RocpdReader {
   /// of a dispatch prove not to lie together.
   std::optional<RawFile> read_tables(std::string_view order) && {
     read_agents();
-    if (!Rows(database_, kValues).next()) return std::move(*this).finish();
+    if (!database_.has_rows(kValues)) return std::move(*this).finish();
     read_processes();
-    if (!read_values(Rows(database_, kValues + std::string(order)))) return std::nullopt;
+    if (!read_values(order)) return std::nullopt;
 
     RawFile file = std::move(*this).finish();
     if (stray_values_ > 0 && !file.runs.empty()) {
@@ -69,22 +75,28 @@ class RocpdReader {
 
   RawFile read_view() && {
     read_agents();
-    Rows rows(database_, kDocumentedView);
-    for (bool more = next(rows); more;) {
-      const std::string guid(rows.text(0));
-      Cells cells(rows, /*first=*/4, pid_offsets_[guid]);
-      const RawDispatch dispatch = cells.dispatch();
-      const KernelSymbol kernel = cells.kernel();
+    struct Open {
+      std::string guid;
+      RawDispatch dispatch;
+      KernelSymbol kernel;
+    };
+    std::optional<Open> open;
+    const auto close = [&] {
+      if (open) builder_.add_dispatch(open->dispatch, open->kernel);
+    };
+    for_each_value(kDocumentedView, [&](const SqlRow& row) {
       // The passes of a replayed dispatch differ only in their times.
       constexpr int kStart = 8;
-      const int64_t start = rows.integer(kStart);
-      do {
-        builder_.add_value(builder_.counter(rows.text(2)), rows.number(3));
-        more = next(rows);
-      } while (more && rows.integer(1) == dispatch.id && rows.integer(kStart) == start &&
-               rows.text(0) == guid);
-      builder_.add_dispatch(dispatch, kernel);
-    }
+      if (!open || row.integer(1) != open->dispatch.id ||
+          row.integer(kStart) != open->dispatch.start || row.text(0) != open->guid) {
+        close();
+        const std::string guid(row.text(0));
+        Cells cells(row, /*first=*/4, pid_offsets_[guid]);
+        open = {guid, cells.dispatch(), cells.kernel()};
+      }
+      builder_.add_value(builder_.counter(row.text(2)), row.number(3));
+    });
+    close();
     return std::move(*this).finish();
   }
 
@@ -96,17 +108,21 @@ class RocpdReader {
     return file;
   }
 
-  bool next(Rows& rows) {
-    const bool more = rows.next();
-    if (++rows_read_ % kRowsPerReport == 0 || !more) {
+  void for_each_value(const std::string& sql, const auto& use) {
+    const auto report = [&] {
       builder_.report_progress(database_.bytes_read() - bytes_read_before_);
-    }
-    return more;
+    };
+    size_t rows = 0;
+    database_.for_each_row(sql, [&](const SqlRow& row) {
+      use(row);
+      if (++rows % kRowsPerReport == 0) report();
+    });
+    report();
   }
 
   void read_agents() {
-    for (Rows rows(database_, kAgents); rows.next();) {
-      Cells cells(rows);
+    database_.for_each_row(kAgents, [&](const SqlRow& row) {
+      Cells cells(row);
       const int64_t id = cells.integer();
       const int64_t number = cells.integer();
       const std::string_view arch = cells.text();
@@ -119,17 +135,17 @@ class RocpdReader {
         return found != nullptr && found->is_number() ? json_text(*found) : "";
       };
       builder_.add_gpu(id, number < 0 ? id : number, device_from_agent(property, name_));
-    }
+    });
   }
 
   void read_processes() {
     const auto for_each_row = [&](const char* sql, const auto& add) {
-      for (Rows rows(database_, sql); rows.next();) {
-        const std::string guid(rows.text(0));
-        Cells cells(rows, /*first=*/1, pid_offsets_[guid]);
+      database_.for_each_row(sql, [&](const SqlRow& row) {
+        const std::string guid(row.text(0));
+        Cells cells(row, /*first=*/1, pid_offsets_[guid]);
         const int64_t id = cells.integer();
         add(guid, processes_[guid], id, cells);
-      }
+      });
     };
     StringMap<StringMap<size_t>> merged_passes = read_merged_passes(database_, path_);
     for_each_row(kCounters, [&](auto& guid, ProcessTables& process, int64_t id, Cells& cells) {
@@ -150,35 +166,58 @@ class RocpdReader {
     });
   }
 
-  bool read_values(Rows rows) {
-    std::unordered_set<const RawDispatch*> done;
-    for (bool more = next(rows); more;) {
-      const std::string guid(rows.text(0));
-      const int64_t event = rows.integer(1);
-      const ProcessTables& process = processes_[guid];
-      const auto found = process.dispatch_of_event.find(event);
-      if (found == process.dispatch_of_event.end()) {
-        ++stray_values_;
-        more = next(rows);
-        continue;
-      }
-      const RawDispatch& dispatch = found->second;
-      if (!done.insert(&dispatch).second) return false;
-      const bool is_merged = !process.passes_of_counter.empty();
-      std::unordered_set<int64_t> counters;
-      do {
-        const int64_t counter = rows.integer(2);
-        if (is_merged) counters.insert(counter);
-        builder_.add_value(builder_.look_up(process.counters, counter, "counter"), rows.number(3));
-        more = next(rows);
-      } while (more && rows.integer(1) == event && rows.text(0) == guid);
-      if (is_merged) {
-        builder_.average_passes(process.passes_of_counter,
-                                counters.size() >= process.grouped_counters);
-      }
-      builder_.add_dispatch(dispatch, builder_.look_up(process.kernels, dispatch.kernel, "kernel"));
+  /// These are the rows of one event, which follow one another.
+  struct Event {
+    std::string guid;
+    int64_t id = kUnknown;
+    const ProcessTables* process = nullptr;
+    /// This is null if no dispatch has the event.
+    const RawDispatch* dispatch = nullptr;
+    /// These are noted only where passes are merged.
+    std::unordered_set<int64_t> counters;
+  };
+
+  Event open_event(std::string guid, int64_t id) {
+    const ProcessTables& process = processes_[guid];
+    const auto found = process.dispatch_of_event.find(id);
+    return {std::move(guid), id, &process,
+            found == process.dispatch_of_event.end() ? nullptr : &found->second};
+  }
+
+  void close_event(const Event& event) {
+    if (event.dispatch == nullptr) return;
+    const ProcessTables& process = *event.process;
+    if (!process.passes_of_counter.empty()) {
+      builder_.average_passes(process.passes_of_counter,
+                              event.counters.size() >= process.grouped_counters);
     }
-    return true;
+    builder_.add_dispatch(*event.dispatch,
+                          builder_.look_up(process.kernels, event.dispatch->kernel, "kernel"));
+  }
+
+  bool read_values(std::string_view order) {
+    const bool is_of_one = processes_.size() == 1;
+    const std::string only_guid = is_of_one ? processes_.begin()->first : "";
+    std::unordered_set<const RawDispatch*> seen;
+    bool is_scattered = false;
+    Event event;
+    for_each_value(
+        (is_of_one ? kValuesOfOne : kValues) + std::string(order), [&](const SqlRow& row) {
+          if (is_scattered) return;
+          const int64_t id = row.integer(0);
+          if (id != event.id || (!is_of_one && row.text(3) != event.guid)) {
+            close_event(event);
+            event = open_event(is_of_one ? only_guid : std::string(row.text(3)), id);
+            is_scattered = event.dispatch != nullptr && !seen.insert(event.dispatch).second;
+          }
+          if (event.dispatch == nullptr) return void(++stray_values_);
+          const int64_t counter = row.integer(1);
+          if (!event.process->passes_of_counter.empty()) event.counters.insert(counter);
+          builder_.add_value(builder_.look_up(event.process->counters, counter, "counter"),
+                             row.number(2));
+        });
+    if (!is_scattered) close_event(event);
+    return !is_scattered;
   }
 
   const Database& database_;
@@ -189,7 +228,6 @@ class RocpdReader {
   StringMap<int64_t> pid_offsets_ = read_pid_offsets(database_);
   StringMap<ProcessTables> processes_;
   uint64_t bytes_read_before_ = database_.bytes_read();
-  size_t rows_read_ = 0;
   size_t stray_values_ = 0;
 };
 
@@ -197,8 +235,9 @@ class RocpdReader {
 std::string schema_version(const Database& database) {
   constexpr const char* kVersion = "SELECT value FROM rocpd_metadata WHERE tag = 'schema_version'";
   if (!database.can_query(kVersion)) return "";
-  Rows rows(database, kVersion);
-  return rows.next() ? fmt::format(" ({})", elide(printable(rows.text(0)), 20)) : "";
+  SQLite::Statement version(database, kVersion);
+  if (!version.executeStep()) return "";
+  return fmt::format(" ({})", elide(printable(version.getColumn(0).getText()), 20));
 }
 
 }  // namespace

@@ -25,16 +25,16 @@ inline StringMap<int64_t> read_pid_offsets(const Database& database) {
   if (!database.can_query(kProcesses)) return {};
   StringMap<int64_t> offsets;
   std::map<int64_t, int64_t> uses;
-  for (Rows rows(database, kProcesses); rows.next();) {
-    offsets.emplace(rows.text(0), kBeyondAnyPid * uses[rows.integer(1)]++);
-  }
+  database.for_each_row(kProcesses, [&](const SqlRow& row) {
+    offsets.emplace(row.text(0), kBeyondAnyPid * uses[row.integer(1)]++);
+  });
   return offsets;
 }
 
 /// Takes the cells of a row of a rocpd database from left to right.
 class Cells {
  public:
-  explicit Cells(const Rows& row, int first = 0, int64_t pid_offset = 0)
+  explicit Cells(const SqlRow& row, int first = 0, int64_t pid_offset = 0)
       : row_(row), next_(first), pid_offset_(pid_offset) {}
 
   bool is_next_integer() const { return row_.is_integer(next_); }
@@ -67,7 +67,7 @@ class Cells {
   }
 
  private:
-  const Rows& row_;
+  const SqlRow& row_;
   int next_;
   int64_t pid_offset_;
 };

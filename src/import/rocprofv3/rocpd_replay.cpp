@@ -43,9 +43,9 @@ StringMap<StringMap<size_t>> read_merged_passes(const Database& database, const 
     return {};
   }
   StringMap<StringMap<size_t>> passes;
-  for (Rows rows(database, kEnvironments); rows.next();) {
-    const json::object environment = Cells(rows, /*first=*/1).object();
-    if (contains(kFalsehoods, to_lower(variable(environment, "ROCPROF_KERNEL_REPLAY")))) continue;
+  database.for_each_row(kEnvironments, [&](const SqlRow& row) {
+    const json::object environment = Cells(row, /*first=*/1).object();
+    if (contains(kFalsehoods, to_lower(variable(environment, "ROCPROF_KERNEL_REPLAY")))) return;
     const std::string_view groups = variable(environment, "ROCPROF_COUNTER_GROUPS");
     const std::optional<StringMap<size_t>> counts = count_groups_of_counters(groups);
     if (!counts || (groups.empty() && variable(environment, "ROCPROF_COUNTERS").empty())) {
@@ -54,8 +54,8 @@ StringMap<StringMap<size_t>> read_merged_passes(const Database& database, const 
           "with --output-format json",
           path.native());
     }
-    passes.emplace(rows.text(0), *counts);
-  }
+    passes.emplace(row.text(0), *counts);
+  });
   return passes;
 }
 

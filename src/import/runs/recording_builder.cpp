@@ -20,7 +20,7 @@ namespace {
 using Signature = std::tuple<uint32_t, int64_t, int64_t, int64_t>;
 
 struct Incoming {
-  Sample sample;
+  Sample* sample = nullptr;
   /// Where to store the index of the dispatch that it turns out to be.
   uint32_t* dispatch = nullptr;
 };
@@ -32,8 +32,6 @@ class Joiner {
   /// Starts from the dispatches of another recording, which later runs may count only in part.
   Joiner(const Recording& known, JoinBy join_by) : join_by_(join_by), has_timing_run_(true) {
     recording_.shapes = known.shapes;
-    signature_of(static_cast<uint32_t>(known.shapes.size() - 1));
-    known_.resize(signatures_.size());
     for (const Dispatch& dispatch : known.dispatches) add_dispatch(dispatch);
   }
 
@@ -80,26 +78,28 @@ class Joiner {
     }
   }
 
-  std::vector<Incoming> in_dispatch_order(const Run& run,
+  /// The run's samples then name the recording's shapes and processes.
+  std::vector<Incoming> in_dispatch_order(Run& run,
                                           std::vector<std::vector<uint32_t>>& dispatches_of_table) {
-    std::vector<uint32_t> shapes(run.shapes.size());
-    for (size_t i = 0; i < shapes.size(); ++i) shapes[i] = recording_.shapes.intern(run.shapes, i);
+    if (recording_.shapes.size() == 0) {
+      recording_.shapes = std::move(run.shapes);
+    } else {
+      const std::vector<uint32_t> shapes = merge_shapes(recording_.shapes, run.shapes);
+      for (Sample& one : all_samples(run)) one.dispatch.shape = shapes[one.dispatch.shape];
+    }
     std::vector<Incoming> incoming;
     incoming.reserve(count_samples(run));
     for (size_t table = 0; table < run.tables.size(); ++table) {
       uint32_t* dispatch = dispatches_of_table[table].data();
-      for (Sample sample : run.tables[table].samples) {
-        sample.dispatch.shape = shapes[sample.dispatch.shape];
-        incoming.push_back({sample, dispatch++});
-      }
+      for (Sample& sample : run.tables[table].samples) incoming.push_back({&sample, dispatch++});
     }
     const auto order = [](const Incoming& one) {
-      return std::pair(one.sample.process, one.sample.dispatch.id);
+      return std::pair(one.sample->process, one.sample->dispatch.id);
     };
     if (!std::ranges::is_sorted(incoming, {}, order)) std::ranges::stable_sort(incoming, {}, order);
     for (size_t i = 1; i < incoming.size(); ++i) {
-      const Sample& previous = incoming[i - 1].sample;
-      Sample& sample = incoming[i].sample;
+      const Sample& previous = *incoming[i - 1].sample;
+      Sample& sample = *incoming[i].sample;
       sample.dispatch.process =
           previous.dispatch.process + (sample.process == previous.process ? 0 : 1);
     }
@@ -120,9 +120,9 @@ class Joiner {
   /// Rows with one id and the same times to the nanosecond are one dispatch.
   void drop_repeated_rows(const std::string& file, std::vector<Incoming>& incoming) {
     const auto repeats = std::ranges::unique(incoming, {}, [](const Incoming& one) {
-      const Dispatch& dispatch = one.sample.dispatch;
+      const Dispatch& dispatch = one.sample->dispatch;
       // A duration of NaN equals no other: without times, two processes may look alike.
-      return std::tuple(one.sample.process, dispatch.id, dispatch.shape, dispatch.start,
+      return std::tuple(one.sample->process, dispatch.id, dispatch.shape, dispatch.start,
                         dispatch.duration > 0 ? dispatch.duration : kAbsent);
     });
     if (repeats.empty()) return;
@@ -133,20 +133,28 @@ class Joiner {
     incoming.erase(repeats.begin(), repeats.end());
   }
 
+  /// Only a later run needs these lists, and a trace has none.
+  void list_known_dispatches() {
+    signature_of(static_cast<uint32_t>(recording_.shapes.size() - 1));
+    known_.resize(signatures_.size());
+    for (; listed_ < recording_.dispatches.size(); ++listed_) {
+      known_[signature_of(recording_.dispatches[listed_].shape)].push_back(listed_);
+    }
+  }
+
   void match_by_signature(const std::vector<Incoming>& incoming) {
+    list_known_dispatches();
     std::vector<std::vector<const Incoming*>> by_signature(signatures_.size());
     for (const Incoming& one : incoming) {
-      by_signature[signature_of(one.sample.dispatch.shape)].push_back(&one);
+      by_signature[signature_of(one.sample->dispatch.shape)].push_back(&one);
     }
     for (size_t i = 0; i < by_signature.size(); ++i) match_dispatches(known_[i], by_signature[i]);
   }
 
-  void match(const Run& run, std::vector<std::vector<uint32_t>>& dispatches_of_table) {
+  void match(Run& run, std::vector<std::vector<uint32_t>>& dispatches_of_table) {
     std::vector<Incoming> incoming = in_dispatch_order(run, dispatches_of_table);
     if (incoming.empty()) return;
     drop_repeated_rows(run.name, incoming);
-    signature_of(static_cast<uint32_t>(recording_.shapes.size() - 1));
-    known_.resize(signatures_.size());
     bool is_rematched = false;
     if (recording_.dispatches.empty()) {
       recording_.dispatches.reserve(incoming.size());
@@ -161,7 +169,7 @@ class Joiner {
     for (const Incoming& one : incoming) {
       if (*one.dispatch != kNoRow) continue;
       ++extra;
-      if (run.role != Run::Role::kSupplement) *one.dispatch = add_dispatch(one.sample.dispatch);
+      if (run.role != Run::Role::kSupplement) *one.dispatch = add_dispatch(one.sample->dispatch);
     }
     // A dispatch that other runs lost may have come before others of its kind.
     if (is_rematched) sort_known_dispatches();
@@ -184,7 +192,7 @@ class Joiner {
     if (2 * incoming.size() <= recording_.dispatches.size()) return false;
     const auto is_out_of_step = [&](const Incoming& one) {
       return *one.dispatch != kNoRow &&
-             recording_.dispatches[*one.dispatch].id != one.sample.dispatch.id;
+             recording_.dispatches[*one.dispatch].id != one.sample->dispatch.id;
     };
     const auto first_shifted = std::ranges::find_if(incoming, is_out_of_step);
     if (first_shifted == incoming.end()) return false;
@@ -200,10 +208,10 @@ class Joiner {
     std::vector<uint32_t> matches;
     std::set<size_t> signatures;
     for (const Incoming& one : incoming) {
-      const auto same = unmatched.extract(key(one.sample.dispatch));
+      const auto same = unmatched.extract(key(one.sample->dispatch));
       matches.push_back(same ? same.mapped() : kNoRow);
       if (!same) continue;
-      const size_t signature = signature_of(one.sample.dispatch.shape);
+      const size_t signature = signature_of(one.sample->dispatch.shape);
       if (signature_of(recording_.dispatches[same.mapped()].shape) != signature) return false;
       signatures.insert(signature);
     }
@@ -218,8 +226,8 @@ class Joiner {
     std::map<int64_t, int64_t> shift_of_process;
     for (const auto& [sample, dispatch] : incoming) {
       if (*dispatch == kNoRow) continue;
-      const int64_t shift = sample.dispatch.id - recording_.dispatches[*dispatch].id;
-      if (shift_of_process.try_emplace(sample.process, shift).first->second == shift) continue;
+      const int64_t shift = sample->dispatch.id - recording_.dispatches[*dispatch].id;
+      if (shift_of_process.try_emplace(sample->process, shift).first->second == shift) continue;
       add_note({NoteCode::ids_differ,
                 fmt::format("{} numbers its dispatches otherwise than other passes. The nth "
                             "dispatch of each kernel and shape was matched with the nth.",
@@ -230,6 +238,7 @@ class Joiner {
   }
 
   void sort_known_dispatches() {
+    list_known_dispatches();
     for (std::vector<uint32_t>& dispatches : known_) {
       std::ranges::stable_sort(dispatches, {}, [&](uint32_t index) {
         return std::pair(recording_.dispatches[index].process, recording_.dispatches[index].id);
@@ -242,7 +251,6 @@ class Joiner {
     const auto index = static_cast<uint32_t>(recording_.dispatches.size());
     dispatch.duration = kAbsent;
     recording_.dispatches.push_back(dispatch);
-    known_[signature_of(dispatch.shape)].push_back(index);
     return index;
   }
 
@@ -260,8 +268,8 @@ class Joiner {
     std::multimap<int64_t, uint32_t> unmatched;
     for (const uint32_t index : known) unmatched.emplace(recording_.dispatches[index].id, index);
     for (const Incoming* one : incoming) {
-      const auto same = unmatched.lower_bound(one->sample.dispatch.id);
-      if (same == unmatched.end() || same->first != one->sample.dispatch.id) continue;
+      const auto same = unmatched.lower_bound(one->sample->dispatch.id);
+      if (same == unmatched.end() || same->first != one->sample->dispatch.id) continue;
       *one->dispatch = unmatched.extract(same).mapped();
     }
     if (known.size() - unmatched.size() == std::min(known.size(), incoming.size())) return true;
@@ -283,8 +291,9 @@ class Joiner {
   JoinBy join_by_ = JoinBy::kGrid;
   std::map<Signature, size_t> signatures_;
   std::vector<size_t> signature_of_shape_;
-  /// The dispatches of each signature, in dispatch order.
+  /// The dispatches of each signature, in dispatch order, among the first `listed_`.
   std::vector<std::vector<uint32_t>> known_;
+  uint32_t listed_ = 0;
   bool has_timing_run_ = false;
   DispatchTimes times_;
   std::map<NoteCode, std::vector<std::string>> more_files_with_note_;

@@ -87,14 +87,19 @@ size_t count_samples(const Run& run) {
                                [](const SampleTable& table) { return table.samples.size(); });
 }
 
+std::vector<uint32_t> merge_shapes(Shapes& to, const Shapes& from) {
+  std::vector<uint32_t> indices(from.size());
+  for (size_t i = 0; i < indices.size(); ++i) indices[i] = to.intern(from, i);
+  return indices;
+}
+
 void append_run(Run& to, Run from) {
   TimelinePlaces places;
   append_run(to, std::move(from), places);
 }
 
 void append_run(Run& to, Run from, TimelinePlaces& places) {
-  std::vector<uint32_t> shapes(from.shapes.size());
-  for (size_t i = 0; i < shapes.size(); ++i) shapes[i] = to.shapes.intern(from.shapes, i);
+  const std::vector<uint32_t> shapes = merge_shapes(to.shapes, from.shapes);
   for (Sample& sample : all_samples(from)) sample.dispatch.shape = shapes[sample.dispatch.shape];
   if (to.timeline && from.timeline) {
     std::vector<Sample>& samples = to.tables.front().samples;

@@ -15,6 +15,9 @@ struct TimelinePlaces {
   std::map<Timeline::Stream, uint32_t> streams;
 };
 
+/// Adds the shapes of `from` to `to`, and returns the index that each has there.
+std::vector<uint32_t> merge_shapes(Shapes& to, const Shapes& from);
+
 /// This merges two parts of one execution, whose processes keep their numbers. The result has a
 /// timeline only if both have one.
 void append_run(Run& to, Run from);

@@ -1,6 +1,11 @@
 #include "import/sqlite/database.h"
 
+#include <SQLiteCpp/Statement.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
+
+#include <exception>
+#include <vector>
 
 #include "base/error.h"
 #include "base/io/compression.h"
@@ -33,45 +38,42 @@ std::string immutable_uri(const fs::path& path) {
   return uri + "?immutable=1";
 }
 
+/// SQLite calls this as an aggregate function, through which no exception may pass.
+struct RowVisitor {
+  const std::function<void(const SqlRow&)>& use;
+  std::exception_ptr failure;
+
+  static void step(sqlite3_context* context, int count, sqlite3_value** cells) {
+    auto& visitor = *static_cast<RowVisitor*>(sqlite3_user_data(context));
+    try {
+      visitor.use(SqlRow({cells, static_cast<size_t>(count)}));
+    } catch (...) {
+      visitor.failure = std::current_exception();
+      sqlite3_result_error_code(context, SQLITE_ABORT);
+    }
+  }
+};
+
 }  // namespace
 
-Rows::Rows(const SQLite::Database& database, const std::string& sql)
-    : statement_(nullptr, sqlite3_finalize) {
-  sqlite3_stmt* statement = nullptr;
-  database.check(sqlite3_prepare_v2(database.getHandle(), sql.c_str(), -1, &statement, nullptr));
-  statement_.reset(statement);
-}
-
-bool Rows::next() {
-  const int status = sqlite3_step(statement_.get());
-  if (status == SQLITE_ROW || status == SQLITE_DONE) return status == SQLITE_ROW;
-  throw SQLite::Exception(sqlite3_db_handle(statement_.get()), status);
-}
-
-// Each sqlite3_column_* call has an overhead, so these make one and then ask the value.
-
-std::string_view Rows::text(int column) const {
-  sqlite3_value* value = sqlite3_column_value(statement_.get(), column);
+std::string_view SqlRow::text(int column) const {
   // Asking for a blob gives the same bytes without the copy that ends them with a zero.
-  const auto* bytes = static_cast<const char*>(sqlite3_value_blob(value));
-  return {bytes, static_cast<size_t>(sqlite3_value_bytes(value))};
+  const auto* bytes = static_cast<const char*>(sqlite3_value_blob(cells_[column]));
+  return {bytes, static_cast<size_t>(sqlite3_value_bytes(cells_[column]))};
 }
 
-bool Rows::is_integer(int column) const {
-  return sqlite3_column_type(statement_.get(), column) == SQLITE_INTEGER;
+bool SqlRow::is_integer(int column) const {
+  return sqlite3_value_type(cells_[column]) == SQLITE_INTEGER;
 }
 
-int64_t Rows::integer(int column) const {
-  sqlite3_value* value = sqlite3_column_value(statement_.get(), column);
-  if (sqlite3_value_type(value) != SQLITE_INTEGER) return kUnknown;
-  return sqlite3_value_int64(value);
+int64_t SqlRow::integer(int column) const {
+  return is_integer(column) ? sqlite3_value_int64(cells_[column]) : kUnknown;
 }
 
-double Rows::number(int column) const {
-  sqlite3_value* value = sqlite3_column_value(statement_.get(), column);
-  const int type = sqlite3_value_type(value);
+double SqlRow::number(int column) const {
+  const int type = sqlite3_value_type(cells_[column]);
   if (type != SQLITE_INTEGER && type != SQLITE_FLOAT) return kAbsent;
-  return sqlite3_value_double(value);
+  return sqlite3_value_double(cells_[column]);
 }
 
 Database::Database(const fs::path& path)
@@ -101,6 +103,30 @@ bool Database::can_query(const std::string& sql) const try {
 } catch (const SQLite::Exception& error) {
   if (error.getErrorCode() != SQLITE_ERROR) throw;
   return false;
+}
+
+bool Database::has_rows(const std::string& sql) const {
+  return SQLite::Statement(*this, sql).executeStep();
+}
+
+/// An aggregate function gets a row's cells without SQLite leaving its loop. Stepping through the
+/// rows and asking for each cell takes 1.3 to 1.5 times as long.
+void Database::for_each_row(const std::string& sql,
+                            const std::function<void(const SqlRow&)>& use) const {
+  std::vector<std::string> columns(SQLite::Statement(*this, sql).getColumnCount());
+  for (size_t i = 0; i < columns.size(); ++i) columns[i] = fmt::format("c{}", i);
+  RowVisitor visitor{use};
+  check(sqlite3_create_function(getHandle(), "ridge_visit", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                                &visitor, nullptr, RowVisitor::step, [](sqlite3_context*) {}));
+  SQLite::Statement visit(
+      *this, fmt::format("WITH ridge_rows({0}) AS ({1}) SELECT ridge_visit({0}) FROM ridge_rows",
+                         fmt::join(columns, ", "), sql));
+  try {
+    visit.executeStep();
+  } catch (const SQLite::Exception&) {
+    if (visitor.failure) std::rethrow_exception(visitor.failure);
+    throw;
+  }
 }
 
 uint64_t Database::bytes_read() const {

@@ -3,23 +3,23 @@
 #include <SQLiteCpp/Database.h>
 
 #include <cstdint>
-#include <memory>
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "base/io/file.h"
 
+struct sqlite3_value;
+
 namespace ridge::import {
 
-/// This class reads the rows of a query, and never turns text into a number. It calls SQLite
-/// itself: via SQLite::Column, analysing the benchmark's rocpd takes 1.15 to 1.2 times as long.
-class Rows {
+/// This class reads the cells of a row, and never turns text into a number.
+class SqlRow {
  public:
-  Rows(const SQLite::Database& database, const std::string& sql);
+  explicit SqlRow(std::span<sqlite3_value* const> cells) : cells_(cells) {}
 
-  bool next();
-
-  /// A NULL gives empty text. The text is valid until next().
+  /// A NULL gives empty text. The text is valid as long as the row.
   std::string_view text(int column) const;
   bool is_integer(int column) const;
   /// These give kUnknown and kAbsent for a cell of another type. Returning an optional would stall
@@ -28,7 +28,7 @@ class Rows {
   double number(int column) const;
 
  private:
-  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
+  std::span<sqlite3_value* const> cells_;
 };
 
 /// This class opens an untrusted SQLite file, and writes, locks or creates nothing beside it. It is
@@ -40,6 +40,9 @@ class Database : public SQLite::Database {
 
   /// Returns whether all the tables and columns that a query names exist.
   bool can_query(const std::string& sql) const;
+  bool has_rows(const std::string& sql) const;
+  /// Calls `use` with each row of a query, in order. It must not start another query.
+  void for_each_row(const std::string& sql, const std::function<void(const SqlRow&)>& use) const;
   /// Returns how much has been fetched from the file so far.
   uint64_t bytes_read() const;
 

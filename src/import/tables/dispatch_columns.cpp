@@ -1,6 +1,7 @@
 #include "import/tables/dispatch_columns.h"
 
 #include <cmath>
+#include <set>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -108,8 +109,24 @@ DispatchColumns::DispatchColumns(const CsvReader& reader)
       queue_(reader, {"Queue_ID", "queue-id"}),
       grid_(axis_columns(reader, "Grid_Size")),
       workgroup_(axis_columns(reader, "Workgroup_Size")) {
-  if (!id_) throw InputError("{} has no column {}", reader.name(), kId.front());
+  if (!id_.exists()) throw InputError("{} has no column {}", reader.name(), kId.front());
   for (size_t i = 0; i < launch_.size(); ++i) launch_[i] = reader.find_column(launch_names(i));
+  shape_columns_ = find_shape_columns();
+}
+
+std::vector<DispatchColumns::Stretch> DispatchColumns::find_shape_columns() const {
+  std::set<Index> columns(launch_.begin(), launch_.end());
+  columns.insert({kernel_, gpu_});
+  for (size_t axis = 0; axis < grid_.size(); ++axis) {
+    columns.insert({grid_[axis].index(), workgroup_[axis].index()});
+  }
+  std::vector<Stretch> stretches;
+  for (const Index column : columns) {
+    if (!column) continue;
+    if (stretches.empty() || stretches.back().last + 1 < *column) stretches.push_back({*column});
+    stretches.back().last = *column;
+  }
+  return stretches;
 }
 
 bool DispatchColumns::is_bookkeeping(std::string_view column) {
@@ -120,37 +137,32 @@ bool DispatchColumns::is_bookkeeping(std::string_view column) {
   return kNames.contains(to_lower(column));
 }
 
-std::optional<DispatchRecord> DispatchColumns::read(CsvReader::Block& block) const {
-  const char separator = block.separator();
-  const auto id = id_ ? cell_count(block[*id_], separator) : std::nullopt;
-  const auto gpu = gpu_ ? gpu_number(block[*gpu_], separator) : 0;
-  if (!id || !gpu) {
-    block.faults().add_row(block.rows_passed(), id ? "has no GPU id" : "has no dispatch id");
-    return std::nullopt;
-  }
-  DispatchRecord record{
-      .id = *id, .gpu = *gpu, .kernel = kernel_ ? kernel_name(block[*kernel_]) : ""};
-  if (process_) {
-    const auto pid = cell_count(block[*process_], separator);
-    record.process = pid ? *pid : process_number(unquoted(block[*process_]));
-  }
-  record.queue = queue_.count(block);
-  record.launch.grid = read_volume(grid_, block);
-  record.launch.workgroup = read_volume(workgroup_, block);
+Launch DispatchColumns::read_launch(CsvReader::Block& block) const {
+  Launch launch{.grid = read_volume(grid_, block), .workgroup = read_volume(workgroup_, block)};
   for (size_t i = 0; i < launch_.size(); ++i) {
     const Index column = launch_[i];
     if (!column) continue;
-    int64_t& property = record.launch.*kLaunchProperties[i].member;
+    int64_t& property = launch.*kLaunchProperties[i].member;
     if (const int64_t plain = plain_count(block[*column]); plain >= 0) {
       property = plain;
       continue;
     }
     if (unquoted(block[*column]).empty()) continue;
-    const auto value = cell_whole_number(block[*column], separator);
+    const auto value = cell_whole_number(block[*column], block.separator());
     if (!value) {
       block.faults().add_cell(block.rows_passed(), kLaunchProperties[i].column, block[*column]);
     }
     property = value.value_or(kUnknown);
+  }
+  return launch;
+}
+
+Sample DispatchColumns::read_execution(const CsvReader::Block& block) const {
+  const char separator = block.separator();
+  Sample sample{.dispatch = {.id = id_.count(block)}, .queue = queue_.count(block)};
+  if (process_) {
+    const auto pid = cell_count(block[*process_], separator);
+    sample.process = pid ? *pid : process_number(unquoted(block[*process_]));
   }
 
   const auto time = [&](Index column) -> long double {
@@ -158,16 +170,57 @@ std::optional<DispatchRecord> DispatchColumns::read(CsvReader::Block& block) con
     if (const int64_t plain = plain_long_count(block[*column]); plain >= 0) return plain;
     return cell_timestamp(block[*column], separator).value_or(kAbsent);
   };
+  Dispatch& dispatch = sample.dispatch;
   const long double start = time(start_);
-  if (!std::isnan(start)) record.start = static_cast<int64_t>(start);
+  if (!std::isnan(start)) dispatch.start = static_cast<int64_t>(start);
   if (end_) {
-    record.duration = static_cast<double>(time(end_) - start);
+    dispatch.duration = static_cast<double>(time(end_) - start);
   } else if (duration_) {
     const int64_t plain = plain_count(block[*duration_]);
-    record.duration = plain >= 0 ? static_cast<double>(plain)
-                                 : cell_number(block[*duration_], separator).value_or(kAbsent);
+    dispatch.duration = plain >= 0 ? static_cast<double>(plain)
+                                   : cell_number(block[*duration_], separator).value_or(kAbsent);
   }
-  return record;
+  return sample;
+}
+
+std::optional<DispatchRecord> DispatchColumns::read(CsvReader::Block& block) const {
+  const auto [process, dispatch, queue] = read_execution(block);
+  const auto gpu = gpu_ ? gpu_number(block[*gpu_], block.separator()) : 0;
+  if (dispatch.id == kUnknown || !gpu) {
+    block.faults().add_row(block.rows_passed(),
+                           dispatch.id == kUnknown ? "has no dispatch id" : "has no GPU id");
+    return std::nullopt;
+  }
+  return DispatchRecord{.process = process,
+                        .id = dispatch.id,
+                        .gpu = *gpu,
+                        .kernel = kernel_ ? kernel_name(block[*kernel_]) : "",
+                        .launch = read_launch(block),
+                        .start = dispatch.start,
+                        .duration = dispatch.duration,
+                        .queue = queue};
+}
+
+std::optional<Sample> SampleReader::read(CsvReader::Block& block) {
+  spelling_.clear();
+  for (const auto [first, last] : columns_.shape_columns_) {
+    spelling_ += block.cells(first, last);
+  }
+  if (const auto known = shape_of_spelling_.find(spelling_); known != shape_of_spelling_.end()) {
+    Sample sample = columns_.read_execution(block);
+    sample.dispatch.shape = known->second;
+    if (sample.dispatch.id != kUnknown) return sample;
+  }
+
+  const size_t bad_cells = block.faults().bad_cells();
+  const std::optional<DispatchRecord> record = columns_.read(block);
+  if (!record) return std::nullopt;
+  const Sample sample = record->to_sample(shapes_);
+  // A fault counts in each row that has it.
+  if (block.faults().bad_cells() == bad_cells) {
+    shape_of_spelling_.emplace(spelling_, sample.dispatch.shape);
+  }
+  return sample;
 }
 
 }  // namespace ridge::import

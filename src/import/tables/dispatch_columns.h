@@ -2,7 +2,9 @@
 
 #include <array>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "import/csv/cell.h"
 #include "import/csv/column.h"
@@ -27,9 +29,21 @@ class DispatchColumns {
   std::optional<DispatchRecord> read(CsvReader::Block& block) const;
 
  private:
+  friend class SampleReader;
   using Index = std::optional<size_t>;
 
-  Index id_;
+  /// These columns lie side by side.
+  struct Stretch {
+    size_t first = 0;
+    size_t last = 0;
+  };
+
+  std::vector<Stretch> find_shape_columns() const;
+  Launch read_launch(CsvReader::Block& block) const;
+  /// Reads all but the shape. The id is kUnknown if the row has none.
+  Sample read_execution(const CsvReader::Block& block) const;
+
+  CsvColumn id_;
   Index kernel_;
   Index gpu_;
   Index process_;
@@ -41,6 +55,25 @@ class DispatchColumns {
   /// A kernel trace gives these for each axis.
   std::array<CsvColumn, 3> grid_;
   std::array<CsvColumn, 3> workgroup_;
+  std::vector<Stretch> shape_columns_;
+};
+
+/// A SampleReader reads the dispatches of one block. Most of a row spells its shape, as many other
+/// rows do, so each spelling is parsed once.
+class SampleReader {
+ public:
+  /// Both must outlive it.
+  SampleReader(const DispatchColumns& columns, Shapes& shapes)
+      : columns_(columns), shapes_(shapes) {}
+
+  /// Works like DispatchColumns::read, and adds the shape if it is new.
+  std::optional<Sample> read(CsvReader::Block& block);
+
+ private:
+  const DispatchColumns& columns_;
+  Shapes& shapes_;
+  std::string spelling_;
+  StringMap<uint32_t> shape_of_spelling_;
 };
 
 /// Returns 2 for "2", "Agent 2" and "Agent-2".

@@ -1,6 +1,7 @@
 #include <span>
 #include <unordered_set>
 
+#include "import/runs/run_merging.h"
 #include "import/tables/counter_file.h"
 #include "import/tables/dispatch_columns.h"
 
@@ -9,7 +10,8 @@ namespace {
 
 /// The rows of one block.
 struct WideRows {
-  std::vector<DispatchRecord> dispatches;
+  Shapes shapes;
+  std::vector<Sample> samples;
   /// Row after row, a value for each kept counter.
   std::vector<double> values;
   std::vector<size_t> damaged_counters;
@@ -42,15 +44,16 @@ class WideTableReader {
   WideRows parse(CsvReader::Block& block) const {
     WideRows rows;
     const size_t block_bytes = block.rest().size();
+    SampleReader samples(dispatch_columns_, rows.shapes);
     while (block.next_whole()) {
-      auto dispatch = dispatch_columns_.read(block);
-      if (!dispatch) continue;
-      if (rows.dispatches.empty()) {
+      const std::optional<Sample> sample = samples.read(block);
+      if (!sample) continue;
+      if (rows.samples.empty()) {
         const size_t expected = block_bytes / block.row().size() * 9 / 8 + 1;
-        rows.dispatches.reserve(expected);
+        rows.samples.reserve(expected);
         rows.values.reserve(expected * counter_columns_.size());
       }
-      rows.dispatches.push_back(std::move(*dispatch));
+      rows.samples.push_back(*sample);
       const size_t first = rows.values.size();
       rows.values.resize(first + counter_columns_.size());
       parse_counters(block, rows.values.data() + first, rows.damaged_counters);
@@ -78,10 +81,12 @@ class WideTableReader {
   }
 
   void store(const WideRows& rows, Shapes& shapes) {
-    for (const DispatchRecord& dispatch : rows.dispatches) {
-      table_.samples.push_back(dispatch.to_sample(shapes));
+    const std::vector<uint32_t> index_of_shape = merge_shapes(shapes, rows.shapes);
+    const size_t count = rows.samples.size();
+    reader_.make_room(table_.samples, count);
+    for (const Sample& sample : rows.samples) {
+      table_.samples.emplace_back(sample).dispatch.shape = index_of_shape[sample.dispatch.shape];
     }
-    const size_t count = rows.dispatches.size();
     size_t wide_counters = 0;
     for (size_t i = 0; i < table_.counters.size() && count > 0; ++i) {
       Column& column = table_.counters[i].values;

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
-#include <span>
 #include <utility>
 
+#include "base/finger.h"
 #include "base/ranges.h"
 #include "base/text.h"
 
@@ -29,36 +28,33 @@ bool is_range(const TracedSpan& span) {
 class SpanIndex {
  public:
   SpanIndex(const Timeline& timeline, const std::vector<Timeline::Span>& spans,
-            std::vector<int64_t> ids) {
+            std::vector<int64_t> ids)
+      : ids_(std::move(ids)) {
+    const auto of_thread = mapped(
+        timeline.threads, [&](const Timeline::Thread& thread) { return &by_process_[thread.pid]; });
     for (uint32_t i = 0; i < spans.size(); ++i) {
-      if (ids[i] > 0) by_process_[timeline.threads[spans[i].thread].pid].emplace_back(ids[i], i);
+      if (ids_[i] > 0) of_thread[spans[i].thread]->push_back(i);
     }
-    for (auto& [process, entries] : by_process_) {
-      if (!std::ranges::is_sorted(entries)) std::ranges::sort(entries);
+    const auto id_of = [&](uint32_t span) { return ids_[span]; };
+    for (auto& [process, own] : by_process_) {
+      if (!std::ranges::is_sorted(own, {}, id_of)) std::ranges::stable_sort(own, {}, id_of);
     }
   }
 
   uint32_t find(int64_t process, int64_t id) {
     const auto of_process = by_process_.find(process);
     if (of_process == by_process_.end()) return kNoRow;
-    const std::vector<Entry>& entries = of_process->second;
-    // Kernels come nearly in the order of their calls, so the answer is mostly just past the last.
-    constexpr size_t kNear = 32;
-    std::span<const Entry> part = entries;
-    if (last_ + kNear < entries.size() && entries[last_].first < id &&
-        id <= entries[last_ + kNear].first) {
-      part = part.subspan(last_, kNear);
-    }
-    last_ = static_cast<size_t>(
-        std::to_address(std::ranges::lower_bound(part, id, {}, &Entry::first)) - entries.data());
-    return last_ < entries.size() && entries[last_].first == id ? entries[last_].second : kNoRow;
+    const std::vector<uint32_t>& own = of_process->second;
+    // Kernels come nearly in the order of their calls.
+    const auto found = finger_.partition_point(own, [&](uint32_t span) { return ids_[span] < id; });
+    return found != own.end() && ids_[*found] == id ? *found : kNoRow;
   }
 
  private:
-  using Entry = std::pair<int64_t, uint32_t>;
-
-  std::map<int64_t, std::vector<Entry>> by_process_;
-  size_t last_ = 0;
+  std::vector<int64_t> ids_;
+  /// Each process has its spans in the order of their ids.
+  std::map<int64_t, std::vector<uint32_t>> by_process_;
+  Finger finger_;
 };
 
 /// Where HSA is traced, work has the id of the HSA call that passed it on. The program's own call
@@ -174,13 +170,18 @@ void drop_timeline(Run& run) {
 }
 
 void TraceBuilder::add(const TracedKernel& kernel) {
-  const DispatchRecord& dispatch = kernel.dispatch;
+  add(TracedSample{kernel.dispatch.to_sample(shapes()), kernel.correlation, kernel.stream,
+                   kernel.queue});
+}
+
+void TraceBuilder::add(const TracedSample& kernel) {
+  const Sample& sample = kernel.sample;
   std::vector<Sample>& samples = trace_.run.tables.front().samples;
-  const Sample sample = dispatch.to_sample(trace_.run.shapes);
   if (has_times(sample.dispatch)) {
     trace_.run.timeline->kernels.push_back(
         {.dispatch = static_cast<uint32_t>(samples.size()),
-         .stream = streams_({dispatch.process, dispatch.gpu, kernel.stream, kernel.queue})});
+         .stream = streams_(
+             {sample.process, shapes()[sample.dispatch.shape].gpu, kernel.stream, kernel.queue})});
     trace_.kernel_ids.push_back(kernel.correlation);
   }
   samples.push_back(sample);

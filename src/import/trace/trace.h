@@ -30,6 +30,15 @@ struct Trace {
   size_t untimed_events = 0;
   TimelinePlaces places;
 
+  /// Calls `visit` with each of the long lists, and the same list of `other`.
+  void for_each_list(const Trace& other, const auto& visit) {
+    visit(run.tables.front().samples, other.run.tables.front().samples);
+    visit(run.timeline->kernels, other.run.timeline->kernels);
+    visit(run.timeline->calls, other.run.timeline->calls);
+    visit(kernel_ids, other.kernel_ids);
+    visit(call_ids, other.call_ids);
+  }
+
   void append(Trace other);
   /// Gives pids to the processes of files that name a process otherwise than by its pid.
   void rename_processes(const std::map<int64_t, int64_t>& pids);
@@ -65,6 +74,14 @@ struct TracedKernel {
   int64_t queue = kUnknown;
 };
 
+/// This is a kernel whose shape the builder already has.
+struct TracedSample {
+  Sample sample;
+  int64_t correlation = kUnknown;
+  int64_t stream = kUnknown;
+  int64_t queue = kUnknown;
+};
+
 struct TracedCopy {
   Occurrence at;
   Timeline::CopyKind kind = Timeline::CopyKind::kOther;
@@ -88,9 +105,11 @@ struct TracedSpan {
 class TraceBuilder {
  public:
   void add(const TracedKernel& kernel);
+  void add(const TracedSample& kernel);
   void add(const TracedCopy& copy);
   void add(const TracedSpan& span);
 
+  Shapes& shapes() { return trace_.run.shapes; }
   /// Returns the dispatches so far.
   const Run& run() const { return trace_.run; }
   /// Returns what was added since the last call, from this many bytes of a file.

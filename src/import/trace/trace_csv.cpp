@@ -55,29 +55,52 @@ void learn_pid(Pids& pids, int64_t process, int64_t thread) {
   pid = std::min(pid, thread);
 }
 
+/// The events of a file, or of a block of one.
+struct Events {
+  Trace trace;
+  Pids pids;
+
+  void append(Events other) {
+    trace.append(std::move(other.trace));
+    for (const auto& [process, pid] : other.pids) learn_pid(pids, process, pid);
+  }
+};
+
 class EventColumns {
  public:
   EventColumns(const CsvReader& reader, Table table) : reader_(reader), table_(table) {
     if (table == Table::kKernels) dispatch_.emplace(reader);
   }
 
-  void read(Block& row, TraceBuilder& trace, Pids& pids) const {
-    const int64_t process = guid_.exists() ? process_number(guid_.text(row)) : 0;
-    learn_pid(pids, process, pid_.count(row));
-    if (table_ == Table::kKernels) return read_kernel(row, process, trace);
-    const Occurrence at{process, correlation_.count(row), start_.timestamp(row),
-                        end_.timestamp(row)};
-    if (table_ == Table::kSpans) return read_span(row, at, trace);
-    read_copy(row, at, trace);
+  Events read(Block& row) const {
+    TraceBuilder trace;
+    Pids pids;
+    std::optional<SampleReader> samples;
+    if (dispatch_) samples.emplace(*dispatch_, trace.shapes());
+    while (row.next_whole()) {
+      const int64_t process = guid_.exists() ? process_number(guid_.word(row)) : 0;
+      learn_pid(pids, process, pid_.count(row));
+      if (samples) {
+        read_kernel(row, process, *samples, trace);
+      } else if (table_ == Table::kSpans) {
+        read_span(row, occurrence(row, process), trace);
+      } else {
+        read_copy(row, occurrence(row, process), trace);
+      }
+    }
+    return {std::move(trace).finish(), std::move(pids)};
   }
 
  private:
-  void read_kernel(Block& row, int64_t process, TraceBuilder& trace) const {
-    auto dispatch = dispatch_->read(row);
-    if (!dispatch) return;
-    dispatch->process = process;
-    trace.add(TracedKernel{std::move(*dispatch), correlation_.count(row), stream_.count(row),
-                           queue_.count(row)});
+  Occurrence occurrence(const Block& row, int64_t process) const {
+    return {process, correlation_.count(row), start_.timestamp(row), end_.timestamp(row)};
+  }
+
+  void read_kernel(Block& row, int64_t process, SampleReader& samples, TraceBuilder& trace) const {
+    std::optional<Sample> sample = samples.read(row);
+    if (!sample) return;
+    sample->process = process;
+    trace.add(TracedSample{*sample, correlation_.count(row), stream_.count(row), sample->queue});
   }
 
   void read_span(Block& row, const Occurrence& at, TraceBuilder& trace) const {
@@ -85,7 +108,7 @@ class EventColumns {
     if (thread < 0 && thread_.exists()) {
       return row.faults().add_row(row.rows_passed(), "has no thread id");
     }
-    trace.add(TracedSpan{at, thread, trim(domain_.text(row)), name_.text(row)});
+    trace.add(TracedSpan{at, thread, trim(domain_.word(row)), name_.text(row)});
   }
 
   void read_copy(Block& row, const Occurrence& at, TraceBuilder& trace) const {
@@ -109,22 +132,10 @@ class EventColumns {
   CsvColumn start_ = CsvColumn::required(reader_, "Start_Timestamp");
   CsvColumn end_ = CsvColumn::required(reader_, "End_Timestamp");
   CsvColumn stream_{reader_, {"Stream_Id"}};
-  CsvColumn queue_{reader_, {"Queue_Id"}};
   CsvColumn domain_{reader_, {"Domain"}};
   CsvColumn name_ = CsvColumn::required(reader_, name_column(table_));
   CsvColumn source_{reader_, {"Source_Agent_Id"}};
   CsvColumn destination_{reader_, {"Destination_Agent_Id"}};
-};
-
-/// The events of a file, or of a block of one.
-struct Events {
-  Trace trace;
-  Pids pids;
-
-  void append(Events other) {
-    trace.append(std::move(other.trace));
-    for (const auto& [process, pid] : other.pids) learn_pid(pids, process, pid);
-  }
 };
 
 Events read_events(const fs::path& path, Table table, ReadMonitor& monitor) {
@@ -132,14 +143,14 @@ Events read_events(const fs::path& path, Table table, ReadMonitor& monitor) {
   const EventColumns columns(reader, table);
   Events events;
   events.trace.run.notes = reader.read([&](Block& block) -> CsvReader::Store {
-    TraceBuilder builder;
-    auto part = std::make_shared<Events>();
-    while (block.next_whole()) columns.read(block, builder, part->pids);
-    part->trace = std::move(builder).finish();
+    const auto part = std::make_shared<Events>(columns.read(block));
     return [&, part] {
       ReadMonitor::Step step = part->trace.size();
       step.file_bytes = reader.block_file_bytes();
       monitor.advance(step);
+      events.trace.for_each_list(part->trace, [&](auto& items, const auto& more) {
+        reader.make_room(items, more.size());
+      });
       events.append(std::move(*part));
     };
   });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <unordered_map>
 
 #include "base/parallel.h"
@@ -54,9 +55,9 @@ class EventReader {
     });
     return read_rows(kKernels, [&](Process& process, Cells& cells) {
       const RawDispatch dispatch = cells.dispatch();
-      const KernelSymbol& kernel = file_.look_up(process.kernels, dispatch.kernel, "kernel");
-      trace_.add(TracedKernel{file_.describe(dispatch, kernel), cells.integer(), cells.integer(),
-                              cells.integer()});
+      Sample sample = file_.execution_of(dispatch);
+      sample.dispatch.shape = shape_of(dispatch, process);
+      trace_.add(TracedSample{sample, cells.integer(), cells.integer(), cells.integer()});
     });
   }
 
@@ -84,8 +85,21 @@ class EventReader {
   struct Process {
     int64_t pid_offset = 0;
     std::unordered_map<int64_t, KernelSymbol> kernels;
-    std::unordered_map<int64_t, std::string> strings;
+    boost::unordered_flat_map<int64_t, std::string> strings;
+    boost::unordered_flat_map<std::array<int64_t, 6>, uint32_t> shapes;
   };
+
+  /// The ids are quicker to look up than the kernel's name.
+  uint32_t shape_of(const RawDispatch& dispatch, Process& process) {
+    const auto [shape, is_new] =
+        process.shapes.try_emplace({dispatch.kernel, dispatch.agent, dispatch.lds, dispatch.scratch,
+                                    volume(dispatch.grid), volume(dispatch.workgroup)});
+    if (is_new) {
+      const KernelSymbol& kernel = file_.look_up(process.kernels, dispatch.kernel, "kernel");
+      shape->second = file_.describe(dispatch, kernel).to_sample(trace_.shapes()).dispatch.shape;
+    }
+    return shape->second;
+  }
 
   /// Calls `add` with each row's process and its other cells. False if neither query is possible.
   bool read_rows(const Queries& queries, const auto& add) {
@@ -95,18 +109,18 @@ class EventReader {
     const char* sql = is_possible(queries.of_tables) ? queries.of_tables : queries.of_view;
     if (!is_possible(sql)) return false;
     auto process = processes_.end();
-    for (Rows rows(database_, sql); rows.next();) {
-      const std::string_view guid = rows.text(0);
+    database_.for_each_row(sql, [&](const SqlRow& row) {
+      const std::string_view guid = row.text(0);
       if (process == processes_.end() || process->first != guid) {
         process = processes_.try_emplace(std::string(guid)).first;
         process->second.pid_offset = pid_offsets_[process->first];
       }
-      Cells cells(rows, /*first=*/1, process->second.pid_offset);
+      Cells cells(row, /*first=*/1, process->second.pid_offset);
       add(process->second, cells);
-      if (++rows_read_ % kRowsPerReport != 0) continue;
+      if (++rows_read_ % kRowsPerReport != 0) return;
       const uint64_t before = std::exchange(bytes_reported_, database_.bytes_read());
       monitor_.advance(trace_.growth(bytes_reported_ - before));
-    }
+    });
     return true;
   }
 
