@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/statistics.h"
 
 namespace ridge::analysis {
@@ -70,14 +71,14 @@ void add_imbalance(const std::map<GpuOfRank, double>& time_by_gpu, KernelReport&
 
 }  // namespace
 
-uint32_t Entries::add_shape(const std::string& name, const Shape& shape) {
+Entries::Slot Entries::add_shape(const std::string& name, const Shape& shape) {
   const auto [found, added] =
       kernel_index_.try_emplace(name, static_cast<uint32_t>(kernels_.size()));
   if (added) kernels_.push_back({name});
-  auto& numbers = kernels_[found->second].shape_numbers;
-  if (query_.selection.group_by.shape) numbers.try_emplace(shape.launch, numbers.size());
+  auto& numbers = kernels_[found->second].launch_numbers;
   gpus_seen_.insert(shape.gpu);
-  return found->second;
+  return {.kernel = found->second,
+          .launch = numbers.try_emplace(shape.launch, numbers.size()).first->second};
 }
 
 bool Entries::passes_filters(int64_t id, int64_t gpu) {
@@ -89,35 +90,34 @@ bool Entries::passes_filters(int64_t id, int64_t gpu) {
   return in_range && query_.selection.has_gpu(gpu);
 }
 
-Entries::Slot Entries::open_slot(uint32_t kernel, const Shape& shape, std::optional<int64_t> rank,
-                                 int64_t id, uint32_t marker) {
+void Entries::open_slot(Slot& slot, const Shape& shape, std::optional<int64_t> rank, int64_t id,
+                        uint32_t marker) {
   const Grouping& by = query_.selection.group_by;
   auto index = static_cast<uint32_t>(entries_.size());
   if (!by.dispatch) {
-    const std::tuple key(kernel, by.rank ? rank.value_or(kUnknown) : kUnknown,
-                         by.gpu ? shape.gpu : kUnknown, by.shape ? shape.launch : Launch(),
+    const std::tuple key(slot.kernel, by.rank ? rank.value_or(kUnknown) : kUnknown,
+                         by.gpu ? shape.gpu : kUnknown, by.shape ? slot.launch : kNoRow,
                          by.has_label() ? marker : kNoRow);
     index = entry_index_.try_emplace(key, index).first->second;
   }
   if (index == entries_.size()) {
-    EntryKey& key = entries_.emplace_back(Entry{kernel}).key;
+    EntryKey& key = entries_.emplace_back(Entry{slot.kernel}).key;
     if (by.rank || by.dispatch) key.rank = rank;
     if (by.gpu || by.dispatch) key.gpu = shape.gpu;
     if (by.dispatch) key.dispatch = id;
     if (by.has_label()) key.marker = marker == kNoRow ? 0 : marker + 1;
-    if (by.shape) key.shape = kernels_[kernel].shape_numbers.at(shape.launch);
+    if (by.shape) key.shape = slot.launch;
   }
   Entry& entry = entries_[index];
-  const auto [place, added] =
-      entry.shape_index.try_emplace(shape.launch, entry.report.shapes.size());
-  if (added) entry.report.shapes.push_back({shape.launch});
+  const auto [place, added] = shape_index_.try_emplace({index, slot.launch}, entry.shapes.size());
+  if (added) entry.shapes.push_back({shape.launch});
   const GpuOfRank gpu{rank.value_or(kUnknown), shape.gpu};
-  return {.entry = index,
-          .shape = place->second,
-          .gpu = gpu_index_.try_emplace(gpu, gpu_index_.size()).first->second,
-          .time = &entry.time_by_gpu[gpu],
-          .marker = marker,
-          .marker_time = &entry.time_by_marker[marker]};
+  slot.entry = index;
+  slot.shape = place->second;
+  slot.gpu = gpu_index_.try_emplace(gpu, gpu_index_.size()).first->second;
+  slot.time = &entry.time_by_gpu[gpu];
+  slot.marker = marker;
+  slot.marker_time = &entry.time_by_marker[marker];
 }
 
 std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMarkers& markers,
@@ -127,40 +127,40 @@ std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMar
     const uint32_t own = markers.of_dispatch.empty() ? kNoRow : markers.of_dispatch[dispatch];
     return own == kNoRow ? kNoRow : marker_ids[own];
   };
-  std::vector<uint32_t> kernel_of_shape(recording.shapes.size(), kNoRow);
   std::vector<Slot> slots(recording.shapes.size());
   std::vector<uint32_t> entry_of_dispatch;
   entry_of_dispatch.reserve(recording.dispatches.size());
 
   for (const Dispatch& dispatch : recording.dispatches) {
     const Shape& shape = recording.shapes[dispatch.shape];
-    uint32_t& kernel = kernel_of_shape[dispatch.shape];
-    if (kernel == kNoRow) kernel = add_shape(recording.shapes.kernel_name(dispatch.shape), shape);
+    Slot& slot = slots[dispatch.shape];
+    if (slot.kernel == kNoRow)
+      slot = add_shape(recording.shapes.kernel_name(dispatch.shape), shape);
     const bool timed = !std::isnan(dispatch.duration);
-    ++kernels_[kernel].dispatches;
-    if (timed) kernels_[kernel].total += dispatch.duration;
+    ++kernels_[slot.kernel].dispatches;
+    if (timed) kernels_[slot.kernel].total += dispatch.duration;
     if (!passes_filters(dispatch.id, shape.gpu) || !choice.has_dispatch(entry_of_dispatch.size())) {
       entry_of_dispatch.push_back(kNoRow);
       continue;
     }
 
-    Slot& slot = slots[dispatch.shape];
     const uint32_t marker = marker_of(entry_of_dispatch.size());
     if (slot.entry == kNoRow || slot.marker != marker || query_.selection.group_by.dispatch) {
-      slot = open_slot(kernel, shape, recording.rank, dispatch.id, marker);
+      open_slot(slot, shape, recording.rank, dispatch.id, marker);
     }
     entry_of_dispatch.push_back(slot.entry);
-    KernelReport& report = entries_[slot.entry].report;
-    ++report.dispatches;
-    ++report.shapes[slot.shape].dispatches;
+    Entry& entry = entries_[slot.entry];
+    ShapeReport& own = entry.shapes[slot.shape];
+    ++entry.dispatches;
+    ++own.dispatches;
     if (timed) {
-      report.shapes[slot.shape].durations.push_back(dispatch.duration);
-      if (query_.details.gpus) report.shapes[slot.shape].gpus.push_back(slot.gpu);
+      own.durations.push_back(dispatch.duration);
+      if (query_.details.gpus) own.gpus.push_back(slot.gpu);
       *slot.time += dispatch.duration;
       *slot.marker_time += dispatch.duration;
     }
     // Which kernels -k selects is known only at the end, so each entry brings enough.
-    const size_t listed = query_.selection.kernels.empty() ? listed_.size() : report.dispatches - 1;
+    const size_t listed = query_.selection.kernels.empty() ? listed_.size() : entry.dispatches - 1;
     if (listed < query_.details.listed_dispatches) {
       listed_.push_back({dispatch.id, slot.entry, shape.gpu, recording.rank, shape.launch,
                          dispatch.start, dispatch.duration});
@@ -202,8 +202,11 @@ KernelNames Entries::rank_kernels(const Overrides& overrides) const {
   return {names, query_.selection, overrides};
 }
 
-void Entries::describe(Entry& entry, const KernelNames& names, double total_ns) const {
-  KernelReport& kernel = entry.report;
+void Entries::describe(Entry& entry, const KernelNames& names, double total_ns,
+                       KernelReport& kernel) const {
+  kernel.id = entry.key.id();
+  kernel.dispatches = entry.dispatches;
+  kernel.shapes = std::move(entry.shapes);
   kernel.index = entry.key.kernel;
   kernel.rank = entry.key.rank;
   kernel.gpu = entry.key.gpu;
@@ -215,7 +218,7 @@ void Entries::describe(Entry& entry, const KernelNames& names, double total_ns) 
                           })->first;
   if (marker != kNoRow) kernel.marker = marker_names_[marker];
   kernel.group = describe_group(kernel, query_.selection.group_by);
-  kernel.durations = summarize_durations(kernel.shapes);
+  kernel.durations = entry.durations;
   if (kernel.durations) kernel.percent_of_time = 100 * kernel.durations->total / total_ns;
   add_imbalance(entry.time_by_gpu, kernel);
 }
@@ -238,26 +241,29 @@ std::vector<size_t> Entries::finish(const KernelNames& names, WorkloadReport& re
     Entry& entry = entries_[i];
     entry.key.kernel = place_of_kernel[entry.kernel];
     if (!names.is_selected(entry.key.kernel)) continue;
-    entry.report.id = entry.key.id();
     const std::string& wanted = query_.selection.entry;
-    if (!wanted.empty() && !is_part_of_entry(entry.report.id, wanted)) continue;
-    chosen.push_back(i);
-    describe(entry, names, report.total_ns);
+    if (wanted.empty() || is_part_of_entry(entry.key.id(), wanted)) chosen.push_back(i);
   }
   if (chosen.empty() && !query_.selection.entry.empty()) {
     throw UsageError("the filters leave no entry '{}'", query_.selection.entry);
   }
   if (chosen.empty()) throw UsageError("no dispatch passes all the filters at once");
-  std::ranges::stable_sort(chosen, std::greater(), [&](size_t entry) {
-    return entries_[entry].report.durations.value_or(Durations()).total;
-  });
 
+  // A report is large, so each is made in its final place.
+  std::vector<double> totals(entries_.size());
+  parallel_for(chosen.size(), [&](size_t i) {
+    Entry& entry = entries_[chosen[i]];
+    entry.durations = summarize_durations(entry.shapes);
+    if (entry.durations) totals[chosen[i]] = entry.durations->total;
+  });
+  std::ranges::stable_sort(chosen, std::greater(), [&](size_t entry) { return totals[entry]; });
   std::vector<size_t> position_of_entry(entries_.size(), kNoLimit);
-  report.kernels.reserve(chosen.size());
-  for (const size_t entry : chosen) {
-    position_of_entry[entry] = report.kernels.size();
-    report.kernels.push_back(std::move(entries_[entry].report));
-  }
+  report.kernels.resize(chosen.size());
+  parallel_for(chosen.size(), [&](size_t i) {
+    position_of_entry[chosen[i]] = i;
+    describe(entries_[chosen[i]], names, report.total_ns, report.kernels[i]);
+  });
+  entries_.clear();
   for (DispatchReport& dispatch : listed_) {
     dispatch.kernel = position_of_entry[dispatch.kernel];
     if (dispatch.kernel != kNoLimit &&

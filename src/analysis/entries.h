@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -44,15 +45,16 @@ class Entries {
     /// This is over all its dispatches, so that filters do not change its place.
     long double total = 0;
     size_t dispatches = 0;
-    /// Its shapes are numbered only if entries are grouped by them.
-    std::map<Launch, int64_t> shape_numbers;
+    std::map<Launch, uint32_t> launch_numbers;
   };
 
   struct Entry {
     uint32_t kernel = 0;
     EntryKey key;
-    KernelReport report;
-    std::map<Launch, size_t> shape_index;
+    size_t dispatches = 0;
+    std::vector<ShapeReport> shapes;
+    /// This is set once all is added.
+    std::optional<Durations> durations;
     std::map<GpuOfRank, double> time_by_gpu;
     /// The key is an index of marker_names_, or kNoRow.
     std::map<uint32_t, double> time_by_marker;
@@ -60,6 +62,9 @@ class Entries {
 
   /// A Slot says where the dispatches of one shape of the current recording go.
   struct Slot {
+    uint32_t kernel = kNoRow;
+    /// This numbers the launch among those of its kernel.
+    uint32_t launch = 0;
     uint32_t entry = kNoRow;
     size_t shape = 0;
     uint32_t gpu = 0;
@@ -68,18 +73,23 @@ class Entries {
     double* marker_time = nullptr;
   };
 
-  uint32_t add_shape(const std::string& name, const Shape& shape);
+  Slot add_shape(const std::string& name, const Shape& shape);
   bool passes_filters(int64_t id, int64_t gpu);
-  Slot open_slot(uint32_t kernel, const Shape& shape, std::optional<int64_t> rank, int64_t id,
+  void open_slot(Slot& slot, const Shape& shape, std::optional<int64_t> rank, int64_t id,
                  uint32_t marker);
-  void describe(Entry& entry, const KernelNames& names, double total_ns) const;
+  void describe(Entry& entry, const KernelNames& names, double total_ns,
+                KernelReport& kernel) const;
   void check_filters_matched() const;
 
   const Query& query_;
   std::vector<Kernel> kernels_;
   StringMap<uint32_t> kernel_index_;
   std::deque<Entry> entries_;
-  std::map<std::tuple<uint32_t, int64_t, int64_t, Launch, uint32_t>, uint32_t> entry_index_;
+  /// The key is the kernel, and the rank, GPU, launch and marker as far as they are grouped by.
+  boost::unordered_flat_map<std::tuple<uint32_t, int64_t, int64_t, uint32_t, uint32_t>, uint32_t>
+      entry_index_;
+  /// The key is the entry and the launch, and the value an index of that entry's shapes.
+  boost::unordered_flat_map<std::pair<uint32_t, uint32_t>, size_t> shape_index_;
   Names marker_names_;
   std::map<GpuOfRank, uint32_t> gpu_index_;
   /// Until finish(), these index the entries, and not the report's kernels.

@@ -43,7 +43,7 @@ class WarmDispatches {
   /// How far dispatch `i` lies from the mean, as a share of it. The dispatches repeat past their
   /// end.
   double deviation(size_t i) const {
-    const size_t dispatch = i % size();
+    const size_t dispatch = i < size() ? i : i % size();
     return (dispatch == 0 ? first_ : durations_[dispatch]) * count() / total_ - 1;
   }
 

@@ -1,6 +1,7 @@
 #include "analysis/timeline/activity.h"
 
 #include <limits>
+#include <optional>
 
 #include "base/ranges.h"
 #include "base/statistics.h"
@@ -37,24 +38,34 @@ int64_t stream_overlap(const GpuOperations& operations) {
 
 void measure_streams(const GpuOperations& operations, const Period& span, GpuTimeline& report) {
   struct Stream {
-    std::string name;
     size_t kernels = 0;
     size_t copies = 0;
     BusyTime busy;
+    /// Only the streams that are shown have this.
+    std::optional<BinnedTime> binned;
   };
-  auto streams = mapped(operations.stream_names(), [](const auto& name) { return Stream{name}; });
+  std::vector<Stream> streams(operations.streams.size());
   for (const Operation& operation : operations.all) {
     Stream& stream = streams[operation.stream];
     ++(operation.is_copy ? stream.copies : stream.kernels);
     stream.busy.add(operation);
   }
-  std::erase_if(streams, [](const Stream& stream) { return stream.kernels + stream.copies == 0; });
+  std::vector<size_t> shown;
+  for (size_t i = 0; i < streams.size(); ++i) {
+    if (streams[i].kernels + streams[i].copies > 0) shown.push_back(i);
+  }
+  report.stream_count = shown.size();
+  keep_largest(shown, kMostStreams, [&](size_t i) { return streams[i].busy.total(); });
 
-  report.stream_count = streams.size();
-  keep_largest(streams, kMostStreams, [](const Stream& stream) { return stream.busy.total(); });
-  for (const auto& [name, kernels, copies, busy] : streams) {
-    report.streams.push_back({name, kernels, copies, busy.total(),
-                              percent_of(busy.total(), span.length()), busy.bins(span)});
+  for (const size_t i : shown) streams[i].binned.emplace(span);
+  for (const Operation& operation : operations.all) {
+    if (auto& binned = streams[operation.stream].binned) binned->add(operation);
+  }
+  const std::vector<std::string> names = operations.stream_names();
+  for (const size_t i : shown) {
+    const auto& [kernels, copies, busy, binned] = streams[i];
+    report.streams.push_back({names[i], kernels, copies, busy.total(),
+                              percent_of(busy.total(), span.length()), binned->percents()});
   }
 }
 
@@ -86,6 +97,8 @@ void measure_delays(const GpuOperations& operations, GpuTimeline& report) {
   std::vector<int64_t> busy_until(operations.streams.size(), kLongAgo);
   std::vector<double> latencies;
   std::vector<double> waits;
+  latencies.reserve(operations.all.size());
+  waits.reserve(operations.all.size());
   for (const Operation& operation : operations.all) {
     int64_t& until = busy_until[operation.stream];
     if (const Timeline::Span* call = operation.is_copy ? nullptr : operations.call_of(operation)) {
@@ -100,18 +113,20 @@ void measure_delays(const GpuOperations& operations, GpuTimeline& report) {
 }
 
 void measure_busy_time(const GpuOperations& operations, const Period& span, GpuTimeline& report) {
-  BusyTime kernels;
-  BusyTime copies;
+  BinnedTime kernels(span);
+  BinnedTime copies(span);
+  BusyTime either;
   for (const Operation& operation : operations.all) {
     (operation.is_copy ? copies : kernels).add(operation);
+    either.add(operation);
   }
   report.kernel_ns = kernels.total();
   report.copy_ns = copies.total();
-  report.copy_overlap_ns = copies.overlap(kernels);
-  report.busy_ns = report.kernel_ns + report.copy_ns - report.copy_overlap_ns;
+  report.busy_ns = either.total();
+  report.copy_overlap_ns = report.kernel_ns + report.copy_ns - report.busy_ns;
   report.busy_percent = percent_of(report.busy_ns, span.length());
-  report.kernel_bins = kernels.bins(span);
-  report.copy_bins = copies.bins(span);
+  report.kernel_bins = kernels.percents();
+  report.copy_bins = copies.percents();
 }
 
 }  // namespace

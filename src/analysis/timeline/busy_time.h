@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
+#include "base/finger.h"
 #include "report/timeline.h"
 
 namespace ridge::analysis {
@@ -22,26 +24,65 @@ struct Period {
 
 /// Gives the `parts` that reach into `window`. They must be in order and must not overlap.
 template <class Part>
-std::span<const Part> parts_within(const std::vector<Part>& parts, const Period& window) {
-  const auto first = std::ranges::upper_bound(parts, window.start, {}, &Part::end);
+std::span<const Part> parts_within(const std::vector<Part>& parts, const Period& window,
+                                   Finger& finger) {
+  const auto first =
+      finger.partition_point(parts, [&](const Part& part) { return part.end <= window.start; });
   const auto last =
       std::find_if(first, parts.end(), [&](const Part& part) { return part.start >= window.end; });
   return {first, last};
 }
 
-/// A BusyTime is the union of periods, which must come in the order of their starts.
+/// A BusyTime measures the union of periods, which must come in the order of their starts.
 class BusyTime {
  public:
-  void add(const Period& period);
+  /// Returns what no earlier period covers, which may have no length.
+  Period add(const Period& period) {
+    if (period.end <= std::max(period.start, until_)) return {};
+    const Period fresh{std::max(period.start, until_), period.end};
+    until_ = period.end;
+    total_ += fresh.length();
+    return fresh;
+  }
 
   int64_t total() const { return total_; }
-  int64_t within(const Period& window) const;
-  int64_t overlap(const BusyTime& other) const;
-  BusyBins bins(const Period& window) const;
 
  private:
-  std::vector<Period> parts_;
+  int64_t until_ = std::numeric_limits<int64_t>::min();
   int64_t total_ = 0;
+};
+
+/// BusyParts keeps the union, to tell how much of it lies in a window.
+class BusyParts {
+ public:
+  void add(const Period& period);
+  /// It is quickest for windows in the order of time.
+  int64_t within(const Period& window);
+
+ private:
+  BusyTime busy_;
+  std::vector<Period> parts_;
+  Finger finger_;
+};
+
+/// BinnedTime shares the union out among equal parts of a window that holds all periods.
+class BinnedTime {
+ public:
+  explicit BinnedTime(const Period& window);
+
+  void add(const Period& period);
+  int64_t total() const { return busy_.total(); }
+  BusyBins percents() const;
+
+ private:
+  struct Bin : Period {
+    int64_t busy = 0;
+  };
+
+  BusyTime busy_;
+  std::vector<Bin> bins_;
+  /// Later periods cannot reach the bins before this one.
+  size_t open_ = 0;
 };
 
 }  // namespace ridge::analysis

@@ -58,7 +58,10 @@ class Shares {
 
 GapCauses::GapCauses(const GpuOperations& operations, const HostCalls& calls,
                      int64_t most_launch_ns)
-    : operations_(operations), calls_(calls), most_launch_ns_(most_launch_ns) {
+    : operations_(operations),
+      calls_(calls),
+      most_launch_ns_(most_launch_ns),
+      fingers_(calls.by_thread().size()) {
   using enum Timeline::CopyKind;
   for (const Operation& operation : operations.all) {
     if (!operation.is_copy) continue;
@@ -68,7 +71,7 @@ GapCauses::GapCauses(const GpuOperations& operations, const HostCalls& calls,
   }
 }
 
-std::optional<Cause> GapCauses::copying_in(const Gap& gap) const {
+std::optional<Cause> GapCauses::copying_in(const Gap& gap) {
   const int64_t copying = copies_.within(gap);
   if (2 * copying < gap.length()) return std::nullopt;
   return 2 * device_copies_.within(gap) > copying ? Cause::kDeviceCopies : Cause::kCopies;
@@ -80,7 +83,7 @@ uint32_t GapCauses::thread_of(const Gap& gap) const {
   return launch == nullptr ? calls_.main_thread() : launch->thread;
 }
 
-GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) const {
+GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) {
   const std::optional<Cause> copying = copying_in(gap);
   const uint32_t thread = thread_of(gap);
   if (thread == kNoRow) {
@@ -100,7 +103,7 @@ GapCauses::Diagnosis GapCauses::diagnose(const Gap& gap) const {
   const Period hosts_part{gap.start, launched};
   int64_t outside_calls = hosts_part.length();
   uint32_t wait = kNoRow;
-  for (const HostCalls::Call& call : calls_.within(thread, hosts_part)) {
+  for (const HostCalls::Call& call : calls_.within(thread, hosts_part, fingers_[thread])) {
     const int64_t time = call.overlap(hosts_part);
     if (time == 0) continue;
     shares.add(cause_of(call.kind), time, call.name);

@@ -29,20 +29,23 @@ class GapCauses {
   /// Both must outlive it.
   GapCauses(const GpuOperations& operations, const HostCalls& calls, int64_t most_launch_ns);
 
-  Diagnosis diagnose(const Gap& gap) const;
+  /// It is quickest for gaps in the order of time.
+  Diagnosis diagnose(const Gap& gap);
   /// Gives the thread that launched the kernel which ends a gap, or else the main one. It is kNoRow
   /// if the runtime was not traced.
   uint32_t thread_of(const Gap& gap) const;
 
  private:
-  std::optional<Cause> copying_in(const Gap& gap) const;
+  std::optional<Cause> copying_in(const Gap& gap);
 
   const GpuOperations& operations_;
   const HostCalls& calls_;
   int64_t most_launch_ns_;
-  BusyTime copies_;
+  /// Each thread has one, for its calls.
+  std::vector<Finger> fingers_;
+  BusyParts copies_;
   /// The host's memory has no part in these copies.
-  BusyTime device_copies_;
+  BusyParts device_copies_;
 };
 
 }  // namespace ridge::analysis

@@ -24,7 +24,7 @@ std::pair<std::string, int64_t> longest_call(const TimeByCall& times, const Time
 }
 
 SteadySpan measure_steady_span(const GpuOperations& operations, const SteadyState& state,
-                               const GapCauses& causes) {
+                               GapCauses& causes) {
   SteadySpan steady{.span_ns = state.window().length(),
                     .dispatches = state.dispatches(),
                     .repeats = state.repeats(),
@@ -60,16 +60,19 @@ CauseReport exposed_collectives(const GpuOperations& operations, const Period& w
   CauseReport report{std::string(kCollectivesCause)};
   if (!contains(communicates, true)) return report;
 
-  BusyTime collectives;
+  BusyTime all;
   BusyTime others;
   for (const Operation& kernel : operations.all) {
     if (kernel.is_copy || kernel.overlap(window) == 0) continue;
-    const bool counts = communicates[operations.name_of(kernel)];
-    (counts ? collectives : others)
-        .add({std::max(kernel.start, window.start), std::min(kernel.end, window.end)});
-    if (counts) ++report.gaps;
+    const Period part{std::max(kernel.start, window.start), std::min(kernel.end, window.end)};
+    all.add(part);
+    if (communicates[operations.name_of(kernel)]) {
+      ++report.gaps;
+    } else {
+      others.add(part);
+    }
   }
-  report.total_ns = collectives.total() - collectives.overlap(others);
+  report.total_ns = all.total() - others.total();
   return report;
 }
 
@@ -111,7 +114,8 @@ void add_host_side(const Gap& gap, uint32_t thread, const Timeline& timeline, co
   report.marker = covering_marker(gap, thread, timeline, host.markers);
   if (thread == kNoRow) return;
   TimeByCall times;
-  for (const HostCalls::Call& call : host.calls.within(thread, gap)) {
+  Finger finger;
+  for (const HostCalls::Call& call : host.calls.within(thread, gap, finger)) {
     times[call.name] += call.overlap(gap);
   }
   std::tie(report.call, report.call_ns) = longest_call(times, timeline);
@@ -123,7 +127,7 @@ void measure_gaps(const GpuOperations& operations, const ProgramSteps& steps, co
                   const Definitions& definitions, GpuTimeline& report) {
   const Thresholds thresholds(definitions.timeline);
   const SteadyState state(operations, steps, thresholds);
-  const GapCauses causes(operations, host.calls, thresholds.most_launch_ns);
+  GapCauses causes(operations, host.calls, thresholds.most_launch_ns);
   report.steady = measure_steady_span(operations, state, causes);
   report.steady.causes.push_back(
       exposed_collectives(operations, state.window(), definitions.counters.collectives));

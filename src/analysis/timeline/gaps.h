@@ -11,8 +11,8 @@ namespace ridge::analysis {
 
 /// Gaps between kernels are explained from the HostSide, which a recording's GPUs share.
 struct HostSide {
-  HostCalls calls;
-  Markers markers;
+  const HostCalls& calls;
+  const Markers& markers;
   /// The report counts from this moment.
   int64_t origin = 0;
 };

@@ -28,8 +28,8 @@ class HostCalls {
 
   /// Gives each thread's calls, in order.
   const std::vector<std::vector<Call>>& by_thread() const { return by_thread_; }
-  std::span<const Call> within(uint32_t thread, const Period& window) const {
-    return parts_within(by_thread_[thread], window);
+  std::span<const Call> within(uint32_t thread, const Period& window, Finger& finger) const {
+    return parts_within(by_thread_[thread], window, finger);
   }
   /// Gives the thread with the most calls, or kNoRow if the runtime's calls were not traced.
   uint32_t main_thread() const { return main_thread_; }

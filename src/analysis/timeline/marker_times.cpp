@@ -3,6 +3,7 @@
 #include <tbb/parallel_sort.h>
 
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <tuple>
 
@@ -104,7 +105,8 @@ void MarkerTimes::add(const Recording& recording, const Markers& markers,
 
 void MarkerTimes::finish(TimelineReport& report) && {
   for (size_t i = 0; i < reports_.size(); ++i) reports_[i].name = names_[i];
-  for (const auto& [key, dispatches] : own_) {
+  // Kernels of equal time keep this order.
+  for (const auto& [key, dispatches] : std::map(own_.begin(), own_.end())) {
     MarkerReport& marker = reports_[key.first];
     marker.own_kernel_ns += dispatches.time;
     marker.kernels.push_back({kernel_names_[key.second], "", dispatches.count, dispatches.time});

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <utility>
 #include <vector>
 
@@ -31,7 +31,7 @@ class MarkerTimes {
   std::vector<MarkerReport> reports_;
   Names kernel_names_;
   /// The key is the marker and the kernel.
-  std::map<std::pair<uint32_t, uint32_t>, Dispatches> own_;
+  boost::unordered_flat_map<std::pair<uint32_t, uint32_t>, Dispatches> own_;
 };
 
 }  // namespace ridge::analysis

@@ -72,16 +72,17 @@ void Markers::add_steps(std::vector<uint32_t>& ranges, std::vector<Step>& steps)
   close_until(std::numeric_limits<int64_t>::max());
 }
 
-uint32_t Markers::innermost_on(uint32_t thread, int64_t time) const {
+uint32_t Markers::innermost_on(uint32_t thread, int64_t time, Finger& finger) const {
   const std::vector<Step>& steps = steps_by_thread_[thread];
-  const auto next = std::ranges::upper_bound(steps, time, {}, &Step::start);
+  const auto next =
+      finger.partition_point(steps, [&](const Step& step) { return step.start <= time; });
   return next == steps.begin() ? kNoRow : std::prev(next)->range;
 }
 
-uint32_t Markers::innermost(const Point& point) const {
-  const uint32_t own = innermost_on(point.thread, point.time);
+uint32_t Markers::innermost(const Point& point, Finger& finger) const {
+  const uint32_t own = innermost_on(point.thread, point.time, finger);
   const uint32_t process = process_of(point.thread);
-  return own != kNoRow || process == kNoRow ? own : innermost_on(process, point.time);
+  return own != kNoRow || process == kNoRow ? own : innermost_on(process, point.time, finger);
 }
 
 std::optional<Markers::Point> Markers::launch_of(const Timeline::Kernel& kernel) const {
@@ -93,16 +94,18 @@ std::optional<Markers::Point> Markers::launch_of(const Timeline::Kernel& kernel)
 DispatchMarkers Markers::of_dispatches(size_t dispatch_count) const {
   if (names_.size() == 0) return {};
   DispatchMarkers markers{names_, std::vector(dispatch_count, kNoRow)};
+  Finger finger;
   for (const Timeline::Kernel& kernel : timeline_.kernels) {
     markers.of_dispatch[kernel.dispatch] =
-        marker_of(kernel.call == kNoRow ? kernel.range : innermost(*launch_of(kernel)));
+        marker_of(kernel.call == kNoRow ? kernel.range : innermost(*launch_of(kernel), finger));
   }
   return markers;
 }
 
 uint32_t Markers::covering(uint32_t thread, const Period& window) const {
   // Whatever covers half of the window covers its middle.
-  uint32_t range = innermost({thread, window.start + window.length() / 2});
+  Finger finger;
+  uint32_t range = innermost({thread, window.start + window.length() / 2}, finger);
   const auto covered = [&] {
     return window.overlap({timeline_.ranges[range].start, timeline_.ranges[range].end});
   };

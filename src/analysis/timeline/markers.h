@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/timeline/busy_time.h"
+#include "base/finger.h"
 #include "model/names.h"
 #include "model/recording.h"
 
@@ -60,8 +61,8 @@ class Markers {
   };
 
   void add_steps(std::vector<uint32_t>& ranges, std::vector<Step>& steps);
-  uint32_t innermost_on(uint32_t thread, int64_t time) const;
-  uint32_t innermost(const Point& point) const;
+  uint32_t innermost_on(uint32_t thread, int64_t time, Finger& finger) const;
+  uint32_t innermost(const Point& point, Finger& finger) const;
 
   const Timeline& timeline_;
   Names names_;

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <limits>
+#include <span>
 #include <tuple>
 
 #include "base/ranges.h"
@@ -38,12 +39,19 @@ std::vector<Place> place_streams(const Timeline& timeline, std::map<int64_t, Gpu
   return places;
 }
 
+/// The kernels come first, and then the copies. Each kind is mostly in order already.
 void sort_by_start(std::vector<Operation>& operations) {
   const auto earlier = [](const Operation& a, const Operation& b) {
     if (a.start != b.start) return a.start < b.start;
     return std::tuple(a.end, a.is_copy, a.index) < std::tuple(b.end, b.is_copy, b.index);
   };
-  tbb::parallel_sort(operations, earlier);
+  const auto copies =
+      std::ranges::partition_point(operations, [](auto& one) { return !one.is_copy; });
+  for (std::span kind :
+       {std::span(operations.begin(), copies), std::span(copies, operations.end())}) {
+    tbb::parallel_sort(kind, earlier);
+  }
+  std::inplace_merge(operations.begin(), copies, operations.end(), earlier);
 }
 
 std::string stream_name(const Timeline::Stream& stream, bool with_process) {
@@ -68,9 +76,11 @@ std::vector<std::string> GpuOperations::stream_names() const {
 
 std::map<int64_t, GpuOperations> operations_by_gpu(const Recording& recording) {
   const Timeline& timeline = *recording.timeline;
+  std::vector<size_t> kernels_of_stream(timeline.streams.size());
+  for (const Timeline::Kernel& kernel : timeline.kernels) ++kernels_of_stream[kernel.stream];
   std::map<int64_t, size_t> counts;
-  for (const Timeline::Kernel& kernel : timeline.kernels) {
-    ++counts[timeline.streams[kernel.stream].gpu];
+  for (size_t i = 0; i < kernels_of_stream.size(); ++i) {
+    if (kernels_of_stream[i] > 0) counts[timeline.streams[i].gpu] += kernels_of_stream[i];
   }
   std::map<int64_t, GpuOperations> gpus;
   for (const auto& [gpu, count] : counts) gpus[gpu].recording = &recording;

@@ -86,6 +86,10 @@ size_t ProgramSteps::count_warm_up() const {
   return count;
 }
 
+double ProgramSteps::median_ns() const {
+  return median_of(std::span(lengths_).subspan(first_, timed_count()));
+}
+
 std::optional<StepsReport> ProgramSteps::report() const {
   if (timed_count() == 0) return std::nullopt;
   const auto timed = std::span(lengths_).subspan(first_, timed_count());
@@ -95,7 +99,7 @@ std::optional<StepsReport> ProgramSteps::report() const {
                      .first = first_ + 1,
                      .last = end_,
                      .is_marked = is_marked_,
-                     .median_ns = median_of(timed),
+                     .median_ns = median_ns(),
                      .min_ns = min,
                      .max_ns = max,
                      .dispatches = median_of(std::span(dispatches_).subspan(first_, timed_count())),

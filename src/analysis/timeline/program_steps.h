@@ -27,6 +27,8 @@ class ProgramSteps {
     return timed_count() > 0 && step_of_[operation] >= first_ && step_of_[operation] < end_;
   }
   uint32_t step_of(size_t operation) const { return step_of_[operation]; }
+  /// There must be timed steps.
+  double median_ns() const;
   std::optional<StepsReport> report() const;
 
  private:

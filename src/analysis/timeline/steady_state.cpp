@@ -79,8 +79,8 @@ SteadyState::SteadyState(const GpuOperations& operations, const ProgramSteps& st
   set_window(has_steps ? timed_part(operations.all, steps) : without_start_up(thresholds));
   // Within steps, a shorter pause is part of how long they take.
   if (has_steps) {
-    least_pause_ = std::max<int64_t>(
-        least_pause_, thresholds.one_off_factor * std::llround(steps.report()->median_ns));
+    least_pause_ = std::max<int64_t>(least_pause_,
+                                     thresholds.one_off_factor * std::llround(steps.median_ns()));
   }
   find_one_offs(thresholds);
 }

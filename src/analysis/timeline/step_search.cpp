@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "base/finger.h"
 #include "base/glob.h"
 #include "base/ranges.h"
 #include "base/statistics.h"
@@ -60,12 +61,14 @@ std::vector<uint32_t> steps_within(const std::vector<Timeline::Span>& ranges,
   std::vector<size_t> kernels(ranges.size());
   int64_t inside = 0;
   int64_t launched = 0;
+  Finger finger;
   for (size_t i = 0; i < step_of.size(); ++i) {
     const Operation& operation = operations.all[i];
     const Timeline::Span* launch = launch_of(operation, timeline);
     if (launch == nullptr) continue;
     if (!operation.is_copy) launched += operation.length();
-    const auto range = std::ranges::upper_bound(ranges, launch->start, {}, &Timeline::Span::end);
+    const auto range = finger.partition_point(
+        ranges, [&](const Timeline::Span& one) { return one.end <= launch->start; });
     if (range == ranges.end() || range->start > launch->start ||
         timeline.threads[range->thread].pid != timeline.threads[launch->thread].pid) {
       continue;
@@ -104,6 +107,7 @@ class LaunchSequence {
     const auto is_left_out = mapped(operations.recording->shapes.kernels(), [&](const auto& name) {
       return is_collective(name, collectives);
     });
+    sequence_.reserve(operations.all.size());
     for (uint32_t i = 0; i < operations.all.size(); ++i) {
       const Operation& operation = operations.all[i];
       if (operation.is_copy) continue;

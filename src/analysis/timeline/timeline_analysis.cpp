@@ -4,7 +4,6 @@
 
 #include "analysis/timeline/activity.h"
 #include "analysis/timeline/classification.h"
-#include "analysis/timeline/gaps.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/ranges.h"
@@ -95,37 +94,55 @@ void TimelineAnalysis::add_calls(const Timeline& timeline, const HostCalls& call
   }
 }
 
+void TimelineAnalysis::measure_gpu(const GpuOperations& operations, const HostSide& host,
+                                   TimedWork& timed, GpuTimeline& report) const {
+  const Definitions& definitions = device_.chip.definitions();
+  const auto measure_steps = [&] {
+    const ProgramSteps steps(operations, definitions, query_.selection.steps);
+    report.steps = steps.report();
+    mark_timed_work(operations, steps, timed);
+    measure_gaps(operations, steps, host, definitions, report);
+  };
+  in_parallel({measure_steps, [&] { measure_activity(operations, host.origin, report); }});
+}
+
 DispatchMarkers TimelineAnalysis::add(const Recording& recording, TimedWork& timed) {
   if (!recording.timeline) return {};
-  check_times(recording);
   const Timeline& timeline = *recording.timeline;
-  const Definitions& definitions = device_.chip.definitions();
-  std::map<int64_t, GpuOperations> gpus = operations_by_gpu(recording);
-  const HostSide host{{timeline, definitions.timeline}, Markers(timeline), first_start(gpus)};
+  const bool is_wanted = !query_.details.skips_timeline || query_.selection.steps;
+  std::map<int64_t, GpuOperations> gpus;
+  std::optional<HostCalls> calls;
+  std::optional<Markers> markers;
+  DispatchMarkers innermost;
+  in_parallel(
+      {[&] { check_times(recording); }, [&] { gpus = operations_by_gpu(recording); },
+       [&] {
+         if (is_wanted) calls.emplace(timeline, device_.chip.definitions().timeline);
+       },
+       [&] { innermost = markers.emplace(timeline).of_dispatches(recording.dispatches.size()); }});
 
   const size_t first = report_.gpus.size();
   for (const auto& [gpu, operations] : gpus) {
     if (query_.selection.has_gpu(gpu)) report_.gpus.push_back({gpu, recording.rank});
   }
-  DispatchMarkers innermost = host.markers.of_dispatches(recording.dispatches.size());
-  if (query_.details.skips_timeline && !query_.selection.steps) return innermost;
+  if (!is_wanted) return innermost;
+  const std::span reports = std::span(report_.gpus).subspan(first);
+  const HostSide host{*calls, *markers, first_start(gpus)};
   timed.dispatches.resize(recording.dispatches.size());
   timed.copies.resize(timeline.copies.size());
-  recorded_.resize(report_.gpus.size(), recorded_percent(recording));
-  parallel_for(report_.gpus.size() - first, [&](size_t i) {
-    GpuTimeline& gpu = report_.gpus[first + i];
-    const GpuOperations operations = std::move(gpus.at(gpu.gpu));
-    const ProgramSteps steps(operations, definitions, query_.selection.steps);
-    gpu.steps = steps.report();
-    mark_timed_work(operations, steps, timed);
-    measure_activity(operations, host.origin, gpu);
-    measure_gaps(operations, steps, host, definitions, gpu);
-  });
-  for (const GpuTimeline& gpu : std::span(report_.gpus).subspan(first)) {
+  const auto measure_gpus = [&] {
+    parallel_for(reports.size(),
+                 [&](size_t i) { measure_gpu(gpus.at(reports[i].gpu), host, timed, reports[i]); });
+  };
+  const auto measure_host = [&] {
+    recorded_.resize(report_.gpus.size(), recorded_percent(recording));
+    add_calls(timeline, host.calls);
+    marker_times_.add(recording, host.markers, innermost, query_);
+  };
+  in_parallel({measure_gpus, measure_host});
+  for (const GpuTimeline& gpu : reports) {
     if (gpu.steps) timed.steps += gpu.steps->last - gpu.steps->first + 1;
   }
-  add_calls(timeline, host.calls);
-  marker_times_.add(recording, host.markers, innermost, query_);
   return innermost;
 }
 

@@ -6,7 +6,7 @@
 #include "analysis/checks/device_check.h"
 #include "analysis/kernel_names.h"
 #include "analysis/program/launch_choice.h"
-#include "analysis/timeline/host_calls.h"
+#include "analysis/timeline/gaps.h"
 #include "analysis/timeline/marker_times.h"
 #include "query/query.h"
 #include "report/timeline.h"
@@ -27,6 +27,8 @@ class TimelineAnalysis {
 
  private:
   void check_times(const Recording& recording);
+  void measure_gpu(const GpuOperations& operations, const HostSide& host, TimedWork& timed,
+                   GpuTimeline& report) const;
   void add_calls(const Timeline& timeline, const HostCalls& calls);
 
   const Query& query_;

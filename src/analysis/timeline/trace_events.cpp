@@ -111,7 +111,7 @@ class EventLister {
   void add_gaps(int64_t gpu, const GpuOperations& operations, size_t first) {
     const uint32_t lane = add_lane({EventKind::kGap, gpu});
     const SteadyState state(operations, {operations, definitions_, std::nullopt}, thresholds_);
-    const GapCauses causes(operations, calls_, thresholds_.most_launch_ns);
+    GapCauses causes(operations, calls_, thresholds_.most_launch_ns);
     const auto event_of = [&](const Operation* operation) {
       return static_cast<uint32_t>(first + (operation - operations.all.data()));
     };
