@@ -1,6 +1,7 @@
 #include "output/perfetto/packet_writer.h"
 
 #include <array>
+#include <bit>
 #include <protozero/varint.hpp>
 #include <utility>
 
@@ -25,17 +26,25 @@ class IntegerFields {
     return put(field, protozero::pbf_wire_type::length_delimited, length);
   }
 
-  size_t size() const { return size_; }
   std::string_view bytes() const { return {bytes_.data(), size_}; }
 
+  /// Gives the bytes of a field with this value, or of the start of a message of this length.
+  static size_t size_of(auto field, uint64_t value) {
+    return varint_size(static_cast<uint64_t>(field) << kTypeBits) + varint_size(value);
+  }
+
  private:
-  static constexpr size_t kMostFields = 4;
+  static constexpr size_t kMostFields = 7;
+  static constexpr unsigned kTypeBits = 3;
+
+  static size_t varint_size(uint64_t value) { return (std::bit_width(value | 1U) + 6) / 7; }
 
   IntegerFields& put(auto field, protozero::pbf_wire_type type, uint64_t value) {
-    const uint64_t tag = static_cast<uint64_t>(field) << 3U | static_cast<uint64_t>(type);
-    for (const uint64_t number : {tag, value}) {
-      size_ += static_cast<size_t>(protozero::add_varint_to_buffer(&bytes_[size_], number));
-    }
+    const uint64_t tag = static_cast<uint64_t>(field) << kTypeBits | static_cast<uint64_t>(type);
+    char* end = &bytes_[size_];
+    end += protozero::add_varint_to_buffer(end, tag);
+    end += protozero::add_varint_to_buffer(end, value);
+    size_ = static_cast<size_t>(end - bytes_.data());
     return *this;
   }
 
@@ -58,9 +67,15 @@ void PacketWriter::add_packet(uint32_t flags, const auto& fill) {
 
 void PacketWriter::write_if_full() {
   if (unwritten_.size() < kBytesPerWrite) return;
-  out_.write(unwritten_);
-  unwritten_.clear();
+  std::string full = std::exchange(unwritten_, take_written_buffer());
+  writing_ = std::async(std::launch::async, [this, full = std::move(full)]() mutable {
+    out_.write(full);
+    full.clear();
+    return std::move(full);
+  });
 }
+
+std::string PacketWriter::take_written_buffer() { return writing_.valid() ? writing_.get() : ""; }
 
 uint64_t PacketWriter::describe_track(uint64_t parent, const auto& fill) {
   add_packet(kNeedsState, [&](pbf_builder<Packet>& packet) {
@@ -100,21 +115,27 @@ uint64_t PacketWriter::add_track(uint64_t process_track, std::string_view name, 
 }
 
 void PacketWriter::add_event(EventType type, uint64_t track, int64_t time, const Fields& fields) {
-  IntegerFields event;
-  event.add(Event::kType, static_cast<uint64_t>(type)).add(Event::kTrack, track);
-  const size_t event_size = event.size() + fields.bytes_.size();
-  IntegerFields packet;
-  packet.add(Packet::kSequenceId, kSequenceId).add(Packet::kSequenceFlags, kNeedsState);
-  packet.add(Packet::kTimestamp, static_cast<uint64_t>(time));
-  packet.start_message(Packet::kTrackEvent, event_size);
-  IntegerFields trace;
-  trace.start_message(TraceFile::kPacket, packet.size() + event_size);
-  unwritten_.append(trace.bytes()).append(packet.bytes()).append(event.bytes());
-  unwritten_ += fields.bytes_;
+  const auto size_of = [](auto field, auto value) {
+    return IntegerFields::size_of(field, static_cast<uint64_t>(value));
+  };
+  const size_t event_size =
+      size_of(Event::kType, type) + size_of(Event::kTrack, track) + fields.bytes_.size();
+  const size_t packet_size =
+      size_of(Packet::kSequenceId, kSequenceId) + size_of(Packet::kSequenceFlags, kNeedsState) +
+      size_of(Packet::kTimestamp, time) + size_of(Packet::kTrackEvent, event_size) + event_size;
+  IntegerFields head;
+  head.start_message(TraceFile::kPacket, packet_size)
+      .add(Packet::kSequenceId, kSequenceId)
+      .add(Packet::kSequenceFlags, kNeedsState)
+      .add(Packet::kTimestamp, static_cast<uint64_t>(time))
+      .start_message(Packet::kTrackEvent, event_size)
+      .add(Event::kType, static_cast<uint64_t>(type))
+      .add(Event::kTrack, track);
+  unwritten_.append(head.bytes()).append(fields.bytes_);
   write_if_full();
 }
 
-void PacketWriter::finish() { out_.write(std::exchange(unwritten_, {})); }
+void PacketWriter::finish() { out_.write(std::exchange(unwritten_, take_written_buffer())); }
 
 uint64_t PacketWriter::intern(Interned kind, std::string_view text) {
   Names& names = interned_[kind];
@@ -168,12 +189,15 @@ Fields& Fields::counter_value(double value) {
 
 Fields& Fields::count(Key key, int64_t value) {
   if (value < 0) return *this;
+  const auto name = static_cast<uint64_t>(key);
+  const auto count = static_cast<uint64_t>(value);
   IntegerFields argument;
-  argument.add(Annotation::kNameId, static_cast<uint64_t>(key));
-  argument.add(Annotation::kSigned, static_cast<uint64_t>(value));
-  IntegerFields event;
-  event.start_message(Event::kAnnotation, argument.size());
-  bytes_.append(event.bytes()).append(argument.bytes());
+  argument
+      .start_message(Event::kAnnotation, IntegerFields::size_of(Annotation::kNameId, name) +
+                                             IntegerFields::size_of(Annotation::kSigned, count))
+      .add(Annotation::kNameId, name)
+      .add(Annotation::kSigned, count);
+  bytes_ += argument.bytes();
   return *this;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <map>
 #include <protozero/pbf_builder.hpp>
 #include <string>
@@ -63,6 +64,7 @@ class PacketWriter {
  private:
   void add_packet(uint32_t flags, const auto& fill);
   void write_if_full();
+  std::string take_written_buffer();
   uint64_t describe_track(uint64_t parent, const auto& fill);
   uint64_t intern(import::perfetto::Interned kind, std::string_view text);
 
@@ -70,6 +72,9 @@ class PacketWriter {
   std::string unwritten_;
   std::map<import::perfetto::Interned, Names> interned_;
   uint64_t tracks_ = 0;
+  /// The system takes a third as long to store packets as they take to encode, so it does that
+  /// meanwhile. This gives the buffer back.
+  std::future<std::string> writing_;
 };
 
 }  // namespace ridge::output
