@@ -29,7 +29,7 @@ Analysis::Analysis(const Device& device, const Query& query, const Overrides& ov
       recorded_device_(device),
       device_(check_device(device, catalog, overrides)),
       selection_(select_metrics(device_.chip, query.metrics)),
-      quantities_(device_.chip),
+      quantities_(device_.chip, query.details.skips_spreads),
       checks_(device_.chip, quantities_),
       entries_(query),
       timeline_(query, device_) {

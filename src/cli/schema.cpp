@@ -18,8 +18,8 @@ std::string page_schema() {
   JsonSchema schema;
   schema.add<output::IndexAnswer, output::KernelsAnswer, output::TablesAnswer,
              output::DispatchesAnswer, output::ExplanationAnswer, output::ChannelsAnswer,
-             output::MovesAnswer, output::ComparisonAnswer, output::SidesAnswer,
-             output::SourceAnswer, view::Lanes, Report>();
+             output::RooflineAnswer, output::RatesAnswer, output::ComparisonAnswer,
+             output::SidesAnswer, output::SourceAnswer, view::Lanes, Report>();
   return schema.text("Page data");
 }
 

@@ -66,6 +66,8 @@ struct Details {
   bool gpus = false;
   /// The report then says whether there is a timeline, but leaves it empty.
   bool skips_timeline = false;
+  /// Metrics then have the same values, but no minimum, median or maximum, which cost the most.
+  bool skips_spreads = false;
   size_t listed_dispatches = 0;
   /// So many of each kernel's hottest instructions and source lines are listed.
   size_t sampled_rows = kNoLimit;

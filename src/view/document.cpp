@@ -13,6 +13,14 @@ Table& Table::add(Cell cell) {
   return *this;
 }
 
+Table& Table::add_place(std::string text, const SourceLine& source) {
+  add(text);
+  if (source.line) {
+    rows.back().links.push_back({std::move(text), std::nullopt, source.file, *source.line});
+  }
+  return *this;
+}
+
 Section& Section::add(Element element) {
   elements.push_back(std::move(element));
   return *this;

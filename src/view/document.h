@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "model/column.h"
+#include "model/inline_stack.h"
 #include "model/note.h"
 #include "report/description/describe.h"
 #include "view/diagrams.h"
@@ -111,14 +113,25 @@ struct Cell {
 };
 RIDGE_DESCRIBE(Cell, text, (tone, kIfPresent), (number, kIfPresent));
 
+/// A link leads to an instruction of a kernel's listing, to a line of the user's code, or to both.
+struct CodeLink {
+  std::string text;
+  std::optional<size_t> instruction;
+  std::string file;
+  int64_t line = kUnknown;
+};
+RIDGE_DESCRIBE(CodeLink, text, (instruction, kIfPresent), (file, kIfPresent), (line, kIfPresent));
+
 struct Row {
   std::vector<Cell> cells;
   /// This is what choosing the row selects: an entry's id, a pair's place or a metric's key.
   std::string key;
   /// A limit or an outcome gives the row's badge its colour.
   std::string category;
+  /// The text of each is that of a cell.
+  std::vector<CodeLink> links;
 };
-RIDGE_DESCRIBE(Row, cells, (key, kIfPresent), (category, kIfPresent));
+RIDGE_DESCRIBE(Row, cells, (key, kIfPresent), (category, kIfPresent), (links, kIfPresent));
 
 struct Table {
   static constexpr std::string_view element = "table";
@@ -135,6 +148,8 @@ struct Table {
   Table& add(std::string_view text, Tone tone = Tone::kPlain) {
     return add(Cell{std::string(text), tone});
   }
+  /// Adds a cell that is a link to a line, unless that is unknown.
+  Table& add_place(std::string text, const SourceLine& source);
 };
 RIDGE_DESCRIBE(Table, element, columns, rows);
 
@@ -152,15 +167,6 @@ struct LoadList {
   std::vector<Load> loads;
 };
 RIDGE_DESCRIBE(LoadList, element, loads);
-
-/// A link leads to an instruction of a kernel's listing, and to its line if that is known.
-struct CodeLink {
-  std::string text;
-  size_t instruction = 0;
-  std::string file;
-  int64_t line = kUnknown;
-};
-RIDGE_DESCRIBE(CodeLink, text, instruction, (file, kIfPresent), (line, kIfPresent));
 
 /// A step is one thing to do. Any part but the action may be empty.
 struct Step {

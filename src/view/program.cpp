@@ -132,7 +132,7 @@ struct ModuleNode {
 void add_use_rows(const NamedUse& named, const std::string& indent, const NumberFormat& numbers,
                   Table& table) {
   const OperatorUse& use = *named.use;
-  table.add(indent + named.label()).add(short_place(use.source));
+  table.add(indent + named.label()).add_place(short_place(use.source), use.source);
   table.add(calls_cell(use.calls_per_step)).add(numbers.duration_cell(use.ns_per_step));
   table.add(limit_word(use));
   table.rows.back().category = to_string(use.limit);
@@ -208,7 +208,7 @@ Section costliest_operators(const WorkloadReport& workload, const NumberFormat& 
   bool is_modelled = false;
   for (const NamedUse& named : uses) {
     const OperatorUse& use = *named.use;
-    table.add(named.label()).add(short_place(use.source));
+    table.add(named.label()).add_place(short_place(use.source), use.source);
     table.add(use.modules.empty() ? "" : use.modules.back()).add(calls_cell(use.calls_per_step));
     table.add(numbers.duration_cell(use.ns_per_step)).add(limit_word(use));
     table.add(time_or_blank(use.recoverable_ns_per_step, numbers));
@@ -239,8 +239,11 @@ Document program_advice(const WorkloadReport& workload, const NumberFormat& numb
         with_decimals(100 * finding.saved_ns_per_step / program.gpu_ns_per_step, 0));
     list.steps.push_back({.action = finding.subject + ": " + finding.remedy,
                           .evidence = finding.evidence,
-                          .place = finding.source.line ? "At " + finding.source.text() + '.' : "",
                           .gain = {gain, Tone::kGood}});
+    if (const SourceLine& source = finding.source; source.line) {
+      list.steps.back().place = "At " + source.text() + '.';
+      list.steps.back().links = {{source.text(), std::nullopt, source.file, *source.line}};
+    }
   }
   if (list.steps.empty()) return {};
   return {{.title = "Next",

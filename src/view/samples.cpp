@@ -23,6 +23,10 @@ std::string place_text(const InlineStack& source) {
   return fmt::format("{}, inlined at {}", line_text(frames.front()), line_text(frames.back()));
 }
 
+void add_place(const InlineStack& source, Table& table) {
+  table.add_place(place_text(source), source.frames.empty() ? SourceLine() : source.frames.front());
+}
+
 std::string issued_text(const SampleCount& count) {
   return count.issued ? percent_text(percent_of(*count.issued, count.samples)) : "";
 }
@@ -46,7 +50,8 @@ Table instruction_table(std::span<const InstructionReport> instructions) {
                   ? Cell{fmt::format("{:#x}", *offset), Tone::kPlain, static_cast<double>(*offset)}
                   : Cell());
     table.add(count_cell(count.samples));
-    table.add(percent_cell(count.percent)).add(text).add(place_text(source));
+    table.add(percent_cell(count.percent)).add(text);
+    add_place(source, table);
     table.add(issued_text(count)).add(main_stall_text(count));
   }
   return table;
@@ -60,7 +65,8 @@ Table line_table(const std::vector<SourceLineReport>& lines) {
                {"Main stall"}});
   for (const auto& [source, count] : lines) {
     table.add(count_cell(count.samples)).add(percent_cell(count.percent));
-    table.add(place_text(source)).add(issued_text(count)).add(main_stall_text(count));
+    add_place(source, table);
+    table.add(issued_text(count)).add(main_stall_text(count));
   }
   return table;
 }
@@ -120,7 +126,10 @@ Document sampled_kernel(const SampledKernel& kernel, const PcSampleReport& repor
 
 Document samples(const PcSampleReport& report, const Options& options) {
   const auto shown = at_most(options.listed_kernels, report.kernels);
-  if (shown.empty()) return {no_samples()};
+  if (shown.empty()) {
+    return {Section{.is_flush = true}.say(
+        "No PC sample fell in these kernels; lower --pc-sampling-interval.")};
+  }
   Document document;
   for (const SampledKernel& kernel : shown) append(document, sampled_kernel(kernel, report));
   if (shown.size() < report.kernels.size()) {
@@ -135,12 +144,6 @@ Document samples(const PcSampleReport& report, const Options& options) {
 Document kernel_samples(const PcSampleReport& report, std::optional<size_t> index) {
   const auto found = std::ranges::find(report.kernels, index, &SampledKernel::index);
   return found == report.kernels.end() ? Document() : sampled_kernel(*found, report);
-}
-
-Section no_samples() {
-  return {
-      .is_flush = true,
-      .elements = {Paragraph{"No PC sample fell in these kernels; lower --pc-sampling-interval."}}};
 }
 
 }  // namespace ridge::view

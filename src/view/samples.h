@@ -17,7 +17,4 @@ Document samples(const PcSampleReport& report, const Options& options);
 /// that fell in no known kernel. It is empty if there are none.
 Document kernel_samples(const PcSampleReport& report, std::optional<size_t> index);
 
-/// Says that the selected kernels have no samples.
-Section no_samples();
-
 }  // namespace ridge::view

@@ -171,7 +171,7 @@ def test_roofline_page_goes_beside_the_output(ridge, tmp_path):
     result = ridge.run("analyze", "-p", BEFORE, "-R", "FP32", "-o", "out/a.txt", cwd=tmp_path)
     page = "out/roofline_synthetic-before_MI300X.html"
     assert page in result.stderr
-    assert "Vector FP32" in answers_in((tmp_path / page).read_text())["kernels?workload=0"]
+    assert "Vector FP32" in answers_in((tmp_path / page).read_text())["roofline?workload=0"]
 
 
 def test_unwritable_roofline_page_costs_no_result(ridge, tmp_path):

@@ -22,12 +22,20 @@ const CHANGES = [
   ["overview", "top=100"],
   ["overview", "top=500"],
   ["roofline", "dispatch=>2000"],
+  ["roofline", "top=500&dispatch=>2500"],
   ["architecture", "entry=1"],
   ["architecture", "dispatch=>3000"],
   ["metrics", "norm=per_wave"],
   ["channels", "norm=per_cycle"],
 ] as const;
-const COMPARISONS = ["top=10", "kernel=step", "top=500", "dispatch=>4000", "norm=per_wave"];
+const COMPARISONS = [
+  ["compare", "top=10"],
+  ["compare", "kernel=step"],
+  ["compare", "top=500"],
+  ["compare", "dispatch=>4000"],
+  ["compare", "norm=per_wave"],
+  ["roofline", "dispatch=>5000"],
+] as const;
 
 const kept = process.argv[2];
 const folder = kept ?? mkdtempSync(join(tmpdir(), "ridge-bench-"));
@@ -136,8 +144,8 @@ await withServer("one workload", [before], async () => {
   }
 });
 await withServer("two workloads", [before, after], async () => {
-  for (const change of COMPARISONS) {
-    await report(`compare, ${change}`, () => page.evaluate(show, `view=compare&${change}`));
+  for (const [view, change] of COMPARISONS) {
+    await report(`${view}, ${change}`, () => page.evaluate(show, `view=${view}&${change}`));
   }
 });
 await withServer("served trace", [trace], () => timeLanes("served trace"));

@@ -14,7 +14,8 @@ export function App({ source, index }: { source: Source; index: IndexAnswer }) {
   const [state, set] = useUrlState();
   const page = describePage(source, index, state, set);
   const pending = useAnswer(source, "kernels", page.listing);
-  const kernels = pending.data && describeKernels(pending.data, state.entry);
+  const { data, answered = {} } = pending;
+  const kernels = data && describeKernels(data, answered, state.entry);
   const views = viewsOf(page, kernels);
   const view = views.find(({ id }) => id === state.view) ?? views[0];
 
@@ -27,8 +28,8 @@ export function App({ source, index }: { source: Source; index: IndexAnswer }) {
 
   return (
     <PageContext.Provider value={page}>
-      <Header views={views} view={view} facts={pending.data?.heading.aside} />
-      <Filters view={view?.id} unmatched={pending.data?.unmatched_words} />
+      <Header views={views} view={view} facts={data?.heading.aside} />
+      <Filters view={view?.id} unmatched={data?.unmatched_words} />
       <main>
         <Awaiting pending={{ ...pending, data: kernels }}>
           {(props) => view && <view.Component {...props} />}

@@ -59,12 +59,18 @@ export const usePage = () => useContext(PageContext);
 
 export interface ViewProps {
   answer: KernelsAnswer;
+  /** These gave the answer. They lag behind the page's while a new one is on its way. */
+  listing: Parameters;
   selected: ListedEntry;
 }
 
-export function describeKernels(answer: KernelsAnswer, wanted?: string): ViewProps | undefined {
+export function describeKernels(
+  answer: KernelsAnswer,
+  listing: Parameters,
+  wanted?: string,
+): ViewProps | undefined {
   const selected = answer.entries.find(({ id }) => id === wanted) ?? answer.entries[0];
-  return selected && { answer, selected };
+  return selected && { answer, listing, selected };
 }
 
 /** A file holds its comparisons only with the filters that it was written with. */

@@ -142,6 +142,8 @@ test("two vendors are compared by their roofs, and not by their waves", WITH_SHA
   await show(page, "Compare");
   assert.match(await page.locator(".notes").first().innerText(), /For equal work/);
   assert.match(await card(page, "Selected pair").innerText(), /Share of its own roof\s.*\sHBM/s);
+  const stressed = card(page, "Time of Each Kernel").locator("td[data-tone=strong]");
+  assert.deepEqual(await stressed.allTextContents(), []);
   await page.getByLabel("Search metrics").fill("wave.count");
   const tables = (await settled(page)).locator(".with-blocks");
   assert.deepEqual(new Set(await column(tables, "Unit")), new Set(["waves"]));
@@ -153,3 +155,27 @@ test("two vendors are compared by their roofs, and not by their waves", WITH_SHA
   const work = card(page, "Selected pair").locator("table").first();
   assert.equal((await column(work, "Unit"))[0], "bytes/s");
 });
+
+test("a change from 0 is called that", async (t) => {
+  const page = await openLive(t, "-p", AFTER, "-p", BEFORE);
+  await show(page, "Compare");
+  await page.getByLabel("Search metrics").fill("12.2.6");
+  const [row] = await rowsOf((await settled(page)).locator(".with-blocks"));
+  assert.deepEqual([row?.Metric?.startsWith("Bank Conflict"), row?.Change], [true, "from 0"]);
+});
+
+test(
+  "a narrow window still shows why a total grew while its median fell",
+  WITH_SHARED,
+  async (t) => {
+    const [before, after] = [
+      recording("tuning/gemm-first-mi325x"),
+      recording("tuning/gemm-tiled-mi325x"),
+    ];
+    const page = await openLive(t, "-p", before, "-p", after);
+    await page.setViewportSize({ width: 700, height: 900 });
+    await show(page, "Compare");
+    const row = card(page, "Time of Each Kernel").locator("tr", { hasText: "micro_tk" });
+    assert.match(await row.innerText(), /12\s→\s40/);
+  },
+);

@@ -6,9 +6,12 @@ import {
   assertShows,
   card,
   column,
+  mainPath,
+  openFramed,
   openLive,
   openReport,
   recording,
+  sentToEditor,
   settled,
   show,
   sure,
@@ -41,7 +44,7 @@ for (const [how, open] of [
   });
 }
 
-test("each step has a bar", async (t) => {
+mainPath("each step has a bar", async (t) => {
   const path = resolve("../examples/workloads/launches-each");
   const steps = sure(analyzed(path).steps);
   const page = await openLive(t, "-p", path);
@@ -53,4 +56,24 @@ test("each step has a bar", async (t) => {
     await page.locator(".untimed").count(),
     steps.count - (steps.last - steps.first + 1),
   );
+});
+
+test("in the editor's frame, places ask for their files and lines", WITH_SHARED, async (t) => {
+  const path = recording("pytorch/qwen-mi300x");
+  const page = await openFramed(t, "-p", path);
+  const frame = page.frameLocator("iframe");
+  await frame.getByRole("link", { name: "Program" }).click();
+  await frame.locator(".steps .jump").first().click();
+  const { file, line } = sure(analyzed(path).program?.findings[0]);
+  assert.deepEqual(await sentToEditor(page), { ridge: "open", file, line });
+
+  await frame
+    .getByLabel("Operators")
+    .getByRole("button", { name: "sdpa_attention.py:18" })
+    .first()
+    .click();
+  await page.locator("body[data-sent*=sdpa]").waitFor({ state: "attached" });
+  const attention = { file: "transformers/integrations/sdpa_attention.py", line: 18 };
+  assert.deepEqual(await sentToEditor(page), { ridge: "open", ...attention });
+  assert.equal(await frame.getByLabel("Verdict").count(), 0);
 });

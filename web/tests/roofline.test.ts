@@ -126,11 +126,51 @@ test("the plot says how many kernels it leaves out", WITH_SHARED, async (t) => {
 });
 
 test("arrows that cannot be had are said to be missing", async (t) => {
+  const page = await openLive(t, "-p", H100, "-p", AFTER);
+  await show(page, "Roofline");
+  await type(page, "Dispatches", "10-40");
+  assert.match(await page.getByRole("alert").innerText(), /no arrows.*No dispatch has/);
+  assert((await page.locator(".series").count()) > 0);
+});
+
+test("a stopped server is said to be that", async (t) => {
   const page = await openLive(t, "-p", BEFORE, "-p", AFTER);
   await page.evaluate(() => {
     window.fetch = () => Promise.reject(new TypeError());
   });
   await show(page, "Roofline");
-  assert.match(await page.getByRole("alert").innerText(), /no arrows.*Ridge does not answer/);
-  await assertPlaced(page, AFTER, "attention");
+  assert.match(await page.getByRole("alert").innerText(), /Ridge does not answer/);
+  assert.equal(await page.locator(".series").count(), 0);
+});
+
+/** Runs in the page, and lists the labels that leave the plot or lie on an earlier one. */
+function misplacedLabels(labels: SVGTextElement[]): string[] {
+  // All slopes are parallel, so their labels are upright in the first one's coordinates.
+  const matrixOf = (label?: SVGTextElement) => DOMMatrix.fromMatrix(label?.getCTM() ?? undefined);
+  const upright = matrixOf(labels[0]).inverse();
+  const boxes = labels.map((label) => {
+    const { x, y, width, height } = label.getBBox();
+    const corner = upright.multiply(matrixOf(label)).transformPoint({ x, y });
+    return new DOMRect(corner.x, corner.y, width, height);
+  });
+  const overlap = (a: DOMRect, b: DOMRect) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  return labels.flatMap((label, i) => {
+    const isOutside =
+      label.getBoundingClientRect().top < (label.ownerSVGElement?.getBoundingClientRect().top ?? 0);
+    const isCovered = boxes.slice(0, i).some((box) => overlap(box, boxes[i] as DOMRect));
+    return isOutside || isCovered ? [label.textContent] : [];
+  });
+}
+
+test("every slope has a label that can be read", WITH_SHARED, async (t) => {
+  const page = await openLive(t, "-p", recording("workloads/gemm-fp8-mi325x"));
+  await show(page, "Roofline");
+  for (const width of [700, 900, 1400]) {
+    await page.setViewportSize({ width, height: 900 });
+    const labels = (await settled(page)).locator(".slope-label text");
+    const names = (await labels.allTextContents()).map((text) => text.replace(/ [\d.]+\s.*/, ""));
+    assert.deepEqual(names, ["HBM", "Infinity Cache", "L2", "L1", "LDS"]);
+    assert.deepEqual(await labels.evaluateAll(misplacedLabels), [], `${width} px`);
+  }
 });

@@ -17,13 +17,13 @@ import {
   recording,
   ridge,
   scratch,
+  sentToEditor,
   settled,
   show,
   sure,
   WITH_SHARED,
+  ZOO,
 } from "./support";
-
-const ZOO = resolve("../tests/recordings/zoo/listed");
 
 /** Writes a synthetic thread trace of two waves, whose loop waits so many cycles for a load. */
 function threadTrace(wait: number): string {
@@ -59,6 +59,14 @@ for (const [how, open] of [
     const texts = () => code.locator("[role=gridcell].name").allTextContents();
     const all = listed(SLOW).instructions.map(({ text }) => text);
     assert.deepEqual(await texts(), all);
+
+    const heatOf = (text: string) =>
+      code
+        .getByRole("row")
+        .filter({ has: page.locator(".name", { hasText: text }) })
+        .evaluate((row) => Number(row.style.getPropertyValue("--heat")));
+    assert.equal(await heatOf("global_load"), 1);
+    assert((await heatOf("s_endpgm")) < 0.2);
 
     await code.locator(".name", { hasText: "s_waitcnt" }).click();
     assert.match(await code.locator("[data-relation=linked]").innerText(), /global_load/);
@@ -118,8 +126,7 @@ test("in the editor's frame, a step's place asks for its file and line", async (
   const { id, place } = kernelWithPlace();
   const page = await openFramed(t, "-p", ZOO, "-k", id);
   await page.frameLocator("iframe").locator(".steps a").first().click();
-  const sent = sure(await page.locator("body[data-sent]").getAttribute("data-sent"));
-  assert.deepEqual(JSON.parse(sent), { ridge: "open", file: place.file, line: place.line });
+  assert.deepEqual(await sentToEditor(page), { ridge: "open", file: place.file, line: place.line });
 });
 
 test(
@@ -141,3 +148,23 @@ test(
     assertShows(cost, instruction.exposed_percent);
   },
 );
+
+test("every loop that ran is listed, and leads to its first instruction", async (t) => {
+  const path = resolve("../examples/workloads/triton");
+  const { loops, instructions } = listed(path, "-k", "0");
+  const page = await openLive(t, "-p", path);
+  await show(page, "Source");
+  assert(loops.length > 10);
+  assert.equal((await column(card(page, "Loops"), "From")).length, loops.length);
+  await card(page, "Loops").locator("tbody tr").last().click();
+  const start = Math.max(...loops.map(({ first }) => first));
+  assert.equal((await selectedFacts(page)).Instruction, instructions[start]?.text);
+});
+
+test("a stall is a link only if it names the instruction that it leads to", async (t) => {
+  const page = await openLive(t, "-p", ZOO, "-k", "enough_waves_before");
+  await show(page, "Source");
+  const stalls = pane(page, "Instructions").locator(".phrase", { hasText: "not_selected" });
+  assert((await stalls.count()) > 0);
+  assert.equal(await stalls.getByRole("button").count(), 0);
+});

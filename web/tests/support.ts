@@ -16,6 +16,7 @@ import { frameHtml } from "../../integrations/vscode/src/frame";
 const RIDGE = process.env.RIDGE_BINARY ?? resolve("../build/bin/ridge");
 export const BEFORE = resolve("../examples/workloads/synthetic-before");
 export const AFTER = resolve("../examples/workloads/synthetic-after");
+export const ZOO = resolve("../tests/recordings/zoo/listed");
 export const H100 = resolve("../examples/workloads/vcopy");
 export const SHARED = resolve("../../shared");
 export const recording = (path: string) => join(SHARED, "recordings", path);
@@ -124,6 +125,10 @@ export async function openFramed(t: TestContext, ...args: string[]): Promise<Pag
   writeFileSync(file, frameHtml(new URL(url), nonce).replace("</head>", `${standIn}</head>`));
   return visit(t, pathToFileURL(file).href, url);
 }
+
+/** Gives the last message that the frame sent to the editor. */
+export const sentToEditor = async (page: Page): Promise<unknown> =>
+  JSON.parse(sure(await page.locator("body[data-sent]").getAttribute("data-sent")));
 
 export const openFile = (t: TestContext, name: string) =>
   open(t, pathToFileURL(join(scratch, name)).href);

@@ -13,6 +13,7 @@ import {
   recording,
   rowsOf,
   scratch,
+  settled,
   SHARED,
   show,
   sure,
@@ -132,3 +133,30 @@ test(
     assertShows(row?.Computing, gpu.steady.kernel_percent);
   },
 );
+
+test("a kernel without samples leads to one that has them", async (t) => {
+  const path = join(scratch, "sampled");
+  mkdirSync(path);
+  writeFileSync(
+    join(path, "out_kernel_trace.csv"),
+    "Kind,Agent_Id,Queue_Id,Dispatch_Id,Kernel_Name,Grid_Size_X,Start_Timestamp,End_Timestamp\n" +
+      "KERNEL_DISPATCH,Agent 1,1,1,longer,1024,1000,9000\n" +
+      "KERNEL_DISPATCH,Agent 1,1,2,sampled,1024,10000,11000\n",
+  );
+  writeFileSync(
+    join(path, "out_pc_sampling_host_trap.csv"),
+    "Sample_Timestamp,Dispatch_Id,Instruction,Instruction_Comment,Correlation_Id\n" +
+      "10500,2,s_endpgm,a.hip:9,2\n",
+  );
+  const page = await openLive(t, "-p", path);
+  await show(page, "Samples");
+  await page.getByText("Show those of sampled").click();
+  assert.deepEqual(await column(card(await settled(page), "Hot Instructions"), "Source"), [
+    "a.hip:9",
+  ]);
+});
+
+test("a trace has no note about counting", WITH_SHARED, async (t) => {
+  const page = await openLive(t, "-p", recording("pytorch/qwen-mi300x"));
+  assert.deepEqual(await page.locator(".notes").allTextContents(), []);
+});

@@ -1,7 +1,7 @@
 // Every view shows the numbers of `analyze --output-format json`, served or from a file.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import type { KernelReport, WorkloadReport } from "#json";
@@ -11,6 +11,7 @@ import {
   assertShows,
   BEFORE,
   card,
+  choose,
   H100,
   mainPath,
   metric,
@@ -23,6 +24,7 @@ import {
   show,
   sure,
   WITH_SHARED,
+  ZOO,
 } from "./support";
 
 async function checkOverview(page: Page, { kernels }: WorkloadReport) {
@@ -200,10 +202,14 @@ test("no metric's name is cut", async (t) => {
   }
 });
 
-test("no kernel's name is cut", WITH_SHARED, async (t) => {
+test("no kernel's name is cut, and no two read the same", WITH_SHARED, async (t) => {
   const page = await openLive(t, "-p", recording("rocprofv3/training-trace-mi350x"));
   await page.setViewportSize({ width: 700, height: 900 });
   assert.deepEqual(await cutTexts(await settled(page), "td.name"), []);
+  await choose(page, "Top", "500");
+  const names = await page.getByLabel("Selected kernel").locator("option").allTextContents();
+  assert(names.length > 50);
+  assert.equal(new Set(names).size, names.length);
 });
 
 /** Runs in the page, and lists the labels whose contrast is below WCAG's 4.5. */
@@ -233,18 +239,28 @@ function faintLabels(labels: Element[]): string[] {
   });
 }
 
-test("small labels stand out from their ground in both themes", async (t) => {
-  const page = await openLive(t, "-p", BEFORE, "-p", AFTER);
-  for (const view of await page.locator(".top nav a").allTextContents()) {
-    await show(page, view);
-    for (const theme of ["dark", "light"]) {
-      await page.keyboard.press("t");
-      const labels = (await settled(page)).locator("small, th, .aside, .muted, .chip, [data-tone]");
-      assert.deepEqual(
-        (await labels.evaluateAll(faintLabels)).slice(0, 9),
-        [],
-        `${view}, ${theme}`,
-      );
+const TRACE = resolve("../examples/workloads/launches-each");
+
+/** Between them, these workloads have every view. */
+for (const [name, args] of [
+  ["counters", ["-p", BEFORE, "-p", AFTER]],
+  ["listings", ["-p", ZOO, "-k", "enough_waves_before"]],
+  ["a trace", ["-p", TRACE]],
+] as const) {
+  test(`small labels stand out in both themes, and tables fit 700 px, with ${name}`, async (t) => {
+    const page = await openLive(t, ...args);
+    await page.setViewportSize({ width: 700, height: 900 });
+    for (const view of await page.locator(".top nav a").allTextContents()) {
+      await show(page, view);
+      assert.deepEqual(await cutTexts(page, ".scroll"), [], view);
+      for (const theme of ["dark", "light"]) {
+        await page.keyboard.press("t");
+        const labels = (await settled(page)).locator(
+          "small, th, .aside, .muted, .chip, .jump, [data-tone]",
+        );
+        const faint = await labels.evaluateAll(faintLabels);
+        assert.deepEqual(faint.slice(0, 9), [], `${view}, ${theme}`);
+      }
     }
-  }
-});
+  });
+}

@@ -50,8 +50,7 @@ constexpr auto kSummaries = std::to_array<std::pair<NoteCode::Known, std::string
 }  // namespace
 
 ResultChecks::ResultChecks(const Chip& chip, Quantities& quantities)
-    : quantities_(quantities),
-      clock_(quantities.metric(chip.metric("gpu.clock"), kNormalizations.front())) {}
+    : quantities_(quantities), clock_(quantities.spread_of(chip.metric("gpu.clock"))) {}
 
 void ResultChecks::check_clock(KernelReport& kernel) const {
   const auto ceiling = quantities_.all()[clock_].ceiling;
@@ -95,6 +94,8 @@ void ResultChecks::check_ceilings(KernelReport& kernel) const {
 }
 
 void ResultChecks::check_coverage(KernelReport& kernel) {
+  // A trace may lack some launches' properties, which is no fault of counting.
+  if (kernel.counting.counted == 0) return;
   size_t fewest = kernel.dispatches;
   for (const Measurement& measurement : kernel.measurements) {
     if (measurement.dispatches > 0) fewest = std::min<size_t>(fewest, measurement.dispatches);

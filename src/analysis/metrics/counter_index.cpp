@@ -5,6 +5,18 @@
 #include <functional>
 
 namespace ridge::analysis {
+namespace {
+
+bool ever_reads_zero(const CounterPlaces& places) {
+  for (const auto& [pass, counter] : places.copies) {
+    for (size_t row = 0; row < counter->values.size(); ++row) {
+      if (counter->values[row] == 0) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 std::pair<std::string_view, std::optional<int>> split_channel(std::string_view name) {
   constexpr int kMaxChannels = 1024;
@@ -66,6 +78,10 @@ std::vector<double> CounterIndex::least_values(const std::string& name, size_t d
 }
 
 void CounterIndex::drop_dead(const DeadCounterSign& sign, size_t dispatches) {
+  // Most counters are alive, and this finds that out without joining the passes.
+  const auto may_be_dead = [&](const std::string& name) { return ever_reads_zero(*find(name)); };
+  if (!std::ranges::all_of(sign.counters, may_be_dead)) return;
+
   std::vector<double> sums(dispatches);
   for (const std::string& name : sign.counters) {
     std::ranges::transform(sums, least_values(name, dispatches), sums.begin(), std::plus());

@@ -23,19 +23,26 @@ size_t Quantities::add(Quantity quantity) {
   return quantities_.size() - 1;
 }
 
+size_t Quantities::with_spread(size_t index) {
+  using Detail = MetricAccumulator::Detail;
+  Quantity& quantity = quantities_[index];
+  if (quantity.detail == Detail::kValue) {
+    quantity.detail = quantity.info.channel ? Detail::kNoMedian : Detail::kMedian;
+  }
+  return index;
+}
+
 size_t Quantities::metric(const Metric& metric, const Normalization& normalization,
                           std::optional<int> channel) {
   const size_t index = find_or_add(metric, normalization, channel);
-  MetricAccumulator::Detail& detail = quantities_[index].detail;
-  if (detail == MetricAccumulator::Detail::kValue) {
-    detail = channel ? MetricAccumulator::Detail::kNoMedian : MetricAccumulator::Detail::kMedian;
-  }
-  return index;
+  return skips_spreads_ ? index : with_spread(index);
 }
 
 size_t Quantities::value_of(const Metric& metric) {
   return find_or_add(metric, kNormalizations.front(), std::nullopt);
 }
+
+size_t Quantities::spread_of(const Metric& metric) { return with_spread(value_of(metric)); }
 
 size_t Quantities::find_or_add(const Metric& metric, const Normalization& normalization,
                                std::optional<int> channel) {

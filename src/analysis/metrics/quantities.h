@@ -32,13 +32,16 @@ bool is_normalized(const Metric& metric, const Normalization& normalization);
 /// that it returns are those of KernelReport::measurements.
 class Quantities {
  public:
-  explicit Quantities(const Chip& chip) : chip_(chip) {}
+  explicit Quantities(const Chip& chip, bool skips_spreads = false)
+      : chip_(chip), skips_spreads_(skips_spreads) {}
 
-  /// Adds a metric that is to be shown, with its spread.
+  /// Adds a metric that is to be shown, with its spread unless those are skipped.
   size_t metric(const Metric& metric, const Normalization& normalization,
                 std::optional<int> channel = {});
   /// Adds a metric to compute with. Counts are per dispatch, as formulas see them.
   size_t value_of(const Metric& metric);
+  /// Does the same for a computation that needs the spread too.
+  size_t spread_of(const Metric& metric);
   size_t formula(const Formula& formula);
   size_t counter(std::string_view name);
 
@@ -52,8 +55,10 @@ class Quantities {
   size_t add(Quantity quantity);
   size_t find_or_add(const Metric& metric, const Normalization& normalization,
                      std::optional<int> channel);
+  size_t with_spread(size_t index);
 
   const Chip& chip_;
+  bool skips_spreads_;
   std::vector<Quantity> quantities_;
   std::map<std::tuple<const Metric*, std::string_view, std::optional<int>>, size_t> metrics_;
   std::map<std::string, size_t, std::less<>> by_text_;

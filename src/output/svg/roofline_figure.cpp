@@ -248,7 +248,8 @@ double draw_roofline_figure(Svg& svg, const Roofs& roofs, std::span<const Series
   if (shown.empty()) return top;
   const auto kernels =
       mapped(shown, [](const Series& one) { return view::PlottedKernel{.kernel = one.kernel}; });
-  return Figure(svg, view::roofline_plots(kernels, roofs).front(), top).draw(shown);
+  std::optional<view::Plot> plot = view::roofline_plot(kernels, view::kLeadingWork, roofs);
+  return plot ? Figure(svg, std::move(*plot), top).draw(shown) : top;
 }
 
 }  // namespace ridge::output

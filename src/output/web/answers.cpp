@@ -45,7 +45,6 @@ ListedEntry listed_entry(const WorkloadReport& workload, const KernelReport& ker
     entry.heading.status = entry.verdict.front().status;
     entry.verdict.front().title.clear();
   }
-  if (kernel.roofline) entry.roofline = {view::roofline_rates(workload.roofs, *kernel.roofline)};
   return entry;
 }
 
@@ -74,9 +73,10 @@ std::optional<ProgramAnswer> program_answer(const WorkloadReport& workload) {
 
 void add_samples(KernelsAnswer& answer, const PcSampleReport& samples) {
   for (const ListedEntry& entry : answer.entries) {
-    view::Document& own = answer.samples[std::to_string(entry.index)];
-    if (own.empty()) own = view::kernel_samples(samples, entry.index);
-    if (own.empty()) own = {view::no_samples()};
+    const std::string index = std::to_string(entry.index);
+    if (answer.samples.contains(index)) continue;
+    view::Document own = view::kernel_samples(samples, entry.index);
+    if (!own.empty()) answer.samples[index] = std::move(own);
   }
   answer.samples_of_no_kernel = view::kernel_samples(samples, std::nullopt);
 }
@@ -112,6 +112,23 @@ ListedPair listed_pair(const Comparison& comparison, size_t place, const Groupin
                     before->source_of(*first) != nullptr && after->source_of(*second) != nullptr};
   if (pair.source) listed.cost_changes = view::all_cost_changes(*pair.source, after->device.vendor);
   return listed;
+}
+
+view::PlottedKernel plotted_alone(const KernelReport& entry) {
+  return {entry.id, entry.label(), &entry};
+}
+
+RooflineAnswer plots_of(std::span<const view::PlottedKernel> kernels, const Only& only,
+                        const Roofs& roofs, const Roofs& baseline_roofs = {}) {
+  RooflineAnswer answer{view::plotted_types(kernels, roofs)};
+  const bool has_it = only && contains(answer.types, *only);
+  for (const std::string& type : answer.types) {
+    if (has_it ? type != *only : only && !answer.plots.empty()) continue;
+    if (auto plot = view::roofline_plot(kernels, type, roofs, baseline_roofs)) {
+      answer.plots.push_back(std::move(*plot));
+    }
+  }
+  return answer;
 }
 
 void keep_leading(std::vector<DispatchReport>& dispatches, std::string_view order) {
@@ -164,12 +181,7 @@ KernelsAnswer kernels_answer(const WorkloadReport& workload) {
                        .system = {view::named_system_info(workload.device)}};
   append(answer.system, view::known_roofs(workload.roofs));
   for (const KernelReport& kernel : workload.kernels) answer.selected_kernels.insert(kernel.index);
-  std::vector<view::PlottedKernel> plotted;
-  for (const KernelReport& kernel : kernels) {
-    answer.entries.push_back(listed_entry(workload, kernel));
-    plotted.push_back({kernel.id, kernel.label(), &kernel});
-  }
-  answer.plots = view::roofline_plots(plotted, workload.roofs);
+  answer.entries = mapped(kernels, [&](auto& kernel) { return listed_entry(workload, kernel); });
   if (workload.timeline) answer.timeline = timeline_answer(*workload.timeline);
   answer.program = program_answer(workload);
   if (workload.pc_samples) add_samples(answer, *workload.pc_samples);
@@ -238,29 +250,6 @@ ComparisonAnswer comparison_answer(const Comparison& comparison, const Selection
   return answer;
 }
 
-MovesAnswer moves_answer(const Comparison& comparison, std::span<const KernelReport> listed,
-                         const Grouping& grouping) {
-  const auto& [before, after] = comparison.workload;
-  std::map<std::string, std::vector<view::PlottedKernel>> paired;
-  if (view::share_roofs(*before, *after)) {
-    for (const KernelPair& pair : comparison.pairs) {
-      const std::string id = entry_of(*pair.kernel.after, grouping);
-      paired[id].push_back({id, pair.title(), pair.kernel.after, pair.kernel.before});
-    }
-  }
-  std::vector<view::PlottedKernel> plotted;
-  for (const KernelReport& entry : listed) {
-    const auto pairs = paired.find(entry.id);
-    if (pairs == paired.end()) {
-      plotted.push_back({entry.id, entry.label(), &entry});
-    } else {
-      plotted.insert(plotted.end(), pairs->second.begin(), pairs->second.end());
-    }
-  }
-  return {view::roofline_plots(plotted, after->roofs, before->roofs),
-          view::arrows_caption(*before, *after)};
-}
-
 SidesAnswer sides_answer(const Comparison& comparison) {
   const view::SideBySide sides(comparison, kPageNumbers);
   SidesAnswer answer;
@@ -278,6 +267,43 @@ SidesAnswer sides_answer(const Comparison& comparison) {
     }
     std::erase_if(blocks, [](const TableBlock& block) { return block.tables.empty(); });
     answer.blocks.emplace(pair.kernel.before->group, std::move(blocks));
+  }
+  return answer;
+}
+
+RooflineAnswer roofline_answer(const WorkloadReport& workload, const Only& type) {
+  return plots_of(mapped(measured_entries(workload), plotted_alone), type, workload.roofs);
+}
+
+RooflineAnswer roofline_answer(const WorkloadReport& after, const Only& type,
+                               const Comparison& comparison, const Grouping& grouping) {
+  const WorkloadReport& before = *comparison.workload.before;
+  std::map<std::string, std::vector<view::PlottedKernel>> paired;
+  if (view::share_roofs(before, after)) {
+    for (const KernelPair& pair : comparison.pairs) {
+      const std::string id = entry_of(*pair.kernel.after, grouping);
+      paired[id].push_back({id, pair.title(), pair.kernel.after, pair.kernel.before});
+    }
+  }
+  std::vector<view::PlottedKernel> plotted;
+  for (const KernelReport& entry : measured_entries(after)) {
+    const auto pairs = paired.find(entry.id);
+    if (pairs == paired.end()) {
+      plotted.push_back(plotted_alone(entry));
+    } else {
+      plotted.insert(plotted.end(), pairs->second.begin(), pairs->second.end());
+    }
+  }
+  RooflineAnswer answer = plots_of(plotted, type, comparison.workload.after->roofs, before.roofs);
+  answer.caption = view::arrows_caption(before, after);
+  return answer;
+}
+
+RatesAnswer rates_answer(const WorkloadReport& workload, const Only& entry) {
+  RatesAnswer answer;
+  for (const KernelReport& kernel : measured_entries(workload)) {
+    if (!kernel.roofline || (entry && kernel.id != *entry)) continue;
+    answer.rates[kernel.id] = {view::roofline_rates(workload.roofs, *kernel.roofline)};
   }
   return answer;
 }

@@ -64,11 +64,9 @@ struct ListedEntry {
   std::string short_name;
   view::Section heading;
   view::Document verdict;
-  view::Document roofline;
   bool has_listing = false;
 };
-RIDGE_DESCRIBE(ListedEntry, id, index, label, name, short_name, heading, verdict, roofline,
-               has_listing);
+RIDGE_DESCRIBE(ListedEntry, id, index, label, name, short_name, heading, verdict, has_listing);
 
 struct GpuActivity {
   std::string label;
@@ -105,16 +103,15 @@ struct KernelsAnswer {
   std::set<size_t> selected_kernels;
   /// No kernel matches these words of the kernel filter, though some match its others.
   std::vector<std::string> unmatched_words;
-  std::vector<view::Plot> plots;
   std::optional<TimelineAnswer> timeline;
   std::optional<ProgramAnswer> program;
-  /// These are by the index of their kernel, which several entries may share.
+  /// These are by the index of a kernel that has any, which several entries may share.
   std::map<std::string, view::Document> samples;
   view::Document samples_of_no_kernel;
   view::Document system;
 };
 RIDGE_DESCRIBE(KernelsAnswer, heading, list, entries, selected_entries, selected_kernels,
-               unmatched_words, plots, timeline, program, samples, samples_of_no_kernel, system);
+               unmatched_words, timeline, program, samples, samples_of_no_kernel, system);
 
 struct DispatchesAnswer {
   view::Section list;
@@ -190,12 +187,20 @@ struct ComparisonAnswer {
 };
 RIDGE_DESCRIBE(ComparisonAnswer, summary, pairs);
 
-/// These plots have the entries of a KernelsAnswer, and where each was in the baseline.
-struct MovesAnswer {
+/// These plots have the entries of a KernelsAnswer, and where each was in any baseline.
+struct RooflineAnswer {
+  /// These are the types of all plots, asked for or not.
+  std::vector<std::string> types;
   std::vector<view::Plot> plots;
   view::Section caption;
 };
-RIDGE_DESCRIBE(MovesAnswer, plots, caption);
+RIDGE_DESCRIBE(RooflineAnswer, types, plots, caption);
+
+/// This sets the rates of entries against the roofs, by ListedEntry::id.
+struct RatesAnswer {
+  std::map<std::string, view::Document> rates;
+};
+RIDGE_DESCRIBE(RatesAnswer, rates);
 
 /// This holds the tables of one kernel's pairs, by ListedPair::group.
 struct SidesAnswer {
@@ -223,9 +228,17 @@ SourceAnswer source_answer(const SourceReport& report);
 
 /// Lists the longest kernels and pairs.
 ComparisonAnswer comparison_answer(const Comparison& comparison, const Selection& selection);
-/// Plots the `listed` entries of the run after. The comparison must have all kernels.
-MovesAnswer moves_answer(const Comparison& comparison, std::span<const KernelReport> listed,
-                         const Grouping& grouping);
 SidesAnswer sides_answer(const Comparison& comparison);
+
+// A file holds every plot and every entry's rates, while a server is asked for `only` one.
+
+using Only = std::optional<std::string>;
+
+/// A type of work that has no plot stands for the first that has one.
+RooflineAnswer roofline_answer(const WorkloadReport& workload, const Only& type);
+/// Adds arrows from the run before. The comparison must have all kernels.
+RooflineAnswer roofline_answer(const WorkloadReport& after, const Only& type,
+                               const Comparison& comparison, const Grouping& grouping);
+RatesAnswer rates_answer(const WorkloadReport& workload, const Only& entry);
 
 }  // namespace ridge::output

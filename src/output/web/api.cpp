@@ -15,10 +15,18 @@
 namespace ridge::output {
 namespace {
 
-constexpr Details kOverviewDetails{.sampled_rows = 100};
+constexpr Details kOverviewDetails{.skips_spreads = true, .sampled_rows = 100};
 
-/// A comparison holds two whole reports, so only the last few are kept.
-constexpr size_t kRememberedComparisons = 4;
+Only only_in(const ApiRequest& request) {
+  return request.parameters.contains("only") ? Only(request.text("only")) : std::nullopt;
+}
+
+/// A comparison has all kernels, however many are listed, and no tables.
+Query for_comparison(Query query) {
+  query.metrics = query.metrics.only({});
+  query.selection.top = kNoLimit;
+  return query;
+}
 
 }  // namespace
 
@@ -37,14 +45,14 @@ std::string Api::answer(const ApiRequest& request) const {
   Query query = query_of(request);
   if (topic == "index") return to_json(index_answer(index_, start_, Scope::kWhole));
   if (topic == "kernels") {
-    query.details = kOverviewDetails;
-    query.details.samples_by_offset = start_.details.samples_by_offset;
-    KernelsAnswer kernels = kernels_answer(session_.overview(workload_in(request), query));
+    KernelsAnswer kernels = kernels_answer(*overview(request, query));
     kernels.unmatched_words = request.filter(start_).selection.kernels;
     std::erase_if(kernels.unmatched_words,
                   [&](const std::string& word) { return contains(query.selection.kernels, word); });
     return to_json(kernels);
   }
+  if (topic == "roofline") return to_json(roofline(request, query));
+  if (topic == "rates") return to_json(rates_answer(*overview(request, query), only_in(request)));
   if (topic == "source") return to_json(source_answer(source(request)));
   if (topic == "waves") {
     const KernelSource kernel = std::move(source(request).kernels.front());
@@ -79,14 +87,9 @@ std::string Api::answer(const ApiRequest& request) const {
   if (topic == "comparison") {
     return to_json(comparison_answer(*compare(request, query), query.selection));
   }
-  if (topic == "comparison-export") return json_document(*compare(request, query));
-  if (topic == "moves") {
-    query.details = {.skips_timeline = true};
-    const WorkloadReport overview = session_.overview(workload_in(request), query);
-    // In a comparison, a kernel's number would be its place in the baseline.
-    query.selection.kernels.clear();
-    return to_json(moves_answer(*compare(request, query), measured_entries(overview),
-                                query.selection.group_by));
+  if (topic == "comparison-export") {
+    return json_document(
+        session_.compare(workloads_in(request), for_comparison(query), session::kSideBySide));
   }
   if (topic == "sides") {
     const Both<size_t> kernels{request.number("before"), request.number("after")};
@@ -117,7 +120,7 @@ std::vector<ApiRequest> Api::requests_around(const ApiRequest& request) const {
   if (request.topic == "comparison") {
     add_each_norm(request);
     details.push_back(ask("comparison-export").with("norm", norm));
-    if (index_[workload].has_counters) details.push_back(ask("moves"));
+    if (index_[workload].has_counters) details.push_back(ask("roofline"));
     const auto comparison = compare(request, query);
     for (const KernelPair& pair : at_most(start_.selection.top, comparison->pairs)) {
       add_each_norm(ask("sides")
@@ -127,6 +130,7 @@ std::vector<ApiRequest> Api::requests_around(const ApiRequest& request) const {
     return details;
   }
   details = {request, ask("export").with("norm", norm)};
+  if (index_[workload].has_counters) details.insert(details.end(), {ask("roofline"), ask("rates")});
   add_each_order(ask("dispatches"));
   const WorkloadReport listed = session_.outline(workload, {query.selection});
   for (const KernelReport& entry : at_most(start_.selection.top, listed.kernels)) {
@@ -213,24 +217,30 @@ Both<size_t> Api::workloads_in(const ApiRequest& request) const {
   return {workload_in(request, "baseline"), workload_in(request)};
 }
 
+RooflineAnswer Api::roofline(const ApiRequest& request, Query query) const {
+  const auto listed = overview(request, query);
+  if (!request.parameters.contains("baseline")) return roofline_answer(*listed, only_in(request));
+  // In a comparison, a kernel's number would be its place in the baseline.
+  query.selection.kernels.clear();
+  return roofline_answer(*listed, only_in(request), *compare(request, query),
+                         query.selection.group_by);
+}
+
+std::shared_ptr<const WorkloadReport> Api::overview(const ApiRequest& request, Query query) const {
+  query.details = kOverviewDetails;
+  query.details.samples_by_offset = start_.details.samples_by_offset;
+  const size_t workload = workload_in(request);
+  return overviews_.get(fmt::format("{} {}", workload, filters_of(query).url()),
+                        [&] { return session_.overview(workload, query); });
+}
+
 std::shared_ptr<const Comparison> Api::compare(const ApiRequest& request, Query query) const {
-  query.metrics = query.metrics.only({});
-  // It has all kernels, however many are listed.
-  query.selection.top = kNoLimit;
+  query = for_comparison(std::move(query));
+  query.details.skips_spreads = true;
   const Both<size_t> workloads = workloads_in(request);
-  const std::string key =
-      fmt::format("{} {} {}", workloads.before, workloads.after, filters_of(query).url());
-  {
-    const std::scoped_lock lock(comparisons_mutex_);
-    const auto known = std::ranges::find(comparisons_, key, &Remembered::key);
-    if (known != comparisons_.end()) return known->comparison;
-  }
-  auto made =
-      std::make_shared<const Comparison>(session_.compare(workloads, query, session::kSideBySide));
-  const std::scoped_lock lock(comparisons_mutex_);
-  comparisons_.push_back({key, made});
-  if (comparisons_.size() > kRememberedComparisons) comparisons_.pop_front();
-  return made;
+  return comparisons_.get(
+      fmt::format("{} {} {}", workloads.before, workloads.after, filters_of(query).url()),
+      [&] { return session_.compare(workloads, query, session::kSideBySide); });
 }
 
 std::vector<std::pair<ApiRequest, std::string>> roofline_answers(const Report& report,
@@ -238,8 +248,14 @@ std::vector<std::pair<ApiRequest, std::string>> roofline_answers(const Report& r
   std::vector<std::pair<ApiRequest, std::string>> answers;
   std::vector<IndexedWorkload> index;
   for (const WorkloadReport& workload : report.workloads) {
-    answers.emplace_back(ApiRequest{"kernels"}.with("workload", std::to_string(index.size())),
-                         to_json(kernels_answer(workload)));
+    const auto add = [&](std::string topic, const auto& answer) {
+      answers.emplace_back(
+          ApiRequest{std::move(topic)}.with("workload", std::to_string(index.size())),
+          to_json(answer));
+    };
+    add("kernels", kernels_answer(workload));
+    add("roofline", roofline_answer(workload, std::nullopt));
+    add("rates", rates_answer(workload, std::nullopt));
     index.push_back(indexed(workload));
   }
   answers.emplace_back(ApiRequest{"index"}, to_json(index_answer(index, query, Scope::kRoofline)));

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <deque>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "output/web/answers.h"
 #include "output/web/api_request.h"
+#include "output/web/recent_results.h"
 #include "session/session.h"
 
 namespace ridge::output {
@@ -39,23 +38,20 @@ class Api {
   const Query& start() const { return start_; }
 
  private:
-  struct Remembered {
-    std::string key;
-    std::shared_ptr<const Comparison> comparison;
-  };
-
   Query query_of(const ApiRequest& request) const;
   WorkloadReport with_dispatches(const ApiRequest& request, Query query) const;
   size_t workload_in(const ApiRequest& request, std::string_view name = "workload") const;
   Both<size_t> workloads_in(const ApiRequest& request) const;
   SourceReport source(const ApiRequest& request) const;
+  RooflineAnswer roofline(const ApiRequest& request, Query query) const;
+  std::shared_ptr<const WorkloadReport> overview(const ApiRequest& request, Query query) const;
   std::shared_ptr<const Comparison> compare(const ApiRequest& request, Query query) const;
 
   session::Session session_;
   Query start_;
   std::vector<IndexedWorkload> index_;
-  mutable std::mutex comparisons_mutex_;
-  mutable std::deque<Remembered> comparisons_;
+  mutable RecentResults<WorkloadReport> overviews_;
+  mutable RecentResults<Comparison> comparisons_;
 };
 
 /// These are all the answers of a page that shows only the rooflines of `report`.

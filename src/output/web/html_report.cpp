@@ -1,6 +1,7 @@
 #include "output/web/html_report.h"
 
 #include <algorithm>
+#include <array>
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 #include <iterator>
@@ -18,6 +19,9 @@ namespace {
 /// Waves, single GPUs, further ranks and further baselines are added only while the file stays
 /// small enough to mail.
 constexpr size_t kMailableBytes = 4'500'000;
+
+constexpr auto kTopicsOfListedKernels =
+    std::to_array<std::string_view>({"kernels", "roofline", "rates"});
 
 /// A member of the object that page_html takes.
 std::string packed(const ApiRequest& request, std::string_view answer) {
@@ -41,7 +45,7 @@ std::string packed_answers(const Api& api, const std::vector<ApiRequest>& reques
   std::string members;
   const auto answer = [&](size_t i) {
     // The page itself cuts the list of kernels short.
-    const bool lists_all = requests[i].topic == "kernels" || requests[i].topic == "moves";
+    const bool lists_all = contains(kTopicsOfListedKernels, requests[i].topic);
     const ApiRequest asked =
         lists_all ? requests[i].with("top", std::to_string(INT64_MAX)) : requests[i];
     return packed(requests[i], api.answer(asked));

@@ -23,8 +23,6 @@ constexpr double kDepthUnderBareRoofs = 10;
 /// These two are in decades. An axis has two ticks at least, so that its scale can be read.
 constexpr double kMargin = 0.3;
 constexpr double kLeastSpan = 2;
-/// This type stands for whichever work leads in each kernel.
-constexpr std::string_view kLeadingWork;
 
 PlotLevel marked_level(const Roof& level) {
   // Each marker fits inside those before it, since a kernel's points often coincide.
@@ -188,7 +186,6 @@ PlotWork plot_work(const Axes& axes, const Roofs& roofs, const WorkRate& work) {
   return plotted;
 }
 
-/// There is no plot if there are neither points nor roofs.
 std::optional<Plot> plot_of(const std::vector<Series>& series, const Roofs& roofs,
                             const Roofs& baseline_roofs, double clearance) {
   const std::vector<WorkRate> framed = work_to_frame(series, roofs);
@@ -227,28 +224,31 @@ const WorkRate* plotted_work(const RooflinePlace& place) {
   return has_points ? &work : nullptr;
 }
 
-std::vector<Plot> roofline_plots(std::span<const PlottedKernel> kernels, const Roofs& roofs,
-                                 const Roofs& baseline_roofs) {
-  std::vector<std::string_view> types = {kLeadingWork};
-  for (const Roof& roof : roofs.work) types.emplace_back(roof.name);
-  std::vector<Plot> plots;
-  for (const std::string_view type : types) {
-    std::vector<Series> series;
-    for (const PlottedKernel& one : kernels) {
-      if (auto work = work_to_plot(one.kernel, roofs, type)) {
-        series.push_back(
-            {&one, std::move(*work), work_to_plot(one.baseline, baseline_roofs, type)});
-      }
-    }
-    if (series.empty() && type != kLeadingWork) continue;
-    if (std::optional<Plot> plot = plot_of(series, roofs, baseline_roofs, kClearance)) {
-      plot->type = type;
-      plot->x_ticks = thinned(plot->x_ticks, kMostTicks);
-      plot->y_ticks = thinned(plot->y_ticks, kMostTicks);
-      plots.push_back(std::move(*plot));
+std::vector<std::string> plotted_types(std::span<const PlottedKernel> kernels, const Roofs& roofs) {
+  std::vector<std::string> types = {std::string(kLeadingWork)};
+  for (const Roof& roof : roofs.work) {
+    const auto does_it = [&](const PlottedKernel& one) {
+      return work_to_plot(one.kernel, roofs, roof.name).has_value();
+    };
+    if (std::ranges::any_of(kernels, does_it)) types.push_back(roof.name);
+  }
+  return types;
+}
+
+std::optional<Plot> roofline_plot(std::span<const PlottedKernel> kernels, std::string_view type,
+                                  const Roofs& roofs, const Roofs& baseline_roofs) {
+  std::vector<Series> series;
+  for (const PlottedKernel& one : kernels) {
+    if (auto work = work_to_plot(one.kernel, roofs, type)) {
+      series.push_back({&one, std::move(*work), work_to_plot(one.baseline, baseline_roofs, type)});
     }
   }
-  return plots;
+  std::optional<Plot> plot = plot_of(series, roofs, baseline_roofs, kClearance);
+  if (!plot) return std::nullopt;
+  plot->type = type;
+  plot->x_ticks = thinned(plot->x_ticks, kMostTicks);
+  plot->y_ticks = thinned(plot->y_ticks, kMostTicks);
+  return plot;
 }
 
 std::optional<Plot> labelled_plot(const Roofs& roofs, const KernelReport& kernel) {

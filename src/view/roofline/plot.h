@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "report/report.h"
@@ -25,9 +26,15 @@ struct PlottedKernel {
   const KernelReport* baseline = nullptr;
 };
 
-/// Plots each kernel's leading work, and then each kind of work that any of them does.
-std::vector<Plot> roofline_plots(std::span<const PlottedKernel> kernels, const Roofs& roofs,
-                                 const Roofs& baseline_roofs = {});
+/// This type stands for whichever work leads in each kernel.
+inline constexpr std::string_view kLeadingWork;
+
+/// Lists kLeadingWork, and then each type of work for which any of the kernels has points.
+std::vector<std::string> plotted_types(std::span<const PlottedKernel> kernels, const Roofs& roofs);
+
+/// There is no plot if there are neither points nor roofs.
+std::optional<Plot> roofline_plot(std::span<const PlottedKernel> kernels, std::string_view type,
+                                  const Roofs& roofs, const Roofs& baseline_roofs = {});
 
 /// A terminal's plot is this many lines high.
 inline constexpr int kPlotRows = 16;

@@ -162,7 +162,7 @@ Document source_summaries(const KernelSource& kernel) {
     document.push_back(costliest_code(kernel, kMostSourceRows));
   }
   if (kernel.account) document.push_back(account_section(kernel, *kernel.account));
-  append(document, loops_section(kernel, kMostSourceRows));
+  append(document, loops_section(kernel, kNoLimit));
   return document;
 }
 

@@ -21,7 +21,7 @@ Document source_report(const SourceReport& report, const SourceOptions& options)
 /// Says what was measured, and what the shares mean.
 Section source_heading(const KernelSource& kernel);
 
-/// Gives the costliest code, the account of cycles and the loops.
+/// Gives the costliest code, the account of cycles and all loops.
 Document source_summaries(const KernelSource& kernel);
 
 /// Gives the hot loop, the lines, the account of cycles and the loops.

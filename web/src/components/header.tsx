@@ -56,7 +56,11 @@ export function Header({ views, view, facts }: { views: View[]; view?: View; fac
       <div class="identity">
         <Logo />
         <h1>{workload.name}</h1>
-        <span class="muted">{facts}</span>
+        <div class="muted">
+          {facts?.split(/ {2,}/).map((fact) => (
+            <span key={fact}>{fact}</span>
+          ))}
+        </div>
         <div class="actions">
           <button onClick={exportJson} disabled={obstacle !== undefined} title={obstacle}>
             Export JSON

@@ -2,13 +2,14 @@ import type { CodeLink, StepList } from "#ridge";
 import { usePage } from "../context";
 import { openInEditor } from "../editor";
 import { type State, stateUrl } from "../state";
+import { Place } from "./place";
 
 export interface StepProps {
   /** This selects the kernel that the steps are about, if it is not the selected one. */
   selection?: State;
 }
 
-function Place({ text, links, selection }: StepProps & { text: string; links: CodeLink[] }) {
+function Places({ text, links, selection }: StepProps & { text: string; links: CodeLink[] }) {
   const { state } = usePage();
   let rest = text;
   const parts = links.map((link) => {
@@ -18,9 +19,13 @@ function Place({ text, links, selection }: StepProps & { text: string; links: Co
     return (
       <>
         {before}
-        <a class="jump" href={href} onClick={() => openInEditor(link)}>
-          {link.text}
-        </a>
+        {link.instruction === undefined ? (
+          <Place link={link} />
+        ) : (
+          <a class="jump" href={href} onClick={() => openInEditor(link)}>
+            {link.text}
+          </a>
+        )}
       </>
     );
   });
@@ -39,7 +44,7 @@ export function Steps({ steps, selection }: StepList & StepProps) {
         <li key={action}>
           <b>{action}</b>
           {evidence && <p>{evidence}</p>}
-          {place && <Place text={place} links={links} selection={selection} />}
+          {place && <Places text={place} links={links} selection={selection} />}
           {command && <pre>{command}</pre>}
           {gain.text && <p data-tone={gain.tone}>{gain.text}</p>}
           {check && <p class="muted">{check}</p>}

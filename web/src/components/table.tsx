@@ -3,6 +3,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Cell, Column, Row, Table as TableValue } from "#ridge";
 import { Bar, SpeedupBar } from "./bar";
 import { Chip } from "./chip";
+import { Place } from "./place";
+import { useFit } from "./use-fit";
 import { depthOf, useFolding } from "./use-folding";
 
 export interface TableProps {
@@ -21,10 +23,25 @@ export interface TableProps {
   phrase?: (text: string, row: Row) => ComponentChildren;
 }
 
+/** A table with no more rows than this is always drawn whole. */
+const FEW_ROWS = 15;
 const ROWS_AT_A_TIME = 30;
+/** Optional columns give way to so many characters of a name. */
+const WANTED_CHARACTERS = 44;
 
 const isNumeric = ({ kind }: Column) => kind === "number" || kind === "share" || kind === "speedup";
 const isElastic = ({ kind }: Column) => kind === "name" || kind === "phrase" || kind === "prose";
+
+/** Finds the column with the longest text among those that may wrap. It takes the spare room. */
+function widestColumn({ columns, rows }: TableValue): { place: number; length: number } {
+  const lengths = columns.map((column, i) =>
+    isElastic(column)
+      ? rows.reduce((most, { cells }) => Math.max(most, cells[i]?.text.length ?? 0), 0)
+      : 0,
+  );
+  const length = Math.max(0, ...lengths);
+  return { place: length > 0 ? lengths.indexOf(length) : -1, length };
+}
 
 /** Rows without a value come last either way. */
 function sorted({ rows, columns }: TableValue, by: number, descending: boolean): Row[] {
@@ -46,9 +63,17 @@ function canSort({ rows }: TableValue, column: Column, i: number): boolean {
   return column.kind === "name" || column.kind === "badge";
 }
 
-function contentOf({ text, number }: Cell, { kind }: Column, { category }: Row) {
+function contentOf({ text, number }: Cell, { kind }: Column, { category, links }: Row) {
   if (text === "") return null;
+  const link = links?.find((one) => one.text === text);
+  if (link)
+    return (
+      <code>
+        <Place link={link} />
+      </code>
+    );
   if (kind === "name") return <code title={text}>{text}</code>;
+  if (kind === "phrase" || kind === "prose") return <span>{text}</span>;
   if (kind === "badge") return <Chip status={{ text, category }} />;
   if (number == null || (kind !== "share" && kind !== "speedup")) return text;
   return (
@@ -70,7 +95,7 @@ function revealSelection(box: HTMLElement) {
 }
 
 export function Table({ table, ...props }: TableProps & { table: TableValue }) {
-  const { whole, selected, onSelect, sortable, phrase } = props;
+  const { selected, onSelect, sortable, phrase } = props;
   const [scrolledTo, setScrolledTo] = useState(ROWS_AT_A_TIME);
   const ownSort = useState<string>();
   const [sortedBy, setSort] = props.sort ?? ownSort;
@@ -81,6 +106,7 @@ export function Table({ table, ...props }: TableProps & { table: TableValue }) {
 
   const isTree = props.folds === true && table.rows.some((row) => depthOf(row) > 0);
   const unfolded = useFolding(isTree ? table.rows : []);
+  const isWhole = props.whole === true || isTree || table.rows.length <= FEW_ROWS;
   const rows = isTree ? [...unfolded.keys()] : sorted(table, active, descending);
   const place = selected === undefined ? -1 : rows.findIndex(({ key }) => key === selected);
   const drawn = Math.max(scrolledTo, place + ROWS_AT_A_TIME);
@@ -92,14 +118,18 @@ export function Table({ table, ...props }: TableProps & { table: TableValue }) {
   useLayoutEffect(() => {
     if (box.current) revealSelection(box.current);
   }, [selected]);
+  useFit(box, table);
 
   const shown = [...table.columns.entries()].filter(([i]) =>
     table.rows.some(({ cells }) => cells[i]?.text),
   );
   if (shown.length === 0) return null;
-  const elastic = shown.find(([, column]) => isElastic(column))?.[0];
+  const widest = widestColumn(table);
+  // What `phrase` draws may open to paragraphs.
+  const firstPhrase = shown.find(([, { kind }]) => phrase && kind === "phrase")?.[0];
+  const elastic = firstPhrase ?? widest.place;
   const classOf = (column: Column, i: number) =>
-    [isNumeric(column) && "number", i === elastic && "elastic", column.kind, column.fit && "wide"]
+    [isNumeric(column) && "number", i === elastic && "elastic", column.kind, column.fit]
       .filter(Boolean)
       .join(" ");
 
@@ -138,7 +168,7 @@ export function Table({ table, ...props }: TableProps & { table: TableValue }) {
                 {cell.text.trimStart()}
               </code>
             ) : (
-              i === elastic && column.kind === "phrase" && phrase?.(cell.text, row)
+              i === firstPhrase && phrase?.(cell.text, row)
             );
           return (
             <td key={i} class={classOf(column, i)} data-tone={cell.tone}>
@@ -152,7 +182,8 @@ export function Table({ table, ...props }: TableProps & { table: TableValue }) {
   return (
     <div
       ref={box}
-      class={whole || isTree ? "scroll" : "scroll long"}
+      class={isWhole ? "scroll" : "scroll long"}
+      style={{ "--wanted": `${Math.min(widest.length, WANTED_CHARACTERS)}ch` }}
       onScroll={(e) => drawMore(e.currentTarget)}
     >
       <table>
@@ -161,7 +192,7 @@ export function Table({ table, ...props }: TableProps & { table: TableValue }) {
             <tr>{header}</tr>
           </thead>
         )}
-        <tbody>{(whole || isTree ? rows : rows.slice(0, drawn)).map(line)}</tbody>
+        <tbody>{(isWhole ? rows : rows.slice(0, drawn)).map(line)}</tbody>
       </table>
     </div>
   );

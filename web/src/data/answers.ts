@@ -12,7 +12,8 @@ export interface Answers {
   source: ridge.SourceAnswer;
   waves: ridge.Lanes;
   events: ridge.Lanes;
-  moves: ridge.MovesAnswer;
+  roofline: ridge.RooflineAnswer;
+  rates: ridge.RatesAnswer;
   comparison: ridge.ComparisonAnswer;
   sides: ridge.SidesAnswer;
   export: ridge.Report;

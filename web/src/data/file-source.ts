@@ -1,4 +1,4 @@
-import type { KernelsAnswer, MovesAnswer, Plot, Report, Table } from "#ridge";
+import type { KernelsAnswer, Plot, Report, RooflineAnswer, Table } from "#ridge";
 import type { Answers, Topic } from "./answers";
 import { selectKernels } from "./kernel-filter";
 import { type Parameters, requestUrl, remembering, type Source } from "./source";
@@ -44,7 +44,6 @@ function narrow(all: KernelsAnswer, filter: string, top: number): KernelsAnswer 
     unmatched_words: unmatched,
     entries,
     list: rowsWith(all.list, entries),
-    plots: plotsWith(all.plots, entries),
   };
 }
 
@@ -65,10 +64,11 @@ export function fileSource(packed: Record<string, string>): Source {
     return narrow(await stored("kernels", parameters), String(parameters.kernel ?? ""), top);
   }
 
-  async function moves(parameters: Parameters): Promise<MovesAnswer> {
+  async function roofline(parameters: Parameters): Promise<RooflineAnswer> {
     const { entries } = await kernels({ ...parameters, baseline: undefined });
-    const all = await stored("moves", parameters);
-    return { ...all, plots: plotsWith(all.plots, entries) };
+    const all = await stored("roofline", parameters);
+    const plots = plotsWith(all.plots, entries);
+    return { ...all, plots, types: plots.map(({ type }) => type) };
   }
 
   async function exported({ norm, ...filters }: Parameters): Promise<Report> {
@@ -87,7 +87,7 @@ export function fileSource(packed: Record<string, string>): Source {
     offers,
     ask<T extends Topic>(topic: T, parameters: Parameters) {
       if (topic === "kernels") return kernels(parameters) as Promise<Answers[T]>;
-      if (topic === "moves") return moves(parameters) as Promise<Answers[T]>;
+      if (topic === "roofline") return roofline(parameters) as Promise<Answers[T]>;
       if (topic === "export") return exported(parameters) as Promise<Answers[T]>;
       return stored(topic, parameters);
     },

@@ -15,13 +15,14 @@ export function useAnswers<T extends Topic>(
   source: Source,
   topic: T,
   requests: Parameters[],
-): Pending<Answers[T][]> {
+): Pending<Answers[T][]> & { answered?: Parameters[] } {
   const asked = requests.map((parameters) => requestUrl(topic, parameters)).join(" ");
-  const [last, setLast] = useState<{ asked?: string; data?: Answers[T][]; error?: string }>({});
+  type Result = { asked?: string; answered?: Parameters[]; data?: Answers[T][]; error?: string };
+  const [last, setLast] = useState<Result>({});
   useEffect(() => {
     let wanted = true;
-    const settle = (result: typeof last) => {
-      if (wanted) setLast({ asked, ...result });
+    const settle = (result: Result) => {
+      if (wanted) setLast({ asked, answered: requests, ...result });
     };
     Promise.all(requests.map((parameters) => source.ask(topic, parameters))).then(
       (data) => settle({ data }),
@@ -29,15 +30,15 @@ export function useAnswers<T extends Topic>(
     );
     return () => (wanted = false);
   }, [asked]);
-  return { data: last.data, error: last.error, loading: last.asked !== asked };
+  return { ...last, loading: last.asked !== asked };
 }
 
-/** Asks nothing without parameters. */
+/** Asks nothing without parameters. `answered` has those to which the data belongs. */
 export function useAnswer<T extends Topic>(
   source: Source,
   topic: T,
   parameters: Parameters | undefined,
-): Pending<Answers[T]> {
+): Pending<Answers[T]> & { answered?: Parameters } {
   const pending = useAnswers(source, topic, parameters ? [parameters] : []);
-  return { ...pending, data: pending.data?.[0] };
+  return { ...pending, data: pending.data?.[0], answered: pending.answered?.[0] };
 }

@@ -60,7 +60,7 @@ function HeatMap({ summary, series: all }: ChannelsAnswer) {
       </Card>
       <Card
         title="Every metric by channel"
-        aside={`pale is none, blue the mean, orange ${HOTTEST} times that`}
+        aside={`blank is none, blue the mean, orange ${HOTTEST} times that`}
       >
         <div class="strips">
           {all.map((series) => (

@@ -109,7 +109,7 @@ interface Props {
 export function RooflinePlot({ plot, hidden, selected, onSelect }: Props) {
   const [ref, width] = useWidth();
   const [hover, setHover] = useState<Hover>();
-  const height = Math.min(540, Math.max(340, 0.58 * width));
+  const height = Math.min(540, Math.max(440, 0.58 * width));
   const labels = ceilingsWidth(plot);
   const project: Project = ({ x, y }) => [
     MARGIN.left + x * (width - MARGIN.left - labels),

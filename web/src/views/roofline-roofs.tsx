@@ -7,6 +7,7 @@ export type Project = (spot: Spot) => [number, number];
 /** Fonts are the viewer's, so the size of text can only be guessed, on the large side. */
 const CHARACTER_WIDTH = 6.6;
 const LINE_HEIGHT = 14;
+const LABEL_GAP = 6;
 
 export function Axes({ plot, project }: { plot: Plot; project: Project }) {
   const [left, bottom] = project({ x: 0, y: 0 });
@@ -38,12 +39,13 @@ export function Axes({ plot, project }: { plot: Plot; project: Project }) {
   );
 }
 
-const labelOf = ({ names, rate }: PlotLine) => `${names.join(", ")} ${rate}`;
+const namesOf = ({ names }: PlotLine) => names.join(", ");
+const labelOf = (line: PlotLine) => `${namesOf(line)} ${line.rate}`;
 
 interface LineProps {
   line: PlotLine;
   project: Project;
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }
 
 function Line({ line, project, children }: LineProps) {
@@ -55,26 +57,43 @@ function Line({ line, project, children }: LineProps) {
   );
 }
 
-/** A label lies on its line near the foot, or after that of a close neighbour. */
-function Slopes({ lines, project }: { lines: PlotLine[]; project: Project }) {
-  let last = { across: Infinity, end: 0 };
+/** Lays a label on each slope near its foot, or after those of close neighbours. */
+function slopeLabels(lines: PlotLine[], project: Project, textOf: (line: PlotLine) => string) {
+  const taken: { across: number; end: number }[] = [];
   return lines.map((line) => {
     const [[x, y], [toX, toY]] = [project(line.from), project(line.to)];
     const angle = Math.atan2(toY - y, toX - x);
     const along = x * Math.cos(angle) + y * Math.sin(angle);
     const across = y * Math.cos(angle) - x * Math.sin(angle);
-    const isClose = Math.abs(across - last.across) < LINE_HEIGHT;
-    const offset = Math.max(LINE_HEIGHT, isClose ? last.end - along : 0);
-    last = { across, end: along + offset + labelOf(line).length * CHARACTER_WIDTH };
+    const close = taken.filter((other) => Math.abs(other.across - across) < LINE_HEIGHT);
+    const offset = Math.max(LINE_HEIGHT, ...close.map(({ end }) => end - along + LABEL_GAP));
+    const text = textOf(line);
+    const end = offset + text.length * CHARACTER_WIDTH;
+    taken.push({ across, end: along + end });
     const transform = `translate(${x} ${y}) rotate(${(angle * 180) / Math.PI})`;
-    return (
-      <Line key={labelOf(line)} line={line} project={project}>
-        <text class="start" transform={transform} x={offset} y={-5}>
-          {labelOf(line)}
-        </text>
-      </Line>
-    );
+    return { line, text, transform, offset, fits: end <= Math.hypot(toX - x, toY - y) };
   });
+}
+
+/** A label interrupts its own line, since above it there may be another's. */
+function Slopes({ lines, project }: { lines: PlotLine[]; project: Project }) {
+  const whole = slopeLabels(lines, project, labelOf);
+  const labels = whole.every(({ fits }) => fits) ? whole : slopeLabels(lines, project, namesOf);
+  return (
+    <>
+      {lines.map((line) => (
+        <Line key={labelOf(line)} line={line} project={project} />
+      ))}
+      {labels.map(({ line, text, transform, offset }) => (
+        <g key={labelOf(line)} class="roof slope-label" transform={transform}>
+          <title>{labelOf(line)}</title>
+          <text class="start" x={offset} y={4}>
+            {text}
+          </text>
+        </g>
+      ))}
+    </>
+  );
 }
 
 /** The labels stand to the right of the plot, pushed down where they would overlap. */

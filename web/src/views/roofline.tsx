@@ -1,4 +1,5 @@
-import type { Plot } from "#ridge";
+import type { Plot, RooflineAnswer } from "#ridge";
+import { Awaiting } from "../components/awaiting";
 import { Card } from "../components/card";
 import { Elements, Sections } from "../components/document";
 import { KernelHeading } from "../components/kernel-heading";
@@ -25,38 +26,41 @@ function Omissions({ answer, selected, plot }: ViewProps & { plot: Plot }) {
   return sentences.length > 0 ? <p class="muted">{sentences.join(" ")}</p> : null;
 }
 
-function Figure({ plots, ...props }: ViewProps & { plots: [Plot, ...Plot[]] }) {
+function Figure({ types, plots, ...props }: ViewProps & RooflineAnswer) {
   const selected = props.selected.id;
   const { state, set } = usePage();
   const plot = plots.find(({ type }) => type === (state.type ?? "")) ?? plots[0];
+  if (!plot) return null;
   const hidden = state.hide?.split(",") ?? [];
   const toggle = (name: string) => {
     const others = hidden.filter((level) => level !== name);
     set({ hide: (hidden.includes(name) ? others : [...others, name]).join(",") || undefined });
   };
   const select = (entry: string) => set({ entry });
-  const types = plots.map(({ type }) => ({ value: type, text: type || "each kernel's main one" }));
+  const options = types.map((type) => ({ value: type, text: type || "each kernel's main one" }));
   return (
     <Card title="Roofline" aside="solid roofs are measured, dashed ones from the data sheet">
       <div class="plot-controls">
         <Select
           label="Data type"
           value={plot.type}
-          options={types}
+          options={options}
           onChange={(type) => set({ type: type || undefined })}
         />
-        {plot.levels.map((level) => (
-          <button
-            key={level.name}
-            aria-pressed={!hidden.includes(level.name)}
-            onClick={() => toggle(level.name)}
-          >
-            <svg viewBox="-10 -10 20 20" aria-hidden="true">
-              <Marker level={level} />
-            </svg>
-            {level.name}
-          </button>
-        ))}
+        <div>
+          {plot.levels.map((level) => (
+            <button
+              key={level.name}
+              aria-pressed={!hidden.includes(level.name)}
+              onClick={() => toggle(level.name)}
+            >
+              <svg viewBox="-10 -10 20 20" aria-hidden="true">
+                <Marker level={level} />
+              </svg>
+              {level.name}
+            </button>
+          ))}
+        </div>
       </div>
       <div class="plot-frame">
         <RooflinePlot plot={plot} hidden={hidden} selected={selected} onSelect={select} />
@@ -75,26 +79,33 @@ function Figure({ plots, ...props }: ViewProps & { plots: [Plot, ...Plot[]] }) {
 }
 
 export function Roofline(props: ViewProps) {
-  const { answer, selected } = props;
-  const { source, index, listing, current, baseline } = usePage();
-  const request =
-    baseline === undefined || baseline === current ? undefined : { ...listing, baseline };
-  const pending = useAnswer(source, "moves", request);
-  // An older answer would plot other kernels than the heading offers.
-  const moves = pending.loading ? undefined : pending.data;
-  const [plot, ...more] = (moves ?? answer).plots;
+  // Asked with the listing that was answered, the program need not analyse it again.
+  const { answer, listing, selected } = props;
+  const { source, index, state, baseline } = usePage();
+  const request = { ...listing, only: state.type ?? "" };
+  const hasBaseline = baseline !== undefined && baseline !== listing.workload;
+  const moves = useAnswer(source, "roofline", hasBaseline ? { ...request, baseline } : undefined);
+  const lacksMoves = !hasBaseline || moves.error !== undefined;
+  const plain = useAnswer(source, "roofline", lacksMoves ? request : undefined);
+  const rates = useAnswer(source, "rates", { ...listing, only: selected.id });
   return (
     <>
       {index.scope === "roofline" && <Elements of={answer.heading} />}
       <KernelHeading {...props} />
-      <div class="stack" aria-busy={pending.loading}>
-        {pending.error !== undefined && (
-          <p role="alert">There are no arrows from the baseline. {sentence(pending.error)}</p>
+      <Awaiting pending={lacksMoves ? plain : moves}>
+        {(roofline) => (
+          <>
+            {moves.error !== undefined && (
+              <p role="alert">There are no arrows from the baseline. {sentence(moves.error)}</p>
+            )}
+            <Figure {...props} {...roofline} />
+            <Elements of={roofline.caption} />
+            <Awaiting pending={rates}>
+              {(data) => <Sections of={data.rates[String(rates.answered?.only)] ?? []} whole />}
+            </Awaiting>
+          </>
         )}
-        {plot && <Figure {...props} plots={[plot, ...more]} />}
-        {moves && <Elements of={moves.caption} />}
-        <Sections of={selected.roofline} whole />
-      </div>
+      </Awaiting>
     </>
   );
 }

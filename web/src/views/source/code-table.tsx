@@ -23,11 +23,11 @@ interface Props {
   draw?: (text: string, column: Column, row: number) => ComponentChildren;
 }
 
-/** Text has room for the rules of a few loops before it, and gives way where the table is narrow. */
+/** Code has room for the rules of a few loops before it. A phrase gives way first, and then code. */
 function trackOf({ heading, kind }: Column, longest: number): string {
   const width = Math.max(longest, heading.length) + 1.75;
   if (kind === "name") return `minmax(14ch, ${width + 4}ch)`;
-  return kind === "phrase" ? `minmax(9ch, ${width}ch)` : `${width}ch`;
+  return kind === "phrase" ? `minmax(${Math.min(width + 1, 20)}ch, 1fr)` : `${width}ch`;
 }
 
 function measure({ columns, rows }: Table) {
@@ -44,6 +44,7 @@ function measure({ columns, rows }: Table) {
 
 export function CodeTable({ label, table, items, selected, onSelect, relationOf, draw }: Props) {
   const box = useRef<HTMLDivElement>(null);
+  const centred = useRef<Table>();
   const [top, setTop] = useState(0);
   const { shown, share, hottest, style } = useMemo(() => measure(table), [table]);
   const place = items.findIndex((item) => "row" in item && item.row === selected);
@@ -52,9 +53,9 @@ export function CodeTable({ label, table, items, selected, onSelect, relationOf,
     if (!box.current || place < 0) return;
     const { scrollTop, clientHeight } = box.current;
     const y = place * ROW_HEIGHT;
-    if (y < scrollTop || y + 2 * ROW_HEIGHT > scrollTop + clientHeight) {
-      box.current.scrollTop = y - clientHeight / 2;
-    }
+    const isInSight = y >= scrollTop && y + 2 * ROW_HEIGHT <= scrollTop + clientHeight;
+    if (!isInSight || centred.current !== table) box.current.scrollTop = y - clientHeight / 2;
+    centred.current = table;
     setTop(Math.floor(box.current.scrollTop / ROW_HEIGHT));
   }, [selected, table, place < 0]);
 
@@ -107,7 +108,7 @@ export function CodeTable({ label, table, items, selected, onSelect, relationOf,
       role="grid"
       aria-label={label}
       tabIndex={0}
-      style={{ ...style, "--row": `${ROW_HEIGHT}px`, maxHeight: ROWS_IN_SIGHT * ROW_HEIGHT }}
+      style={{ ...style, "--row": `${ROW_HEIGHT}px`, "--rows": ROWS_IN_SIGHT }}
       onScroll={({ currentTarget }) => setTop(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
       onKeyDown={onKeyDown}
     >

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { CodeLink } from "#ridge";
 import { Facts } from "../../components/facts";
-import { isInEditor, openInEditor } from "../../editor";
+import { Place } from "../../components/place";
 import type { PaneProps } from "./panes";
 
 /** A barrier or a load may be what hundreds of instructions wait for. */
@@ -19,20 +19,15 @@ export function InstructionFacts({ listing, at = -1, onSelect }: PaneProps) {
   const all: [string, ComponentChildren][] = [["Instruction", codeOf(instructions, at)]];
   const place = line_links[line];
   if (place) {
-    const opener = (
-      <button class="jump" onClick={() => openInEditor(place)}>
-        {place.text}
-      </button>
-    );
     all.push([
       "Line",
       <>
-        {isInEditor ? opener : place.text} {codeOf(lines, line)}
+        <Place link={place} /> {codeOf(lines, line)}
       </>,
     ]);
   }
   const addLinks = (label: string, links: CodeLink[]) => {
-    const buttons = links.slice(0, MOST_LINKS).map(({ text, instruction }) => (
+    const buttons = links.slice(0, MOST_LINKS).map(({ text, instruction = -1 }) => (
       <button key={instruction} class="jump" onClick={() => onSelect(instruction)}>
         {text}
       </button>

@@ -23,7 +23,7 @@ export function Lines({ listing, at = -1, onSelect }: PaneProps) {
       ]),
     [listing],
   );
-  const lineOf = (instruction: number) => instruction_links[instruction]?.line;
+  const lineOf = (instruction = -1) => instruction_links[instruction]?.line;
   const causes = instruction_links[at]?.waits_for?.map(({ instruction }) => lineOf(instruction));
   const opener = (text: string, row: number) => (
     <button class="jump" onClick={() => line_links[row] && openInEditor(line_links[row])}>
@@ -88,14 +88,15 @@ export function Instructions({ listing, at = -1, onSelect }: PaneProps) {
     const cause = instruction_links[row]?.waits_for?.[0];
     const follow = (click: MouseEvent) => {
       click.stopPropagation();
-      if (cause) onSelect(cause.instruction);
+      onSelect(cause?.instruction ?? row);
     };
+    // The text may be about another delay, such as a stall that no instruction causes.
+    const [mnemonic] = cause?.text.split(" ") ?? [];
+    if (mnemonic === undefined || !text.includes(mnemonic)) return undefined;
     return (
-      cause && (
-        <button class="jump" title={cause.text} onClick={follow}>
-          {text}
-        </button>
-      )
+      <button class="jump" title={text} onClick={follow}>
+        {text}
+      </button>
     );
   };
   return (

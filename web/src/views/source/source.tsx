@@ -4,9 +4,9 @@ import { Awaiting } from "../../components/awaiting";
 import { Card } from "../../components/card";
 import { Elements, Sections } from "../../components/document";
 import { KernelHeading } from "../../components/kernel-heading";
+import { Unrecorded } from "../../components/unrecorded";
 import { comparisonOf, usePage, type ViewProps } from "../../context";
 import { useAnswer } from "../../data/use-answer";
-import { stateUrl } from "../../state";
 import { BeforeAndAfter } from "./before-and-after";
 import { InstructionFacts } from "./instruction-facts";
 import { Instructions, Lines } from "./panes";
@@ -64,25 +64,10 @@ function Listing({ entry, answer }: { entry: ListedEntry; answer: SourceAnswer }
             <InstructionFacts {...pane} />
           </Card>
           {has_waves && <Waves kernel={entry.index} onSelect={onSelect} />}
-          <Sections of={listing.summaries} onSelect={({ key }) => reveal(Number(key))} whole />
+          <Sections of={listing.summaries} onSelect={({ key }) => reveal(Number(key))} />
         </>
       )}
     </div>
-  );
-}
-
-function NoListing({ answer }: ViewProps) {
-  const { state } = usePage();
-  const other = answer.entries.find(({ has_listing }) => has_listing);
-  return (
-    <p class="empty">
-      This kernel's instructions were not recorded.{" "}
-      {other && (
-        <a class="jump" href={stateUrl({ ...state, entry: other.id, at: undefined })}>
-          Show those of {other.label}
-        </a>
-      )}
-    </p>
   );
 }
 
@@ -94,7 +79,11 @@ export function Source(props: ViewProps) {
   return (
     <>
       <KernelHeading {...props} />
-      {!selected.has_listing && <NoListing {...props} />}
+      {!selected.has_listing && (
+        <Unrecorded other={props.answer.entries.find(({ has_listing }) => has_listing)}>
+          This kernel's instructions were not recorded.
+        </Unrecorded>
+      )}
       <Awaiting pending={{ ...pending, data: pending.loading ? undefined : pending.data }}>
         {(answer) => <Listing entry={selected} answer={answer} />}
       </Awaiting>
