@@ -33,9 +33,10 @@ void survey_counting(const Slice& slice, const CounterIndex& counters,
         for (size_t pass = 0; pass < counters.passes().size(); ++pass) {
           of_dispatch[pass] = slice.is_in_pass(row, pass);
         }
+        if (of_dispatch.none()) continue;
         of_shape |= of_dispatch;
         if (of_dispatch.count() > fullest.count()) fullest = of_dispatch;
-        counting.counted += of_dispatch.any() ? 1 : 0;
+        ++counting.counted;
       }
       counting.dispatches += shape.size;
       counting.incomplete += is_complete(of_shape) ? 0 : shape.size;

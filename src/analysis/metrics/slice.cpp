@@ -30,6 +30,7 @@ std::vector<uint32_t> sorted_by_index(const std::vector<uint32_t>& items, const 
 Slice::Slice(const Recording& recording, const CounterIndex& counters, std::vector<Launch> launches,
              std::span<const uint32_t> entry_of_dispatch)
     : recording_(recording), counters_(counters), launches_(std::move(launches)) {
+  dispatches_.reserve(entry_of_dispatch.size());
   for (uint32_t i = 0; i < entry_of_dispatch.size(); ++i) {
     if (entry_of_dispatch[i] != kNoRow) dispatches_.push_back(i);
   }

@@ -27,31 +27,27 @@ Cause cause_of(CallKind kind) {
 class Shares {
  public:
   void add(Cause cause, int64_t time, uint32_t call = kNoRow) {
-    Share& share = shares_[static_cast<size_t>(cause)];
-    share.time += time;
-    if (call != kNoRow && time > share.call_time) {
-      share.call = call;
-      share.call_time = time;
-    }
+    const auto index = static_cast<size_t>(cause);
+    times_[index] += time;
+    if (call != kNoRow && time > longest_[index].time) longest_[index] = {call, time};
   }
 
   GapCauses::Diagnosis of(Cause cause) const {
-    return {cause, shares_[static_cast<size_t>(cause)].call};
+    return {cause, longest_[static_cast<size_t>(cause)].name};
   }
 
   Cause largest() const {
-    return static_cast<Cause>(std::ranges::max_element(shares_, {}, &Share::time) -
-                              shares_.begin());
+    return static_cast<Cause>(std::ranges::find(times_, std::ranges::max(times_)) - times_.begin());
   }
 
  private:
-  struct Share {
-    int64_t time = 0;
-    uint32_t call = kNoRow;
-    int64_t call_time = -1;
+  struct Call {
+    uint32_t name = kNoRow;
+    int64_t time = -1;
   };
 
-  std::array<Share, kCauseCount> shares_;
+  std::array<int64_t, kCauseCount> times_{};
+  std::array<Call, kCauseCount> longest_;
 };
 
 }  // namespace

@@ -2,8 +2,10 @@
 
 #include <tbb/parallel_sort.h>
 
+#include <limits>
 #include <optional>
 #include <tuple>
+#include <utility>
 
 #include "base/glob.h"
 
@@ -27,12 +29,12 @@ void keep_outermost(std::vector<HostCalls::Call>& calls) {
     return std::tie(a.start, b.end, a.name) < std::tie(b.start, a.end, b.name);
   });
   size_t kept = 0;
-  for (HostCalls::Call call : calls) {
-    if (kept > 0) {
-      if (call.end <= calls[kept - 1].end) continue;
-      call.start = std::max(call.start, calls[kept - 1].end);
-    }
-    calls[kept++] = call;
+  int64_t covered = std::numeric_limits<int64_t>::min();
+  for (const HostCalls::Call& call : calls) {
+    if (call.end <= covered) continue;
+    const int64_t start = std::max(call.start, std::exchange(covered, call.end));
+    calls[kept] = call;
+    calls[kept++].start = start;
   }
   calls.resize(kept);
 }
@@ -49,7 +51,7 @@ HostCalls::HostCalls(const Timeline& timeline, const TimelineDefinitions& defini
   for (const Timeline::Span& call : timeline.calls) {
     std::optional<CallKind>& kind = kinds[call.name];
     if (!kind) kind = kind_of(timeline.names[call.name], definitions);
-    by_thread_[call.thread].push_back({{call.start, call.end}, call.name, *kind});
+    by_thread_[call.thread].emplace_back(Period{call.start, call.end}, call.name, *kind);
   }
   for (std::vector<Call>& calls : by_thread_) keep_outermost(calls);
 

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "base/finger.h"
 #include "base/ranges.h"
 
 namespace ridge::analysis {
@@ -27,9 +28,10 @@ void accumulate(std::vector<Launched>& launches) {
 }
 
 void add_launches_within(const std::vector<Launched>& launches, uint32_t thread,
-                         const Period& window, MarkerReport& report) {
+                         const Period& window, Finger& finger, MarkerReport& report) {
   const auto from = [&](int64_t time) {
-    return std::ranges::lower_bound(launches, Markers::Point{thread, time}, {}, &Launched::at);
+    const Markers::Point point{thread, time};
+    return finger.partition_point(launches, [&](const Launched& one) { return one.at < point; });
   };
   const auto time_before = [&](auto at) { return at == launches.begin() ? 0 : (at - 1)->time; };
   const auto first = from(window.start);
@@ -59,6 +61,7 @@ void add_ranges(const Timeline& timeline, const Markers& markers,
     if (process != kNoRow) covered_threads[process].push_back(thread);
   }
   std::vector<Markers::Point> counted_until(reports.size(), {.thread = kNoRow});
+  Finger finger;
   for (const uint32_t index : ranges_in_order(timeline, markers)) {
     const Timeline::Span& range = timeline.ranges[index];
     MarkerReport& report = *reports[markers.marker_of(index)];
@@ -70,7 +73,7 @@ void add_ranges(const Timeline& timeline, const Markers& markers,
     until = {range.thread, range.end};
     report.host_ns += fresh.length();
     for (const uint32_t thread : covered_threads[range.thread]) {
-      add_launches_within(launches, thread, fresh, report);
+      add_launches_within(launches, thread, fresh, finger, report);
     }
   }
 }
@@ -91,10 +94,11 @@ void MarkerTimes::add(const Recording& recording, const Markers& markers,
     const Shape& shape = recording.shapes[dispatch.shape];
     const uint32_t marker = innermost.of_dispatch[kernel.dispatch];
     if (marker == kNoRow || !query.selection.has_gpu(shape.gpu)) continue;
-    launches.push_back({*markers.launch_of(kernel), std::llround(dispatch.duration)});
+    const int64_t time = std::llround(dispatch.duration);
+    launches.emplace_back(*markers.launch_of(kernel), time);
     Dispatches& own = own_[{marker_ids[marker], kernel_ids[shape.kernel]}];
     ++own.count;
-    own.time += launches.back().time;
+    own.time += time;
   }
   accumulate(launches);
 

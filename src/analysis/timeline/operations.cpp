@@ -90,7 +90,7 @@ std::map<int64_t, GpuOperations> operations_by_gpu(const Recording& recording) {
   const std::vector<Place> places = place_streams(timeline, gpus);
   const auto add = [&](const Period& when, uint32_t index, uint32_t stream, bool is_copy) {
     const Place& place = places[stream];
-    if (place.gpu != nullptr) place.gpu->all.push_back({when, index, place.stream, is_copy});
+    if (place.gpu != nullptr) place.gpu->all.emplace_back(when, index, place.stream, is_copy);
   };
   for (uint32_t i = 0; i < timeline.kernels.size(); ++i) {
     const Dispatch& dispatch = recording.dispatches[timeline.kernels[i].dispatch];

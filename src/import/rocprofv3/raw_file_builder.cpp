@@ -29,17 +29,6 @@ RawFileBuilder::CounterSlot RawFileBuilder::counter(std::string_view name) {
   return counter;
 }
 
-void RawFileBuilder::add_value(CounterSlot counter, std::optional<double> value) {
-  if (!counter) return;
-  uint32_t& index = sum_of_counter_[*counter];
-  if (index == kNoRow) {
-    index = static_cast<uint32_t>(sums_.size());
-    sums_.push_back({*counter, 0});
-  }
-  // Without one of its instances a sum would be too low, so then it is absent.
-  sums_[index].value += value >= 0 ? *value : kAbsent;
-}
-
 void RawFileBuilder::average_passes(const std::map<uint32_t, size_t>& passes_of_counter,
                                     bool had_every_pass) {
   std::vector<Reading> means;

@@ -49,8 +49,18 @@ class RawFileBuilder {
   void add_gpu(int64_t agent, int64_t number, Device device);
   CounterSlot counter(std::string_view name);
 
-  /// Adds to the dispatch that add_dispatch will describe. Nothing stands for an unreadable value.
-  void add_value(CounterSlot counter, std::optional<double> value);
+  /// Adds to the dispatch that add_dispatch will describe. kAbsent is an unreadable value.
+  void add_value(const CounterSlot& counter, double value) {
+    if (!counter) return;
+    // Without one of its instances a sum would be too low, so then it is absent.
+    const double part = value >= 0 ? value : kAbsent;
+    if (uint32_t& index = sum_of_counter_[*counter]; index != kNoRow) {
+      sums_[index].value += part;
+    } else {
+      index = static_cast<uint32_t>(sums_.size());
+      sums_.emplace_back(*counter, part);
+    }
+  }
   /// Says that the values just added are summed over the passes of a dispatch, and how many passes
   /// were to read each counter.
   void average_passes(const std::map<uint32_t, size_t>& passes_of_counter, bool had_every_pass);

@@ -93,7 +93,7 @@ class JsonFileReader {
     instance.is_frequent = true;
     store_handle(instance["counter_id"], instance_.counter);
     instance["value"].on_value = [this](std::string_view text) {
-      instance_.value = to_double(text);
+      instance_.value = to_double(text).value_or(kAbsent);
     };
     instance.on_object = [this] {
       builder_.add_value(builder_.look_up(counters_, instance_.counter, "counter"),
@@ -132,7 +132,7 @@ class JsonFileReader {
   } kernel_;
   struct {
     int64_t counter = kUnknown;
-    std::optional<double> value;
+    double value = kAbsent;
   } instance_;
   RawDispatch dispatch_;
 };

@@ -105,7 +105,9 @@ std::vector<std::set<size_t>> find_executions(const std::vector<PrefixContent>& 
   std::vector<Process> processes;
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (const Run* run = run_of(outputs[i].content)) {
-      processes.push_back({outputs[i].prefix, time_span(*run), i});
+      // A sole process needs no times, which take long to go through.
+      processes.push_back(
+          {outputs[i].prefix, outputs.size() > 1 ? time_span(*run) : Interval(), i});
       std::erase_if(processes.back().pattern, is_digit);
     }
   }

@@ -91,7 +91,7 @@ class Joiner {
     incoming.reserve(count_samples(run));
     for (size_t table = 0; table < run.tables.size(); ++table) {
       uint32_t* dispatch = dispatches_of_table[table].data();
-      for (Sample& sample : run.tables[table].samples) incoming.push_back({&sample, dispatch++});
+      for (Sample& sample : run.tables[table].samples) incoming.emplace_back(&sample, dispatch++);
     }
     const auto order = [](const Incoming& one) {
       return std::pair(one.sample->process, one.sample->dispatch.id);
@@ -246,11 +246,10 @@ class Joiner {
     }
   }
 
-  uint32_t add_dispatch(Dispatch dispatch) {
+  uint32_t add_dispatch(const Dispatch& dispatch) {
     if (recording_.dispatches.size() == kNoRow) throw InputError("too many dispatches");
     const auto index = static_cast<uint32_t>(recording_.dispatches.size());
-    dispatch.duration = kAbsent;
-    recording_.dispatches.push_back(dispatch);
+    recording_.dispatches.emplace_back(dispatch).duration = kAbsent;
     return index;
   }
 

@@ -68,13 +68,16 @@ void remove_rounded_times(Run& run) {
 
 /// The timed dispatches of each queue and stream that runs one at a time.
 auto find_queues(Run& run) {
+  std::vector<uint8_t> may_overlap(run.shapes.size());
+  for (size_t shape = 0; shape < may_overlap.size(); ++shape) {
+    may_overlap[shape] = run.shapes.kernel_name(shape).starts_with(kOpenMpKernel);
+  }
   std::map<Timeline::Stream, std::vector<Dispatch*>> by_queue;
+  auto last = by_queue.end();
   const auto add = [&](const Timeline::Stream& place, Dispatch& dispatch) {
-    if (place.queue == kUnknown || !has_times(dispatch) ||
-        run.shapes.kernel_name(dispatch.shape).starts_with(kOpenMpKernel)) {
-      return;
-    }
-    by_queue[place].push_back(&dispatch);
+    if (place.queue == kUnknown || !has_times(dispatch) || may_overlap[dispatch.shape] != 0) return;
+    if (last == by_queue.end() || last->first != place) last = by_queue.try_emplace(place).first;
+    last->second.push_back(&dispatch);
   };
   if (run.timeline) {
     for (const Timeline::Kernel& kernel : run.timeline->kernels) {
@@ -110,6 +113,7 @@ void separate(std::vector<Dispatch*> queue, Overlaps& found) {
   const auto order = [](const Dispatch* one) { return std::pair(one->start, one->id); };
   if (!std::ranges::is_sorted(queue, {}, order)) std::ranges::sort(queue, {}, order);
   std::vector<Dispatch*> kept;
+  kept.reserve(queue.size());
   for (Dispatch* next : queue) {
     while (!kept.empty() && end_of(*kept.back()) >= end_of(*next) &&
            overlaps(*kept.back(), *next)) {

@@ -157,9 +157,9 @@ Launch DispatchColumns::read_launch(CsvReader::Block& block) const {
   return launch;
 }
 
-Sample DispatchColumns::read_execution(const CsvReader::Block& block) const {
+void DispatchColumns::read_execution(const CsvReader::Block& block, Sample& sample) const {
   const char separator = block.separator();
-  Sample sample{.dispatch = {.id = id_.count(block)}, .queue = queue_.count(block)};
+  sample = {.dispatch = {.id = id_.count(block)}, .queue = queue_.count(block)};
   if (process_) {
     const auto pid = cell_count(block[*process_], separator);
     sample.process = pid ? *pid : process_number(unquoted(block[*process_]));
@@ -180,11 +180,12 @@ Sample DispatchColumns::read_execution(const CsvReader::Block& block) const {
     dispatch.duration = plain >= 0 ? static_cast<double>(plain)
                                    : cell_number(block[*duration_], separator).value_or(kAbsent);
   }
-  return sample;
 }
 
 std::optional<DispatchRecord> DispatchColumns::read(CsvReader::Block& block) const {
-  const auto [process, dispatch, queue] = read_execution(block);
+  Sample sample;
+  read_execution(block, sample);
+  const auto& [process, dispatch, queue] = sample;
   const auto gpu = gpu_ ? gpu_number(block[*gpu_], block.separator()) : 0;
   if (dispatch.id == kUnknown || !gpu) {
     block.faults().add_row(block.rows_passed(),
@@ -201,26 +202,26 @@ std::optional<DispatchRecord> DispatchColumns::read(CsvReader::Block& block) con
                         .queue = queue};
 }
 
-std::optional<Sample> SampleReader::read(CsvReader::Block& block) {
+Sample* SampleReader::read(CsvReader::Block& block) {
   spelling_.clear();
   for (const auto [first, last] : columns_.shape_columns_) {
     spelling_ += block.cells(first, last);
   }
   if (const auto known = shape_of_spelling_.find(spelling_); known != shape_of_spelling_.end()) {
-    Sample sample = columns_.read_execution(block);
-    sample.dispatch.shape = known->second;
-    if (sample.dispatch.id != kUnknown) return sample;
+    columns_.read_execution(block, sample_);
+    sample_.dispatch.shape = known->second;
+    if (sample_.dispatch.id != kUnknown) return &sample_;
   }
 
   const size_t bad_cells = block.faults().bad_cells();
   const std::optional<DispatchRecord> record = columns_.read(block);
-  if (!record) return std::nullopt;
-  const Sample sample = record->to_sample(shapes_);
+  if (!record) return nullptr;
+  sample_ = record->to_sample(shapes_);
   // A fault counts in each row that has it.
   if (block.faults().bad_cells() == bad_cells) {
-    shape_of_spelling_.emplace(spelling_, sample.dispatch.shape);
+    shape_of_spelling_.emplace(spelling_, sample_.dispatch.shape);
   }
-  return sample;
+  return &sample_;
 }
 
 }  // namespace ridge::import

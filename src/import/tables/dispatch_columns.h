@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,8 +41,8 @@ class DispatchColumns {
 
   std::vector<Stretch> find_shape_columns() const;
   Launch read_launch(CsvReader::Block& block) const;
-  /// Reads all but the shape. The id is kUnknown if the row has none.
-  Sample read_execution(const CsvReader::Block& block) const;
+  /// Sets all but the shape. The id is kUnknown if the row has none.
+  void read_execution(const CsvReader::Block& block, Sample& sample) const;
 
   CsvColumn id_;
   Index kernel_;
@@ -66,14 +67,16 @@ class SampleReader {
   SampleReader(const DispatchColumns& columns, Shapes& shapes)
       : columns_(columns), shapes_(shapes) {}
 
-  /// Works like DispatchColumns::read, and adds the shape if it is new.
-  std::optional<Sample> read(CsvReader::Block& block);
+  /// Works like DispatchColumns::read, and adds the shape if it is new. The sample is null for an
+  /// unreadable row, and valid until the next.
+  Sample* read(CsvReader::Block& block);
 
  private:
   const DispatchColumns& columns_;
   Shapes& shapes_;
+  Sample sample_;
   std::string spelling_;
-  StringMap<uint32_t> shape_of_spelling_;
+  boost::unordered_flat_map<std::string, uint32_t, StringHash> shape_of_spelling_;
 };
 
 /// Returns 2 for "2", "Agent 2" and "Agent-2".

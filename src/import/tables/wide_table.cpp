@@ -46,8 +46,8 @@ class WideTableReader {
     const size_t block_bytes = block.rest().size();
     SampleReader samples(dispatch_columns_, rows.shapes);
     while (block.next_whole()) {
-      const std::optional<Sample> sample = samples.read(block);
-      if (!sample) continue;
+      const Sample* sample = samples.read(block);
+      if (sample == nullptr) continue;
       if (rows.samples.empty()) {
         const size_t expected = block_bytes / block.row().size() * 9 / 8 + 1;
         rows.samples.reserve(expected);

@@ -141,13 +141,6 @@ Run Trace::link(std::string name) && {
   return std::move(run);
 }
 
-bool has_times(const Dispatch& dispatch) {
-  // Far beyond any clock, and low enough that the end does not overflow.
-  constexpr double kLatest = 0x1p62;
-  return dispatch.start >= 0 && dispatch.duration > 0 &&
-         static_cast<double>(dispatch.start) + dispatch.duration < kLatest;
-}
-
 Interval time_span(const Run& run) {
   Interval span;
   for (const auto& [process, dispatch, queue] : all_samples(run)) {

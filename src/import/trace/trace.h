@@ -51,7 +51,12 @@ struct Trace {
 };
 
 /// Returns whether a dispatch has the times that a timeline needs.
-bool has_times(const Dispatch& dispatch);
+inline bool has_times(const Dispatch& dispatch) {
+  // Far beyond any clock, and low enough that the end does not overflow.
+  constexpr double kLatest = 0x1p62;
+  return dispatch.start >= 0 && dispatch.duration > 0 &&
+         static_cast<double>(dispatch.start) + dispatch.duration < kLatest;
+}
 
 /// Returns the time from the first start to the last end of all that a run recorded.
 Interval time_span(const Run& run);
@@ -76,7 +81,7 @@ struct TracedKernel {
 
 /// This is a kernel whose shape the builder already has.
 struct TracedSample {
-  Sample sample;
+  const Sample& sample;
   int64_t correlation = kUnknown;
   int64_t stream = kUnknown;
   int64_t queue = kUnknown;

@@ -97,8 +97,8 @@ class EventColumns {
   }
 
   void read_kernel(Block& row, int64_t process, SampleReader& samples, TraceBuilder& trace) const {
-    std::optional<Sample> sample = samples.read(row);
-    if (!sample) return;
+    Sample* sample = samples.read(row);
+    if (sample == nullptr) return;
     sample->process = process;
     trace.add(TracedSample{*sample, correlation_.count(row), stream_.count(row), sample->queue});
   }
