@@ -45,11 +45,11 @@ std::optional<Durations> summarize_durations(const std::vector<ShapeReport>& sha
                    .max = max};
 }
 
-std::optional<Imbalance> imbalance_of(const std::map<std::string, double>& time_by_member) {
-  if (time_by_member.size() < 2) return std::nullopt;
+Box<Imbalance> imbalance_of(const std::map<std::string, double>& time_by_member) {
+  if (time_by_member.size() < 2) return {};
   const auto [least, most] =
       std::ranges::minmax_element(time_by_member, {}, [](const auto& m) { return m.second; });
-  if (most->second == 0) return std::nullopt;
+  if (most->second == 0) return {};
   double total = 0;
   for (const auto& member : time_by_member) total += member.second;
   const double mean = total / static_cast<double>(time_by_member.size());
@@ -75,10 +75,12 @@ Entries::Slot Entries::add_shape(const std::string& name, const Shape& shape) {
   const auto [found, added] =
       kernel_index_.try_emplace(name, static_cast<uint32_t>(kernels_.size()));
   if (added) kernels_.push_back({name});
-  auto& numbers = kernels_[found->second].launch_numbers;
+  const uint32_t kernel = found->second;
+  const auto [number, is_new] =
+      launch_numbers_.try_emplace({kernel, shape.launch}, kernels_[kernel].launches);
+  if (is_new) ++kernels_[kernel].launches;
   gpus_seen_.insert(shape.gpu);
-  return {.kernel = found->second,
-          .launch = numbers.try_emplace(shape.launch, numbers.size()).first->second};
+  return {.kernel = kernel, .launch = number->second};
 }
 
 bool Entries::passes_filters(int64_t id, int64_t gpu) {

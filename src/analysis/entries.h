@@ -15,6 +15,7 @@
 #include "analysis/program/launch_choice.h"
 #include "analysis/timeline/markers.h"
 #include "base/text.h"
+#include "model/launch_hash.h"
 #include "model/recording.h"
 #include "query/query.h"
 #include "report/report.h"
@@ -45,7 +46,8 @@ class Entries {
     /// This is over all its dispatches, so that filters do not change its place.
     long double total = 0;
     size_t dispatches = 0;
-    std::map<Launch, uint32_t> launch_numbers;
+    /// It was launched in so many ways.
+    uint32_t launches = 0;
   };
 
   struct Entry {
@@ -84,6 +86,8 @@ class Entries {
   const Query& query_;
   std::vector<Kernel> kernels_;
   StringMap<uint32_t> kernel_index_;
+  /// The key is the kernel and the launch.
+  boost::unordered_flat_map<std::pair<uint32_t, Launch>, uint32_t> launch_numbers_;
   std::deque<Entry> entries_;
   /// The key is the kernel, and the rank, GPU, launch and marker as far as they are grouped by.
   boost::unordered_flat_map<std::tuple<uint32_t, int64_t, int64_t, uint32_t, uint32_t>, uint32_t>

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/box.h"
 #include "base/units.h"
 #include "model/block_role.h"
 #include "model/chart_layout.h"
@@ -150,8 +151,8 @@ RIDGE_DESCRIBE(Imbalance, members, ratio, (least_ns, "min_ns"), mean_ns, (most_n
 
 /// Each is absent unless the kernel ran on several.
 struct Imbalances {
-  std::optional<Imbalance> ranks;
-  std::optional<Imbalance> gpus;
+  Box<Imbalance> ranks;
+  Box<Imbalance> gpus;
 };
 RIDGE_DESCRIBE(Imbalances, ranks, gpus);
 
@@ -176,6 +177,7 @@ RIDGE_DESCRIBE(MetricReport, (label, kInline, kShared), (lacks, kIfPresent), (me
                peak, percent_of_peak);
 
 /// A KernelReport describes one entry: a kernel, or one group of its dispatches under --group-by.
+/// There may be 100,000 of them, of which few are measured.
 struct KernelReport {
   /// No other entry of the workload has it, and no filter changes it.
   std::string id;
@@ -196,19 +198,19 @@ struct KernelReport {
   /// This is a share of the time of all the workload's dispatches, whatever the filters.
   double percent_of_time = kAbsent;
   std::vector<ShapeReport> shapes;
-  std::optional<Imbalance> rank_imbalance;
-  std::optional<Imbalance> gpu_imbalance;
+  Box<Imbalance> rank_imbalance;
+  Box<Imbalance> gpu_imbalance;
 
   /// There is one for each quantity, or none for a kernel that is only listed.
   std::vector<Measurement> measurements;
   /// If the query asked for them, these are the values that went into each measurement.
   std::vector<std::vector<InputValue>> inputs;
   Counting counting;
-  std::optional<Verdict> verdict;
+  Box<Verdict> verdict;
   /// This is set if the user gave a binary that has the kernel.
-  std::optional<code::CompiledKernel> compiled;
+  Box<code::CompiledKernel> compiled;
   /// This is set if the query asked for the roofline.
-  std::optional<RooflinePlace> roofline;
+  Box<RooflinePlace> roofline;
   /// These are doubts about this kernel's numbers alone.
   Notes notes;
 

@@ -164,7 +164,7 @@ Section top_kernels(const WorkloadReport& workload, const Options& options) {
 }
 
 Document imbalance(std::span<const KernelReport> kernels, const NumberFormat& numbers) {
-  const auto is_spread = [](const KernelReport& k) { return k.gpu_imbalance.has_value(); };
+  const auto is_spread = [](const KernelReport& k) { return static_cast<bool>(k.gpu_imbalance); };
   if (std::ranges::none_of(kernels, is_spread)) return {};
   Table table({{"#", Kind::kNumber},
                {"Kernel", Kind::kName},

@@ -13,6 +13,7 @@
 #include "analysis/comparison/work.h"
 #include "analysis/source/source_change.h"
 #include "base/number_text.h"
+#include "base/parallel.h"
 #include "base/ranges.h"
 #include "base/text.h"
 
@@ -109,11 +110,12 @@ Comparison compare(const WorkloadPair& workload, const ComparisonRequest& reques
   add_totals(request, steps, !doubts.empty(), comparison);
   if (doubts.empty() && !request.same_result) comparison.notes = notes_on_work(comparison);
   const MetricChanges metrics(comparison, request);
-  for (KernelPair& pair : comparison.pairs) {
+  parallel_for(comparison.pairs.size(), [&](size_t i) {
+    KernelPair& pair = comparison.pairs[i];
     note_differences(pair, comparison.same_chip);
     metrics.fill(pair);
     pair.source = compare_source(comparison.workload, pair.kernel);
-  }
+  });
   if (contains(before.blocks, BlockRole::kSystem, &ReportBlock::role)) {
     comparison.system = system_side_by_side(before.device, after.device);
   }

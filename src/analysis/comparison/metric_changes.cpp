@@ -99,7 +99,7 @@ std::vector<RoofShare> MetricChanges::roofs_of(const KernelPair& pair) const {
       of_run(share->percent) = percent;
     };
     const Roofs& roofs = of_run(comparison_.workload)->roofs;
-    const std::optional<RooflinePlace>& place = of_run(pair.kernel)->roofline;
+    const Box<RooflinePlace>& place = of_run(pair.kernel)->roofline;
     if (!place) return;
     for (const LevelTraffic& one : place->traffic) {
       add(roofs.levels[one.level], one.percent_of_roof);

@@ -117,7 +117,7 @@ void for_each_field(const auto& use) {
   });
 }
 
-/// An Indirect is an optional, or any pointer but that to text.
+/// An Indirect is an optional, a Box, or any pointer but that to text.
 template <class T>
 concept Indirect = !std::is_convertible_v<T, std::string_view> && requires(T value) {
   *value;

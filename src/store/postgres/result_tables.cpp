@@ -32,7 +32,7 @@ void add_kernels(CopyWriter& table, const WorkloadReport& report) {
   constexpr Durations kUntimed{0, kAbsent, kAbsent, kAbsent, kAbsent, kAbsent};
   for (const KernelReport& kernel : report.kernels) {
     const Durations times = kernel.durations.value_or(kUntimed);
-    const Verdict verdict = kernel.verdict.value_or(Verdict());
+    const Verdict verdict = kernel.verdict ? *kernel.verdict : Verdict();
     table.row(kernel.index, fingerprint(kernel.name), kernel.name, kernel.short_name,
               kernel.dispatches, kernel.percent_of_time, times.total, times.mean, times.median,
               times.min, times.max, kernel.verdict ? to_string(verdict.limit) : "",

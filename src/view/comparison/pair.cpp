@@ -37,8 +37,7 @@ void add_clock(Section& section, const ClockChange& clock) {
       brief(clock.mhz.before), brief(clock.mhz.after), ratio_text(clock.speedup_at_equal_clock)));
 }
 
-void add_limits(Section& section, const std::optional<Verdict>& before,
-                const std::optional<Verdict>& after) {
+void add_limits(Section& section, const Box<Verdict>& before, const Box<Verdict>& after) {
   if (!before || !after || (!before->names_a_limit() && !after->names_a_limit())) return;
   section.say(fmt::format("Limit before: {}. After: {}.", before->summary, after->summary));
 }

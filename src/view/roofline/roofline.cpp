@@ -121,7 +121,7 @@ Section roofline_rates(const Roofs& roofs, const RooflinePlace& place) {
 }
 
 Section roofline(const Roofs& roofs, const KernelReport& kernel) {
-  Section section = roofline_rates(roofs, kernel.roofline.value());
+  Section section = roofline_rates(roofs, *kernel.roofline);
   section.id = "4";
   section.title = "Roofline";
   if (std::optional<Plot> plot = labelled_plot(roofs, kernel)) {

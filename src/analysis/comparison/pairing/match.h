@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <type_traits>
 #include <vector>
 
@@ -20,7 +20,9 @@ std::vector<Both<T>> take_unique_matches(Both<std::vector<T>>& items, const KeyO
     bool is_match() const { return count.before == 1 && count.after == 1; }
   };
   if (items.before.empty() || items.after.empty()) return {};
-  std::map<std::invoke_result_t<KeyOf, const T&>, Alike> by_key;
+  boost::unordered_flat_map<std::invoke_result_t<KeyOf, const T&>, Alike> by_key;
+  // With room for all, no pointer into it becomes invalid.
+  by_key.reserve(items.before.size() + items.after.size());
   const auto alike_of = [&](const T& item) { return &by_key[key_of(item)]; };
   const Both<std::vector<Alike*>> alike{mapped(items.before, alike_of),
                                         mapped(items.after, alike_of)};

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "analysis/comparison/pairing/match.h"
+#include "model/launch_hash.h"
 
 namespace ridge::analysis {
 namespace {
@@ -64,6 +65,7 @@ std::vector<KernelPair> pair_shapes(Both<ShapeEntries>& shapes) {
   if (matches.empty()) matches = take_rescaled(shapes);
 
   std::vector<KernelPair> pairs;
+  pairs.reserve(matches.size());
   for (const Both<Entry>& match : matches) {
     KernelPair& pair = pairs.emplace_back(match);
     pair.one_of_several_shapes = several;
