@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "analysis/metrics/work_sizes.h"
 #include "base/statistics.h"
 
 namespace ridge::analysis {
@@ -34,7 +35,8 @@ Slice::Slice(const Recording& recording, const CounterIndex& counters, std::vect
   for (uint32_t i = 0; i < entry_of_dispatch.size(); ++i) {
     if (entry_of_dispatch[i] != kNoRow) dispatches_.push_back(i);
   }
-  const auto shape_of = [&](uint32_t dispatch) { return recording.dispatches[dispatch].shape; };
+  const WorkSizes sizes(recording);
+  const auto shape_of = [&](uint32_t index) { return sizes.class_of(recording.dispatches[index]); };
   dispatches_ = sorted_by_index(sorted_by_index(dispatches_, shape_of),
                                 [&](uint32_t dispatch) { return entry_of_dispatch[dispatch]; });
 

@@ -13,7 +13,8 @@
 namespace ridge::analysis {
 
 /// A Slice lays out the dispatches of one recording that are to be measured as rows, so that each
-/// entry, and each shape within it, is one stretch.
+/// entry, and each shape within it, is one stretch. A shape with several WorkSizes counts as
+/// several.
 class Slice {
  public:
   struct Stretch {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/likeness.h"
+
 /// Dispatches of one kernel and shape may still do different work, and their durations are the only
 /// sign of it. The injected library goes by these tests when it chooses dispatches, and Ridge when
 /// it chooses which to believe. Times are in nanoseconds.
@@ -13,13 +15,6 @@ inline constexpr double kCountingAddsNs = 6000;
 /// Restoring memory between the passes of a replay displaces what the L2 held. A dispatch that is
 /// shorter than this may then miss and wait much more than it does in the program.
 inline constexpr double kReplayDistortsBelowNs = 100'000;
-
-/// Says whether counted dispatches with this range of times may pool their counters.
-inline bool is_steady(double shortest, double longest) {
-  constexpr double kSpread = 1.1;
-  constexpr double kJitterNs = 1500;
-  return longest <= shortest * kSpread + kJitterNs;
-}
 
 /// Says whether a counted dispatch may stand for one that ran undisturbed.
 inline bool stands_for(double counted, double undisturbed) {
