@@ -1,5 +1,5 @@
-// Launches once each kind of kernel that would show a second execution, and prints what each did.
-// The output must be the same under a profiler.
+// Launches once each kind of kernel that would show a second execution, and a graph many times, and
+// prints what each did. The output must be the same under a profiler.
 
 #include <cooperative_groups.h>
 #include <cuda_runtime.h>
@@ -47,6 +47,56 @@ void show(const char* name, void (*kernel)(int*), int* sum) {
   std::printf("%s: %d, %s\n", name, result, cudaGetErrorString(status));
 }
 
+__global__ void scale(int* values, int factor) { values[blockIdx.x] = values[blockIdx.x] * factor % 1009; }
+
+__global__ void add_cluster_size(int* values, const int* more) {
+  values[blockIdx.x] += more[blockIdx.x] + static_cast<int>(__clusterSizeInBlocks());
+}
+
+/// Each node shows in the result, and so does their order.
+cudaGraphExec_t make_graph(int* values, int* spare) {
+  cudaStream_t stream = nullptr;
+  cudaStream_t branch = nullptr;
+  cudaEvent_t event = nullptr;
+  cudaStreamCreate(&stream);
+  cudaStreamCreate(&branch);
+  cudaEventCreate(&event);
+  const auto join = [&](cudaStream_t from, cudaStream_t to) {
+    cudaEventRecord(event, from);
+    cudaStreamWaitEvent(to, event);
+  };
+  cudaLaunchAttribute pairs{cudaLaunchAttributeClusterDimension};
+  pairs.val.clusterDim = {2, 1, 1};
+  const cudaLaunchConfig_t in_pairs{kBlocks, 1, 0, stream, &pairs, 1};
+
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  cudaMemcpyAsync(spare, values, kBlocks * sizeof(int), cudaMemcpyDeviceToDevice, stream);
+  join(stream, branch);
+  cudaMemsetAsync(spare, 1, 1, branch);
+  scale<<<kBlocks, 1, 0, branch>>>(spare, 7);
+  scale<<<kBlocks, 1, 0, stream>>>(values, 3);
+  join(branch, stream);
+  cudaLaunchKernelEx(&in_pairs, add_cluster_size, values, spare);
+  cudaGraph_t graph = nullptr;
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphExec_t executable = nullptr;
+  cudaGraphInstantiate(&executable, graph);
+  cudaGraphDestroy(graph);
+  return executable;
+}
+
+void show_graph() {
+  constexpr int kLaunches = 40;
+  int* values = nullptr;
+  cudaMalloc(&values, sizeof(int) * 2 * kBlocks);
+  cudaMemset(values, 0, sizeof(int) * 2 * kBlocks);
+  cudaGraphExec_t graph = make_graph(values, values + kBlocks);
+  for (int i = 0; i < kLaunches; ++i) cudaGraphLaunch(graph, nullptr);
+  int first[2] = {};
+  const cudaError_t error = cudaMemcpy(first, values, sizeof(first), cudaMemcpyDeviceToHost);
+  std::printf("graph: %d and %d, %s\n", first[0], first[1], cudaGetErrorString(error));
+}
+
 int main() {
   int* device = nullptr;
   int* pinned = nullptr;
@@ -56,6 +106,7 @@ int main() {
   cudaMallocHost(&pinned, sizeof(int));
   cudaMallocManaged(&managed, sizeof(int));
   cudaMallocAsync(&pooled, sizeof(int), nullptr);
+  show_graph();
   show("device", add_to_device, device);
   show("pinned", add_to_pinned, pinned);
   show("managed", add_to_managed, managed);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <string_view>
 #include <utility>
 
@@ -14,17 +15,6 @@ namespace {
 /// The trace reports what the hardware sets aside, and a counted dispatch must look like the
 /// others.
 constexpr uint32_t kFewestRegisters = 16;
-
-class CurrentContext {
- public:
-  explicit CurrentContext(CUcontext context) { RIDGE_DRIVER(cuCtxPushCurrent, context); }
-  ~CurrentContext() {
-    CUcontext popped = nullptr;
-    RIDGE_DRIVER_SYMBOL(cuCtxPopCurrent)(&popped);
-  }
-  CurrentContext(const CurrentContext&) = delete;
-  CurrentContext& operator=(const CurrentContext&) = delete;
-};
 
 uint64_t volume(const std::array<uint32_t, 3>& extent) {
   return uint64_t{extent[0]} * extent[1] * extent[2];
@@ -56,13 +46,14 @@ std::optional<ContextCounter::Turn> ContextCounter::turn_for(Scheduler::Choice c
   std::optional<size_t> pass = job_.request.pass;
   if (job_.request.method != protocol::Method::kOnePass) {
     if (!rotation_) rotation_.emplace(passes.size());
-    pass = rotation_->take_turn(choice.site);
+    pass = rotation_->take_turn(choice.site, choice.origin);
   }
   if (!pass || *pass >= passes.size()) return std::nullopt;
   return Turn{choice.site, static_cast<int32_t>(*pass), &passes[*pass]};
 }
 
 bool ContextCounter::prepare(Scheduler::Choice choice) {
+  plan_.await_passes();
   const std::optional<Turn> turn = turn_for(choice);
   if (!turn) return false;
   next_ = *turn;
@@ -78,7 +69,7 @@ bool ContextCounter::prepare(Scheduler::Choice choice) {
 
   // A new session empties the L2, so one dispatch warms it again. Not twice running, since a
   // program that pauses between dispatches has a new session for each.
-  warming_ = is_new && !warming_ && !choice.replay && rotation_;
+  warming_ = is_new && !warming_ && !choice.replay && rotation_ && next_.config->has_time();
   if (warming_) rotation_->return_turn(next_.site, next_.pass);
   return !warming_;
 }
@@ -86,7 +77,7 @@ bool ContextCounter::prepare(Scheduler::Choice choice) {
 void ContextCounter::start() { session_->start(); }
 
 void ContextCounter::stop(const CUpti_CallbackData& call, const LaunchShape& shape) {
-  const bool launched = *static_cast<const CUresult*>(call.functionReturnValue) == CUDA_SUCCESS;
+  const bool launched = result_of(call) == CUDA_SUCCESS;
   if (launched) record_dispatch(call, shape);
   session_->stop(launched);
   // Other streams must not join the dispatch while it runs.
@@ -130,8 +121,7 @@ void ContextCounter::tell_scheduler(const Turn& turn, const std::vector<double>&
   if (turn.config->has_time() && std::isfinite(values.front())) duration = values.front();
   if (turn.pass == protocol::kEveryPass) {
     if (duration) {
-      scheduler_.note_complete(turn.site,
-                               {*duration, is_distorted(*turn.config, values, context_)});
+      note_complete(turn.site, {*duration, is_distorted(*turn.config, values, context_)});
     }
     return;
   }
@@ -139,15 +129,21 @@ void ContextCounter::tell_scheduler(const Turn& turn, const std::vector<double>&
   const Rotation::Progress progress = rotation_->finish_turn(turn.site, turn.pass, duration);
   if (progress == Rotation::Progress::kUnsteady) scheduler_.note_unsteady(turn.site);
   if (progress == Rotation::Progress::kComplete) {
-    scheduler_.note_complete(turn.site, {rotation_->duration_of(turn.site)});
+    note_complete(turn.site, {rotation_->duration_of(turn.site)});
   }
 }
 
+void ContextCounter::note_complete(uint32_t site, Sites::Measurement measurement) {
+  scheduler_.note_complete(site, measurement);
+  std::ofstream(job_.folder + "/" + protocol::kProgressFile, std::ios::app).put('.');
+}
+
 void ContextCounter::release_if_idle(std::chrono::milliseconds time) {
-  if (std::chrono::steady_clock::now() - last_use_ >= time) release();
+  if (session_ && std::chrono::steady_clock::now() - last_use_ >= time) release();
 }
 
 void ContextCounter::release() {
+  plan_.await_passes();
   if (!session_) return;
   const CurrentContext current(context_);
   // Work that is queued may take long, and its records must reach the file meanwhile.

@@ -30,6 +30,9 @@ class ContextCounter {
  public:
   ContextCounter(const Job& job, CUcontext context, Scheduler& scheduler);
 
+  /// Starts to divide the counters into passes while the program goes on.
+  void plan_ahead() { plan_.plan_passes_ahead(); }
+
   /// Gets ready for a chosen dispatch, and leaves the context idle. False if it need not be
   /// counted.
   bool prepare(Scheduler::Choice choice);
@@ -56,6 +59,7 @@ class ContextCounter {
   void record_dispatch(const CUpti_CallbackData& call, const LaunchShape& shape);
   void read_turns();
   void tell_scheduler(const Turn& turn, const std::vector<double>& values);
+  void note_complete(uint32_t site, Sites::Measurement measurement);
 
   const Job& job_;
   CUcontext context_;

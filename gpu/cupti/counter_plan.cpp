@@ -1,11 +1,17 @@
 #include "cupti/counter_plan.h"
 
+#include <cupti_range_profiler.h>
+
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
+
+#include "cupti/ticker.h"
+#include "cupti/vendor.h"
 
 namespace ridge::collect::nvidia {
 namespace {
@@ -69,6 +75,30 @@ CounterConfig configure_replay(const CounterCatalog& catalog, CounterNames names
   return config;
 }
 
+void disable(CUpti_RangeProfiler_Object* profiler) {
+  auto params = RIDGE_PARAMS(CUpti_RangeProfiler_Disable_Params, .pRangeProfilerObject = profiler);
+  RIDGE_CUPTI_SYMBOL(cuptiRangeProfilerDisable)(&params);
+}
+
+/// Only the range profiler makes an image from the names of counters. Unstarted, it costs nothing.
+std::vector<uint8_t> make_data_image(CUcontext context, CounterNames names, size_t dispatches) {
+  auto enable = RIDGE_PARAMS(CUpti_RangeProfiler_Enable_Params, .ctx = context);
+  RIDGE_CUPTI(cuptiRangeProfilerEnable, &enable);
+  const std::unique_ptr<CUpti_RangeProfiler_Object, decltype(&disable)> profiler(
+      enable.pRangeProfilerObject, disable);
+  auto size = RIDGE_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params,
+                           .pRangeProfilerObject = profiler.get(), .pMetricNames = names.data(),
+                           .numMetrics = names.size(), .maxNumOfRanges = dispatches,
+                           .maxNumRangeTreeNodes = static_cast<uint32_t>(dispatches));
+  RIDGE_CUPTI(cuptiRangeProfilerGetCounterDataSize, &size);
+  std::vector<uint8_t> data(size.counterDataSize);
+  auto clear = RIDGE_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params,
+                            .pRangeProfilerObject = profiler.get(), .counterDataSize = data.size(),
+                            .pCounterData = data.data());
+  RIDGE_CUPTI(cuptiRangeProfilerCounterDataImageInitialize, &clear);
+  return data;
+}
+
 /// Which counters can share a pass is known to CUPTI alone, so it is found by trial.
 class Packer {
  public:
@@ -114,7 +144,7 @@ class Packer {
 }  // namespace
 
 CounterPlan::CounterPlan(CUcontext context, const protocol::Request& request, RecordFile& file)
-    : file_(file), catalog_(context) {
+    : context_(context), file_(file), catalog_(context) {
   CounterNames all = {protocol::kTimeCounter};
   for (const std::vector<std::string>& wanted : request.groups) {
     CounterNames& group = groups_.emplace_back();
@@ -135,6 +165,23 @@ CounterPlan::CounterPlan(CUcontext context, const protocol::Request& request, Re
 
 std::span<const CounterConfig> CounterPlan::passes() {
   if (passes_) return *passes_;
+  passes_ = passes_ahead_.valid() ? passes_ahead_.get() : divide_into_passes();
+  for (int32_t index = 0; const CounterConfig& pass : *passes_) record(index++, pass);
+  return *passes_;
+}
+
+void CounterPlan::plan_passes_ahead() {
+  passes_ahead_ = std::async(std::launch::async, [this] {
+    block_signals();
+    return divide_into_passes();
+  });
+}
+
+void CounterPlan::await_passes() const {
+  if (passes_ahead_.valid()) passes_ahead_.wait();
+}
+
+std::vector<CounterConfig> CounterPlan::divide_into_passes() {
   std::ranges::stable_sort(groups_, std::greater(), &CounterNames::size);
   Packer packer(catalog_);
   CounterNames loose;
@@ -146,14 +193,19 @@ std::span<const CounterConfig> CounterPlan::passes() {
       file_.write(protocol::Problem{Cause::kCounterNeedsReplay}, counter);
     }
   }
-  passes_ = std::move(packer).finish();
-  // The fullest come first, in case the loop ends early. Leaving the pass without a time costs a
-  // new session, so that comes last.
-  std::ranges::stable_sort(*passes_, std::greater(), [](const CounterConfig& pass) {
-    return std::pair(pass.has_time(), pass.names.size());
+  std::vector<CounterConfig> passes = std::move(packer).finish();
+  // The pass without a time needs a session of its own, and leads. The fullest come next, in case
+  // the loop ends early.
+  std::ranges::stable_sort(passes, std::greater(), [](const CounterConfig& pass) {
+    return std::pair(!pass.has_time(), pass.names.size());
   });
-  for (int32_t index = 0; const CounterConfig& pass : *passes_) record(index++, pass);
-  return *passes_;
+  return passes;
+}
+
+const std::vector<uint8_t>& CounterPlan::empty_data_image(size_t dispatches) {
+  std::vector<uint8_t>& image = data_images_[dispatches];
+  if (image.empty()) image = make_data_image(context_, whole_.names, dispatches);
+  return image;
 }
 
 void CounterPlan::record(int32_t index, const CounterConfig& config) {

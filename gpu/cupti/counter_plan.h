@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -21,15 +23,24 @@ class CounterPlan {
   const CounterConfig& whole() const { return whole_; }
   /// Each takes one dispatch. Worked out on first use, because that takes hundreds of trials.
   std::span<const CounterConfig> passes();
+  /// Starts that work on another thread. CUPTI's profiler must not be used until it is awaited.
+  void plan_passes_ahead();
+  void await_passes() const;
+  /// This has room for any of the counters of so many dispatches. No Session may be open.
+  const std::vector<uint8_t>& empty_data_image(size_t dispatches);
 
  private:
+  std::vector<CounterConfig> divide_into_passes();
   void record(int32_t index, const CounterConfig& config);
 
+  CUcontext context_;
   RecordFile& file_;
   CounterCatalog catalog_;
   std::vector<CounterNames> groups_;
   CounterConfig whole_;
   std::optional<std::vector<CounterConfig>> passes_;
+  std::future<std::vector<CounterConfig>> passes_ahead_;
+  std::map<size_t, std::vector<uint8_t>> data_images_;
 };
 
 }  // namespace ridge::collect::nvidia

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -23,7 +24,7 @@ constexpr int kMostFailures = 3;
 
 /// The driver and CUPTI make calls of their own inside others. Only the program's matter.
 thread_local int call_depth = 0;
-thread_local CUfunction last_launched = nullptr;
+thread_local History history{};
 
 struct OwnCalls {
   OwnCalls() { ++call_depth; }
@@ -31,6 +32,16 @@ struct OwnCalls {
   OwnCalls(const OwnCalls&) = delete;
   OwnCalls& operator=(const OwnCalls&) = delete;
 };
+
+/// Gives this thread's history before a launch, and adds the launch to it.
+History advance_history(CUfunction function) {
+  const History before = history;
+  if (function != history.front()) {
+    std::shift_right(history.begin(), history.end(), 1);
+    history.front() = function;
+  }
+  return before;
+}
 
 SoleGate take_alone(std::shared_timed_mutex& gate) {
   SoleGate taken(gate, kGateTimeout);
@@ -58,10 +69,15 @@ struct DispatchCounter::Call {
   /// Held while tracing is paused, and so only by a dispatch that is counted.
   SoleGate sole_trace_gate;
   SharedGate flush_gate;
+  SharedGate unrolling_gate;
   LaunchShape shape;
 };
 
-DispatchCounter::DispatchCounter(const Job& job) : job_(job), selector_(job.request.filter) {}
+DispatchCounter::DispatchCounter(const Job& job)
+    : job_(job),
+      selector_(job.request),
+      // Dispatches that are chosen by number can be found only if all are seen.
+      unroller_([this] { return measured_.load(); }, !job.request.filter.dispatches.empty()) {}
 
 DispatchCounter::~DispatchCounter() = default;
 
@@ -69,10 +85,14 @@ void DispatchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call)
   *call.correlationData = 0;
   if (call_depth++ > 0) return;
   const CallKind kind = classify(call.functionName);
-  if (kind == CallKind::kBeginCapture) ++open_captures_;
+  if (kind == CallKind::kBeginCapture) {
+    ++open_captures_;
+    const SoleGate no_graph_is_unrolled(unrolling_gate_);
+  }
+  if (kind == CallKind::kTeardown) unroller_.forget_all();
   if (kind == CallKind::kBeginCapture || kind == CallKind::kTeardown) release_all();
   if (kind == CallKind::kSharesMemory) {
-    const bool is_worker = last_launched == nullptr && gettid() != getpid();
+    const bool is_worker = history.front() == nullptr && gettid() != getpid();
     job_.lister.note_shared_memory(pinned_bytes(id, call), is_worker);
   }
   if (call.context == nullptr) return;
@@ -80,10 +100,16 @@ void DispatchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call)
   Context& context = context_of(call);
   const bool reads_back = std::string_view(call.functionName).starts_with("cuMemcpyDtoH_");
   if (kind == CallKind::kWait || reads_back) context.scheduler.note_wait();
-  if (kind != CallKind::kLaunch && kind != CallKind::kTransfer) return;
+  const bool launches = kind == CallKind::kLaunch || kind == CallKind::kLaunchGraph;
+  if (!launches && kind != CallKind::kTransfer) return;
 
-  auto state = std::make_unique<Call>(SharedGate(context.gate));
-  if (kind == CallKind::kLaunch) enter_launch(id, call, context, *state);
+  auto state = std::make_unique<Call>();
+  if (kind == CallKind::kLaunchGraph) {
+    state->unrolling_gate = SharedGate(unrolling_gate_);
+    if (may_count(context)) unroller_.enter_launch(call);
+  }
+  state->shared_gate = SharedGate(context.gate);
+  if (launches) enter_launch(id, call, context, *state);
   *call.correlationData = reinterpret_cast<uintptr_t>(state.release());
 }
 
@@ -105,12 +131,16 @@ void DispatchCounter::enter_launch(CUpti_CallbackId id, const CUpti_CallbackData
   state.shared_trace_gate = SharedGate(trace_gate_);
 }
 
+bool DispatchCounter::may_count(const Context& context) const {
+  return open_captures_ == 0 && !finished_ && context.failures < kMostFailures;
+}
+
 Scheduler::Decision DispatchCounter::choose(const CUpti_CallbackData& call,
                                             const LaunchShape& shape, Context& context) {
-  if (call.symbolName == nullptr || open_captures_ > 0 || finished_) return {};
-  CUfunction predecessor = std::exchange(last_launched, shape.function);
-  const std::optional<uint32_t> kernel = selector_.select(call.symbolName);
-  if (!kernel || context.failures >= kMostFailures) return {};
+  if (call.symbolName == nullptr || !may_count(context)) return {};
+  const History before = advance_history(shape.function);
+  const std::optional<KernelSelector::Kernel> kernel = selector_.select(call.symbolName);
+  if (!kernel) return {};
   const auto uses_heap = [&] {
     try {
       load_function(shape.function);
@@ -118,16 +148,22 @@ Scheduler::Decision DispatchCounter::choose(const CUpti_CallbackData& call,
     }
     return job_.lister.cubins().can_have(LastingEffect::kHeap, call.symbolName);
   };
-  return context.scheduler.choose(
-      {*kernel, shape, predecessor, call.correlationId, std::ref(uses_heap)});
+  return context.scheduler.choose({kernel->number, call.symbolName, kernel->is_of_library, shape,
+                                   before, call.correlationId, std::ref(uses_heap)});
 }
 
 void DispatchCounter::carry_out(const Scheduler::Decision& decision, const PendingLaunch& launch,
                                 Context& context, Call& state) {
-  if (!decision.count && !decision.rehearse) return;
+  if (!decision.count && !decision.rehearse && !decision.plan_ahead) return;
   state.shared_gate.unlock();
   state.sole_gate = take_alone(context.gate);
-  if (open_captures_ > 0 || finished_) return;
+  if (!may_count(context)) return;
+  if (decision.plan_ahead) {
+    if (!context.counter)
+      context.counter.emplace(job_, launch.call.context, context.scheduler).plan_ahead();
+    return;
+  }
+  ++measured_;
   // A rehearsal that fails must not cost the counters.
   if (decision.rehearse) job_.file.guard([&] { rehearse(launch, *decision.rehearse, context); });
   if (decision.count) {
@@ -161,13 +197,23 @@ void DispatchCounter::start_counting(CUcontext handle, Scheduler::Choice choice,
 
 void DispatchCounter::exit(const CUpti_CallbackData& call) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): CUPTI carries only an integer from entry to exit.
-  const std::unique_ptr<Call> state(reinterpret_cast<Call*>(*call.correlationData));
+  std::unique_ptr<Call> state(reinterpret_cast<Call*>(*call.correlationData));
   if (state != nullptr && state->sole_trace_gate) stop_counting(call, context_of(call), *state);
   if (--call_depth > 0) return;
 
-  // A capture that was invalidated is over too, although ending it fails.
+  const OwnCalls own;
   const CallKind kind = classify(call.functionName);
-  const CUresult result = *static_cast<const CUresult*>(call.functionReturnValue);
+  if (kind == CallKind::kMakeGraph) unroller_.note_made(call);
+  if (kind == CallKind::kChangeGraph) unroller_.note_changed(call);
+  if (kind == CallKind::kLaunchGraph && state != nullptr) {
+    // The nodes need the other gates.
+    const SharedGate unrolling = std::move(state->unrolling_gate);
+    state.reset();
+    unroller_.exit_launch(call);
+  }
+
+  // A capture that was invalidated is over too, although ending it fails.
+  const CUresult result = result_of(call);
   const bool not_begun = kind == CallKind::kBeginCapture && result != CUDA_SUCCESS;
   const bool ended = kind == CallKind::kEndCapture && result != CUDA_ERROR_ILLEGAL_STATE &&
                      result != CUDA_ERROR_STREAM_CAPTURE_UNMATCHED;

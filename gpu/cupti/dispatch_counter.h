@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "cupti/context_counter.h"
+#include "cupti/graph/graph_unroller.h"
 #include "cupti/kernel_selector.h"
 
 namespace ridge::collect::nvidia {
@@ -43,6 +44,7 @@ class DispatchCounter {
   std::vector<Context*> contexts();
   void enter_launch(CUpti_CallbackId id, const CUpti_CallbackData& call, Context& context,
                     Call& state);
+  bool may_count(const Context& context) const;
   Scheduler::Decision choose(const CUpti_CallbackData& call, const LaunchShape& shape,
                              Context& context);
   void carry_out(const Scheduler::Decision& decision, const PendingLaunch& launch, Context& context,
@@ -56,6 +58,11 @@ class DispatchCounter {
 
   const Job job_;
   KernelSelector selector_;
+  /// So many dispatches have been chosen for counting or rehearsal.
+  std::atomic<uint64_t> measured_ = 0;
+  GraphUnroller unroller_;
+  /// Keeps a capture from beginning while a graph is unrolled, which would break it.
+  std::shared_timed_mutex unrolling_gate_;
   /// Launches made during a graph capture do not run, and waiting for the GPU would break it.
   std::atomic<int> open_captures_ = 0;
   std::atomic<bool> finished_ = false;

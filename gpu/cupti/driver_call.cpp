@@ -42,7 +42,12 @@ CallKind classify(std::string_view function) {
   using enum CallKind;
   constexpr std::pair<std::string_view, CallKind> kPrefixes[] = {
       {"cuLaunch", kLaunch},
-      {"cuGraphLaunch", kLaunch},
+      {"cuGraphLaunch", kLaunchGraph},
+      {"cuGraphInstantiate", kMakeGraph},
+      {"cuGraphExecUpdate", kMakeGraph},
+      {"cuGraphExecGet", kIgnored},
+      {"cuGraphExec", kChangeGraph},
+      {"cuGraphNodeSetEnabled", kChangeGraph},
       {"cuMemcpy", kTransfer},
       {"cuMemset", kTransfer},
       {"cuCtxSynchronize", kWait},
@@ -138,6 +143,13 @@ uint32_t kernel_attribute(CUfunction function, CUfunction_attribute attribute, u
                  static_cast<CUdevice>(gpu));
   }
   return static_cast<uint32_t>(value);
+}
+
+CurrentContext::CurrentContext(CUcontext context) { RIDGE_DRIVER(cuCtxPushCurrent, context); }
+
+CurrentContext::~CurrentContext() {
+  CUcontext popped = nullptr;
+  RIDGE_DRIVER_SYMBOL(cuCtxPopCurrent)(&popped);
 }
 
 uint32_t gpu_of(CUcontext context) {

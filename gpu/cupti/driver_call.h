@@ -16,6 +16,11 @@ enum class CallKind {
   kIgnored,
   /// Starts kernels.
   kLaunch,
+  kLaunchGraph,
+  /// Instantiates a graph, or updates an executable one from another.
+  kMakeGraph,
+  /// Changes an executable graph in any other way, or destroys it.
+  kChangeGraph,
   /// Copies or fills memory, which must not mix with a counted dispatch either.
   kTransfer,
   /// The program waits for the GPU.
@@ -30,6 +35,11 @@ enum class CallKind {
 
 /// Goes by name, so that the many variants of each function need no list.
 CallKind classify(std::string_view function);
+
+/// This is for a call that is returning.
+inline CUresult result_of(const CUpti_CallbackData& call) {
+  return *static_cast<const CUresult*>(call.functionReturnValue);
+}
 
 struct LaunchShape {
   /// Tells apart the variants that a just-in-time compiler builds under one name.
@@ -54,6 +64,15 @@ void repeat_launch(CUpti_CallbackId id, const CUpti_CallbackData& call);
 void load_function(CUfunction function);
 
 uint32_t kernel_attribute(CUfunction function, CUfunction_attribute attribute, uint32_t gpu);
+
+/// Makes a context current on this thread for as long as it lasts.
+class CurrentContext {
+ public:
+  explicit CurrentContext(CUcontext context);
+  ~CurrentContext();
+  CurrentContext(const CurrentContext&) = delete;
+  CurrentContext& operator=(const CurrentContext&) = delete;
+};
 
 /// The ordinal of a context's GPU.
 uint32_t gpu_of(CUcontext context);

@@ -123,7 +123,7 @@ void start() {
   RIDGE_CUPTI(cuptiSubscribe, &subscriber, on_callback, nullptr);
   RIDGE_CUPTI(cuptiEnableCallback, 1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
               CUPTI_CBID_RESOURCE_CONTEXT_CREATED);
-  if (request.listings ||
+  if (request.listings != protocol::Listings::kNone ||
       (!request.groups.empty() && request.method == protocol::Method::kCheapest)) {
     for (const auto id :
          {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING,

@@ -5,29 +5,33 @@
 #include <cstdlib>
 #include <memory>
 
+#include "model/library_kernel.h"
+
 namespace ridge::collect::nvidia {
 namespace {
 
-bool takes_symbol(const DispatchFilter& filter, const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return filter.takes_kernel(symbol);
+std::string name_of(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, decltype(&std::free)> name(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return filter.takes_kernel(name ? name.get() : symbol);
+  return name ? name.get() : symbol;
 }
 
 }  // namespace
 
-std::optional<uint32_t> KernelSelector::select(std::string_view symbol) {
+std::optional<KernelSelector::Kernel> KernelSelector::select(std::string_view symbol) {
   const std::scoped_lock lock(mutex_);
   auto found = kernels_.find(symbol);
   if (found == kernels_.end()) {
-    const Kernel kernel{static_cast<uint32_t>(kernels_.size()),
-                        takes_symbol(filter_, std::string(symbol))};
+    const std::string name = name_of(std::string(symbol));
+    const Kernel kernel{.number = static_cast<uint32_t>(kernels_.size()),
+                        .is_taken = request_.filter.takes_kernel(name),
+                        .is_of_library = is_of_library(request_.libraries, name)};
     found = kernels_.emplace(symbol, kernel).first;
   }
   Kernel& kernel = found->second;
-  if (!kernel.taken || !filter_.takes_dispatch(++kernel.dispatches)) return std::nullopt;
-  return kernel.number;
+  if (!kernel.is_taken || !request_.filter.takes_dispatch(++kernel.dispatches)) return std::nullopt;
+  return kernel;
 }
 
 }  // namespace ridge::collect::nvidia

@@ -7,27 +7,28 @@
 #include <string>
 #include <string_view>
 
-#include "collect/plan/dispatch_filter.h"
+#include "collect/nvidia/request.h"
 
 namespace ridge::collect::nvidia {
 
-/// Applies the user's filter to the dispatches of one process. Safe to use from any thread.
+/// Applies the user's filter to the dispatches of a process. Safe to use from any thread.
 class KernelSelector {
  public:
-  /// `filter` must outlive this object.
-  explicit KernelSelector(const DispatchFilter& filter) : filter_(filter) {}
-
-  /// Notes one dispatch. If it may be counted, gives the number of its kernel.
-  std::optional<uint32_t> select(std::string_view symbol);
-
- private:
   struct Kernel {
     uint32_t number = 0;
-    bool taken = false;
+    bool is_taken = false;
+    bool is_of_library = false;
     int64_t dispatches = 0;
   };
 
-  const DispatchFilter& filter_;
+  /// `request` must outlive this object.
+  explicit KernelSelector(const protocol::Request& request) : request_(request) {}
+
+  /// Notes a dispatch, and gives its kernel if it may be counted.
+  std::optional<Kernel> select(std::string_view symbol);
+
+ private:
+  const protocol::Request& request_;
   std::mutex mutex_;
   std::map<std::string, Kernel, std::less<>> kernels_;
 };

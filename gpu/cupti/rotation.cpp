@@ -14,48 +14,22 @@ constexpr int kMostRetakes = 2;
 
 }  // namespace
 
-std::optional<size_t> Rotation::take_turn(uint32_t id) {
+std::optional<size_t> Rotation::take_turn(uint32_t id, uint32_t origin) {
   Site& site = sites_[id];
   site.wants.resize(passes_, true);
-  site.last_round = round_;
-  if (!is_live(site)) return std::nullopt;
-  // The sites that still want this pass are waited for, but their loop may have ended.
-  if (!site.wants[pass_] && (!is_wanted(pass_) || ++skipped_ >= live_sites())) {
-    start_round();
-    site.last_round = round_;
+  if (site.unsteady || std::ranges::count(site.wants, true) == 0) return std::nullopt;
+  const bool is_first_visit = origins_in_pass_.insert(origin).second;
+  if (!site.wants[pass_]) {
+    // A twin has just had this pass, and the rest of their loop has yet to.
+    if (is_first_visit && sites_in_pass_.contains(id)) return std::nullopt;
+    if (site.wants.front()) pass_ = 0;
+    while (!site.wants[pass_]) pass_ = (pass_ + 1) % passes_;
+    origins_in_pass_ = {origin};
+    sites_in_pass_.clear();
   }
-  if (!site.wants[pass_]) return std::nullopt;
+  sites_in_pass_.insert(id);
   site.wants[pass_] = false;
-  skipped_ = 0;
   return pass_;
-}
-
-bool Rotation::is_live(const Site& site) const {
-  return !site.unsteady && site.last_round + 1 >= round_ &&
-         std::ranges::count(site.wants, true) > 0;
-}
-
-size_t Rotation::live_sites() const {
-  return std::ranges::count_if(sites_, [&](const auto& entry) { return is_live(entry.second); });
-}
-
-bool Rotation::is_wanted(size_t pass) const {
-  return std::ranges::any_of(
-      sites_, [&](const auto& entry) { return entry.second.wants[pass] && is_live(entry.second); });
-}
-
-void Rotation::start_round() {
-  ++round_;
-  skipped_ = 0;
-  const size_t last = passes_ - 1;
-  for (size_t step = 1; step <= passes_; ++step) {
-    const size_t pass = (pass_ + step) % passes_;
-    if (pass != last && is_wanted(pass)) {
-      pass_ = pass;
-      return;
-    }
-  }
-  pass_ = last;
 }
 
 Rotation::Progress Rotation::finish_turn(uint32_t id, size_t pass,

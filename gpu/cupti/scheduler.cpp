@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <ranges>
-#include <tuple>
 #include <utility>
 
 #include "collect/nvidia/likeness.h"
@@ -18,17 +18,29 @@ using protocol::Method;
 constexpr int kFirstReplays = 8;
 constexpr int kFirstReplaysAfterWait = 2;
 
-/// A loop must have more dispatches than this before sharing passes is cheaper than replay.
-constexpr uint64_t kShortLoop = 3;
+/// The least sites, with these shares of the time together, are not worth a rotation or a replay.
+/// The user's own kernels are always worth a rotation.
+constexpr double kUnrotatedTail = 0.01;
+constexpr double kUnreplayedTail = 0.04;
+
 /// A dispatch with this share of the GPU's time is too important to wait for a loop that may end.
 constexpr double kHotShare = 0.05;
-constexpr uint64_t kMostDispatchesToSettle = 6;
+/// So many twins have turns enough for a rotation, even if each comes only once in a step.
+constexpr size_t kEnoughTwins = 3;
+/// A library's site must come this often before it is rehearsed without a replay.
+constexpr uint64_t kDispatchesOfLibrary = 4;
+/// In a small loop it must also have taken so long, which filling a model's weights seldom does.
+constexpr double kProvenNs = 1e6;
 /// A site that has come this often will likely come as often again, which a rotation needs.
 constexpr uint64_t kDispatchesOfLongLoop = 16;
 
-/// These bound the cost of a kernel whose shape changes with every dispatch.
+/// These serve a kernel whose shape keeps changing, as attention's does while a text grows. After
+/// a few measurements, each stands for any shape that takes as long. If many shapes pass with none,
+/// and have some share of the time, the next is replayed.
+constexpr size_t kMeasurementsOfOwnShape = 4;
+constexpr uint32_t kManyShapes = 8;
+constexpr double kShareOfManyShapes = 0.005;
 constexpr int kMostReplaysPerKernel = 24;
-constexpr int kMostSitesPerKernel = 256;
 
 /// How many dispatches of a shape are counted where the application runs once for each pass.
 constexpr uint64_t kDispatchesPerPass = 16;
@@ -36,6 +48,7 @@ constexpr uint64_t kDispatchesPerPass = 16;
 /// A kernel is listed once it has this share of the GPU's time. Nearly any has at first, so each
 /// listing raises the share, which bounds the cost and yet never shuts out a kernel that matters.
 constexpr double kListedShare = 0.01;
+constexpr double kListedShareOfLibrary = 0.04;
 constexpr double kListedShareStep = 0.0025;
 /// It is listed again for a dispatch that takes so many times as long, as one after a warm-up may.
 constexpr double kRelistedRatio = 2;
@@ -52,132 +65,132 @@ bool is_reviewed(uint64_t dispatch) {
 
 Scheduler::Scheduler(const protocol::Request& request, Tracer& tracer)
     : method_(request.method),
-      lists_(request.listings),
-      lists_all_(method_ != Method::kCheapest || !request.filter.kernels.empty()),
+      listings_(request.listings),
+      counts_all_(method_ != Method::kCheapest || !request.filter.kernels.empty()),
       tracer_(tracer),
-      first_replays_left_(kFirstReplays) {}
+      first_replays_left_(request.is_second_try ? INT_MAX : kFirstReplays) {}
 
 Scheduler::Decision Scheduler::choose(const Dispatch& dispatch) {
   const std::scoped_lock lock(mutex_);
   // What the user chose by number is not subject to any bound.
-  Kernel unbounded;
-  Kernel& kernel = method_ == Method::kReplayEach ? unbounded : kernels_[dispatch.kernel];
-  Site* site = site_of(dispatch, kernel);
+  const bool is_unbounded = method_ == Method::kReplayEach;
+  Site* site = sites_.visit(dispatch.kernel, dispatch.shape, dispatch.history, is_unbounded);
   if (site == nullptr) return {};
-  ++dispatches_;
-  ++site->dispatches;
-  ++site->shape->dispatches;
-  Need need = need_now(*site);
+  Need need = need_now(*site, dispatch);
   if (need == Need::kReplay && method_ == Method::kCheapest && dispatch.uses_heap()) {
     need = Need::kNothing;
     if (!site->unsteady) site->need = Need::kRotation;
   }
-  site->last_seen = dispatches_;
-  if (site->dispatches <= 2) last_novelty_ = dispatches_;
 
-  if (need == Need::kReplay && kernel.replays < kMostReplaysPerKernel) {
-    ++kernel.replays;
-    return {Choice{site->id, true}, rehearsal_for(*site)};
+  if (need == Need::kReplay && (is_unbounded || site->kernel->replays++ < kMostReplaysPerKernel)) {
+    return {Choice{site->id, true}, rehearsal_for(*site, dispatch)};
   }
   // A turn of a rotation must find the caches as the program leaves them, and so can wait.
-  if (is_reviewed(site->dispatches) && site->duration_ns > 0) {
-    if (const auto rehearsal = rehearsal_for(*site)) return {.rehearse = rehearsal};
+  if (is_reviewed(site->dispatches) && site->duration_ns > 0 &&
+      (!dispatch.is_of_library || site->dispatches >= kDispatchesOfLibrary)) {
+    if (const auto rehearsal = rehearsal_for(*site, dispatch)) return {.rehearse = rehearsal};
   }
-  if (need == Need::kRotation) return {Choice{site->id, false}};
+  if (need == Need::kRotation) return {Choice{site->leader, false, site->id}};
   watch_for_review(*site, dispatch.call);
-  return {};
+  return {.plan_ahead = dispatch.is_of_library && !std::exchange(has_seen_library_, true)};
 }
 
-std::optional<Rehearsal> Scheduler::rehearsal_for(const Site& site) {
-  if (!lists_) return std::nullopt;
-  const auto time_of = [](const Site& one) {
-    return one.duration_ns * static_cast<double>(one.dispatches);
-  };
-  const double share = lists_all_ ? 0 : kListedShare + kListedShareStep * listings_;
-  double lacking_ns = share * (tracer_.total_ns() + counted_ns_);
-  double least_ns = 0;
-  if (const std::optional<uint32_t> listed = site.code->listed_site) {
-    if (sites_[*listed].duration_ns == 0) return std::nullopt;
-    least_ns = kRelistedRatio * sites_[*listed].duration_ns;
-    if (site.duration_ns == 0) least_ns += kRehearsalAddsNs;
-  } else {
-    for (const uint32_t other : site.code->sites) {
-      if (other != site.id) lacking_ns -= time_of(sites_[other]);
-    }
+Sites::Need Scheduler::need_now(Site& site, const Dispatch& dispatch) {
+  const Sites::Shape& shape = *site.shape;
+  if (method_ == Method::kRotation) {
+    if (site.dispatches == 1) site.need = Need::kRotation;
+    return site.need;
   }
-  least_ns = std::max(least_ns, lacking_ns / static_cast<double>(site.dispatches));
-  if (site.duration_ns > 0 && site.duration_ns < least_ns) return std::nullopt;
-  return Rehearsal{site.id, site.duration_ns, least_ns, lists_all_};
-}
-
-Scheduler::Site* Scheduler::site_of(const Dispatch& dispatch, Kernel& kernel) {
-  const std::tuple key(dispatch.kernel, dispatch.shape, dispatch.predecessor);
-  if (const auto known = site_by_key_.find(key); known != site_by_key_.end()) return known->second;
-  if (kernel.sites == kMostSitesPerKernel) return nullptr;
-  ++kernel.sites;
-  sites_.push_back({.id = static_cast<uint32_t>(sites_.size()),
-                    .shape = &shapes_[{dispatch.kernel, dispatch.shape}],
-                    .code = &codes_[dispatch.shape.function],
-                    .need = method_ == Method::kRotation ? Need::kRotation : Need::kNothing});
-  sites_.back().code->sites.push_back(sites_.back().id);
-  return site_by_key_[key] = &sites_.back();
-}
-
-Scheduler::Need Scheduler::need_now(Site& site) {
-  Shape& shape = *site.shape;
-  if (method_ == Method::kRotation) return site.need;
   if (method_ == Method::kReplayEach) return Need::kReplay;
   if (method_ == Method::kOnePass) {
     return shape.dispatches <= kDispatchesPerPass ? Need::kRotation : Need::kNothing;
   }
-  if (shape.dispatches == 1) return first_need();
-  if (site.need == Need::kRotation) return has_settled(site) ? Need::kRotation : Need::kNothing;
+  if (shape.dispatches == 1) return need_of_new_shape(site, dispatch);
+  if (site.need == Need::kRotation) return sites_.has_settled(site) ? site.need : Need::kNothing;
   if (site.need == Need::kReplay) return std::exchange(site.need, Need::kNothing);
 
   Need need = Need::kNothing;
-  if (is_reviewed(site.dispatches)) {
-    need = review(site, std::exchange(site.watched_call, std::nullopt));
+  const bool is_back = site.is_awaited && !sites_.is_in_small_loop(site);
+  if (is_back || is_reviewed(site.dispatches)) {
+    need = review(site, dispatch, site.watched_call);
     if (need == Need::kRotation) site.need = need;
   } else if (shape.dispatches == 2 && shape.first_call) {
-    need = review(site, shape.first_call);
+    need = review(site, dispatch, shape.first_call);
   }
   return need == Need::kReplay ? need : Need::kNothing;
 }
 
-/// A replay in the midst of a rotation costs three, so a rotation waits until every site of its
-/// loop has been judged. Some programs never stop bringing new ones.
-bool Scheduler::has_settled(const Site& site) const {
-  return site.last_seen > last_novelty_ || site.dispatches > kMostDispatchesToSettle;
-}
-
-Scheduler::Need Scheduler::first_need() {
+Sites::Need Scheduler::need_of_new_shape(const Site& site, const Dispatch& dispatch) {
   if (method_ == Method::kReplay) return Need::kReplay;
-  if (first_replays_left_ == 0) return Need::kNothing;
-  --first_replays_left_;
-  return Need::kReplay;
+  if (first_replays_left_ > 0 && !dispatch.is_of_library) {
+    --first_replays_left_;
+    return Need::kReplay;
+  }
+  const Sites::Kernel& kernel = *site.kernel;
+  const bool is_elusive = kernel.shapes >= kManyShapes && kernel.measurements.empty() &&
+                          tracer_.total_ns(dispatch.symbol) > kShareOfManyShapes * total_ns();
+  return is_elusive ? Need::kReplay : Need::kNothing;
 }
 
 /// Judges a site by the time of an earlier, undisturbed dispatch.
-Scheduler::Need Scheduler::review(Site& site, std::optional<uint32_t> call) {
+Sites::Need Scheduler::review(Site& site, const Dispatch& dispatch, std::optional<uint32_t> call) {
   const std::optional<double> duration = call ? tracer_.duration_of(*call) : std::nullopt;
   if (duration) site.duration_ns = *duration;
-  const auto covers = [&](const Measured& counted) {
-    return !duration || stands_for(counted.duration_ns, *duration);
+  site.is_passed_over = site.is_awaited = false;
+  std::vector<Sites::Measurement>& measurements = site.kernel->measurements;
+  const bool takes_any_shape = !counts_all_ && measurements.size() >= kMeasurementsOfOwnShape;
+  const auto covers = [&](const Sites::Measurement& one) {
+    if (!duration) return one.shape == site.shape;
+    return (one.shape == site.shape || takes_any_shape) && stands_for(one.duration_ns, *duration);
   };
-  if (auto covering = site.shape->measured | std::views::filter(covers)) {
-    const bool can_rotate =
-        method_ == Method::kCheapest && !site.unsteady && site.dispatches >= kDispatchesOfLongLoop;
-    if (!can_rotate || !std::ranges::all_of(covering, &Measured::is_distorted)) {
-      return Need::kNothing;
-    }
-    // One site does it for all that are like it.
-    covering.front().is_distorted = false;
+  auto covering = measurements | std::views::filter(covers);
+  if (!covering) return need_of_uncovered(site, dispatch);
+
+  const bool can_rotate = method_ == Method::kCheapest && !dispatch.is_of_library &&
+                          !site.unsteady && site.dispatches >= kDispatchesOfLongLoop;
+  if (!can_rotate || !std::ranges::all_of(covering, &Sites::Measurement::is_distorted)) {
+    return Need::kNothing;
+  }
+  // One site does it for all that are like it.
+  covering.front().is_distorted = false;
+  return Need::kRotation;
+}
+
+Sites::Need Scheduler::need_of_uncovered(Site& site, const Dispatch& dispatch) {
+  if (method_ == Method::kReplay || site.unsteady) return Need::kReplay;
+  const std::vector<Site*> twins = find_twins(site);
+  for (const Site* twin : twins) {
+    if (twin->need != Need::kRotation) continue;
+    site.leader = twin->leader;
     return Need::kRotation;
   }
-  const bool in_short_loop = site.dispatches > 1 && dispatches_ - site.last_seen <= kShortLoop;
-  const bool hot = duration >= kHotShare * (tracer_.total_ns() + counted_ns_);
-  const bool replay = method_ == Method::kReplay || site.unsteady || in_short_loop || hot;
+  const bool is_proven = site.dispatches >= kDispatchesOfLongLoop && site.time_ns() >= kProvenNs;
+  site.is_awaited = dispatch.is_of_library && !is_proven && sites_.is_in_small_loop(site);
+  if (site.is_awaited) return Need::kNothing;
+  // A site of an outer loop comes once in a step, and a program may take fewer steps than passes.
+  const bool is_rare = twins.size() < kEnoughTwins && sites_.is_in_outer_loop(site);
+  const bool replay = is_rare || sites_.is_in_short_loop(site) ||
+                      (!dispatch.is_of_library && site.duration_ns >= kHotShare * total_ns());
+  site.is_passed_over = !counts_all_ && (replay || dispatch.is_of_library) &&
+                        site.duration_ns > 0 &&
+                        sites_.fits_in_tail(site, replay ? kUnreplayedTail : kUnrotatedTail);
+  if (site.is_passed_over) return Need::kNothing;
   return replay ? Need::kReplay : Need::kRotation;
+}
+
+/// A site that has come only once has not been reviewed, but its time was kept for that.
+std::vector<Sites::Site*> Scheduler::find_twins(Site& site) {
+  std::vector<Site*> twins;
+  for (const uint32_t id : site.shape->sites) {
+    Site& other = sites_[id];
+    if (other.duration_ns == 0 && other.watched_call) {
+      other.duration_ns = tracer_.duration_of(*other.watched_call).value_or(0);
+    }
+    const auto [shorter, longer] = std::minmax(site.duration_ns, other.duration_ns);
+    const bool is_live = other.need == Need::kRotation || other.latest > site.previous;
+    if (is_live && shorter > 0 && is_steady(shorter, longer)) twins.push_back(&other);
+  }
+  return twins;
 }
 
 void Scheduler::watch_for_review(Site& site, uint32_t call) {
@@ -187,30 +200,57 @@ void Scheduler::watch_for_review(Site& site, uint32_t call) {
   if (site.shape->dispatches == 1) site.shape->first_call = call;
 }
 
+std::optional<Rehearsal> Scheduler::rehearsal_for(const Site& site, const Dispatch& dispatch) {
+  if (listings_ == protocol::Listings::kNone) return std::nullopt;
+  const bool is_chosen = listings_ == protocol::Listings::kAll;
+  const double first_share = dispatch.is_of_library ? kListedShareOfLibrary : kListedShare;
+  double lacking_ns = is_chosen ? 0 : (first_share + kListedShareStep * listed_) * total_ns();
+  double least_ns = 0;
+  if (const std::optional<uint32_t> listed = site.code->listed_site) {
+    if (sites_[*listed].duration_ns == 0) return std::nullopt;
+    least_ns = kRelistedRatio * sites_[*listed].duration_ns;
+    if (site.duration_ns == 0) least_ns += kRehearsalAddsNs;
+  } else {
+    for (const uint32_t other : site.code->sites) {
+      if (other != site.id) lacking_ns -= sites_[other].time_ns();
+    }
+  }
+  least_ns = std::max(least_ns, lacking_ns / static_cast<double>(site.dispatches));
+  if (site.duration_ns > 0 && site.duration_ns < least_ns) return std::nullopt;
+  return Rehearsal{site.id, site.duration_ns, least_ns, is_chosen};
+}
+
 void Scheduler::note_wait() {
   const std::scoped_lock lock(mutex_);
   first_replays_left_ = std::max(first_replays_left_, kFirstReplaysAfterWait);
+  sites_.note_wait();
 }
 
-void Scheduler::note_complete(uint32_t id, Measured measured) {
+void Scheduler::note_complete(uint32_t id, Sites::Measurement measurement) {
   const std::scoped_lock lock(mutex_);
-  counted_ns_ += measured.duration_ns;
-  sites_[id].need = Need::kNothing;
-  sites_[id].duration_ns = measured.duration_ns;
-  sites_[id].shape->measured.push_back(measured);
+  Site& site = sites_[id];
+  counted_ns_ += measurement.duration_ns;
+  for (const uint32_t other : site.shape->sites) {
+    if (sites_[other].leader == site.leader) sites_[other].need = Need::kNothing;
+  }
+  site.duration_ns = measurement.duration_ns;
+  measurement.shape = site.shape;
+  site.kernel->measurements.push_back(measurement);
 }
 
 void Scheduler::note_listed(uint32_t id) {
   const std::scoped_lock lock(mutex_);
-  ++listings_;
+  ++listed_;
   sites_[id].code->listed_site = id;
 }
 
 void Scheduler::note_unsteady(uint32_t id) {
   const std::scoped_lock lock(mutex_);
-  Site& site = sites_[id];
-  if (std::exchange(site.unsteady, true)) return;
-  site.need = method_ == Method::kRotation ? Need::kNothing : Need::kReplay;
+  for (const uint32_t other : sites_[id].shape->sites) {
+    Site& site = sites_[other];
+    if (site.leader != id || std::exchange(site.unsteady, true)) continue;
+    site.need = method_ == Method::kRotation ? Need::kNothing : Need::kReplay;
+  }
 }
 
 }  // namespace ridge::collect::nvidia

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <memory>
 #include <utility>
 
 #include "cupti/driver_call.h"
@@ -17,36 +16,12 @@
 namespace ridge::collect::nvidia {
 namespace {
 
-constexpr size_t kDispatchesPerReading = 64;
+constexpr size_t kDispatchesPerReading = 32;
 
 int open_lock_file(const std::string& folder, CUcontext context) {
   std::string path = folder + "/gpu";
   for (const uint8_t byte : uuid_of(gpu_of(context))) path += '-' + std::to_string(byte);
   return open(path.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-}
-
-void disable(CUpti_RangeProfiler_Object* profiler) {
-  auto params = RIDGE_PARAMS(CUpti_RangeProfiler_Disable_Params, .pRangeProfilerObject = profiler);
-  RIDGE_CUPTI_SYMBOL(cuptiRangeProfilerDisable)(&params);
-}
-
-/// Only the range profiler makes an image from the names of counters. Unstarted, it costs nothing.
-std::vector<uint8_t> empty_data_image(CUcontext context, CounterNames names, size_t dispatches) {
-  auto enable = RIDGE_PARAMS(CUpti_RangeProfiler_Enable_Params, .ctx = context);
-  RIDGE_CUPTI(cuptiRangeProfilerEnable, &enable);
-  const std::unique_ptr<CUpti_RangeProfiler_Object, decltype(&disable)> profiler(
-      enable.pRangeProfilerObject, disable);
-  auto size = RIDGE_PARAMS(CUpti_RangeProfiler_GetCounterDataSize_Params,
-                           .pRangeProfilerObject = profiler.get(), .pMetricNames = names.data(),
-                           .numMetrics = names.size(), .maxNumOfRanges = dispatches,
-                           .maxNumRangeTreeNodes = static_cast<uint32_t>(dispatches));
-  RIDGE_CUPTI(cuptiRangeProfilerGetCounterDataSize, &size);
-  std::vector<uint8_t> data(size.counterDataSize);
-  auto clear = RIDGE_PARAMS(CUpti_RangeProfiler_CounterDataImage_Initialize_Params,
-                            .pRangeProfilerObject = profiler.get(), .counterDataSize = data.size(),
-                            .pCounterData = data.data());
-  RIDGE_CUPTI(cuptiRangeProfilerCounterDataImageInitialize, &clear);
-  return data;
 }
 
 }  // namespace
@@ -64,7 +39,7 @@ GpuLock::~GpuLock() {
   close(descriptor_);
 }
 
-Session::Session(CUcontext context, const CounterPlan& plan, Mode mode, const std::string& folder)
+Session::Session(CUcontext context, CounterPlan& plan, Mode mode, const std::string& folder)
     : context_(context), plan_(plan), mode_(mode), lock_(folder, context) {
   prepare_data();
   auto begin = RIDGE_PARAMS(
@@ -89,7 +64,7 @@ Session::~Session() {
 size_t Session::capacity() const { return mode_ == Mode::kReplay ? 1 : kDispatchesPerReading; }
 
 void Session::prepare_data() {
-  data_ = empty_data_image(context_, plan_.whole().names, capacity());
+  data_ = plan_.empty_data_image(capacity());
   auto size = RIDGE_PARAMS(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params,
                            .counterDataImageSize = data_.size(), .pCounterDataImage = data_.data());
   RIDGE_CUPTI(cuptiProfilerCounterDataImageCalculateScratchBufferSize, &size);

@@ -36,7 +36,7 @@ class Session {
     kOnePass,
   };
 
-  Session(CUcontext context, const CounterPlan& plan, Mode mode, const std::string& folder);
+  Session(CUcontext context, CounterPlan& plan, Mode mode, const std::string& folder);
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -58,7 +58,7 @@ class Session {
   void select(const CounterConfig& config);
 
   CUcontext context_;
-  const CounterPlan& plan_;
+  CounterPlan& plan_;
   const Mode mode_;
   const GpuLock lock_;
   const CounterConfig* config_ = nullptr;

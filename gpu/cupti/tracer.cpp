@@ -142,6 +142,11 @@ double Tracer::total_ns() {
   return static_cast<double>(total_ns_);
 }
 
+double Tracer::total_ns(std::string_view kernel) {
+  const std::scoped_lock lock(mutex_);
+  return static_cast<double>(kernel_ns_[id_of(kernel)]);
+}
+
 void Tracer::write(uint8_t* buffer, size_t size) noexcept {
   file_.guard([&] {
     const std::scoped_lock lock(mutex_);
@@ -194,9 +199,11 @@ void Tracer::add_kernel(const CUpti_ActivityKernel10& kernel) {
   };
   append_record(pending_, dispatch);
   if (dispatch.start_ns == 0 || dispatch.end_ns <= dispatch.start_ns) return;
-  total_ns_ += dispatch.end_ns - dispatch.start_ns;
+  const uint64_t duration_ns = dispatch.end_ns - dispatch.start_ns;
+  total_ns_ += duration_ns;
+  kernel_ns_[dispatch.kernel] += duration_ns;
   if (const auto watched = watched_ns_.find(dispatch.call); watched != watched_ns_.end()) {
-    watched->second = dispatch.end_ns - dispatch.start_ns;
+    watched->second = duration_ns;
   }
 }
 

@@ -35,6 +35,7 @@ class Tracer {
   std::optional<double> duration_of(uint32_t call);
   /// Of all the dispatches that have been delivered.
   double total_ns();
+  double total_ns(std::string_view kernel);
 
   /// Must be held while the counters are in use: a flush during a replay can hang CUPTI.
   std::shared_lock<std::shared_timed_mutex> hold_flushes() { return std::shared_lock(flush_gate_); }
@@ -64,6 +65,8 @@ class Tracer {
   /// By call. 0 until the dispatch is delivered.
   std::unordered_map<uint32_t, uint64_t> watched_ns_;
   uint64_t total_ns_ = 0;
+  /// By the number of the kernel's name.
+  std::unordered_map<uint32_t, uint64_t> kernel_ns_;
 };
 
 }  // namespace ridge::collect::nvidia

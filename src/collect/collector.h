@@ -87,8 +87,12 @@ struct RunPlan {
   /// A run never both samples and counts.
   std::optional<PcSampling> sampling;
   std::optional<Attachment> attachment;
-  /// If set, a collector may run the application once more for better times, after calling this.
-  std::function<void()> before_timing_again;
+  /// If set, a collector may run the application once more, after calling this with the purpose.
+  std::function<void(std::string)> before_running_again;
+  /// An earlier run has timed the dispatches.
+  bool has_times = false;
+  /// These globs match the kernels of libraries.
+  std::vector<std::string> libraries;
   /// Such a run measures nothing else.
   std::optional<ThreadTracing> thread_trace;
   /// A collector that can do so while it counts measures the instructions of the top kernels.
@@ -97,6 +101,7 @@ struct RunPlan {
   bool surveys_replay = false;
   /// Any thread may call this with what the user should know before the run has ended.
   std::function<void(const std::string&)> warn = [](const std::string&) {};
+  std::function<void(const std::string&)> show_progress = [](const std::string&) {};
 };
 
 /// Multiplexing says what a collector does with several groups in one run.

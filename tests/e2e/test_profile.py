@@ -73,8 +73,9 @@ def test_collects_only_the_metrics_asked_for(machine):
     assert workload.metric("f", "l2.hit_rate")["missing"] == "not collected"
 
 
-def test_graphs_and_collectives_are_timed_and_named_as_uncounted(machine):
-    workload = machine.record("graph node 5 launch ncclDevKernel 4 32 2 launch after 1 32 1")
+def test_graphs_with_callbacks_and_collectives_are_timed_and_named_as_uncounted(machine):
+    graph = "capture launch node 1 32 1 callback end graph 5"
+    workload = machine.record(f"{graph} launch ncclDevKernel 4 32 2 launch after 1 32 1")
     assert workload.kernels["node"]["duration_ns"]["total"] == 5 * 32
     assert workload.kernels["ncclDevKernel"]["duration_ns"]["total"] == 2 * 4 * 32
     assert workload.value("node", "memory.read_bytes") is None

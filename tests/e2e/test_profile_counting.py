@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from nvidia_profiling import BYTES_PER_UNIT, COUNTING_NS, open_machine
@@ -24,10 +25,17 @@ def many_kernels(count=MANY):
 
 def assert_measured(workload, kernel, units):
     """These three come from different passes, and tracing would falsify the last two."""
-    assert workload.value(kernel, "memory.read_bytes") == units * BYTES_PER_UNIT
-    assert workload.value(kernel, "vector.fp32_flops") == units
+    assert workload.value(kernel, "memory.read_bytes") == approx(units * BYTES_PER_UNIT)
+    assert workload.value(kernel, "vector.fp32_flops") == approx(units)
     waves = workload.value(kernel, "wave.count")
     assert workload.value(kernel, "wave.instructions") == approx(units / 32 / waves)
+
+
+def counted_share(workload):
+    times = {name: kernel["duration_ns"]["total"] for name, kernel in workload.kernels.items()}
+    keys = ("memory.read_bytes", "vector.fp32_flops", "wave.instructions")
+    counted = [name for name in times if all(workload.has_value(name, key) for key in keys)]
+    return sum(times[name] for name in counted) / sum(times.values())
 
 
 def replays(machine):
@@ -108,9 +116,11 @@ def test_counters_go_to_the_dispatch_that_they_came_from(machine):
 
 
 def test_ever_new_shapes_have_a_bounded_cost(machine):
-    workload = machine.record(" ".join(f"launch f {blocks} 32 1 wait" for blocks in range(1, 101)))
+    workload = machine.record(
+        " ".join(f"launch f {blocks} 1024 1 wait" for blocks in range(1, 101))
+    )
     assert replays(machine) == 24
-    assert "(f)" in workload.notes["counters_missing"]
+    assert "(f)" in workload.notes["launches_unlike"]
 
 
 def test_a_long_loop_is_rotated(machine):
@@ -129,12 +139,73 @@ def test_an_inner_loop_does_not_starve_the_outer(machine):
     assert "counters_missing" not in workload.notes
 
 
-def test_a_loop_that_ends_early_has_its_hot_kernel_and_names_the_rest(machine):
-    workload = machine.record(f"loop 2 {many_kernels()} launch hot 9000 256 1 end")
+SHORT_LOOP = f"loop 2 {many_kernels()} launch hot 9000 256 1 end"
+
+
+def test_a_loop_that_ends_early_is_run_again_for_the_kernels_that_matter(machine):
+    result = machine.steps(SHORT_LOOP)
+    assert re.search(r"run 2: counting \d+ kernels that came too seldom", result.stderr)
+    workload = machine.workload()
+    assert_measured(workload, "k49", 1049 * 256)
+    assert workload.kernels["k49"]["duration_ns"]["total"] == 2 * 1049 * 256
+    assert 0.95 <= counted_share(workload) < 1
+    assert "counters_missing" not in workload.notes
+
+
+def test_a_loop_that_ends_early_and_cannot_run_twice_has_its_hot_kernel_and_names_the_rest(machine):
+    result = machine.profile("sh", "-c", f'mkdir once && "$0" {SHORT_LOOP}', machine.program)
+    assert result.returncode == 0, result.stderr
+    workload = machine.workload()
     assert_measured(workload, "hot", 9000 * 256)
     assert workload.value("k49", "memory.read_bytes") is None
     assert "42 kernels" in workload.notes["counters_missing"]
     assert "k49" in workload.notes["counters_missing"]
+
+
+def model(layers, steps):
+    """Libraries' kernels, with one shape of GEMM on three sizes of work."""
+    set_up = " ".join(f"launch cublas_fill{i} 100 256 3" for i in range(10))
+    small = " ".join(f"launch cudnn_{i} {100 + i} 256 1" for i in range(14))
+    layer = f"work 1 {small} work 2 launch nvjet_ 132 256 1 work 1 launch cudnn_act 200 256 1"
+    layer += " work 5 launch nvjet_ 132 256 1"
+    head = "work 1 launch cudnn_norm 300 256 1 work 30 launch nvjet_ 132 256 1"
+    return f"{set_up} loop {steps} loop {layers} {layer} end {head} wait end"
+
+
+@pytest.mark.parametrize(("layers", "steps"), [(4, 10), (32, 2)])
+def test_a_few_steps_of_a_model_are_counted_in_one_run_with_few_replays(machine, layers, steps):
+    result = machine.steps(model(layers, steps), options=["--no-source"])
+    assert "run 2" not in result.stderr
+    workload = machine.workload()
+    assert counted_share(workload) >= 0.95
+    mean_work = (layers * (2 + 5) + 30) / (2 * layers + 1)
+    assert_measured(workload, "nvjet_", 132 * 256 * mean_work)
+    assert re.search(r"by replay for [01]\.", workload.notes["counted_by_rotation"])
+    assert not workload.has_value("cublas_fill0", "memory.read_bytes")
+
+
+def test_a_library_kernel_that_is_launched_once_is_counted_in_a_second_run(machine):
+    assert_measured(machine.record("launch nvjet_ 1000 256 1"), "nvjet_", 256_000)
+
+
+def test_a_kernel_whose_shape_grows_with_each_step_is_counted(machine):
+    steps = (f"launch cudnn_attention {1000 + i} 256 4 launch nvjet_ 132 256 4" for i in range(40))
+    result = machine.steps(" ".join(steps))
+    assert "run 2" not in result.stderr
+    workload = machine.workload()
+    assert 256_000 <= workload.value("cudnn_attention", "vector.fp32_flops") <= 1040 * 256
+    assert "launches_unlike" not in workload.notes
+
+
+def test_progress_is_shown_unless_asked_not_to(machine):
+    command = [
+        "sh",
+        "-c",
+        '"$0" launch f 1000 256 2 launch g 1000 256 2; sleep 2.2',
+        machine.program,
+    ]
+    assert "counted 2 kernel shapes so far" in machine.profile(*command).stderr
+    assert "counted" not in machine.profile(*command, options=["-q", "--overwrite"]).stderr
 
 
 @pytest.mark.parametrize(
@@ -159,12 +230,12 @@ def test_one_shape_on_two_sizes_of_work_gives_their_mean(machine):
 
 def test_a_slow_first_dispatch_does_not_outweigh_the_rest(machine):
     workload = machine.record("work 10 launch f 100 256 1 work 1 launch f 100 256 99")
-    assert_measured(workload, "f", 25_600)
+    assert_measured(workload, "f", 25_600 * (10 + 99) / 100)
 
 
-def test_unequal_shares_of_two_sizes_come_as_near_their_mean_as_they_can(machine):
+def test_two_sizes_weigh_as_much_as_they_come(machine):
     workload = machine.record("work 1 launch f 100 256 14 work 4 launch f 100 256 8")
-    assert_measured(workload, "f", 2.5 * 25_600)
+    assert_measured(workload, "f", 25_600 * (14 + 4 * 8) / 22)
     assert "launches_unlike" not in workload.notes
 
 
@@ -238,7 +309,8 @@ def test_dispatches_are_chosen_by_their_numbers(machine):
     steps = "loop 9 launch f 100 256 1 more 1 end"
     workload = machine.record(steps, options=("--dispatch", "3", "--dispatch", "7"))
     assert replays(machine) == 2
-    assert_measured(workload, "f", 5 * 25_600)
+    # The third stands for the first four, and the seventh for the other five.
+    assert_measured(workload, "f", 25_600 * (3 * 4 + 7 * 5) / 9)
 
 
 def test_every_chosen_dispatch_is_counted_however_many(machine):

@@ -100,7 +100,7 @@ def test_a_kernel_is_listed_again_for_much_more_work_than_its_warm_up(machine):
 
 @pytest.mark.parametrize("options", [("-k", "k8"), ("--replay", "kernel")])
 def test_a_kernel_that_came_too_late_is_named_with_the_way_to_list_it(machine, options):
-    steps = f"{PRELUDE} launch k8 9000 256 1"
+    steps = f"{PRELUDE} launch k8 1500 256 1"
     note = machine.record(steps).notes["listing_missing"]
     assert "k8" in note
     assert options[0] in note
@@ -108,8 +108,21 @@ def test_a_kernel_that_came_too_late_is_named_with_the_way_to_list_it(machine, o
     assert "k8" in listings(machine)
 
 
-def test_a_kernel_in_a_graph_is_named_as_unlisted(machine):
-    assert "CUDA graphs" in machine.record("graph k0 50").notes["listing_missing"]
+def test_a_kernel_that_is_counted_in_a_second_run_is_listed_there(machine):
+    machine.record(f"{PRELUDE} launch k8 9000 256 1")
+    assert lanes(listings(machine)["k8"]) == 9000 * 256
+
+
+def test_a_kernel_in_a_graph_is_listed(machine):
+    machine.record("capture launch k0 1000 256 1 end graph 3")
+    assert lanes(listings(machine)["k0"]) == 1000 * 256
+
+
+def test_a_kernel_in_a_graph_that_cannot_be_unrolled_is_named_as_unlisted(machine):
+    assert (
+        "CUDA graphs"
+        in machine.record("capture launch k0 1 32 1 callback end graph 50").notes["listing_missing"]
+    )
 
 
 def test_the_dispatch_that_is_chosen_is_the_one_listed(machine):

@@ -88,9 +88,10 @@ def test_nvidia_keeps_every_dispatch_of_a_program_that_crashes(machine, verb, nu
 
 @pytest.mark.parametrize("verb", VERBS)
 def test_nvidia_has_its_records_on_disk_before_a_kill(machine, verb):
-    # A graph's kernel is not counted, so its name comes only with a tick of the collector.
+    # This graph's kernel is not counted, so its name comes only with a tick of the collector.
     written = "until grep -qs last $RIDGE_RECORD_FOLDER/*.records; do sleep 0.05; done"
-    steps = ["launch", "copy", "10", "32", "50", "graph", "last", "1", "shell", written]
+    launches = "launch copy 10 32 50 capture launch last 1 32 1 callback end graph 1"
+    steps = [*launches.split(), "shell", written]
     result = machine.profile(machine.program, *steps, "shell", "sleep 0.2", "raise", "9", verb=verb)
     assert "process_cut_short" in notes(assert_kept(machine, result, "killed by signal 9", 50))
 

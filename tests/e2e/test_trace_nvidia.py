@@ -21,7 +21,7 @@ def test_records_kernels_copies_calls_and_ranges(machine):
 
 
 def test_a_graph_and_a_child_process_are_traced(machine):
-    script = '"$0" graph node 5; "$0" launch f 2 32 3'
+    script = '"$0" capture launch node 1 32 1 end graph 5; "$0" launch f 2 32 3'
     assert machine.profile("sh", "-c", script, machine.program, verb=("trace",)).returncode == 0
     workload = machine.workload()
     assert {name: k["dispatches"] for name, k in workload.kernels.items()} == {"node": 5, "f": 3}

@@ -13,14 +13,31 @@
 
 namespace {
 
-bool capturing = false;
-
 std::vector<std::string> products() {
   const char* listed = std::getenv("STAND_IN_GPUS");
   std::istringstream stream(listed != nullptr ? listed : "NVIDIA H100 80GB HBM3");
   std::vector<std::string> names;
   for (std::string name; std::getline(stream, name, ',');) names.push_back(name);
   return names;
+}
+
+stand_in::Launch launch_of(CUfunction function, unsigned blocks, unsigned threads,
+                           void** arguments) {
+  return {reinterpret_cast<const stand_in::Kernel*>(function), static_cast<int>(blocks),
+          static_cast<int>(threads), *static_cast<int*>(arguments[0])};
+}
+
+CUresult launch_kernel(CUpti_CallbackId id, const void* params, const stand_in::Launch& launch) {
+  return stand_in::call_driver(id, params, launch.kernel->symbol.c_str(), [&] {
+    if (launch.threads > 1024) return CUDA_ERROR_INVALID_VALUE;
+    stand_in::load_module();
+    if (CUgraph graph = stand_in::captured_graph()) {
+      stand_in::add_node(graph, launch);
+    } else {
+      stand_in::execute(launch);
+    }
+    return CUDA_SUCCESS;
+  });
 }
 
 }  // namespace
@@ -124,48 +141,22 @@ CUresult cuMemHostAlloc(void** memory, size_t bytes, unsigned flags) {
 }
 
 CUresult cuCtxSynchronize() {
-  if (capturing) std::abort();
+  stand_in::require(stand_in::captured_graph() == nullptr);
   return CUDA_SUCCESS;
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned, unsigned threads,
                         unsigned, unsigned, unsigned, CUstream, void** arguments, void**) {
-  const auto& kernel = *reinterpret_cast<const stand_in::Kernel*>(function);
   const cuLaunchKernel_params params{function, blocks, 1, 1, threads, 1, 1, 0, nullptr, arguments};
-  const auto launch = [&] {
-    if (threads > 1024) return CUDA_ERROR_INVALID_VALUE;
-    stand_in::load_module();
-    if (!capturing) {
-      stand_in::execute({&kernel, static_cast<int>(blocks), static_cast<int>(threads),
-                         *static_cast<int*>(arguments[0])});
-    }
-    return CUDA_SUCCESS;
-  };
-  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &params,
-                               kernel.symbol.c_str(), launch);
+  return launch_kernel(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &params,
+                       launch_of(function, blocks, threads, arguments));
 }
 
-CUresult cuStreamBeginCapture(CUstream, CUstreamCaptureMode) {
-  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2, nullptr, nullptr,
-                               [] {
-                                 capturing = true;
-                                 return CUDA_SUCCESS;
-                               });
-}
-
-CUresult cuStreamEndCapture(CUstream, CUgraph*) {
-  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuStreamEndCapture, nullptr, nullptr, [] {
-    capturing = false;
-    return CUDA_SUCCESS;
-  });
-}
-
-CUresult cuGraphLaunch(CUgraphExec graph, CUstream) {
-  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, nullptr, nullptr, [&] {
-    stand_in::execute(
-        {.kernel = reinterpret_cast<const stand_in::Kernel*>(graph), .in_graph = true});
-    return CUDA_SUCCESS;
-  });
+CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments,
+                          void**) {
+  const cuLaunchKernelEx_params params{config, function, arguments};
+  return launch_kernel(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, &params,
+                       launch_of(function, config->gridDimX, config->blockDimX, arguments));
 }
 
 // NOLINTEND(readability-identifier-naming)

@@ -20,6 +20,9 @@ namespace {
 struct State {
   const std::map<CUpti_CallbackId, const char*> functions = {
       {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, "cuLaunchKernel"},
+      {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, "cuLaunchKernelEx"},
+      {CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithFlags, "cuGraphInstantiateWithFlags"},
+      {CUPTI_DRIVER_TRACE_CBID_cuGraphNodeSetEnabled, "cuGraphNodeSetEnabled"},
       {CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, "cuGraphLaunch"},
       {CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoD_v2, "cuMemcpyHtoD_v2"},
       {CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc, "cuMemHostAlloc"},
@@ -31,7 +34,6 @@ struct State {
   CUpti_CallbackFunc subscriber = nullptr;
   std::set<std::pair<CUpti_CallbackDomain, CUpti_CallbackId>> followed;
   uint32_t last_call = 0;
-  bool in_call = false;
   bool has_module = false;
   stand_in::Memory memory;
   uint64_t now_ns = 1;
@@ -47,6 +49,8 @@ struct State {
   std::mutex activities_mutex;
   std::vector<std::vector<uint8_t>> activities;
 } state;
+
+thread_local bool in_call = false;
 
 template <class Activity>
 void record(const Activity& activity) {
@@ -68,25 +72,32 @@ namespace stand_in {
 
 CUresult call_driver(CUpti_CallbackId id, const void* params, const char* symbol,
                      const std::function<CUresult()>& body) {
-  // CUPTI does not report the calls that a callback makes.
-  if (std::exchange(state.in_call, true)) return body();
+  // The calls that a callback makes are reported too, but here they take no time.
+  const bool is_nested = std::exchange(in_call, true);
+  const uint32_t call = is_nested ? state.last_call : ++state.last_call;
   CUresult result = CUDA_SUCCESS;
   uint64_t scratch = 0;
-  CUpti_CallbackData data{
-      CUPTI_API_ENTER, state.functions.at(id), params, &result, symbol, context(), 1,
-      &scratch,        ++state.last_call};
+  CUpti_CallbackData data{CUPTI_API_ENTER,
+                          state.functions.at(id),
+                          params,
+                          &result,
+                          symbol,
+                          context(),
+                          1,
+                          &scratch,
+                          call};
   const bool followed = state.followed.contains({CUPTI_CB_DOMAIN_DRIVER_API, id});
   if (followed) state.subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
-  if (state.traced_calls.contains(id)) {
+  if (!is_nested && state.traced_calls.contains(id)) {
     record(CUpti_ActivityAPI{CUPTI_ACTIVITY_KIND_DRIVER, id, state.now_ns, state.now_ns + kCallNs,
                              static_cast<uint32_t>(getpid()), static_cast<uint32_t>(gettid()),
                              state.last_call});
   }
-  state.now_ns += kCallNs;
+  if (!is_nested) state.now_ns += kCallNs;
   result = body();
   data.callbackSite = CUPTI_API_EXIT;
   if (followed) state.subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
-  state.in_call = false;
+  in_call = is_nested;
   return result;
 }
 

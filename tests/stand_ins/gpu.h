@@ -13,7 +13,8 @@
 /// STAND_IN_GPUS lists the product names of the GPUs, separated by commas. With STAND_IN_DENIED set
 /// the counters need a permission that the user lacks. STAND_IN_LACKS names an unknown counter.
 /// STAND_IN_CUBIN is the file that has the kernels' code. STAND_IN_FAILS names functions of CUPTI
-/// that fail. With STAND_IN_FULL set, the program holds most of the memory.
+/// that fail. With STAND_IN_FULL set, the program holds most of the memory. With STAND_IN_DEAF
+/// set, the driver ignores what a callback does to the arguments of a graph launch.
 namespace stand_in {
 
 /// A dispatch has a unit of work for each thread, times its first argument. A unit takes one
@@ -29,7 +30,7 @@ inline constexpr int kColdNs = 700;
 inline constexpr int kRegisters = 30;
 inline constexpr int kLocalBytes = 48;
 
-/// What a CUfunction or a CUgraphExec points to.
+/// What a CUfunction points to.
 struct Kernel {
   std::string symbol;
 };
@@ -51,6 +52,9 @@ void announce_context();
 void load_module();
 bool is_sampling_enabled();
 void execute(const Launch& launch);
+/// This is null unless a capture is open.
+CUgraph captured_graph();
+void add_node(CUgraph graph, const Launch& launch);
 void copy_to_device(uint64_t bytes);
 /// Opens an NVTX range, or with no name closes the innermost.
 void mark(const char* name);

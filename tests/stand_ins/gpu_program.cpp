@@ -1,7 +1,10 @@
 // A program for the stand-in GPU, which takes its steps from its arguments:
 //
 //   launch SYMBOL BLOCKS THREADS TIMES
-//   graph SYMBOL TIMES    captures one launch, then launches the graph
+//   capture STEPS end     makes the graph of their launches
+//   callback              adds a call of the host to the graph that is being captured
+//   disable               the graph's last node
+//   graph TIMES           launches the graph
 //   work UNITS            sets what each thread of later dispatches does
 //   more UNITS            adds to that
 //   copy BYTES            to the device
@@ -32,6 +35,7 @@ namespace {
 /// Outlives the exit handlers that read the names.
 std::map<std::string, stand_in::Kernel> kernels;
 int work = 1;
+CUgraphExec graph = nullptr;
 
 stand_in::Kernel* kernel(const std::string& symbol) {
   return &kernels.try_emplace(symbol, stand_in::Kernel{symbol}).first->second;
@@ -45,14 +49,24 @@ void launch(const std::string& symbol, int blocks, int threads, int times) {
   }
 }
 
-void launch_graph(const std::string& symbol, int times) {
-  cuStreamBeginCapture(nullptr, CU_STREAM_CAPTURE_MODE_GLOBAL);
-  launch(symbol, 1, 32, 1);
-  cuStreamEndCapture(nullptr, nullptr);
-  for (; times > 0; --times) cuGraphLaunch(reinterpret_cast<CUgraphExec>(kernel(symbol)), nullptr);
+void add_callback() {
+  const CUDA_HOST_NODE_PARAMS call{[](void*) { std::puts("called"); }};
+  cuGraphAddHostNode(nullptr, stand_in::captured_graph(), nullptr, 0, &call);
 }
 
 /// Takes steps up to an `end` or the last, and returns what follows.
+char** run(char** next);
+
+char** capture(char** next) {
+  cuStreamBeginCapture(nullptr, CU_STREAM_CAPTURE_MODE_GLOBAL);
+  next = run(next);
+  CUgraph captured = nullptr;
+  cuStreamEndCapture(nullptr, &captured);
+  cuGraphInstantiate(&graph, captured, 0);
+  cuGraphDestroy(captured);
+  return next;
+}
+
 char** run(char** next) {
   const auto number = [&] { return std::stoi(*next++); };
   while (*next != nullptr) {
@@ -67,15 +81,18 @@ char** run(char** next) {
     if (step == "copy") cuMemcpyHtoD(0, nullptr, number());
     if (step == "pin") cuMemHostAlloc(nullptr, number(), 0);
     if (step == "thread") std::thread([&] { next = run(next); }).join();
+    if (step == "callback") add_callback();
+    if (step == "disable") cuGraphNodeSetEnabled(graph, nullptr, 0);
     if (step == "wait") cuStreamSynchronize(nullptr);
     // NOLINTNEXTLINE(bugprone-command-processor): running a command is the step.
     if (step == "shell" && std::system(*next++) != 0) std::abort();
     if (step == "launch") {
       launch(next[0], std::stoi(next[1]), std::stoi(next[2]), std::stoi(next[3]));
       next += 4;
+    } else if (step == "capture") {
+      next = capture(next);
     } else if (step == "graph") {
-      launch_graph(next[0], std::stoi(next[1]));
-      next += 2;
+      for (int times = number(); times > 0; --times) cuGraphLaunch(graph, nullptr);
     } else if (step == "loop") {
       int times = number();
       for (char** const body = next; times > 0; --times) next = run(body);

@@ -6,8 +6,8 @@
 
 #include "analysis/verdict/expected_gain.h"
 #include "base/error.h"
-#include "base/glob.h"
 #include "base/ranges.h"
+#include "model/library_kernel.h"
 
 namespace ridge::analysis {
 namespace {
@@ -32,25 +32,6 @@ double run_speedup(double kernel_speedup, double percent_of_time) {
 bool is_triton(const KernelSource& source) {
   return std::ranges::any_of(source.lines, [](const ListedLine& line) {
     return line.source.file.ends_with(".py") && line.text.find("tl.") != std::string::npos;
-  });
-}
-
-std::string without_arguments(std::string_view kernel) {
-  std::string function;
-  int depth = 0;
-  for (const char c : kernel) {
-    if (c == '<' || c == '(') ++depth;
-    if (depth == 0) function += c;
-    if (c == '>' || c == ')') --depth;
-  }
-  return function;
-}
-
-/// A user's kernel may take a library's types, so only a glob with a "<" sees the arguments.
-bool is_of_library(std::span<const std::string> globs, std::string_view kernel) {
-  const std::string function = without_arguments(kernel);
-  return std::ranges::any_of(globs, [&](const std::string& glob) {
-    return matches_glob(glob, glob.find('<') == std::string::npos ? function : kernel);
   });
 }
 

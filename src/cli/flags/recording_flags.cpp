@@ -140,7 +140,8 @@ void RecordingFlags::record(collect::Collector& collector, const Chip& chip,
     const HeldInterrupts interrupts;
     const Recording recording = collect::measure(
         collector, chip, operators_ ? collect::with_operator_marking(application_) : application_,
-        request, std::move(start), {before_run, keep, stopped, warn});
+        request, std::move(start),
+        {before_run, keep, stopped, warn, std::bind_front(&RecordingFlags::say, this)});
     workload.write(recording);
     if (operators_) collect::check_operator_marking(recording, warn);
     unfinished = collect::is_unfinished(recording);

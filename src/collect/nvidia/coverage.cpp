@@ -8,7 +8,9 @@
 
 #include <fmt/core.h>
 #include "base/number_text.h"
+#include "base/ranges.h"
 #include "base/text.h"
+#include "collect/nvidia/likeness.h"
 #include "model/short_name.h"
 
 namespace ridge::collect::nvidia {
@@ -17,6 +19,11 @@ namespace {
 /// Counters must stand for this much of a kernel's time to pass without remark.
 constexpr double kEnoughShare = 0.75;
 
+/// A default profile may leave this much of the GPU's time without counters. Start-up often has
+/// more, and is not worth another run of the program unless it is a good deal more.
+constexpr double kUncountedShare = 0.05;
+constexpr double kShareWorthAnotherRun = 0.2;
+
 /// A kernel with this share of the GPU's time is expected to have a listing.
 constexpr double kShareWorthListing = 0.1;
 
@@ -24,8 +31,9 @@ constexpr double kShareWorthListing = 0.1;
 struct Kernel {
   std::string_view name;
   double time = 0;
-  /// That of the shapes with every counter, and of the dispatches that their series stand for.
-  double complete_time = 0;
+  /// These are the times of its series that have every counter.
+  std::vector<double> counted_times;
+  /// That of the dispatches that those stand for.
   double described_time = 0;
   bool only_in_graphs = true;
   bool counted = false;
@@ -33,20 +41,25 @@ struct Kernel {
   bool unsteady = false;
   bool reads_long = false;
 
-  bool is_complete() const { return counted && complete_time >= kEnoughShare * time; }
+  bool is_complete() const { return !counted_times.empty(); }
 };
 
 void add_shape(const ShapeMeasurements& shape, Kernel& kernel) {
   kernel.time += shape.total_time;
   kernel.unsteady |= shape.unsteady;
   kernel.reads_long |= shape.reads_long();
-  if (shape.is_complete()) {
-    kernel.complete_time += shape.total_time;
-    kernel.described_time += shape.described_time;
-  }
   for (const Series& series : shape.series) {
     kernel.counted = true;
     kernel.rotated |= !series.was_replayed();
+    if (series.complete) kernel.counted_times.push_back(series.duration);
+  }
+}
+
+/// A counted dispatch stands for any that takes as long, since a shape may change with every step.
+void add_described_time(const ShapeMeasurements& shape, Kernel& kernel) {
+  for (const double duration : shape.durations) {
+    const auto describes = [&](double counted) { return stands_for(counted, duration); };
+    if (std::ranges::any_of(kernel.counted_times, describes)) kernel.described_time += duration;
   }
 }
 
@@ -59,6 +72,9 @@ class Coverage {
       kernel.only_in_graphs &= !execution.direct_shapes.contains(shape);
       add_shape(shapes[shape], kernel);
       time_ += shapes[shape].total_time;
+    }
+    for (uint32_t shape = 0; shape < shapes.size(); ++shape) {
+      add_described_time(shapes[shape], kernels_[execution.shapes[shape].kernel]);
     }
     std::ranges::stable_sort(kernels_, std::greater(), &Kernel::time);
   }
@@ -86,6 +102,21 @@ class Coverage {
 
   void drop(const auto& test) { std::erase_if(kernels_, test); }
 
+  /// Leaves out the shortest kernels, up to this share of the time.
+  void drop_tail(double share) {
+    for (double spare = share * time_; !kernels_.empty() && kernels_.back().time <= spare;) {
+      spare -= kernels_.back().time;
+      kernels_.pop_back();
+    }
+  }
+
+  double time_without_counters() const {
+    double time = 0;
+    for (const Kernel& kernel : kernels_) time += kernel.is_complete() ? 0 : kernel.time;
+    return time;
+  }
+
+  const std::vector<Kernel>& kernels() const { return kernels_; }
   double time() const { return time_; }
   Notes& notes() { return notes_; }
 
@@ -119,6 +150,18 @@ void note_replay_overhead(Coverage& coverage) {
 
 }  // namespace
 
+std::vector<std::string> kernels_to_count_again(const Execution& execution,
+                                                std::span<const ShapeMeasurements> shapes,
+                                                const RunPlan& plan) {
+  Coverage coverage(execution, shapes);
+  coverage.drop([&](const Kernel& kernel) {
+    return kernel.only_in_graphs || kernel.is_complete() || !plan.filter.takes_kernel(kernel.name);
+  });
+  if (coverage.time_without_counters() <= kShareWorthAnotherRun * coverage.time()) return {};
+  coverage.drop_tail(kUncountedShare);
+  return mapped(coverage.kernels(), [](const Kernel& kernel) { return std::string(kernel.name); });
+}
+
 Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasurements> shapes,
                         const RunPlan& plan) {
   Coverage coverage(execution, shapes);
@@ -127,16 +170,20 @@ Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasure
 
   const DispatchFilter wanted{.kernels = plan.filter.kernels};
   coverage.drop([&](const Kernel& kernel) { return !wanted.takes_kernel(kernel.name); });
-  coverage.note(NoteCode::graph_not_counted,
-                "Kernels that ran only in CUDA graphs have times but no counters",
-                "Turn graphs off to count them.",
-                [](const Kernel& kernel) { return kernel.only_in_graphs; });
+  coverage.note(
+      NoteCode::graph_not_counted,
+      "Kernels have times but no counters, because Ridge could not take their CUDA graphs apart",
+      "Turn graphs off to count them.", [](const Kernel& kernel) { return kernel.only_in_graphs; });
   coverage.note(NoteCode::kernel_not_counted, "Collectives have times but no counters",
                 "Counting runs a kernel alone, which would make them hang.",
                 [&](const Kernel& kernel) { return !plan.filter.takes_kernel(kernel.name); });
   // Whoever chooses dispatches by number expects nothing of the others.
   if (!plan.filter.dispatches.empty()) return coverage.notes();
 
+  if (plan.filter.kernels.empty() && plan.replay == Replay::kAuto &&
+      coverage.time_without_counters() <= kUncountedShare * coverage.time()) {
+    coverage.drop(std::not_fn(&Kernel::is_complete));
+  }
   coverage.note(
       NoteCode::launches_unsteady,
       "Counters are missing, because the dispatches took too different times to be combined",
@@ -151,9 +198,7 @@ Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasure
       NoteCode::launches_unlike,
       "Metrics describe only the dispatches that were counted, and others took different times",
       "To measure those others, profile again with -k NAME --dispatch N.",
-      [](const Kernel& kernel) {
-        return kernel.described_time < kEnoughShare * kernel.complete_time;
-      });
+      [](const Kernel& kernel) { return kernel.described_time < kEnoughShare * kernel.time; });
   return coverage.notes();
 }
 
@@ -165,10 +210,11 @@ Notes describe_unlisted(const Execution& execution, std::span<const ShapeMeasure
            !plan.filter.takes_kernel(kernel.name) ||
            std::ranges::count(listings.kernels, kernel.name, &Listing::kernel) > 0;
   });
-  coverage.note(NoteCode::listing_missing,
-                "Kernels that ran only in CUDA graphs have no source lines",
-                "Turn graphs off to see their instructions.",
-                [](const Kernel& kernel) { return kernel.only_in_graphs; });
+  coverage.note(
+      NoteCode::listing_missing,
+      "Kernels have no source lines, because Ridge could not take their CUDA graphs apart",
+      "Turn graphs off to see their instructions.",
+      [](const Kernel& kernel) { return kernel.only_in_graphs; });
   if (plan.filter.dispatches.empty()) {
     coverage.note(NoteCode::listing_missing,
                   "Source lines are missing, because Ridge saw too late that these kernels matter",

@@ -80,6 +80,9 @@ Notes describe_gaps(std::span<const ProcessLog> logs) {
     if (!details.empty()) notes.push_back({code, fmt::format(message, list_some(details))});
   };
   note(Cause::kOther, NoteCode::collection_failed, "Some measurements failed: {}.");
+  note(Cause::kGraphCutShort, NoteCode::collection_failed,
+       "A node of a CUDA graph failed when it was launched alone, so the program's results may be "
+       "wrong: {}.");
   note(Cause::kNoListing, NoteCode::listing_missing, "Some instructions were not measured: {}.");
   note(Cause::kUnknownCounter, NoteCode::counter_unavailable, "This GPU does not have {}.");
   note(Cause::kCounterNeedsReplay, NoteCode::counter_needs_replay,

@@ -11,9 +11,6 @@
 namespace ridge::collect::nvidia {
 namespace {
 
-/// Nearer than this, the mean time of the series is as good as that of the dispatches.
-constexpr double kEnoughAgreement = 0.9;
-
 /// The times of the turns that have one.
 std::vector<double> times_of(const Series& series) {
   std::vector<double> times;
@@ -74,50 +71,6 @@ void set_duration(const Turn& turn, const ShapeMeasurements& shape, Dispatch& di
   }
 }
 
-/// The time of the dispatches that any of these series stands for.
-double time_like(std::span<const Series> all, std::span<const double> durations) {
-  double time = 0;
-  for (const double duration : durations) {
-    const auto describes = [&](const Series& one) { return stands_for(one.duration, duration); };
-    if (std::ranges::any_of(all, describes)) time += duration;
-  }
-  return time;
-}
-
-/// How near the mean of these series comes to the mean dispatch, judged by time: 1 at best.
-double agreement(std::span<const Series> all, const ShapeMeasurements& shape, double mean) {
-  double sum = 0;
-  for (const Series& series : all) sum += shape.undisturbed_time(series.duration);
-  const double ratio = sum / static_cast<double>(all.size()) / mean;
-  return std::min(ratio, 1 / ratio);
-}
-
-/// Series count equally in a mean, however many dispatches each stands for. So those are dropped
-/// that pull it away, as a slow warm-up does, but never the one that stands for most time.
-void keep_representative(ShapeMeasurements& shape, std::span<const double> durations, double mean) {
-  std::vector<Series>& kept = shape.series;
-  if (kept.size() < 2 || agreement(kept, shape, mean) >= kEnoughAgreement) return;
-  std::iter_swap(kept.begin(), std::ranges::max_element(kept, {}, [&](const Series& series) {
-                   return time_like({&series, 1}, durations);
-                 }));
-  for (size_t i = kept.size() - 1; i > 0; --i) {
-    std::vector<Series> fewer = kept;
-    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
-    if (agreement(fewer, shape, mean) > agreement(kept, shape, mean)) kept = std::move(fewer);
-  }
-}
-
-void weigh(ShapeMeasurements& shape, std::span<const double> durations, bool keep_all) {
-  shape.total_time = static_cast<double>(exact_sum(durations));
-  if (durations.empty() || shape.series.empty() || std::isnan(shape.series.front().duration)) {
-    return;
-  }
-  const double mean = shape.total_time / static_cast<double>(durations.size());
-  if (!keep_all) keep_representative(shape, durations, mean);
-  shape.described_time = std::min(time_like(shape.series, durations),
-                                  shape.total_time * agreement(shape.series, shape, mean));
-}
-
 std::vector<std::vector<double>> durations_by_shape(const Execution& execution) {
   std::vector<std::vector<double>> durations(execution.shapes.size());
   for (const import::Sample& sample : execution.samples) {
@@ -143,7 +96,7 @@ double ShapeMeasurements::undisturbed_time(double counted) const {
   return first == last ? counted : first[(last - first) / 2];
 }
 
-std::vector<ShapeMeasurements> settle_measurements(Execution& execution, bool keep_all) {
+std::vector<ShapeMeasurements> settle_measurements(Execution& execution) {
   std::vector<ShapeMeasurements> shapes;
   for (std::vector<double>& durations : durations_by_shape(execution)) {
     if (durations.empty()) durations = execution.times_again[static_cast<uint32_t>(shapes.size())];
@@ -174,11 +127,12 @@ std::vector<ShapeMeasurements> settle_measurements(Execution& execution, bool ke
     dispatch.duration = shapes[dispatch.shape].undisturbed_time(usual_ns);
   }
 
-  const std::vector<std::vector<double>> durations = durations_by_shape(execution);
+  std::vector<std::vector<double>> durations = durations_by_shape(execution);
   for (size_t i = 0; i < shapes.size(); ++i) {
     keep_fullest(shapes[i].series);
     drop_distorted_replays(shapes[i].series);
-    weigh(shapes[i], durations[i], keep_all);
+    shapes[i].total_time = static_cast<double>(exact_sum(durations[i]));
+    shapes[i].durations = std::move(durations[i]);
   }
   return shapes;
 }

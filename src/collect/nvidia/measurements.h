@@ -23,26 +23,24 @@ struct Series {
 
 /// ShapeMeasurements holds what is known of the dispatches of one shape.
 struct ShapeMeasurements {
-  /// These are to be believed. Analysis takes their mean for that of all the dispatches.
+  /// These are to be believed. Analysis lets each stand for the dispatches that take as long.
   std::vector<Series> series;
   /// Some dispatches took turns, and then proved to differ.
   bool unsteady = false;
-  /// These are the nanoseconds of all dispatches, and of those that the series stand for.
+  /// These are the nanoseconds of each dispatch, and of all.
+  std::vector<double> durations;
   double total_time = 0;
-  double described_time = 0;
   /// These are the times of the dispatches that were not counted, in ascending order.
   std::vector<double> undisturbed;
 
-  bool is_complete() const { return !series.empty() && series.front().complete; }
   /// A short dispatch was counted, and there is no undisturbed one to take its time from.
   bool reads_long() const;
   /// Gives the median time of the undisturbed dispatches like a counted one, or else its own.
   double undisturbed_time(double counted) const;
 };
 
-/// Sorts the turns into series, and keeps those that neither blend unlike dispatches nor give some
-/// more weight than they had. With `keep_all` there is no weighing. The result is indexed by shape
-/// and points into `execution`, whose counted dispatches get their durations here.
-std::vector<ShapeMeasurements> settle_measurements(Execution& execution, bool keep_all);
+/// Sorts the turns into series, and keeps those that do not blend unlike dispatches. The result is
+/// indexed by shape and points into `execution`, whose counted dispatches get their durations here.
+std::vector<ShapeMeasurements> settle_measurements(Execution& execution);
 
 }  // namespace ridge::collect::nvidia

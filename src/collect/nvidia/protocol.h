@@ -14,6 +14,8 @@ namespace ridge::collect::nvidia::protocol {
 
 inline constexpr char kFolderVariable[] = "RIDGE_RECORD_FOLDER";
 inline constexpr char kRecordExtension[] = ".records";
+/// Every process adds a byte to this file for each site that gets all its counters.
+inline constexpr char kProgressFile[] = "progress";
 
 /// This counter is the time of a dispatch, in nanoseconds. Every pass that can count it does.
 inline constexpr char kTimeCounter[] = "gpu__time_duration.sum";
@@ -210,6 +212,7 @@ struct Problem {
     kLostEvents,
     kNoListing,
     kNotRestored,
+    kGraphCutShort,
   };
   Cause cause = Cause::kOther;
 };

@@ -24,6 +24,15 @@ enum class Method {
 };
 BOOST_DESCRIBE_ENUM(Method, kCheapest, kReplay, kReplayEach, kRotation, kOnePass)
 
+/// These kernels have their instructions measured.
+enum class Listings {
+  kNone,
+  kTop,
+  /// The user has named the kernels, or asked for every one.
+  kAll,
+};
+BOOST_DESCRIBE_ENUM(Listings, kNone, kTop, kAll)
+
 /// A Request is what Ridge asks of each process of one execution. It travels as JSON.
 struct Request {
   /// Each group's counters are best read together. With no groups, nothing is counted.
@@ -33,9 +42,13 @@ struct Request {
   DispatchFilter filter;
   /// The process also records copies, calls and NVTX ranges.
   bool timeline = false;
-  /// It also measures the instructions of the kernels with most time.
-  bool listings = false;
+  Listings listings = Listings::kNone;
+  /// These globs match the kernels that are not counted at first sight.
+  std::vector<std::string> libraries;
+  /// An earlier execution has shown that these kernels matter, so each shape is replayed at once.
+  bool is_second_try = false;
 };
-BOOST_DESCRIBE_STRUCT(Request, (), (groups, method, pass, filter, timeline, listings))
+BOOST_DESCRIBE_STRUCT(Request, (),
+                      (groups, method, pass, filter, timeline, listings, libraries, is_second_try))
 
 }  // namespace ridge::collect::nvidia::protocol

@@ -141,6 +141,7 @@ class Profile {
     observer_.before_run(notice);
     plan.attachment = request_.attachment;
     plan.warn = observer_.warn;
+    plan.show_progress = observer_.show_progress;
     auto [runs, ending, replay_pass_cost] = run_collector(plan);
     replay_pass_cost_ = replay_pass_cost;
     if (is_unasked_replay(plan.replay) && !ending.is_success() && !ending.interrupted) {
@@ -228,11 +229,12 @@ class Profile {
       // The other ways promise that no dispatch runs twice.
       plan.listings = request_.listings && recording_.listings.kernels.empty() &&
                       (request_.replay == Replay::kAuto || request_.replay == Replay::kKernel);
-      if (!request_.one_run && request_.replay != Replay::kRotation && !knows_dispatches()) {
-        plan.before_timing_again = [&] {
-          observer_.before_run({.number = ++runs_,
-                                .purpose = "timing short kernels that were only counted",
-                                .plan = RunPlan()});
+      plan.has_times = knows_dispatches();
+      plan.libraries = chip_.definitions().rules.libraries;
+      if (!request_.one_run && request_.replay != Replay::kRotation) {
+        plan.before_running_again = [&](std::string purpose) {
+          observer_.before_run(
+              {.number = ++runs_, .purpose = std::move(purpose), .plan = RunPlan()});
         };
       }
       for (Pass& pass : absorb(execute(std::move(plan), "counting", 0))) {

@@ -43,8 +43,9 @@ struct Observer {
   /// This is told that the program failed or was interrupted. If this returns, no further run is
   /// made, and the result is what was measured until then.
   std::function<void(const Ending&)> stopped = &Ending::require_success;
-  /// This is as in RunPlan.
+  /// These are as in RunPlan.
   std::function<void(const std::string&)> warn = [](const std::string&) {};
+  std::function<void(const std::string&)> show_progress = [](const std::string&) {};
 };
 
 /// Runs the application as often as the request needs; docs/internals/collection.md says how.

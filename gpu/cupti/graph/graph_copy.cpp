@@ -1,0 +1,133 @@
+#include "cupti/graph/graph_copy.h"
+
+#include <map>
+
+#include "cupti/vendor.h"
+
+namespace ridge::collect::nvidia {
+namespace {
+
+/// Gives the nodes so that each follows those that it depends on, and a branch stays together.
+std::vector<CUgraphNode> nodes_in_order(CUgraph graph) {
+  size_t count = 0;
+  RIDGE_DRIVER(cuGraphGetNodes, graph, nullptr, &count);
+  std::vector<CUgraphNode> nodes(count);
+  if (count > 0) RIDGE_DRIVER(cuGraphGetNodes, graph, nodes.data(), &count);
+  RIDGE_DRIVER(cuGraphGetEdges, graph, nullptr, nullptr, nullptr, &count);
+  std::vector<CUgraphNode> from(count);
+  std::vector<CUgraphNode> to(count);
+  // The driver refuses to drop the kinds of the edges, though any kind allows this order.
+  std::vector<CUgraphEdgeData> kinds(count);
+  if (count > 0) RIDGE_DRIVER(cuGraphGetEdges, graph, from.data(), to.data(), kinds.data(), &count);
+
+  std::map<CUgraphNode, std::vector<CUgraphNode>> followers;
+  std::map<CUgraphNode, size_t> awaited;
+  for (size_t edge = 0; edge < count; ++edge) {
+    followers[from[edge]].push_back(to[edge]);
+    ++awaited[to[edge]];
+  }
+  std::vector<CUgraphNode> ready(nodes.rbegin(), nodes.rend());
+  std::erase_if(ready, [&](CUgraphNode node) { return awaited.contains(node); });
+  std::vector<CUgraphNode> order;
+  while (!ready.empty()) {
+    order.push_back(ready.back());
+    ready.pop_back();
+    for (CUgraphNode follower : followers[order.back()]) {
+      if (--awaited[follower] == 0) ready.push_back(follower);
+    }
+  }
+  return order;
+}
+
+/// Only these change what a kernel computes. The others tune its overlap or the caches.
+std::vector<CUlaunchAttribute> attributes_of(CUgraphNode node) {
+  const auto get = [&](CUlaunchAttributeID id) {
+    CUlaunchAttribute attribute{.id = id};
+    RIDGE_DRIVER(cuGraphKernelNodeGetAttribute, node, id, &attribute.value);
+    return attribute;
+  };
+  std::vector<CUlaunchAttribute> attributes;
+  if (const auto one = get(CU_LAUNCH_ATTRIBUTE_COOPERATIVE); one.value.cooperative != 0) {
+    attributes.push_back(one);
+  }
+  if (const auto one = get(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION); one.value.clusterDim.x != 0) {
+    attributes.push_back(one);
+    attributes.push_back(get(CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE));
+  }
+  return attributes;
+}
+
+std::function<void()> kernel_call(CUgraphNode node, CUcontext context) {
+  CUDA_KERNEL_NODE_PARAMS kernel{};
+  RIDGE_DRIVER(cuGraphKernelNodeGetParams, node, &kernel);
+  if (kernel.ctx != nullptr && kernel.ctx != context) throw Failure("it spans several contexts");
+  if (kernel.func == nullptr) kernel.func = reinterpret_cast<CUfunction>(kernel.kern);
+  return [kernel, attributes = attributes_of(node)]() mutable {
+    const CUlaunchConfig config{.gridDimX = kernel.gridDimX,
+                                .gridDimY = kernel.gridDimY,
+                                .gridDimZ = kernel.gridDimZ,
+                                .blockDimX = kernel.blockDimX,
+                                .blockDimY = kernel.blockDimY,
+                                .blockDimZ = kernel.blockDimZ,
+                                .sharedMemBytes = kernel.sharedMemBytes,
+                                .attrs = attributes.data(),
+                                .numAttrs = static_cast<unsigned>(attributes.size())};
+    RIDGE_DRIVER(cuLaunchKernelEx, &config, kernel.func, kernel.kernelParams,
+                 kernel.kernelParams != nullptr ? nullptr : kernel.extra);
+  };
+}
+
+std::function<void()> fill_call(CUgraphNode node) {
+  CUDA_MEMSET_NODE_PARAMS fill{};
+  RIDGE_DRIVER(cuGraphMemsetNodeGetParams, node, &fill);
+  return [fill] {
+    // A single row has no pitch.
+    for (size_t row = 0; row < fill.height; ++row) {
+      const CUdeviceptr start = fill.dst + row * fill.pitch;
+      if (fill.elementSize == sizeof(uint8_t)) {
+        RIDGE_DRIVER(cuMemsetD8Async, start, fill.value, fill.width, nullptr);
+      } else if (fill.elementSize == sizeof(uint16_t)) {
+        RIDGE_DRIVER(cuMemsetD16Async, start, fill.value, fill.width, nullptr);
+      } else {
+        RIDGE_DRIVER(cuMemsetD32Async, start, fill.value, fill.width, nullptr);
+      }
+    }
+  };
+}
+
+std::function<void()> copy_call(CUgraphNode node) {
+  CUDA_MEMCPY3D copy{};
+  RIDGE_DRIVER(cuGraphMemcpyNodeGetParams, node, &copy);
+  return [copy] { RIDGE_DRIVER(cuMemcpy3DAsync, &copy, nullptr); };
+}
+
+}  // namespace
+
+GraphCopy::GraphCopy(CUgraph graph, CUcontext context) : context_(context) {
+  CUgraph clone = nullptr;
+  RIDGE_DRIVER(cuGraphClone, &clone, graph);
+  clone_.reset(clone);
+  for (CUgraphNode node : nodes_in_order(clone)) {
+    CUgraphNodeType type{};
+    RIDGE_DRIVER(cuGraphNodeGetType, node, &type);
+    if (type == CU_GRAPH_NODE_TYPE_KERNEL) {
+      calls_.push_back(kernel_call(node, context));
+    } else if (type == CU_GRAPH_NODE_TYPE_MEMSET) {
+      calls_.push_back(fill_call(node));
+    } else if (type == CU_GRAPH_NODE_TYPE_MEMCPY) {
+      calls_.push_back(copy_call(node));
+    } else if (type != CU_GRAPH_NODE_TYPE_EMPTY) {
+      throw Failure("it has a node of another kind");
+    }
+  }
+}
+
+void GraphCopy::launch_nodes() const {
+  for (const std::function<void()>& call : calls_) call();
+}
+
+void GraphCopy::Destroyer::operator()(CUgraph graph) const {
+  RIDGE_DRIVER_SYMBOL(cuGraphDestroy)(graph);
+}
+
+}  // namespace ridge::collect::nvidia

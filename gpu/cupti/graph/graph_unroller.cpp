@@ -1,0 +1,150 @@
+#include "cupti/graph/graph_unroller.h"
+
+#include <future>
+#include <string_view>
+#include <utility>
+
+#include "cupti/driver_call.h"
+#include "cupti/ticker.h"
+#include "cupti/vendor.h"
+
+namespace ridge::collect::nvidia {
+namespace {
+
+/// The Scheduler has made up its mind on a site by its seventh dispatch.
+constexpr int kMostIdleLaunches = 7;
+
+/// Every variant of a function has its first parameters in common with these.
+template <class Params>
+Params& leading_params(const CUpti_CallbackData& call) {
+  return *static_cast<Params*>(const_cast<void*>(call.functionParams));
+}
+
+struct Making {
+  CUgraphExec handle = nullptr;
+  CUgraph source = nullptr;
+  bool is_update = false;
+};
+
+Making making_of(const CUpti_CallbackData& call) {
+  if (std::string_view(call.functionName).starts_with("cuGraphExecUpdate")) {
+    const auto& update = leading_params<cuGraphExecUpdate_params>(call);
+    return {update.hGraphExec, update.hGraph, true};
+  }
+  const auto& instantiation = leading_params<cuGraphInstantiateWithFlags_params>(call);
+  return {*instantiation.phGraphExec, instantiation.hGraph};
+}
+
+/// The calls that a callback makes are not counted, so another thread makes these.
+void launch_from_new_thread(const GraphCopy& copy) try {
+  std::async(std::launch::async, [&] {
+    block_signals();
+    const CurrentContext current(copy.context());
+    copy.launch_nodes();
+    RIDGE_DRIVER(cuCtxSynchronize);
+  }).get();
+} catch (const std::exception& error) {
+  throw Failure(error.what(), Failure::Cause::kGraphCutShort);
+}
+
+}  // namespace
+
+/// A Decoy is a graph that does nothing but say that it ran.
+class Decoy {
+ public:
+  Decoy() {
+    CUgraph graph = nullptr;
+    RIDGE_DRIVER(cuGraphCreate, &graph, 0);
+    const Undo created([&] { RIDGE_DRIVER_SYMBOL(cuGraphDestroy)(graph); });
+    const CUDA_HOST_NODE_PARAMS say{[](void* self) { static_cast<Decoy*>(self)->ran_ = true; },
+                                    this};
+    CUgraphNode node = nullptr;
+    RIDGE_DRIVER(cuGraphAddHostNode, &node, graph, nullptr, 0, &say);
+    RIDGE_DRIVER(cuGraphInstantiateWithFlags, &handle_, graph, 0);
+  }
+  ~Decoy() { RIDGE_DRIVER_SYMBOL(cuGraphExecDestroy)(handle_); }
+  Decoy(const Decoy&) = delete;
+  Decoy& operator=(const Decoy&) = delete;
+
+  CUgraphExec handle() const { return handle_; }
+  /// Whether it has run since this was last asked.
+  bool has_run() { return ran_.exchange(false); }
+
+ private:
+  CUgraphExec handle_ = nullptr;
+  std::atomic<bool> ran_ = false;
+};
+
+struct GraphUnroller::Graph {
+  Graph(CUgraph graph, CUcontext context) : copy(graph, context) {}
+
+  GraphCopy copy;
+  Decoy decoy;
+  /// So many launches in a row have been unrolled for nothing.
+  std::atomic<int> idle_launches = 0;
+};
+
+thread_local std::shared_ptr<GraphUnroller::Graph> GraphUnroller::put_aside_;
+
+GraphUnroller::GraphUnroller(std::function<uint64_t()> measured, bool is_endless)
+    : measured_(std::move(measured)), is_endless_(is_endless) {}
+
+GraphUnroller::~GraphUnroller() = default;
+
+void GraphUnroller::note_made(const CUpti_CallbackData& call) {
+  if (result_of(call) != CUDA_SUCCESS) return;
+  const auto [handle, source, is_update] = making_of(call);
+  const std::scoped_lock lock(mutex_);
+  const auto old = graphs_.extract(handle);
+  const int idle_launches = old ? old.mapped()->idle_launches.load() : 0;
+  try {
+    // A kernel can launch such a graph, but only from inside another.
+    cuuint64_t flags = 0;
+    RIDGE_DRIVER(cuGraphExecGetFlags, handle, &flags);
+    if ((flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) != 0) is_off_ = true;
+    // An update keeps some of what other calls have changed, so a graph that was given up stays so.
+    if (is_off_ || (is_update && !old)) return;
+    auto graph = std::make_shared<Graph>(source, call.context);
+    graph->idle_launches = idle_launches;
+    graphs_.emplace(handle, std::move(graph));
+  } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): Ridge names the uncounted kernels.
+  }
+}
+
+void GraphUnroller::note_changed(const CUpti_CallbackData& call) {
+  const std::scoped_lock lock(mutex_);
+  graphs_.erase(leading_params<cuGraphExecDestroy_params>(call).hGraphExec);
+}
+
+void GraphUnroller::forget_all() {
+  const std::scoped_lock lock(mutex_);
+  graphs_.clear();
+}
+
+void GraphUnroller::enter_launch(const CUpti_CallbackData& call) {
+  CUgraphExec& handle = leading_params<cuGraphLaunch_params>(call).hGraph;
+  const std::scoped_lock lock(mutex_);
+  const auto found = graphs_.find(handle);
+  if (is_off_ || found == graphs_.end() || found->second->copy.context() != call.context) return;
+  if (!is_endless_ && found->second->idle_launches >= kMostIdleLaunches) {
+    graphs_.erase(found);
+    return;
+  }
+  put_aside_ = found->second;
+  handle = put_aside_->decoy.handle();
+}
+
+void GraphUnroller::exit_launch(const CUpti_CallbackData& call) {
+  const std::shared_ptr<Graph> graph = std::exchange(put_aside_, nullptr);
+  if (graph == nullptr || result_of(call) != CUDA_SUCCESS) return;
+  RIDGE_DRIVER(cuCtxSynchronize);
+  if (!graph->decoy.has_run()) {
+    is_off_ = true;
+    return;
+  }
+  const uint64_t measured = measured_();
+  launch_from_new_thread(graph->copy);
+  graph->idle_launches = measured_() == measured ? graph->idle_launches + 1 : 0;
+}
+
+}  // namespace ridge::collect::nvidia
