@@ -229,6 +229,11 @@ def test_a_counter_that_wrapped_below_zero_is_left_out(ridge, tmp_path):
     assert value(workload["kernels"][0], "wave.count") == 10
 
 
+def test_a_shape_that_is_spelt_badly_is_a_fault_in_each_of_its_rows(ridge, tmp_path):
+    write_workload(tmp_path, [dispatch(SQ_WAVES=10, SGPR="many")] * 3)
+    assert "left out 3 values of SGPR" in notes(ridge.workload(tmp_path))["unreadable_cells"]
+
+
 def test_a_difference_that_is_negative_in_one_dispatch_has_no_minimum(ridge, tmp_path):
     dispatches = [dispatch(TCC_EA0_WRREQ_sum=n, TCC_EA0_WRREQ_64B_sum=100) for n in (90, 150, 150)]
     narrow = metric(ridge.kernel(write_workload(tmp_path, dispatches)), "memory.writes_32b")

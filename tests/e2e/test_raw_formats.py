@@ -381,6 +381,20 @@ def test_a_sum_with_an_unreadable_instance_is_absent(ridge, tmp_path, write, bad
     assert "left out 1 value" in notes(workload)["unreadable_cells"]
 
 
+def test_values_of_an_unknown_process_are_not_taken_for_the_known_ones(ridge, tmp_path):
+    path = write_rocpd(tmp_path)
+    before = ridge.workload(path)["kernels"]
+    with editing(path) as database:
+        database.execute(
+            "INSERT INTO rocpd_pmc_event (guid, event_id, pmc_id, value) "
+            "SELECT 'other', event_id, pmc_id, value FROM rocpd_pmc_event"
+        )
+    workload = ridge.workload(path)
+
+    assert workload["kernels"] == before
+    assert "of no known dispatch" in notes(workload)["unreadable_rows"]
+
+
 def test_values_of_no_dispatch_are_reported(ridge, tmp_path):
     path = write_rocpd(tmp_path)
     with editing(path) as database:

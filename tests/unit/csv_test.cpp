@@ -52,5 +52,15 @@ TEST(Csv, TheFastCountEqualsTheLibrarysOrDeclines) {
   }));
 }
 
+TEST(Csv, TheFastTimestampEqualsTheLibrarysUpToEighteenDigits) {
+  EXPECT_TRUE(rc::check([] {
+    const auto cell = *rc::gen::container<std::string>(
+        *rc::gen::inRange<size_t>(1, 21), rc::gen::elementOf(std::string("0123456789")));
+    const std::string padded = kPadding + ',' + cell;
+    const std::string_view text = std::string_view(padded).substr(kPadding.size() + 1);
+    RC_ASSERT(import::plain_long_count(text) == (cell.size() <= 18 ? *to_integer(cell) : -1));
+  }));
+}
+
 }  // namespace
 }  // namespace ridge

@@ -7,6 +7,7 @@
 #include "analysis/program/fusion.h"
 #include "analysis/program/operator_work.h"
 #include "base/glob.h"
+#include "base/parallel.h"
 #include "base/ranges.h"
 #include "base/text.h"
 
@@ -48,8 +49,12 @@ class Summing {
         is_call_counted_(recording.operators.site_of_call.size()),
         is_call_timed_(is_call_counted_),
         is_call_modelled_(is_call_counted_) {
-    for (const std::string& name : recording.shapes.kernels()) {
-      family_of_kernel_.push_back(family_of_kernel(name, definitions_));
+    const std::vector<std::string>& kernels = recording.shapes.kernels();
+    family_of_kernel_.resize(kernels.size());
+    parallel_for(kernels.size(), [&](size_t i) {
+      family_of_kernel_[i] = family_of_kernel(kernels[i], definitions_);
+    });
+    for (const std::string& name : kernels) {
       if (!recording.operators.empty()) kernel_ids_.push_back(sums.kernels.intern(name));
       sums.uses_pytorch = sums.uses_pytorch || matches_any_glob(program().pytorch_kernels, name);
     }

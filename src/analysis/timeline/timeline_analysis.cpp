@@ -114,12 +114,14 @@ DispatchMarkers TimelineAnalysis::add(const Recording& recording, TimedWork& tim
   std::optional<HostCalls> calls;
   std::optional<Markers> markers;
   DispatchMarkers innermost;
-  in_parallel(
-      {[&] { check_times(recording); }, [&] { gpus = operations_by_gpu(recording); },
-       [&] {
-         if (is_wanted) calls.emplace(timeline, device_.chip.definitions().timeline);
-       },
-       [&] { innermost = markers.emplace(timeline).of_dispatches(recording.dispatches.size()); }});
+  const auto index_calls = [&] {
+    if (is_wanted) calls.emplace(timeline, device_.chip.definitions().timeline);
+  };
+  const auto index_markers = [&] {
+    innermost = markers.emplace(timeline).of_dispatches(recording.dispatches.size());
+  };
+  in_parallel({[&] { check_times(recording); }, [&] { gpus = operations_by_gpu(recording); },
+               index_calls, index_markers});
 
   const size_t first = report_.gpus.size();
   for (const auto& [gpu, operations] : gpus) {

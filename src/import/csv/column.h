@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "import/csv/cell.h"
 #include "import/csv/reader.h"
 
 namespace ridge::import {
@@ -24,22 +23,13 @@ class CsvColumn {
   }
 
   bool exists() const { return index_.has_value(); }
-
   std::optional<size_t> index() const { return index_; }
 
   std::string text(const CsvReader::Block& row) const;
   /// Saves the copy of text(), for a cell that has no quotes within it.
-  std::string_view word(const CsvReader::Block& row) const {
-    return index_ ? unquoted(row[*index_]) : "";
-  }
+  std::string_view word(const CsvReader::Block& row) const;
   /// These give -1 for a cell that is empty or holds something else.
-  int64_t count(const CsvReader::Block& row) const {
-    if (!index_) return -1;
-    const std::string_view cell = row[*index_];
-    if (cell.size() == 1 && cell[0] >= '0' && cell[0] <= '9') return cell[0] - '0';
-    const int64_t plain = plain_count(cell);
-    return plain >= 0 ? plain : cell_whole_number(cell, row.separator()).value_or(-1);
-  }
+  int64_t count(const CsvReader::Block& row) const;
   int64_t timestamp(const CsvReader::Block& row) const;
 
  private:

@@ -31,15 +31,16 @@ class TimelineReader {
       : folder_(folder), size_(size), monitor_(monitor) {}
 
   Timeline read(const std::vector<Dispatch>& dispatches) && {
+    const auto read_gpus = [&] {
+      read_kernels(dispatches);
+      read_copies();
+    };
+    const auto read_host = [&] {
+      timeline_.calls = read_spans(kCallsFile, size_.calls);
+      timeline_.ranges = read_spans(kRangesFile, size_.ranges);
+    };
     // Each table is unpacked on one core, and the GPU's tables share nothing with the host's.
-    in_parallel({[&] {
-                   read_kernels(dispatches);
-                   read_copies();
-                 },
-                 [&] {
-                   timeline_.calls = read_spans(kCallsFile, size_.calls);
-                   timeline_.ranges = read_spans(kRangesFile, size_.ranges);
-                 }});
+    in_parallel({read_gpus, read_host});
     timeline_.threads = std::move(threads_).items();
     timeline_.streams = std::move(streams_).items();
     return std::move(timeline_);

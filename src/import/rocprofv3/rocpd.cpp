@@ -196,26 +196,27 @@ class RocpdReader {
   }
 
   bool read_values(std::string_view order) {
-    const bool is_of_one = processes_.size() == 1;
+    // Values seem scattered if some are of a process that the other tables lack.
+    const bool is_of_one = processes_.size() == 1 && pid_offsets_.size() <= 1 && order.empty();
+    const std::string sql = (is_of_one ? kValuesOfOne : kValues) + std::string(order);
     const std::string only_guid = is_of_one ? processes_.begin()->first : "";
     std::unordered_set<const RawDispatch*> seen;
     bool is_scattered = false;
     Event event;
-    for_each_value(
-        (is_of_one ? kValuesOfOne : kValues) + std::string(order), [&](const SqlRow& row) {
-          if (is_scattered) return;
-          const int64_t id = row.integer(0);
-          if (id != event.id || (!is_of_one && row.text(3) != event.guid)) {
-            close_event(event);
-            event = open_event(is_of_one ? only_guid : std::string(row.text(3)), id);
-            is_scattered = event.dispatch != nullptr && !seen.insert(event.dispatch).second;
-          }
-          if (event.dispatch == nullptr) return void(++stray_values_);
-          const int64_t counter = row.integer(1);
-          if (!event.process->passes_of_counter.empty()) event.counters.insert(counter);
-          builder_.add_value(builder_.look_up(event.process->counters, counter, "counter"),
-                             row.number(2));
-        });
+    for_each_value(sql, [&](const SqlRow& row) {
+      if (is_scattered) return;
+      const int64_t id = row.integer(0);
+      if (id != event.id || (!is_of_one && row.text(3) != event.guid)) {
+        close_event(event);
+        event = open_event(is_of_one ? only_guid : std::string(row.text(3)), id);
+        is_scattered = event.dispatch != nullptr && !seen.insert(event.dispatch).second;
+      }
+      if (event.dispatch == nullptr) return void(++stray_values_);
+      const int64_t counter = row.integer(1);
+      if (!event.process->passes_of_counter.empty()) event.counters.insert(counter);
+      builder_.add_value(builder_.look_up(event.process->counters, counter, "counter"),
+                         row.number(2));
+    });
     if (!is_scattered) close_event(event);
     return !is_scattered;
   }
