@@ -30,7 +30,8 @@ class Pair:
     def place(self) -> int | None:
         """Of the pair's change among the steps advised, from 1."""
         rules = [finding["rule"] for finding in self.verdict["findings"]]
-        return rules.index(self.expected["step"]) + 1 if self.expected["step"] in rules else None
+        cures = (self.expected["step"], self.expected.get("listed_step"))
+        return next((place for place, rule in enumerate(rules, 1) if rule in cures), None)
 
     def promise(self, field: str) -> float | None:
         """There is none if the step was not advised, or promises no particular gain."""
@@ -100,9 +101,9 @@ def print_lines(ridge: Path, workload: Path) -> None:
 
 def main() -> None:
     options = make_parser(__doc__).parse_args()
-    rotated, replayed = (
+    rotated, replayed, listed = (
         load_pairs(kernels_of(options.ridge, options.recordings / method))
-        for method in ("rotated", "replayed")
+        for method in ("rotated", "replayed", "listed")
     )
     print_table(
         [
@@ -112,11 +113,15 @@ def main() -> None:
             "Median error of the expected gain",
             "Gains above their bound",
         ],
-        [["Rotation", *score(rotated)], ["Replay", *score(replayed)]],
+        [
+            ["Rotation", *score(rotated)],
+            ["Replay", *score(replayed)],
+            ["Replay, with listings", *score(listed)],
+        ],
     )
     print_table(
         ["Pair", "Verdict", "Change", "Is step", "Expected", "Bound", "Gain"],
-        (pair.row() for pair in rotated),
+        (pair.row() for pair in listed),
     )
     print_lines(options.ridge, options.recordings / "listed")
 

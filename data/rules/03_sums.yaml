@@ -15,6 +15,18 @@ sums:
     of: {amd: the time of LDS accesses, nvidia: the time of shared memory accesses}
     kinds: [lds_read, lds_write, lds_atomic]
     each: its.time
+  code.lds_accesses:
+    of: {amd: the LDS accesses, nvidia: the shared memory accesses}
+    kinds: [lds_read, lds_write]
+    each: its.hits
+  code.narrow_lds_time:
+    of: the time of reads below 8 bytes
+    kinds: [lds_read]
+    each: its.time * (its.bytes < 8)
+  code.lds_atomic_time:
+    of: {amd: the time of LDS atomics, nvidia: the time of shared memory atomics}
+    kinds: [lds_atomic]
+    each: its.time
   code.wasted_sectors:
     of: the excess sectors
     each: its.sectors - its.ideal_sectors
@@ -71,9 +83,9 @@ sums:
     of: {amd: the matrix instructions, nvidia: the tensor instructions}
     kinds: [matrix]
     each: its.hits
-  code.waiting_time:
-    of: the time of accesses and barriers
-    kinds: [load, store, atomic, scratch, scalar_load, lds_read, lds_write, lds_atomic, barrier]
+  code.staging_time:
+    of: the time of loading tiles and of barriers
+    kinds: [load, lds_write, barrier]
     each: its.time
   code.barrier_time:
     of: the time at barriers
@@ -98,6 +110,16 @@ sums:
   code.instructions:
     of: the instructions
     each: its.hits
+  code.float_instructions:
+    of: the floating-point instructions
+    kinds: [float]
+    each: its.hits
+  # NVIDIA's compiler marks these under --use_fast_math. AMD's instructions have no such mark.
+  code.flushing_instructions:
+    of: the instructions that flush subnormal numbers
+    kinds: [float]
+    mnemonics: ["*.FTZ*"]
+    each: its.hits
   code.integer_instructions:
     of: the integer instructions
     kinds: [integer]
@@ -109,6 +131,10 @@ sums:
     of: the FP64 instructions
     mnemonics: &fp64 [DADD*, DMUL*, DFMA*, "[FI]2[FI]*.F64*", MUFU.*64H, v_*_f64*]
     each: its.hits
+  code.fp64_conversions:
+    of: the conversions to and from FP64
+    mnemonics: ["[FI]2F*.F64*", v_cvt_f64_*, v_cvt_f32_f64*]
+    each: its.hits
   code.fp64:
     of: the arithmetic on lines with FP64
     kinds: [fp64, special, float, integer, branch]
@@ -116,7 +142,11 @@ sums:
     each: its.hits
   code.divisions:
     of: the divisions and roots
-    mnemonics: &divisions [MUFU.RCP, MUFU.RSQ, v_div_fixup_f32, v_sqrt_f32*]
+    mnemonics: &divisions [MUFU.RCP*, MUFU.RSQ*, v_div_fixup_f32, v_div_fixup_f64, v_sqrt_f32*]
+    each: its.hits
+  code.fp64_divisions:
+    of: the divisions and roots in FP64
+    mnemonics: [MUFU.*64H, v_div_fixup_f64]
     each: its.hits
   # An integer division takes a reciprocal too.
   code.integer_reciprocals:
@@ -125,7 +155,7 @@ sums:
     each: its.hits
   code.division:
     of: the arithmetic on lines that divide or take roots
-    kinds: [special, float, integer, branch]
+    kinds: [special, float, fp64, integer, branch]
     lines_with: *divisions
     each: its.hits
   # An exact division or root checks for hard cases, which the approximate ones do not.

@@ -52,6 +52,15 @@ terms:
   top.vector: (load.vector == units.busiest) * load.vector
   # A gain can be estimated if the next limit is known, or the time of each instruction.
   gain.known: units.known or first(code.time > 0, 0)
+  # One fault can cause the symptoms of another, as when waves wait at a barrier for one that
+  # replays its conflicts. These factors leave its step without an estimate, so that comes last.
+  unless.conflicts: if(first(lds.conflict_time >= 0.15, 0), 0 / 0, 1)
+  unless.strides: if(first(access.strided and waits.memory >= 0.2, 0), 0 / 0, 1)
+  unless.small_workgroups: if(launch.start_bound, 0 / 0, 1)
+  unless.divergence: if(first(lanes.diverge and lanes.idle_share > 0.4, 0), 0 / 0, 1)
+  unless.integer_division: if(first(mix.integer_division >= 0.4, 0), 0 / 0, 1)
+  # The branches of exact divisions keep the compiler from issuing later loads early.
+  unless.division: if(first(mix.exact_division >= 0.3, 0), 0 / 0, 1)
   account.known: if(units.known and gpu.duration > 0, 1, 0 / 0)
 
 # Each `time` says how far the parts up to that one reach, so none overlaps another.

@@ -4,18 +4,41 @@ for: authors
 terms:
   # Waste spread over all CUs is a larger share of the time of those that are busy.
   busy_cu.factor: cycles.overhead * 100 / first(cus.busy, 100)
-  # A shared value uses little of its one sector, so only accesses of many sectors are a fault.
+  # Bytes use little of their sectors, but a few sectors cost the caches no more than contiguous
+  # floats do. They are a fault only if memory is full.
+  access.wide: access.lane_bytes >= 3 or l1.lookups_per_instruction > 6.5
   access.wasteful: >-
     access.needed <= 0.6 and max(load.memory, max(load.l2, load.l1)) * busy_cu.factor >= 10
-  access.strided: first(access.scattered, 0) or (first(access.wasteful, 0) and access.atomic == 0)
+    and (access.wide or load.memory >= 70)
+  # A lane that takes a small record field by field touches few lines, and uses all their bytes.
+  access.in_pieces: >-
+    first(access.wasteful and l1.lookups_per_instruction <= 17 and access.lane_bytes < 12
+    and access.l1_cycles < 0.45 * l1.lookups_per_instruction and matrix.used == 0
+    and vmem.requested_bytes > 0.8 * memory.bytes and vmem.requested_bytes < 1.5 * memory.bytes, 0)
+  access.strided: >-
+    (first(access.scattered, 0) or first(access.wasteful, 0))
+    and access.atomic + access.in_pieces == 0
+  # The L1 takes a cycle for each line that an access touches, however few sectors it needs of it.
+  access.l1_cycles: l1.data_utilization / 100 * gpu.cycles * $compute_units / access.instructions
+  access.l1_needed: >-
+    min(access.needed, first(if(matrix.used, 1, max(1.2, access.lane_bytes / 4) / access.l1_cycles),
+    1))
+  # Waves at a barrier wait for the others' accesses, and so do waves that find the queues full.
+  access.wait_part: first(min(1, 1.25 * waits.memory / (1 - first(waits.barriers, 0))), 1)
   # Atomics that pass by the L1 are bulk reductions of tiles, which the workgroup has summed
   # already.
   access.by_lanes: first(l1.bytes > 0.5 * $sector_bytes * l2.atomics, 1)
   access.atomic_part: l2.atomics / (l2.atomics + l1.l2_reads + l1.l2_writes)
   access.atomic: >-
-    first(access.atomic_part > 0.25 and l2.atomics > 0.9 * wave.count and access.by_lanes, 0)
+    access.by_lanes and (first(code.atomic_time >= 25, 0)
+    or first(access.atomic_part > 0.25 and l2.atomics > 0.9 * wave.count, 0))
   # Atomics on one address all queue at one channel.
   access.contended: first(l2.channel_imbalance >= 2, 0) or first(code.atomic_time >= 40, 0)
+  # A short kernel may have too few atomics for their queue to matter. An H100 serves one address
+  # every 3.5 cycles, and other chips are assumed to match.
+  access.queue_time: >-
+    first(if(kernel.short, min(1, 3500 * l2.atomics / $clock_mhz / gpu.duration
+    * 100 / launch.rest), 1), 1)
   # AMD counts no bytes of lanes, so the caches' bytes stand in for them.
   access.lane_bytes: >-
     first(code.loaded_bytes / code.loads,
@@ -24,18 +47,46 @@ terms:
   # A verdict needs these counters anyway, which saves a pass on AMD.
   access.instructions: l1.lookups / l1.lookups_per_instruction
   access.per_wave: access.instructions / wave.count
-  # A kernel that only streams has no loop to unroll, and nothing but its width to change.
+  access.few: first(access.per_wave <= 8, 0)
+  # Waves that load a few values, and of which most store nothing, are parts of a reduction.
+  access.reduces: first(code.loads <= 4 * wave.count and code.stores < 0.5 * wave.count, 0)
+  # A kernel that only streams has nothing but its width to change. If it loops in few waves, it
+  # needs more loads in flight than wider ones would give.
+  access.streams: >-
+    load.lds < 1 and access.reduces == 0 and (access.few or first(code.stores > 0.3 * code.loads
+    and cache.bytes < 1.5 * memory.bytes and waves.resident > 0.4 * $max_waves_per_cu, 0))
   access.narrow: >-
-    first(access.strided + access.atomic == 0 and (waits.memory >= 0.25 or access.per_wave > 100)
-    and (access.lane_bytes < 3 or (access.lane_bytes < 6 and access.per_wave <= 8 and load.lds <
-    1)), 0)
+    access.strided + access.atomic == 0 and (access.in_pieces
+    or first((waits.memory >= 0.25 or access.per_wave > 100)
+    and (access.lane_bytes < 3 or (access.lane_bytes < 6 and access.streams)), 0))
+  # Wider accesses leave the arithmetic, and spread the other instructions over more elements.
+  access.vector_left: >-
+    max(if(access.few, 0.35, 0.6), first(min(1, 0.3 + 1.5 * arithmetic.time / load.vector), 0))
+  # Stores that fit the L2 may stay there without having been repeated.
   access.rewrites: >-
-    first(l2.writes > 16 * wave.count and 32 * l2.writes > 4 * memory.write_bytes
+    first(l2.writes > 16 * wave.count and 32 * l2.writes > 4 * memory.write_bytes + 1024 * $l2_kib
     and l2.writes > 0.2 * l2.requests and scratch.used == 0, 0)
   # Bulk copies to the LDS draw on the L2 and pass by the L1.
   cache.bytes: max(l1.bytes, first(l2.bytes, 0))
   cache.l1_is_busier: first(load.l1 > load.l2, 0)
   cache.rereads: first(cache.bytes * access.needed > 3 * memory.bytes and access.per_wave > 6, 0)
+  # Lanes that load only a byte or two crowd the caches more by that than by a few rereads.
+  cache.crowded: >-
+    first(cache.rereads and max(load.l1, load.l2) * busy_cu.factor >= 30 and matrix.used == 0
+    and first(access.lane_bytes >= 3 or cache.bytes > 8 * memory.bytes, 1), 0)
+  # Tiles also spare memory the rereads that the L2 missed, which a kernel that streams has none of.
+  tiles.least_time: >-
+    max(first(arithmetic.time, 0), first(100 * memory.bandwidth / memory.top_rate
+    * (memory.read_bytes <= 4 * memory.write_bytes), 0))
+  # Waves wait for memory, and nothing is wrong with the accesses themselves.
+  loads.too_few: >-
+    gain.known and matrix.used == 0 and first(cus.filled >= 60, 1) and first(launch.share < 20, 1)
+    and access.strided + access.atomic + access.narrow + scratch.used == 0
+  loads.awaited: waits.memory >= 0.3 and first(units.pressure < 80, 1)
+  # A reduction that takes several elements and still has a whole tree is better rid of the tree.
+  loads.one_each: >-
+    first(access.reduces and load.memory < 80
+    and (code.loads < 1.5 * wave.count or code.barriers < 5 * wave.count), 0)
   # A stack that only a rare path uses costs nothing.
   scratch.part: >-
     first(vmem.scratch_bytes / cache.bytes, code.scratch_time / 100, 0.3 * (launch.scratch_bytes >
@@ -67,9 +118,10 @@ rules:
         if(first(top.memory, 0), memory.useful_part,
         first(memory.needed_bytes / memory.bytes, access.needed))
       l2: access.needed
-      l1: access.needed
+      l1: access.l1_needed
       lds: if(lds.busy < 0.5 * load.lds, access.needed, 1)
-      waiting: 0.06 + 0.94 * access.needed
+      # Widely scattered accesses also wait longer each, for translation and for memory's pages.
+      waiting: 1 - 0.97 * access.wait_part * (1 - access.needed * min(1, 2 * access.needed))
     saves: 100
     relieves: [memory, l2, l1]
     keeps: memory.needed_time
@@ -78,28 +130,30 @@ rules:
       rises from {l1.sector_use}]
 
   - name: memory.atomics
-    when: access.atomic and (access.contended or units.pressure >= 30)
+    when: access.atomic and (access.contended or first(units.pressure >= 30, 0))
     where: [code.atomic_time]
     remedy:
       amd: Reduce within each wave or in LDS first, and issue one atomic per workgroup.
       nvidia: Reduce within each warp or in shared memory first, and issue one atomic per block.
     in_triton: Reduce the block with tl.sum first, and issue one tl.atomic_add per program.
     evidence: >-
-      {100 * access.atomic_part:%} of its requests to the L2 are atomics[, and one part of the L2
-      gets {if(l2.channel_imbalance >= 2, l2.channel_imbalance, 0 / 0)} times its share].
+      [{100 * access.atomic_part:%} of its requests to the L2 are atomics][, and one part of the L2
+      gets {if(l2.channel_imbalance >= 2, l2.channel_imbalance + 0 * access.atomic_part, 0 / 0)}
+      times its share][Atomics take {if(first(access.atomic_part, -1) < 0, code.atomic_time, 0 /
+      0):%} of the time].
     leaves:
       l2: 0.1
       l1: 0.2
-      waiting: 1 / (4 * first(l2.channel_imbalance, 1))
+      waiting: 1 - access.queue_time * (1 - 1 / (6 * first(l2.channel_imbalance, 1) - 2))
     saves: 100
     relieves: [memory, l2, l1]
-    check: l2.atomics falls from {l2.atomics:whole}
+    check: l2.atomics falls[ from {l2.atomics:whole}]
 
   - name: memory.channel_imbalance
-    # No padding spreads the atomics on one address.
+    # No padding spreads the atomics on one address, or the rereads of one table.
     when: >-
-      l2.channel_imbalance >= 2 and load.l2 * l2.channel_imbalance >= 30 and access.atomic == 0
-      and kernel.short == 0
+      l2.channel_imbalance >= 2 and load.l2 * l2.channel_imbalance >= 30
+      and access.atomic + access.strided + cache.crowded + kernel.short == 0
     where: [code.memory_time]
     remedy:
       amd: Spread addresses over the L2 channels, by padding strides that are large powers of two.
@@ -124,7 +178,8 @@ rules:
 
   - name: memory.poor_reuse
     under: [memory]
-    when: l2.reuse < 2 and memory.may_reread
+    # Below the roof, the same counters are those of a reduction that has too few loads in flight.
+    when: l2.reuse < 2 and memory.may_reread and load.memory >= 80
     where: [code.sectors_loaded, code.load_time]
     remedy:
       amd: >-
@@ -145,8 +200,8 @@ rules:
 
   - name: cache.traffic
     when: >-
-      cache.rereads and max(load.l1, load.l2) * busy_cu.factor >= 40 and matrix.used == 0
-      and load.memory < 80 and access.strided + access.rewrites + scratch.used == 0
+      cache.crowded and load.memory < 80
+      and access.strided + access.atomic + access.rewrites + scratch.used == 0
     where: [code.sectors, code.memory_time]
     remedy:
       amd: Load each value once, into a tile in LDS or into registers, and reuse it there.
@@ -157,16 +212,14 @@ rules:
       [The L1 looks up {if(cache.l1_is_busier, l1.bytes, 0 / 0):bytes}][The L2 serves
       {if(cache.l1_is_busier, 0 / 0, l2.bytes):bytes}][, while memory moves {memory.bytes}].
     leaves: {l1: 0.35, l2: 0.25, vector: 0.7, waiting: 0.35}
-    relieves: [l2, l1, vector]
-    keeps: arithmetic.time
+    relieves: [memory, l2, l1, vector]
+    keeps: tiles.least_time
     check: >-
       [l1.bytes falls from {if(cache.l1_is_busier, l1.bytes, 0 / 0):bytes}][l2.bytes falls from
       {if(cache.l1_is_busier, 0 / 0, l2.bytes):bytes}]
 
   - name: memory.narrow_access
-    when: >-
-      access.narrow and load.memory < 80 and launch.rest > 75
-      and (cache.rereads == 0 or matrix.used)
+    when: access.narrow and load.memory < 80 and launch.rest > 75 and cache.crowded == 0
     where: [code.narrow_time]
     remedy:
       amd: Load and store 16 bytes per work-item, as float4 or uint4.
@@ -178,25 +231,22 @@ rules:
       Its [{access.instructions:whole} ]memory instructions move about {access.lane_bytes:byte} per
       lane.
     leaves:
-      l1: max(0.5, access.lane_bytes / 4)
-      vector: 0.6 + 0.4 * first(min(1, arithmetic.time / load.vector), 0)
-      waiting: if(load.matrix >= 1, 0.7, 1 - 0.8 * first(waits.memory, 0.5))
+      l1: if(access.in_pieces, access.needed, max(0.5, access.lane_bytes / 4))
+      l2: if(access.in_pieces, access.needed, 1)
+      vector: access.vector_left
+      waiting: >-
+        if(load.matrix >= 1, 0.7, max(0.25, 1 - 0.8 * first(waits.memory, 0.5)
+        - (1 - access.vector_left) * first(code.arithmetic_time / 100, 0)))
+        * if(access.lane_bytes < 3, 1, unless.small_workgroups)
     relieves: [l2, l1, lds, vector]
     check: l1.lookups_per_instruction rises[ from {l1.lookups_per_instruction}]
 
   - name: latency.dependencies
-    when: >-
-      gain.known and waits.memory >= 0.3 and first(units.pressure < 80, 1) and matrix.used == 0
-      and first(cus.filled >= 60, 1) and first(launch.share < 20, 1)
-      and access.strided + access.atomic + access.narrow + scratch.used == 0
+    when: loads.too_few and loads.awaited and access.few == 0
     where: [code.load_time]
-    remedy:
-      amd: >-
-        Keep more loads in flight: give each work-item several elements, and load them all before
-        using the first.
-      nvidia: >-
-        Keep more loads in flight: give each thread several elements, and load them all before using
-        the first.
+    remedy: >-
+      Keep more loads in flight: unroll the loop, and issue the loads of several rounds before using
+      the first.
     in_triton: Keep more loads in flight, with a larger block or more num_stages.
     evidence:
       amd: >-
@@ -205,7 +255,38 @@ rules:
       nvidia: >-
         Warps wait for memory for {100 * waits.memory:%} of their time[, though it is only
         {load.memory:%} busy].
-    leaves: {waiting: 1 - 0.7 * waits.memory}
+    # The more waves there are, the more loads are in flight already.
+    leaves:
+      waiting: >-
+        (1 - (0.75 - 0.3 * first(waves.resident / $max_waves_per_cu, 0.5)) * waits.memory)
+        * unless.division
+    # The accesses stay the same, and only the loop's own instructions become fewer.
+    saves: max(waves.awaiting_data, 100 * waits.memory)
+    relieves: [vector]
+    keeps: arithmetic.time
+    check: the time falls[, and memory.bandwidth rises from {memory.bandwidth}]
+
+  - name: latency.short_waves
+    when: loads.too_few and access.few and (loads.awaited or loads.one_each)
+    where: [code.load_time]
+    remedy:
+      amd: Give each work-item four or more elements, and load them all before using the first.
+      nvidia: Give each thread four or more elements, and load them all before using the first.
+    in_triton: Give each program a larger block, for the same num_warps.
+    evidence:
+      amd: >-
+        A wave ends after {access.per_wave:memory instruction}, and waits for memory for
+        {100 * waits.memory:%} of its time.
+      nvidia: >-
+        A warp ends after {access.per_wave:memory instruction}, and waits for memory for
+        {100 * waits.memory:%} of its time.
+    # A reduction then combines its lanes once for all those elements.
+    leaves:
+      vector: if(loads.one_each, 0.45, 1)
+      lds: if(loads.one_each, 0.45, 1)
+      waiting: >-
+        if(loads.one_each, 0.45 * unless.integer_division, 1 - 0.7 * waits.memory)
+        * unless.conflicts * unless.divergence * unless.division * unless.small_workgroups
     saves: 100
     relieves: [vector, lds, l1]
     check: the time falls[, and memory.bandwidth rises from {memory.bandwidth}]

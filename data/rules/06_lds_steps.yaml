@@ -5,13 +5,21 @@ terms:
   # These are fractions of the kernel's time.
   lds.conflict_time: first(lds.busy * lds.conflicts / 100, waits.lds * lds.conflicts)
   lds.useful_time: lds.busy / 100 - lds.conflict_time
-  # A tree through the LDS has a barrier for about every two of its accesses.
-  lds.is_tree: first(code.barriers > 0.2 * lds.instructions and code.barriers >= 3 * wave.count, 0)
+  # A tree has a barrier for about every two of its accesses. A listing also counts the accesses
+  # that no lane makes.
+  lds.is_tree: >-
+    first(code.barriers > 0.4 * lds.instructions and code.barriers >= 3 * wave.count,
+    code.barriers > 0.3 * code.lds_accesses and code.lds_accesses > 0, 0)
+  # No padding parts the lanes that update one address.
+  lds.by_atomics: first(code.lds_atomic_time > max(10, 0.5 * code.lds_time), 0)
+  # Larger tiles gain little once the arithmetic takes about as long as the reads that feed it.
+  lds.reused_enough: first(arithmetic.time > 70 * lds.useful_time, 0)
+  lds.narrow_part: code.narrow_lds_time / code.lds_time
 
 rules:
   - name: lds.bank_conflicts
     when: >-
-      first(lds.conflicts >= 0.05 and lds.conflict_time >= 0.01,
+      lds.by_atomics == 0 and first(lds.conflicts >= 0.05 and lds.conflict_time >= 0.01,
       lds.conflict_cycles > 0.5 * lds.instructions)
     where: [code.conflicts, code.lds_time]
     remedy:
@@ -26,16 +34,62 @@ rules:
     leaves:
       lds: 1 - 100 * lds.conflict_time / load.lds
       waiting: 1 - lds.conflict_time * 100 / first(cus.filled, 100)
-    saves: lds.utilization * lds.conflict_share / 100 * busy_cu.factor
+    # With few waves, a conflict holds up its wave for longer than it holds up the LDS.
+    saves: >-
+      max(lds.utilization * lds.conflict_share / 100 * busy_cu.factor,
+      first((code.lds_time + code.barrier_time) * lds.conflicts, 0))
     relieves: [lds]
     check: >-
       [lds.conflict_share falls from {lds.conflict_share}][lds.conflict_cycles falls from
       {if(first(lds.conflict_share, 0), 0 / 0, lds.conflict_cycles):whole}]
 
+  - name: lds.atomics
+    when: lds.by_atomics
+    where: [code.lds_atomic_time]
+    remedy:
+      amd: >-
+        Let fewer lanes update one address: keep a copy of the LDS counters for each wave or lane,
+        or combine the values in registers first.
+      nvidia: >-
+        Let fewer lanes update one address: keep a copy of the shared counters for each warp or
+        lane, or combine the values in registers first.
+    in_triton: Reduce the block with tl.sum or tl.histogram first.
+    evidence: >-
+      Atomics there take {code.lds_atomic_time:%} of the time[, and accesses take {1 / (1 -
+      lds.conflicts)} times their ideal cycles].
+    leaves:
+      lds: first(1 - 90 * lds.conflict_time / load.lds, 0.5)
+      waiting: 1 - max(first(lds.conflict_time, 0), 0.7 * code.lds_atomic_time / 100)
+    saves: 100
+    relieves: [lds, vector]
+    check: lds.active_cycles falls[ from {lds.active_cycles}]
+
+  - name: lds.narrow_access
+    when: >-
+      lds.reused_enough and lds.narrow_part >= 0.5 and lds.busy >= 50
+      and load.lds >= 0.9 * units.busiest
+    where: [code.narrow_lds_time]
+    remedy:
+      amd: >-
+        Read 16 bytes at a time from the LDS: store the tile so that the values of one work-item lie
+        side by side, and load it as float4.
+      nvidia: >-
+        Read 16 bytes at a time from shared memory: store the tile so that the values of one thread
+        lie side by side, and load it as float4.
+    in_triton: Make the last axis of the block the one that the loop reads along.
+    evidence: Reads of single words take {code.narrow_lds_time:%} of the time.
+    # The new layout replaces the conflicts of those reads too.
+    leaves:
+      lds: 1 - 0.6 * lds.narrow_part
+      waiting: 1 - 0.6 * lds.narrow_part
+    relieves: [lds, vector, l1]
+    keeps: arithmetic.time
+    check: lds.instructions falls from {lds.instructions:whole}
+
   - name: lds.traffic
     when: >-
-      lds.useful_time >= 0.4 and load.lds >= 0.9 * units.busiest and load.matrix < 1 and lds.is_tree
-      == 0
+      lds.useful_time >= 0.4 and load.lds >= 0.9 * units.busiest and load.matrix < 1
+      and lds.is_tree + lds.by_atomics + lds.reused_enough == 0
     where: [code.lds_cycles, code.lds_time]
     remedy:
       amd: >-
@@ -51,12 +105,12 @@ rules:
         Shared memory is {load.lds:%} busy[, and serves {lds.bytes / vector.flops} bytes for each
         FLOP].
     leaves: {lds: 0.33, l1: 0.5, l2: 0.5, vector: 0.7, waiting: 0.35}
-    relieves: [lds, vector, l1, l2]
-    keeps: arithmetic.time
+    relieves: [lds, vector, l1, l2, memory]
+    keeps: tiles.least_time
     check: lds.active_cycles falls from {lds.active_cycles}
 
   - name: latency.barriers
-    when: (waits.barriers >= 0.15 or lds.is_tree) and matrix.used == 0
+    when: lds.is_tree and waits.barriers >= 0.05 and matrix.used == 0
     where: [code.barrier_time]
     remedy:
       amd: >-
@@ -66,7 +120,7 @@ rules:
         Wait at fewer barriers: combine the lanes of a warp with __shfl_down_sync, and use shared
         memory only between warps.
     in_triton: Use fewer num_warps, so that reductions stay within a warp.
-    evidence:
+    evidence: &barrier_waits
       amd: >-
         Waves spend {100 * waits.barriers:%} of their time at barriers[, and pass {code.barriers /
         wave.count:whole} each].
@@ -74,9 +128,32 @@ rules:
         Warps spend {100 * waits.barriers:%} of their time at barriers[, and pass {code.barriers /
         wave.count:whole} each].
     leaves:
-      lds: if(lds.is_tree, 0.5, 1)
-      vector: if(lds.is_tree, 0.6, 1)
-      waiting: 1 - if(lds.is_tree, 0.8 * (waits.barriers + waits.lds), 0.5 * waits.barriers)
+      lds: 0.6
+      vector: 0.7
+      waiting: >-
+        (1 - 0.7 * (waits.barriers + waits.lds)) * unless.conflicts * unless.integer_division
+        * unless.divergence * unless.strides
+    saves: 100
+    relieves: [lds, vector, l1, l2, memory]
+    # A tree that lies in global memory takes its stores with it.
+    keeps: >-
+      100 * if(first(lds.instructions, 1) > 0, memory.bytes, memory.read_bytes) / gpu.duration
+      / memory.top_rate
+    check: wave.dependency_wait_share falls[ from {waves.awaiting_data:%}]
+
+  - name: latency.uneven_waves
+    when: waits.barriers >= 0.15 and lds.is_tree + matrix.used == 0
+    where: [code.barrier_time]
+    remedy:
+      amd: Remove the barriers that guard nothing, and even out the waves' work between the others.
+      nvidia: >-
+        Remove the barriers that guard nothing, and even out the warps' work between the others.
+    in_triton: Use fewer num_warps, so that fewer wait for each other.
+    evidence: *barrier_waits
+    # As far as the others wait for memory, so do the waves at a barrier.
+    leaves:
+      waiting: >-
+        1 - 0.5 * waits.barriers * (1 - first(waits.memory, 0) / max(0.01, 1 - waits.barriers))
     saves: 100
     relieves: [lds, vector, l1]
     check: wave.dependency_wait_share falls[ from {waves.awaiting_data:%}]

@@ -7,9 +7,21 @@ terms:
   mix.fp64: >-
     first(min(code.fp64, 4 * code.fp64_operations) / code.instructions,
     vector.fp64_flops / (2 * $wave_size * vector.issued))
-  mix.divisions: code.divisions - code.integer_reciprocals
+  # FP64 that is converted from and to FP32 is probably a slip. Its cure also removes the
+  # conversions, which are slow, and makes its divisions cheap.
+  mix.stray_fp64: first(code.fp64_conversions > 0.05 * code.fp64_operations, 0)
+  mix.fp64_saved: mix.fp64 * if(mix.stray_fp64, 0.7, 0.5)
+  mix.divisions: code.divisions - code.integer_reciprocals - mix.stray_fp64 * code.fp64_divisions
   mix.division: min(code.division, 14 * mix.divisions) / code.instructions
-  mix.integer_division: min(code.integer_division, 14 * code.integer_divisions) / code.instructions
+  mix.exact_division: mix.division * (code.division_checks >= 0.4 * mix.divisions)
+  # Without a listing, integer divisions show as many integer products beside some reciprocals.
+  mix.integer_division: >-
+    first(min(code.integer_division, 14 * code.integer_divisions) / code.instructions,
+    0.8 * (vector.multiplier_utilization > 80 and vector.special_utilization > 2
+    and arithmetic.time < 2))
+  mix.is_fast_math: first(code.flushing_instructions > 0.5 * code.float_instructions, 0)
+  lanes.diverge: >-
+    lanes.idle_share > 0.25 and load.vector >= 10 and first(launch.workgroup_size >= $wave_size, 1)
   # Each transcendental of AMD's takes the time of four others, and its exact form several more.
   mix.transcendentals: >-
     min(0.9, first(code.transcendentals / code.instructions,
@@ -18,6 +30,9 @@ terms:
   # This is the fraction of the waves' time that instructions take, where data does not.
   waits.arithmetic: >-
     max(first(code.arithmetic_time, 100 - waves.awaiting_data), first(load.vector, 0)) / 100
+  # Without the branches of exact divisions, the compiler can issue a wave's later loads earlier.
+  waits.hoisted: >-
+    first(0.7 * waits.memory * (units.pressure < 70 and access.few + access.strided == 0), 0)
   # A matrix product does multiply-adds on data that each workgroup rereads. Registers hold too
   # few operands for it to do 32 operations on each byte that it loads.
   matrix.by_hand: >-
@@ -25,7 +40,7 @@ terms:
     and l1.bytes + lds.bytes > 8 * memory.bytes and vector.flops < 32 * (l1.bytes + lds.bytes)
     and first(mix.division + mix.transcendentals < 0.05, 1)
   matrix.used: first(load.matrix >= 1, code.matrix_instructions > 0, 0)
-  matrix.waits: first(waves.awaiting_data, code.waiting_time)
+  matrix.waits: first(waves.awaiting_data, code.staging_time)
   matrix.reuse: matrix.counted_flops_rate / l2.bandwidth
   matrix.lacks_reuse: >-
     first(load.matrix >= 1 and load.matrix < 45 and load.memory < 60 and matrix.reuse < 56, 0)
@@ -34,9 +49,7 @@ terms:
 
 rules:
   - name: vector.divergence
-    when: >-
-      lanes.idle_share > 0.25 and load.vector >= 10 and first(launch.workgroup_size >= $wave_size,
-      1)
+    when: lanes.diverge
     where: [code.lanes_lost, code.idle_lanes]
     remedy:
       amd: Give the lanes of a wave the same path, by sorting the work or replacing branches.
@@ -51,7 +64,10 @@ rules:
     check: vector.active_lanes rises from {vector.active_lanes:whole}
 
   - name: vector.fp64
-    when: mix.fp64 >= 0.15 and load.vector >= 30
+    # A kernel whose data is FP64 means it, and is told only if that arithmetic is its limit.
+    when: >-
+      if(mix.stray_fp64, mix.fp64 >= 0.1 and load.vector >= 20,
+      mix.fp64 >= 0.15 and load.vector >= 60)
     where: [code.fp64]
     remedy: >-
       Compute in FP32 where that is exact enough. Literals such as 2.0 and calls such as sqrt() make
@@ -59,13 +75,13 @@ rules:
     in_triton: Compute in FP32 where that is exact enough, with .to(tl.float32).
     evidence: "{100 * mix.fp64:%} of its instructions serve FP64."
     leaves:
-      vector: 1 - 0.5 * mix.fp64
-      waiting: 1 - 0.5 * mix.fp64 * waits.arithmetic
+      vector: 1 - mix.fp64_saved
+      waiting: (1 - mix.fp64_saved * waits.arithmetic) * unless.divergence
     relieves: [vector, memory, l2, l1, lds]
     check: vector.fp64_flops falls from {vector.fp64_flops:whole}
 
   - name: vector.division
-    when: mix.division >= 0.15 and code.division_checks >= 0.4 * mix.divisions
+    when: mix.exact_division >= 0.15
     where: [code.division]
     remedy:
       amd: >-
@@ -78,7 +94,8 @@ rules:
     evidence: Lines that divide or take roots have {100 * mix.division:%} of its instructions.
     leaves:
       vector: 1 - 0.75 * mix.division
-      waiting: 1 - 0.75 * mix.division * waits.arithmetic
+      waiting: >-
+        (1 - 0.75 * mix.division * min(1, waits.arithmetic + waits.hoisted)) * unless.divergence
     relieves: [vector]
     check: wave.instructions falls from {wave.instructions:whole}
 
@@ -90,7 +107,10 @@ rules:
       computed on the host.
     in_triton: >-
       Make the divisor of // and % a tl.constexpr, or use one axis of the grid for each index.
-    evidence: Lines that divide integers have {100 * mix.integer_division:%} of its instructions.
+    evidence: >-
+      [Lines that divide integers have {100 * mix.integer_division + 0 * code.instructions:%} of its
+      instructions.][Integer products, of which each division takes several, keep their pipe
+      {if(first(code.instructions, 0), 0 / 0, vector.multiplier_utilization):%} busy.]
     leaves:
       vector: 1 - 0.65 * mix.integer_division
       waiting: 1 - 0.65 * mix.integer_division * waits.arithmetic
@@ -98,7 +118,10 @@ rules:
     check: wave.instructions falls from {wave.instructions:whole}
 
   - name: vector.transcendentals
-    when: mix.transcendentals >= 0.25 and load.vector >= 30 and matrix.used == 0
+    # The fast forms cost little until their own pipe is full.
+    when: >-
+      mix.transcendentals >= 0.25 and load.vector >= 30 and matrix.used == 0
+      and (mix.is_fast_math == 0 or first(vector.special_utilization >= 70, 1))
     where: [code.transcendentals]
     remedy: >-
       Make its transcendentals cheaper: compute each once, and use the fast forms such as __expf and
@@ -107,7 +130,7 @@ rules:
     evidence: They account for about {100 * mix.transcendentals:%} of its instructions' time.
     leaves:
       vector: 1 - 0.6 * mix.transcendentals
-      waiting: 1 - 0.6 * mix.transcendentals * waits.arithmetic
+      waiting: (1 - 0.6 * mix.transcendentals * waits.arithmetic) * unless.divergence
     relieves: [vector]
     check: the time falls[, as does wave.instructions from {wave.instructions:whole}]
 
@@ -138,7 +161,8 @@ rules:
     # Operands of 16 bits lose no precision on the matrix cores.
     when: >-
       matrix.by_hand
-      and first(code.loaded_bytes < 3 * code.loads, vector.fp16_flops > 0.5 * vector.flops)
+      and (first(code.loaded_bytes > 1.5 * code.loads and code.loaded_bytes < 3 * code.loads, 0)
+      or vector.fp16_flops > 0.5 * vector.flops)
     where: [code.float_time]
     remedy:
       amd: Do this product on the matrix cores, with rocWMMA or a library.
@@ -171,11 +195,12 @@ rules:
     check: l2.bytes falls from {l2.bytes}
 
   - name: matrix.starved
+    # A kernel that seldom waits for its tiles already loads them ahead.
     when: >-
-      matrix.used and matrix.lacks_reuse == 0
+      matrix.used and matrix.lacks_reuse == 0 and first(code.staging_time >= 12, 1)
       and first(load.matrix < 0.95 * matrix.attainable and load.memory < 60 and cus.filled >= 60,
-      code.waiting_time >= 20)
-    where: [code.waiting_time]
+      code.time > 0)
+    where: [code.staging_time]
     remedy:
       amd: >-
         Load the next tile while the matrix cores work on this one, with a second buffer in LDS or

@@ -18,25 +18,33 @@ terms:
   # Workgroups of this size leave lanes or wave slots empty, however many are resident.
   launch.size_use: >-
     min(1, launch.workgroup_size * occupancy.workgroups_by_slots / ($max_waves_per_cu * $wave_size))
+  # Small workgroups that soon end cannot be started fast enough to keep the CUs full.
+  launch.start_bound: >-
+    first(launch.workgroup_size <= 128 and access.few and launch.lds_bytes <= 1024
+    and kernel.short == 0 and cus.busy >= 80 and cus.workgroups_each > 8 * occupancy.workgroups
+    and waves.resident < 0.4 * occupancy.waves, 0)
+  launch.size_filled: >-
+    if(launch.start_bound, min(launch.size_use, max(0.25, waves.resident / $max_waves_per_cu)),
+    launch.size_use)
 
 rules:
   - name: launch.small_workgroups
-    when: launch.size_use <= 0.5 and cus.workgroups_each > 2
+    when: launch.size_filled <= 0.5 and cus.workgroups_each > 2
     remedy:
       amd: Use workgroups of 256 work-items.
       nvidia: Use blocks of 128 or 256 threads.
     in_triton: Use a larger block, and num_warps of 4.
     evidence:
       amd: >-
-        With {launch.workgroup_size:whole}, at most {100 * launch.size_use:%} of a CU's lanes can be
+        With {launch.workgroup_size:whole}, at most {100 * launch.size_filled:%} of a CU's lanes are
         filled.
       nvidia: >-
-        With {launch.workgroup_size:whole}, at most {100 * launch.size_use:%} of an SM's lanes can
-        be filled.
+        With {launch.workgroup_size:whole}, at most {100 * launch.size_filled:%} of an SM's lanes
+        are filled.
     leaves:
       vector: min(1, launch.workgroup_size / $wave_size)
       l1: min(1, launch.workgroup_size / $wave_size)
-      waiting: launch.size_use
+      waiting: launch.size_filled
     relieves: [vector, l1, lds, l2]
     check: launch.workgroups falls from {launch.workgroups:whole}
 
@@ -50,7 +58,8 @@ rules:
       nvidia: It has {launch.workgroups:block} for {$compute_units} SMs.
     in_triton: Launch more programs, with smaller blocks or by splitting the reduction.
     leaves:
-      waiting: first(occupancy.filled / 100, cus.reached)
+      # The work seldom splits finely enough to fill each CU as well.
+      waiting: max(first(occupancy.filled / 100, cus.reached), 0.5 * cus.reached)
     saves: 100
     check: cu.utilization rises[ from {cus.as_counted:%}]
 

@@ -1,10 +1,16 @@
 """The first step on real AMD recordings, and the steps that need a listing."""
 
 import json
+import shutil
 
 import pytest
 from support import REPOSITORY
+from test_source_stalls import write_table
 from thread_traces import Wave, write_trace
+from traced_run import read_table
+
+ZOO = REPOSITORY / "tests/recordings/zoo/listed"
+FMAS = "smsp__sass_thread_inst_executed_op_ffma_pred_on.sum"
 
 
 def steps(kernel):
@@ -58,6 +64,17 @@ def test_a_short_kernels_fault_comes_before_fusing_it(recorded, rule, faulty, so
     assert (steps(before), steps(after)) == ([rule], ["launch.short"])
     assert before["verdict"]["limit"] not in ("too_short", "undecided")
     assert "launch" in [part["name"] for part in before["verdict"]["account"]]
+
+
+def test_a_few_atomics_in_a_short_kernel_are_promised_little(recorded):
+    before, after = (recorded(f"tuning/atomics-{way}-mi300x") for way in ("contended", "private"))
+    gain = before["duration_ns"]["median"] / after["duration_ns"]["median"]
+    assert first_step(before)["expected_speedup"] == pytest.approx(gain, rel=0.05)
+
+
+def test_only_a_gemm_that_waits_for_its_tiles_is_told_to_load_them_ahead(recorded):
+    assert steps(recorded("thread-trace/gemm-mi325x")) == ["matrix.starved"]
+    assert steps(recorded("thread-trace/assembly-gemm-gfx950")) == []
 
 
 def test_traffic_that_the_infinity_cache_may_serve_is_in_doubt(recorded):
@@ -131,7 +148,9 @@ EXACT = [("v_div_scale_f32 v0", 4), ("v_rcp_f32 v0", 16), *[ADD] * 7, ("v_div_fi
             [("v_mul_hi_u32 v0", 16), *[("v_sub_u32 v0", 4)] * 9],
             [("v_and_b32 v0", 4)],
         ),
-        ("latency.barriers", [("s_barrier", 40)], [("s_barrier", 4)]),
+        ("latency.barriers", [("ds_read_b32 v0, v1", 4), ("s_barrier", 40)], [("s_barrier", 4)]),
+        ("latency.uneven_waves", [("s_barrier", 40)], [("s_barrier", 4)]),
+        ("lds.atomics", [("ds_add_u32 v0, v1", 40)], [("ds_add_u32 v0, v1", 4)]),
         ("registers.spills", [("scratch_load_dword v0, off, off", 40)], [ADD]),
     ],
 )
@@ -140,6 +159,23 @@ def test_a_trace_alone_gives_a_step_and_its_line(ridge, tmp_path, rule, faulty, 
     assert (step["rule"], step["where"][0]["line"], step["where"][0]["measured"]) == (rule, 2, True)
     assert step["expected_speedup"] > 1.2
     assert steps(traced(ridge, tmp_path / "b", [REST, ("cure", sound)])) == []
+
+
+def test_a_reduction_of_one_element_for_each_lane_is_told_to_take_more(ridge):
+    kernel = ridge.kernel(ZOO, "-k", "one_counter_after")
+    assert steps(kernel) == ["latency.short_waves", "latency.barriers"]
+
+
+def test_single_words_are_read_wider_only_from_a_tile_that_is_large_enough(ridge, tmp_path):
+    """The copy's counters are synthetic: it does five times the arithmetic for the same reads."""
+    shutil.copytree(ZOO, tmp_path, dirs_exist_ok=True)
+    counters = tmp_path / "pass_0.csv.zst"
+    rows = read_table(counters)
+    for row in rows:
+        row[FMAS] = 5 * int(row[FMAS])
+    write_table(counters, rows)
+    small, large = (ridge.kernel(one, "-k", "small_tiles_before") for one in (ZOO, tmp_path))
+    assert (steps(small), steps(large)) == (["lds.traffic"], ["lds.narrow_access"])
 
 
 def test_triton_gets_its_own_words(ridge, tmp_path):

@@ -70,9 +70,10 @@ FINDINGS = {
     "memory.channel_imbalance": (dict(l2=20, imbalance=2.1), dict(imbalance=1.9)),
     "memory.repeated_stores": (dict(l2=40, stores=21), dict(stores=19)),
     "memory.poor_reuse": (dict(memory=90, l2=27, workgroups=10_000), dict(l2=29)),
-    "cache.traffic": (dict(l2=41, l1=20), dict(l2=39)),
+    "cache.traffic": (dict(l2=31, l1=20), dict(l2=29)),
     "memory.narrow_access": (dict(l1=2, l2=3, requests_per_instruction=1), dict(l1=16)),
     "latency.dependencies": (dict(waiting=31, l1=20), dict(waiting=29)),
+    "latency.short_waves": (dict(l1=20, workgroups=110_000), dict(workgroups=100_000)),
     "registers.spills": (dict(scratch=4), dict(scratch=0)),
     "lds.bank_conflicts": (dict(lds=30, conflicts=20), dict(conflicts=10)),
     "lds.traffic": (dict(lds=41), dict(lds=39)),
@@ -122,6 +123,9 @@ FINDINGS = {
 FINDINGS_IN_CODE = [
     "registers.stack",
     "latency.barriers",
+    "latency.uneven_waves",
+    "lds.atomics",
+    "lds.narrow_access",
     "latency.fences",
     "latency.instruction_fetch",
     "vector.division",
@@ -324,6 +328,49 @@ def test_hopper_tells_real_waste_from_harmless(judge, rule, loads, change):
     assert rule not in findings(judge(chip="sm_90", l1=70, **loads | change))
 
 
+def test_scattered_atomics_are_not_told_to_coalesce(judge):
+    steps = findings(judge(atomics=90, l2=40, requests_per_instruction=64))
+    assert list(steps) == ["memory.atomics"]
+
+
+@pytest.mark.parametrize(
+    ("cycles", "rule"), [(4, "memory.narrow_access"), (16, "memory.strided_access")]
+)
+def test_fields_of_a_record_are_told_from_strides_by_their_lines(ridge, tmp_path, cycles, rule):
+    """Each access takes 16 sectors for 32 floats, and memory moves only the bytes that are used."""
+    (row,) = HopperKernel(l1=20, sectors_per_instruction=16, sector_use=25).dispatches()
+    accesses = row["l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum"]
+    row |= {
+        "dram__bytes_read.sum": 128 * accesses,
+        "smsp__thread_inst_executed.sum": 32 * accesses,
+        "sm__inst_executed.sum": accesses,
+        "l1tex__data_pipe_lsu_wavefronts_mem_lgds.sum": cycles * accesses,
+        "l1tex__data_pipe_lsu_wavefronts.sum": cycles * accesses,
+    }
+    verdict = ridge.kernel(write_workload(tmp_path, [row], **H100))["verdict"]
+    assert [name for name in findings(verdict) if name.endswith("_access")] == [rule]
+
+
+def test_stores_that_fit_the_l2_are_not_taken_for_repeated_ones(judge):
+    loads = dict(l2=40, stores=21, workgroups=100)
+    assert "memory.repeated_stores" in findings(judge(**loads, ns=10_000))
+    assert "memory.repeated_stores" not in findings(judge(**loads, ns=4000))
+
+
+def test_small_workgroups_that_start_too_slowly_are_told_to_grow(judge):
+    loads = dict(workgroup_size=64, workgroups=10**6, l1=20)
+    assert next(iter(findings(judge(**loads, waves_per_cu=6)))) == "launch.small_workgroups"
+    assert "launch.small_workgroups" not in findings(judge(**loads, waves_per_cu=14))
+
+
+def test_a_step_whose_evidence_another_fault_distorts_comes_last_with_no_estimate(judge):
+    loads = dict(vector=70, transcendentals=10)
+    first, last = judge(**BUSY, **loads, lanes=32)["findings"]
+    assert first["rule"] == "vector.divergence"
+    assert (last["rule"], last["expected_speedup"]) == ("vector.transcendentals", None)
+    assert judge(**BUSY, **loads)["findings"][0]["expected_speedup"] > 1.5
+
+
 def test_advice_is_in_the_vendors_terms(ridge, model):
     amd, nvidia = (
         words(ridge.ok("analyze", "-p", model(chip, lds=90))) for chip in ("gfx942", "sm_90")
@@ -363,11 +410,14 @@ def test_options_for_tables_leave_the_verdict_alone(judge, options):
         ("memory.channel_imbalance", dict(l2=20, imbalance=3), 3),
         # The Infinity Cache may hold these 133 MB.
         (
-            "latency.dependencies",
+            "latency.short_waves",
             dict(memory=50, l1=20, ns=50_000),
             INFINITY_CACHE / (0.5 * MEMORY),
         ),
         ("latency.dependencies", dict(memory=50), 2),
+        ("latency.dependencies", dict(waiting=60), 2.5),
+        ("latency.dependencies", dict(waiting=60, waiting_to_issue=30), 2.5),
+        ("latency.short_waves", dict(waiting=60, workgroups=110_000), 10),
         # Half of the CUs hold half of the waves that fit.
         ("launch.tail", dict(busy=50, waves_per_cu=16), 4),
         ("launch.few_workgroups", dict(workgroups=76, busy=25, vector=20), 5),
@@ -409,7 +459,7 @@ def test_memory_is_no_floor_behind_a_cache_of_unknown_rate(ridge, tmp_path):
     (row,) = Kernel(memory=40, l1=20, ns=50_000, waiting=95, vector=6).dispatches()
     row |= {"TCC_EA0_RDREQ_64B_sum": row["TCC_EA0_RDREQ_sum"], "TCC_EA0_RDREQ_128B_sum": 0}
     verdict = ridge.kernel(write_workload(tmp_path, [row], **CHIPS["gfx950"]))["verdict"]
-    assert findings(verdict)["latency.dependencies"]["max_speedup"] > 10
+    assert findings(verdict)["latency.short_waves"]["max_speedup"] > 10
 
 
 def test_the_bound_for_the_run_follows_the_kernels_share(ridge, tmp_path):

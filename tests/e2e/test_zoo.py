@@ -17,8 +17,8 @@ from support import REPOSITORY, notes, value
 RECORDINGS = REPOSITORY / "tests/recordings/zoo"
 PAIRS = tomllib.loads((REPOSITORY / "gpu/zoo/pairs.toml").read_text())
 STREAM = 8192**2
-# The first is told to use faster instructions, which would gain more. The second needs a listing.
-OTHER_FIRST_STEP = {"zero_padding", "modulo"}
+# No counter shows that operands are zero. It is told to use faster instructions, which gains more.
+OTHER_FIRST_STEP = {"zero_padding"}
 
 
 @pytest.fixture(scope="module", params=["rotated", "replayed"])
@@ -82,7 +82,7 @@ def test_what_does_not_help_is_not_advised(kernels):
 )
 def test_a_listing_gives_the_step_its_instruction(ridge, name, mnemonic):
     step = ridge.kernel(RECORDINGS / "listed", "-k", f"{name}_before")["verdict"]["findings"][0]
-    assert step["rule"] == PAIRS[name]["step"]
+    assert step["rule"] == PAIRS[name].get("listed_step", PAIRS[name]["step"])
     assert step["where"][0]["instruction"].startswith(mnemonic)
 
 
