@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import * as vscode from "vscode";
 import { frameHtml } from "./frame";
-import { openSource } from "./open-source";
+import { sourceOpener } from "./open-source";
 import { NotStarted, type Server, startServer } from "./server";
 
 /** One for each server that runs. */
@@ -66,6 +66,7 @@ async function showUntilEnd(server: Server, title: string, stop: AbortController
     localResourceRoots: [],
   });
   panel.onDidDispose(() => stop.abort());
+  const openSource = sourceOpener(panel);
   panel.webview.onDidReceiveMessage((message) => openSource(message).catch(report));
   panel.webview.html = frameHtml(page);
   await server.ended.finally(() => void panel.dispose());

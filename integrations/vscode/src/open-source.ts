@@ -35,25 +35,38 @@ async function filesFor(recorded: string): Promise<{ files: vscode.Uri[]; isSure
   return { files, isSure: files.length === 1 && (best > 1 || name === recorded) };
 }
 
-async function chooseOne(files: vscode.Uri[]): Promise<vscode.Uri | undefined> {
+async function askWhich(files: vscode.Uri[]): Promise<vscode.Uri | undefined> {
   const items = files.map((uri) => ({ label: uri.fsPath, uri }));
   const title = "Which file was compiled?";
   return (await vscode.window.showQuickPick(items, { title }))?.uri;
 }
 
-/** Ignores any message but the page's request for a line. Throws if there is no such file. */
-export async function openSource(message: unknown): Promise<void> {
-  const { ridge, file, line } = Object(message) as Record<string, unknown>;
-  if (ridge !== "open" || typeof file !== "string") return;
-  const { files, isSure } = await filesFor(file);
+async function choose(recorded: string): Promise<vscode.Uri | undefined> {
+  const { files, isSure } = await filesFor(recorded);
   if (files.length === 0) {
-    throw new Error(`'${file}' is not on this machine. Add its folder to the workspace.`);
+    throw new Error(`'${recorded}' is not on this machine. Add its folder to the workspace.`);
   }
-  const chosen = isSure ? files[0] : await chooseOne(files);
-  if (!chosen) return;
-  const row = typeof line === "number" && line >= 1 ? Math.floor(line) - 1 : 0;
-  await vscode.window.showTextDocument(chosen, {
-    viewColumn: vscode.ViewColumn.Beside,
-    selection: new vscode.Range(row, 0, row, 0),
-  });
+  return isSure ? files[0] : askWhich(files);
+}
+
+/**
+ * Gives the listener of a panel's messages. That ignores any but the page's request for a line, and
+ * throws if there is no such file.
+ */
+export function sourceOpener(panel: Pick<vscode.WebviewPanel, "viewColumn">) {
+  // Nobody wants to be asked again for each line of a file.
+  const chosen = new Map<string, vscode.Uri>();
+  return async (message: unknown): Promise<void> => {
+    const { ridge, file, line } = Object(message) as Record<string, unknown>;
+    if (ridge !== "open" || typeof file !== "string") return;
+    const uri = chosen.get(file) ?? (await choose(file));
+    if (!uri) return;
+    chosen.set(file, uri);
+    const row = typeof line === "number" && line >= 1 ? Math.floor(line) - 1 : 0;
+    await vscode.window.showTextDocument(uri, {
+      // ViewColumn.Beside counts from the file that was opened last, and so adds a column each time.
+      viewColumn: ((panel.viewColumn ?? 0) + 1) as vscode.ViewColumn,
+      selection: new vscode.Range(row, 0, row, 0),
+    });
+  };
 }

@@ -9,6 +9,7 @@ export class Panel extends EventEmitter {
     html: "",
     onDidReceiveMessage: (listener: Panel["send"]) => (this.send = listener),
   };
+  readonly viewColumn = 2;
   disposed = false;
 
   constructor(readonly title: string) {
@@ -34,13 +35,13 @@ export const editor = Object.assign(new EventEmitter(), {
   program: "",
   picked: [] as { fsPath: string }[],
   workspaceFiles: [] as string[],
-  /** Each is a file, and a line counted from 0. */
-  opened: [] as [string, number][],
+  /** Each is a file, a line counted from 0, and the editor's column. */
+  opened: [] as [string, number, number][],
   forward: (url: string) => url,
 });
 
 export const ProgressLocation = { Notification: 15 };
-export const ViewColumn = { Active: -1, Beside: -2 };
+export const ViewColumn = { Active: -1 };
 export const Uri = {
   parse: (url: string) => url,
   file: (path: string) => ({ path, fsPath: path }),
@@ -69,8 +70,8 @@ export const window = {
     editor.emit("asked", items.at(-1)?.label);
     return Promise.resolve(items.at(-1));
   },
-  showTextDocument: ({ path }: { path: string }, { selection }: { selection: Range }) =>
-    editor.opened.push([path, selection.line]),
+  showTextDocument: ({ path }: { path: string }, where: { selection: Range; viewColumn: number }) =>
+    editor.opened.push([path, where.selection.line, where.viewColumn]),
   withProgress: (_: unknown, task: (progress: null, cancel: unknown) => unknown) =>
     task(null, {
       onCancellationRequested: (cancel: () => void) => editor.emit("progress", cancel),

@@ -85,12 +85,14 @@ test("a place opens its line: as recorded, or in the likeliest file of the works
   await panel.send({ ridge: "open", file: recorded, line: 2 });
   await panel.send({ ridge: "open", file: "/elsewhere/src/gemm.hip", line: 143 });
   await panel.send({ ridge: "open", file: "util.h", line: 7 });
+  await panel.send({ ridge: "open", file: "util.h", line: 9 });
   await panel.send({ ridge: "open", file: "/elsewhere/lost.hip", line: 1 });
   await panel.send(null);
   assert.deepEqual(editor.opened, [
-    [recorded, 1],
-    ["/w/src/gemm.hip", 142],
-    ["/w/b/util.h", 6],
+    [recorded, 1, 3],
+    ["/w/src/gemm.hip", 142, 3],
+    ["/w/b/util.h", 6, 3],
+    ["/w/b/util.h", 8, 3],
   ]);
   assert.deepEqual(asked, [recorded, "/w/b/util.h"]);
   assert.match(editor.errors.join(), /^'.elsewhere.lost.hip' is not on this machine/);

@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 
-/** A table that is too wide gives up these in turn: two kinds of column, and its bars and margins. */
-const SACRIFICES = ["optional", "room", "spare"];
+/** A table that is too wide gives up these in turn. The first and the last are kinds of column. */
+const SACRIFICES = ["optional", "bars", "room", "spare"];
 
 function fit(box: HTMLElement) {
   for (let count = 0; count <= SACRIFICES.length; ++count) {

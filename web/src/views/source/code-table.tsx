@@ -7,6 +7,8 @@ import type { Cell, Column, Table } from "#ridge";
 const ROW_HEIGHT = 22;
 const ROWS_IN_SIGHT = 24;
 const SPARE_ROWS = 12;
+/** A rare instruction of more characters must not push the columns after it aside. */
+const WIDEST_CODE = 72;
 
 /** An item is a row of the table, or a heading between rows. */
 export type Item = { depth: number } & ({ row: number } | { heading: ComponentChildren });
@@ -24,16 +26,19 @@ interface Props {
 }
 
 /** Code has room for the rules of a few loops before it. A phrase gives way first, and then code. */
-function trackOf({ heading, kind }: Column, longest: number): string {
+function trackOf({ heading, kind }: Column, longest: number, isLast: boolean): string {
   const width = Math.max(longest, heading.length) + 1.75;
-  if (kind === "name") return `minmax(14ch, ${width + 4}ch)`;
+  if (kind === "name")
+    return `minmax(14ch, ${isLast ? "1fr" : `${Math.min(width + 4, WIDEST_CODE)}ch`})`;
   return kind === "phrase" ? `minmax(${Math.min(width + 1, 20)}ch, 1fr)` : `${width}ch`;
 }
 
 function measure({ columns, rows }: Table) {
   const shown = columns.flatMap((column, i) => {
     const longest = rows.reduce((most, { cells }) => Math.max(most, cells[i]?.text.length ?? 0), 0);
-    return longest > 0 ? [{ column, i, track: trackOf(column, longest) }] : [];
+    return longest > 0
+      ? [{ column, i, track: trackOf(column, longest, i === columns.length - 1) }]
+      : [];
   });
   const share = columns.findIndex(({ kind }) => kind === "share");
   const hottest = rows.reduce((most, { cells }) => Math.max(most, cells[share]?.number ?? 0), 0);
