@@ -6,6 +6,8 @@
 #include "analysis/comparison/comparison.h"
 #include "analysis/comparison/plan.h"
 #include "analysis/comparison/run_table.h"
+#include "base/parallel.h"
+#include "base/ranges.h"
 #include "session/session.h"
 
 namespace ridge::session {
@@ -56,18 +58,23 @@ std::vector<Comparison> Session::compare_each(std::span<const size_t> workloads,
                                               const Criteria& criteria,
                                               const Both<std::vector<std::string>>& kernels) const {
   const analysis::ComparisonPlan plan(query, criteria, catalog());
-  const auto side = [&](size_t workload, Query own, const std::vector<std::string>& only) {
-    own.selection.kernels = only;
-    return shared(sole(workload, analyze_to_compare(workload, 1, own)));
+  std::vector<std::shared_ptr<const WorkloadReport>> runs(workloads.size());
+  const auto analyze_run = [&](size_t i, Query own) {
+    own.selection.kernels = i == 0 ? kernels.before : kernels.after;
+    runs[i] = shared(sole(workloads[i], analyze_to_compare(workloads[i], 1, own)));
   };
-  const auto before = side(workloads.front(), plan.query_before(), kernels.before);
-  const analysis::ComparisonRequest request = plan.request(*before);
-  std::vector<Comparison> comparisons;
-  for (const size_t workload : workloads.subspan(1)) {
-    const auto after = side(workload, plan.query_after(*before), kernels.after);
-    comparisons.push_back(analysis::compare({before, after}, request));
+  if (workloads_.at(workloads.front()).ranks.empty()) {
+    // Files are read one workload at a time, which bounds the memory.
+    analyze_run(0, plan.query_before());
+    for (size_t i = 1; i < runs.size(); ++i) analyze_run(i, plan.query_after(runs[0]->device));
+  } else {
+    const Query after = plan.query_after(gpu(workloads.front()).device);
+    parallel_for(runs.size(),
+                 [&](size_t i) { analyze_run(i, i == 0 ? plan.query_before() : after); });
   }
-  return comparisons;
+  const analysis::ComparisonRequest request = plan.request(*runs[0]);
+  return mapped(std::span(runs).subspan(1),
+                [&](const auto& after) { return analysis::compare({runs[0], after}, request); });
 }
 
 std::vector<Comparison> Session::compare_with_first(const Query& query) const {
@@ -77,7 +84,7 @@ std::vector<Comparison> Session::compare_with_first(const Query& query) const {
   // Raw files can hold more workloads, and those must answer the other query.
   const size_t again = of_first.size() > 1 ? 1 : 0;
   std::vector<WorkloadReport> others =
-      analyze_to_compare(1 - again, size() - 1 + again, plan.query_after(*before));
+      analyze_to_compare(1 - again, size() - 1 + again, plan.query_after(before->device));
   const analysis::ComparisonRequest request = plan.request(*before);
   std::vector<Comparison> comparisons;
   for (WorkloadReport& after : std::span(others).subspan(again)) {

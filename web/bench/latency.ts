@@ -29,7 +29,6 @@ const CHANGES = [
   ["channels", "norm=per_cycle"],
 ] as const;
 const COMPARISONS = [
-  ["compare", "top=10"],
   ["compare", "kernel=step"],
   ["compare", "top=500"],
   ["compare", "dispatch=>4000"],
@@ -144,7 +143,9 @@ await withServer("one workload", [before], async () => {
   }
 });
 await withServer("two workloads", [before, after], async () => {
+  await report("compare", () => page.evaluate(show, "view=compare"));
   for (const [view, change] of COMPARISONS) {
+    await page.evaluate(show, `view=${view}&`);
     await report(`${view}, ${change}`, () => page.evaluate(show, `view=${view}&${change}`));
   }
 });

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import type { Comparison } from "#json";
 import {
   AFTER,
+  analyzed,
   assertShows,
   BEFORE,
   card,
@@ -117,6 +118,16 @@ for (const [how, open] of [
     await choose(page, "Baseline", "0");
     await choose(page, "Workload", "0");
     assert.equal(await page.getByLabel("Baseline").inputValue(), "0");
+  });
+
+  test(`a kernel that is among the longest in one run only has its pair, ${how}`, async (t) => {
+    const page = await open(t, "-p", BEFORE, "-p", AFTER, "--max-stat-num", "1");
+    await show(page, "Compare");
+    const [before, after] = [BEFORE, AFTER].map((path) => analyzed(path).kernels[0]?.short_name);
+    assert.notEqual(before, after);
+    const pair = card(page, "Selected pair");
+    assert.equal(await pair.getByRole("heading").first().innerText(), after);
+    await card(pair, "System Speed-of-Light").waitFor();
   });
 
   test(`Compare exports the comparison, and words changes as the terminal does, ${how}`, async (t) => {

@@ -18,6 +18,7 @@ import {
   settled,
   type,
   WITH_SHARED,
+  ZOO,
   show,
   sure,
 } from "./support";
@@ -123,6 +124,29 @@ test("the plot says how many kernels it leaves out", WITH_SHARED, async (t) => {
   await show(page, "Roofline");
   const all = analyzed(path).kernels.length;
   assert((await page.locator("main").innerText()).includes(`the longest 10 of ${all} kernels`));
+});
+
+mainPath("a kernel that the legend does not name answers to hover and click", async (t) => {
+  const page = await openLive(t, "-p", ZOO, "--max-stat-num", "50");
+  await show(page, "Roofline");
+  const named = await page.locator(".legend button").allTextContents();
+  const plot = page.getByLabel("Roofline plot");
+  await plot.scrollIntoViewIfNeeded();
+  // This finds a marker of the crowd that no other covers.
+  const spot = await plot.evaluate((svg) => {
+    const { left, top } = svg.getBoundingClientRect();
+    const path = svg.querySelector(".crowd .marker")?.getAttribute("d") ?? "";
+    return [...path.matchAll(/M([\d.]+) ([\d.]+)/g)]
+      .map(([, x, y]) => ({ x: left + Number(x), y: top + Number(y) }))
+      .find(({ x, y }) => document.elementFromPoint(x, y)?.closest(".crowd"));
+  });
+  await page.mouse.move(sure(spot).x, sure(spot).y);
+  const name = await page.getByRole("tooltip").locator("code").innerText();
+  const rate = await page.getByRole("tooltip").locator("dd").first().innerText();
+  assert(!named.includes(name));
+  assertShows(rate, analyzed(ZOO, "-k", name).kernels[0]?.roofline?.work[0]?.rate);
+  await page.mouse.click(sure(spot).x, sure(spot).y);
+  await page.locator(`.series[aria-label="${name}"][aria-current=true]`).waitFor();
 });
 
 test("arrows that cannot be had are said to be missing", async (t) => {

@@ -56,13 +56,13 @@ Query ComparisonPlan::with_own_needs(Query query, bool is_before) const {
   return query;
 }
 
-SelectedMetrics ComparisonPlan::named_on(const WorkloadReport& before) const {
-  return select_metrics(catalog_.chip(before.device.arch), {.blocks = asked_.metrics.blocks});
+SelectedMetrics ComparisonPlan::named_on(const DeviceReport& before) const {
+  return select_metrics(catalog_.chip(before.arch), {.blocks = asked_.metrics.blocks});
 }
 
 Query ComparisonPlan::query_before() const { return with_own_needs(asked_, true); }
 
-Query ComparisonPlan::query_after(const WorkloadReport& before) const {
+Query ComparisonPlan::query_after(const DeviceReport& before) const {
   const SelectedMetrics selection = named_on(before);
   Query query = asked_;
   query.metrics.blocks = selection.counters;
@@ -74,7 +74,7 @@ Query ComparisonPlan::query_after(const WorkloadReport& before) const {
 }
 
 ComparisonRequest ComparisonPlan::request(const WorkloadReport& before) const {
-  const SelectedMetrics selection = named_on(before);
+  const SelectedMetrics selection = named_on(before.device);
   ComparisonRequest request = request_;
   request.rows.insert(selection.counters.begin(), selection.counters.end());
   if (selection.every_counter) request.rows.emplace(kCountersBlockId);

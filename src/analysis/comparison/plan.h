@@ -16,12 +16,12 @@ class ComparisonPlan {
   ComparisonPlan(Query asked, const Criteria& criteria, const Catalog& catalog);
 
   Query query_before() const;
-  Query query_after(const WorkloadReport& before) const;
+  Query query_after(const DeviceReport& before) const;
   ComparisonRequest request(const WorkloadReport& before) const;
 
  private:
-  /// Gives what the user's choice of tables means on this workload's chip.
-  SelectedMetrics named_on(const WorkloadReport& before) const;
+  /// Gives what the user's choice of tables means on this chip.
+  SelectedMetrics named_on(const DeviceReport& before) const;
   Query with_own_needs(Query query, bool is_before) const;
 
   Query asked_;

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/ranges.h"
 #include "output/web/api_request.h"
 #include "view/comparison/comparison.h"
@@ -98,6 +99,24 @@ std::string entry_of(const KernelReport& compared, const Grouping& grouping) {
   return grouping.shape ? compared.id : compared.id.substr(0, compared.id.find(".s"));
 }
 
+/// Gives the place of the first pair of each of one run's longest entries, which its own list has.
+std::vector<size_t> pairs_of_longest(const Comparison& comparison, const Selection& selection,
+                                     const KernelReport* Both<const KernelReport*>::* run) {
+  struct Entry {
+    size_t first_pair = 0;
+    double time = 0;
+  };
+  std::map<std::string, Entry> by_id;
+  for (size_t i = 0; i < comparison.pairs.size(); ++i) {
+    const KernelReport& kernel = *(comparison.pairs[i].kernel.*run);
+    Entry& entry = by_id.try_emplace(entry_of(kernel, selection.group_by), i).first->second;
+    if (kernel.durations) entry.time += kernel.durations->total;
+  }
+  std::vector<Entry> entries = mapped(by_id, [](const auto& one) { return one.second; });
+  keep_largest(entries, selection.top, [](const Entry& entry) { return entry.time; });
+  return mapped(entries, &Entry::first_pair);
+}
+
 ListedPair listed_pair(const Comparison& comparison, size_t place, const Grouping& grouping) {
   const KernelPair& pair = comparison.pairs[place];
   const auto& [before, after] = comparison.workload;
@@ -181,7 +200,9 @@ KernelsAnswer kernels_answer(const WorkloadReport& workload) {
                        .system = {view::named_system_info(workload.device)}};
   append(answer.system, view::known_roofs(workload.roofs));
   for (const KernelReport& kernel : workload.kernels) answer.selected_kernels.insert(kernel.index);
-  answer.entries = mapped(kernels, [&](auto& kernel) { return listed_entry(workload, kernel); });
+  answer.entries.resize(kernels.size());
+  parallel_for(kernels.size(),
+               [&](size_t i) { answer.entries[i] = listed_entry(workload, kernels[i]); });
   if (workload.timeline) answer.timeline = timeline_answer(*workload.timeline);
   answer.program = program_answer(workload);
   if (workload.pc_samples) add_samples(answer, *workload.pc_samples);
@@ -242,7 +263,14 @@ ComparisonAnswer comparison_answer(const Comparison& comparison, const Selection
   // A page is read from its top, as a terminal is from its end, so the decision comes first.
   ComparisonAnswer answer{view::decision(comparison)};
   append(answer.summary, view::comparison_summary(comparison, {kPageNumbers, top}));
-  const std::set<std::string> keys = row_keys(answer.summary);
+  std::set<std::string> keys = row_keys(answer.summary);
+  // Any kernel that the other views list can be the selected one.
+  using Kernels = Both<const KernelReport*>;
+  for (const auto run : {&Kernels::before, &Kernels::after}) {
+    for (const size_t i : pairs_of_longest(comparison, selection, run)) {
+      keys.insert(std::to_string(i));
+    }
+  }
   for (size_t i = 0; i < comparison.pairs.size(); ++i) {
     if (i >= top && !keys.contains(std::to_string(i))) continue;
     answer.pairs.push_back(listed_pair(comparison, i, selection.group_by));

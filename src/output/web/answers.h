@@ -110,8 +110,9 @@ struct KernelsAnswer {
   view::Document samples_of_no_kernel;
   view::Document system;
 };
-RIDGE_DESCRIBE(KernelsAnswer, heading, list, entries, selected_entries, selected_kernels,
-               unmatched_words, timeline, program, samples, samples_of_no_kernel, system);
+RIDGE_DESCRIBE(KernelsAnswer, heading, list, (entries, kStreamed), selected_entries,
+               selected_kernels, unmatched_words, timeline, program, samples, samples_of_no_kernel,
+               system);
 
 struct DispatchesAnswer {
   view::Section list;
@@ -185,7 +186,7 @@ struct ComparisonAnswer {
   view::Document summary;
   std::vector<ListedPair> pairs;
 };
-RIDGE_DESCRIBE(ComparisonAnswer, summary, pairs);
+RIDGE_DESCRIBE(ComparisonAnswer, summary, (pairs, kStreamed));
 
 /// These plots have the entries of a KernelsAnswer, and where each was in any baseline.
 struct RooflineAnswer {

@@ -93,6 +93,7 @@ std::string Api::answer(const ApiRequest& request) const {
   }
   if (topic == "sides") {
     const Both<size_t> kernels{request.number("before"), request.number("after")};
+    query.details.skips_timeline = !has_timeline(workloads_in(request));
     return to_json(sides_answer(session_.compare_kernels(workloads_in(request), kernels, query)));
   }
   throw UsageError("there is no topic '{}'", topic);
@@ -121,11 +122,12 @@ std::vector<ApiRequest> Api::requests_around(const ApiRequest& request) const {
     add_each_norm(request);
     details.push_back(ask("comparison-export").with("norm", norm));
     if (index_[workload].has_counters) details.push_back(ask("roofline"));
-    const auto comparison = compare(request, query);
-    for (const KernelPair& pair : at_most(start_.selection.top, comparison->pairs)) {
-      add_each_norm(ask("sides")
-                        .with("before", std::to_string(pair.kernel.before->index))
-                        .with("after", std::to_string(pair.kernel.after->index)));
+    std::set<std::pair<size_t, size_t>> kernels;
+    const ComparisonAnswer listed = comparison_answer(*compare(request, query), query.selection);
+    for (const ListedPair& pair : listed.pairs) kernels.emplace(pair.before, pair.after);
+    for (const auto& [before, after] : kernels) {
+      add_each_norm(
+          ask("sides").with("before", std::to_string(before)).with("after", std::to_string(after)));
     }
     return details;
   }
@@ -217,6 +219,10 @@ Both<size_t> Api::workloads_in(const ApiRequest& request) const {
   return {workload_in(request, "baseline"), workload_in(request)};
 }
 
+bool Api::has_timeline(Both<size_t> workloads) const {
+  return index_[workloads.before].has_timeline || index_[workloads.after].has_timeline;
+}
+
 RooflineAnswer Api::roofline(const ApiRequest& request, Query query) const {
   const auto listed = overview(request, query);
   if (!request.parameters.contains("baseline")) return roofline_answer(*listed, only_in(request));
@@ -236,8 +242,10 @@ std::shared_ptr<const WorkloadReport> Api::overview(const ApiRequest& request, Q
 
 std::shared_ptr<const Comparison> Api::compare(const ApiRequest& request, Query query) const {
   query = for_comparison(std::move(query));
-  query.details.skips_spreads = true;
   const Both<size_t> workloads = workloads_in(request);
+  query.details.skips_spreads = true;
+  // This also skips the families of kernels, which a comparison does not show.
+  query.details.skips_timeline = !has_timeline(workloads);
   return comparisons_.get(
       fmt::format("{} {} {}", workloads.before, workloads.after, filters_of(query).url()),
       [&] { return session_.compare(workloads, query, session::kSideBySide); });

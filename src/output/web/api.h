@@ -42,6 +42,7 @@ class Api {
   WorkloadReport with_dispatches(const ApiRequest& request, Query query) const;
   size_t workload_in(const ApiRequest& request, std::string_view name = "workload") const;
   Both<size_t> workloads_in(const ApiRequest& request) const;
+  bool has_timeline(Both<size_t> workloads) const;
   SourceReport source(const ApiRequest& request) const;
   RooflineAnswer roofline(const ApiRequest& request, Query query) const;
   std::shared_ptr<const WorkloadReport> overview(const ApiRequest& request, Query query) const;

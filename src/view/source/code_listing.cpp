@@ -62,7 +62,8 @@ std::vector<Fact> instruction_facts(const ListedInstruction& one) {
   }
   const auto add_need = [&](const char* label, int64_t taken, int64_t ideal) {
     if (ideal <= 0) return;
-    facts.push_back({label, fmt::format("{}, where {} would do", whole(taken), whole(ideal))});
+    const std::string need = taken > ideal ? "where " + whole(ideal) + " would do" : "none wasted";
+    facts.push_back({label, whole(taken) + ", " + need});
   };
   add_need("Sectors", counts.sectors, counts.ideal_sectors);
   add_need("Wavefronts", counts.lds_cycles, counts.ideal_lds_cycles);

@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 
-/** A table that is too wide gives up these in turn. The first and the last are kinds of column. */
-const SACRIFICES = ["optional", "bars", "room", "spare"];
+/** A table that is too wide gives up these in turn. "optional" and "spare" are kinds of column. */
+const SACRIFICES = ["long-bars", "optional", "bars", "room", "spare"];
 
 function fit(box: HTMLElement) {
   for (let count = 0; count <= SACRIFICES.length; ++count) {

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Answers, Topic } from "./answers";
 import { type Parameters, requestUrl, type Source } from "./source";
 
@@ -19,7 +19,8 @@ export function useAnswers<T extends Topic>(
   const asked = requests.map((parameters) => requestUrl(topic, parameters)).join(" ");
   type Result = { asked?: string; answered?: Parameters[]; data?: Answers[T][]; error?: string };
   const [last, setLast] = useState<Result>({});
-  useEffect(() => {
+  // Asking before the page is painted saves a frame.
+  useLayoutEffect(() => {
     let wanted = true;
     const settle = (result: Result) => {
       if (wanted) setLast({ asked, answered: requests, ...result });

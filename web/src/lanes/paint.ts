@@ -9,8 +9,9 @@ const SLICE_HEIGHT = ROW_HEIGHT - 2;
 /** An event of so many pixels is drawn by itself, and one of so many has its text. */
 const LEAST_BLOCK = 3;
 const LEAST_TEXT = 28;
-/** A column is at least this share of the height, so that a lone short event shows. */
-const LEAST_COLUMN = 0.4;
+/** So that a lone short event shows, a column has so many pixels, and pale ones up to so many. */
+const LEAST_SOLID = 2;
+const LEAST_COLUMN = 8;
 /** Orange and grey are left to gaps and waits. */
 const SERIES = [0, 2, 3, 4, 5, 6, 7, 8];
 
@@ -98,10 +99,15 @@ export function paintSlices(scene: Scene, slices: Slices, y: number, isDimmed: b
     const [before, after] = [sums[first] ?? 0, sums[last + 1] ?? 0];
     const beyond = Math.max((ends[last] ?? 0) - end, 0);
     const busy = after - before - Math.max(start - (starts[first] ?? 0), 0) - beyond;
-    const height = SLICE_HEIGHT * Math.max(busy / perPixel, LEAST_COLUMN);
+    const height = Math.max((SLICE_HEIGHT * busy) / perPixel, LEAST_SOLID);
     // The event in the middle of the busy time gives the colour, so each shows as often as it runs.
     fillFor(Math.min(firstAtLeast(sums, (before + after) / 2, first + 1) - 1, last));
     context.fillRect(x, y + SLICE_HEIGHT - height, 1, height);
+    if (height < LEAST_COLUMN) {
+      context.globalAlpha = 0.4;
+      context.fillRect(x, y + SLICE_HEIGHT - LEAST_COLUMN, 1, LEAST_COLUMN - height);
+      context.globalAlpha = 1;
+    }
     return beyond > 0 ? last : last + 1;
   };
 

@@ -2,6 +2,7 @@ import type { ComparisonAnswer, ListedPair } from "#ridge";
 import { Awaiting } from "../components/awaiting";
 import { Sections } from "../components/document";
 import { comparisonOf, comparisonsOf, usePage, type ViewProps } from "../context";
+import type { Parameters } from "../data/source";
 import { useAnswer, useAnswers } from "../data/use-answer";
 import { MetricTables, useMetricNames } from "./metric-tables";
 
@@ -113,8 +114,9 @@ export function Compare(props: ViewProps) {
   const others = requests.map(({ workload }) => workload);
   const pending = useAnswers(source, "comparison", requests);
   if (baseline === undefined) return <p class="empty">Choose a baseline to compare with.</p>;
-  // An older answer would be set beside the wrong workloads.
-  const data = pending.loading ? undefined : pending.data;
+  // An older answer stays while only a filter changes, but not beside other workloads.
+  const runsOf = (all: Parameters[] = []) => all.map((one) => [one.baseline, one.workload]).join();
+  const data = runsOf(pending.answered) === runsOf(requests) ? pending.data : undefined;
   return (
     <Awaiting pending={{ ...pending, data }}>
       {(answers) => (

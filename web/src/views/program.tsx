@@ -12,8 +12,12 @@ const HIGHEST_BAR = 2;
 
 function StepBars({ lengths_ns, median_ns, first, last }: StepsReport) {
   const heightOf = (length: number) => Math.min(length / median_ns / HIGHEST_BAR, 1);
+  const hasUntimed = first > 1 || last < lengths_ns.length;
   return (
-    <Card title="Each step" aside="grey steps were not timed; the line is the median">
+    <Card
+      title="Each step"
+      aside={`${hasUntimed ? "grey steps were not timed; " : ""}the line is the median`}
+    >
       <svg
         class="step-bars"
         viewBox={`0 0 ${lengths_ns.length} 1`}

@@ -6,6 +6,10 @@ import { Axes, ceilingsWidth, type Project, Roofs } from "./roofline-roofs";
 
 const MARGIN = { left: 66, top: 6, bottom: 46 };
 const COLOURS = 10;
+/** So many of the longest kernels are drawn one by one, and the others as one crowd. */
+export const NAMED_SERIES = 20;
+/** The pointer finds a point of the crowd from so many pixels away. */
+const REACH = 8;
 /** An arrow's tip stops this far from its point, and a shorter arrow is not drawn. */
 const ARROW_GAP = 9;
 
@@ -43,17 +47,35 @@ function Tooltip({ series, work, point, project }: Hover & { project: Project })
   );
 }
 
-function Arrow({ from: [x, y], to: [toX, toY] }: Record<"from" | "to", [number, number]>) {
-  const length = Math.hypot(toX - x, toY - y) - ARROW_GAP;
-  if (length < ARROW_GAP) return null;
-  const degrees = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
-  return (
-    <path
-      class="move"
-      transform={`translate(${x} ${y}) rotate(${degrees})`}
-      d={`M4 0H${length}m-6 -3.5l6 3.5-6 3.5`}
-    />
+type Pixel = ReturnType<Project>;
+
+/** Gives an arrow's path, or nothing if it would be too short. */
+function arrowPath([x, y]: Pixel, [toX, toY]: Pixel): string {
+  const distance = Math.hypot(toX - x, toY - y);
+  const tip = distance - ARROW_GAP;
+  if (tip < ARROW_GAP) return "";
+  const [cos, sin] = [(toX - x) / distance, (toY - y) / distance];
+  const at = (along: number, across = 0) =>
+    `${x + along * cos - across * sin} ${y + along * sin + across * cos}`;
+  return `M${at(4)}L${at(tip)}M${at(tip - 6, -3.5)}L${at(tip)}L${at(tip - 6, 3.5)}`;
+}
+
+const pointAt = (of: PlotWork | null, { name }: PlotLevel) =>
+  of?.points.find(({ level }) => level === name);
+
+function Arrows({
+  all,
+  levels,
+  project,
+}: Omit<PointsProps, "series" | "onHover"> & { all: PlotSeries[] }) {
+  const paths = all.flatMap(({ baseline, work }) =>
+    levels.map((level) => {
+      const [from, to] = [pointAt(baseline, level), pointAt(work, level)];
+      return from && to ? arrowPath(project(from.at), project(to.at)) : "";
+    }),
   );
+  const path = paths.join("");
+  return path ? <path class="move" d={path} /> : null;
 }
 
 interface PointsProps {
@@ -65,11 +87,9 @@ interface PointsProps {
 
 function Points({ series, levels, project, onHover }: PointsProps) {
   const { work, baseline } = series;
-  const at = (of: PlotWork | null, { name }: PlotLevel) =>
-    of?.points.find(({ level }) => level === name);
   const markers = (of: PlotWork) =>
     levels.map((level) => {
-      const point = at(of, level);
+      const point = pointAt(of, level);
       return (
         point && (
           <g
@@ -84,18 +104,53 @@ function Points({ series, levels, project, onHover }: PointsProps) {
         )
       );
     });
-  const arrows = levels.map((level) => {
-    const [from, to] = [at(baseline, level), at(work, level)];
-    return from && to && <Arrow key={level.name} from={project(from.at)} to={project(to.at)} />;
-  });
-  const spots = levels.flatMap((level) => at(work, level) ?? []).map((one) => project(one.at));
+  const spots = levels.flatMap((level) => pointAt(work, level) ?? []).map((one) => project(one.at));
   return (
     <>
       <polyline points={spots.join(" ")} />
       {baseline && <g class="baseline">{markers(baseline)}</g>}
-      {arrows}
+      <Arrows all={[series]} levels={levels} project={project} />
       <g class="current">{markers(work)}</g>
     </>
+  );
+}
+
+interface CrowdProps extends Omit<PointsProps, "series"> {
+  all: PlotSeries[];
+  onSelect?: (id: string) => void;
+}
+
+/** Draws many kernels with one path for each level, since thousands of elements would be slow. */
+function Crowd({ all, levels, project, onHover, onSelect }: CrowdProps) {
+  const placed = (level: PlotLevel) =>
+    all.flatMap((series) => {
+      const point = pointAt(series.work, level);
+      return point ? [{ series, work: series.work, point, pixel: project(point.at) }] : [];
+    });
+  const nearest = ({ offsetX, offsetY }: MouseEvent) => {
+    const distance = ({ pixel: [x, y] }: { pixel: Pixel }) => Math.hypot(x - offsetX, y - offsetY);
+    const near = levels.flatMap(placed).filter((one) => distance(one) <= REACH);
+    return near.sort((a, b) => distance(a) - distance(b))[0];
+  };
+  const select = (click: MouseEvent) => {
+    const id = nearest(click)?.series.id;
+    if (id !== undefined) onSelect?.(id);
+  };
+  // Only a marker's first command is absolute.
+  const markers = (level: PlotLevel) =>
+    placed(level).map(({ pixel }) => `M${pixel.join(" ")}m${level.marker.slice(1)}`);
+  return (
+    <g
+      class="crowd"
+      onPointerMove={(event) => onHover(nearest(event))}
+      onPointerLeave={() => onHover()}
+      onClick={select}
+    >
+      <Arrows {...{ all, levels, project }} />
+      {levels.map((level) => (
+        <Marker key={level.name} level={{ ...level, marker: markers(level).join("") }} />
+      ))}
+    </g>
   );
 }
 
@@ -117,7 +172,10 @@ export function RooflinePlot({ plot, hidden, selected, onSelect }: Props) {
   ];
   const levels = plot.levels.filter(({ name }) => !hidden.includes(name));
   // What is drawn last lies on top: the longest kernels, and above them the selected one.
+  const isNamed = ({ id }: PlotSeries, i: number) => i < NAMED_SERIES || id === selected;
+  const crowd = plot.series.filter((one, i) => !isNamed(one, i));
   const series = [...plot.series.entries()]
+    .filter(([i, one]) => isNamed(one, i))
     .reverse()
     .sort(([, a], [, b]) => Number(a.id === selected) - Number(b.id === selected));
   return (
@@ -126,6 +184,7 @@ export function RooflinePlot({ plot, hidden, selected, onSelect }: Props) {
         <svg width={width} height={height} aria-label="Roofline plot">
           <Axes plot={plot} project={project} />
           <Roofs plot={plot} hidden={hidden} project={project} />
+          <Crowd all={crowd} {...{ levels, project, onSelect }} onHover={setHover} />
           {series.map(([key, one]) => (
             <g
               key={key}

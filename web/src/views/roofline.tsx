@@ -7,9 +7,7 @@ import { Select } from "../components/select";
 import { usePage, type ViewProps } from "../context";
 import { useAnswer } from "../data/use-answer";
 import { countOf, sentence, someOf } from "../format";
-import { colourOf, Marker, RooflinePlot } from "./roofline-plot";
-
-const LEGEND_ENTRIES = 20;
+import { colourOf, Marker, NAMED_SERIES, RooflinePlot } from "./roofline-plot";
 
 /** Says which kernels the plot lacks. */
 function Omissions({ answer, selected, plot }: ViewProps & { plot: Plot }) {
@@ -21,7 +19,8 @@ function Omissions({ answer, selected, plot }: ViewProps & { plot: Plot }) {
       `Only ${someOf("longest", listed, answer.selected_entries, "kernel")} are listed; raise Top for more.`,
     lacking.length > 0 &&
       `There is no point for ${countOf(lacking.length, "listed kernel")}${lacking.includes(selected) ? ", including the selected one" : ""}: a point needs counted ${plot.type || "arithmetic"} work, traffic and a time.`,
-    plot.series.length > LEGEND_ENTRIES && `The legend names the first ${LEGEND_ENTRIES}.`,
+    plot.series.length > NAMED_SERIES &&
+      `The legend names the first ${NAMED_SERIES}; point at any other to see its name.`,
   ].filter(Boolean);
   return sentences.length > 0 ? <p class="muted">{sentences.join(" ")}</p> : null;
 }
@@ -67,7 +66,7 @@ function Figure({ types, plots, ...props }: ViewProps & RooflineAnswer) {
       </div>
       <Omissions {...props} plot={plot} />
       <div class="legend">
-        {plot.series.slice(0, LEGEND_ENTRIES).map(({ id, label }, i) => (
+        {plot.series.slice(0, NAMED_SERIES).map(({ id, label }, i) => (
           <button key={i} aria-current={id === selected} onClick={() => select(id)}>
             <span class="swatch" style={{ background: colourOf(id) }} />
             <code title={label}>{label}</code>

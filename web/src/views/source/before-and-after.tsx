@@ -35,7 +35,7 @@ export function BeforeAndAfter({ pair, ...after }: PaneProps & { pair: ListedPai
   return (
     <>
       <div class="stack cost-changes">
-        <Sections of={pair.cost_changes} selected={change} onSelect={showChange} />
+        <Sections of={pair.cost_changes.slice(0, 1)} selected={change} onSelect={showChange} />
       </div>
       <Awaiting pending={pending}>
         {({ listing }) => (
@@ -51,6 +51,7 @@ export function BeforeAndAfter({ pair, ...after }: PaneProps & { pair: ListedPai
           </div>
         )}
       </Awaiting>
+      <Sections of={pair.cost_changes.slice(1)} />
     </>
   );
 }
