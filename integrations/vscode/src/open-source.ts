@@ -65,7 +65,8 @@ export function sourceOpener(panel: Pick<vscode.WebviewPanel, "viewColumn">) {
     const row = typeof line === "number" && line >= 1 ? Math.floor(line) - 1 : 0;
     await vscode.window.showTextDocument(uri, {
       // ViewColumn.Beside counts from the file that was opened last, and so adds a column each time.
-      viewColumn: ((panel.viewColumn ?? 0) + 1) as vscode.ViewColumn,
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Columns are numbers.
+      viewColumn: (panel.viewColumn ?? 0) + 1,
       selection: new vscode.Range(row, 0, row, 0),
     });
   };
