@@ -53,7 +53,6 @@ std::optional<ContextCounter::Turn> ContextCounter::turn_for(Scheduler::Choice c
 }
 
 bool ContextCounter::prepare(Scheduler::Choice choice) {
-  plan_.await_passes();
   const std::optional<Turn> turn = turn_for(choice);
   if (!turn) return false;
   next_ = *turn;
@@ -143,7 +142,6 @@ void ContextCounter::release_if_idle(std::chrono::milliseconds time) {
 }
 
 void ContextCounter::release() {
-  plan_.await_passes();
   if (!session_) return;
   const CurrentContext current(context_);
   // Work that is queued may take long, and its records must reach the file meanwhile.

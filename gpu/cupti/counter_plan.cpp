@@ -1,9 +1,12 @@
 #include "cupti/counter_plan.h"
 
 #include <cupti_range_profiler.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <cstdlib>
 #include <functional>
 #include <memory>
 #include <string>
@@ -17,6 +20,9 @@ namespace ridge::collect::nvidia {
 namespace {
 
 using Cause = protocol::Problem::Cause;
+
+/// This is 0 unless a thread is planning. A forked child has no such thread to wait for.
+std::atomic<pid_t> planning_process = 0;
 
 bool contains(const CounterNames& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
@@ -171,15 +177,20 @@ std::span<const CounterConfig> CounterPlan::passes() {
 }
 
 void CounterPlan::plan_passes_ahead() {
+  // By now CUPTI has loaded the library that plans, so this runs before that one's destructors.
+  std::atexit(await_planning);
+  planning_process = getpid();
   passes_ahead_ = std::async(std::launch::async, [this] {
     block_signals();
+    const Undo is_planning([] {
+      planning_process = 0;
+      planning_process.notify_all();
+    });
     return divide_into_passes();
   });
 }
 
-void CounterPlan::await_passes() const {
-  if (passes_ahead_.valid()) passes_ahead_.wait();
-}
+void CounterPlan::await_planning() { planning_process.wait(getpid()); }
 
 std::vector<CounterConfig> CounterPlan::divide_into_passes() {
   std::ranges::stable_sort(groups_, std::greater(), &CounterNames::size);

@@ -25,7 +25,8 @@ class CounterPlan {
   std::span<const CounterConfig> passes();
   /// Starts that work on another thread. CUPTI's profiler must not be used until it is awaited.
   void plan_passes_ahead();
-  void await_passes() const;
+  /// Waits for that work of all contexts.
+  static void await_planning();
   /// This has room for any of the counters of so many dispatches. No Session may be open.
   const std::vector<uint8_t>& empty_data_image(size_t dispatches);
 

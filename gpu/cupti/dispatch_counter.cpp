@@ -74,10 +74,7 @@ struct DispatchCounter::Call {
 };
 
 DispatchCounter::DispatchCounter(const Job& job)
-    : job_(job),
-      selector_(job.request),
-      // Dispatches that are chosen by number can be found only if all are seen.
-      unroller_([this] { return measured_.load(); }, !job.request.filter.dispatches.empty()) {}
+    : job_(job), selector_(job.request), unroller_(selector_, wanted_) {}
 
 DispatchCounter::~DispatchCounter() = default;
 
@@ -106,7 +103,7 @@ void DispatchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call)
   auto state = std::make_unique<Call>();
   if (kind == CallKind::kLaunchGraph) {
     state->unrolling_gate = SharedGate(unrolling_gate_);
-    if (may_count(context)) unroller_.enter_launch(call);
+    if (may_count(context)) job_.file.guard([&] { unroller_.enter_launch(call); });
   }
   state->shared_gate = SharedGate(context.gate);
   if (launches) enter_launch(id, call, context, *state);
@@ -154,16 +151,17 @@ Scheduler::Decision DispatchCounter::choose(const CUpti_CallbackData& call,
 
 void DispatchCounter::carry_out(const Scheduler::Decision& decision, const PendingLaunch& launch,
                                 Context& context, Call& state) {
+  if (decision.count || decision.rehearse || decision.is_awaited) ++wanted_;
   if (!decision.count && !decision.rehearse && !decision.plan_ahead) return;
   state.shared_gate.unlock();
   state.sole_gate = take_alone(context.gate);
   if (!may_count(context)) return;
+  CounterPlan::await_planning();
   if (decision.plan_ahead) {
     if (!context.counter)
       context.counter.emplace(job_, launch.call.context, context.scheduler).plan_ahead();
     return;
   }
-  ++measured_;
   // A rehearsal that fails must not cost the counters.
   if (decision.rehearse) job_.file.guard([&] { rehearse(launch, *decision.rehearse, context); });
   if (decision.count) {

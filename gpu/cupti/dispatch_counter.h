@@ -58,8 +58,8 @@ class DispatchCounter {
 
   const Job job_;
   KernelSelector selector_;
-  /// So many dispatches have been chosen for counting or rehearsal.
-  std::atomic<uint64_t> measured_ = 0;
+  /// So many dispatches have been chosen for counting or rehearsal, or awaited.
+  std::atomic<uint64_t> wanted_ = 0;
   GraphUnroller unroller_;
   /// Keeps a capture from beginning while a graph is unrolled, which would break it.
   std::shared_timed_mutex unrolling_gate_;

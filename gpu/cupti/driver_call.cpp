@@ -135,6 +135,14 @@ void load_function(CUfunction function) {
   RIDGE_DRIVER(cuFuncLoad, function);
 }
 
+std::string symbol_of(CUfunction function) {
+  const char* symbol = nullptr;
+  if (RIDGE_DRIVER_SYMBOL(cuFuncGetName)(&symbol, function) != CUDA_SUCCESS) {
+    RIDGE_DRIVER(cuKernelGetName, &symbol, reinterpret_cast<CUkernel>(function));
+  }
+  return symbol;
+}
+
 uint32_t kernel_attribute(CUfunction function, CUfunction_attribute attribute, uint32_t gpu) {
   int value = 0;
   if (RIDGE_DRIVER_SYMBOL(cuFuncGetAttribute)(&value, attribute, function) != CUDA_SUCCESS) {

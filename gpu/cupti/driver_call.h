@@ -63,6 +63,7 @@ void repeat_launch(CUpti_CallbackId id, const CUpti_CallbackData& call);
 /// Loads a kernel and its module's variables now, which the driver may put off until its launch.
 void load_function(CUfunction function);
 
+std::string symbol_of(CUfunction function);
 uint32_t kernel_attribute(CUfunction function, CUfunction_attribute attribute, uint32_t gpu);
 
 /// Makes a context current on this thread for as long as it lasts.

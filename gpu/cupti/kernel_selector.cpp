@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <set>
 
 #include "model/library_kernel.h"
 
@@ -32,6 +33,17 @@ std::optional<KernelSelector::Kernel> KernelSelector::select(std::string_view sy
   Kernel& kernel = found->second;
   if (!kernel.is_taken || !request_.filter.takes_dispatch(++kernel.dispatches)) return std::nullopt;
   return kernel;
+}
+
+bool KernelSelector::takes_graph(std::span<const std::string> symbols) const {
+  const DispatchFilter no_collectives{.excluded = request_.filter.excluded};
+  bool has_wanted = false;
+  for (const std::string& symbol : std::set(symbols.begin(), symbols.end())) {
+    const std::string name = name_of(symbol);
+    if (!no_collectives.takes_kernel(name)) return false;
+    has_wanted |= request_.filter.takes_kernel(name);
+  }
+  return has_wanted;
 }
 
 }  // namespace ridge::collect::nvidia

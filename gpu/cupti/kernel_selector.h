@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,11 @@ class KernelSelector {
 
   /// Notes a dispatch, and gives its kernel if it may be counted.
   std::optional<Kernel> select(std::string_view symbol);
+  /// Whether a graph has a kernel to count, and no collective, which may wait for the host to go
+  /// on.
+  bool takes_graph(std::span<const std::string> symbols) const;
+  /// Dispatches that are chosen by number can be found only if all are seen.
+  bool needs_every_dispatch() const { return !request_.filter.dispatches.empty(); }
 
  private:
   const protocol::Request& request_;

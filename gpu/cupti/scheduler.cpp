@@ -25,6 +25,9 @@ constexpr double kUnreplayedTail = 0.04;
 
 /// A dispatch with this share of the GPU's time is too important to wait for a loop that may end.
 constexpr double kHotShare = 0.05;
+/// Twins give the terms of one ratio, and so must be nearer in time than other like dispatches.
+constexpr double kTwinSpread = 1.05;
+constexpr double kTwinJitterNs = 100;
 /// So many twins have turns enough for a rotation, even if each comes only once in a step.
 constexpr size_t kEnoughTwins = 3;
 /// A library's site must come this often before it is rehearsed without a replay.
@@ -79,7 +82,7 @@ Scheduler::Decision Scheduler::choose(const Dispatch& dispatch) {
   Need need = need_now(*site, dispatch);
   if (need == Need::kReplay && method_ == Method::kCheapest && dispatch.uses_heap()) {
     need = Need::kNothing;
-    if (!site->unsteady) site->need = Need::kRotation;
+    if (!site->unsteady && !site->was_rotated) site->need = Need::kRotation;
   }
 
   if (need == Need::kReplay && (is_unbounded || site->kernel->replays++ < kMostReplaysPerKernel)) {
@@ -92,7 +95,8 @@ Scheduler::Decision Scheduler::choose(const Dispatch& dispatch) {
   }
   if (need == Need::kRotation) return {Choice{site->leader, false, site->id}};
   watch_for_review(*site, dispatch.call);
-  return {.plan_ahead = dispatch.is_of_library && !std::exchange(has_seen_library_, true)};
+  return {.plan_ahead = dispatch.is_of_library && !std::exchange(has_seen_library_, true),
+          .is_awaited = site->is_awaited};
 }
 
 Sites::Need Scheduler::need_now(Site& site, const Dispatch& dispatch) {
@@ -147,7 +151,8 @@ Sites::Need Scheduler::review(Site& site, const Dispatch& dispatch, std::optiona
   if (!covering) return need_of_uncovered(site, dispatch);
 
   const bool can_rotate = method_ == Method::kCheapest && !dispatch.is_of_library &&
-                          !site.unsteady && site.dispatches >= kDispatchesOfLongLoop;
+                          !site.unsteady && !site.was_rotated &&
+                          site.dispatches >= kDispatchesOfLongLoop;
   if (!can_rotate || !std::ranges::all_of(covering, &Sites::Measurement::is_distorted)) {
     return Need::kNothing;
   }
@@ -157,7 +162,7 @@ Sites::Need Scheduler::review(Site& site, const Dispatch& dispatch, std::optiona
 }
 
 Sites::Need Scheduler::need_of_uncovered(Site& site, const Dispatch& dispatch) {
-  if (method_ == Method::kReplay || site.unsteady) return Need::kReplay;
+  if (method_ == Method::kReplay || site.unsteady || site.was_rotated) return Need::kReplay;
   const std::vector<Site*> twins = find_twins(site);
   for (const Site* twin : twins) {
     if (twin->need != Need::kRotation) continue;
@@ -188,7 +193,8 @@ std::vector<Sites::Site*> Scheduler::find_twins(Site& site) {
     }
     const auto [shorter, longer] = std::minmax(site.duration_ns, other.duration_ns);
     const bool is_live = other.need == Need::kRotation || other.latest > site.previous;
-    if (is_live && shorter > 0 && is_steady(shorter, longer)) twins.push_back(&other);
+    if (is_live && shorter > 0 && longer <= kTwinSpread * shorter + kTwinJitterNs)
+      twins.push_back(&other);
   }
   return twins;
 }
@@ -231,7 +237,9 @@ void Scheduler::note_complete(uint32_t id, Sites::Measurement measurement) {
   Site& site = sites_[id];
   counted_ns_ += measurement.duration_ns;
   for (const uint32_t other : site.shape->sites) {
-    if (sites_[other].leader == site.leader) sites_[other].need = Need::kNothing;
+    Site& twin = sites_[other];
+    if (twin.leader != site.leader) continue;
+    twin.was_rotated |= std::exchange(twin.need, Need::kNothing) == Need::kRotation;
   }
   site.duration_ns = measurement.duration_ns;
   measurement.shape = site.shape;

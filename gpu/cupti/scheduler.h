@@ -51,6 +51,8 @@ class Scheduler {
     std::optional<Rehearsal> rehearse;
     /// Nothing is to be done yet, but a rotation is likely to come.
     bool plan_ahead = false;
+    /// The site is to be judged when it has come more often.
+    bool is_awaited = false;
   };
 
   Scheduler(const protocol::Request& request, Tracer& tracer);

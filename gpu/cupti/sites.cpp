@@ -5,8 +5,10 @@
 namespace ridge::collect::nvidia {
 namespace {
 
-/// This bounds the cost of a kernel whose shape changes with every dispatch.
-constexpr int kMostSitesPerKernel = 256;
+/// These bound the cost of a kernel that comes in no fixed order, and of one whose shape changes
+/// with every dispatch. Past the first, all the new sites of a shape are one.
+constexpr int kMostSitesWithHistory = 256;
+constexpr int kMostSitesPerKernel = 512;
 
 /// A loop must have more dispatches than this before sharing passes is cheaper than replay.
 constexpr uint64_t kShortLoop = 3;
@@ -24,10 +26,14 @@ constexpr uint64_t kMostDispatchesToSettle = 5;
 
 Sites::Site* Sites::visit(uint32_t number, const LaunchShape& shape, const History& history,
                           bool is_unbounded) {
-  const std::tuple key(number, shape, history);
+  Kernel& kernel = kernels_[number];
+  std::tuple key(number, shape, history);
   auto known = site_by_key_.find(key);
+  if (known == site_by_key_.end() && kernel.sites >= kMostSitesWithHistory) {
+    std::get<History>(key) = {};
+    known = site_by_key_.find(key);
+  }
   if (known == site_by_key_.end()) {
-    Kernel& kernel = kernels_[number];
     if (kernel.sites >= kMostSitesPerKernel && !is_unbounded) return nullptr;
     ++kernel.sites;
     const auto id = static_cast<uint32_t>(sites_.size());

@@ -73,6 +73,8 @@ class Sites {
     /// The call whose time the next review goes by.
     std::optional<uint32_t> watched_call;
     bool unsteady = false;
+    /// A site has only one rotation, even if its work changes later.
+    bool was_rotated = false;
     /// It was judged too small to count.
     bool is_passed_over = false;
     /// It is in a small loop, and is to be judged if a larger one brings it back.
@@ -83,7 +85,7 @@ class Sites {
     double time_ns() const { return duration_ns * static_cast<double>(dispatches); }
   };
 
-  /// Notes a dispatch. Gives null once a kernel has too many sites, unless `is_unbounded`.
+  /// Notes a dispatch. Gives null once a kernel has too many shapes, unless `is_unbounded`.
   Site* visit(uint32_t kernel, const LaunchShape& shape, const History& history, bool is_unbounded);
   /// Notes that the program has waited for the GPU.
   void note_wait() { last_wait_ = dispatches_; }

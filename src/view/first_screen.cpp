@@ -15,11 +15,11 @@
 namespace ridge::view {
 namespace {
 
-NoteList some_notes(const WorkloadReport& workload, size_t most, bool is_about_top_kernel) {
+NoteList some_notes(const WorkloadReport& workload, size_t most) {
   const KernelReport& top = workload.kernels.front();
   std::vector<std::string> messages;
   for (const Note& note : own_notes(workload)) messages.push_back(note.message);
-  for (const Note& note : is_about_top_kernel ? top.notes : Notes()) {
+  for (const Note& note : top.notes) {
     messages.push_back(fmt::format("Kernel {}: {}", top.index, note.message));
   }
   if (const size_t all = messages.size(); all > most) {
@@ -27,6 +27,24 @@ NoteList some_notes(const WorkloadReport& workload, size_t most, bool is_about_t
     messages.push_back(count_of(all - most, "more note") + " on the data; -b 0 shows all.");
   }
   return {std::move(messages)};
+}
+
+/// Two notes, each cut to its gist, and a line on the rest leave room for the operators.
+NoteList brief_notes(const WorkloadReport& workload, size_t most) {
+  const Notes notes = own_notes(workload);
+  NoteList list;
+  bool is_cut = false;
+  for (const Note& note : at_most(std::min<size_t>(most, 2), notes)) {
+    const size_t end = std::min(note.message.find(". "), note.message.find(" ("));
+    is_cut |= end != std::string::npos;
+    list.messages.push_back(end == std::string::npos ? note.message
+                                                     : note.message.substr(0, end) + '.');
+  }
+  if (is_cut || notes.size() > list.messages.size()) {
+    list.messages.push_back(
+        fmt::format("-b 0 shows {} on the data in full.", count_of(notes.size(), "note")));
+  }
+  return list;
 }
 
 /// A user who asks for more rows than usual gets them, whatever the budget.
@@ -48,21 +66,19 @@ Section longest_kernels(const WorkloadReport& workload, const Options& options, 
 }  // namespace
 
 Document first_screen(const WorkloadReport& workload, const Options& options, ScreenBudget budget) {
-  // Two notes and the line that counts the others leave room for the operators.
-  constexpr size_t kNotesBesideOperators = 2;
   const bool shows_operators = !options.is_about_kernels && is_told_by_operators(workload);
-  if (shows_operators) budget.notes = std::min(budget.notes, kNotesBesideOperators);
-  Document document = {
-      workload_heading(workload).add(some_notes(workload, budget.notes, !shows_operators))};
+  Document document = {workload_heading(workload).add(
+      shows_operators ? brief_notes(workload, budget.notes) : some_notes(workload, budget.notes))};
   append(document, step_summary(workload, options.numbers));
   if (workload.timeline) document.push_back(timeline_summary(*workload.timeline, budget.steps));
   if (shows_operators) {
     document.push_back(
         costliest_operators(workload, options.numbers, rows_within(options, budget.kernels)));
     append(document, program_advice(workload, options.numbers, budget.steps));
-    return document;
+    if (!workload.program->findings.empty()) return document;
+  } else {
+    document.push_back(longest_kernels(workload, options, budget.kernels));
   }
-  document.push_back(longest_kernels(workload, options, budget.kernels));
   append(document, verdict(workload, workload.kernels.front(), options.numbers, budget.steps));
   return document;
 }

@@ -197,6 +197,46 @@ def test_a_kernel_whose_shape_grows_with_each_step_is_counted(machine):
     assert "launches_unlike" not in workload.notes
 
 
+def test_sites_of_one_shape_that_differ_a_little_do_not_share_a_rotation(machine):
+    """Bytes and FLOPs come from different passes."""
+    sites = "work 4 launch f 8 256 1 launch between 1 32 1 work 5 launch f 8 256 1"
+    workload = machine.record(f"loop 25 work 1 {many_kernels()} {sites} end")
+    read = workload.value("f", "memory.read_bytes")
+    assert read == approx(workload.value("f", "vector.fp32_flops") * BYTES_PER_UNIT)
+
+
+def test_a_kernel_is_counted_after_a_warm_up_in_no_fixed_order(machine):
+    draw = random.Random(0)
+    warm_up = " ".join(
+        f"launch cublas_{draw.randrange(9)} 1 32 1 launch nvjet_ 1 32 1" for _ in range(400)
+    )
+    result = machine.steps(f"{warm_up} launch nvjet_ 4000 256 40")
+    assert "run 2" not in result.stderr
+    assert machine.workload().metric("nvjet_", "vector.fp32_flops")["max"] == 4000 * 256
+
+
+def test_work_that_grows_after_its_rotation_is_counted_again(machine):
+    step = f"work 1 {many_kernels(20)} work {{}} launch f 100 256 1"
+    early, late = (f"loop {times} {step.format(work)} end" for times, work in [(30, 1), (40, 10)])
+    # The last turns are read once the counters have been idle for a while.
+    read = "until [ $(wc -c < $RIDGE_RECORD_FOLDER/progress) -ge 21 ]; do sleep 0.1; done"
+    machine.profile(
+        machine.program, *early.split(), "shell", f"timeout 20 sh -c '{read}'", *late.split()
+    )
+    assert_measured(machine.workload(), "f", 25_600 * (30 + 10 * 40) / 70)
+
+
+def test_a_counted_warm_up_does_not_stand_for_the_real_work(machine):
+    workload = machine.record(f"launch f 1 32 1 {many_kernels(7)} launch f 90000 256 1")
+    assert workload.metric("f", "vector.fp32_flops")["max"] == 90_000 * 256
+
+
+def test_no_further_run_follows_one_that_failed(machine):
+    script = 'mkdir once && "$0" launch short 100 256 1 launch nvjet_ 1000 256 1'
+    result = machine.profile("sh", "-c", script, machine.program)
+    assert ("run 2" in result.stderr, "run 3" in result.stderr) == (True, False)
+
+
 def test_progress_is_shown_unless_asked_not_to(machine):
     command = [
         "sh",

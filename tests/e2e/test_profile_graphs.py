@@ -31,7 +31,8 @@ def test_each_node_is_counted_and_does_its_work_once(machine, options):
 
 
 def test_nodes_keep_their_order(machine):
-    run(machine, f"capture {NODES} end graph 2")
+    _, workload = run(machine, f"capture {NODES} end graph 2")
+    assert "graph_not_counted" not in workload.notes
     names = [next(iter(machine.workload("-d", str(number)).kernels)) for number in range(4)]
     assert names == ["first", "second"] * 2
 
@@ -52,3 +53,22 @@ def test_a_graph_with_a_node_of_the_host_is_only_timed(machine):
 def test_a_graph_that_was_changed_runs_as_it_is_now(machine):
     printed, _ = run(machine, f"capture {NODES} end graph 2 disable graph 3")
     assert printed[0] == f"result {(2 * 3 + 3) * UNITS}"
+
+
+def test_a_node_that_fails_alone_fails_its_launch_and_later_ones_are_left_alone(machine):
+    failing = {"STAND_IN_FAILS": "cuLaunchKernelEx"}
+    printed, workload = run(machine, f"capture {NODES} end graph 5", **failing)
+    assert printed[:2] == ["failed", f"result {4 * 3 * UNITS}"]
+    assert "results may be wrong" in workload.notes["collection_failed"]
+
+
+def test_a_graph_with_a_collective_is_only_timed(machine):
+    _, workload = run(machine, f"capture {NODES} launch ncclDevKernel 1 32 1 end graph 3")
+    assert "second, first" in workload.notes["graph_not_counted"]
+
+
+def test_a_graph_of_a_few_short_kernels_of_a_library_is_unrolled_until_they_are_counted(machine):
+    _, workload = run(
+        machine, "launch own 9000 256 20 capture launch nvjet_ 100 256 1 end graph 99"
+    )
+    assert workload.value("nvjet_", "memory.read_bytes") == 25_600 * BYTES_PER_UNIT

@@ -108,6 +108,16 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
   return CUDA_SUCCESS;
 }
 
+CUresult cuFuncGetName(const char** name, CUfunction function) {
+  *name = reinterpret_cast<const stand_in::Kernel*>(function)->symbol.c_str();
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetCtx(CUstream, CUcontext* context) {
+  *context = stand_in::context();
+  return CUDA_SUCCESS;
+}
+
 CUresult cuMemGetInfo(size_t* free, size_t* total) {
   *total = size_t{80} << 30;
   *free = (std::getenv("STAND_IN_FULL") != nullptr ? size_t{30} : size_t{70}) << 30;
@@ -154,6 +164,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments,
                           void**) {
+  if (stand_in::fails(__func__)) return CUDA_ERROR_INVALID_VALUE;
   const cuLaunchKernelEx_params params{config, function, arguments};
   return launch_kernel(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, &params,
                        launch_of(function, config->gridDimX, config->blockDimX, arguments));

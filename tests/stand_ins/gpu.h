@@ -12,7 +12,7 @@
 ///
 /// STAND_IN_GPUS lists the product names of the GPUs, separated by commas. With STAND_IN_DENIED set
 /// the counters need a permission that the user lacks. STAND_IN_LACKS names an unknown counter.
-/// STAND_IN_CUBIN is the file that has the kernels' code. STAND_IN_FAILS names functions of CUPTI
+/// STAND_IN_CUBIN is the file that has the kernels' code. STAND_IN_FAILS names functions
 /// that fail. With STAND_IN_FULL set, the program holds most of the memory. With STAND_IN_DEAF
 /// set, the driver ignores what a callback does to the arguments of a graph launch.
 namespace stand_in {

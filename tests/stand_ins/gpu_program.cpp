@@ -49,6 +49,12 @@ void launch(const std::string& symbol, int blocks, int threads, int times) {
   }
 }
 
+void launch_graph(int times) {
+  for (; times > 0; --times) {
+    if (cuGraphLaunch(graph, nullptr) != CUDA_SUCCESS) std::puts("failed");
+  }
+}
+
 void add_callback() {
   const CUDA_HOST_NODE_PARAMS call{[](void*) { std::puts("called"); }};
   cuGraphAddHostNode(nullptr, stand_in::captured_graph(), nullptr, 0, &call);
@@ -92,7 +98,7 @@ char** run(char** next) {
     } else if (step == "capture") {
       next = capture(next);
     } else if (step == "graph") {
-      for (int times = number(); times > 0; --times) cuGraphLaunch(graph, nullptr);
+      launch_graph(number());
     } else if (step == "loop") {
       int times = number();
       for (char** const body = next; times > 0; --times) next = run(body);

@@ -1,7 +1,9 @@
 #include "cupti/graph/graph_copy.h"
 
+#include <algorithm>
 #include <map>
 
+#include "cupti/driver_call.h"
 #include "cupti/vendor.h"
 
 namespace ridge::collect::nvidia {
@@ -57,11 +59,28 @@ std::vector<CUlaunchAttribute> attributes_of(CUgraphNode node) {
   return attributes;
 }
 
-std::function<void()> kernel_call(CUgraphNode node, CUcontext context) {
+bool can_be_changed_by_gpu(CUgraphNode node) {
+  CUkernelNodeAttrValue value{};
+  const CUresult result = RIDGE_DRIVER_SYMBOL(cuGraphKernelNodeGetAttribute)(
+      node, CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE, &value);
+  return result == CUDA_SUCCESS && value.deviceUpdatableKernelNode.deviceUpdatable != 0;
+}
+
+CUgraphNodeType type_of(CUgraphNode node) {
+  CUgraphNodeType type{};
+  RIDGE_DRIVER(cuGraphNodeGetType, node, &type);
+  return type;
+}
+
+CUDA_KERNEL_NODE_PARAMS kernel_of(CUgraphNode node, CUcontext context) {
   CUDA_KERNEL_NODE_PARAMS kernel{};
   RIDGE_DRIVER(cuGraphKernelNodeGetParams, node, &kernel);
   if (kernel.ctx != nullptr && kernel.ctx != context) throw Failure("it spans several contexts");
   if (kernel.func == nullptr) kernel.func = reinterpret_cast<CUfunction>(kernel.kern);
+  return kernel;
+}
+
+std::function<void()> kernel_call(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS& kernel) {
   return [kernel, attributes = attributes_of(node)]() mutable {
     const CUlaunchConfig config{.gridDimX = kernel.gridDimX,
                                 .gridDimY = kernel.gridDimY,
@@ -104,14 +123,18 @@ std::function<void()> copy_call(CUgraphNode node) {
 }  // namespace
 
 GraphCopy::GraphCopy(CUgraph graph, CUcontext context) : context_(context) {
+  for (CUgraphNode node : nodes_in_order(graph)) {
+    if (type_of(node) == CU_GRAPH_NODE_TYPE_KERNEL && can_be_changed_by_gpu(node)) {
+      throw Failure("a kernel may change it");
+    }
+  }
   CUgraph clone = nullptr;
   RIDGE_DRIVER(cuGraphClone, &clone, graph);
   clone_.reset(clone);
   for (CUgraphNode node : nodes_in_order(clone)) {
-    CUgraphNodeType type{};
-    RIDGE_DRIVER(cuGraphNodeGetType, node, &type);
+    const CUgraphNodeType type = type_of(node);
     if (type == CU_GRAPH_NODE_TYPE_KERNEL) {
-      calls_.push_back(kernel_call(node, context));
+      calls_.push_back(kernel_call(node, kernels_.emplace_back(kernel_of(node, context))));
     } else if (type == CU_GRAPH_NODE_TYPE_MEMSET) {
       calls_.push_back(fill_call(node));
     } else if (type == CU_GRAPH_NODE_TYPE_MEMCPY) {
@@ -120,6 +143,21 @@ GraphCopy::GraphCopy(CUgraph graph, CUcontext context) : context_(context) {
       throw Failure("it has a node of another kind");
     }
   }
+}
+
+std::vector<std::string> GraphCopy::symbols() const {
+  std::vector<std::string> symbols;
+  for (const CUDA_KERNEL_NODE_PARAMS& kernel : kernels_) symbols.push_back(symbol_of(kernel.func));
+  return symbols;
+}
+
+bool GraphCopy::can_launch_nodes() const {
+  return std::ranges::all_of(kernels_, [&](const CUDA_KERNEL_NODE_PARAMS& kernel) {
+    return kernel.sharedMemBytes == 0 ||
+           kernel.sharedMemBytes <=
+               kernel_attribute(kernel.func, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                gpu_of(context_));
+  });
 }
 
 void GraphCopy::launch_nodes() const {

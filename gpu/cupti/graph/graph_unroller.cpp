@@ -11,7 +11,7 @@
 namespace ridge::collect::nvidia {
 namespace {
 
-/// The Scheduler has made up its mind on a site by its seventh dispatch.
+/// The Scheduler has made up its mind on a site by its seventh dispatch, or says that it waits.
 constexpr int kMostIdleLaunches = 7;
 
 /// Every variant of a function has its first parameters in common with these.
@@ -36,15 +36,13 @@ Making making_of(const CUpti_CallbackData& call) {
 }
 
 /// The calls that a callback makes are not counted, so another thread makes these.
-void launch_from_new_thread(const GraphCopy& copy) try {
+void launch_from_new_thread(const GraphCopy& copy) {
   std::async(std::launch::async, [&] {
     block_signals();
     const CurrentContext current(copy.context());
     copy.launch_nodes();
     RIDGE_DRIVER(cuCtxSynchronize);
   }).get();
-} catch (const std::exception& error) {
-  throw Failure(error.what(), Failure::Cause::kGraphCutShort);
 }
 
 }  // namespace
@@ -56,8 +54,7 @@ class Decoy {
     CUgraph graph = nullptr;
     RIDGE_DRIVER(cuGraphCreate, &graph, 0);
     const Undo created([&] { RIDGE_DRIVER_SYMBOL(cuGraphDestroy)(graph); });
-    const CUDA_HOST_NODE_PARAMS say{[](void* self) { static_cast<Decoy*>(self)->ran_ = true; },
-                                    this};
+    const CUDA_HOST_NODE_PARAMS say{[](void* self) { static_cast<Decoy*>(self)->runs_++; }, this};
     CUgraphNode node = nullptr;
     RIDGE_DRIVER(cuGraphAddHostNode, &node, graph, nullptr, 0, &say);
     RIDGE_DRIVER(cuGraphInstantiateWithFlags, &handle_, graph, 0);
@@ -67,12 +64,12 @@ class Decoy {
   Decoy& operator=(const Decoy&) = delete;
 
   CUgraphExec handle() const { return handle_; }
-  /// Whether it has run since this was last asked.
-  bool has_run() { return ran_.exchange(false); }
+  /// Gives true once for each time that it has run. Only one thread may ask at a time.
+  bool take_run() { return runs_ > 0 && runs_-- > 0; }
 
  private:
   CUgraphExec handle_ = nullptr;
-  std::atomic<bool> ran_ = false;
+  std::atomic<int> runs_ = 0;
 };
 
 struct GraphUnroller::Graph {
@@ -80,14 +77,15 @@ struct GraphUnroller::Graph {
 
   GraphCopy copy;
   Decoy decoy;
+  std::mutex mutex;
   /// So many launches in a row have been unrolled for nothing.
   std::atomic<int> idle_launches = 0;
 };
 
 thread_local std::shared_ptr<GraphUnroller::Graph> GraphUnroller::put_aside_;
 
-GraphUnroller::GraphUnroller(std::function<uint64_t()> measured, bool is_endless)
-    : measured_(std::move(measured)), is_endless_(is_endless) {}
+GraphUnroller::GraphUnroller(const KernelSelector& selector, const std::atomic<uint64_t>& wanted)
+    : selector_(selector), wanted_(wanted) {}
 
 GraphUnroller::~GraphUnroller() = default;
 
@@ -105,6 +103,7 @@ void GraphUnroller::note_made(const CUpti_CallbackData& call) {
     // An update keeps some of what other calls have changed, so a graph that was given up stays so.
     if (is_off_ || (is_update && !old)) return;
     auto graph = std::make_shared<Graph>(source, call.context);
+    if (!selector_.takes_graph(graph->copy.symbols())) return;
     graph->idle_launches = idle_launches;
     graphs_.emplace(handle, std::move(graph));
   } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): Ridge names the uncounted kernels.
@@ -122,29 +121,43 @@ void GraphUnroller::forget_all() {
 }
 
 void GraphUnroller::enter_launch(const CUpti_CallbackData& call) {
-  CUgraphExec& handle = leading_params<cuGraphLaunch_params>(call).hGraph;
+  auto& launch = leading_params<cuGraphLaunch_params>(call);
   const std::scoped_lock lock(mutex_);
-  const auto found = graphs_.find(handle);
-  if (is_off_ || found == graphs_.end() || found->second->copy.context() != call.context) return;
-  if (!is_endless_ && found->second->idle_launches >= kMostIdleLaunches) {
-    graphs_.erase(found);
+  const auto known = graphs_.find(launch.hGraph);
+  if (is_off_ || known == graphs_.end()) return;
+  const Graph& graph = *known->second;
+  if (graph.idle_launches >= kMostIdleLaunches && !selector_.needs_every_dispatch()) {
+    graphs_.erase(known);
     return;
   }
-  put_aside_ = found->second;
-  handle = put_aside_->decoy.handle();
+  // Only this context is waited for, to learn whether the decoy ran.
+  CUcontext of_stream = nullptr;
+  RIDGE_DRIVER_SYMBOL(cuStreamGetCtx)(launch.hStream, &of_stream);
+  if (of_stream != call.context || graph.copy.context() != call.context ||
+      !graph.copy.can_launch_nodes())
+    return;
+  put_aside_ = known->second;
+  launch.hGraph = graph.decoy.handle();
 }
 
 void GraphUnroller::exit_launch(const CUpti_CallbackData& call) {
   const std::shared_ptr<Graph> graph = std::exchange(put_aside_, nullptr);
   if (graph == nullptr || result_of(call) != CUDA_SUCCESS) return;
-  RIDGE_DRIVER(cuCtxSynchronize);
-  if (!graph->decoy.has_run()) {
+  const std::scoped_lock one_at_a_time(graph->mutex);
+  const uint64_t wanted = wanted_;
+  try {
+    RIDGE_DRIVER(cuCtxSynchronize);
+    if (!graph->decoy.take_run()) {
+      is_off_ = true;
+      return;
+    }
+    launch_from_new_thread(graph->copy);
+  } catch (const std::exception& error) {
     is_off_ = true;
-    return;
+    *static_cast<CUresult*>(call.functionReturnValue) = CUDA_ERROR_LAUNCH_FAILED;
+    throw Failure(error.what(), Failure::Cause::kGraphCutShort);
   }
-  const uint64_t measured = measured_();
-  launch_from_new_thread(graph->copy);
-  graph->idle_launches = measured_() == measured ? graph->idle_launches + 1 : 0;
+  graph->idle_launches = wanted_ == wanted ? graph->idle_launches + 1 : 0;
 }
 
 }  // namespace ridge::collect::nvidia

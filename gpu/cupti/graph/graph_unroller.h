@@ -3,12 +3,12 @@
 #include <cupti.h>
 
 #include <atomic>
-#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 
 #include "cupti/graph/graph_copy.h"
+#include "cupti/kernel_selector.h"
 
 namespace ridge::collect::nvidia {
 
@@ -20,9 +20,9 @@ namespace ridge::collect::nvidia {
 /// whether it ran, and only then are the nodes launched, so the work is done once in either case.
 class GraphUnroller {
  public:
-  /// `measured` says how many dispatches have been counted or rehearsed so far. Without
-  /// `is_endless`, a graph is left alone once unrolling it no longer adds to that.
-  GraphUnroller(std::function<uint64_t()> measured, bool is_endless);
+  /// `wanted` says how many dispatches have been measured or awaited so far. A graph is left alone
+  /// once unrolling it no longer adds to that. Both must outlive this object.
+  GraphUnroller(const KernelSelector& selector, const std::atomic<uint64_t>& wanted);
   ~GraphUnroller();
 
   /// These follow the calls that make, change and destroy executable graphs, as those return.
@@ -39,8 +39,8 @@ class GraphUnroller {
  private:
   struct Graph;
 
-  std::function<uint64_t()> measured_;
-  const bool is_endless_;
+  const KernelSelector& selector_;
+  const std::atomic<uint64_t>& wanted_;
   std::atomic<bool> is_off_ = false;
   std::mutex mutex_;
   std::map<CUgraphExec, std::shared_ptr<Graph>> graphs_;

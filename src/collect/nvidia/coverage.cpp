@@ -8,7 +8,6 @@
 
 #include <fmt/core.h>
 #include "base/number_text.h"
-#include "base/ranges.h"
 #include "base/text.h"
 #include "collect/nvidia/likeness.h"
 #include "model/short_name.h"
@@ -35,6 +34,8 @@ struct Kernel {
   std::vector<double> counted_times;
   /// That of the dispatches that those stand for.
   double described_time = 0;
+  /// That of the other dispatches whose shape was not counted either.
+  double missed_time = 0;
   bool only_in_graphs = true;
   bool counted = false;
   bool rotated = false;
@@ -59,7 +60,11 @@ void add_shape(const ShapeMeasurements& shape, Kernel& kernel) {
 void add_described_time(const ShapeMeasurements& shape, Kernel& kernel) {
   for (const double duration : shape.durations) {
     const auto describes = [&](double counted) { return stands_for(counted, duration); };
-    if (std::ranges::any_of(kernel.counted_times, describes)) kernel.described_time += duration;
+    if (std::ranges::any_of(kernel.counted_times, describes)) {
+      kernel.described_time += duration;
+    } else if (std::ranges::none_of(shape.series, &Series::complete)) {
+      kernel.missed_time += duration;
+    }
   }
 }
 
@@ -101,14 +106,6 @@ class Coverage {
   }
 
   void drop(const auto& test) { std::erase_if(kernels_, test); }
-
-  /// Leaves out the shortest kernels, up to this share of the time.
-  void drop_tail(double share) {
-    for (double spare = share * time_; !kernels_.empty() && kernels_.back().time <= spare;) {
-      spare -= kernels_.back().time;
-      kernels_.pop_back();
-    }
-  }
 
   double time_without_counters() const {
     double time = 0;
@@ -153,13 +150,22 @@ void note_replay_overhead(Coverage& coverage) {
 std::vector<std::string> kernels_to_count_again(const Execution& execution,
                                                 std::span<const ShapeMeasurements> shapes,
                                                 const RunPlan& plan) {
-  Coverage coverage(execution, shapes);
-  coverage.drop([&](const Kernel& kernel) {
-    return kernel.only_in_graphs || kernel.is_complete() || !plan.filter.takes_kernel(kernel.name);
+  const Coverage coverage(execution, shapes);
+  std::vector<Kernel> kernels = coverage.kernels();
+  std::erase_if(kernels, [&](const Kernel& kernel) {
+    return kernel.only_in_graphs || !plan.filter.takes_kernel(kernel.name);
   });
-  if (coverage.time_without_counters() <= kShareWorthAnotherRun * coverage.time()) return {};
-  coverage.drop_tail(kUncountedShare);
-  return mapped(coverage.kernels(), [](const Kernel& kernel) { return std::string(kernel.name); });
+  std::ranges::stable_sort(kernels, std::greater(), &Kernel::missed_time);
+  double missed_time = 0;
+  for (const Kernel& kernel : kernels) missed_time += kernel.missed_time;
+  if (missed_time <= kShareWorthAnotherRun * coverage.time()) return {};
+
+  std::vector<std::string> names;
+  for (auto kernel = kernels.begin(); missed_time > kUncountedShare * coverage.time(); ++kernel) {
+    names.emplace_back(kernel->name);
+    missed_time -= kernel->missed_time;
+  }
+  return names;
 }
 
 Notes describe_coverage(const Execution& execution, std::span<const ShapeMeasurements> shapes,

@@ -59,10 +59,14 @@ struct Executions {
   std::vector<std::vector<ProcessLog>> logs;
   Ending ending;
   Listings listings;
+  bool has_failed_again = false;
 
   /// Returns whether the application succeeded.
   bool add(const protocol::Request& request);
   void add_planned();
+  Execution join(std::span<const Gpu> gpus) const {
+    return join_executions(logs, gpus, plan.replay == Replay::kApplication);
+  }
   /// The first execution is whole without this one, so a program that cannot run twice loses
   /// nothing. Returns whether it ran.
   bool add_further(std::string purpose, const protocol::Request& request);
@@ -100,10 +104,12 @@ void Executions::add_planned() {
 }
 
 bool Executions::add_further(std::string purpose, const protocol::Request& request) try {
-  if (!ending.is_success() || !plan.before_running_again) return false;
+  if (!ending.is_success() || has_failed_again || !plan.before_running_again) return false;
   plan.before_running_again(std::move(purpose));
   Executions further{application, plan};
+  has_failed_again = true;
   if (!further.add(request)) return false;
+  has_failed_again = false;
   logs.push_back(std::move(further.logs.front()));
   std::erase_if(further.listings.kernels, [&](const Listing& one) {
     return std::ranges::count(listings.kernels, one.kernel, &Listing::kernel) > 0;
@@ -133,7 +139,7 @@ std::vector<ShapeMeasurements> complete_measurements(Executions& executions, Exe
   std::vector<ShapeMeasurements> shapes = settle_measurements(execution);
   const auto run_again = [&](std::string purpose, const protocol::Request& request) {
     if (!executions.add_further(std::move(purpose), request)) return;
-    execution = join_executions(executions.logs, gpus);
+    execution = executions.join(gpus);
     shapes = settle_measurements(execution);
   };
 
@@ -159,7 +165,7 @@ Collected CuptiCollector::run(const Command& application, const RunPlan& plan) {
   Executions executions{application, plan};
   executions.add_planned();
   if (executions.logs.empty()) return {.ending = executions.ending};
-  Execution execution = join_executions(executions.logs, gpus_);
+  Execution execution = executions.join(gpus_);
   std::vector<ShapeMeasurements> shapes;
   if (!plan.groups.empty()) shapes = complete_measurements(executions, execution, gpus_);
 

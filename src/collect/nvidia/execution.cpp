@@ -88,7 +88,7 @@ class ExecutionBuilder {
 };
 
 /// `again` numbers its shapes as `first` does.
-void adopt_turns(Execution again, Execution& first) {
+void adopt_turns(Execution again, bool is_one_pass, Execution& first) {
   std::vector<std::vector<size_t>> dispatches_of_shape(again.shapes.size());
   for (size_t index = 0; const import::Sample& sample : first.samples) {
     dispatches_of_shape[sample.dispatch.shape].push_back(index++);
@@ -102,7 +102,12 @@ void adopt_turns(Execution again, Execution& first) {
         dispatches_of_shape[again.samples[turn.sample].dispatch.shape];
     if (nth[turn.sample] >= known.size()) continue;
     turn.sample = known[nth[turn.sample]];
-    turn.series = static_cast<int64_t>(turn.sample);
+    if (is_one_pass) {
+      turn.series = static_cast<int64_t>(turn.sample);
+    } else {
+      turn.series += static_cast<int64_t>(first.samples.size());
+      std::erase_if(first.turns, [&](const Turn& old) { return old.sample == turn.sample; });
+    }
     first.turns.push_back(std::move(turn));
   }
   first.passes.merge(again.passes);
@@ -135,13 +140,13 @@ int64_t gpu_number(uint32_t ordinal, const ProcessLog& log, std::span<const Gpu>
 }
 
 Execution join_executions(std::span<const std::vector<ProcessLog>> executions,
-                          std::span<const Gpu> gpus) {
+                          std::span<const Gpu> gpus, bool is_one_pass_each) {
   const Variants variants(executions);
   Execution first = ExecutionBuilder(variants, gpus, {}).build(executions.front());
   for (const std::vector<ProcessLog>& logs : executions.subspan(1)) {
     Execution again = ExecutionBuilder(variants, gpus, first.shapes).build(logs);
     if (again.passes.empty()) adopt_times(again, first);
-    adopt_turns(std::move(again), first);
+    adopt_turns(std::move(again), is_one_pass_each, first);
   }
   return first;
 }

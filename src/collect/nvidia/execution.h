@@ -52,10 +52,10 @@ struct Execution {
 /// Gives the number of a process's GPU among `gpus`.
 int64_t gpu_number(uint32_t ordinal, const ProcessLog& log, std::span<const Gpu> gpus);
 
-/// The dispatches are those of the first execution. Any others ran the application again for one
-/// pass each, and the nth dispatch of a shape in them is taken for the nth in the first; or for
-/// none, and then give only their times.
+/// The dispatches are those of the first execution, and the nth dispatch of a shape in another is
+/// taken for the nth in the first. The others may have counted one pass each of the same
+/// dispatches, or series of their own; or nothing, and then give only their times.
 Execution join_executions(std::span<const std::vector<ProcessLog>> executions,
-                          std::span<const Gpu> gpus);
+                          std::span<const Gpu> gpus, bool is_one_pass_each);
 
 }  // namespace ridge::collect::nvidia
