@@ -50,7 +50,10 @@ JsonSchema::Value JsonSchema::dictionary_of(Value item) {
 
 JsonSchema::Value JsonSchema::list_of(const Value& item, size_t size) {
   json::object list{{"type", "array"}, {"items", item}};
-  if (size > 0) list["minItems"] = list["maxItems"] = size;
+  if (size > 0) {
+    list["maxItems"] = size;
+    list["minItems"] = size;
+  }
   return list;
 }
 
