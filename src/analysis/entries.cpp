@@ -136,8 +136,9 @@ std::vector<uint32_t> Entries::add(const Recording& recording, const DispatchMar
   for (const Dispatch& dispatch : recording.dispatches) {
     const Shape& shape = recording.shapes[dispatch.shape];
     Slot& slot = slots[dispatch.shape];
-    if (slot.kernel == kNoRow)
+    if (slot.kernel == kNoRow) {
       slot = add_shape(recording.shapes.kernel_name(dispatch.shape), shape);
+    }
     const bool timed = !std::isnan(dispatch.duration);
     ++kernels_[slot.kernel].dispatches;
     if (timed) kernels_[slot.kernel].total += dispatch.duration;
