@@ -50,10 +50,14 @@ terms:
   # Where the ports into and out of the L2 are counted apart, the busier one is its load.
   l2.bandwidth_load: >-
     first(l2.return_utilization * cycles.overhead, 100 * l2.bandwidth / roof.l2_bandwidth)
-  # Where they are not, requests tell more than bytes only if some are stores or atomics.
+  # The L2 is also busy while a kernel is launched and counted, which swamps a short one's requests.
+  # Those carry at least a quarter of a line each, so its bytes say how many can be its own.
+  l2.own_requests: first(if(kernel.short, 4 * 100 * l2.bandwidth / roof.l2_bandwidth, 100), 100)
+  l2.request_busy: min(min(100, l2.own_requests), l2.request_utilization * cycles.overhead)
+  # Where the ports are not counted apart, requests tell more than bytes only if some are stores or
+  # atomics.
   l2.request_load: >-
-    if(first(l2.return_utilization >= 0, l2.reads < 0.9 * l2.requests, 1),
-    min(100, l2.request_utilization * cycles.overhead), 0)
+    if(first(l2.return_utilization >= 0, l2.reads < 0.9 * l2.requests, 1), l2.request_busy, 0)
   lds.busy: min(100, lds.utilization * cycles.overhead)
   # Where the L1 and the LDS have one data path, its whole load goes to the one that uses it more.
   path.busy: min(100, l1.path_utilization * cycles.overhead)
@@ -79,9 +83,7 @@ units:
   - name: l2
     label: L2 cache
     metric: l2.bandwidth
-    load: >-
-      first(max(l2.bandwidth_load, first(l2.request_load, 0)),
-      min(100, l2.request_utilization * cycles.overhead))
+    load: first(max(l2.bandwidth_load, first(l2.request_load, 0)), l2.request_busy)
     floor: first(l2.return_utilization, 100 * l2.bandwidth / peak.l2_bandwidth)
     detail:
       amd, nvidia: >-

@@ -2,8 +2,10 @@
 
 terms:
   units.known: units.unmeasured == 0 and units.unsupported <= 1 + first($matrix_on_vector_alu, 0)
-  # No unit can work during the launch.
-  units.pressure: 100 * units.busiest / launch.rest
+  # No unit can work during the launch. Its cost is only a typical one, and dividing by a small rest
+  # would make a limit of a unit that is mostly idle, so at most a third of the time is set aside.
+  launch.working: max(200 / 3, launch.rest)
+  units.pressure: 100 * units.busiest / launch.working
   # A unit near saturation is the limit whatever the unmeasured ones do.
   units.clear: units.pressure >= 60 and (units.known or units.pressure >= 85)
   units.idle: units.known and units.pressure < 60 and first(cus.filled, cus.busy) >= 60
@@ -112,7 +114,7 @@ rules:
 
   - name: memory_at_least
     limit: memory
-    when: 100 * memory.least_load / launch.rest >= 85
+    when: 100 * memory.least_load / launch.working >= 85
     title: Limited by memory bandwidth
     summary: memory, at least {memory.least_rate:GB/s}
     evidence: >-
