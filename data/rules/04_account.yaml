@@ -30,6 +30,9 @@ terms:
     / memory.top_rate, 0)
   # Moving data differently leaves the arithmetic to be done.
   arithmetic.time: 100 * vector.flops_rate / peak.vector_mix
+  vector.issued: first(vector.issued_instructions, wave.instructions * wave.count)
+  # At least a tenth of the instructions are multiply-adds, or as many FLOPs.
+  arithmetic.dense: first(vector.flops > 0.2 * $wave_size * vector.issued, 0)
   # NVIDIA's counter also takes in cycles lost to data that arrives from the L2.
   lds.conflicts: first(code.conflicts / code.lds_cycles, lds.conflict_share / 100)
   lanes.idle_share: 1 - vector.active_lanes / $wave_size

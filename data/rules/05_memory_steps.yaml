@@ -24,7 +24,22 @@ terms:
     min(access.needed, first(if(matrix.used, 1, max(1.2, access.lane_bytes / 4) / access.l1_cycles),
     1))
   # Waves at a barrier wait for the others' accesses, and so do waves that find the queues full.
-  access.wait_part: first(min(1, 1.25 * waits.memory / (1 - first(waits.barriers, 0))), 1)
+  # Counters give that wait other names, but only the accesses can cause it if the caches are the
+  # limit and the LDS is idle.
+  access.wait_part: >-
+    if(first(top.cache >= 60 and lds.busy < 1, 0), 1,
+    first(min(1, 1.25 * waits.memory / (1 - first(waits.barriers, 0))), 1))
+  # An access waits for each of its lines. Widely scattered ones also wait longer for each, for
+  # translation and for memory's pages.
+  access.wait_left: min(access.l1_needed, access.needed * min(1, 2 * access.needed))
+  # A kernel with a few loads for each store probably passes over its input several times. Scattered
+  # accesses evict it between the passes. Coalesced ones read about as much as they store.
+  access.passes: first(code.loads > 2.5 * code.stores and code.loads < 10 * code.stores, 0)
+  access.memory_left: >-
+    min(memory.useful_part, first(if(access.passes,
+    2 * code.stores / (code.loads + code.stores) * vmem.requested_bytes / memory.bytes, 1), 1))
+  # Coalescing alone seldom keeps enough loads in flight for more than three quarters of the roof.
+  access.least_wait: first(load.memory * access.memory_left / 75, 0)
   # Atomics that pass by the L1 are bulk reductions of tiles, which the workgroup has summed
   # already.
   access.by_lanes: first(l1.bytes > 0.5 * $sector_bytes * l2.atomics, 1)
@@ -62,10 +77,12 @@ terms:
   # Wider accesses leave the arithmetic, and spread the other instructions over more elements.
   access.vector_left: >-
     max(if(access.few, 0.35, 0.6), first(min(1, 0.3 + 1.5 * arithmetic.time / load.vector), 0))
+  # A request stores at least a sector, unless the wave has too few lanes to fill one.
+  access.stored_bytes: l2.writes * min(32, 4 * first(vector.active_lanes, $wave_size))
   # Stores that fit the L2 may stay there without having been repeated.
   access.rewrites: >-
-    first(l2.writes > 16 * wave.count and 32 * l2.writes > 4 * memory.write_bytes + 1024 * $l2_kib
-    and l2.writes > 0.2 * l2.requests and scratch.used == 0, 0)
+    first(l2.writes > 16 * wave.count and access.stored_bytes > 4 * memory.write_bytes
+    + 1024 * $l2_kib and l2.writes > 0.2 * l2.requests and scratch.used == 0, 0)
   # Bulk copies to the LDS draw on the L2 and pass by the L1.
   cache.bytes: max(l1.bytes, first(l2.bytes, 0))
   cache.l1_is_busier: first(load.l1 > load.l2, 0)
@@ -74,10 +91,18 @@ terms:
   cache.crowded: >-
     first(cache.rereads and max(load.l1, load.l2) * busy_cu.factor >= 30 and matrix.used == 0
     and first(access.lane_bytes >= 3 or cache.bytes > 8 * memory.bytes, 1), 0)
-  # Tiles also spare memory the rereads that the L2 missed, which a kernel that streams has none of.
+  # Tiles also spare memory the rereads that the L2 missed and the waste of strides. A kernel that
+  # streams contiguous data has neither.
   tiles.least_time: >-
     max(first(arithmetic.time, 0), first(100 * memory.bandwidth / memory.top_rate
-    * (memory.read_bytes <= 4 * memory.write_bytes), 0))
+    * (memory.read_bytes <= 4 * memory.write_bytes and access.strided == 0), 0))
+  # Tiles leave the arithmetic, which hand-written kernels run at a little over half of its peak.
+  tiles.arithmetic: min(1, first(arithmetic.time, 0) / 55)
+  # A first tile gains more where it also cures strides, and each lane already has several results
+  # to share its operands among.
+  tiles.left: >-
+    max(tiles.arithmetic,
+    if(first(access.strided and code.stores >= 4 * wave.count, 0), 0.15, 0.35))
   # Waves wait for memory, and nothing is wrong with the accesses themselves.
   loads.too_few: >-
     gain.known and matrix.used == 0 and first(cus.filled >= 60, 1) and first(launch.share < 20, 1)
@@ -113,15 +138,12 @@ rules:
       {if(first(l1.sector_use, 0), 0 / 0, l1.l2_requests_per_instruction)} requests of the L2;
       contiguous ones need at most {access.contiguous_requests}.]
     leaves:
-      # Accesses that crowd the caches also evict sectors, which memory then moves again.
-      memory: >-
-        if(first(top.memory, 0), memory.useful_part,
-        first(memory.needed_bytes / memory.bytes, access.needed))
-      l2: access.needed
+      memory: access.memory_left
+      # One request takes all the sectors of a line.
+      l2: if(first(l2.request_load > l2.bandwidth_load, 0), access.l1_needed, access.needed)
       l1: access.l1_needed
       lds: if(lds.busy < 0.5 * load.lds, access.needed, 1)
-      # Widely scattered accesses also wait longer each, for translation and for memory's pages.
-      waiting: 1 - 0.97 * access.wait_part * (1 - access.needed * min(1, 2 * access.needed))
+      waiting: max(access.least_wait, 1 - 0.97 * access.wait_part * (1 - access.wait_left))
     saves: 100
     relieves: [memory, l2, l1]
     keeps: memory.needed_time
@@ -199,9 +221,10 @@ rules:
     check: memory.read_bytes falls from {memory.read_bytes}
 
   - name: cache.traffic
+    # A tile cures the strides of a product too.
     when: >-
-      cache.crowded and load.memory < 80
-      and access.strided + access.atomic + access.rewrites + scratch.used == 0
+      cache.crowded and load.memory < 80 and (access.strided == 0 or arithmetic.dense)
+      and access.atomic + access.rewrites + scratch.used == 0
     where: [code.sectors, code.memory_time]
     remedy:
       amd: Load each value once, into a tile in LDS or into registers, and reuse it there.
@@ -211,7 +234,7 @@ rules:
     evidence: >-
       [The L1 looks up {if(cache.l1_is_busier, l1.bytes, 0 / 0):bytes}][The L2 serves
       {if(cache.l1_is_busier, 0 / 0, l2.bytes):bytes}][, while memory moves {memory.bytes}].
-    leaves: {l1: 0.35, l2: 0.25, vector: 0.7, waiting: 0.35}
+    leaves: {l1: tiles.left, l2: 0.7 * tiles.left, vector: 0.7, waiting: tiles.left}
     relieves: [memory, l2, l1, vector]
     keeps: tiles.least_time
     check: >-

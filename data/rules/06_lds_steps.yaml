@@ -14,6 +14,8 @@ terms:
   lds.by_atomics: first(code.lds_atomic_time > max(10, 0.5 * code.lds_time), 0)
   # Larger tiles gain little once the arithmetic takes about as long as the reads that feed it.
   lds.reused_enough: first(arithmetic.time > 70 * lds.useful_time, 0)
+  # Larger tiles leave the arithmetic and a quarter of the rest, so each round gains less.
+  lds.tile_left: tiles.arithmetic + 0.25 * (1 - tiles.arithmetic)
   lds.narrow_part: code.narrow_lds_time / code.lds_time
 
 rules:
@@ -104,7 +106,7 @@ rules:
       nvidia: >-
         Shared memory is {load.lds:%} busy[, and serves {lds.bytes / vector.flops} bytes for each
         FLOP].
-    leaves: {lds: 0.33, l1: 0.5, l2: 0.5, vector: 0.7, waiting: 0.35}
+    leaves: {lds: lds.tile_left, l1: 0.5, l2: 0.5, vector: 0.7, waiting: lds.tile_left}
     relieves: [lds, vector, l1, l2, memory]
     keeps: tiles.least_time
     check: lds.active_cycles falls from {lds.active_cycles}
@@ -131,7 +133,7 @@ rules:
       lds: 0.6
       vector: 0.7
       waiting: >-
-        (1 - 0.7 * (waits.barriers + waits.lds)) * unless.conflicts * unless.integer_division
+        (1 - 0.85 * (waits.barriers + waits.lds)) * unless.conflicts * unless.integer_division
         * unless.divergence * unless.strides
     saves: 100
     relieves: [lds, vector, l1, l2, memory]

@@ -2,7 +2,6 @@
 for: authors
 
 terms:
-  vector.issued: first(vector.issued_instructions, wave.instructions * wave.count)
   # These are fractions of the instructions. Counters alone give only those of the operation itself.
   mix.fp64: >-
     first(min(code.fp64, 4 * code.fp64_operations) / code.instructions,
@@ -36,9 +35,12 @@ terms:
   # A matrix product does multiply-adds on data that each workgroup rereads. Registers hold too
   # few operands for it to do 32 operations on each byte that it loads.
   matrix.by_hand: >-
-    load.matrix < 1 and vector.flops > 0.2 * $wave_size * vector.issued
+    load.matrix < 1 and arithmetic.dense
     and l1.bytes + lds.bytes > 8 * memory.bytes and vector.flops < 32 * (l1.bytes + lds.bytes)
     and first(mix.division + mix.transcendentals < 0.05, 1)
+  # A first kernel for the matrix cores is bound by fetching their operands, and runs at about the
+  # peak of the vector ALUs.
+  matrix.first_left: max(0.04, first(arithmetic.time / 100, 0))
   matrix.used: first(load.matrix >= 1, code.matrix_instructions > 0, 0)
   matrix.waits: first(waves.awaiting_data, code.staging_time)
   matrix.reuse: matrix.counted_flops_rate / l2.bandwidth
@@ -169,7 +171,12 @@ rules:
       nvidia: Do this product on the tensor cores, with WMMA or a library.
     in_triton: Do this product with tl.dot.
     evidence: It multiplies values of 16 bits at {vector.flops_rate} on the vector ALUs.
-    leaves: {vector: 0.05, lds: 0.1, l1: 0.04, l2: 0.3, waiting: 0.05}
+    leaves:
+      vector: matrix.first_left
+      lds: max(0.1, matrix.first_left)
+      l1: matrix.first_left
+      l2: 0.3
+      waiting: matrix.first_left
     relieves: [vector, lds, l1, l2, memory]
     check: matrix.utilization rises from 0%
 

@@ -15,6 +15,9 @@ terms:
   occupancy.one_more: occupancy.workgroups / (occupancy.workgroups + 1)
   # The GPU holds on average this share of the waves that would fit on it.
   occupancy.filled: cus.busy * waves.resident / occupancy.waves
+  # Memory stays busy only while waves wait for it. This much waiting holds it to 90% of its roof.
+  occupancy.least_wait: first(0.85 * load.memory / 100, 0)
+  launch.lane_use: min(1, launch.workgroup_size / $wave_size)
   # Workgroups of this size leave lanes or wave slots empty, however many are resident.
   launch.size_use: >-
     min(1, launch.workgroup_size * occupancy.workgroups_by_slots / ($max_waves_per_cu * $wave_size))
@@ -29,7 +32,10 @@ terms:
 
 rules:
   - name: launch.small_workgroups
-    when: launch.size_filled <= 0.5 and cus.workgroups_each > 2
+    # Few workgroups are better split than merged, unless they do not even fill a wave.
+    when: >-
+      launch.size_filled <= 0.5
+      and (cus.workgroups_each > 2 or first(launch.lane_use <= 0.5 and launch.rest > 80, 0))
     remedy:
       amd: Use workgroups of 256 work-items.
       nvidia: Use blocks of 128 or 256 threads.
@@ -42,11 +48,13 @@ rules:
         With {launch.workgroup_size:whole}, at most {100 * launch.size_filled:%} of an SM's lanes
         are filled.
     leaves:
-      vector: min(1, launch.workgroup_size / $wave_size)
-      l1: min(1, launch.workgroup_size / $wave_size)
-      waiting: launch.size_filled
+      vector: launch.lane_use
+      l1: launch.lane_use
+      l2: launch.lane_use
+      # Few workgroups are all resident, so each gains all its new lanes.
+      waiting: if(cus.workgroups_each > 2, launch.size_filled, launch.workgroup_size / 128)
     relieves: [vector, l1, lds, l2]
-    check: launch.workgroups falls from {launch.workgroups:whole}
+    check: launch.workgroup_size rises from {launch.workgroup_size:whole}
 
   - name: launch.few_workgroups
     when: cus.reached < 0.9 and launch.rest > 80
@@ -59,7 +67,9 @@ rules:
     in_triton: Launch more programs, with smaller blocks or by splitting the reduction.
     leaves:
       # The work seldom splits finely enough to fill each CU as well.
-      waiting: max(first(occupancy.filled / 100, cus.reached), 0.5 * cus.reached)
+      waiting: >-
+        max(occupancy.least_wait,
+        max(first(occupancy.filled / 100, cus.reached), 0.5 * cus.reached))
     saves: 100
     check: cu.utilization rises[ from {cus.as_counted:%}]
 
@@ -99,7 +109,8 @@ rules:
         fit.
       nvidia: >-
         The grid gives each SM {cus.workgroups_each:block}, and {occupancy.workgroups} would fit.
-    leaves: {waiting: cus.workgroups_each / occupancy.workgroups}
+    leaves:
+      waiting: max(occupancy.least_wait, cus.workgroups_each / occupancy.workgroups)
     saves: occupancy.unused
     check: wave.per_active_cu rises[ from {waves.resident:whole}]
 

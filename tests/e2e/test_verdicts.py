@@ -721,3 +721,30 @@ def test_an_unsound_rule_is_refused(ridge, model, tmp_path, fields, complaint):
     message = ridge.fails(3, "analyze", "-p", model(), "--catalog", catalog)
     assert complaint in message
     assert "team.yaml" in message
+
+
+def expected_gain(verdict, rule):
+    return next(one["expected_speedup"] for one in verdict["findings"] if one["rule"] == rule)
+
+
+def test_a_mostly_idle_unit_is_no_limit_however_long_the_launch_takes(judge):
+    """The launch takes 72% of the time, so 25% would be most of the rest."""
+    assert judge(ns=2500, memory=25)["limit"] == "latency"
+    assert judge(ns=2500, memory=45)["limit"] == "memory"
+
+
+def test_a_few_workgroups_of_one_lane_are_told_to_grow(judge):
+    verdict = judge(workgroups=304, workgroup_size=1, lanes=1, waves_per_cu=1, memory=0.1, l2=1)
+    assert verdict["findings"][0]["rule"] == "launch.small_workgroups"
+
+
+@pytest.mark.parametrize(
+    ("rule", "loads", "kind"),
+    [
+        ("lds.traffic", dict(lds=95), "multiply_adds"),
+        ("matrix.unused", dict(l1=20), "half_multiply_adds"),
+    ],
+)
+def test_a_product_that_is_nearer_the_peak_is_promised_less(judge, rule, loads, kind):
+    slow, fast = (judge(vector=70, **loads, **{kind: share}) for share in (26, 90))
+    assert expected_gain(fast, rule) < 0.9 * expected_gain(slow, rule)

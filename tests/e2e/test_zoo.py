@@ -70,6 +70,19 @@ def test_what_helps_is_the_first_step_and_gains_about_what_is_expected(kernels):
     assert statistics.median(errors) < 0.25
 
 
+def test_scattered_stores_get_their_gain_without_a_listing(kernels):
+    step = kernels["scattered_stores_before"]["verdict"]["findings"][0]
+    assert step["expected_speedup"] == pytest.approx(gain(kernels, "scattered_stores"), rel=0.25)
+
+
+@pytest.mark.parametrize("side", ["before", "after"])
+def test_the_requests_of_the_launch_are_not_a_tiny_kernels_load(kernels, side):
+    """It moves a few kilobytes, yet the L2 counts as busy for a quarter of its time."""
+    verdict = kernels[f"tiny_launch_{side}"]["verdict"]
+    assert verdict["limit"] != "cache"
+    assert verdict["units"]["l2"] < 10
+
+
 def test_what_does_not_help_is_not_advised(kernels):
     for name, pair in PAIRS.items():
         if not pair["helps"]:
