@@ -114,7 +114,9 @@ units:
     metric: vector.utilization
     load: max(vector.busy, first(issue.busy, 0))
     floor: vector.utilization
-    detail: "{vector.active_lanes:whole} of {$wave_size} lanes active"
+    detail: >-
+      [issue slots {if(issue.busy > vector.busy, issue.busy, 0 / 0):%}][,
+      {vector.active_lanes:whole} of {$wave_size} lanes active]
   - name: matrix
     label: {amd: matrix cores, nvidia: tensor cores}
     metric: matrix.utilization

@@ -95,6 +95,11 @@ sums:
     of: the barriers
     kinds: [barrier]
     each: its.hits
+  # A thread trace follows only some of the waves, and each of those ends once.
+  code.traced_waves:
+    of: the waves that were traced
+    mnemonics: [s_endpgm*]
+    each: its.hits
   code.stores:
     of: the stores
     kinds: [store]
@@ -132,8 +137,8 @@ sums:
     mnemonics: &fp64 [DADD*, DMUL*, DFMA*, "[FI]2[FI]*.F64*", MUFU.*64H, v_*_f64*]
     each: its.hits
   code.fp64_conversions:
-    of: the conversions to and from FP64
-    mnemonics: ["[FI]2F*.F64*", v_cvt_f64_*, v_cvt_f32_f64*]
+    of: the conversions between FP32 and FP64
+    mnemonics: [F2F*.F64.F32*, F2F*.F32.F64*, v_cvt_f64_f32*, v_cvt_f32_f64*]
     each: its.hits
   code.fp64:
     of: the arithmetic on lines with FP64

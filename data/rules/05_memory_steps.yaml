@@ -4,6 +4,8 @@ for: authors
 terms:
   # Waste spread over all CUs is a larger share of the time of those that are busy.
   busy_cu.factor: cycles.overhead * 100 / first(cus.busy, 100)
+  # These are the waves whose instructions the listing counts.
+  listing.waves: if(first(code.traced_waves, 0) > 0, code.traced_waves, wave.count)
   # Bytes use little of their sectors, but a few sectors cost the caches no more than contiguous
   # floats do. They are a fault only if memory is full.
   access.wide: access.lane_bytes >= 3 or l1.lookups_per_instruction > 6.5
@@ -17,7 +19,7 @@ terms:
     and vmem.requested_bytes > 0.8 * memory.bytes and vmem.requested_bytes < 1.5 * memory.bytes, 0)
   access.strided: >-
     (first(access.scattered, 0) or first(access.wasteful, 0))
-    and access.atomic + access.in_pieces == 0
+    and access.mostly_atomic + access.in_pieces == 0
   # The L1 takes a cycle for each line that an access touches, however few sectors it needs of it.
   access.l1_cycles: l1.data_utilization / 100 * gpu.cycles * $compute_units / access.instructions
   access.l1_needed: >-
@@ -47,6 +49,9 @@ terms:
   access.atomic: >-
     access.by_lanes and (first(code.atomic_time >= 25, 0)
     or first(access.atomic_part > 0.25 and l2.atomics > 0.9 * wave.count, 0))
+  # Scattered atomics cannot be coalesced, but the loads and stores beside them can.
+  access.mostly_atomic: >-
+    access.atomic and (first(access.atomic_part > 0.5, 0) or first(code.atomic_time > 50, 0))
   # Atomics on one address all queue at one channel.
   access.contended: first(l2.channel_imbalance >= 2, 0) or first(code.atomic_time >= 40, 0)
   # A short kernel may have too few atomics for their queue to matter. An H100 serves one address
@@ -64,7 +69,8 @@ terms:
   access.per_wave: access.instructions / wave.count
   access.few: first(access.per_wave <= 8, 0)
   # Waves that load a few values, and of which most store nothing, are parts of a reduction.
-  access.reduces: first(code.loads <= 4 * wave.count and code.stores < 0.5 * wave.count, 0)
+  access.reduces: >-
+    first(code.loads <= 4 * listing.waves and code.stores < 0.5 * listing.waves, 0)
   # A kernel that only streams has nothing but its width to change. If it loops in few waves, it
   # needs more loads in flight than wider ones would give.
   access.streams: >-
@@ -102,7 +108,7 @@ terms:
   # to share its operands among.
   tiles.left: >-
     max(tiles.arithmetic,
-    if(first(access.strided and code.stores >= 4 * wave.count, 0), 0.15, 0.35))
+    if(first(access.strided and code.stores >= 4 * listing.waves, 0), 0.15, 0.35))
   # Waves wait for memory, and nothing is wrong with the accesses themselves.
   loads.too_few: >-
     gain.known and matrix.used == 0 and first(cus.filled >= 60, 1) and first(launch.share < 20, 1)
@@ -111,7 +117,7 @@ terms:
   # A reduction that takes several elements and still has a whole tree is better rid of the tree.
   loads.one_each: >-
     first(access.reduces and load.memory < 80
-    and (code.loads < 1.5 * wave.count or code.barriers < 5 * wave.count), 0)
+    and (code.loads < 1.5 * listing.waves or code.barriers < 5 * listing.waves), 0)
   # A stack that only a rare path uses costs nothing.
   scratch.part: >-
     first(vmem.scratch_bytes / cache.bytes, code.scratch_time / 100, 0.3 * (launch.scratch_bytes >

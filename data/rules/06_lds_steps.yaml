@@ -5,10 +5,11 @@ terms:
   # These are fractions of the kernel's time.
   lds.conflict_time: first(lds.busy * lds.conflicts / 100, waits.lds * lds.conflicts)
   lds.useful_time: lds.busy / 100 - lds.conflict_time
-  # A tree has a barrier for about every two of its accesses. A listing also counts the accesses
-  # that no lane makes.
+  # A tree has several rounds, and a barrier for about every two of its accesses. A listing also
+  # counts the accesses that no lane makes.
   lds.is_tree: >-
-    first(code.barriers > 0.4 * lds.instructions and code.barriers >= 3 * wave.count,
+    first(code.barriers >= 3 * listing.waves, 0)
+    and first(if(code.traced_waves > 0, 0 / 0, code.barriers > 0.4 * lds.instructions),
     code.barriers > 0.3 * code.lds_accesses and code.lds_accesses > 0, 0)
   # No padding parts the lanes that update one address.
   lds.by_atomics: first(code.lds_atomic_time > max(10, 0.5 * code.lds_time), 0)
@@ -125,10 +126,10 @@ rules:
     evidence: &barrier_waits
       amd: >-
         Waves spend {100 * waits.barriers:%} of their time at barriers[, and pass {code.barriers /
-        wave.count:whole} each].
+        listing.waves:whole} each].
       nvidia: >-
         Warps spend {100 * waits.barriers:%} of their time at barriers[, and pass {code.barriers /
-        wave.count:whole} each].
+        listing.waves:whole} each].
     leaves:
       lds: 0.6
       vector: 0.7

@@ -13,11 +13,8 @@ terms:
   mix.divisions: code.divisions - code.integer_reciprocals - mix.stray_fp64 * code.fp64_divisions
   mix.division: min(code.division, 14 * mix.divisions) / code.instructions
   mix.exact_division: mix.division * (code.division_checks >= 0.4 * mix.divisions)
-  # Without a listing, integer divisions show as many integer products beside some reciprocals.
-  mix.integer_division: >-
-    first(min(code.integer_division, 14 * code.integer_divisions) / code.instructions,
-    0.8 * (vector.multiplier_utilization > 80 and vector.special_utilization > 2
-    and arithmetic.time < 2))
+  mix.divides_in_fp64: mix.stray_fp64 == 0 and code.fp64_divisions >= 0.5 * mix.divisions
+  mix.integer_division: min(code.integer_division, 14 * code.integer_divisions) / code.instructions
   mix.is_fast_math: first(code.flushing_instructions > 0.5 * code.float_instructions, 0)
   lanes.diverge: >-
     lanes.idle_share > 0.25 and load.vector >= 10 and first(launch.workgroup_size >= $wave_size, 1)
@@ -67,9 +64,10 @@ rules:
 
   - name: vector.fp64
     # A kernel whose data is FP64 means it, and is told only if that arithmetic is its limit.
+    # Without a listing, that cannot be told from a slip.
     when: >-
       if(mix.stray_fp64, mix.fp64 >= 0.1 and load.vector >= 20,
-      mix.fp64 >= 0.15 and load.vector >= 60)
+      mix.fp64 >= 0.15 and load.vector >= if(first(code.fp64_conversions >= 0, 0), 60, 30))
     where: [code.fp64]
     remedy: >-
       Compute in FP32 where that is exact enough. Literals such as 2.0 and calls such as sqrt() make
@@ -83,7 +81,7 @@ rules:
     check: vector.fp64_flops falls from {vector.fp64_flops:whole}
 
   - name: vector.division
-    when: mix.exact_division >= 0.15
+    when: mix.exact_division >= 0.15 and mix.divides_in_fp64 == 0
     where: [code.division]
     remedy:
       amd: >-
@@ -93,11 +91,24 @@ rules:
         Replace exact divisions and roots by a reciprocal computed once, __fdividef or rsqrtf, or
         compile with --use_fast_math.
     in_triton: Multiply by a reciprocal that is computed once, and use tl.rsqrt for roots.
-    evidence: Lines that divide or take roots have {100 * mix.division:%} of its instructions.
-    leaves:
+    evidence: &division_share >-
+      Lines that divide or take roots have {100 * mix.division:%} of its instructions.
+    leaves: &without_divisions
       vector: 1 - 0.75 * mix.division
       waiting: >-
         (1 - 0.75 * mix.division * min(1, waits.arithmetic + waits.hoisted)) * unless.divergence
+    relieves: [vector]
+    check: wave.instructions falls from {wave.instructions:whole}
+
+  - name: vector.fp64_division
+    when: mix.exact_division >= 0.15 and mix.divides_in_fp64
+    where: [code.division]
+    remedy: >-
+      Divide less often in FP64: multiply by a reciprocal computed once, put fractions over one
+      divisor, and write rsqrt(x) for 1 / sqrt(x).
+    in_triton: Multiply by a reciprocal that is computed once, and put fractions over one divisor.
+    evidence: *division_share
+    leaves: *without_divisions
     relieves: [vector]
     check: wave.instructions falls from {wave.instructions:whole}
 
@@ -109,10 +120,7 @@ rules:
       computed on the host.
     in_triton: >-
       Make the divisor of // and % a tl.constexpr, or use one axis of the grid for each index.
-    evidence: >-
-      [Lines that divide integers have {100 * mix.integer_division + 0 * code.instructions:%} of its
-      instructions.][Integer products, of which each division takes several, keep their pipe
-      {if(first(code.instructions, 0), 0 / 0, vector.multiplier_utilization):%} busy.]
+    evidence: Lines that divide integers have {100 * mix.integer_division:%} of its instructions.
     leaves:
       vector: 1 - 0.65 * mix.integer_division
       waiting: 1 - 0.65 * mix.integer_division * waits.arithmetic

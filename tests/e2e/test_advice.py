@@ -4,7 +4,9 @@ import json
 import shutil
 
 import pytest
+from model_kernel import Kernel
 from support import REPOSITORY
+from synthetic import write_workload
 from test_source_stalls import write_table
 from thread_traces import Wave, write_trace
 from traced_run import read_table
@@ -137,6 +139,9 @@ def traced(ridge, folder, lines, file="k.hip"):
 ADD = ("v_add_f32 v0, v0, v1", 4)
 REST = ("sum += x;", [ADD] * 10)
 EXACT = [("v_div_scale_f32 v0", 4), ("v_rcp_f32 v0", 16), *[ADD] * 7, ("v_div_fixup_f32 v0", 4)]
+EXACT_FP64 = [(text.replace("f32", "f64"), cycles) for text, cycles in EXACT]
+ROUND = [("ds_write_b32 v0, v1", 4), ("s_barrier", 40), ("ds_read_b32 v0, v1", 4)]
+END = ("}", [("s_endpgm", 4)])
 
 
 @pytest.mark.parametrize(
@@ -148,17 +153,39 @@ EXACT = [("v_div_scale_f32 v0", 4), ("v_rcp_f32 v0", 16), *[ADD] * 7, ("v_div_fi
             [("v_mul_hi_u32 v0", 16), *[("v_sub_u32 v0", 4)] * 9],
             [("v_and_b32 v0", 4)],
         ),
-        ("latency.barriers", [("ds_read_b32 v0, v1", 4), ("s_barrier", 40)], [("s_barrier", 4)]),
+        ("vector.fp64_division", EXACT_FP64, [("v_mul_f64 v0", 4)]),
+        ("latency.barriers", ROUND * 3, [("s_barrier", 4)]),
         ("latency.uneven_waves", [("s_barrier", 40)], [("s_barrier", 4)]),
         ("lds.atomics", [("ds_add_u32 v0, v1", 40)], [("ds_add_u32 v0, v1", 4)]),
         ("registers.spills", [("scratch_load_dword v0, off, off", 40)], [ADD]),
     ],
 )
 def test_a_trace_alone_gives_a_step_and_its_line(ridge, tmp_path, rule, faulty, sound):
-    step = first_step(traced(ridge, tmp_path / "a", [REST, ("fault", faulty)]))
+    step = first_step(traced(ridge, tmp_path / "a", [REST, ("fault", faulty), END]))
     assert (step["rule"], step["where"][0]["line"], step["where"][0]["measured"]) == (rule, 2, True)
     assert step["expected_speedup"] > 1.2
-    assert steps(traced(ridge, tmp_path / "b", [REST, ("cure", sound)])) == []
+    assert steps(traced(ridge, tmp_path / "b", [REST, ("cure", sound), END])) == []
+
+
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_a_tile_that_passes_through_the_lds_is_no_tree(ridge, tmp_path, rounds):
+    kernel = traced(ridge, tmp_path, [REST, ("tile", ROUND * rounds), END])
+    assert steps(kernel) == ["latency.uneven_waves"]
+
+
+@pytest.mark.parametrize(
+    ("conversion", "expected"),
+    [("v_cvt_f64_i32", ["vector.fp64_division"]), ("v_cvt_f64_f32", [])],
+)
+def test_only_a_conversion_from_fp32_makes_fp64_a_slip(ridge, tmp_path, conversion, expected):
+    """The divisions of a slip need no step of their own, since they go with it."""
+    kernel = traced(ridge, tmp_path, [REST, ("y = 1.0 / x;", [(conversion, 4), *EXACT_FP64])])
+    assert steps(kernel) == expected
+
+
+def test_a_bar_says_when_it_shows_the_issue_slots(ridge):
+    assert "22%  issue slots 22%" in ridge.ok("analyze", "-p", ZOO, "-k", "0")
+    assert "%  issue slots" not in ridge.ok("analyze", "-p", ZOO, "-k", "needless_fp64_before")
 
 
 def test_a_reduction_of_one_element_for_each_lane_is_told_to_take_more(ridge):
@@ -200,3 +227,21 @@ def test_a_stall_reason_gives_its_step(ridge, tmp_path, rule, reason):
     step = first_step(sampled(40))
     assert (step["rule"], step["where"][0]["line"]) == (rule, 7)
     assert steps(sampled(5)) == []
+
+
+def test_a_trace_beside_counters_is_held_against_its_own_waves(ridge, tmp_path):
+    """The counters are of 400,000 waves, and the trace is of one."""
+    counters, trace, both = (tmp_path / name for name in ("counters", "trace", "both"))
+    write_workload(counters, Kernel(l1=20, lds=20).dispatches("k"))
+    traced(ridge, trace, [REST, ("tree", ROUND * 4), END])
+    manifest = {}
+    for part in (trace, counters):
+        converted = part.with_suffix(".ridge")
+        ridge.ok("analyze", "-p", part, "--output-format", "workload", "-o", converted)
+        manifest |= json.loads((converted / "manifest.json").read_text())
+        shutil.copytree(converted, both, dirs_exist_ok=True)
+    (both / "manifest.json").write_text(json.dumps(manifest))
+    kernel = ridge.kernel(both)
+    step = kernel["verdict"]["findings"][steps(kernel).index("latency.barriers")]
+    assert "and pass 4 each" in step["evidence"]
+    assert "vector" in kernel["verdict"]["units"]

@@ -129,6 +129,7 @@ FINDINGS_IN_CODE = [
     "latency.fences",
     "latency.instruction_fetch",
     "vector.division",
+    "vector.fp64_division",
     "vector.integer_division",
 ]
 
@@ -331,6 +332,22 @@ def test_hopper_tells_real_waste_from_harmless(judge, rule, loads, change):
 def test_scattered_atomics_are_not_told_to_coalesce(judge):
     steps = findings(judge(atomics=90, l2=40, requests_per_instruction=64))
     assert list(steps) == ["memory.atomics"]
+
+
+def test_scattered_reads_beside_some_atomics_are_told_to_coalesce(judge):
+    steps = findings(judge(atomics=26, l2=25, requests_per_instruction=64))
+    assert next(iter(steps)) == "memory.strided_access"
+
+
+def test_fp64_without_a_listing_gets_its_step_unless_the_alu_is_mostly_idle(judge):
+    assert "vector.fp64" in findings(judge(vector=55, fp64=60, waiting=30))
+    assert "vector.fp64" not in findings(judge(vector=29, fp64=60, waiting=30))
+
+
+def test_busy_integer_products_are_no_sign_of_divisions(ridge):
+    """Without a listing, the counters of this kernel could as well be those of a hash."""
+    kernel = ridge.kernel(REPOSITORY / "tests/recordings/zoo/replayed", "-k", "modulo_before")
+    assert list(findings(kernel["verdict"])) == ["vector.work"]
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ from support import REPOSITORY, notes, value
 RECORDINGS = REPOSITORY / "tests/recordings/zoo"
 PAIRS = tomllib.loads((REPOSITORY / "gpu/zoo/pairs.toml").read_text())
 STREAM = 8192**2
-# No counter shows that operands are zero. It is told to use faster instructions, which gains more.
-OTHER_FIRST_STEP = {"zero_padding"}
+# No counter shows that operands are zero, or tells a division from other integer arithmetic.
+OTHER_FIRST_STEP = {"zero_padding", "modulo"}
 
 
 @pytest.fixture(scope="module", params=["rotated", "replayed"])
@@ -196,8 +196,14 @@ def test_the_counts_of_each_instruction_equal_nsight_computes(bench, count, kern
 
 @pytest.mark.parametrize("share", ["A line's share of the samples", "against counters"])
 def test_the_sampled_shares_of_most_kernels_agree(bench, share):
-    row = re.search(rf"{share} \| 5 points \| .* \| (\d+) of 27", bench("zoo_instructions.py"))
-    assert int(row[1]) >= 23
+    """Each tool samples a launch of its own with other contents in the caches, and one of Nsight
+    Compute's has only 43 samples. That parts 10 of the 196 lines, in four kernels."""
+    pattern = rf"{share} \| 5 points \| (\d+) of (\d+) \| (\d+) of 27"
+    agreeing, compared, kernels = map(
+        int, re.search(pattern, bench("zoo_instructions.py")).groups()
+    )
+    assert agreeing >= 0.94 * compared > 0
+    assert kernels >= 23
 
 
 def test_the_line_of_each_fault_that_costs_time_is_named_first(bench):
