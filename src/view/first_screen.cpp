@@ -41,8 +41,9 @@ NoteList brief_notes(const WorkloadReport& workload, size_t most) {
                                                      : note.message.substr(0, end) + '.');
   }
   if (is_cut || notes.size() > list.messages.size()) {
-    list.messages.push_back(
-        fmt::format("-b 0 shows {} on the data in full.", count_of(notes.size(), "note")));
+    list.messages.push_back(notes.size() == 1
+                                ? "-b 0 shows this note in full."
+                                : fmt::format("-b 0 shows all {} notes in full.", notes.size()));
   }
   return list;
 }
