@@ -381,13 +381,14 @@ def test_a_sum_with_an_unreadable_instance_is_absent(ridge, tmp_path, write, bad
     assert "left out 1 value" in notes(workload)["unreadable_cells"]
 
 
-def test_values_of_an_unknown_process_are_not_taken_for_the_known_ones(ridge, tmp_path):
+@pytest.mark.parametrize("events", ["event_id", "(SELECT max(event_id) FROM rocpd_pmc_event)"])
+def test_values_of_an_unknown_process_are_not_taken_for_the_known_ones(ridge, tmp_path, events):
     path = write_rocpd(tmp_path)
     before = ridge.workload(path)["kernels"]
     with editing(path) as database:
         database.execute(
             "INSERT INTO rocpd_pmc_event (guid, event_id, pmc_id, value) "
-            "SELECT 'other', event_id, pmc_id, value FROM rocpd_pmc_event"
+            f"SELECT 'other', {events}, pmc_id, value FROM rocpd_pmc_event"
         )
     workload = ridge.workload(path)
 

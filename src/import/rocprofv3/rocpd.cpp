@@ -30,8 +30,6 @@ constexpr const char* kDispatches =
     "group_segment_size, private_segment_size, grid_size_x, grid_size_y, grid_size_z, "
     "workgroup_size_x, workgroup_size_y, workgroup_size_z FROM rocpd_kernel_dispatch";
 constexpr const char* kValues = "SELECT event_id, pmc_id, value, guid FROM rocpd_pmc_event";
-/// The guid takes a fifth of the time, and says nothing in a file of one process.
-constexpr const char* kValuesOfOne = "SELECT event_id, pmc_id, value FROM rocpd_pmc_event";
 
 constexpr const char* kDocumentedView =
     "SELECT guid, dispatch_id, counter_name, value, "
@@ -196,19 +194,16 @@ class RocpdReader {
   }
 
   bool read_values(std::string_view order) {
-    // Values seem scattered if some are of a process that the other tables lack.
-    const bool is_of_one = processes_.size() == 1 && pid_offsets_.size() <= 1 && order.empty();
-    const std::string sql = (is_of_one ? kValuesOfOne : kValues) + std::string(order);
-    const std::string only_guid = is_of_one ? processes_.begin()->first : "";
+    const std::string sql = kValues + std::string(order);
     std::unordered_set<const RawDispatch*> seen;
     bool is_scattered = false;
     Event event;
     for_each_value(sql, [&](const SqlRow& row) {
       if (is_scattered) return;
       const int64_t id = row.integer(0);
-      if (id != event.id || (!is_of_one && row.text(3) != event.guid)) {
+      if (id != event.id || row.text(3) != event.guid) {
         close_event(event);
-        event = open_event(is_of_one ? only_guid : std::string(row.text(3)), id);
+        event = open_event(std::string(row.text(3)), id);
         is_scattered = event.dispatch != nullptr && !seen.insert(event.dispatch).second;
       }
       if (event.dispatch == nullptr) return void(++stray_values_);
