@@ -74,9 +74,12 @@ def labels_of(recommendation: Row) -> list[str]:
 
 
 def is_of(kernel: str, pair: Json, side: str) -> bool:
-    """Each side of a pair is compiled in its own namespace, such as reduce_0_before."""
+    """Each side of a pair is compiled in its own namespace, such as reduce_0_before.
+
+    Triton has none, so there it is the start of the name.
+    """
     namespace = re.sub(r"\W", "_", pair["id"])
-    return re.search(rf"\b{namespace}_{side}::", kernel) is not None
+    return re.search(rf"\b{namespace}_{side}(::|_)", kernel) is not None
 
 
 def longest_kernel(kernels: list[Json], pair: Json, side: str) -> Json:

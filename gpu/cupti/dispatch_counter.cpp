@@ -158,8 +158,9 @@ void DispatchCounter::carry_out(const Scheduler::Decision& decision, const Pendi
   if (!may_count(context)) return;
   CounterPlan::await_planning();
   if (decision.plan_ahead) {
-    if (!context.counter)
+    if (!context.counter) {
       context.counter.emplace(job_, launch.call.context, context.scheduler).plan_ahead();
+    }
     return;
   }
   // A rehearsal that fails must not cost the counters.

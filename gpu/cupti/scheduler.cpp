@@ -193,8 +193,9 @@ std::vector<Sites::Site*> Scheduler::find_twins(Site& site) {
     }
     const auto [shorter, longer] = std::minmax(site.duration_ns, other.duration_ns);
     const bool is_live = other.need == Need::kRotation || other.latest > site.previous;
-    if (is_live && shorter > 0 && longer <= kTwinSpread * shorter + kTwinJitterNs)
+    if (is_live && shorter > 0 && longer <= kTwinSpread * shorter + kTwinJitterNs) {
       twins.push_back(&other);
+    }
   }
   return twins;
 }

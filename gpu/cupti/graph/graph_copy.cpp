@@ -115,7 +115,8 @@ std::function<void()> fill_call(CUgraphNode node) {
 }
 
 std::function<void()> copy_call(CUgraphNode node) {
-  CUDA_MEMCPY3D copy{};
+  CUDA_MEMCPY3D copy{.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                     .dstMemoryType = CU_MEMORYTYPE_UNIFIED};
   RIDGE_DRIVER(cuGraphMemcpyNodeGetParams, node, &copy);
   return [copy] { RIDGE_DRIVER(cuMemcpy3DAsync, &copy, nullptr); };
 }

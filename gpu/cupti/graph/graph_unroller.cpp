@@ -48,7 +48,7 @@ void launch_from_new_thread(const GraphCopy& copy) {
 }  // namespace
 
 /// A Decoy is a graph that does nothing but say that it ran.
-class Decoy {
+class GraphUnroller::Decoy {
  public:
   Decoy() {
     CUgraph graph = nullptr;
@@ -65,7 +65,11 @@ class Decoy {
 
   CUgraphExec handle() const { return handle_; }
   /// Gives true once for each time that it has run. Only one thread may ask at a time.
-  bool take_run() { return runs_ > 0 && runs_-- > 0; }
+  bool take_run() {
+    if (runs_ == 0) return false;
+    --runs_;
+    return true;
+  }
 
  private:
   CUgraphExec handle_ = nullptr;
@@ -134,8 +138,9 @@ void GraphUnroller::enter_launch(const CUpti_CallbackData& call) {
   CUcontext of_stream = nullptr;
   RIDGE_DRIVER_SYMBOL(cuStreamGetCtx)(launch.hStream, &of_stream);
   if (of_stream != call.context || graph.copy.context() != call.context ||
-      !graph.copy.can_launch_nodes())
+      !graph.copy.can_launch_nodes()) {
     return;
+  }
   put_aside_ = known->second;
   launch.hGraph = graph.decoy.handle();
 }

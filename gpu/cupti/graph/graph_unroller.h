@@ -37,6 +37,7 @@ class GraphUnroller {
   void exit_launch(const CUpti_CallbackData& call);
 
  private:
+  class Decoy;
   struct Graph;
 
   const KernelSelector& selector_;

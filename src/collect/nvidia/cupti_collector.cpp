@@ -86,8 +86,9 @@ bool Executions::add(const protocol::Request& request) {
   std::vector<ProcessLog> recorded = read_process_logs(folder.path());
   if (!ending.is_success() && !has_dispatches(recorded)) return false;
   require_measurements(recorded, command.arguments.front());
-  if (request.listings != protocol::Listings::kNone)
+  if (request.listings != protocol::Listings::kNone) {
     listings = to_listings(recorded, folder.path());
+  }
   logs.push_back(std::move(recorded));
   return ending.is_success();
 }

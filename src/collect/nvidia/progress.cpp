@@ -1,5 +1,7 @@
 #include "collect/nvidia/progress.h"
 
+#include <fmt/core.h>
+
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
