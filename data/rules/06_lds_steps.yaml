@@ -140,7 +140,7 @@ rules:
     relieves: [lds, vector, l1, l2, memory]
     # A tree that lies in global memory takes its stores with it.
     keeps: >-
-      100 * if(first(lds.instructions, 1) > 0, memory.bytes, memory.read_bytes) / gpu.duration
+      100 * if(first(lds.instructions, 1) > 0, memory.bandwidth, memory.read_bandwidth)
       / memory.top_rate
     check: wave.dependency_wait_share falls[ from {waves.awaiting_data:%}]
 
