@@ -96,7 +96,7 @@ work:
   - {is: convolution, operators: [aten::cudnn_convolution], at: {padding: 2}}
   - {is: convolution, operators: [aten::miopen_convolution, aten::miopen_depthwise_convolution], at: {padding: 3}}
   - {is: convolution_backward, operators: [aten::convolution_backward], at: {transposed: 7, mask: 10}}
-  - {is: overwrite, operators: [aten::copy_, aten::fill_, aten::zero_], families: [elementwise]}
+  - {is: overwrite, operators: [aten::copy_, aten::fill_, aten::zero_], families: [elementwise, copies]}
   - {is: concatenate, operators: [aten::cat]}
   - {is: map, operators: [aten::_softmax, aten::_log_softmax, "aten::_*softmax_backward_data",
                           aten::native_layer_norm, aten::_fused_rms_norm]}

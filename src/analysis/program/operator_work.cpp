@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "base/glob.h"
 #include "base/ranges.h"
@@ -179,6 +180,7 @@ class WorkModel {
     if (work.reads.empty()) return std::nullopt;
     if (work_.kind != WorkKind::kConcatenate) result.elements = element_count(widest);
     if (name_.ends_with('_')) result = work.reads.front();
+    work.is_in_place = name_.ends_with('_') && work_.kind != WorkKind::kOverwrite;
     if (work_.kind == WorkKind::kOverwrite) work.reads.erase(work.reads.begin());
     // The result of a reduction is small beside its input.
     if (work_.kind != WorkKind::kReduce) work.writes = {result};
@@ -191,18 +193,33 @@ class WorkModel {
   const ProgramDefinitions& definitions_;
 };
 
+template <class Size>
+double sum_over(const OperatorWork& work, Size size) {
+  double sum = 0;
+  for (const auto* tensors : {&work.reads, &work.writes}) {
+    for (const Tensor& tensor : *tensors) sum += std::invoke(size, tensor);
+  }
+  return sum;
+}
+
 }  // namespace
 
 double Tensor::bytes() const {
   return type == nullptr ? kAbsent : elements * static_cast<double>(type->bytes);
 }
 
-double OperatorWork::bytes() const {
-  double sum = 0;
+double OperatorWork::bytes() const { return sum_over(*this, &Tensor::bytes); }
+
+double OperatorWork::elements() const { return sum_over(*this, &Tensor::elements); }
+
+Tensor OperatorWork::largest() const {
+  Tensor found;
   for (const auto* tensors : {&reads, &writes}) {
-    for (const Tensor& tensor : *tensors) sum += tensor.bytes();
+    for (const Tensor& tensor : *tensors) {
+      if (tensor.elements > found.elements) found = tensor;
+    }
   }
-  return sum;
+  return found;
 }
 
 Work model_work(const OperatorSite& site, const std::string& family,

@@ -1,6 +1,7 @@
 // The work of an operator is modelled from the sizes of its arguments, where no counter tells it.
 #pragma once
 
+#include <compare>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +17,7 @@ struct Tensor {
   const ElementType* type = nullptr;
 
   double bytes() const;
-  bool operator==(const Tensor&) const = default;
+  auto operator<=>(const Tensor&) const = default;
 };
 
 /// This is the least that one call must compute, read and write.
@@ -26,9 +27,14 @@ struct OperatorWork {
   std::vector<Tensor> writes;
   /// It passes over its elements once, and so could be part of another kernel.
   bool is_fusable = false;
+  /// It reads the tensor that it writes.
+  bool is_in_place = false;
 
   /// This is kAbsent unless every tensor has a type.
   double bytes() const;
+  double elements() const;
+  /// Gives the first of its tensors with the most elements.
+  Tensor largest() const;
 };
 
 /// Gives nothing if no model fits the operator, or its arguments are not those that the model

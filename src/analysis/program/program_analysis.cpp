@@ -206,10 +206,10 @@ class Judge {
     constexpr size_t kNamed = 4;
     const auto names = mapped(
         chains.example, [](const std::string& name) { return replace_all(name, "aten::", ""); });
-    std::string evidence = fmt::format(
-        "Chains of them, such as {}, take {} in {}.", list_some(names, kNamed),
-        brief_duration(chains.ns / steps_),
-        count_of(static_cast<size_t>(std::llround(chains.dispatches / steps_)), "dispatch"));
+    std::string evidence =
+        fmt::format("Chains of them, such as {}, take {} in {}.", list_some(names, kNamed),
+                    brief_duration(chains.ns / steps_),
+                    count_of(static_cast<size_t>(std::llround(chains.calls / steps_)), "call"));
     if (!std::isnan(chains.bytes)) {
       evidence +=
           fmt::format(" By their shapes they move {}, and fused they would move {}.",

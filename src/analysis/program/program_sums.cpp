@@ -21,20 +21,10 @@ struct SiteFacts {
   ProgramSums::Total* total = nullptr;
   uint32_t operator_family = kNoRow;
   uint32_t module_family = kNoRow;
-  /// These are set at its first dispatch, whose kernel tells what kind of operator it is.
+  /// These are set at its first dispatch or copy, which tells what kind of operator it is.
   UseSums* use = nullptr;
   bool is_modelled = false;
   std::optional<OperatorWork> work;
-};
-
-/// A link is one call in a chain.
-struct Link {
-  uint32_t call = 0;
-  /// This is as in TimedWork.
-  uint8_t step = 0;
-  const SiteFacts* facts = nullptr;
-  double dispatches = 0;
-  double ns = 0;
 };
 
 /// Adds one recording to the sums.
@@ -44,11 +34,11 @@ class Summing {
       : sums_(sums),
         recording_(recording),
         definitions_(device.chip.definitions()),
-        launch_ns_(device.fact("empty_launch_ns").value_or(0)),
         ns_by_family_(definitions_.program.families.size()),
         is_call_counted_(recording.operators.site_of_call.size()),
         is_call_timed_(is_call_counted_),
-        is_call_modelled_(is_call_counted_) {
+        is_call_modelled_(is_call_counted_),
+        calls_(is_call_counted_.size()) {
     const std::vector<std::string>& kernels = recording.shapes.kernels();
     family_of_kernel_.resize(kernels.size());
     parallel_for(kernels.size(), [&](size_t i) {
@@ -76,21 +66,27 @@ class Summing {
     const uint32_t call = sites_.empty() ? kNoRow : recording_.operators.call_of_dispatch[index];
     SiteFacts* facts = add_time(call, family_of_kernel_[kernel], dispatch.duration, step != 0);
     if (sites_.empty()) return;
-    std::vector<Link>& chain = chains_[stream];
-    if (facts == nullptr) return end_chain(chain);
+    const uint8_t last_step = std::exchange(last_steps_[stream], facts == nullptr ? 0 : step);
+    if (facts == nullptr) return;
     facts->use->ns_by_kernel[{kernel_ids_[kernel], entry}] += dispatch.duration;
     add_work(call, *facts, family_of_kernel_[kernel], dispatch.duration);
-    extend_chain(chain, {call, step, facts, 1, dispatch.duration});
+    add_to_call(call, *facts, stream, dispatch.duration);
+    if (last_step != step) calls_[call].follows_break = true;
   }
 
   void add_copy(size_t index, bool is_timed) {
     const Timeline::Copy& copy = recording_.timeline->copies[index];
-    add_time(sites_.empty() ? kNoRow : recording_.operators.call_of_copy[index],
-             family_of_copies(program()), static_cast<double>(copy.end - copy.start), is_timed);
+    const uint32_t call = sites_.empty() ? kNoRow : recording_.operators.call_of_copy[index];
+    const auto ns = static_cast<double>(copy.end - copy.start);
+    SiteFacts* facts = add_time(call, family_of_copies(program()), ns, is_timed);
+    if (facts == nullptr || copy.kind != Timeline::CopyKind::kDeviceToDevice) return;
+    model_once(*facts, family_of_copies(program()));
+    add_to_call(call, *facts, copy.stream, ns);
   }
 
   void finish() {
-    for (auto& [stream, chain] : chains_) end_chain(chain);
+    find_chains(recording_.operators, calls_, program(),
+                [this](const Chain& chain) { add_chain(chain); });
     for (uint32_t family = 0; family < ns_by_family_.size(); ++family) {
       if (ns_by_family_[family] > 0) sums_.per_step.ns_by_family[family] += ns_by_family_[family];
     }
@@ -124,11 +120,14 @@ class Summing {
     return !was_seen;
   }
 
+  void model_once(SiteFacts& facts, uint32_t kernel_family) const {
+    if (std::exchange(facts.is_modelled, true)) return;
+    const uint32_t family = std::min(kernel_family, facts.operator_family);
+    facts.work = model_work(*facts.site, program().families[family].name, program());
+  }
+
   void add_work(uint32_t call, SiteFacts& facts, uint32_t kernel_family, double ns) {
-    if (!std::exchange(facts.is_modelled, true)) {
-      const uint32_t family = std::min(kernel_family, facts.operator_family);
-      facts.work = model_work(*facts.site, program().families[family].name, program());
-    }
+    model_once(facts, kernel_family);
     if (!facts.work) return;
     UseSums::Modelled& modelled = facts.use->modelled;
     modelled.ns += ns;
@@ -139,71 +138,43 @@ class Summing {
     if (!facts.work->reads.empty()) modelled.type = facts.work->reads.front().type;
   }
 
-  /// A user compiles a module as a whole, so a chain keeps to one. Any other call ends it, such as
-  /// a copy to the host. A site that comes again and again is a loop over different tensors.
-  static bool can_follow(const std::vector<Link>& chain, const Link& link) {
-    constexpr ptrdiff_t kMostRepeats = 4;
-    constexpr size_t kLongest = 64;
-    const auto scope = [](const Link& one) {
-      return std::tie(one.step, one.facts->site->modules, one.facts->site->is_backward);
-    };
-    const Link& last = chain.back();
-    const auto use_of = [](const Link& one) { return one.facts->use; };
-    return link.call == last.call + 1 && scope(link) == scope(last) && chain.size() < kLongest &&
-           use_of(link) != use_of(last) &&
-           std::ranges::count(chain, use_of(link), use_of) < kMostRepeats;
+  void add_to_call(uint32_t call, const SiteFacts& facts, uint32_t stream, double ns) {
+    if (facts.work) calls_[call].work = &*facts.work;
+    calls_[call].stream = stream;
+    calls_[call].ns += ns;
   }
 
-  void extend_chain(std::vector<Link>& chain, const Link& link) {
-    if (!chain.empty() && chain.back().call == link.call) {
-      chain.back().dispatches += link.dispatches;
-      chain.back().ns += link.ns;
-      return;
+  const SiteFacts& facts_of(uint32_t call) const {
+    return sites_[recording_.operators.site_of_call[call]];
+  }
+
+  void add_chain(const Chain& chain) {
+    const double saves_ns = chain.ns - chain.fused_ns;
+    for (const uint32_t link : chain.links) {
+      facts_of(link).use->fusion_saves_ns += saves_ns * calls_[link].ns / chain.ns;
     }
-    const bool is_fusable = link.facts->work && link.facts->work->is_fusable;
-    if (!is_fusable || (!chain.empty() && !can_follow(chain, link))) end_chain(chain);
-    if (is_fusable) chain.push_back(link);
-  }
-
-  void end_chain(std::vector<Link>& open) {
-    if (open.size() > 1) add_chain(open);
-    open.clear();
-  }
-
-  /// The fused kernel is launched once, and moves its bytes at the rate of the chain.
-  void add_chain(const std::vector<Link>& chain) {
-    const ChainTraffic traffic =
-        model_chain(mapped(chain, [](const Link& link) { return &*link.facts->work; }));
-    double dispatches = 0;
-    double ns = 0;
-    for (const Link& link : chain) {
-      dispatches += link.dispatches;
-      ns += link.ns;
-    }
-    const double moving_ns = std::max(0.0, ns - dispatches * launch_ns_);
-    const double saves_ns = ns - launch_ns_ - moving_ns * traffic.fused_share;
-    if (!(saves_ns > 0)) return;
-    for (const Link& link : chain) link.facts->use->fusion_saves_ns += saves_ns * link.ns / ns;
-
-    const UseKey& first = chain.front().facts->key;
-    std::string subject = first.modules.substr(first.modules.rfind('/') + 1);
-    if (subject.empty()) subject = first.source.line ? first.source.text() : "The model";
+    // The line of an activation would not be in the module to compile.
+    const auto own = std::ranges::find_if(
+        chain.links, [&](uint32_t link) { return facts_of(link).key.modules == chain.module; });
+    const SourceLine& source =
+        facts_of(own == chain.links.end() ? chain.links.front() : *own).key.source;
+    std::string subject(chain.module.substr(chain.module.rfind('/') + 1));
+    if (subject.empty()) subject = source.line ? source.text() : "The model";
     ChainSums& sums = sums_.per_step.chains[subject];
-    sums.dispatches += dispatches;
-    sums.ns += ns;
+    sums.calls += static_cast<double>(chain.links.size());
+    sums.ns += chain.ns;
     sums.saves_ns += saves_ns;
-    sums.bytes += traffic.bytes;
-    sums.fused_bytes += traffic.bytes * traffic.fused_share;
-    if (ns <= sums.example_ns) return;
-    sums.example_ns = ns;
-    sums.example = mapped(chain, [](const Link& link) { return link.facts->key.name; });
-    sums.source = first.source;
+    sums.bytes += chain.bytes;
+    sums.fused_bytes += chain.fused_bytes;
+    if (chain.ns <= sums.example_ns) return;
+    sums.example_ns = chain.ns;
+    sums.example = mapped(chain.links, [&](uint32_t link) { return facts_of(link).key.name; });
+    sums.source = source;
   }
 
   ProgramSums& sums_;
   const Recording& recording_;
   const Definitions& definitions_;
-  double launch_ns_;
   std::vector<uint32_t> family_of_kernel_;
   std::vector<uint32_t> kernel_ids_;
   std::vector<SiteFacts> sites_;
@@ -211,8 +182,9 @@ class Summing {
   std::vector<bool> is_call_counted_;
   std::vector<bool> is_call_timed_;
   std::vector<bool> is_call_modelled_;
-  /// Each stream has a chain that is still open.
-  std::map<uint32_t, std::vector<Link>> chains_;
+  std::vector<TimedCall> calls_;
+  /// This is the step of each stream's last dispatch, as in TimedWork, or 0 if it had no operator.
+  std::map<uint32_t, uint8_t> last_steps_;
 };
 
 /// Without a timeline, each process is taken for one stream.

@@ -49,7 +49,7 @@ struct UseSums {
 
 /// These are the chains of one module, or of one function where no module is known.
 struct ChainSums {
-  double dispatches = 0;
+  double calls = 0;
   double ns = 0;
   double saves_ns = 0;
   double bytes = 0;
