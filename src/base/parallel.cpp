@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
 
@@ -58,6 +59,13 @@ void parallel_in_order(size_t count, const std::function<std::string(size_t)>& m
           tbb::make_filter<size_t, std::string>(tbb::filter_mode::parallel, make) &
           tbb::make_filter<std::string, void>(tbb::filter_mode::serial_in_order, try_to_use));
   if (failure) std::rethrow_exception(failure);
+}
+
+bool sleep_unless_stopped(std::chrono::milliseconds pause, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  return !std::condition_variable_any().wait_for(lock, stop, pause,
+                                                 [&] { return stop.stop_requested(); });
 }
 
 }  // namespace ridge::inline base

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <initializer_list>
+#include <stop_token>
 #include <string>
 
 namespace ridge::inline base {
@@ -19,5 +21,8 @@ void in_parallel(std::initializer_list<std::function<void()>> tasks);
 /// results exist at a time.
 void parallel_in_order(size_t count, const std::function<std::string(size_t)>& make,
                        const std::function<void(const std::string&)>& use);
+
+/// Returns false, at once, if the thread is asked to stop.
+bool sleep_unless_stopped(std::chrono::milliseconds pause, const std::stop_token& stop);
 
 }  // namespace ridge::inline base

@@ -112,6 +112,10 @@ std::optional<int64_t> to_integer(std::string_view text, int base) {
   return value;
 }
 
+std::optional<int64_t> hex_or_decimal(std::string_view text) {
+  return text.starts_with("0x") ? to_integer(text.substr(2), 16) : to_integer(text);
+}
+
 std::string_view environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;

@@ -39,6 +39,8 @@ std::string count_of(size_t count, std::string_view noun);
 /// Returns the whole of `text` as a number, or nothing. Infinities and NaN are not numbers.
 std::optional<double> to_double(std::string_view text);
 std::optional<int64_t> to_integer(std::string_view text, int base = 10);
+/// Takes "0x1f" as well as "31".
+std::optional<int64_t> hex_or_decimal(std::string_view text);
 
 /// Returns an environment variable's value, or empty.
 std::string_view environment(const char* name);

@@ -53,9 +53,7 @@ class Node {
   std::string optional_text() const { return is_absent() ? "" : text(); }
 
   int64_t integer() const {
-    const std::string digits = text();
-    const auto value =
-        digits.starts_with("0x") ? to_integer(digits.substr(2), 16) : to_integer(digits);
+    const auto value = hex_or_decimal(text());
     if (!value) fail("must be a whole number");
     return *value;
   }

@@ -75,10 +75,7 @@ std::string_view operands_of(std::string_view instruction) {
   return trim(instruction.substr(instruction.find(mnemonic) + mnemonic.size()));
 }
 
-std::optional<int64_t> parse_immediate(std::string_view text) {
-  text = trim(text);
-  return text.starts_with("0x") ? to_integer(text.substr(2), 16) : to_integer(text);
-}
+std::optional<int64_t> parse_immediate(std::string_view text) { return hex_or_decimal(trim(text)); }
 
 std::vector<Traits> traits_of(const std::vector<Instruction>& instructions, const Chip& chip) {
   const InstructionDefinitions& tables = chip.definitions().instructions;

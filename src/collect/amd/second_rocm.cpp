@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <chrono>
-#include <condition_variable>
 #include <csignal>
 #include <fstream>
 #include <map>
-#include <mutex>
 
+#include "base/parallel.h"
 #include "base/process/process_group.h"
 
 namespace ridge::collect::amd {
@@ -38,11 +37,7 @@ std::jthread watch_for_second_rocm(std::function<void(const std::string&)> warn)
   return std::jthread([warn = std::move(warn)](const std::stop_token& stop) {
     // Libraries are loaded early, and a look at a process's memory map holds it up a little.
     constexpr std::chrono::milliseconds kLongestPause{16'000};
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any sleeper;
-    for (std::chrono::milliseconds pause{500};
-         !sleeper.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });
+    for (std::chrono::milliseconds pause{500}; sleep_unless_stopped(pause, stop);
          pause = std::min(2 * pause, kLongestPause)) {
       for (const pid_t process : group_descendants()) {
         const std::string copies = doubled_library(process);

@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <condition_variable>
-#include <mutex>
 #include <utility>
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "collect/nvidia/protocol.h"
 
@@ -16,11 +15,8 @@ std::jthread watch_progress(const fs::path& folder, std::function<void(const std
   return std::jthread([path = folder / protocol::kProgressFile,
                        show = std::move(show)](const std::stop_token& stop) {
     constexpr std::chrono::seconds kPause{2};
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any sleeper;
     uintmax_t shown = 0;
-    while (!sleeper.wait_for(lock, stop, kPause, [&] { return stop.stop_requested(); })) {
+    while (sleep_unless_stopped(kPause, stop)) {
       std::error_code is_absent;
       const uintmax_t counted = fs::file_size(path, is_absent);
       if (is_absent || std::exchange(shown, counted) == counted) continue;

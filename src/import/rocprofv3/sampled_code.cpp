@@ -71,8 +71,7 @@ std::optional<CodePlace> CodePlace::of_uri(std::string_view uri) {
   CodePlace place{percent_decoded(uri.substr(0, path_end))};
   for (const std::string_view setting :
        split(uri.substr(std::min(path_end + 1, uri.size())), '&')) {
-    const std::string_view text = setting.substr(setting.find('=') + 1);
-    const auto number = text.starts_with("0x") ? to_integer(text.substr(2), 16) : to_integer(text);
+    const auto number = hex_or_decimal(setting.substr(setting.find('=') + 1));
     if (setting.starts_with("offset=")) place.offset = static_cast<uint64_t>(number.value_or(0));
     if (setting.starts_with("size=")) place.size = static_cast<uint64_t>(number.value_or(0));
   }
