@@ -6,16 +6,6 @@
 
 namespace ridge::output {
 
-std::string markdown_text(std::string_view text) {
-  constexpr std::string_view kMarkup = "\\`*<[|$";
-  std::string plain;
-  for (const char letter : text) {
-    if (kMarkup.find(letter) != std::string_view::npos) plain += '\\';
-    plain += letter;
-  }
-  return plain;
-}
-
 std::string markdown_link(std::string_view title) {
   return fmt::format("[{}](#{})", title, replace_all(title, " ", "-"));
 }

@@ -5,9 +5,6 @@
 
 namespace ridge::output {
 
-/// The reference pages are Markdown. This escapes text so that it has no markup, in a table or out.
-std::string markdown_text(std::string_view text);
-
 /// Gives a link to the heading `title`, which holds only words, on the same page.
 std::string markdown_link(std::string_view title);
 

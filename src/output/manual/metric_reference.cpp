@@ -7,6 +7,7 @@
 #include "base/ranges.h"
 #include "output/manual/manual.h"
 #include "output/manual/markdown.h"
+#include "output/markdown/markup.h"
 #include "session/explain.h"
 
 namespace ridge::output {
@@ -50,15 +51,15 @@ std::string metric_entry(const MetricDefinition& definition, const Chips& chips)
   const std::string title = unit.empty() ? first.name : fmt::format("{} ({})", first.name, unit);
   const auto formula = [&](const Chip& chip) { return formula_code(chip.metric(key).formula); };
   const auto peak = [&](const Chip& chip) { return formula_code(chip.metric(key).peak); };
-  const auto caveat = [&](const Chip& chip) { return markdown_text(chip.metric(key).caveat); };
+  const auto caveat = [&](const Chip& chip) { return escaped_markdown(chip.metric(key).caveat); };
   const auto other_meaning = [&](const Chip& chip) {
     const Metric& own = chip.metric(key);
     if (own.name == first.name && own.about == first.about) return std::string();
-    return fmt::format("**{}.** {}", markdown_text(own.name), markdown_text(own.about));
+    return fmt::format("**{}.** {}", escaped_markdown(own.name), escaped_markdown(own.about));
   };
   const auto ids = [&](const Chip& chip) { return id_list(chip, chip.metric(key)); };
-  return fmt::format("\n### `{}`\n\n**{}.** {}\n\n", key, markdown_text(title),
-                     markdown_text(first.about)) +
+  return fmt::format("\n### `{}`\n\n**{}.** {}\n\n", key, escaped_markdown(title),
+                     escaped_markdown(first.about)) +
          items_by_chip("Meaning", chips, other_meaning) + items_by_chip("Formula", chips, formula) +
          items_by_chip("Peak", chips, peak) + items_by_chip("Ids", chips, ids) +
          items_by_chip("Caveat", chips, caveat);

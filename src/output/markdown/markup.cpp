@@ -56,12 +56,21 @@ std::string fence_around(std::string_view text, size_t least) {
 
 }  // namespace
 
-std::string inert_markdown(std::string_view text) {
+std::string escaped_markdown(std::string_view text) {
   const std::string safe = printable(replace_all(text, "\n", " "));
   const std::string_view line = trim(safe);
+  std::string escaped;
+  for (size_t i = 0; i < line.size(); ++i) {
+    if (needs_escape(line.substr(0, i), line.substr(i))) escaped += '\\';
+    escaped += line[i];
+  }
+  return escaped;
+}
+
+std::string inert_markdown(std::string_view text) {
+  const std::string line = escaped_markdown(text);
   std::string inert;
   for (size_t i = 0; i < line.size(); ++i) {
-    if (needs_escape(line.substr(0, i), line.substr(i))) inert += '\\';
     inert += line[i];
     const bool may_refer = line[i] == '@' || line[i] == '#' || line[i] == '!';
     if (may_refer && i + 1 < line.size() && line[i + 1] != ' ') inert += kNoWidthSpace;

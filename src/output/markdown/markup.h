@@ -9,6 +9,9 @@
 namespace ridge::output {
 
 /// Escapes one line of text, for any place in a line or a table.
+std::string escaped_markdown(std::string_view text);
+
+/// Does the same for the user's text, and breaks its mentions and references too.
 std::string inert_markdown(std::string_view text);
 
 /// Gives one line of text as inline code.
