@@ -16,7 +16,6 @@ from inputs import LAYOUTS, Case, Inputs
 from timing import run, run_once
 
 REPOSITORY = Path(__file__).resolve().parents[1]
-PROGRAMS = REPOSITORY / "build/bin"
 DASHBOARD = REPOSITORY / "integrations/grafana/dashboards/ridge.json"
 # Layout, dispatches and kernels.
 SIZES = [("wide", 3, 1), ("wide", 2_000, 500), ("wide", 100_000, 50), ("ridge", 100_000, 50)]
@@ -70,25 +69,28 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("url", help="of a scratch database; set PGPASSWORD for PostgreSQL")
     parser.add_argument("--imports", type=int, default=200, help="before timing the dashboard")
-    parser.add_argument("--most-dispatches", type=int, default=SIZES[-1][1])
+    parser.add_argument("--shrink", type=int, default=1, help="divide all sizes by this")
+    parser.add_argument("--programs", type=Path, default=REPOSITORY / "build/bin")
     options = parser.parse_args()
     is_postgres = options.url.startswith("postgres")
     team = f"bench{uuid.uuid4().hex[:6]}"
-    ridge = [str(PROGRAMS / "ridge"), "database", options.url, "-t", team]
+    ridge = [str(options.programs / "ridge"), "database", options.url, "-t", team]
 
     with TemporaryDirectory() as scratch:
-        inputs = Inputs(PROGRAMS, Path(scratch), like=None, seed=1, keep=False)
+        inputs = Inputs(options.programs, Path(scratch), like=None, seed=1, keep=False)
         for layout, dispatches, kernels in SIZES:
-            case = Case(LAYOUTS[layout], "", min(dispatches, options.most_dispatches), kernels, 0)
+            case = Case(LAYOUTS[layout], "", dispatches, kernels, 0).shrunk(options.shrink)
             with inputs.provide(case) as workload:
-                time_commands(ridge, workload, f"{layout}-{case.dispatches}x{kernels}", is_postgres)
+                name = f"{layout}-{case.dispatches}x{case.kernels}"
+                time_commands(ridge, workload, name, is_postgres)
         if is_postgres:
             # The last is the one that the dashboard shows.
             for number in range(options.imports + 1):
                 dispatches, kernels = (
                     (2_000, 500) if number == options.imports else (20 + number, 10)
                 )
-                with inputs.provide(Case(LAYOUTS["wide"], "", dispatches, kernels, 0)) as workload:
+                case = Case(LAYOUTS["wide"], "", dispatches, kernels, 0).shrunk(options.shrink)
+                with inputs.provide(case) as workload:
                     run([*ridge, "--import", "-w", workload, "-n", "history"])
             time_dashboard(options.url, team)
 

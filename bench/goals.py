@@ -25,11 +25,6 @@ class Trial:
     runs: int
     shrink: int
 
-    def sized(self, case: Case) -> Case:
-        counts = ["dispatches", "streams", "shapes"]
-        smaller = {name: max(getattr(case, name) // self.shrink, 1) for name in counts}
-        return replace(case, kernels=min(case.kernels, smaller["dispatches"]), **smaller)
-
     def ridge(self, interface: str, folder: Path) -> Outcome:
         os.sync()  # Writing the input back to disk would compete with what is timed.
         with TemporaryDirectory(dir=folder.parent) as scratch:
@@ -51,7 +46,7 @@ class Goal:
     at_most: str
 
     def measure(self, trial: Trial) -> tuple[Cost, str]:
-        case = trial.sized(self.case)
+        case = self.case.shrunk(trial.shrink)
         with trial.inputs.provide(case) as folder:
             outcome = trial.ridge(self.interface, folder)
             return outcome.cost, self.figure(trial, case, folder, outcome)
@@ -71,7 +66,7 @@ def over_analyze(trial: Trial, _case: Case, folder: Path, outcome: Outcome) -> s
 
 
 def over_a_tenth(trial: Trial, case: Case, _folder: Path, outcome: Outcome) -> str:
-    with trial.inputs.provide(replace(trial, shrink=10).sized(case)) as folder:
+    with trial.inputs.provide(case.shrunk(10)) as folder:
         tenth = trial.ridge("default", folder).cost
     # GNU time counts in hundredths of a second.
     return f"{outcome.cost.cpu_seconds / max(tenth.cpu_seconds, 0.01):.1f}x the CPU of a tenth"

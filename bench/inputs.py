@@ -53,6 +53,16 @@ class Case:
     streams: int = 1
     shapes: int = 1  # Of each kernel.
 
+    def shrunk(self, factor: int) -> "Case":
+        def smaller(count: int) -> int:
+            return max(count // factor, min(count, 1))
+
+        dispatches, ranks, streams, shapes = map(
+            smaller, [self.dispatches, self.ranks, self.streams, self.shapes]
+        )
+        kernels = min(self.kernels, dispatches)
+        return Case(self.layout, self.size, dispatches, kernels, ranks, streams, shapes)
+
 
 def make_case(layout: Layout, size: str, full_size: int | None) -> Case:
     if size == "small":

@@ -1,5 +1,6 @@
 """Times `ridge numerics` on synthetic tensors that pass, and prints a Markdown table."""
 
+import argparse
 import os
 import random
 from array import array
@@ -9,8 +10,7 @@ from tempfile import TemporaryDirectory
 from timing import run_once
 
 RIDGE = Path(__file__).resolve().parents[1] / "build/bin/ridge"
-ROWS, COLUMNS = 12_500, 8_000
-SIDE = 4096
+COLUMNS = 8_000
 # Rows repeat, so that plain Python can work out what is right.
 PERIOD = 4
 
@@ -29,17 +29,18 @@ def write(path: Path, kind: str, rows: int, columns: int, pattern: bytes) -> str
     return f"{path}:{kind}:{rows}x{columns}"
 
 
-def elementwise_cases(folder: Path) -> dict[str, list[str]]:
+def elementwise_cases(folder: Path, rows: int) -> dict[str, list[str]]:
     codes = draw_codes(PERIOD * COLUMNS)
     values = array("f", [e4m3(code) * random.uniform(0.98, 1.02) for code in codes]).tobytes()
-    source = write(folder / "x", "fp32", ROWS, COLUMNS, values)
-    packed = write(folder / "q", "fp8-e4m3-ocp", ROWS, COLUMNS, codes)
-    scales = write(folder / "s", "e8m0", ROWS, COLUMNS // 32, b"\x7f" * (len(codes) // 32))
+    source = write(folder / "x", "fp32", rows, COLUMNS, values)
+    packed = write(folder / "q", "fp8-e4m3-ocp", rows, COLUMNS, codes)
+    scales = write(folder / "s", "e8m0", rows, COLUMNS // 32, b"\x7f" * (len(codes) // 32))
+    count = f"{rows * COLUMNS / 1e6:g} million"
     conversion = ["--source", source, "--packed", packed]
     return {
-        "100 million, conversion": conversion,
-        "100 million, conversion and MX scales": [*conversion, "--scale", scales],
-        "100 million, given reference": [
+        f"{count}, conversion": conversion,
+        f"{count}, conversion and MX scales": [*conversion, "--scale", scales],
+        f"{count}, given reference": [
             "--result",
             packed,
             "--reference",
@@ -49,19 +50,22 @@ def elementwise_cases(folder: Path) -> dict[str, list[str]]:
     }
 
 
-def gemm_cases(folder: Path) -> dict[str, list[str]]:
-    a, b = ([draw_codes(SIDE) for _ in range(PERIOD)] for _ in "ab")
+def gemm_cases(folder: Path, side: int) -> dict[str, list[str]]:
+    a, b = ([draw_codes(side) for _ in range(PERIOD)] for _ in "ab")
     product = array("f")
     for row in a:
         sums = [sum(e4m3(x) * e4m3(y) for x, y in zip(row, other, strict=True)) for other in b]
-        product.extend(sums * (SIDE // PERIOD))
+        product.extend(sums * (side // PERIOD))
     gemm = [
-        *("--packed", write(folder / "a", "fp8-e4m3-ocp", SIDE, SIDE, b"".join(a))),
-        *("--packed-b", write(folder / "b", "fp8-e4m3-ocp", SIDE, SIDE, b"".join(b))),
-        *("--result", write(folder / "c", "fp32", SIDE, SIDE, product.tobytes())),
+        *("--packed", write(folder / "a", "fp8-e4m3-ocp", side, side, b"".join(a))),
+        *("--packed-b", write(folder / "b", "fp8-e4m3-ocp", side, side, b"".join(b))),
+        *("--result", write(folder / "c", "fp32", side, side, product.tobytes())),
         "--layout-b=nk",
     ]
-    return {"4096-cubed GEMM": gemm, "4096-cubed GEMM, narrow accumulator": [*gemm, "--arch=sm_90"]}
+    return {
+        f"{side}-cubed GEMM": gemm,
+        f"{side}-cubed GEMM, narrow accumulator": [*gemm, "--arch=sm_90"],
+    }
 
 
 def cpu_of_children() -> float:
@@ -69,12 +73,20 @@ def cpu_of_children() -> float:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    multiple = f"a multiple of {PERIOD} (%(default)s)"
+    parser.add_argument("--rows", type=int, default=12_500, help=f"of {COLUMNS}, {multiple}")
+    parser.add_argument("--side", type=int, default=4096, help=f"of the GEMM, {multiple}")
+    parser.add_argument("--ridge", type=Path, default=RIDGE)
+    options = parser.parse_args()
     random.seed(1)
     print("| Check | Seconds | CPU seconds | Peak MiB |\n|---|---|---|---|")
     with TemporaryDirectory() as folder:
-        for name, flags in (elementwise_cases(Path(folder)) | gemm_cases(Path(folder))).items():
+        cases = elementwise_cases(Path(folder), options.rows)
+        cases |= gemm_cases(Path(folder), options.side)
+        for name, flags in cases.items():
             start = cpu_of_children()
-            cost = run_once([RIDGE, "numerics", *flags])
+            cost = run_once([options.ridge, "numerics", *flags])
             cpu = cpu_of_children() - start
             print(f"| {name} | {cost.seconds:.2f} | {cpu:.2f} | {cost.peak_mib:.0f} |", flush=True)
 

@@ -190,7 +190,7 @@ def parse_options() -> argparse.Namespace:
         add(flag, nargs="+", choices=names, default=list(names), metavar="NAME", help=listed)
     goals = f"run only these cases that have a goal: {', '.join(GOALS)} (all of them)"
     add("--goals", nargs="*", choices=GOALS, metavar="NAME", help=goals)
-    add("--shrink", type=positive, default=1, metavar="N", help="divide their sizes by this")
+    add("--shrink", type=positive, default=1, metavar="N", help="divide all sizes by this")
     add("--dispatches", type=positive, metavar="N", help="the full size of every layout")
     add("--like", type=Path, metavar="WORKLOAD", help="take the device and counters from this")
     add("--seed", type=positive, default=1)
@@ -213,7 +213,7 @@ def main() -> None:
     keep = options.keep or options.generate_only
     inputs = Inputs(options.programs, options.scratch.resolve(), options.like, options.seed, keep)
     cases = [
-        make_case(LAYOUTS[layout], size, options.dispatches)
+        make_case(LAYOUTS[layout], size, options.dispatches).shrunk(options.shrink)
         for layout in options.layouts
         for size in options.sizes
     ]

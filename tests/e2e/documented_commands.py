@@ -15,11 +15,27 @@ from amd_profiling import kernel_dispatch
 from support import REPOSITORY
 from terminal import Terminal
 
+DOCS = REPOSITORY / "docs"
+CONTRIBUTOR_PAGES = [
+    REPOSITORY / "CONTRIBUTING.md",
+    DOCS / "performance.md",
+    *sorted(DOCS.glob("internals/*.md")),
+    *sorted(REPOSITORY.glob("bench/**/*.md")),
+]
+# test_manual.py has the commands of the one left out.
+USER_PAGES = [
+    path
+    for path in [REPOSITORY / "README.md", *sorted(DOCS.rglob("*.md"))]
+    if path not in CONTRIBUTOR_PAGES and path.name != "commands.md"
+]
+
 # A block of commands, and the block of their output if one follows at once.
 SH_BLOCK = re.compile(r"^( *)```sh\n(.*?)^\1```$(?:\n\n```text\n(.*?)^```$)?", re.M | re.S)
 # A command goes on after a backslash, a pipe or an operator, and over indented lines.
 COMMAND = re.compile(r"^[^#\s](?:.*(?:\\|\||&&)\n|.*\n(?=[ \t]+\S|done\b|fi\b|\}))*.*", re.M)
 INSTALLS = re.compile(r"(sudo )?(make|cmake|apt|apt-get|dpkg|tar|git clone)\b")
+# Either of these, as the first line of a block, keeps it from being typed.
+ON_A_GPU, NOT_TYPED = "# On a GPU", "# Not typed by the tests, since "
 STATUS = re.compile(r"#.*\bexits (?:with )?(\d+)")
 
 # Each command has a shell of its own, which leaves its folder and variables for the next.
@@ -44,11 +60,15 @@ class Block:
             rest = rest[rest.index(part) + len(part) :]
 
 
+def name_of(page):
+    return str(page.relative_to(REPOSITORY))
+
+
 def blocks_of(path):
-    """Leaves out blocks that are marked as for a real GPU, and commands that build or install."""
+    """Leaves out blocks that are marked, and commands that build or install."""
     blocks = []
     for indent, text, output in SH_BLOCK.findall(Path(path).read_text()):
-        if not text.lstrip().startswith("# On a GPU"):
+        if not text.lstrip().startswith((ON_A_GPU, NOT_TYPED)):
             commands = COMMAND.findall(re.sub(f"(?m)^{indent}", "", text))
             blocks.append(Block([line for line in commands if not INSTALLS.match(line)], output))
     return blocks

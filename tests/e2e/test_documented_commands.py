@@ -7,7 +7,16 @@ import numpy as np
 import pytest
 from amd_machine import write_program
 from database_servers import PASSWORD, mongo_server, postgres_server
-from documented_commands import Shell, commands_of, dispatches_of
+from documented_commands import (
+    CONTRIBUTOR_PAGES,
+    DOCS,
+    NOT_TYPED,
+    USER_PAGES,
+    Shell,
+    commands_of,
+    dispatches_of,
+    name_of,
+)
 from example_model import BEFORE
 from hip_kernels import code_object, kernel
 from low_precision import E2M1, E4M3, E4M3_FNUZ, Quantised, sample, write_safetensors
@@ -15,23 +24,11 @@ from stand_in_hip import Gpus
 from support import REPOSITORY
 from synthetic import dispatch, write_workload
 
-DOCS = REPOSITORY / "docs"
-# The commands of the first are benchmarks, and test_manual.py has those of the second.
-NOT_TYPED = ["performance.md", "commands.md"]
-PAGES = [
-    path
-    for path in [REPOSITORY / "README.md", *sorted([*DOCS.glob("*.md"), *DOCS.glob("ref*/*.md")])]
-    if path.name not in NOT_TYPED
-]
 # Two ranks, however many are asked for.
 MPIRUN = """#!/bin/sh
 shift 2
 for rank in 0 1; do OMPI_COMM_WORLD_SIZE=2 OMPI_COMM_WORLD_RANK=$rank "$@" || exit; done
 """
-
-
-def name_of(page):
-    return str(page.relative_to(REPOSITORY))
 
 
 def needs_server(command):
@@ -70,17 +67,23 @@ def shell(ridge, tmp_path, compiled_kernel):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if commands_of(page) and page.stem != "numerics"], ids=name_of
+    "page",
+    [page for page in USER_PAGES if commands_of(page) and page.stem != "numerics"],
+    ids=name_of,
 )
 def test_commands_run_and_print_what_the_page_quotes(shell, page):
     assert shell.follow(page, wanted=lambda command: not needs_server(command))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+@pytest.mark.parametrize("page", USER_PAGES + CONTRIBUTOR_PAGES, ids=name_of)
 def test_no_command_escapes_in_a_block_of_another_kind(page):
     for language, text in re.findall(r"^ *```(\w*)\n(.*?)^ *```$", page.read_text(), re.M | re.S):
         assert language, text
-        assert language == "sh" or not re.search(r"(?m)^ridge \w", text), text
+        assert language == "sh" or not re.search(r"(?m)^(ridge \w|python3 |bench/)", text), text
+
+
+def test_only_a_gpu_excuses_a_users_command():
+    assert [name_of(page) for page in USER_PAGES if NOT_TYPED in page.read_text()] == []
 
 
 def test_the_readme_quotes_the_line_that_its_verdict_names():
@@ -113,7 +116,7 @@ def test_moving_from_mongodb_to_postgresql(ridge, shell, tmp_path_factory):
 
 
 def test_only_those_two_pages_need_a_server():
-    pages = [page.name for page in PAGES if any(map(needs_server, commands_of(page)))]
+    pages = [page.name for page in USER_PAGES if any(map(needs_server, commands_of(page)))]
     assert pages == ["migrate.md", "share-results.md"]
 
 

@@ -12,8 +12,10 @@ from pathlib import Path
 
 import pytest
 from comparing import compare, only_pair
+from documented_commands import DOCS, commands_of
 from support import REPOSITORY, notes, value
 
+MANUAL = DOCS / "internals/zoo.md"
 RECORDINGS = REPOSITORY / "tests/recordings/zoo"
 PAIRS = tomllib.loads((REPOSITORY / "gpu/zoo/pairs.toml").read_text())
 STREAM = 8192**2
@@ -225,13 +227,10 @@ def test_the_slowdown_is_found_where_it_was_planted_and_explained(ridge):
             assert pair["outcome"] == "unchanged", pair["before"]
 
 
-@pytest.mark.parametrize(
-    "script", ["zoo_verdicts.py", "zoo_agreement.py", "zoo_instructions.py", "zoo_repeats.py"]
-)
-def test_the_manual_has_todays_tables(bench, script):
-    manual = (REPOSITORY / "docs/internals/zoo.md").read_text()
-    for part in bench(script).split("\n\n"):
-        assert part in manual
+@pytest.mark.parametrize("command", commands_of(MANUAL))
+def test_the_manual_has_todays_tables(bench, command):
+    for part in bench(command.removeprefix("python3 bench/")).split("\n\n"):
+        assert part in MANUAL.read_text()
 
 
 @pytest.mark.skipif(
