@@ -25,6 +25,11 @@ void survey_counting(const Slice& slice, const CounterIndex& counters,
   };
   for (const Slice::Group& group : slice.groups()) {
     Counting& counting = by_entry[group.entry];
+    if (slice.is_in_every_pass() && !counters.passes().empty()) {
+      counting.dispatches += group.rows.size;
+      counting.counted += group.rows.size;
+      continue;
+    }
     for (const Slice::Stretch shape : group.shapes) {
       PassSet of_shape;
       PassSet fullest;

@@ -32,7 +32,9 @@ double pick(bool first, double a, double b) {
 
 bool is_true(double value) { return std::islessgreater(value, 0.0); }
 
-void run(Op op, const Operands& in, std::span<double> out) {
+/// Rules are evaluated a row at a time, and with an extent of 1 the loops fall away.
+template <size_t kExtent>
+void run(Op op, const Operands& in, std::span<double, kExtent> out) {
   const auto each = [&](auto compute) {
     for (size_t i = 0; i < out.size(); ++i) out[i] = compute(in[0][i], in[1][i]);
   };
@@ -115,7 +117,7 @@ Program::Value Program::apply(Op op, std::span<const Value> operands) {
   std::ranges::transform(step.operands, numbers.begin(),
                          [&](Value v) { return std::bit_cast<double>(steps_[v].payload); });
   double folded = 0;
-  run(op, {numbers.data(), &numbers[1], &numbers[2]}, {&folded, 1});
+  run(op, {numbers.data(), &numbers[1], &numbers[2]}, std::span(&folded, 1));
   return constant(folded);
 }
 
@@ -144,7 +146,10 @@ void Program::evaluate(std::span<const double* const> inputs, std::span<double> 
 }
 
 double Program::evaluate(std::span<const double> inputs) const {
-  std::vector<double> results(steps_.size());
+  // A verdict takes hundreds of calls, so the room is kept between them.
+  thread_local std::vector<double> room;
+  room.resize(std::max(room.size(), steps_.size()));
+  const std::span results(room);
   for (size_t at = 0; at < steps_.size(); ++at) {
     const Step& step = steps_[at];
     const auto& [a, b, c] = step.operands;
@@ -153,7 +158,7 @@ double Program::evaluate(std::span<const double> inputs) const {
     } else if (step.op == Op::kNumber) {
       results[at] = std::bit_cast<double>(step.payload);
     } else {
-      run(step.op, {&results[a], &results[b], &results[c]}, {&results[at], 1});
+      run(step.op, {&results[a], &results[b], &results[c]}, std::span<double, 1>(&results[at], 1));
     }
   }
   return finite_or_undefined(results[result_]);

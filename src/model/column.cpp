@@ -27,6 +27,11 @@ void Column::set_absent(size_t row) {
   }
 }
 
+bool Column::holds_zero() const {
+  // Unlike a search, a count is vectorised, and most columns have no zero to stop at.
+  return std::ranges::count(narrow_, 0) + std::ranges::count(wide_, 0.0) > 0;
+}
+
 void Column::append(const double* first, size_t count, size_t stride) {
   size_t done = 0;
   if (!is_wide()) {
@@ -60,6 +65,15 @@ void Column::gather(std::span<const uint32_t> rows, std::span<double> out) const
       out[first + i] = value < 0 ? kAbsent : value;
     }
   }
+}
+
+bool Column::add_to_groups(std::span<const uint32_t> groups, std::span<int64_t> sums) const {
+  int32_t signs = 0;
+  for (size_t row = 0; row < narrow_.size(); ++row) {
+    sums[groups[row]] += narrow_[row];
+    signs |= narrow_[row];
+  }
+  return !is_wide() && signs >= 0;
 }
 
 }  // namespace ridge::inline model

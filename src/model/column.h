@@ -38,11 +38,17 @@ class Column {
 
   void set_absent(size_t row);
 
+  bool holds_zero() const;
+
   /// Appends first[0], first[stride], ... which is one column of a table stored by rows.
   void append(const double* first, size_t count, size_t stride);
 
   /// Sets out[i] to the value in rows[i], or to kAbsent for kNoRow.
   void gather(std::span<const uint32_t> rows, std::span<double> out) const;
+
+  /// Adds the value of each row to sums[groups[row]]. This reads memory in order, and so is several
+  /// times as fast as gather(). Returns false if a value is absent or needs more than 32 bits.
+  bool add_to_groups(std::span<const uint32_t> groups, std::span<int64_t> sums) const;
 
  private:
   static constexpr int32_t kNarrowAbsent = -1;

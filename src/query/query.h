@@ -68,6 +68,8 @@ struct Details {
   bool skips_timeline = false;
   /// Metrics then have the same values, but no minimum, median or maximum, which cost the most.
   bool skips_spreads = false;
+  /// A comparison then has no verdicts, and so does not say what limits each run.
+  bool skips_limits = false;
   size_t listed_dispatches = 0;
   /// So many of each kernel's hottest instructions and source lines are listed.
   size_t sampled_rows = kNoLimit;

@@ -26,22 +26,36 @@ void validate(const Criteria& criteria) {
 
 Comparison Session::compare(Both<size_t> workloads, const Query& query,
                             const Criteria& criteria) const {
-  return std::move(
-      compare_each(std::array{workloads.before, workloads.after}, query, criteria).front());
+  return compare(measure_to_compare(workloads, query, criteria), query, criteria);
+}
+
+WorkloadPair Session::measure_to_compare(Both<size_t> workloads, const Query& query,
+                                         const Criteria& criteria) const {
+  return measure_each(std::array{workloads.before, workloads.after}, query, criteria).front();
+}
+
+Comparison Session::compare(const WorkloadPair& measured, const Query& query,
+                            const Criteria& criteria) const {
+  const analysis::ComparisonPlan plan(query, criteria, catalog());
+  return analysis::compare(measured, plan.request(*measured.before));
 }
 
 RunTable Session::compare_runs(std::span<const size_t> workloads, const Query& query,
                                const Criteria& criteria) const {
-  return analysis::tabulate_runs(compare_each(workloads, query, criteria));
+  return analysis::tabulate_runs(
+      mapped(measure_each(workloads, query, criteria),
+             [&](const WorkloadPair& measured) { return compare(measured, query, criteria); }));
 }
 
 Comparison Session::compare_kernels(Both<size_t> workloads, Both<size_t> kernels,
                                     Query query) const {
   const Both<std::string> pair{std::to_string(kernels.before), std::to_string(kernels.after)};
   query.selection.kernels.clear();
-  return std::move(compare_each(std::array{workloads.before, workloads.after}, query,
-                                {.pairs = {pair}}, {{pair.before}, {pair.after}})
-                       .front());
+  const Criteria criteria{.pairs = {pair}};
+  const std::vector<WorkloadPair> measured =
+      measure_each(std::array{workloads.before, workloads.after}, query, criteria,
+                   {{pair.before}, {pair.after}});
+  return compare(measured.front(), query, criteria);
 }
 
 std::vector<WorkloadReport> Session::analyze_to_compare(size_t first, size_t count,
@@ -53,10 +67,11 @@ std::vector<WorkloadReport> Session::analyze_to_compare(size_t first, size_t cou
   return analyze(first, count, query);
 }
 
-/// Only `kernels` are analysed, unless there are none.
-std::vector<Comparison> Session::compare_each(std::span<const size_t> workloads, const Query& query,
-                                              const Criteria& criteria,
-                                              const Both<std::vector<std::string>>& kernels) const {
+/// Gives the first workload with each later one. Only `kernels` are analysed, unless there are
+/// none.
+std::vector<WorkloadPair> Session::measure_each(
+    std::span<const size_t> workloads, const Query& query, const Criteria& criteria,
+    const Both<std::vector<std::string>>& kernels) const {
   const analysis::ComparisonPlan plan(query, criteria, catalog());
   std::vector<std::shared_ptr<const WorkloadReport>> runs(workloads.size());
   const auto analyze_run = [&](size_t i, Query own) {
@@ -72,9 +87,8 @@ std::vector<Comparison> Session::compare_each(std::span<const size_t> workloads,
     parallel_for(runs.size(),
                  [&](size_t i) { analyze_run(i, i == 0 ? plan.query_before() : after); });
   }
-  const analysis::ComparisonRequest request = plan.request(*runs[0]);
   return mapped(std::span(runs).subspan(1),
-                [&](const auto& after) { return analysis::compare({runs[0], after}, request); });
+                [&](const auto& after) { return WorkloadPair{runs[0], after}; });
 }
 
 std::vector<Comparison> Session::compare_with_first(const Query& query) const {

@@ -110,6 +110,12 @@ class Session {
 
   /// The query's tables are set side by side.
   Comparison compare(Both<size_t> workloads, const Query& query, const Criteria& criteria) const;
+  /// These two are the halves of compare(). The first takes nearly all the time, and its result
+  /// serves every query that differs only in Selection::kernels.
+  WorkloadPair measure_to_compare(Both<size_t> workloads, const Query& query,
+                                  const Criteria& criteria) const;
+  Comparison compare(const WorkloadPair& measured, const Query& query,
+                     const Criteria& criteria) const;
   /// Compares each later one of two or more workloads with the first.
   RunTable compare_runs(std::span<const size_t> workloads, const Query& query,
                         const Criteria& criteria) const;
@@ -120,9 +126,9 @@ class Session {
 
  private:
   Session loaded(std::span<const Workload> workloads) const;
-  std::vector<Comparison> compare_each(std::span<const size_t> workloads, const Query& query,
-                                       const Criteria& criteria,
-                                       const Both<std::vector<std::string>>& kernels = {}) const;
+  std::vector<WorkloadPair> measure_each(std::span<const size_t> workloads, const Query& query,
+                                         const Criteria& criteria,
+                                         const Both<std::vector<std::string>>& kernels = {}) const;
   std::vector<WorkloadReport> analyze(size_t first, size_t count, const Query& query) const;
   std::vector<WorkloadReport> analyze(const Workload& workload, Query query) const;
   std::vector<WorkloadReport> analyze_to_compare(size_t first, size_t count, Query query) const;

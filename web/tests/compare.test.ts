@@ -25,6 +25,7 @@ import {
   settled,
   show,
   sure,
+  type,
 } from "./support";
 
 for (const [how, open] of [
@@ -56,6 +57,23 @@ for (const [how, open] of [
     assertShows(change, metrics[at]?.percent);
   });
 }
+
+test("a comparison follows each filter, though one on kernels measures nothing again", async (t) => {
+  const page = await openLive(t, "-p", BEFORE, "-p", AFTER);
+  await show(page, "Compare");
+  const assertLike = async (...flags: string[]) => {
+    const rows = await rowsOf(card(page, "Time of Each Kernel"));
+    const { pairs } = compared(BEFORE, AFTER, "--per", "dispatch", ...flags);
+    assert.equal(rows.length, pairs.length);
+    for (const [i, pair] of pairs.entries()) assertShows(rows[i]?.["Speed-up"], pair.speedup);
+  };
+  await type(page, "Kernels", "gather");
+  await assertLike("-k", "gather");
+  await type(page, "Dispatches", "0-30");
+  await assertLike("-k", "gather", "-d", "0-30");
+  await type(page, "Kernels", "attention");
+  await assertLike("-k", "attention", "-d", "0-30");
+});
 
 test("three workloads of two vendors", async (t) => {
   const page = await openLive(t, "-p", H100, "-p", BEFORE, "-p", H100);

@@ -35,7 +35,7 @@ ComparisonPlan::ComparisonPlan(Query asked, const Criteria& criteria, const Cata
   request_.work = catalog.definitions().sets.at("comparison_work");
   request_.every_row = asked_.metrics.every_block;
   asked_.selection.group_by.shape = true;
-  asked_.details.verdicts = true;
+  asked_.details.verdicts = !asked_.details.skips_limits;
   asked_.details.gpus = true;
   const bool names_metrics =
       request_.every_row || !asked_.metrics.blocks.empty() || !request_.expectations.empty();

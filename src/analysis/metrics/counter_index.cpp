@@ -8,12 +8,8 @@ namespace ridge::analysis {
 namespace {
 
 bool ever_reads_zero(const CounterPlaces& places) {
-  for (const auto& [pass, counter] : places.copies) {
-    for (size_t row = 0; row < counter->values.size(); ++row) {
-      if (counter->values[row] == 0) return true;
-    }
-  }
-  return false;
+  return std::ranges::any_of(places.copies,
+                             [](const auto& copy) { return copy.second->values.holds_zero(); });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/metrics/work_sizes.h"
+#include "base/ranges.h"
 #include "base/statistics.h"
 
 namespace ridge::analysis {
@@ -55,14 +56,34 @@ Slice::Slice(const Recording& recording, const CounterIndex& counters, std::vect
     ++group.rows.size;
     ++group.shapes.back().size;
   }
+  if (!counters.passes().empty()) index_passes();
+}
 
-  if (counters.passes().empty()) return;
-  std::vector<uint32_t> row_of_dispatch(recording.dispatches.size(), kNoRow);
+void Slice::index_passes() {
+  std::vector<uint32_t> row_of_dispatch(recording_.dispatches.size(), kNoRow);
   for (uint32_t row = 0; row < size(); ++row) row_of_dispatch[dispatches_[row]] = row;
-  for (const Pass* pass : counters.passes()) {
+  for (const Pass* pass : counters_.passes()) {
     std::vector<uint32_t>& rows = rows_in_pass_.emplace_back(size(), kNoRow);
     for (uint32_t i = 0; i < pass->dispatches.size(); ++i) {
       if (const uint32_t row = row_of_dispatch[pass->dispatches[i]]; row != kNoRow) rows[row] = i;
+    }
+    is_in_every_pass_ &= !contains(rows, kNoRow);
+  }
+
+  // Reading a whole column in order costs about as much as picking out this share of its rows.
+  constexpr size_t kRowsReadForOnePicked = 4;
+  const bool is_dense = kRowsReadForOnePicked * size() >= recording_.dispatches.size();
+  if (!is_in_every_pass_ || !is_dense || !has_long_shapes()) return;
+  for (size_t pass = 0; pass < rows_in_pass_.size(); ++pass) {
+    std::vector<uint32_t>& shapes =
+        shapes_in_pass_.emplace_back(counters_.passes()[pass]->dispatches.size(), shape_count_);
+    const std::span rows(rows_in_pass_[pass]);
+    uint32_t number = 0;
+    for (const Group& group : groups_) {
+      for (const Stretch shape : group.shapes) {
+        for (const uint32_t row : shape.of(rows)) shapes[row] = number;
+        ++number;
+      }
     }
   }
 }
@@ -110,23 +131,36 @@ bool Slice::has_long_shapes() const {
   return size() >= kLeastRowsPerShape * shape_count_;
 }
 
+std::vector<long double> Slice::sum_in_place(const Input& input) const {
+  if (input.kind != Input::Kind::kCounter || shapes_in_pass_.empty()) return {};
+  std::vector<int64_t> sums(shape_count_ + 1);
+  if (!input.counter->values.add_to_groups(shapes_in_pass_[input.pass.value_or(0)], sums)) {
+    return {};
+  }
+  return {sums.begin(), sums.end() - 1};
+}
+
+std::vector<long double> Slice::sum_gathered(const Input& input) const {
+  const auto room = std::make_unique_for_overwrite<double[]>(size());
+  const std::span column(room.get(), size());
+  gather(input, column);
+  std::vector<long double> sums;
+  for (const Group& group : groups_) {
+    for (const Stretch shape : group.shapes) {
+      if (std::isnan(sums.emplace_back(exact_sum(shape.of(column))))) return {};
+    }
+  }
+  return sums;
+}
+
 std::span<const long double> Slice::shape_sums(const Input& input) const {
   std::unique_lock lock(sums_mutex_);
   const auto known = std::ranges::find(sums_, input, &Sums::input);
   Sums& sums = known != sums_.end() ? *known : sums_.emplace_back(input);
   lock.unlock();
   std::call_once(sums.is_summed, [&] {
-    const auto room = std::make_unique_for_overwrite<double[]>(size());
-    const std::span column(room.get(), size());
-    gather(input, column);
-    for (const Group& group : groups_) {
-      for (const Stretch shape : group.shapes) {
-        sums.of_shapes.push_back(exact_sum(shape.of(column)));
-      }
-    }
-    if (std::ranges::any_of(sums.of_shapes, [](long double sum) { return std::isnan(sum); })) {
-      sums.of_shapes.clear();
-    }
+    sums.of_shapes = sum_in_place(input);
+    if (sums.of_shapes.empty()) sums.of_shapes = sum_gathered(input);
   });
   return sums.of_shapes;
 }

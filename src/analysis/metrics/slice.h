@@ -41,6 +41,8 @@ class Slice {
   const std::vector<Group>& groups() const { return groups_; }
 
   bool is_in_pass(size_t row, size_t pass) const { return rows_in_pass_[pass][row] != kNoRow; }
+  /// Says whether every pass measured every row, as it does where the program was run again.
+  bool is_in_every_pass() const { return is_in_every_pass_; }
 
   /// Gives a launch property, which all rows of a shape share, or kAbsent.
   double launch_value(const Input& input, Stretch shape) const;
@@ -63,7 +65,11 @@ class Slice {
   bool is_damaged(const Input& input, Stretch rows) const;
 
  private:
+  void index_passes();
   void gather_durations(const Input& input, std::span<double> column) const;
+  /// These two give the sums of shape_sums(). The first serves only some counters, but is quicker.
+  std::vector<long double> sum_in_place(const Input& input) const;
+  std::vector<long double> sum_gathered(const Input& input) const;
 
   const Recording& recording_;
   const CounterIndex& counters_;
@@ -73,7 +79,11 @@ class Slice {
   std::vector<Group> groups_;
   /// For each pass, this gives each row's row in that pass, or kNoRow.
   std::vector<std::vector<uint32_t>> rows_in_pass_;
+  /// For each pass, this gives the shape of each of its own rows, or shape_count_ for those that
+  /// are left out. It is empty unless sum_in_place() would pay.
+  std::vector<std::vector<uint32_t>> shapes_in_pass_;
   size_t shape_count_ = 0;
+  bool is_in_every_pass_ = true;
 
   struct Sums {
     Input input;

@@ -271,10 +271,14 @@ ComparisonAnswer comparison_answer(const Comparison& comparison, const Selection
       keys.insert(std::to_string(i));
     }
   }
+  std::vector<size_t> listed;
   for (size_t i = 0; i < comparison.pairs.size(); ++i) {
-    if (i >= top && !keys.contains(std::to_string(i))) continue;
-    answer.pairs.push_back(listed_pair(comparison, i, selection.group_by));
+    if (i < top || keys.contains(std::to_string(i))) listed.push_back(i);
   }
+  answer.pairs.resize(listed.size());
+  parallel_for(listed.size(), [&](size_t i) {
+    answer.pairs[i] = listed_pair(comparison, listed[i], selection.group_by);
+  });
   return answer;
 }
 

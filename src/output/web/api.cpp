@@ -94,6 +94,7 @@ std::string Api::answer(const ApiRequest& request) const {
   if (topic == "sides") {
     const Both<size_t> kernels{request.number("before"), request.number("after")};
     query.details.skips_timeline = !has_timeline(workloads_in(request));
+    query.details.skips_limits = true;
     return to_json(sides_answer(session_.compare_kernels(workloads_in(request), kernels, query)));
   }
   throw UsageError("there is no topic '{}'", topic);
@@ -246,9 +247,17 @@ std::shared_ptr<const Comparison> Api::compare(const ApiRequest& request, Query 
   query.details.skips_spreads = true;
   // This also skips the families of kernels, which a comparison does not show.
   query.details.skips_timeline = !has_timeline(workloads);
-  return comparisons_.get(
-      fmt::format("{} {} {}", workloads.before, workloads.after, filters_of(query).url()),
-      [&] { return session_.compare(workloads, query, session::kSideBySide); });
+  const auto key_of = [&](const Query& asked) {
+    return fmt::format("{} {} {}", workloads.before, workloads.after, filters_of(asked).url());
+  };
+  return comparisons_.get(key_of(query), [&] {
+    Query of_all = query;
+    of_all.selection.kernels.clear();
+    const auto measured = measured_pairs_.get(key_of(of_all), [&] {
+      return session_.measure_to_compare(workloads, of_all, session::kSideBySide);
+    });
+    return session_.compare(*measured, query, session::kSideBySide);
+  });
 }
 
 std::vector<std::pair<ApiRequest, std::string>> roofline_answers(const Report& report,

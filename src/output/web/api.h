@@ -52,6 +52,7 @@ class Api {
   Query start_;
   std::vector<IndexedWorkload> index_;
   mutable RecentResults<WorkloadReport> overviews_;
+  mutable RecentResults<WorkloadPair> measured_pairs_;
   mutable RecentResults<Comparison> comparisons_;
 };
 
