@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -217,6 +218,12 @@ void AnalyzeCommand::write(const Report& report, File& out) const {
       warn_of_notes(report);
       return output::write_csv(report, choose_csv_table(content_, report), text_options(), out);
     case OutputFormat::kSvg:
+      if (std::ranges::none_of(report.workloads, &WorkloadReport::has_counters)) {
+        throw UsageError(
+            "the SVG is a roofline, which needs counters, and {} has none. Collect them with ridge "
+            "profile, or see a trace with --output-format html or perfetto",
+            report.workloads.front().name);
+      }
       warn_of_notes(report);
       return output::write_roofline_svg(report, out);
     default:

@@ -127,7 +127,7 @@ void CompareCommand::add_to(CLI::App& command) {
       "Reject if the run, a GPU or a kernel that matters takes this much longer");
 
   flags_.add_to(command);
-  output_.add_to(command, {"markdown", "csv"});
+  output_.add_to(command, {"markdown", "csv"}, "-p BEFORE -p AFTER");
 }
 
 Criteria CompareCommand::criteria() const {

@@ -63,7 +63,7 @@ void SourceCommand::add_to(CLI::App& command) {
       ->needs(file);
   filters.flag("--all", all_, "List every instruction and every line");
 
-  output_.add_to(command);
+  output_.add_to(command, {}, "-p DIR");
   FlagGroup{command, "Output"}.flag("--anonymize", anonymous_, "Leave out folders and source text");
 }
 

@@ -1,33 +1,14 @@
 #include "cli/flags/output_flags.h"
 
 #include <algorithm>
-#include <array>
 
+#include "base/text.h"
 #include "cli/flags/flag_group.h"
 #include "cli/flags/result_flags.h"
 #include "view/metrics.h"
 
 namespace ridge::cli {
 namespace {
-
-struct NamedFormat {
-  std::string_view name;
-  OutputFormat format;
-  std::string_view extension;
-};
-
-constexpr auto kOutputFormats = std::to_array<NamedFormat>({
-    {"stdout", OutputFormat::kTerminal, ".txt"},
-    {"txt", OutputFormat::kText, ".txt"},
-    {"markdown", OutputFormat::kMarkdown, ".md"},
-    {"json", OutputFormat::kJson, ".json"},
-    {"csv", OutputFormat::kCsv, ".csv"},
-    {"db", OutputFormat::kDatabase, ".db"},
-    {"html", OutputFormat::kHtml, ".html"},
-    {"svg", OutputFormat::kSvg, ".svg"},
-    {"perfetto", OutputFormat::kPerfetto, ".pftrace"},
-    {"workload", OutputFormat::kWorkload, ""},
-});
 
 const NamedFormat& output_format_named(std::string_view name) {
   return *std::ranges::find(kOutputFormats, name, &NamedFormat::name);
@@ -46,9 +27,16 @@ void OutputFlags::add_to(CLI::App& command) {
           "to convert")
       ->transform(one_of(formats))
       ->excludes("--value");
+  const auto follow_extension = [this, &command](const std::string& path) {
+    if (command.count("--output-format") + command.count("--value") > 0) return;
+    format_ = format_of_file(path).name;
+  };
   auto* name =
-      group.option("--output-name", name_, "NAME", "Write to NAME.FORMAT, not to standard output");
-  group.option("-o,--output", file_, "PATH", "Write to exactly this path")->excludes(name);
+      group.option("--output-name", name_, "NAME", "Write to NAME.FORMAT, not to standard output")
+          ->each(follow_extension);
+  group.option("-o,--output", file_, "PATH", "Write to this path, in the format of its extension")
+      ->each(follow_extension)
+      ->excludes(name);
   group.flag("--overwrite", overwrite_, "Let a converted workload replace another");
   group
       .option("--cols", columns_, "N",
@@ -65,7 +53,7 @@ OutputFormat OutputFlags::format() const { return output_format_named(format_).f
 fs::path OutputFlags::path() const {
   if (name_.empty()) return file_;
   const std::string extension(output_format_named(format_).extension);
-  return name_.ends_with(extension) ? name_ : name_ + extension;
+  return to_lower(name_).ends_with(extension) ? name_ : name_ + extension;
 }
 
 output::TextOptions OutputFlags::adapt(output::TextOptions options) const {

@@ -5,24 +5,10 @@
 #include <vector>
 
 #include "base/io/file.h"
+#include "cli/flags/output_format.h"
 #include "output/text/options.h"
 
 namespace ridge::cli {
-
-/// `analyze` writes its result in one of these formats.
-enum class OutputFormat {
-  /// This is text, in colour on a terminal.
-  kTerminal,
-  kText,
-  kMarkdown,
-  kJson,
-  kCsv,
-  kDatabase,
-  kHtml,
-  kSvg,
-  kPerfetto,
-  kWorkload,
-};
 
 /// OutputFlags holds the flags of `analyze` that say what kind of file to write, and where.
 class OutputFlags {

@@ -16,8 +16,10 @@ output::Terminal terminal_for(const fs::path& path, bool plain);
 /// ResultFlags holds the flags of a command whose result is text or JSON.
 class ResultFlags {
  public:
-  /// The command may have `more_formats`.
-  void add_to(CLI::App& command, const std::vector<std::string>& more_formats = {});
+  /// The command may have `more_formats`. If `analyze` shows the same in its page, `page_paths` are
+  /// the flags with which it does.
+  void add_to(CLI::App& command, const std::vector<std::string>& more_formats = {},
+              std::string_view page_paths = "");
 
   bool is(std::string_view format) const { return format_ == format; }
   bool is_json() const { return is("json"); }
