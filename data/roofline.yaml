@@ -30,8 +30,8 @@ levels:
     rate: l1.served_bandwidth
     roof: roof.l1_bandwidth
     peak: peak.l1_served_bandwidth
-  - name: LDS
-    aliases: [LDS]
+  - name: "{lds}"
+    aliases: [LDS, SHARED]
     amount: lds.bytes
     rate: lds.bandwidth
     roof: roof.lds_bandwidth

@@ -36,3 +36,7 @@ facts:
   matrix_bf16_per_cycle: 4096
   matrix_tf32_per_cycle: 2048
   matrix_fp64_per_cycle: 256
+# The driver gives the facts of each model, so these only let a user name the chip.
+models:
+  - name: H100
+  - name: H200

@@ -16,6 +16,21 @@ bool matches(const std::string& pattern, const std::string& arch) {
          std::regex_match(arch, std::regex(pattern));
 }
 
+/// Gives nothing if no model has this name.
+std::string architecture_of_model(const Definitions& definitions, std::string_view typed) {
+  const std::string name = to_upper(typed);
+  const auto is_meant = [&](const Model& model) {
+    return to_upper(model.name) == name || contains(model.aliases, name);
+  };
+  for (const Family& family : definitions.families) {
+    if (std::ranges::none_of(family.models, is_meant)) continue;
+    if (family.architectures.size() == 1) return family.architectures.front();
+    throw UsageError("name the architecture of the {}, which is {}", name,
+                     join(family.architectures, " or "));
+  }
+  return "";
+}
+
 }  // namespace
 
 Catalog::Catalog(const std::vector<fs::path>& user_files, Ids ids)
@@ -100,6 +115,7 @@ const Chip* Catalog::find_chip(std::string_view arch) const {
 
 const Chip& Catalog::chip(std::string_view arch) const {
   const Chip* found = find_chip(arch);
+  if (found == nullptr) found = find_chip(architecture_of_model(definitions_, arch));
   if (found == nullptr) {
     throw UsageError("{}: {}",
                      arch.empty() ? "name an architecture"

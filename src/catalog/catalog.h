@@ -21,7 +21,7 @@ class Catalog {
 
   /// Returns null if no family takes this architecture in. The chip lives as long as the catalog.
   const Chip* find_chip(std::string_view arch) const;
-  /// Throws a UsageError that lists the known architectures, so it suits one that the user typed.
+  /// Suits what a user typed: takes a model's name too, and throws a UsageError with the choices.
   const Chip& chip(std::string_view arch) const;
 
   std::vector<std::string> listed_architectures() const;

@@ -92,7 +92,7 @@ std::string Chip::with_words(std::string text) const {
   for (const Family* family : lineage_) {
     for (const auto& [fact, word] : family->words) text = replace_all(text, '{' + fact + '}', word);
   }
-  return text;
+  return replace_all(text, "{lds}", capitalized(terms().lds));
 }
 
 const Metric* Chip::find_metric(std::string_view key) const {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -5,6 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "formula/expression.h"
 
@@ -78,8 +81,8 @@ class Parser {
   Expression parse_all() {
     if (text_.size() > kMaxLength) fail(fmt::format("at most {} characters", kMaxLength));
     Expression result = parse_infix(1);
-    if (!rest_.empty()) fail("an operator");
-    return result;
+    if (rest_.empty()) return result;
+    fail(fmt::format("an operator ({})", fmt::join(mapped(kInfixes, &Infix::spelling), " ")));
   }
 
  private:
@@ -166,7 +169,14 @@ class Parser {
     Expression result;
     const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), result.number);
     if (error != std::errc()) fail("a smaller number");
-    skip(static_cast<size_t>(end - rest_.begin()));
+    const std::string_view digits(rest_.begin(), end);
+    skip(digits.size());
+    if (rest_.starts_with('%') || (!next_word().empty() && next_infix() == nullptr)) {
+      throw InputError(
+          "in the formula '{}': write {} without '{}'. Numbers are in the metric's own unit, which "
+          "ridge explain shows",
+          elide(trim(text_), 120), digits, elide(rest_.substr(0, rest_.find_first_of(" )")), 20));
+    }
     return result;
   }
 

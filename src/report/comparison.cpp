@@ -1,5 +1,9 @@
 #include "report/comparison.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "base/ranges.h"
 
 namespace ridge::inline report {
@@ -38,6 +42,18 @@ std::vector<MetricChange> KernelPair::metrics() const {
     rows.insert(rows.end(), table.rows.begin(), table.rows.end());
   }
   return rows;
+}
+
+std::optional<std::string> Comparison::flag_for_renamed() const {
+  const auto first_kernel = [&](bool is_before) {
+    return std::ranges::find_if(unmatched, [&](const UnmatchedKernel& one) {
+      return one.is_before == is_before && !one.shape_only;
+    });
+  };
+  const auto gone = first_kernel(true);
+  const auto added = first_kernel(false);
+  if (gone == unmatched.end() || added == unmatched.end()) return std::nullopt;
+  return fmt::format("--pair {}={}", gone->kernel->index, added->kernel->index);
 }
 
 }  // namespace ridge::inline report

@@ -316,7 +316,7 @@ struct Comparison {
   Basis basis = Basis::kRun;
   /// In a comparison per step, the run after was taken to have so many times as many steps.
   double step_ratio = 1;
-  /// These say that the two runs did different work, which must be known before any time is read.
+  /// These say how the runs differ in work or method, which must be known before any time is read.
   Notes notes;
   /// This sums all dispatches that pass the filters. It is absent if kernels were chosen.
   std::optional<TotalChange> whole_run;
@@ -334,6 +334,8 @@ struct Comparison {
   /// This is absent if there was nothing to decide.
   std::optional<Decision> decision;
 
+  /// If each run has a kernel that the other lacks, this gives a flag that would pair the two.
+  std::optional<std::string> flag_for_renamed() const;
   std::optional<Answer> answer() const {
     return decision ? std::optional(decision->answer) : std::nullopt;
   }

@@ -22,6 +22,8 @@ struct Roof {
   double value = kAbsent;
   bool measured = false;
   double data_sheet = kAbsent;
+  /// This is the key of its metric, which unlike its name is the same on every chip.
+  std::string key;
 };
 RIDGE_DESCRIBE(Roof, (name, kPublic), (unit, kPublic), value, measured, data_sheet);
 

@@ -151,6 +151,24 @@ def test_listings(ridge, analyze):
     assert analyze("--cli") == analyze()
 
 
+@pytest.mark.parametrize(
+    ("model", "arch"),
+    [("MI300X", "gfx942"), ("mi250x", "gfx90a"), ("MI355", "gfx950"), ("H100", "sm_90")],
+)
+def test_a_model_stands_for_its_architecture(ridge, model, arch):
+    for command in [
+        "--list-metrics",
+        "explain wave.count --arch",
+        "profile --dry-run -b lds --arch",
+    ]:
+        assert ridge.ok(*command.split(), model) == ridge.ok(*command.split(), arch)
+
+
+def test_a_model_whose_architecture_is_not_known_is_not_guessed(ridge):
+    assert "gfx1201 or gfx1200" in ridge.fails(2, "--list-metrics", "RX 9060")
+    assert "none of the architectures: " in ridge.fails(2, "--list-metrics", "MI999")
+
+
 def test_corrected_specifications_change_the_peaks(ridge, folder):
     kernel = ridge.kernel(folder, "--specs-correction", "max_sclk:2000,cu_per_gpu:300")
     assert metric(kernel, "lds.bandwidth")["peak"] == approx(128 * 300 * 2.0)
@@ -238,6 +256,22 @@ def test_a_value_does_not_depend_on_what_else_is_selected(ridge, tmp_path, multi
         assert alone["duration_ns"] == whole["duration_ns"]
         for field in "value", "min", "median", "max":
             assert metric(alone, key)[field] == expected[field], key
+
+
+@pytest.mark.parametrize("odd_count", [7, 2**33, ""], ids=["small", "wide", "absent"])
+@pytest.mark.parametrize(("first", "last"), [(0, 199), (31, 150), (170, 199)])
+def test_a_verdict_sums_just_the_selected_dispatches(ridge, tmp_path, odd_count, first, last):
+    """What no table shows is summed in other ways, which depend on the values and the filter."""
+    rng = random.Random(5)
+    rows = [numbered("ab"[i % 2], i, 10**6, rng.randrange(10**7, 10**8)) for i in range(200)]
+    rows[140]["SQ_LDS_IDX_ACTIVE"] = odd_count
+    write_workload(tmp_path, rows)
+    for kernel in ridge.workload(tmp_path, "-b", "0", "-d", f"{first}-{last}")["kernels"]:
+        own = [row for row in rows[first : last + 1] if row["Kernel_Name"] == kernel["name"]]
+        counts = [row["SQ_LDS_IDX_ACTIVE"] for row in own if row["SQ_LDS_IDX_ACTIVE"]]
+        lds = kernel["verdict"]["units"]["lds"]
+        # Each of 304 CUs has 2 million cycles.
+        assert lds == approx(100 * sum(counts) / len(counts) / (304 * 2e6), rel=1e-12)
 
 
 @pytest.mark.parametrize(

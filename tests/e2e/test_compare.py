@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from comparing import Runs, compare, conflicts, dispatches, only_pair
+from comparing import Runs, compare, conflicts, decide, dispatches, only_pair
 from support import REPOSITORY, notes
 from synthetic import dispatch, write_workload
 
@@ -200,6 +200,45 @@ def test_pairs_as_told(ridge, runs):
         ("rest", "rest", 1),
     ]
     assert result["unmatched"] == []
+
+
+def test_a_renamed_kernel_is_told_to_pair_before_anything_else(ridge, runs):
+    rest = dispatches("rest", 400_000)
+    paths = runs(dispatches("naive", 300_000) + rest, dispatches("tiled") + rest)
+    advice = "If a kernel was renamed, pair it, as in --pair 1=1. If other kernels"
+    assert advice in compare(ridge, *paths)["whole_run"]["doubt"]
+    assert advice in decide(ridge, "inconclusive", *paths, "--fail-if-slower", 3)
+    decide(ridge, "accept", *paths, "--fail-if-slower", 3, "--pair", "1=1")
+
+
+def test_a_kernel_that_is_only_gone_is_not_told_to_pair(ridge, runs):
+    paths = runs(dispatches("gone") + dispatches("rest"), dispatches("rest"))
+    screen = ridge.run("compare", *paths, "--fail-if-slower", 3).stdout
+    assert "--same-result" in screen
+    assert "--pair" not in screen
+
+
+def test_a_trace_beside_a_profile_is_remarked_on(ridge):
+    trace, profile = (
+        REPOSITORY / "examples/workloads" / name for name in ("launches-each", "vcopy")
+    )
+
+    def remark(*paths):
+        return notes(compare(ridge, *paths)).get("methods_differ", "")
+
+    assert remark(trace, profile).startswith("The run before was timed by a trace")
+    assert remark(profile, trace).startswith("The run after was timed by a trace")
+    assert remark(trace, trace) == remark(profile, profile) == ""
+    assert "timed by a trace" in ridge.ok("compare", trace, profile)
+
+
+def test_one_roof_has_one_row_whatever_each_vendor_calls_it(ridge):
+    paths = (
+        REPOSITORY / "examples/workloads/synthetic-before",
+        REPOSITORY / "examples/softmax/recordings/v2",
+    )
+    shares = roof_shares(only_pair(ridge, *paths, "--pair", "0=0"), "LDS → Shared memory")
+    assert shares["before"] > 0 < shares["after"]
 
 
 def test_two_kernels_of_one_workload(ridge, runs):

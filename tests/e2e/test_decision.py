@@ -127,6 +127,19 @@ def test_a_malformed_hypothesis_is_refused_before_the_check_runs(ridge, tuned, t
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "advice"),
+    [
+        ("l2.hit_rate > 90%", "write 90 without '%'"),
+        ("(speedup > 1.1x) and 1 < 2", "write 1.1 without 'x'"),
+        ("memory.bandwidth > 2 GB/s", "write 2 without 'GB/s'"),
+        ("l2.hit_rate = 90", "expected an operator (or and <= >= == "),
+    ],
+)
+def test_a_malformed_hypothesis_is_told_what_to_write(ridge, tuned, hypothesis, advice):
+    assert advice in ridge.fails(2, "compare", *tuned, "--expect", hypothesis)
+
+
 def test_the_check_runs_first_and_speaks_on_stderr(ridge, tuned, tmp_path):
     check = "echo $((6 * 7)) passed && cp -r new made"
     arguments = ["old", "made", "--check", check, "--output-format", "json"]
@@ -140,7 +153,7 @@ def test_the_check_runs_first_and_speaks_on_stderr(ridge, tuned, tmp_path):
     [
         (["--expect", "lds.conflict_share"], "takes a comparison"),
         (["--expect", "1<2"], "takes a comparison"),
-        (["--expect", "lds.conflict_share<"], "KEY<VALUE"),
+        (["--expect", "lds.conflict_share<"], "expected a number or a name at the end"),
         (["--expect", "1<speedup<1.5"], "joined by"),
         (["--expect", "lds.conflicts<5"], "lds.conflicts_per_access"),
         (["--expect", "lds<5"], "one value"),

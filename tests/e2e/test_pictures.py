@@ -215,6 +215,16 @@ def test_a_chip_without_an_infinity_cache_shows_none(ridge):
     assert "Infinity" not in text
 
 
+def test_nvidias_roofs_have_nvidias_word_for_the_lds(ridge):
+    path = REPOSITORY / "examples/softmax/recordings/v2"
+    for text in roofline(ridge, path), ridge.ok("analyze", "-p", path, "--output-format", "svg"):
+        assert "Shared memory" in text
+        assert "LDS" not in text
+    for word in "shared", "LDS":
+        (level,) = ridge.workload(path, "-b", "roof", "-m", word)["roofs"]["levels"]
+        assert level["name"] == "Shared memory"
+
+
 def test_a_kernel_without_times_says_so(ridge, tmp_path):
     workload = with_roofs(tmp_path, [dispatch(ns=0, **GEMM)])
     assert roofline(ridge, workload).split("\n")[1].strip().startswith("It has no times")

@@ -80,6 +80,20 @@ void note_differences(KernelPair& pair, bool same_chip) {
   }
 }
 
+/// A profile that has a timeline took its times from a run that only traced.
+void note_methods(const WorkloadPair& workload, Notes& notes) {
+  const auto is_traced = [](const auto& run) { return run->timeline.has_value(); };
+  const auto is_profiled = [&](const auto& run) { return run->has_counters && !is_traced(run); };
+  const auto& [before, after] = workload;
+  const bool traced_before = is_traced(before) && is_profiled(after);
+  if (!traced_before && !(is_profiled(before) && is_traced(after))) return;
+  notes.push_back(
+      {NoteCode::methods_differ,
+       fmt::format("The run {} was timed by a trace, and the run {} while counters were collected. "
+                   "That alone can change a kernel's time, so record both in the same way.",
+                   traced_before ? "before" : "after", traced_before ? "after" : "before")});
+}
+
 std::vector<FieldChange> system_side_by_side(const DeviceReport& before,
                                              const DeviceReport& after) {
   std::vector<FieldChange> fields;
@@ -109,6 +123,7 @@ Comparison compare(const WorkloadPair& workload, const ComparisonRequest& reques
   if (steps.doubt()) doubts.push_back(*steps.doubt());
   add_totals(request, steps, !doubts.empty(), comparison);
   if (doubts.empty() && !request.same_result) comparison.notes = notes_on_work(comparison);
+  note_methods(workload, comparison.notes);
   const MetricChanges metrics(comparison, request);
   parallel_for(comparison.pairs.size(), [&](size_t i) {
     KernelPair& pair = comparison.pairs[i];

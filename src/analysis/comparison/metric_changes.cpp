@@ -93,8 +93,11 @@ std::vector<RoofShare> MetricChanges::roofs_of(const KernelPair& pair) const {
   std::vector<RoofShare> shares;
   const auto add_run = [&](const auto& of_run) {
     const auto add = [&](const Roof& roof, double percent) {
-      auto share = std::ranges::find(shares, roof.name, &RoofShare::name);
+      auto share = std::ranges::find_if(shares, [&](const RoofShare& known) {
+        return known.roof.before != nullptr && known.roof.before->key == roof.key;
+      });
       if (share == shares.end()) share = shares.insert(share, RoofShare{roof.name});
+      if (share->name != roof.name) share->name += " → " + roof.name;
       of_run(share->roof) = &roof;
       of_run(share->percent) = percent;
     };

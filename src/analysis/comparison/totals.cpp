@@ -216,8 +216,8 @@ class Totals {
     }
     if (change.less_work && change.time.outcome != Outcome::kSlower) {
       withhold_outcome(change.time,
-                       "It seems to do less work than before, so a shorter time proves nothing. If "
-                       "the result is the same, add --same-result.");
+                       "It seems to do less work than before, so a shorter time proves nothing. " +
+                           advice_on_less_work(comparison_, total.has_unmatched));
     }
     return change;
   }

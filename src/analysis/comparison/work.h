@@ -57,4 +57,8 @@ void note_work(const WorkChange& work, const Comparison& comparison, KernelPair&
 /// gone.
 Notes notes_on_work(const Comparison& comparison);
 
+/// Tells the user how to answer a doubt about less work. A kernel that was renamed seems to be
+/// gone, so that comes first if the doubt is about kernels that have no counterpart.
+std::string advice_on_less_work(const Comparison& comparison, bool has_unmatched);
+
 }  // namespace ridge::analysis

@@ -96,4 +96,13 @@ Notes notes_on_work(const Comparison& comparison) {
   return notes;
 }
 
+std::string advice_on_less_work(const Comparison& comparison, bool has_unmatched) {
+  const auto flag = has_unmatched ? comparison.flag_for_renamed() : std::nullopt;
+  if (!flag) return "If the result is the same, add --same-result.";
+  return fmt::format(
+      "If a kernel was renamed, pair it, as in {}. If other kernels now give the same result, add "
+      "--same-result.",
+      *flag);
+}
+
 }  // namespace ridge::analysis

@@ -119,9 +119,12 @@ Roofs RooflineAnalysis::roofs(const WorkloadReport& report) {
   const auto describe = [&](const Line& line) {
     const QuantityInfo& roof = report.quantities[line.roof];
     const auto is_measured = [](const auto& fact) { return fact.first.starts_with("measured."); };
-    return Roof{line.name, roof.unit, measurements[line.roof].value,
+    return Roof{line.name,
+                roof.unit,
+                measurements[line.roof].value,
                 std::ranges::any_of(roof.facts, is_measured),
-                line.peak ? measurements[*line.peak].value : kAbsent};
+                line.peak ? measurements[*line.peak].value : kAbsent,
+                roof.key};
   };
   Roofs roofs;
   std::ranges::transform(levels_, std::back_inserter(roofs.levels), describe);

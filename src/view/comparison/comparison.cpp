@@ -52,17 +52,10 @@ Section unmatched_section(const Comparison& comparison, const Options& options) 
   if (shown.size() < all.size()) {
     section.remark(fmt::format("and {} more", all.size() - shown.size()));
   }
-
-  const auto first_kernel = [&](bool is_before) {
-    return std::ranges::find_if(all, [&](const UnmatchedKernel& one) {
-      return one.is_before == is_before && !one.shape_only;
-    });
-  };
-  if (first_kernel(true) == all.end() || first_kernel(false) == all.end()) return section;
-  section.remark(
-      fmt::format("A renamed kernel is paired by number or name, as in "
-                  "ridge compare BEFORE AFTER --pair {}={}",
-                  first_kernel(true)->kernel->index, first_kernel(false)->kernel->index));
+  if (const auto flag = comparison.flag_for_renamed()) {
+    section.remark(
+        "A renamed kernel is paired by number or name, as in ridge compare BEFORE AFTER " + *flag);
+  }
   return section;
 }
 

@@ -51,7 +51,7 @@ void add_moved(Section& section, const KernelPair& pair, const SideBySide& table
     if (before.has_value() != after.has_value()) in_one.push_back(change.quantity->key);
   }
   if (!pair.moved.empty()) {
-    section.add(tables.brief_table("Moved most", at_most(kMostMetrics, pair.moved)));
+    section.add(tables.brief_table("Metrics that changed most", at_most(kMostMetrics, pair.moved)));
   } else if (in_both > 0) {
     section.remark(fmt::format("None of {} moved", count_of(in_both, "main metric")),
                    "--all shows every table");

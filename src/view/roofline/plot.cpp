@@ -25,16 +25,19 @@ constexpr double kMargin = 0.3;
 constexpr double kLeastSpan = 2;
 
 PlotLevel marked_level(const Roof& level) {
-  // Each marker fits inside those before it, since a kernel's points often coincide.
+  // Each marker fits inside those before it, since a kernel's points often coincide. They are
+  // listed by key, since a level's name depends on the chip.
   static const auto markers = std::to_array<PlotLevel>({
-      {"Infinity Cache", "M-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0", true},
-      {"HBM", "M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0"},
-      {"L2", "M-4.5-4.5h9v9h-9z"},
-      {"L1", "M0-5.5l5 9h-10z"},
-      {"LDS", "M0-5.5l4.5 5.5-4.5 5.5-4.5-5.5z"},
+      {"roof.infinity_cache_bandwidth", "M-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0", true},
+      {"roof.memory_bandwidth", "M-7 0a7 7 0 1 0 14 0a7 7 0 1 0-14 0"},
+      {"roof.l2_bandwidth", "M-4.5-4.5h9v9h-9z"},
+      {"roof.l1_bandwidth", "M0-5.5l5 9h-10z"},
+      {"roof.lds_bandwidth", "M0-5.5l4.5 5.5-4.5 5.5-4.5-5.5z"},
   });
-  const auto* found = std::ranges::find(markers, level.name, &PlotLevel::name);
-  return found != markers.end() ? *found : PlotLevel{level.name, "M-4-4l8 8m0-8l-8 8", true};
+  const auto* found = std::ranges::find(markers, level.key, &PlotLevel::name);
+  PlotLevel marked = found != markers.end() ? *found : PlotLevel{"", "M-4-4l8 8m0-8l-8 8", true};
+  marked.name = level.name;
+  return marked;
 }
 
 bool has_logarithm(double value) { return value > 0 && std::isfinite(value); }

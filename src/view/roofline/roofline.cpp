@@ -54,8 +54,9 @@ std::vector<Rate> rates_of(const Roofs& roofs, const RooflinePlace& place) {
   for (const LevelTraffic& traffic : place.traffic) {
     const Roof& roof = roofs.levels[traffic.level];
     const std::string tag = level_tag(roof.name);
-    rates.push_back({tag == roof.name ? tag : fmt::format("{} ({})", roof.name, tag), &roof,
-                     traffic.bandwidth, traffic.percent_of_roof});
+    rates.push_back(
+        {roof.name.starts_with(tag) ? roof.name : fmt::format("{} ({})", roof.name, tag), &roof,
+         traffic.bandwidth, traffic.percent_of_roof});
   }
   for (const WorkRate& work : place.work) {
     const Roof& roof = roofs.work[work.work];

@@ -7,6 +7,7 @@
 #include "analysis/checks/validations.h"
 #include "analysis/comparison/decision/gate.h"
 #include "analysis/comparison/pairing/pairing.h"
+#include "analysis/comparison/work.h"
 #include "base/ranges.h"
 #include "base/text.h"
 
@@ -57,6 +58,8 @@ void add_less_work(const Comparison& comparison, std::vector<Reason>& reasons) {
   for (const TotalChange& gpu : comparison.gpus) {
     if (gpu.less_work && !gpu.minor) subjects.push_back(gpu.label);
   }
+  const bool is_whole_run = comparison.whole_run && comparison.whole_run->less_work;
+  const bool has_unmatched = is_whole_run || !subjects.empty();
   for (const TotalChange& kernel : comparison.kernels) {
     if (kernel.less_work && kernel.chosen && kernel.is_in_both()) subjects.push_back(kernel.label);
   }
@@ -66,13 +69,12 @@ void add_less_work(const Comparison& comparison, std::vector<Reason>& reasons) {
       subjects.push_back(pair.label);
     }
   }
-  if (comparison.whole_run && comparison.whole_run->less_work) subjects = {"the run"};
+  if (is_whole_run) subjects = {"the run"};
   if (subjects.empty()) return;
   reasons.push_back(
       {ReasonKind::kWork, Answer::kInconclusive,
-       fmt::format("The work of {} seems to be less than before. If the result is the same, say so "
-                   "with --same-result.{}",
-                   list_some(subjects),
+       fmt::format("The work of {} seems to be less than before. {}{}", list_some(subjects),
+                   advice_on_less_work(comparison, has_unmatched),
                    comparison.basis == Basis::kRun
                        ? " If there are only fewer steps, use --per step."
                        : "")});

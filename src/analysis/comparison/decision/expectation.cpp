@@ -93,7 +93,7 @@ Expression parse(std::string_view text) {
   try {
     return parse_formula(text);
   } catch (const InputError& error) {
-    throw UsageError("a hypothesis has the form KEY<VALUE; {}", error.what());
+    throw UsageError("cannot read the hypothesis: {}", error.what());
   }
 }
 
