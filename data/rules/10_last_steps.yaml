@@ -39,9 +39,9 @@ rules:
       Move fewer bytes: fuse it with the kernels that produce or use its data, or store narrower
       types.
     evidence: >-
-      [This kernel is done for these bytes, at {if(units.pressure >= 80, load.memory, 0 / 0):%} of
-      the roof.][Memory is {if(units.pressure < 80, load.memory, 0 / 0):%} busy, and no fault was
-      found.][Memory is at least {memory.least_load:%} busy.]
+      [This kernel is done: it already reaches {if(units.pressure >= 80, load.memory, 0 / 0):%} of
+      the memory's roof.][Memory is {if(units.pressure < 80, load.memory, 0 / 0):%} busy, and no
+      fault was found.][Memory is at least {memory.least_load:%} busy.]
     check: memory.bytes falls[ from {memory.bytes}]
 
   - name: matrix.work
@@ -53,7 +53,7 @@ rules:
       nvidia: >-
         Give the tensor cores less to do, with a narrower type or by skipping padding and zeros.
     evidence: >-
-      [This kernel is done for this work, at {if(load.matrix >= 0.95 * matrix.attainable,
-      load.matrix, 0 / 0):%} of their time.][They are {if(load.matrix < 0.95 * matrix.attainable,
+      [This kernel is done: it already keeps them {if(load.matrix >= 0.95 * matrix.attainable,
+      load.matrix, 0 / 0):%} busy.][They are {if(load.matrix < 0.95 * matrix.attainable,
       load.matrix, 0 / 0):%} busy, and no fault was found.]
     check: the time falls[, as does matrix.instructions from {matrix.instructions:whole}]

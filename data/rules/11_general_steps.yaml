@@ -22,8 +22,8 @@ rules:
     when: 1
     where: [code.arithmetic_time]
     remedy: >-
-      [This kernel is done for this arithmetic, at {if(arithmetic.time >= 70, arithmetic.time, 0 /
-      0):%} of the peak. ]Issue fewer instructions for each result.
+      [This kernel is done: its arithmetic already runs at {if(arithmetic.time >= 70,
+      arithmetic.time, 0 / 0):%} of the peak. ]Issue fewer instructions for each result.
     evidence: >-
       The vector ALUs are {vector.busy:%} busy[, and {100 * code.integer_instructions /
       code.instructions:%} of the instructions are for integers and addresses].

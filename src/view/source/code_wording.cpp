@@ -39,9 +39,8 @@ std::string wait_text(const KernelSource& kernel, const ListedInstruction& one) 
     place = fmt::format("on line {}", line.line.value_or(0));
     if (!is_near) place += fmt::format(" of {}", line.file_name());
   }
-  const size_t others = one.waits_for.size() - 1;
-  return fmt::format("{} {}{}", mnemonic_of(cause.measured.text), place,
-                     others > 0 ? fmt::format(" +{}", others) : "");
+  return fmt::format("{}{} {}", one.waits_for.size() > 1 ? "mainly " : "",
+                     mnemonic_of(cause.measured.text), place);
 }
 
 /// Says what a thread trace shows of an instruction that waits for no other.
