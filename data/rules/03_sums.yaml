@@ -163,6 +163,13 @@ sums:
     kinds: [special, float, fp64, integer, branch]
     lines_with: *divisions
     each: its.hits
+  # On NVIDIA, hard cases such as subnormal numbers go to a subroutine, which is not on that line.
+  # AMD's divisions take the same path for every value.
+  code.division_calls:
+    of: the divisions and roots that take the slow path
+    mnemonics: [CALL*]
+    lines_with: *divisions
+    each: its.hits
   # An exact division or root checks for hard cases, which the approximate ones do not.
   code.division_checks:
     of: the checks of exact divisions

@@ -60,6 +60,7 @@ terms:
   unless.conflicts: if(first(lds.conflict_time >= 0.15, 0), 0 / 0, 1)
   unless.strides: if(first(access.strided and waits.memory >= 0.2, 0), 0 / 0, 1)
   unless.small_workgroups: if(launch.start_bound, 0 / 0, 1)
+  unless.small_grid: if(first(occupancy.lacks_workgroups, 0), 0 / 0, 1)
   unless.divergence: if(first(lanes.diverge and lanes.idle_share > 0.4, 0), 0 / 0, 1)
   unless.integer_division: if(first(mix.integer_division >= 0.4, 0), 0 / 0, 1)
   # The branches of exact divisions keep the compiler from issuing later loads early.

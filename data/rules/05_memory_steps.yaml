@@ -30,7 +30,7 @@ terms:
   # limit and the LDS is idle.
   access.wait_part: >-
     if(first(top.cache >= 60 and lds.busy < 1, 0), 1,
-    first(min(1, 1.25 * waits.memory / (1 - first(waits.barriers, 0))), 1))
+    first(min(1, waits.memory / (1 - first(waits.barriers, 0))), 1))
   # An access waits for each of its lines. Widely scattered ones also wait longer for each, for
   # translation and for memory's pages.
   access.wait_left: min(access.l1_needed, access.needed * min(1, 2 * access.needed))
@@ -40,8 +40,11 @@ terms:
   access.memory_left: >-
     min(memory.useful_part, first(if(access.passes,
     2 * code.stores / (code.loads + code.stores) * vmem.requested_bytes / memory.bytes, 1), 1))
-  # Coalescing alone seldom keeps enough loads in flight for more than three quarters of the roof.
-  access.least_wait: first(load.memory * access.memory_left / 75, 0)
+  # Coalescing leaves the number of waves, each of which lives for a trip to memory, about 800 ns.
+  # It also seldom keeps enough loads in flight for more than three quarters of the roof.
+  access.least_wait: >-
+    max(first(800 * wave.count / ($compute_units * $max_waves_per_cu) / gpu.duration, 0),
+    first(load.memory * access.memory_left / 75, 0))
   # Atomics that pass by the L1 are bulk reductions of tiles, which the workgroup has summed
   # already.
   access.by_lanes: first(l1.bytes > 0.5 * $sector_bytes * l2.atomics, 1)
@@ -59,6 +62,10 @@ terms:
   access.queue_time: >-
     first(if(kernel.short, min(1, 3500 * l2.atomics / $clock_mhz / gpu.duration
     * 100 / launch.rest), 1), 1)
+  # Atomics that come faster than that go to a table, such as a histogram's. Each workgroup must
+  # still add its own copy of it, which takes about 32 requests.
+  access.table_left: >-
+    first(min(0.5, 32 * launch.workgroups / l2.atomics) * (gpu.cycles < 3 * l2.atomics), 0)
   # AMD counts no bytes of lanes, so the caches' bytes stand in for them.
   access.lane_bytes: >-
     first(code.loaded_bytes / code.loads,
@@ -70,7 +77,8 @@ terms:
   access.few: first(access.per_wave <= 8, 0)
   # Waves that load a few values, and of which most store nothing, are parts of a reduction.
   access.reduces: >-
-    first(code.loads <= 4 * listing.waves and code.stores < 0.5 * listing.waves, 0)
+    first(code.loads > code.stores and code.loads <= 4 * listing.waves
+    and code.stores < 0.5 * listing.waves, 0)
   # A kernel that only streams has nothing but its width to change. If it loops in few waves, it
   # needs more loads in flight than wider ones would give.
   access.streams: >-
@@ -104,11 +112,15 @@ terms:
     * (memory.read_bytes <= 4 * memory.write_bytes and access.strided == 0), 0))
   # Tiles leave the arithmetic, which hand-written kernels run at a little over half of its peak.
   tiles.arithmetic: min(1, first(arithmetic.time, 0) / 55)
-  # A first tile gains more where it also cures strides, and each lane already has several results
-  # to share its operands among.
+  # Where the L1 and the LDS have one data path, a tile only moves the L1's hits to the other, and
+  # spares about a third of their cycles.
+  tiles.hits_left: first(0.25 + 0.4 * l1.hit_rate / 100 + 0 * path.busy, 0.35)
+  # A first tile gains what coalescing would where it cures strides, and each lane already has
+  # several results to share its operands among.
   tiles.left: >-
     max(tiles.arithmetic,
-    if(first(access.strided and code.stores >= 4 * listing.waves, 0), 0.15, 0.35))
+    if(first(access.strided and code.stores >= 4 * listing.waves, 0), access.l1_needed,
+    tiles.hits_left))
   # Waves wait for memory, and nothing is wrong with the accesses themselves.
   loads.too_few: >-
     gain.known and matrix.used == 0 and first(cus.filled >= 60, 1) and first(launch.share < 20, 1)
@@ -125,6 +137,8 @@ terms:
   scratch.used: first(scratch.part > 0.05, 0)
   # Waves at a barrier wait for the others' spills too.
   scratch.left: 1 - max(scratch.part, first(code.scratch_time / (100 - code.barrier_time), 0))
+  # Every store to scratch reaches the L2, while other accesses often end in the L1.
+  scratch.left_below_l1: scratch.left * scratch.left
 
 rules:
   - name: memory.strided_access
@@ -172,7 +186,9 @@ rules:
     leaves:
       l2: 0.1
       l1: 0.2
-      waiting: 1 - access.queue_time * (1 - 1 / (6 * first(l2.channel_imbalance, 1) - 2))
+      waiting: >-
+        1 - access.queue_time
+        * (1 - max(access.table_left, 1 / (6 * first(l2.channel_imbalance, 1) - 2)))
     saves: 100
     relieves: [memory, l2, l1]
     check: l2.atomics falls[ from {l2.atomics:whole}]
@@ -240,7 +256,11 @@ rules:
     evidence: >-
       [The L1 looks up {if(cache.l1_is_busier, l1.bytes, 0 / 0):bytes}][The L2 serves
       {if(cache.l1_is_busier, 0 / 0, l2.bytes):bytes}][, while memory moves {memory.bytes}].
-    leaves: {l1: tiles.left, l2: 0.7 * tiles.left, vector: 0.7, waiting: tiles.left}
+    leaves:
+      l1: tiles.left
+      l2: min(0.25, tiles.left)
+      vector: 0.7
+      waiting: tiles.left
     relieves: [memory, l2, l1, vector]
     keeps: tiles.least_time
     check: >-
@@ -263,9 +283,9 @@ rules:
       l1: if(access.in_pieces, access.needed, max(0.5, access.lane_bytes / 4))
       l2: if(access.in_pieces, access.needed, 1)
       vector: access.vector_left
+      # Waves that make only a few accesses become fewer, so all of their time shrinks.
       waiting: >-
-        if(load.matrix >= 1, 0.7, max(0.25, 1 - 0.8 * first(waits.memory, 0.5)
-        - (1 - access.vector_left) * first(code.arithmetic_time / 100, 0)))
+        if(load.matrix >= 1, 0.7, if(access.few, 0.25, 1 - 0.75 * first(waits.memory, 0.5)))
         * if(access.lane_bytes < 3, 1, unless.small_workgroups)
     relieves: [l2, l1, lds, vector]
     check: l1.lookups_per_instruction rises[ from {l1.lookups_per_instruction}]
@@ -339,7 +359,13 @@ rules:
       nvidia: >-
         Spills or a stack are in use[, with {launch.scratch_bytes} of local memory per thread][, and
         make {100 * vmem.scratch_bytes / l1.bytes:%} of the L1's traffic].
-    leaves: {memory: scratch.left, l2: scratch.left, l1: scratch.left, waiting: scratch.left}
+    leaves: &without_scratch
+      memory: scratch.left_below_l1
+      l2: scratch.left_below_l1
+      l1: scratch.left
+      # Each access takes about two more instructions for its address.
+      vector: max(0.25, 1 - 3 * first(code.scratch_runs / code.instructions, 0))
+      waiting: scratch.left
     relieves: [memory, l2, l1, vector]
     keeps: arithmetic.time
     check: launch.scratch_bytes falls to 0
@@ -358,7 +384,7 @@ rules:
       nvidia: >-
         Each thread has {launch.scratch_bytes} of local memory. The compiler counts no spills, so it
         holds arrays or a stack.
-    leaves: {memory: scratch.left, l2: scratch.left, l1: scratch.left, waiting: scratch.left}
+    leaves: *without_scratch
     relieves: [memory, l2, l1, vector]
     keeps: arithmetic.time
     check: launch.scratch_bytes falls to 0

@@ -5,6 +5,8 @@ terms:
   # These are fractions of the kernel's time.
   lds.conflict_time: first(lds.busy * lds.conflicts / 100, waits.lds * lds.conflicts)
   lds.useful_time: lds.busy / 100 - lds.conflict_time
+  # This is the fraction of the waves' time that conflicts take, their own or others' at a barrier.
+  lds.conflict_wait: lds.conflicts * (code.lds_time + code.barrier_time) / 100
   # A tree has several rounds, and a barrier for about every two of its accesses. A listing also
   # counts the accesses that no lane makes.
   lds.is_tree: >-
@@ -36,11 +38,14 @@ rules:
       conflicts.]
     leaves:
       lds: 1 - 100 * lds.conflict_time / load.lds
-      waiting: 1 - lds.conflict_time * 100 / first(cus.filled, 100)
+      # A listing may have followed no wave that used the LDS.
+      waiting: >-
+        1 - if(first(code.lds_time > 0, 0), lds.conflict_wait,
+        lds.conflict_time * 100 / first(cus.filled, 100))
     # With few waves, a conflict holds up its wave for longer than it holds up the LDS.
     saves: >-
       max(lds.utilization * lds.conflict_share / 100 * busy_cu.factor,
-      first((code.lds_time + code.barrier_time) * lds.conflicts, 0))
+      first(100 * lds.conflict_wait, 0))
     relieves: [lds]
     check: >-
       [lds.conflict_share falls from {lds.conflict_share}][lds.conflict_cycles falls from
@@ -132,9 +137,11 @@ rules:
         listing.waves:whole} each].
     leaves:
       lds: 0.6
-      vector: 0.7
+      # Shuffles spare the tree's bookkeeping, and none of the arithmetic.
+      vector: min(1, 0.6 + first(arithmetic.time / load.vector, 0))
+      # The waves still wait for the shuffles, and at one or two barriers.
       waiting: >-
-        (1 - 0.85 * (waits.barriers + waits.lds)) * unless.conflicts * unless.integer_division
+        max(0.5, 1 - waits.barriers - waits.lds) * unless.conflicts * unless.integer_division
         * unless.divergence * unless.strides
     saves: 100
     relieves: [lds, vector, l1, l2, memory]

@@ -10,11 +10,18 @@ terms:
   # conversions, which are slow, and makes its divisions cheap.
   mix.stray_fp64: first(code.fp64_conversions > 0.05 * code.fp64_operations, 0)
   mix.fp64_saved: mix.fp64 * if(mix.stray_fp64, 0.7, 0.5)
+  # FP32 also halves the traffic, if the data itself is FP64.
+  mix.fp64_data_left: >-
+    if(first(code.loaded_bytes > 6 * code.loads and mix.stray_fp64 == 0, 0), 0.5, 1)
   mix.divisions: code.divisions - code.integer_reciprocals - mix.stray_fp64 * code.fp64_divisions
-  mix.division: min(code.division, 14 * mix.divisions) / code.instructions
+  # An exact division takes about 14 instructions, and its slow path 40 more.
+  mix.division: >-
+    min(1, (min(code.division, 14 * mix.divisions) + 40 * code.division_calls) / code.instructions)
   mix.exact_division: mix.division * (code.division_checks >= 0.4 * mix.divisions)
   mix.divides_in_fp64: mix.stray_fp64 == 0 and code.fp64_divisions >= 0.5 * mix.divisions
   mix.integer_division: min(code.integer_division, 14 * code.integer_divisions) / code.instructions
+  # The fast form of a division, root or transcendental leaves about a quarter of its instructions.
+  mix.fast_form_saves: 0.75
   mix.is_fast_math: first(code.flushing_instructions > 0.5 * code.float_instructions, 0)
   lanes.diverge: >-
     lanes.idle_share > 0.25 and load.vector >= 10 and first(launch.workgroup_size >= $wave_size, 1)
@@ -23,9 +30,11 @@ terms:
     min(0.9, first(code.transcendentals / code.instructions,
     vector.special_utilization / vector.utilization * (vector.special_utilization > 50),
     8 * vector.fp32_transcendental_instructions / vector.issued))
-  # This is the fraction of the waves' time that instructions take, where data does not.
+  # This is the fraction of the waves' time that instructions take, where data does not. Waves at a
+  # barrier wait for the others' instructions in the same proportion.
   waits.arithmetic: >-
-    max(first(code.arithmetic_time, 100 - waves.awaiting_data), first(load.vector, 0)) / 100
+    max(first(100 - 100 * (code.memory_time + code.lds_time) / (100 - code.barrier_time),
+    100 - waves.awaiting_data), first(load.vector, 0)) / 100
   # Without the branches of exact divisions, the compiler can issue a wave's later loads earlier.
   waits.hoisted: >-
     first(0.7 * waits.memory * (units.pressure < 70 and access.few + access.strided == 0), 0)
@@ -35,14 +44,16 @@ terms:
     load.matrix < 1 and arithmetic.dense
     and l1.bytes + lds.bytes > 8 * memory.bytes and vector.flops < 32 * (l1.bytes + lds.bytes)
     and first(mix.division + mix.transcendentals < 0.05, 1)
-  # A first kernel for the matrix cores is bound by fetching their operands, and runs at about the
-  # peak of the vector ALUs.
-  matrix.first_left: max(0.04, first(arithmetic.time / 100, 0))
+  # A first kernel for the matrix cores is bound by fetching their operands, and runs at about half
+  # of the vector ALUs' peak. One whose tiles already feed those well doubles its rate.
+  matrix.first_left: min(0.5, first(arithmetic.time / 50, 0.25))
   matrix.used: first(load.matrix >= 1, code.matrix_instructions > 0, 0)
   matrix.waits: first(waves.awaiting_data, code.staging_time)
   matrix.reuse: matrix.counted_flops_rate / l2.bandwidth
+  # Larger tiles make fewer workgroups, which a grid of one for each CU cannot spare.
   matrix.lacks_reuse: >-
     first(load.matrix >= 1 and load.matrix < 45 and load.memory < 60 and matrix.reuse < 56, 0)
+    and first(cus.workgroups_each > 1, 1)
   # Tuned libraries keep the matrix cores about this busy.
   matrix.attainable: 83
 
@@ -75,6 +86,10 @@ rules:
     in_triton: Compute in FP32 where that is exact enough, with .to(tl.float32).
     evidence: "{100 * mix.fp64:%} of its instructions serve FP64."
     leaves:
+      memory: mix.fp64_data_left
+      l2: mix.fp64_data_left
+      l1: mix.fp64_data_left
+      lds: mix.fp64_data_left
       vector: 1 - mix.fp64_saved
       waiting: (1 - mix.fp64_saved * waits.arithmetic) * unless.divergence
     relieves: [vector, memory, l2, l1, lds]
@@ -94,9 +109,10 @@ rules:
     evidence: &division_share >-
       Lines that divide or take roots have {100 * mix.division:%} of its instructions.
     leaves: &without_divisions
-      vector: 1 - 0.75 * mix.division
+      vector: 1 - mix.fast_form_saves * mix.division
       waiting: >-
-        (1 - 0.75 * mix.division * min(1, waits.arithmetic + waits.hoisted)) * unless.divergence
+        (1 - mix.fast_form_saves * mix.division * min(1, waits.arithmetic + waits.hoisted))
+        * unless.divergence
     relieves: [vector]
     check: wave.instructions falls from {wave.instructions:whole}
 
@@ -122,8 +138,8 @@ rules:
       Make the divisor of // and % a tl.constexpr, or use one axis of the grid for each index.
     evidence: Lines that divide integers have {100 * mix.integer_division:%} of its instructions.
     leaves:
-      vector: 1 - 0.65 * mix.integer_division
-      waiting: 1 - 0.65 * mix.integer_division * waits.arithmetic
+      vector: 1 - mix.fast_form_saves * mix.integer_division
+      waiting: 1 - mix.fast_form_saves * mix.integer_division * waits.arithmetic
     relieves: [vector]
     check: wave.instructions falls from {wave.instructions:whole}
 
@@ -139,8 +155,9 @@ rules:
     in_triton: Compute each transcendental once, and use tl.exp2 with the scale folded in.
     evidence: They account for about {100 * mix.transcendentals:%} of its instructions' time.
     leaves:
-      vector: 1 - 0.6 * mix.transcendentals
-      waiting: (1 - 0.6 * mix.transcendentals * waits.arithmetic) * unless.divergence
+      vector: 1 - mix.fast_form_saves * mix.transcendentals
+      waiting: >-
+        (1 - mix.fast_form_saves * mix.transcendentals * waits.arithmetic) * unless.divergence
     relieves: [vector]
     check: the time falls[, as does wave.instructions from {wave.instructions:whole}]
 
@@ -154,7 +171,7 @@ rules:
     evidence:
       amd: Each scheduler has {waves.resident / $simds_per_cu:wave} to choose from.
       nvidia: Each scheduler has {waves.resident / $simds_per_cu:warp} to choose from.
-    leaves: {waiting: 0.25}
+    leaves: {waiting: 0.25 * unless.small_grid}
     saves: 100
     check: cu.issue_utilization rises[ from {cu.issue_utilization * cycles.as_counted:%}]
 
@@ -181,7 +198,7 @@ rules:
     evidence: It multiplies values of 16 bits at {vector.flops_rate} on the vector ALUs.
     leaves:
       vector: matrix.first_left
-      lds: max(0.1, matrix.first_left)
+      lds: matrix.first_left
       l1: matrix.first_left
       l2: 0.3
       waiting: matrix.first_left

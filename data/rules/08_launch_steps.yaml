@@ -15,8 +15,12 @@ terms:
   occupancy.one_more: occupancy.workgroups / (occupancy.workgroups + 1)
   # The GPU holds on average this share of the waves that would fit on it.
   occupancy.filled: cus.busy * waves.resident / occupancy.waves
-  # Memory stays busy only while waves wait for it. This much waiting holds it to 90% of its roof.
-  occupancy.least_wait: first(0.85 * load.memory / 100, 0)
+  # A grid that is a multiple of the CUs was chosen to be that small. So was a matrix kernel's,
+  # unless it leaves the matrix cores nearly idle.
+  occupancy.lacks_workgroups: >-
+    cus.workgroups_each >= 0.9 and cus.workgroups_each <= 0.5 * occupancy.workgroups
+    and cus.workgroups_each > floor(cus.workgroups_each)
+    and units.pressure < 70 and launch.rest > 80 and first(load.matrix < 20, matrix.used == 0)
   launch.lane_use: min(1, launch.workgroup_size / $wave_size)
   # Workgroups of this size leave lanes or wave slots empty, however many are resident.
   launch.size_use: >-
@@ -66,10 +70,7 @@ rules:
       nvidia: It has {launch.workgroups:block} for {$compute_units} SMs.
     in_triton: Launch more programs, with smaller blocks or by splitting the reduction.
     leaves:
-      # The work seldom splits finely enough to fill each CU as well.
-      waiting: >-
-        max(occupancy.least_wait,
-        max(first(occupancy.filled / 100, cus.reached), 0.5 * cus.reached))
+      waiting: first(occupancy.filled / 100, cus.reached)
     saves: 100
     check: cu.utilization rises[ from {cus.as_counted:%}]
 
@@ -95,11 +96,7 @@ rules:
     check: cu.utilization rises[ from {cus.as_counted:%}]
 
   - name: occupancy.small_grid
-    # A grid that is a multiple of the CUs was chosen to be that small.
-    when: >-
-      cus.workgroups_each >= 0.9 and cus.workgroups_each <= 0.5 * occupancy.workgroups
-      and cus.workgroups_each > floor(cus.workgroups_each)
-      and units.pressure < 70 and launch.rest > 80 and matrix.used == 0
+    when: occupancy.lacks_workgroups
     remedy:
       amd: Launch more workgroups, so that each CU has more waves to switch between.
       nvidia: Launch more blocks, so that each SM has more warps to switch between.
@@ -110,7 +107,7 @@ rules:
       nvidia: >-
         The grid gives each SM {cus.workgroups_each:block}, and {occupancy.workgroups} would fit.
     leaves:
-      waiting: max(occupancy.least_wait, cus.workgroups_each / occupancy.workgroups)
+      waiting: cus.workgroups_each / occupancy.workgroups
     saves: occupancy.unused
     check: wave.per_active_cu rises[ from {waves.resident:whole}]
 

@@ -497,10 +497,12 @@ def test_steps_are_ordered_by_their_expected_gain_which_keeps_to_its_bound(judge
 
 
 def test_an_expected_gain_counts_the_next_limit(judge):
-    """A quarter of the lanes are active, so the vector ALUs' 80% fall to 20%."""
-    waiting = (100**4 - 80**4 - 50**4) ** 0.25
+    """A quarter of the lanes are active, so the vector ALUs' 80% fall to 20%.
+
+    Memory's 50% is then the limit, and the waves queue for 80% of that.
+    """
     verdict = judge(vector=80, lanes=16, memory=50, l1=0.01, l2=0.01, waiting=0, mhz=2100)
-    after = (20**4 + 50**4 + (waiting / 4) ** 4) ** 0.25
+    after = (20**4 + 50**4 + 40**4) ** 0.25
     gain = findings(verdict)["vector.divergence"]["expected_speedup"]
     assert gain == pytest.approx(100 / after, rel=0.005)
 
@@ -765,3 +767,22 @@ def test_a_few_workgroups_of_one_lane_are_told_to_grow(judge):
 def test_a_product_that_is_nearer_the_peak_is_promised_less(judge, rule, loads, kind):
     slow, fast = (judge(vector=70, **loads, **{kind: share}) for share in (26, 90))
     assert expected_gain(fast, rule) < 0.9 * expected_gain(slow, rule)
+
+
+def test_a_histogram_gains_little_if_each_workgroup_has_few_atomics(judge):
+    """Each workgroup must add its copy of the bins, however little it has counted."""
+    few, many = (
+        expected_gain(
+            judge(atomics=100, imbalance=10, l2=5, memory=1, workgroups=n), "memory.atomics"
+        )
+        for n in (400_000, 2_000)
+    )
+    assert few < 3 < 10 < many
+
+
+@pytest.mark.parametrize(
+    ("workgroups", "rule"), [(290, "occupancy.small_grid"), (3000, "matrix.small_tiles")]
+)
+def test_a_product_gets_larger_tiles_only_if_it_can_spare_workgroups(judge, workgroups, rule):
+    verdict = judge(matrix=5, l2=15, workgroups=workgroups, waves_per_cu=4)
+    assert {"occupancy.small_grid", "matrix.small_tiles"} & set(findings(verdict)) == {rule}
