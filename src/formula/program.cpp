@@ -121,6 +121,16 @@ Program::Value Program::apply(Op op, std::span<const Value> operands) {
   return constant(folded);
 }
 
+void Program::set_result(Value value) {
+  result_ = value;
+  // A step comes after its operands, so one sweep back reaches every conjunct.
+  for (size_t at = value + 1; at-- > 0;) {
+    const Step& step = steps_[at];
+    if (step.op != Op::kAnd || (at != value && !step.is_conjunct)) continue;
+    for (const Value operand : step.operands) steps_[operand].is_conjunct = true;
+  }
+}
+
 void Program::evaluate(std::span<const double* const> inputs, std::span<double> out) const {
   const size_t tile = std::min(kTile, out.size());
   const auto storage = std::make_unique_for_overwrite<double[]>(steps_.size() * tile);
@@ -160,6 +170,8 @@ double Program::evaluate(std::span<const double> inputs) const {
     } else {
       run(step.op, {&results[a], &results[b], &results[c]}, std::span<double, 1>(&results[at], 1));
     }
+    // Most rules fail at their first condition.
+    if (step.is_conjunct && results[at] == 0) return 0;
   }
   return finite_or_undefined(results[result_]);
 }

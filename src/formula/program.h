@@ -24,7 +24,8 @@ class Program {
   Value apply(Op op, std::span<const Value> operands);
   Value apply(Op op, Value left, Value right) { return apply(op, std::array{left, right}); }
 
-  void set_result(Value value) { result_ = value; }
+  /// Comes after all steps.
+  void set_result(Value value);
 
   /// Computes out.size() rows. Each input has at least as many.
   void evaluate(std::span<const double* const> inputs, std::span<double> out) const;
@@ -37,6 +38,8 @@ class Program {
   struct Step {
     /// kNumber for a constant, kCounter for an input.
     Op op = Op::kNumber;
+    /// The result is this step "and" others, so it is false as soon as this is.
+    bool is_conjunct = false;
     std::array<Value, 3> operands{};
     /// A constant's bits, so that NaN equals itself, or an input's index.
     uint64_t payload = 0;

@@ -94,7 +94,7 @@ std::string Api::answer(const ApiRequest& request) const {
   if (topic == "sides") {
     const Both<size_t> kernels{request.number("before"), request.number("after")};
     query.details.skips_timeline = !has_timeline(workloads_in(request));
-    query.details.skips_limits = true;
+    query.details.skips_limits = query.details.skips_spreads = true;
     return to_json(sides_answer(session_.compare_kernels(workloads_in(request), kernels, query)));
   }
   throw UsageError("there is no topic '{}'", topic);
