@@ -19,7 +19,7 @@ from synthetic import write_workload
 
 # These are added to the command of each script, and override what it says.
 TINY = {
-    "bench/run.py": "--shrink 2500 --runs 1 --scratch inputs --programs {programs}",
+    "bench/run.py": "--sizes large --shrink 2500 --runs 1 --scratch inputs --programs {programs}",
     "bench/database.py": "--shrink 2500 --imports 1 --programs {programs}",
     "bench/numerics.py": "--rows 8 --side 64 --ridge {programs}/ridge",
     "bench/pytorch_trace.py": "--megabytes 0.1 --runs 1 --ridge {programs}/ridge",
