@@ -39,6 +39,7 @@ TEST(Formula, FollowsTheUsualPrecedence) {
   EXPECT_EQ(evaluate("1 + A * B"), 17);
   EXPECT_EQ(evaluate("-(A - 1e1) * B"), 4);
   EXPECT_EQ(evaluate("A > 7 or B >= 3 and C != 0"), 1);
+  EXPECT_EQ(evaluate("(A < 0 and B > 0 or B > 0) and (A < 0 and B > 0) + 1"), 1);
   EXPECT_EQ(evaluate("max(C, B, 1) + min(A, 3) + floor(A / 3) + ceil(A / 3) + if(C, A, B)"), 12);
 }
 

@@ -217,7 +217,8 @@ class Totals {
     if (change.less_work && change.time.outcome != Outcome::kSlower) {
       withhold_outcome(change.time,
                        "It seems to do less work than before, so a shorter time proves nothing. " +
-                           advice_on_less_work(comparison_, total.has_unmatched));
+                           (total.has_unmatched ? advice_on_unmatched_
+                                                : advice_on_less_work(comparison_, false)));
     }
     return change;
   }
@@ -243,6 +244,8 @@ class Totals {
   const Steps& steps_;
   bool is_doubtful_;
   Comparison& comparison_;
+  /// This is worded once, since that searches all unmatched kernels.
+  std::string advice_on_unmatched_ = advice_on_less_work(comparison_, true);
   WorkMeter meter_;
   bool is_taken_over_;
   /// These two have one item for each of the comparison's kernels.
