@@ -22,6 +22,7 @@ PROGRAMS: dict[str, Command] = {
     "graph": [*LLAMA, "graph", "--steps", "64"],
     "compiled": [*LLAMA, "train", "--compile", "Llama"],
     "resnet": [sys.executable, REPOSITORY / "bench/gpu/resnet.py"],
+    "vit": [sys.executable, REPOSITORY / "bench/gpu/vision_transformer.py"],
 }
 
 

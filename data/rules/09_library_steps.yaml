@@ -9,6 +9,7 @@ libraries: [Cijk_*, Custom_Cijk_*, "*rocblas*", "*rocprim::*", "*rocfft*", "*[Mm
             "ampere_*[0-9]x[0-9]*", "turing_*[0-9]x[0-9]*", "volta_*[0-9]x[0-9]*", "*cudnn*",
             "*gemv2[NT]_kernel*", "*gemvNSP_kernel*", "*gemvx::*", "*splitKreduce_kernel*",
             "*cub::*", "*thrust::*", "*at::native::*", "*elementwise_kernel_with_index",
+            "*::softmax_warp_*ward", "*nhwcAddPaddingKernel*",
             "*pytorch_flash::*", "triton_[pr][oe][idr]_fused*", "*[nr]ccl*Kernel*"]
 
 rules:

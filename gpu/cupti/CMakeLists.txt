@@ -6,12 +6,12 @@ find_path(RIDGE_CUDA_INCLUDE_DIR cuda.h
 find_path(RIDGE_CUPTI_INCLUDE_DIR cupti_range_profiler.h
   HINTS ${RIDGE_CUDA_INCLUDE_DIR} ${RIDGE_CUDA_INCLUDE_DIR}/../extras/CUPTI/include)
 
-if(RIDGE_CUDA_INCLUDE_DIR AND RIDGE_CUPTI_INCLUDE_DIR)
+if(RIDGE_CUPTI_INCLUDE_DIR AND EXISTS ${RIDGE_CUDA_INCLUDE_DIR}/nvtx3)
   file(STRINGS ${RIDGE_CUDA_INCLUDE_DIR}/cuda.h cuda_13
     REGEX "^#define CUDA_VERSION 13[0-9][0-9][0-9]")
 endif()
 if(NOT cuda_13)
-  message(STATUS "NVIDIA collector: not built (it needs the headers of CUDA 13 and CUPTI)")
+  message(STATUS "NVIDIA collector: not built (it needs the headers of CUDA 13, CUPTI and NVTX)")
   return()
 endif()
 message(STATUS "NVIDIA collector: built (CUDA headers in ${RIDGE_CUDA_INCLUDE_DIR})")

@@ -16,6 +16,12 @@ namespace {
 /// others.
 constexpr uint32_t kFewestRegisters = 16;
 
+constexpr size_t kTurnsPerReading = 32;
+
+uint32_t registers_of(CUfunction function, uint32_t gpu) {
+  return std::max(kernel_attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS, gpu), kFewestRegisters);
+}
+
 uint64_t volume(const std::array<uint32_t, 3>& extent) {
   return uint64_t{extent[0]} * extent[1] * extent[2];
 }
@@ -37,8 +43,13 @@ bool is_distorted(const CounterConfig& config, const std::vector<double>& values
 
 }  // namespace
 
-ContextCounter::ContextCounter(const Job& job, CUcontext context, Scheduler& scheduler)
-    : job_(job), context_(context), scheduler_(scheduler), plan_(context, job.request, job.file) {}
+ContextCounter::ContextCounter(const Job& job, CUcontext context, uint32_t context_id,
+                               Scheduler& scheduler)
+    : job_(job),
+      context_(context),
+      context_id_(context_id),
+      scheduler_(scheduler),
+      plan_(context, job.request, job.file) {}
 
 std::optional<ContextCounter::Turn> ContextCounter::turn_for(Scheduler::Choice choice) {
   if (choice.replay) return Turn{choice.site, protocol::kEveryPass, &plan_.whole()};
@@ -62,7 +73,8 @@ bool ContextCounter::prepare(Scheduler::Choice choice) {
   if (session_ && !session_->has_room_under(*next_.config)) read_turns();
   if (session_ && !session_->can_switch_to(*next_.config, mode)) session_.reset();
   const bool is_new = !session_;
-  if (is_new) session_.emplace(context_, plan_, mode, job_.folder);
+  if (is_new)
+    session_.emplace(context_, plan_, mode, choice.replay ? 1 : kTurnsPerReading, job_.folder);
   session_->prepare(*next_.config);
   last_use_ = std::chrono::steady_clock::now();
 
@@ -96,12 +108,46 @@ void ContextCounter::record_dispatch(const CUpti_CallbackData& call, const Launc
        .call = call.correlationId,
        .gpu = gpu,
        .shared_bytes = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + shape.dynamic_shared_bytes,
-       .registers = std::max(attribute(CU_FUNC_ATTRIBUTE_NUM_REGS), kFewestRegisters)},
+       .registers = registers_of(shape.function, gpu)},
       call.symbolName);
-  job_.file.write(protocol::Counted{call.correlationId, call.contextUid, next_.site, next_.pass,
-                                    attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)});
   next_.call = call.correlationId;
-  unread_.push_back(next_);
+  record_turn(next_, shape.function);
+}
+
+void ContextCounter::record_turn(const Turn& turn, CUfunction function) {
+  const uint32_t gpu = gpu_of(context_);
+  job_.file.write(
+      protocol::Counted{turn.call, context_id_, turn.site, turn.pass,
+                        kernel_attribute(function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, gpu),
+                        registers_of(function, gpu)});
+  unread_.push_back(turn);
+}
+
+void ContextCounter::count_range(Range& range, std::span<const size_t> chosen) {
+  const auto count_launch = [&](const StoredCall& launch) {
+    RIDGE_DRIVER(cuCtxSynchronize);
+    session_->start();
+    launch();
+    session_->stop(/*launched=*/true);
+    RIDGE_DRIVER(cuCtxSynchronize);
+  };
+  // The program goes on with what its own run left, to the last bit, whatever the replays do.
+  without_effect(context_, [&] {
+    const Undo has_session([&] { abandon(); });
+    session_.emplace(context_, plan_, Session::Mode::kRange, chosen.size(), job_.folder);
+    do {
+      range.rewind();
+      session_->prepare(plan_.whole());
+      range.replay(chosen, count_launch);
+    } while (session_->finish_pass());
+    for (const size_t index : chosen) {
+      const Range::Launch& launch = range.launches()[index];
+      record_turn(
+          {launch.site, protocol::kEveryPass, &plan_.whole(), launch.call, /*is_of_range=*/true},
+          launch.function);
+    }
+    read_turns();
+  });
 }
 
 void ContextCounter::read_turns() {
@@ -120,7 +166,8 @@ void ContextCounter::tell_scheduler(const Turn& turn, const std::vector<double>&
   if (turn.config->has_time() && std::isfinite(values.front())) duration = values.front();
   if (turn.pass == protocol::kEveryPass) {
     if (duration) {
-      note_complete(turn.site, {*duration, is_distorted(*turn.config, values, context_)});
+      note_complete(turn.site,
+                    {*duration, !turn.is_of_range && is_distorted(*turn.config, values, context_)});
     }
     return;
   }

@@ -4,11 +4,13 @@
 
 #include <chrono>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "cupti/counter_plan.h"
 #include "cupti/listing/lister.h"
+#include "cupti/range.h"
 #include "cupti/rotation.h"
 #include "cupti/scheduler.h"
 #include "cupti/session.h"
@@ -21,6 +23,7 @@ struct Job {
   const protocol::Request& request;
   RecordFile& file;
   Tracer& tracer;
+  MemorySharing& sharing;
   Lister& lister;
 };
 
@@ -28,7 +31,7 @@ struct Job {
 /// must have the context to itself.
 class ContextCounter {
  public:
-  ContextCounter(const Job& job, CUcontext context, Scheduler& scheduler);
+  ContextCounter(const Job& job, CUcontext context, uint32_t context_id, Scheduler& scheduler);
 
   /// Starts to divide the counters into passes while the program goes on.
   void plan_ahead() { plan_.plan_passes_ahead(); }
@@ -39,6 +42,9 @@ class ContextCounter {
   /// These go just around the launch.
   void start();
   void stop(const CUpti_CallbackData& call, const LaunchShape& shape);
+
+  /// Replays a range for every pass, and counts its `chosen` launches. Tracing must be paused.
+  void count_range(Range& range, std::span<const size_t> chosen);
 
   /// Records all that was counted and lets go of the counters. Any thread may call this.
   void release();
@@ -53,16 +59,19 @@ class ContextCounter {
     int32_t pass = protocol::kEveryPass;
     const CounterConfig* config = nullptr;
     uint32_t call = 0;
+    bool is_of_range = false;
   };
 
   std::optional<Turn> turn_for(Scheduler::Choice choice);
   void record_dispatch(const CUpti_CallbackData& call, const LaunchShape& shape);
+  void record_turn(const Turn& turn, CUfunction function);
   void read_turns();
   void tell_scheduler(const Turn& turn, const std::vector<double>& values);
   void note_complete(uint32_t site, Sites::Measurement measurement);
 
   const Job& job_;
   CUcontext context_;
+  uint32_t context_id_;
   Scheduler& scheduler_;
   CounterPlan plan_;
   std::optional<Rotation> rotation_;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "cupti/driver_call.h"
+#include "cupti/range_keeper.h"
 #include "cupti/vendor.h"
 
 namespace ridge::collect::nvidia {
@@ -43,8 +44,19 @@ History advance_history(CUfunction function) {
   return before;
 }
 
+/// So many threads replay a range, which may outlast the timeout but does end.
+std::atomic<int> replaying_threads = 0;
+
+/// The result does not own the gate if the wait has timed out.
+SoleGate try_alone(std::shared_timed_mutex& gate) {
+  SoleGate taken(gate, std::defer_lock);
+  while (!taken.try_lock_for(kGateTimeout) && replaying_threads > 0) {
+  }
+  return taken;
+}
+
 SoleGate take_alone(std::shared_timed_mutex& gate) {
-  SoleGate taken(gate, kGateTimeout);
+  SoleGate taken = try_alone(gate);
   if (!taken) throw Failure("another thread kept the GPU busy");
   return taken;
 }
@@ -52,12 +64,23 @@ SoleGate take_alone(std::shared_timed_mutex& gate) {
 }  // namespace
 
 struct DispatchCounter::Context {
-  explicit Context(const Job& job) : scheduler(job.request, job.tracer) {}
+  Context(const Job& job, const CUpti_CallbackData& call)
+      : handle(call.context),
+        id(call.contextUid),
+        scheduler(job.request, job.tracer),
+        ranges(job, handle, scheduler) {}
 
+  ContextCounter& counter_for(const Job& job) {
+    return counter ? *counter : counter.emplace(job, handle, id, scheduler);
+  }
+
+  CUcontext handle;
+  uint32_t id;
   Scheduler scheduler;
   std::shared_timed_mutex gate;
   /// Only for the one who holds the gate alone.
   std::optional<ContextCounter> counter;
+  RangeKeeper ranges;
   std::atomic<int> failures = 0;
 };
 
@@ -90,15 +113,21 @@ void DispatchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call)
   if (kind == CallKind::kBeginCapture || kind == CallKind::kTeardown) release_all();
   if (kind == CallKind::kSharesMemory) {
     const bool is_worker = history.front() == nullptr && gettid() != getpid();
-    job_.lister.note_shared_memory(pinned_bytes(id, call), is_worker);
+    job_.sharing.note(pinned_bytes(id, call), is_worker);
   }
-  if (call.context == nullptr) return;
+  if (kind == CallKind::kAllocatesManaged) job_.sharing.note_unseen_writes();
+  if (call.context == nullptr) {
+    if (kind == CallKind::kAllocates || kind == CallKind::kFrees) close_all_ranges();
+    return;
+  }
 
   Context& context = context_of(call);
   const bool reads_back = std::string_view(call.functionName).starts_with("cuMemcpyDtoH_");
-  if (kind == CallKind::kWait || reads_back) context.scheduler.note_wait();
-  const bool launches = kind == CallKind::kLaunch || kind == CallKind::kLaunchGraph;
-  if (!launches && kind != CallKind::kTransfer) return;
+  if (kind != CallKind::kLaunch) context.scheduler.note_call(reads_back ? CallKind::kWait : kind);
+  if (kind == CallKind::kBeginCapture || kind == CallKind::kEndCapture ||
+      kind == CallKind::kTeardown) {
+    return;
+  }
 
   auto state = std::make_unique<Call>();
   if (kind == CallKind::kLaunchGraph) {
@@ -106,22 +135,37 @@ void DispatchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call)
     if (may_count(context)) job_.file.guard([&] { unroller_.enter_launch(call); });
   }
   state->shared_gate = SharedGate(context.gate);
-  if (launches) enter_launch(id, call, context, *state);
+  if (kind == CallKind::kLaunch || kind == CallKind::kLaunchGraph) {
+    enter_launch(id, call, context, *state);
+  } else {
+    job_.file.guard([&] {
+      if (!context.ranges.add_other(id, call, kind)) leave_range(context, *state);
+    });
+  }
+  // A wait may be for the very dispatch that another thread is about to count.
+  if (kind == CallKind::kWait) return;
   *call.correlationData = reinterpret_cast<uintptr_t>(state.release());
 }
 
 void DispatchCounter::enter_launch(CUpti_CallbackId id, const CUpti_CallbackData& call,
                                    Context& context, Call& state) {
-  if (const std::optional<LaunchShape> shape = launch_shape(id, call)) {
-    state.shape = *shape;
-    const bool went_well = job_.file.guard(
-        [&] { carry_out(choose(call, *shape, context), {id, call, *shape}, context, state); });
-    if (!went_well) ++context.failures;
-    if (!went_well && state.sole_gate) {
-      if (context.counter) context.counter->abandon();
-      if (state.sole_trace_gate) resume_tracing();
-      state.sole_trace_gate = {};
+  const bool went_well = job_.file.guard([&] {
+    const std::optional<Scheduler::Dispatch> dispatch = describe(id, call, context);
+    if (!dispatch) return leave_range(context, state);
+    state.shape = dispatch->shape;
+    const PendingLaunch launch{id, call, dispatch->shape};
+    if (context.ranges.add_launch(launch, *dispatch)) {
+      ++wanted_;
+      return;
     }
+    leave_range(context, state);
+    carry_out(context.scheduler.choose(*dispatch), launch, context, state);
+  });
+  if (!went_well) ++context.failures;
+  if (!went_well && state.sole_gate) {
+    if (context.counter) context.counter->abandon();
+    if (state.sole_trace_gate) resume_tracing();
+    state.sole_trace_gate = {};
   }
   if (state.sole_trace_gate) return;
   if (!state.sole_gate && !state.shared_gate) state.shared_gate.lock();
@@ -132,41 +176,49 @@ bool DispatchCounter::may_count(const Context& context) const {
   return open_captures_ == 0 && !finished_ && context.failures < kMostFailures;
 }
 
-Scheduler::Decision DispatchCounter::choose(const CUpti_CallbackData& call,
-                                            const LaunchShape& shape, Context& context) {
-  if (call.symbolName == nullptr || !may_count(context)) return {};
-  const History before = advance_history(shape.function);
+std::optional<Scheduler::Dispatch> DispatchCounter::describe(CUpti_CallbackId id,
+                                                             const CUpti_CallbackData& call,
+                                                             const Context& context) {
+  const std::optional<LaunchShape> shape = launch_shape(id, call);
+  if (!shape || call.symbolName == nullptr || !may_count(context)) return std::nullopt;
+  const History before = advance_history(shape->function);
   const std::optional<KernelSelector::Kernel> kernel = selector_.select(call.symbolName);
-  if (!kernel) return {};
-  const auto uses_heap = [&] {
+  if (!kernel) return std::nullopt;
+  const auto uses_heap = [this, &call, function = shape->function] {
     try {
-      load_function(shape.function);
+      load_function(function);
     } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): the launch will report it.
     }
     return job_.lister.cubins().can_have(LastingEffect::kHeap, call.symbolName);
   };
-  return context.scheduler.choose({kernel->number, call.symbolName, kernel->is_of_library, shape,
-                                   before, call.correlationId, std::ref(uses_heap)});
+  const auto may_open_range = [&] { return context.ranges.may_open_with(call.symbolName); };
+  return Scheduler::Dispatch{kernel->number, call.symbolName, kernel->is_of_library,
+                             *shape,         before,          call.correlationId,
+                             uses_heap,      may_open_range};
 }
 
 void DispatchCounter::carry_out(const Scheduler::Decision& decision, const PendingLaunch& launch,
                                 Context& context, Call& state) {
-  if (decision.count || decision.rehearse || decision.is_awaited) ++wanted_;
-  if (!decision.count && !decision.rehearse && !decision.plan_ahead) return;
+  const bool acts = decision.count || decision.rehearse || decision.opens_range;
+  if (acts || decision.is_awaited) ++wanted_;
+  if (!acts && !decision.plan_ahead) return;
   state.shared_gate.unlock();
   state.sole_gate = take_alone(context.gate);
+  close_range(context);
   if (!may_count(context)) return;
   CounterPlan::await_planning();
+  if (decision.opens_range) {
+    if (context.counter) context.counter->release();
+    return context.ranges.open(launch, *decision.opens_range);
+  }
   if (decision.plan_ahead) {
-    if (!context.counter) {
-      context.counter.emplace(job_, launch.call.context, context.scheduler).plan_ahead();
-    }
+    if (!context.counter) context.counter_for(job_).plan_ahead();
     return;
   }
   // A rehearsal that fails must not cost the counters.
   if (decision.rehearse) job_.file.guard([&] { rehearse(launch, *decision.rehearse, context); });
   if (decision.count) {
-    start_counting(launch.call.context, *decision.count, context, state);
+    start_counting(*decision.count, context, state);
   } else {
     job_.file.write(protocol::Rehearsed{launch.call.correlationId, decision.rehearse->usual_ns});
   }
@@ -177,18 +229,55 @@ void DispatchCounter::rehearse(const PendingLaunch& launch, const Rehearsal& reh
   if (context.counter) context.counter->release();
   RIDGE_DRIVER(cuCtxSynchronize);
   const GpuLock counters(job_.folder, launch.call.context);
+  without_tracing([&] {
+    if (job_.lister.list(launch, rehearsal)) context.scheduler.note_listed(rehearsal.site);
+  });
+}
+
+void DispatchCounter::leave_range(Context& context, Call& state) {
+  // Another thread may open the next range while this one does not hold the gate.
+  for (bool has_closed = true; has_closed && context.ranges.is_open();) {
+    state.shared_gate.unlock();
+    const Undo is_unlocked([&] { state.shared_gate.lock(); });
+    has_closed = try_to_close_range(context);
+  }
+}
+
+bool DispatchCounter::try_to_close_range(Context& context) {
+  const SoleGate gate = try_alone(context.gate);
+  if (gate) {
+    close_range(context);
+  } else {
+    context.ranges.give_up();
+  }
+  return gate.owns_lock();
+}
+
+void DispatchCounter::close_range(Context& context) {
+  context.ranges.close([&](Range& range, std::span<const size_t> chosen) {
+    without_tracing([&] {
+      ++replaying_threads;
+      const Undo replays([] { --replaying_threads; });
+      context.counter_for(job_).count_range(range, chosen);
+    });
+  });
+}
+
+void DispatchCounter::close_all_ranges() {
+  for (Context* context : contexts()) job_.file.guard([&] { try_to_close_range(*context); });
+}
+
+void DispatchCounter::without_tracing(const std::function<void()>& action) {
   const SharedGate flushes = job_.tracer.hold_flushes();
   const SoleGate trace_gate = take_alone(trace_gate_);
   Tracer::pause();
   const Undo paused([&] { resume_tracing(); });
-  if (job_.lister.list(launch, rehearsal)) context.scheduler.note_listed(rehearsal.site);
+  action();
 }
 
-void DispatchCounter::start_counting(CUcontext handle, Scheduler::Choice choice, Context& context,
-                                     Call& state) {
+void DispatchCounter::start_counting(Scheduler::Choice choice, Context& context, Call& state) {
   state.flush_gate = job_.tracer.hold_flushes();
-  if (!context.counter) context.counter.emplace(job_, handle, context.scheduler);
-  if (!context.counter->prepare(choice)) return;
+  if (!context.counter_for(job_).prepare(choice)) return;
   state.sole_trace_gate = take_alone(trace_gate_);
   Tracer::pause();
   context.counter->start();
@@ -198,6 +287,9 @@ void DispatchCounter::exit(const CUpti_CallbackData& call) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): CUPTI carries only an integer from entry to exit.
   std::unique_ptr<Call> state(reinterpret_cast<Call*>(*call.correlationData));
   if (state != nullptr && state->sole_trace_gate) stop_counting(call, context_of(call), *state);
+  if (state != nullptr && result_of(call) != CUDA_SUCCESS) {
+    context_of(call).ranges.forget(call.correlationId);
+  }
   if (--call_depth > 0) return;
 
   const OwnCalls own;
@@ -244,6 +336,7 @@ void DispatchCounter::release_idle(std::chrono::milliseconds time) {
 }
 
 void DispatchCounter::release_all() {
+  close_all_ranges();
   for (Context* context : contexts()) {
     job_.file.guard([&] {
       const SoleGate gate = take_alone(context->gate);
@@ -261,7 +354,8 @@ void DispatchCounter::finish() {
 DispatchCounter::Context& DispatchCounter::context_of(const CUpti_CallbackData& call) {
   const std::scoped_lock lock(contexts_mutex_);
   std::unique_ptr<Context>& context = contexts_[call.contextUid];
-  if (context == nullptr) context = std::make_unique<Context>(job_);
+  if (context == nullptr) context = std::make_unique<Context>(job_, call);
+  if (contexts_.size() > 1) job_.sharing.note_unseen_writes();
   return *context;
 }
 

@@ -4,9 +4,11 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <shared_mutex>
 #include <vector>
 
@@ -45,12 +47,19 @@ class DispatchCounter {
   void enter_launch(CUpti_CallbackId id, const CUpti_CallbackData& call, Context& context,
                     Call& state);
   bool may_count(const Context& context) const;
-  Scheduler::Decision choose(const CUpti_CallbackData& call, const LaunchShape& shape,
-                             Context& context);
+  std::optional<Scheduler::Dispatch> describe(CUpti_CallbackId id, const CUpti_CallbackData& call,
+                                              const Context& context);
   void carry_out(const Scheduler::Decision& decision, const PendingLaunch& launch, Context& context,
                  Call& state);
   void rehearse(const PendingLaunch& launch, const Rehearsal& rehearsal, Context& context);
-  void start_counting(CUcontext handle, Scheduler::Choice choice, Context& context, Call& state);
+  /// These close the open range, if there is one. For the first the caller holds the gate shared,
+  /// for the second not at all, and for the third alone.
+  void leave_range(Context& context, Call& state);
+  bool try_to_close_range(Context& context);
+  void close_range(Context& context);
+  void close_all_ranges();
+  void without_tracing(const std::function<void()>& action);
+  void start_counting(Scheduler::Choice choice, Context& context, Call& state);
   void stop_counting(const CUpti_CallbackData& call, Context& context, Call& state);
   /// The caller must hold the trace gate alone.
   void resume_tracing();

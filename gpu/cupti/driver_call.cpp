@@ -12,20 +12,8 @@ namespace ridge::collect::nvidia {
 namespace {
 
 template <class Params>
-const Params& params_of(const CUpti_CallbackData& call) {
-  return *static_cast<const Params*>(call.functionParams);
-}
-
-template <class Sizes>
-LaunchShape shape_of(CUfunction function, const Sizes& sizes) {
-  return {function,
-          {sizes.gridDimX, sizes.gridDimY, sizes.gridDimZ},
-          {sizes.blockDimX, sizes.blockDimY, sizes.blockDimZ},
-          sizes.sharedMemBytes};
-}
-
-template <class Params>
-LaunchShape shape_of(const Params& params) {
+LaunchShape shape_of_launch(const CUpti_CallbackData& call) {
+  const auto& params = params_of<Params>(call);
   return shape_of(params.f, params);
 }
 
@@ -59,6 +47,42 @@ CallKind classify(std::string_view function) {
       {"cuMemAllocHost_v2", kSharesMemory},
       {"cuMemHostRegister_v2", kSharesMemory},
       {"cuCtxEnablePeerAccess", kSharesMemory},
+      {"cuIpc", kSharesMemory},
+      {"cuMemExport", kSharesMemory},
+      {"cuMemImport", kSharesMemory},
+      {"cuMemPoolExport", kSharesMemory},
+      {"cuMemPoolImport", kSharesMemory},
+      {"cuMemGetHandleForAddressRange", kSharesMemory},
+      {"cuImportExternal", kSharesMemory},
+      {"cuMulticastBind", kSharesMemory},
+      {"cuGraphics", kSharesMemory},
+      {"cuEGLStream", kSharesMemory},
+      {"cuMemAllocManaged", kAllocatesManaged},
+      {"cuMemAlloc", kAllocates},
+      {"cuMemCreate", kAllocates},
+      {"cuMemAddressReserve", kIgnored},
+      {"cuModuleLoad", kAllocates},
+      {"cuLibraryLoad", kAllocates},
+      {"cuMemFree", kFrees},
+      {"cuMemRelease", kFrees},
+      {"cuModuleUnload", kFrees},
+      {"cuLibraryUnload", kFrees},
+      {"cuMemGetInfo", kTouchesMemory},
+      {"cuMemGet", kIgnored},
+      {"cuMemHostGet", kIgnored},
+      {"cuMem", kTouchesMemory},
+      {"cuArray", kTouchesMemory},
+      {"cuMipmappedArray", kTouchesMemory},
+      {"cuTexObjectDestroy", kTouchesMemory},
+      {"cuSurfObjectDestroy", kTouchesMemory},
+      {"cuStreamWaitValue", kTouchesMemory},
+      {"cuStreamWriteValue", kTouchesMemory},
+      {"cuStreamBatchMemOp", kTouchesMemory},
+      {"cuStreamAddCallback", kTouchesMemory},
+      {"cuCtxSetLimit", kTouchesMemory},
+      {"cuDeviceGraphMemTrim", kTouchesMemory},
+      {"cuCtxDetach", kTeardown},
+      {"cuGreenCtxDestroy", kTeardown},
       {"cuCtxDestroy", kTeardown},
       {"cuDevicePrimaryCtxRelease", kTeardown},
       {"cuDevicePrimaryCtxReset", kTeardown},
@@ -72,13 +96,13 @@ CallKind classify(std::string_view function) {
 std::optional<LaunchShape> launch_shape(CUpti_CallbackId id, const CUpti_CallbackData& call) {
   switch (id) {
     case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel:
-      return shape_of(params_of<cuLaunchKernel_params>(call));
+      return shape_of_launch<cuLaunchKernel_params>(call);
     case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz:
-      return shape_of(params_of<cuLaunchKernel_ptsz_params>(call));
+      return shape_of_launch<cuLaunchKernel_ptsz_params>(call);
     case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel:
-      return shape_of(params_of<cuLaunchCooperativeKernel_params>(call));
+      return shape_of_launch<cuLaunchCooperativeKernel_params>(call);
     case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz:
-      return shape_of(params_of<cuLaunchCooperativeKernel_ptsz_params>(call));
+      return shape_of_launch<cuLaunchCooperativeKernel_ptsz_params>(call);
     case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx:
       return shape_of_config<cuLaunchKernelEx_params>(call);
     case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz:
@@ -98,34 +122,6 @@ std::optional<size_t> pinned_bytes(CUpti_CallbackId id, const CUpti_CallbackData
       return params_of<cuMemHostRegister_v2_params>(call).bytesize;
     default:
       return std::nullopt;
-  }
-}
-
-void repeat_launch(CUpti_CallbackId id, const CUpti_CallbackData& call) {
-  // A function and its twin for per-thread streams take the same parameters.
-  void* const function = driver_symbol(call.functionName);
-  const auto launch = [&]<class Function>(Function*, const auto&... arguments) {
-    check(reinterpret_cast<Function*>(function)(arguments...), call.functionName);
-  };
-  switch (id) {
-    case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel:
-    case CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz: {
-      const auto& p = params_of<cuLaunchKernel_params>(call);
-      return launch(decltype(&cuLaunchKernel){}, p.f, p.gridDimX, p.gridDimY, p.gridDimZ,
-                    p.blockDimX, p.blockDimY, p.blockDimZ, p.sharedMemBytes, p.hStream,
-                    p.kernelParams, p.extra);
-    }
-    case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel:
-    case CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz: {
-      const auto& p = params_of<cuLaunchCooperativeKernel_params>(call);
-      return launch(decltype(&cuLaunchCooperativeKernel){}, p.f, p.gridDimX, p.gridDimY, p.gridDimZ,
-                    p.blockDimX, p.blockDimY, p.blockDimZ, p.sharedMemBytes, p.hStream,
-                    p.kernelParams);
-    }
-    default: {
-      const auto& p = params_of<cuLaunchKernelEx_params>(call);
-      return launch(decltype(&cuLaunchKernelEx){}, p.config, p.f, p.kernelParams, p.extra);
-    }
   }
 }
 

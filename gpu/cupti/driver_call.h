@@ -27,14 +27,26 @@ enum class CallKind {
   kWait,
   kBeginCapture,
   kEndCapture,
-  /// Pins host memory, or lets kernels write to another GPU.
+  /// Pins host memory, or shares memory with another GPU or process.
   kSharesMemory,
+  /// Allocates memory that the host and the GPU both write.
+  kAllocatesManaged,
+  /// Allocates other memory, or loads code.
+  kAllocates,
+  kFrees,
+  /// Changes or examines the GPU's memory in any other way.
+  kTouchesMemory,
   /// May destroy a context.
   kTeardown,
 };
 
 /// Goes by name, so that the many variants of each function need no list.
 CallKind classify(std::string_view function);
+
+template <class Params>
+const Params& params_of(const CUpti_CallbackData& call) {
+  return *static_cast<const Params*>(call.functionParams);
+}
 
 /// This is for a call that is returning.
 inline CUresult result_of(const CUpti_CallbackData& call) {
@@ -51,14 +63,20 @@ struct LaunchShape {
   auto operator<=>(const LaunchShape&) const = default;
 };
 
+/// The driver's structures all name their sizes alike.
+template <class Sizes>
+LaunchShape shape_of(CUfunction function, const Sizes& sizes) {
+  return {function,
+          {sizes.gridDimX, sizes.gridDimY, sizes.gridDimZ},
+          {sizes.blockDimX, sizes.blockDimY, sizes.blockDimZ},
+          sizes.sharedMemBytes};
+}
+
 /// Nothing unless the call launches a single kernel.
 std::optional<LaunchShape> launch_shape(CUpti_CallbackId id, const CUpti_CallbackData& call);
 
 /// Nothing unless the call pins host memory.
 std::optional<size_t> pinned_bytes(CUpti_CallbackId id, const CUpti_CallbackData& call);
-
-/// Makes a launch that has a shape once more, with the same arguments and stream.
-void repeat_launch(CUpti_CallbackId id, const CUpti_CallbackData& call);
 
 /// Loads a kernel and its module's variables now, which the driver may put off until its launch.
 void load_function(CUfunction function);

@@ -16,6 +16,7 @@
 #include "cupti/dispatch_counter.h"
 #include "cupti/driver_call.h"
 #include "cupti/fatal_signals.h"
+#include "cupti/pushed_ranges.h"
 #include "cupti/record_file.h"
 #include "cupti/ticker.h"
 #include "cupti/tracer.h"
@@ -33,7 +34,8 @@ struct Injection {
   RecordFile file;
   protocol::Request request;
   std::optional<Tracer> tracer;
-  Lister lister{folder, file};
+  MemorySharing sharing;
+  Lister lister{folder, file, sharing};
   std::optional<DispatchCounter> counter;
   std::vector<std::jthread> tickers;
 };
@@ -100,7 +102,7 @@ void finish() noexcept {
     injection->tickers.clear();
     if (injection->counter) injection->counter->finish();
     injection->lister.load_watch().pause();
-    Tracer::finish();
+    if (injection->tracer) injection->tracer->finish();
     file.write(protocol::End{});
   });
 }
@@ -116,7 +118,7 @@ void follow_driver_calls(CUpti_SubscriberHandle subscriber) {
 }
 
 void start() {
-  auto& [folder, file, request, tracer, lister, counter, tickers] = *injection;
+  auto& [folder, file, request, tracer, sharing, lister, counter, tickers] = *injection;
   std::ifstream request_file(folder + "/" + protocol::kRequestFile);
   request = boost::json::value_to<protocol::Request>(boost::json::parse(request_file));
   CUpti_SubscriberHandle subscriber = nullptr;
@@ -134,7 +136,7 @@ void start() {
   tracer.emplace(file, request.timeline);
   std::atexit(finish);
   if (!request.groups.empty()) {
-    counter.emplace(Job{folder, request, file, *tracer, lister});
+    counter.emplace(Job{folder, request, file, *tracer, sharing, lister});
     follow_driver_calls(subscriber);
     tickers.push_back(start_ticker(kTickPeriod, release_counters));
   }
@@ -161,11 +163,11 @@ extern "C" __attribute__((visibility("default"))) int InitializeInjection() noex
   return 1;
 }
 
-/// Hands NVTX over to the CUPTI that this library uses, whose path Ridge cannot know beforehand.
+/// NVTX must go to the CUPTI that this library uses, whose path Ridge cannot know beforehand.
 extern "C" __attribute__((visibility("default"))) int InitializeInjectionNvtx2(
-    void* tables) noexcept {
+    const void* (*export_table)(uint32_t)) noexcept {
   try {
-    return reinterpret_cast<int (*)(void*)>(ridge::collect::nvidia::cupti_symbol(__func__))(tables);
+    return ridge::collect::nvidia::pushed_ranges::attach(export_table);
   } catch (const std::exception&) {
     // InitializeInjection fails too, and reports why.
     return 0;

@@ -45,6 +45,13 @@ constexpr uint32_t kManyShapes = 8;
 constexpr double kShareOfManyShapes = 0.005;
 constexpr int kMostReplaysPerKernel = 24;
 
+/// A site waits so long for a range. A model's first step may launch it once for each layer.
+constexpr uint64_t kMostDispatchesBeforeRange = 256;
+/// A layer of a model has at least so many kinds of work.
+constexpr size_t kKernelsOfLayer = 12;
+/// A kernel that a range may yet count must have more shapes before one is replayed.
+constexpr uint32_t kManyShapesBeforeRange = 32;
+
 /// How many dispatches of a shape are counted where the application runs once for each pass.
 constexpr uint64_t kDispatchesPerPass = 16;
 
@@ -88,15 +95,72 @@ Scheduler::Decision Scheduler::choose(const Dispatch& dispatch) {
   if (need == Need::kReplay && (is_unbounded || site->kernel->replays++ < kMostReplaysPerKernel)) {
     return {Choice{site->id, true}, rehearsal_for(*site, dispatch)};
   }
+  if (need == Need::kRange) {
+    pass_in_range(*site, dispatch.call);
+    return {.opens_range = site->id};
+  }
   // A turn of a rotation must find the caches as the program leaves them, and so can wait.
-  if (is_reviewed(site->dispatches) && site->duration_ns > 0 &&
+  if ((std::exchange(site->is_rehearsal_overdue, false) || is_reviewed(site->dispatches)) &&
+      site->duration_ns > 0 &&
       (!dispatch.is_of_library || site->dispatches >= kDispatchesOfLibrary)) {
     if (const auto rehearsal = rehearsal_for(*site, dispatch)) return {.rehearse = rehearsal};
   }
   if (need == Need::kRotation) return {Choice{site->leader, false, site->id}};
   watch_for_review(*site, dispatch.call);
-  return {.plan_ahead = dispatch.is_of_library && !std::exchange(has_seen_library_, true),
+  return {.plan_ahead = dispatch.is_of_library && !std::exchange(has_seen_library_, true) &&
+                        !dispatch.may_open_range(),
           .is_awaited = site->is_awaited};
+}
+
+std::optional<uint32_t> Scheduler::join_range(const Dispatch& dispatch) {
+  const std::scoped_lock lock(mutex_);
+  Site* site =
+      sites_.visit(dispatch.kernel, dispatch.shape, dispatch.history, /*is_unbounded=*/false);
+  if (site == nullptr) return std::nullopt;
+  pass_in_range(*site, dispatch.call);
+  return site->id;
+}
+
+void Scheduler::pass_in_range(Site& site, uint32_t call) {
+  tracer_.watch(call);
+  site.watched_call = call;
+  site.is_rehearsal_overdue |= is_reviewed(site.dispatches);
+}
+
+std::vector<size_t> Scheduler::choose_from_range(std::span<const Range::Launch> launches) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<TimedLaunch> timed;
+  for (const Range::Launch& launch : launches) {
+    Site& site = sites_[launch.site];
+    // Its review may have fallen in the range.
+    site.is_awaited = true;
+    // The trace has lost this launch, and so perhaps other work that a replay would need.
+    const std::optional<double> duration = tracer_.duration_of(launch.call);
+    if (!duration) break;
+    site.duration_ns = *duration;
+    timed.push_back({&site, *duration});
+  }
+  const std::vector<size_t> chosen = choose_uncovered(timed);
+  const bool is_worthwhile = is_worth_replaying(timed, chosen);
+  if (is_piece_of_early_step(timed)) {
+    // A later step will likely give all the pieces at once. But the first may be of a prompt, which
+    // never comes again.
+    const bool takes_piece = is_worthwhile && chosen.size() >= kKernelsOfLayer &&
+                             !std::exchange(has_replayed_piece_, true);
+    return takes_piece ? chosen : std::vector<size_t>();
+  }
+  has_replayed_step_ |= is_worthwhile;
+  if (is_worthwhile) return chosen;
+  for (const size_t index : chosen) timed[index].site->kernel->shuns_ranges = true;
+  return {};
+}
+
+/// A model of many layers may take few steps, so its pieces are not put off.
+bool Scheduler::is_piece_of_early_step(std::span<const TimedLaunch> range) const {
+  return std::ranges::any_of(range, [&](const TimedLaunch& launch) {
+    return range.front().site->dispatches < kDispatchesOfLongLoop && launch.site->dispatches > 1 &&
+           sites_.is_growing(*launch.site);
+  });
 }
 
 Sites::Need Scheduler::need_now(Site& site, const Dispatch& dispatch) {
@@ -121,7 +185,7 @@ Sites::Need Scheduler::need_now(Site& site, const Dispatch& dispatch) {
   } else if (shape.dispatches == 2 && shape.first_call) {
     need = review(site, dispatch, shape.first_call);
   }
-  return need == Need::kReplay ? need : Need::kNothing;
+  return need == Need::kRotation ? Need::kNothing : need;
 }
 
 Sites::Need Scheduler::need_of_new_shape(const Site& site, const Dispatch& dispatch) {
@@ -133,7 +197,9 @@ Sites::Need Scheduler::need_of_new_shape(const Site& site, const Dispatch& dispa
   const Sites::Kernel& kernel = *site.kernel;
   const bool is_elusive = kernel.shapes >= kManyShapes && kernel.measurements.empty() &&
                           tracer_.total_ns(dispatch.symbol) > kShareOfManyShapes * total_ns();
-  return is_elusive ? Need::kReplay : Need::kNothing;
+  if (!is_elusive) return Need::kNothing;
+  const bool can_wait = kernel.shapes < kManyShapesBeforeRange && prefers_range(site, dispatch);
+  return can_wait ? Need::kNothing : Need::kReplay;
 }
 
 /// Judges a site by the time of an earlier, undisturbed dispatch.
@@ -163,6 +229,7 @@ Sites::Need Scheduler::review(Site& site, const Dispatch& dispatch, std::optiona
 
 Sites::Need Scheduler::need_of_uncovered(Site& site, const Dispatch& dispatch) {
   if (method_ == Method::kReplay || site.unsteady || site.was_rotated) return Need::kReplay;
+  if (!sites_.is_in_small_loop(site) && prefers_range(site, dispatch)) return need_of_range(site);
   const std::vector<Site*> twins = find_twins(site);
   for (const Site* twin : twins) {
     if (twin->need != Need::kRotation) continue;
@@ -181,6 +248,21 @@ Sites::Need Scheduler::need_of_uncovered(Site& site, const Dispatch& dispatch) {
                         sites_.fits_in_tail(site, replay ? kUnreplayedTail : kUnrotatedTail);
   if (site.is_passed_over) return Need::kNothing;
   return replay ? Need::kReplay : Need::kRotation;
+}
+
+bool Scheduler::prefers_range(const Site& site, const Dispatch& dispatch) {
+  return dispatch.is_of_library && !site.kernel->shuns_ranges &&
+         site.dispatches < kMostDispatchesBeforeRange && dispatch.may_open_range();
+}
+
+/// Growth ends a range, so none is opened while it goes on. The first is to come anyway, and so
+/// any site may open it.
+Sites::Need Scheduler::need_of_range(Site& site) {
+  site.is_passed_over =
+      has_replayed_step_ && site.duration_ns > 0 && sites_.fits_in_tail(site, kUnrotatedTail);
+  if (site.is_passed_over) return Need::kNothing;
+  site.is_awaited = true;
+  return sites_.is_growing(site) ? Need::kNothing : Need::kRange;
 }
 
 /// A site that has come only once has not been reviewed, but its time was kept for that.
@@ -227,8 +309,16 @@ std::optional<Rehearsal> Scheduler::rehearsal_for(const Site& site, const Dispat
   return Rehearsal{site.id, site.duration_ns, least_ns, is_chosen};
 }
 
-void Scheduler::note_wait() {
+bool Scheduler::has_launched(CUfunction function) {
   const std::scoped_lock lock(mutex_);
+  return sites_.has_launched(function);
+}
+
+void Scheduler::note_call(CallKind kind) {
+  const std::scoped_lock lock(mutex_);
+  if (kind == CallKind::kAllocates) sites_.note_growth();
+  if (kind == CallKind::kFrees) sites_.note_release();
+  if (kind != CallKind::kWait) return;
   first_replays_left_ = std::max(first_replays_left_, kFirstReplaysAfterWait);
   sites_.note_wait();
 }

@@ -4,11 +4,14 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "collect/nvidia/request.h"
 #include "cupti/listing/rehearsal.h"
+#include "cupti/range.h"
+#include "cupti/range_choice.h"
 #include "cupti/sites.h"
 #include "cupti/tracer.h"
 
@@ -21,7 +24,7 @@ namespace ridge::collect::nvidia {
 /// nothing tells whether a kernel will be launched again. So the first few shapes are replayed at
 /// once, which is all that a small program needs, and the others are judged when they come again. A
 /// short dispatch that keeps coming is rotated after all, since that leaves the caches as the
-/// program has them.
+/// program has them. A model has too many kernels for either, so they are replayed as a range.
 class Scheduler {
  public:
   struct Dispatch {
@@ -35,6 +38,8 @@ class Scheduler {
     uint32_t call = 0;
     /// A replay would change the results of such a kernel. This is slow, and so is seldom asked.
     std::function<bool()> uses_heap;
+    /// So is this.
+    std::function<bool()> may_open_range;
   };
 
   struct Choice {
@@ -53,6 +58,8 @@ class Scheduler {
     bool plan_ahead = false;
     /// The site is to be judged when it has come more often.
     bool is_awaited = false;
+    /// A range is to begin with this dispatch, which comes from this site.
+    std::optional<uint32_t> opens_range;
   };
 
   Scheduler(const protocol::Request& request, Tracer& tracer);
@@ -60,8 +67,14 @@ class Scheduler {
   /// Notes a dispatch that is about to be made. May wait for the current context to fall idle.
   Decision choose(const Dispatch& dispatch);
 
-  /// The program has waited for the GPU.
-  void note_wait();
+  /// Notes one that joins an open range instead, and gives its site.
+  std::optional<uint32_t> join_range(const Dispatch& dispatch);
+  /// Gives the launches of a range that are to be counted, as ascending indices. They have all run.
+  std::vector<size_t> choose_from_range(std::span<const Range::Launch> launches);
+
+  bool has_launched(CUfunction function);
+  /// Notes that the program waits, allocates or frees.
+  void note_call(CallKind kind);
   /// A site has all its counters.
   void note_complete(uint32_t site, Sites::Measurement measurement);
   void note_listed(uint32_t site);
@@ -76,6 +89,10 @@ class Scheduler {
   Need need_of_new_shape(const Site& site, const Dispatch& dispatch);
   Need review(Site& site, const Dispatch& dispatch, std::optional<uint32_t> call);
   Need need_of_uncovered(Site& site, const Dispatch& dispatch);
+  static bool prefers_range(const Site& site, const Dispatch& dispatch);
+  Need need_of_range(Site& site);
+  void pass_in_range(Site& site, uint32_t call);
+  bool is_piece_of_early_step(std::span<const TimedLaunch> range) const;
   std::vector<Site*> find_twins(Site& site);
   void watch_for_review(Site& site, uint32_t call);
   std::optional<Rehearsal> rehearsal_for(const Site& site, const Dispatch& dispatch);
@@ -93,6 +110,8 @@ class Scheduler {
   int first_replays_left_;
   int listed_ = 0;
   bool has_seen_library_ = false;
+  bool has_replayed_piece_ = false;
+  bool has_replayed_step_ = false;
 };
 
 }  // namespace ridge::collect::nvidia

@@ -16,8 +16,6 @@
 namespace ridge::collect::nvidia {
 namespace {
 
-constexpr size_t kDispatchesPerReading = 32;
-
 int open_lock_file(const std::string& folder, CUcontext context) {
   std::string path = folder + "/gpu";
   for (const uint8_t byte : uuid_of(gpu_of(context))) path += '-' + std::to_string(byte);
@@ -39,15 +37,16 @@ GpuLock::~GpuLock() {
   close(descriptor_);
 }
 
-Session::Session(CUcontext context, CounterPlan& plan, Mode mode, const std::string& folder)
-    : context_(context), plan_(plan), mode_(mode), lock_(folder, context) {
+Session::Session(CUcontext context, CounterPlan& plan, Mode mode, size_t capacity,
+                 const std::string& folder)
+    : context_(context), plan_(plan), mode_(mode), capacity_(capacity), lock_(folder, context) {
   prepare_data();
   auto begin = RIDGE_PARAMS(
       CUpti_Profiler_BeginSession_Params, .ctx = context_, .counterDataImageSize = data_.size(),
       .pCounterDataImage = data_.data(), .counterDataScratchBufferSize = scratch_.size(),
       .pCounterDataScratchBuffer = scratch_.data(), .range = CUPTI_AutoRange,
       .replayMode = mode_ == Mode::kReplay ? CUPTI_KernelReplay : CUPTI_UserReplay,
-      .maxRangesPerPass = capacity(), .maxLaunchesPerPass = capacity());
+      .maxRangesPerPass = capacity_, .maxLaunchesPerPass = capacity_);
   RIDGE_CUPTI(cuptiProfilerBeginSession, &begin);
   empty_data_ = data_;
 }
@@ -61,10 +60,8 @@ Session::~Session() {
   RIDGE_CUPTI_SYMBOL(cuptiProfilerEndSession)(&session);
 }
 
-size_t Session::capacity() const { return mode_ == Mode::kReplay ? 1 : kDispatchesPerReading; }
-
 void Session::prepare_data() {
-  data_ = plan_.empty_data_image(capacity());
+  data_ = plan_.empty_data_image(capacity_);
   auto size = RIDGE_PARAMS(CUpti_Profiler_CounterDataImage_CalculateScratchBufferSize_Params,
                            .counterDataImageSize = data_.size(), .pCounterDataImage = data_.data());
   RIDGE_CUPTI(cuptiProfilerCounterDataImageCalculateScratchBufferSize, &size);
@@ -82,7 +79,7 @@ bool Session::can_switch_to(const CounterConfig& config, Mode mode) const {
 }
 
 bool Session::has_room_under(const CounterConfig& config) const {
-  return config_ == &config && dispatches_ < capacity();
+  return config_ == &config && dispatches_ < capacity_;
 }
 
 void Session::select(const CounterConfig& config) {
@@ -97,7 +94,7 @@ void Session::select(const CounterConfig& config) {
 
 void Session::prepare(const CounterConfig& config) {
   if (config_ != &config) select(config);
-  if (mode_ == Mode::kOnePass && !in_pass_) {
+  if (mode_ != Mode::kReplay && !in_pass_) {
     RIDGE_CUPTI_STEP(BeginPass, context_);
     in_pass_ = true;
   }
@@ -110,11 +107,18 @@ void Session::stop(bool launched) {
   RIDGE_CUPTI_STEP(DisableProfiling, context_);
 }
 
+bool Session::finish_pass() {
+  in_pass_ = false;
+  auto pass = RIDGE_PARAMS(CUpti_Profiler_EndPass_Params, .ctx = context_);
+  RIDGE_CUPTI(cuptiProfilerEndPass, &pass);
+  RIDGE_CUPTI_STEP(FlushCounterData, context_);
+  const bool needs_another = mode_ == Mode::kRange && pass.allPassesSubmitted == 0;
+  if (needs_another) dispatches_ = 0;
+  return needs_another;
+}
+
 std::vector<std::vector<double>> Session::read() {
-  if (std::exchange(in_pass_, false)) {
-    RIDGE_CUPTI_STEP(EndPass, context_);
-    RIDGE_CUPTI_STEP(FlushCounterData, context_);
-  }
+  if (in_pass_) finish_pass();
   auto info = RIDGE_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params,
                            .pCounterDataImage = data_.data(), .counterDataImageSize = data_.size());
   RIDGE_CUPTI(cuptiRangeProfilerGetCounterDataInfo, &info);

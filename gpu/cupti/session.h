@@ -34,9 +34,13 @@ class Session {
     kReplay,
     /// A dispatch runs once, under a configuration of one pass.
     kOnePass,
+    /// The caller makes the same dispatches for each pass.
+    kRange,
   };
 
-  Session(CUcontext context, CounterPlan& plan, Mode mode, const std::string& folder);
+  /// It can count `capacity` dispatches between readings.
+  Session(CUcontext context, CounterPlan& plan, Mode mode, size_t capacity,
+          const std::string& folder);
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -49,17 +53,19 @@ class Session {
   void prepare(const CounterConfig& config);
   void start();
   void stop(bool launched);
+  /// Ends a pass over a range, and says whether another is needed.
+  bool finish_pass();
   /// The values of each dispatch since the last reading.
   std::vector<std::vector<double>> read();
 
  private:
-  size_t capacity() const;
   void prepare_data();
   void select(const CounterConfig& config);
 
   CUcontext context_;
   CounterPlan& plan_;
   const Mode mode_;
+  const size_t capacity_;
   const GpuLock lock_;
   const CounterConfig* config_ = nullptr;
   bool in_pass_ = false;

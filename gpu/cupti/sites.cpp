@@ -44,6 +44,7 @@ Sites::Site* Sites::visit(uint32_t number, const LaunchShape& shape, const Histo
   }
   Site& site = *known->second;
   site.previous = std::exchange(site.latest, ++dispatches_);
+  site.previous_holdings = std::exchange(site.latest_holdings, holdings_);
   if (++site.dispatches <= 2) last_novelty_ = dispatches_;
   if (site.dispatches > 1 && site.period() >= kFewestInLayer) {
     site.shortest_period = std::min(site.shortest_period, site.period());

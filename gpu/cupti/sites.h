@@ -24,7 +24,7 @@ using History = std::array<CUfunction, 12>;
 /// take as long are twins.
 class Sites {
  public:
-  enum class Need { kNothing, kReplay, kRotation };
+  enum class Need { kNothing, kReplay, kRotation, kRange };
 
   struct Shape {
     std::vector<uint32_t> sites;
@@ -46,6 +46,8 @@ class Sites {
     int replays = 0;
     int sites = 0;
     uint32_t shapes = 0;
+    /// It was in a range that had too little else to count.
+    bool shuns_ranges = false;
     std::vector<Measurement> measurements;
   };
 
@@ -68,6 +70,9 @@ class Sites {
     /// The numbers of its last two dispatches, among all. A period lies between them.
     uint64_t latest = 0;
     uint64_t previous = 0;
+    /// The program had so many allocations and modules at those two.
+    int64_t latest_holdings = 0;
+    int64_t previous_holdings = 0;
     /// This leaves out periods too short for a layer.
     uint64_t shortest_period = UINT32_MAX;
     /// The call whose time the next review goes by.
@@ -77,8 +82,10 @@ class Sites {
     bool was_rotated = false;
     /// It was judged too small to count.
     bool is_passed_over = false;
-    /// It is in a small loop, and is to be judged if a larger one brings it back.
+    /// It is to be judged whenever a loop that is not small brings it back.
     bool is_awaited = false;
+    /// It came in a range when it could have been rehearsed.
+    bool is_rehearsal_overdue = false;
     Need need = Need::kNothing;
 
     uint64_t period() const { return latest - previous; }
@@ -89,7 +96,11 @@ class Sites {
   Site* visit(uint32_t kernel, const LaunchShape& shape, const History& history, bool is_unbounded);
   /// Notes that the program has waited for the GPU.
   void note_wait() { last_wait_ = dispatches_; }
+  /// Notes that it allocates memory or loads code, and that it frees memory.
+  void note_growth() { ++holdings_; }
+  void note_release() { --holdings_; }
 
+  bool has_launched(CUfunction function) const { return codes_.contains(function); }
   Site& operator[](uint32_t id) { return sites_[id]; }
 
   /// Whether this site is small, and with those that were passed over has at most `share` of the
@@ -102,6 +113,8 @@ class Sites {
   bool is_in_small_loop(const Site& site) const;
   /// Whether it comes only once while other sites repeat, as a model's layers do in its step.
   bool is_in_outer_loop(const Site& site) const;
+  /// Whether the program has taken more than it gave back, as it does only in its first steps.
+  bool is_growing(const Site& site) const { return holdings_ > site.previous_holdings; }
   /// Whether its loop is likely to go on.
   bool has_settled(const Site& site) const;
 
@@ -110,6 +123,8 @@ class Sites {
   /// Its value at the last dispatch that was a site's first or second, and at the last wait.
   uint64_t last_novelty_ = 0;
   uint64_t last_wait_ = 0;
+  /// These are the program's allocations and modules.
+  int64_t holdings_ = 0;
   std::map<uint32_t, Kernel> kernels_;
   std::map<CUfunction, Code> codes_;
   std::map<std::pair<uint32_t, LaunchShape>, Shape> shapes_;

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdlib>
 
+#include "cupti/pushed_ranges.h"
 #include "cupti/vendor.h"
 
 namespace ridge::collect::nvidia {
@@ -58,6 +59,7 @@ void trace_timeline() {
                                         CUPTI_ACTIVITY_KIND_MEMSET, CUPTI_ACTIVITY_KIND_MARKER}) {
     RIDGE_CUPTI(cuptiActivityEnable, kind);
   }
+  pushed_ranges::start_recording();
   trace_calls(CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_RUNTIME_TRACE_CBID_SIZE,
               RIDGE_CUPTI_SYMBOL(cuptiActivityEnableRuntimeApi));
   trace_calls(CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_SIZE,
@@ -104,12 +106,16 @@ void Tracer::pause() { RIDGE_CUPTI(cuptiActivityDisable, CUPTI_ACTIVITY_KIND_CON
 void Tracer::resume() { RIDGE_CUPTI(cuptiActivityEnable, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL); }
 
 void Tracer::flush(Flush what) {
+  write_pushed_ranges();
   const std::unique_lock gate(flush_gate_, kFlushTimeout);
   if (!gate) return;
   RIDGE_CUPTI(cuptiActivityFlushAll, what == Flush::kEnded ? 0 : CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
 }
 
-void Tracer::finish() { RIDGE_CUPTI(cuptiActivityFlushAll, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }
+void Tracer::finish() {
+  write_pushed_ranges();
+  RIDGE_CUPTI(cuptiActivityFlushAll, CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+}
 
 void Tracer::add(protocol::Dispatch dispatch, std::string_view kernel) {
   const std::scoped_lock lock(mutex_);
@@ -236,6 +242,15 @@ uint32_t Tracer::id_of(std::string_view text) {
   texts_.emplace(text, id);
   append_record(pending_, protocol::Text{id}, text);
   return id;
+}
+
+void Tracer::write_pushed_ranges() {
+  const std::scoped_lock lock(mutex_);
+  pushed_ranges::drain([&](protocol::Marker marker, std::string_view name) {
+    marker.text = id_of(name);
+    append_record(pending_, marker);
+  });
+  write_pending();
 }
 
 void Tracer::write_pending() {

@@ -43,7 +43,7 @@ class Tracer {
   /// Writes what CUPTI has, unless flushes stay held.
   void flush(Flush what = Flush::kEnded);
   /// Writes everything. Dispatches that still run lose their times.
-  static void finish();
+  void finish();
 
   /// Takes a buffer of CUPTI's records.
   void write(uint8_t* buffer, size_t size) noexcept;
@@ -54,6 +54,7 @@ class Tracer {
   void add_call(const CUpti_ActivityAPI& call);
   void add_marker(const CUpti_ActivityMarker2& marker);
   uint32_t id_of(std::string_view text);
+  void write_pushed_ranges();
   void write_pending();
   std::optional<double> delivered_duration(uint32_t call);
 

@@ -25,29 +25,32 @@ def _line_of(frame: FrameType) -> str:
 
 def _caller_outside(package: str) -> str:
     frame = sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__name__", "").split(".")[0] in (package, __name__):
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in (
+        package,
+        __name__,
+    ):
         frame = frame.f_back
     return _line_of(frame)
 
 
-def _line_of_module(module: Any) -> str:
-    """A user's module is at the start of its forward(), and one of PyTorch's where it is called."""
+@functools.lru_cache(maxsize=1024)
+def _names_of_module(kind: Any) -> tuple[str | None, str]:
+    """A user's module is at the start of its forward(), and one of PyTorch's has no line."""
     try:
-        forward = getattr(type(module).forward, "__wrapped__", type(module).forward)
+        forward = getattr(kind.forward, "__wrapped__", kind.forward)
         code = None if forward.__module__.startswith("torch.") else forward.__code__
     except AttributeError:  # That of a scripted or traced module is no Python function.
         code = None
-    if code is None:
-        return _caller_outside("torch")
-    return f"{code.co_filename}({code.co_firstlineno}): {code.co_name}"
+    line = f"{code.co_filename}({code.co_firstlineno}): {code.co_name}" if code else None
+    return line, f"nn.Module: {kind.__name__}"
 
 
-def _call_in_ranges(line: str, name: str, call: Callable[[], Any]) -> Any:
+def _call_in_ranges(line: str, name: str, call: Any, args: Any, kwargs: Any) -> Any:
     ranges = sys.modules["torch"].cuda.nvtx
     ranges.range_push(line)
     ranges.range_push(name)
     try:
-        return call()
+        return call(*args, **kwargs)
     finally:
         ranges.range_pop()
         ranges.range_pop()
@@ -74,15 +77,12 @@ def _mark_modules(torch: Any) -> None:
     call_module = torch.nn.Module._call_impl
 
     @functools.wraps(call_module)
-    def call_marked(self: Any, *args: Any, **kwargs: Any) -> Any:
+    def call_marked(*args: Any, **kwargs: Any) -> Any:
         # A range inside compiled code would split its graph.
         if torch.compiler.is_compiling():
-            return call_module(self, *args, **kwargs)
-        return _call_in_ranges(
-            _line_of_module(self),
-            f"nn.Module: {type(self).__name__}",
-            functools.partial(call_module, self, *args, **kwargs),
-        )
+            return call_module(*args, **kwargs)
+        line, name = _names_of_module(args[0].__class__)
+        return _call_in_ranges(line or _caller_outside("torch"), name, call_module, args, kwargs)
 
     torch.nn.Module._call_impl = call_marked
 
@@ -97,12 +97,11 @@ def _mark_triton(jit: Any) -> None:
     launch = jit.JITFunction.run
 
     @functools.wraps(launch)
-    def launch_marked(self: Any, *args: Any, **kwargs: Any) -> Any:
-        call = functools.partial(launch, self, *args, **kwargs)
+    def launch_marked(*args: Any, **kwargs: Any) -> Any:
         if "torch" not in _marked:
-            return call()
-        name = f"triton::{self.fn.__name__}, op_id = 0"
-        return _call_in_ranges(_caller_outside("triton"), name, call)
+            return launch(*args, **kwargs)
+        name = f"triton::{args[0].fn.__name__}, op_id = 0"
+        return _call_in_ranges(_caller_outside("triton"), name, launch, args, kwargs)
 
     jit.JITFunction.run = launch_marked
 

@@ -1,6 +1,7 @@
 """Runs `ridge profile` and `ridge trace` on the stand-in GPU of tests/stand_ins."""
 
 import pytest
+from pytest import approx
 from support import has_value, metric, notes
 
 # The stand-in GPU's answers, from tests/stand_ins/gpu.h. A unit of work takes 1 ns.
@@ -58,6 +59,21 @@ class Workload:
 
     def value(self, kernel, key):
         return self.metric(kernel, key)["value"]
+
+
+def assert_measured(workload, kernel, units):
+    """These three come from different passes, and tracing would falsify the last two."""
+    assert workload.value(kernel, "memory.read_bytes") == approx(units * BYTES_PER_UNIT)
+    assert workload.value(kernel, "vector.fp32_flops") == approx(units)
+    waves = workload.value(kernel, "wave.count")
+    assert workload.value(kernel, "wave.instructions") == approx(units / 32 / waves)
+
+
+def counted_share(workload):
+    times = {name: kernel["duration_ns"]["total"] for name, kernel in workload.kernels.items()}
+    keys = ("memory.read_bytes", "vector.fp32_flops", "wave.instructions")
+    counted = [name for name in times if all(workload.has_value(name, key) for key in keys)]
+    return sum(times[name] for name in counted) / sum(times.values())
 
 
 def open_machine(ridge, tmp_path):

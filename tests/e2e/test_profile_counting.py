@@ -5,7 +5,13 @@ import random
 import re
 
 import pytest
-from nvidia_profiling import BYTES_PER_UNIT, COUNTING_NS, open_machine
+from nvidia_profiling import (
+    BYTES_PER_UNIT,
+    COUNTING_NS,
+    assert_measured,
+    counted_share,
+    open_machine,
+)
 from pytest import approx
 
 ROTATE = ("--iteration-multiplexing",)
@@ -21,21 +27,6 @@ def machine(ridge, tmp_path):
 def many_kernels(count=MANY):
     """Kernel i has 1000 + i blocks of 256 threads."""
     return " ".join(f"launch k{i} {1000 + i} 256 1" for i in range(count))
-
-
-def assert_measured(workload, kernel, units):
-    """These three come from different passes, and tracing would falsify the last two."""
-    assert workload.value(kernel, "memory.read_bytes") == approx(units * BYTES_PER_UNIT)
-    assert workload.value(kernel, "vector.fp32_flops") == approx(units)
-    waves = workload.value(kernel, "wave.count")
-    assert workload.value(kernel, "wave.instructions") == approx(units / 32 / waves)
-
-
-def counted_share(workload):
-    times = {name: kernel["duration_ns"]["total"] for name, kernel in workload.kernels.items()}
-    keys = ("memory.read_bytes", "vector.fp32_flops", "wave.instructions")
-    counted = [name for name in times if all(workload.has_value(name, key) for key in keys)]
-    return sum(times[name] for name in counted) / sum(times.values())
 
 
 def replays(machine):
@@ -173,8 +164,10 @@ def model(layers, steps):
 
 
 @pytest.mark.parametrize(("layers", "steps"), [(4, 10), (32, 2)])
-def test_a_few_steps_of_a_model_are_counted_in_one_run_with_few_replays(machine, layers, steps):
-    result = machine.steps(model(layers, steps), options=["--no-source"])
+def test_a_model_that_fills_the_memory_is_rotated_in_one_run_with_few_replays(
+    machine, layers, steps
+):
+    result = machine.steps(model(layers, steps), options=["--no-source"], STAND_IN_FULL="1")
     assert "run 2" not in result.stderr
     workload = machine.workload()
     assert counted_share(workload) >= 0.95

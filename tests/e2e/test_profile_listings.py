@@ -14,6 +14,7 @@ SOURCE += """#include <cstdio>
 __device__ __noinline__ void say(int i) { printf("%d", i); }
 extern "C" __global__ void prints(int* p) { say(*p); }
 extern "C" __global__ void allocates(int** p) { *p = new int; }
+extern "C" __global__ void cublas_allocates(int** p) { *p = new int; }
 """
 # These use up the replays that a program gets at its start.
 PRELUDE = " ".join(f"launch {name} 1000 256 1" for name in NAMES[:8])
@@ -187,7 +188,7 @@ def test_memory_that_was_not_restored_is_told_and_not_risked_again(machine):
     steps = "launch k0 1000 256 1 launch k1 1000 256 1 result"
     result = machine.steps(steps, STAND_IN_FAILS="cuptiCheckpointRestore")
     assert f"result {3 * 256_000}\n" in result.stdout
-    assert "--no-source" in machine.workload().notes["memory_not_restored"]
+    assert "results may be wrong" in machine.workload().notes["memory_not_restored"]
 
 
 def test_code_that_cannot_be_disassembled_costs_no_counter(machine, cubin):
@@ -224,6 +225,16 @@ def test_a_kernel_that_allocates_is_rotated_and_never_replayed(machine, options)
     workload = machine.record("launch allocates 1000 256 40", options=(*options, "--overwrite"))
     assert "dispatches for 1 kernel," in workload.notes["counted_by_rotation"]
     assert workload.value("allocates", "wave.count") == 8000
+
+
+def test_a_kernel_that_allocates_neither_opens_nor_joins_a_range(machine):
+    others = " ".join(f"launch cudnn_{i} 1000 256 1" for i in range(13))
+    steps = f"loop 40 launch cublas_allocates 1000 256 1 {others} wait end"
+    workload = machine.record(steps, options=["--no-source"])
+    assert (
+        "dispatches for 1 kernel, and taken by replay for 13"
+        in workload.notes["counted_by_rotation"]
+    )
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,17 @@ def test_records_kernels_copies_calls_and_ranges(machine):
     assert not workload.has_value("f", "memory.read_bytes")
 
 
+@pytest.mark.parametrize("depth", [0, 300])
+def test_plain_and_coloured_ranges_share_one_stack(machine, depth):
+    inner = (
+        "range a coloured-range b range c launch f 1 32 1 end launch g 1 32 1 end launch h 1 32 1"
+    )
+    machine.record(f"{'range outer ' * depth}{inner} end launch i 1 32 1", verb=("trace",))
+    grouped = machine.ridge.workload(machine.folder / "workloads/run", "--group-by", "marker")
+    markers = {kernel["name"]: kernel.get("marker") for kernel in grouped["kernels"]}
+    assert markers == {"f": "c", "g": "b", "h": "a", "i": "outer" if depth else None}
+
+
 def test_a_graph_and_a_child_process_are_traced(machine):
     script = '"$0" capture launch node 1 32 1 end graph 5; "$0" launch f 2 32 3'
     assert machine.profile("sh", "-c", script, machine.program, verb=("trace",)).returncode == 0

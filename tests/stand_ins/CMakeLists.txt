@@ -6,7 +6,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand_ins)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand_ins)
 
 add_library(stand_in_cuda SHARED
-  cuda.cpp cuda_graphs.cpp cupti.cpp cupti_instructions.cpp cupti_profiler.cpp)
+  checkpoint.cpp cuda.cpp cuda_graphs.cpp cupti.cpp cupti_instructions.cpp cupti_profiler.cpp)
 target_include_directories(stand_in_cuda SYSTEM PUBLIC
   ${RIDGE_CUDA_INCLUDE_DIR} ${RIDGE_CUPTI_INCLUDE_DIR})
 target_link_libraries(stand_in_cuda PUBLIC ridge_options PRIVATE ${CMAKE_DL_LIBS})

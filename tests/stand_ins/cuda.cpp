@@ -21,10 +21,12 @@ std::vector<std::string> products() {
   return names;
 }
 
-stand_in::Launch launch_of(CUfunction function, unsigned blocks, unsigned threads,
-                           void** arguments) {
+stand_in::Launch launch_of(CUfunction function, unsigned blocks, unsigned threads, void** arguments,
+                           void** extra) {
+  stand_in::require(arguments != nullptr || extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER);
   return {reinterpret_cast<const stand_in::Kernel*>(function), static_cast<int>(blocks),
-          static_cast<int>(threads), *static_cast<int*>(arguments[0])};
+          static_cast<int>(threads),
+          *static_cast<int*>(arguments != nullptr ? arguments[0] : extra[1])};
 }
 
 CUresult launch_kernel(CUpti_CallbackId id, const void* params, const stand_in::Launch& launch) {
@@ -36,6 +38,13 @@ CUresult launch_kernel(CUpti_CallbackId id, const void* params, const stand_in::
     } else {
       stand_in::execute(launch);
     }
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult change_allocations(CUpti_CallbackId id) {
+  return stand_in::call_driver(id, nullptr, nullptr, [] {
+    ++stand_in::memory().allocations;
     return CUDA_SUCCESS;
   });
 }
@@ -113,6 +122,16 @@ CUresult cuFuncGetName(const char** name, CUfunction function) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuFuncGetParamInfo(CUfunction, size_t index, size_t* offset, size_t* size) {
+  *offset = 0;
+  *size = sizeof(int);
+  return index == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuKernelGetParamInfo(CUkernel, size_t, size_t*, size_t*) {
+  return CUDA_ERROR_INVALID_HANDLE;
+}
+
 CUresult cuStreamGetCtx(CUstream, CUcontext* context) {
   *context = stand_in::context();
   return CUDA_SUCCESS;
@@ -144,6 +163,24 @@ CUresult cuMemcpyHtoD(CUdeviceptr, const void*, size_t bytes) {
   });
 }
 
+CUresult cuMemsetD8Async(CUdeviceptr start, unsigned char value, size_t bytes, CUstream stream) {
+  const cuMemsetD8Async_params params{start, value, bytes, stream};
+  return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuMemsetD8Async, &params, nullptr, [&] {
+    stand_in::memory().units += bytes;
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuMemAlloc(CUdeviceptr*, size_t) {
+  return change_allocations(CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2);
+}
+
+CUresult cuMemAllocManaged(CUdeviceptr*, size_t, unsigned) {
+  return change_allocations(CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged);
+}
+
+CUresult cuMemFree(CUdeviceptr) { return change_allocations(CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2); }
+
 CUresult cuMemHostAlloc(void** memory, size_t bytes, unsigned flags) {
   cuMemHostAlloc_params params{memory, bytes, flags};
   return stand_in::call_driver(CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc, &params, nullptr,
@@ -159,15 +196,15 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned
                         unsigned, unsigned, unsigned, CUstream, void** arguments, void**) {
   const cuLaunchKernel_params params{function, blocks, 1, 1, threads, 1, 1, 0, nullptr, arguments};
   return launch_kernel(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &params,
-                       launch_of(function, blocks, threads, arguments));
+                       launch_of(function, blocks, threads, arguments, nullptr));
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments,
-                          void**) {
+                          void** extra) {
   if (stand_in::fails(__func__)) return CUDA_ERROR_INVALID_VALUE;
-  const cuLaunchKernelEx_params params{config, function, arguments};
+  const cuLaunchKernelEx_params params{config, function, arguments, extra};
   return launch_kernel(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, &params,
-                       launch_of(function, config->gridDimX, config->blockDimX, arguments));
+                       launch_of(function, config->gridDimX, config->blockDimX, arguments, extra));
 }
 
 // NOLINTEND(readability-identifier-naming)

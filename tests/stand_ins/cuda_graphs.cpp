@@ -51,11 +51,6 @@ CUresult cuGraphCreate(CUgraph* graph, unsigned) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuGraphClone(CUgraph* clone, CUgraph graph) {
-  *clone = new CUgraph_st(*graph);
-  return CUDA_SUCCESS;
-}
-
 CUresult cuGraphDestroy(CUgraph graph) {
   delete graph;
   return CUDA_SUCCESS;

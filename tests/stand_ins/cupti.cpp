@@ -1,6 +1,6 @@
 // CUPTI's callbacks and trace on the stand-in GPU.
 
-#include <dlfcn.h>
+#include <nvtx3/nvToolsExt.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -25,6 +25,10 @@ struct State {
       {CUPTI_DRIVER_TRACE_CBID_cuGraphNodeSetEnabled, "cuGraphNodeSetEnabled"},
       {CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, "cuGraphLaunch"},
       {CUPTI_DRIVER_TRACE_CBID_cuMemcpyHtoD_v2, "cuMemcpyHtoD_v2"},
+      {CUPTI_DRIVER_TRACE_CBID_cuMemsetD8Async, "cuMemsetD8Async"},
+      {CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2, "cuMemAlloc_v2"},
+      {CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged, "cuMemAllocManaged"},
+      {CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, "cuMemFree_v2"},
       {CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc, "cuMemHostAlloc"},
       {CUPTI_DRIVER_TRACE_CBID_cuStreamSynchronize, "cuStreamSynchronize"},
       {CUPTI_DRIVER_TRACE_CBID_cuStreamBeginCapture_v2, "cuStreamBeginCapture_v2"},
@@ -40,7 +44,6 @@ struct State {
 
   std::set<CUpti_ActivityKind> traced_kinds;
   std::set<CUpti_CallbackId> traced_calls;
-  bool has_nvtx = false;
   uint32_t last_range = 0;
   std::vector<uint32_t> open_ranges;
 
@@ -59,11 +62,30 @@ void record(const Activity& activity) {
   state.activities.emplace_back(bytes, bytes + sizeof(activity));
 }
 
-void load_nvtx_tool() {
-  if (const char* path = std::getenv("NVTX_INJECTION64_PATH")) {
-    void* library = dlopen(path, RTLD_NOW);
-    reinterpret_cast<int (*)(void*)>(dlsym(library, "InitializeInjectionNvtx2"))(nullptr);
-  }
+int record_range_edge(CUpti_ActivityFlag edge, const char* name) {
+  CUpti_ActivityMarker2 activity{.kind = CUPTI_ACTIVITY_KIND_MARKER,
+                                 .flags = edge,
+                                 .timestamp = state.now_ns,
+                                 .id = state.open_ranges.back(),
+                                 .name = name};
+  activity.objectId.pt.threadId = gettid();
+  if (state.traced_kinds.contains(activity.kind)) record(activity);
+  return 0;
+}
+
+int push_range(const char* name) {
+  state.open_ranges.push_back(++state.last_range);
+  return record_range_edge(CUPTI_ACTIVITY_FLAG_MARKER_START, name);
+}
+
+int push_described_range(const nvtxEventAttributes_t* attributes) {
+  return push_range(attributes->message.ascii);
+}
+
+int pop_range() {
+  record_range_edge(CUPTI_ACTIVITY_FLAG_MARKER_END, nullptr);
+  state.open_ranges.pop_back();
+  return 0;
 }
 
 }  // namespace
@@ -156,30 +178,22 @@ void copy_to_device(uint64_t bytes) {
   if (state.traced_kinds.contains(activity.kind)) record(activity);
 }
 
-void mark(const char* name) {
-  if (!state.has_nvtx) load_nvtx_tool();
-  if (!state.has_nvtx || !state.traced_kinds.contains(CUPTI_ACTIVITY_KIND_MARKER)) return;
-  if (name != nullptr) state.open_ranges.push_back(++state.last_range);
-  CUpti_ActivityMarker2 activity{
-      .kind = CUPTI_ACTIVITY_KIND_MARKER,
-      .flags = name != nullptr ? CUPTI_ACTIVITY_FLAG_MARKER_START : CUPTI_ACTIVITY_FLAG_MARKER_END,
-      .timestamp = state.now_ns,
-      .id = state.open_ranges.back(),
-      .name = name};
-  activity.objectId.pt.threadId = gettid();
-  if (name == nullptr) state.open_ranges.pop_back();
-  record(activity);
-}
-
 }  // namespace stand_in
 
 // NOLINTBEGIN(readability-identifier-naming)
 
-extern "C" int InitializeInjectionNvtx2(void*) {
-  state.has_nvtx = true;
+extern "C" int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t export_table) {
+  NvtxFunctionTable table = nullptr;
+  unsigned size = 0;
+  static_cast<const NvtxExportTableCallbacks*>(export_table(NVTX_ETID_CALLBACKS))
+      ->GetModuleFunctionTable(NVTX_CB_MODULE_CORE, &table, &size);
+  *table[NVTX_CBID_CORE_RangePushA] = reinterpret_cast<NvtxFunctionPointer>(push_range);
+  *table[NVTX_CBID_CORE_RangePushEx] = reinterpret_cast<NvtxFunctionPointer>(push_described_range);
+  *table[NVTX_CBID_CORE_RangePop] = reinterpret_cast<NvtxFunctionPointer>(pop_range);
   return 1;
 }
 
+SUCCEEDS(cuptiGetTimestamp(uint64_t* now_ns), *now_ns = state.now_ns)
 SUCCEEDS(cuptiGetResultString(CUptiResult, const char** text), *text = "CUPTI_ERROR")
 SUCCEEDS(cuptiGetDeviceId(CUcontext, uint32_t* ordinal), *ordinal = 0)
 SUCCEEDS(cuptiSubscribe(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*),

@@ -5,7 +5,6 @@
 // in which it waits for a load. The first instruction issues in the fourth.
 // STAND_IN_WAITS_AT, as SYMBOL OFFSET, moves one kernel's waiting samples.
 
-#include <cupti_checkpoint.h>
 #include <cupti_pcsampling.h>
 #include <cupti_sass_metrics.h>
 
@@ -66,7 +65,6 @@ std::map<std::string, bool> is_placeable;
 bool is_configured = false;
 bool is_patching = false;
 std::optional<stand_in::Launch> patched;
-std::optional<uint64_t> saved_units;
 
 uint32_t waiting_place(const std::string& symbol) {
   const char* setting = std::getenv("STAND_IN_WAITS_AT");
@@ -169,15 +167,5 @@ SUCCEEDS(cuptiSassMetricsGetDataProperties(CUpti_SassMetricsGetDataProperties_Pa
 SUCCEEDS(cuptiSassMetricsFlushData(CUpti_SassMetricsFlushData_Params* p),
          write_counts(kSecondInstruction, patched.value().units(), p->pMetricsData[0]),
          write_counts(kPadding, 0, p->pMetricsData[1]))
-
-namespace NV::Cupti::Checkpoint {
-
-SUCCEEDS(cuptiCheckpointSave(CUpti_Checkpoint*), require(!saved_units),
-         saved_units = stand_in::memory().units)
-SUCCEEDS(cuptiCheckpointRestore(CUpti_Checkpoint*),
-         stand_in::memory() = {saved_units.value(), /*is_cold=*/true})
-SUCCEEDS(cuptiCheckpointFree(CUpti_Checkpoint*), saved_units.reset())
-
-}  // namespace NV::Cupti::Checkpoint
 
 // NOLINTEND(readability-identifier-naming)

@@ -51,6 +51,8 @@ struct Range {
   Config config;
   bool traced = false;
   bool cold = false;
+  /// The memory held this before the dispatch.
+  uint64_t input = 0;
 };
 
 /// An image holds an index of `configs`; or, for counter data, how many of `ranges` it has.
@@ -69,6 +71,9 @@ struct Session {
   bool in_pass = false;
   bool counting = false;
   std::vector<Range> unflushed;
+  /// These are the passes that the caller has made of a configuration of several, and the first.
+  size_t passes = 0;
+  std::vector<Range> of_first_pass;
 };
 
 std::vector<Config> configs;
@@ -144,6 +149,17 @@ void flush() {
   write_image(session->data, ranges.size());
 }
 
+/// Every pass must make the same dispatches on the same memory. The last gives the values.
+bool end_pass() {
+  session->in_pass = false;
+  if (session->passes == 0) session->of_first_pass = session->unflushed;
+  require(std::ranges::equal(session->unflushed, session->of_first_pass, {}, &Range::input,
+                             &Range::input));
+  session->passes = (session->passes + 1) % session->config.value().passes;
+  if (session->passes > 0) session->unflushed.clear();
+  return session->passes == 0;
+}
+
 }  // namespace
 
 bool stand_in::is_counting() { return session.has_value(); }
@@ -153,9 +169,9 @@ void stand_in::count(const Launch& launch, bool traced) {
   const bool is_first = std::exchange(session->cold, false);
   const bool cold = session->replays ? std::getenv("STAND_IN_COLD_REPLAY") != nullptr : is_first;
   if (!session->counting) return;
-  require(session->replays || (session->in_pass && session->config.value().passes == 1));
+  require(session->replays || session->in_pass);
   session->unflushed.push_back(
-      {launch, session->config.value(), traced && !session->replays, cold});
+      {launch, session->config.value(), traced && !session->replays, cold, memory().units});
   if (session->replays) flush();
 }
 
@@ -242,7 +258,8 @@ CUptiResult cuptiProfilerSetConfig(CUpti_Profiler_SetConfig_Params* p) {
 
 SUCCEEDS(cuptiProfilerUnsetConfig(CUpti_Profiler_UnsetConfig_Params*), session->config.reset())
 SUCCEEDS(cuptiProfilerBeginPass(CUpti_Profiler_BeginPass_Params*), session->in_pass = true)
-SUCCEEDS(cuptiProfilerEndPass(CUpti_Profiler_EndPass_Params*), session->in_pass = false)
+SUCCEEDS(cuptiProfilerEndPass(CUpti_Profiler_EndPass_Params* p),
+         p->allPassesSubmitted = end_pass() ? 1 : 0)
 SUCCEEDS(cuptiProfilerFlushCounterData(CUpti_Profiler_FlushCounterData_Params*), flush())
 SUCCEEDS(cuptiProfilerEnableProfiling(CUpti_Profiler_EnableProfiling_Params*),
          session->counting = true)

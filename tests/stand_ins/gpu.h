@@ -56,8 +56,6 @@ void execute(const Launch& launch);
 CUgraph captured_graph();
 void add_node(CUgraph graph, const Launch& launch);
 void copy_to_device(uint64_t bytes);
-/// Opens an NVTX range, or with no name closes the innermost.
-void mark(const char* name);
 
 /// Does nothing unless the counters are on. A traced kernel has the tracer's code in it.
 void count(const Launch& launch, bool traced);
@@ -66,9 +64,11 @@ void count(const Launch& launch, bool traced);
 void measure_instructions(const Launch& launch, bool traced);
 bool is_counting();
 
-/// All that kernels write is the sum of their units.
+/// All that kernels write is the sum of their units. A fill adds its bytes to that.
 struct Memory {
   uint64_t units = 0;
+  /// This counts the calls that allocate or free.
+  int allocations = 0;
   bool is_cold = false;
 };
 Memory& memory();

@@ -8,17 +8,21 @@
 //   work UNITS            sets what each thread of later dispatches does
 //   more UNITS            adds to that
 //   copy BYTES            to the device
+//   fill BYTES            of the device's memory
+//   allocate, allocate-managed, free
+//   scribble              the host adds a unit to the result, as it can through pinned memory
 //   pin BYTES             of host memory
 //   thread STEPS end      takes them in another thread
 //   wait                  for the device
 //   loop TIMES STEPS end
-//   range NAME STEPS end  an NVTX range
+//   range NAME STEPS end  an NVTX range; a coloured-range is one that has attributes
 //   shell COMMAND
 //   raise SIGNAL          by number
 //   pause                 prints a line, and waits for a signal
 //   result                prints the units of work that were done
 //   quit                  ends without running exit handlers
 
+#include <nvtx3/nvToolsExt.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -85,6 +89,11 @@ char** run(char** next) {
     if (step == "work") work = number();
     if (step == "more") work += number();
     if (step == "copy") cuMemcpyHtoD(0, nullptr, number());
+    if (step == "fill") cuMemsetD8Async(0, 0, number(), nullptr);
+    if (step == "allocate") cuMemAlloc(nullptr, 1);
+    if (step == "allocate-managed") cuMemAllocManaged(nullptr, 1, 0);
+    if (step == "free") cuMemFree(0);
+    if (step == "scribble") ++stand_in::memory().units;
     if (step == "pin") cuMemHostAlloc(nullptr, number(), 0);
     if (step == "thread") std::thread([&] { next = run(next); }).join();
     if (step == "callback") add_callback();
@@ -103,9 +112,14 @@ char** run(char** next) {
       int times = number();
       for (char** const body = next; times > 0; --times) next = run(body);
     } else if (step == "range") {
-      stand_in::mark(*next++);
+      nvtxRangePushA(*next++);
       next = run(next);
-      stand_in::mark(nullptr);
+      nvtxRangePop();
+    } else if (step == "coloured-range") {
+      const nvtxEventAttributes_t described{.message = {.ascii = *next++}};
+      nvtxRangePushEx(&described);
+      next = run(next);
+      nvtxRangePop();
     }
   }
   return next;

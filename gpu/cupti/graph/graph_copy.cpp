@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "cupti/driver_call.h"
 #include "cupti/vendor.h"
 
 namespace ridge::collect::nvidia {
@@ -41,7 +40,6 @@ std::vector<CUgraphNode> nodes_in_order(CUgraph graph) {
   return order;
 }
 
-/// Only these change what a kernel computes. The others tune its overlap or the caches.
 std::vector<CUlaunchAttribute> attributes_of(CUgraphNode node) {
   const auto get = [&](CUlaunchAttributeID id) {
     CUlaunchAttribute attribute{.id = id};
@@ -73,6 +71,7 @@ CUgraphNodeType type_of(CUgraphNode node) {
 }
 
 CUDA_KERNEL_NODE_PARAMS kernel_of(CUgraphNode node, CUcontext context) {
+  if (can_be_changed_by_gpu(node)) throw Failure("a kernel may change it");
   CUDA_KERNEL_NODE_PARAMS kernel{};
   RIDGE_DRIVER(cuGraphKernelNodeGetParams, node, &kernel);
   if (kernel.ctx != nullptr && kernel.ctx != context) throw Failure("it spans several contexts");
@@ -80,23 +79,7 @@ CUDA_KERNEL_NODE_PARAMS kernel_of(CUgraphNode node, CUcontext context) {
   return kernel;
 }
 
-std::function<void()> kernel_call(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS& kernel) {
-  return [kernel, attributes = attributes_of(node)]() mutable {
-    const CUlaunchConfig config{.gridDimX = kernel.gridDimX,
-                                .gridDimY = kernel.gridDimY,
-                                .gridDimZ = kernel.gridDimZ,
-                                .blockDimX = kernel.blockDimX,
-                                .blockDimY = kernel.blockDimY,
-                                .blockDimZ = kernel.blockDimZ,
-                                .sharedMemBytes = kernel.sharedMemBytes,
-                                .attrs = attributes.data(),
-                                .numAttrs = static_cast<unsigned>(attributes.size())};
-    RIDGE_DRIVER(cuLaunchKernelEx, &config, kernel.func, kernel.kernelParams,
-                 kernel.kernelParams != nullptr ? nullptr : kernel.extra);
-  };
-}
-
-std::function<void()> fill_call(CUgraphNode node) {
+StoredCall fill_call(CUgraphNode node) {
   CUDA_MEMSET_NODE_PARAMS fill{};
   RIDGE_DRIVER(cuGraphMemsetNodeGetParams, node, &fill);
   return [fill] {
@@ -114,7 +97,7 @@ std::function<void()> fill_call(CUgraphNode node) {
   };
 }
 
-std::function<void()> copy_call(CUgraphNode node) {
+StoredCall copy_call(CUgraphNode node) {
   CUDA_MEMCPY3D copy{.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
                      .dstMemoryType = CU_MEMORYTYPE_UNIFIED};
   RIDGE_DRIVER(cuGraphMemcpyNodeGetParams, node, &copy);
@@ -125,17 +108,11 @@ std::function<void()> copy_call(CUgraphNode node) {
 
 GraphCopy::GraphCopy(CUgraph graph, CUcontext context) : context_(context) {
   for (CUgraphNode node : nodes_in_order(graph)) {
-    if (type_of(node) == CU_GRAPH_NODE_TYPE_KERNEL && can_be_changed_by_gpu(node)) {
-      throw Failure("a kernel may change it");
-    }
-  }
-  CUgraph clone = nullptr;
-  RIDGE_DRIVER(cuGraphClone, &clone, graph);
-  clone_.reset(clone);
-  for (CUgraphNode node : nodes_in_order(clone)) {
     const CUgraphNodeType type = type_of(node);
     if (type == CU_GRAPH_NODE_TYPE_KERNEL) {
-      calls_.push_back(kernel_call(node, kernels_.emplace_back(kernel_of(node, context))));
+      const CUDA_KERNEL_NODE_PARAMS kernel = kernel_of(node, context);
+      calls_.push_back(store_launch(kernels_.emplace_back(shape_of(kernel.func, kernel)),
+                                    attributes_of(node), kernel.kernelParams, kernel.extra));
     } else if (type == CU_GRAPH_NODE_TYPE_MEMSET) {
       calls_.push_back(fill_call(node));
     } else if (type == CU_GRAPH_NODE_TYPE_MEMCPY) {
@@ -148,25 +125,21 @@ GraphCopy::GraphCopy(CUgraph graph, CUcontext context) : context_(context) {
 
 std::vector<std::string> GraphCopy::symbols() const {
   std::vector<std::string> symbols;
-  for (const CUDA_KERNEL_NODE_PARAMS& kernel : kernels_) symbols.push_back(symbol_of(kernel.func));
+  for (const LaunchShape& kernel : kernels_) symbols.push_back(symbol_of(kernel.function));
   return symbols;
 }
 
 bool GraphCopy::can_launch_nodes() const {
-  return std::ranges::all_of(kernels_, [&](const CUDA_KERNEL_NODE_PARAMS& kernel) {
-    return kernel.sharedMemBytes == 0 ||
-           kernel.sharedMemBytes <=
-               kernel_attribute(kernel.func, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+  return std::ranges::all_of(kernels_, [&](const LaunchShape& kernel) {
+    return kernel.dynamic_shared_bytes == 0 ||
+           kernel.dynamic_shared_bytes <=
+               kernel_attribute(kernel.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                 gpu_of(context_));
   });
 }
 
 void GraphCopy::launch_nodes() const {
-  for (const std::function<void()>& call : calls_) call();
-}
-
-void GraphCopy::Destroyer::operator()(CUgraph graph) const {
-  RIDGE_DRIVER_SYMBOL(cuGraphDestroy)(graph);
+  for (const StoredCall& call : calls_) call();
 }
 
 }  // namespace ridge::collect::nvidia

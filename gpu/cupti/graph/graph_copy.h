@@ -2,10 +2,10 @@
 
 #include <cuda.h>
 
-#include <functional>
-#include <memory>
 #include <string>
 #include <vector>
+
+#include "cupti/stored_call.h"
 
 namespace ridge::collect::nvidia {
 
@@ -24,15 +24,9 @@ class GraphCopy {
   void launch_nodes() const;
 
  private:
-  struct Destroyer {
-    void operator()(CUgraph graph) const;
-  };
-
   CUcontext context_;
-  /// This owns the arguments of the kernels, and outlives the program's own graph.
-  std::unique_ptr<CUgraph_st, Destroyer> clone_;
-  std::vector<CUDA_KERNEL_NODE_PARAMS> kernels_;
-  std::vector<std::function<void()>> calls_;
+  std::vector<LaunchShape> kernels_;
+  std::vector<StoredCall> calls_;
 };
 
 }  // namespace ridge::collect::nvidia

@@ -23,6 +23,9 @@ class Cubins {
 
   /// Says whether a kernel of this name, in any module so far, can have the effect.
   bool can_have(LastingEffect effect, const std::string& symbol);
+  bool can_have_any_effect(const std::string& symbol) {
+    return can_have(LastingEffect::kPrinting, symbol) || can_have(LastingEffect::kHeap, symbol);
+  }
 
   /// Leaves the cubin with this checksum in the folder, for Ridge to disassemble.
   void save(uint32_t checksum, const std::string& folder);

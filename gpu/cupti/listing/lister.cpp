@@ -6,7 +6,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "cupti/listing/checkpoint.h"
+#include "cupti/stored_call.h"
 
 namespace ridge::collect::nvidia {
 namespace {
@@ -33,7 +33,7 @@ constexpr double kLongestCountedNs = 250e6;
 constexpr int kMostListingFailures = 6;
 
 void run_once(const PendingLaunch& launch) {
-  repeat_launch(launch.id, launch.call);
+  store(launch.id, launch.call)();
   RIDGE_DRIVER(cuCtxSynchronize);
 }
 
@@ -48,27 +48,12 @@ double time_launch(const PendingLaunch& launch) {
   return duration.count();
 }
 
-/// A checkpoint that does not fit goes to the host, and then to its disk.
-bool has_room_for_checkpoint() {
-  size_t free = 0;
-  size_t total = 0;
-  RIDGE_DRIVER(cuMemGetInfo, &free, &total);
-  return free >= total - free;
-}
-
 uint32_t period_for(double duration_ns) {
   return std::clamp(std::ilogb(duration_ns * kCyclesPerNs / kSamplesPerSm), kShortestPeriod,
                     kLongestPeriod);
 }
 
 }  // namespace
-
-void Lister::note_shared_memory(std::optional<size_t> pinned_bytes, bool by_worker) {
-  // Libraries pin less than this for themselves, as to read back one number.
-  constexpr size_t kLeastBuffer = 1 << 20;
-  if (!pinned_bytes || by_worker) shares_memory_ = true;
-  if (pinned_bytes >= kLeastBuffer) may_share_memory_ = true;
-}
 
 bool Lister::list(const PendingLaunch& launch, const Rehearsal& rehearsal) {
   const std::scoped_lock lock(mutex_);
@@ -94,22 +79,23 @@ bool Lister::list(const PendingLaunch& launch, const Rehearsal& rehearsal) {
 }
 
 bool Lister::may_rehearse(const PendingLaunch& launch, const Rehearsal& rehearsal) {
-  if (cubins_.can_have(LastingEffect::kPrinting, launch.call.symbolName) ||
-      cubins_.can_have(LastingEffect::kHeap, launch.call.symbolName)) {
+  if (cubins_.can_have_any_effect(launch.call.symbolName)) {
     decline("a kernel that can call printf, malloc or free is not rehearsed");
     return false;
   }
-  if (shares_memory_) {
-    decline("no kernel is rehearsed once a worker thread has pinned memory, or GPUs are peers");
+  if (sharing_.is_certain()) {
+    decline(
+        "no kernel is rehearsed once a worker thread has pinned memory, or memory is shared with "
+        "another GPU or process");
     return false;
   }
-  if (!rehearsal.is_chosen && may_share_memory_) {
+  if (!rehearsal.is_chosen && sharing_.is_possible()) {
     decline(
         "with pinned buffers, only the kernels of -k are rehearsed, which is safe if no other "
         "thread fills those buffers meanwhile");
     return false;
   }
-  if (!rehearsal.is_chosen && !has_room_for_checkpoint()) {
+  if (!rehearsal.is_chosen && !Checkpoint::has_room_for(1)) {
     decline("with over half of the GPU's memory in use, only the kernels of -k are rehearsed");
     return false;
   }

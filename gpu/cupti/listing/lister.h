@@ -2,13 +2,13 @@
 
 #include <cupti.h>
 
-#include <atomic>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <string>
 
+#include "cupti/checkpoint.h"
 #include "cupti/driver_call.h"
 #include "cupti/listing/cubins.h"
 #include "cupti/listing/instruction_counter.h"
@@ -31,14 +31,11 @@ struct PendingLaunch {
 /// thread.
 class Lister {
  public:
-  Lister(const std::string& folder, RecordFile& file) : folder_(folder), file_(file) {}
+  Lister(const std::string& folder, RecordFile& file, const MemorySharing& sharing)
+      : folder_(folder), file_(file), sharing_(sharing) {}
 
   Cubins& cubins() { return cubins_; }
   LoadWatch& load_watch() { return load_watch_; }
-
-  /// The program pins so many bytes of host memory, or without any lets kernels write to another
-  /// GPU. A worker is a thread that launches no kernels, as a data loader's does.
-  void note_shared_memory(std::optional<size_t> pinned_bytes, bool by_worker);
 
   /// Records a listing or why there is none, and returns true, unless the dispatch proves too
   /// short. The caller must have the context idle and to itself, hold the GpuLock and have paused
@@ -58,13 +55,11 @@ class Lister {
 
   const std::string& folder_;
   RecordFile& file_;
+  const MemorySharing& sharing_;
   Cubins cubins_;
   LoadWatch load_watch_;
   std::mutex mutex_;
   int failures_ = 0;
-  /// A checkpoint would undo other threads' writes to pinned memory, and none to another GPU.
-  std::atomic<bool> shares_memory_ = false;
-  std::atomic<bool> may_share_memory_ = false;
   /// The key is a GPU's ordinal.
   std::map<uint32_t, InstructionCounter> counters_;
 };

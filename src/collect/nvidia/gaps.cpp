@@ -70,9 +70,10 @@ Notes describe_gaps(std::span<const ProcessLog> logs) {
         {NoteCode::launches_lost, "CUPTI ran out of buffers, so some events are missing."});
   }
   if (!details_of(logs, Cause::kNotRestored).empty()) {
-    notes.push_back({NoteCode::memory_not_restored,
-                     "CUPTI could not restore memory after a rehearsal, so the program's results "
-                     "may be wrong. --no-source makes no rehearsals."});
+    notes.push_back(
+        {NoteCode::memory_not_restored,
+         "CUPTI could not restore memory after a replay or a rehearsal, so the program's results "
+         "may be wrong. --iteration-multiplexing runs nothing twice."});
   }
   const auto note = [&](Cause cause, NoteCode::Known code,
                         fmt::format_string<std::string> message) {

@@ -90,7 +90,7 @@ struct Text {
 
 struct Dispatch {
   static constexpr Kind kKind = Kind::kDispatch;
-  /// Both are 0 when the dispatch was counted, or the driver could not time it.
+  /// Both are 0 when the dispatch was counted as it ran, or the driver could not time it.
   uint64_t start_ns = 0;
   uint64_t end_ns = 0;
   uint64_t blocks = 0;
@@ -119,6 +119,8 @@ struct Counted {
   int32_t pass = kEveryPass;
   /// CUPTI's trace gives 0 for every kernel's local memory per thread, so it is recorded here.
   uint32_t local_bytes = 0;
+  /// The trace's own code may need more.
+  uint32_t registers = 0;
 };
 
 /// The tail names the counters of a pass, with a space after each.

@@ -18,14 +18,14 @@ void for_each_dispatch(std::span<const std::vector<ProcessLog>> executions, cons
 
 Variants::Variants(std::span<const std::vector<ProcessLog>> executions) {
   for_each_dispatch(executions, [&](const protocol::Dispatch& dispatch, const ProcessLog& log) {
-    if (log.counted.contains(dispatch.call)) return;
+    if (dispatch.start_ns == 0 && log.counted.contains(dispatch.call)) return;
     traced_registers_[{log.text(dispatch.kernel), dispatch.shared_bytes}].insert(
         dispatch.registers);
   });
   for_each_dispatch(executions, [&](const protocol::Dispatch& dispatch, const ProcessLog& log) {
     const auto counted = log.counted.find(dispatch.call);
     if (counted == log.counted.end()) return;
-    const Resources seen{dispatch.registers, counted->second.local_bytes};
+    const Resources seen{counted->second.registers, counted->second.local_bytes};
     Resources& known = counted_.try_emplace(variant_of(dispatch, log), seen).first->second;
     if (known.registers != seen.registers) known.registers = kUnknown;
     if (known.local_bytes != seen.local_bytes) known.local_bytes = kUnknown;
