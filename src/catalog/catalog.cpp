@@ -117,7 +117,7 @@ const Chip& Catalog::chip(std::string_view arch) const {
   const Chip* found = find_chip(arch);
   if (found == nullptr) found = find_chip(architecture_of_model(definitions_, arch));
   if (found == nullptr) {
-    throw UsageError("{}: {}",
+    throw UsageError("{}: {}. A model such as MI300X will do too",
                      arch.empty() ? "name an architecture"
                                   : fmt::format("'{}' is none of the architectures", arch),
                      join(listed_architectures(), ", "));

@@ -41,6 +41,10 @@ constexpr auto kInfixes = std::to_array<Infix>({
     {"/", 5, Op::kDivide},
 });
 
+/// People write these after a number, and rates such as GB/s.
+constexpr auto kUnits = std::to_array<std::string_view>(
+    {"%", "x", "ns", "us", "ms", "s", "B", "kB", "MB", "GB", "KiB", "MiB", "GiB"});
+
 struct Function {
   std::string_view name;
   Op op;
@@ -171,11 +175,12 @@ class Parser {
     if (error != std::errc()) fail("a smaller number");
     const std::string_view digits(rest_.begin(), end);
     skip(digits.size());
-    if (rest_.starts_with('%') || (!next_word().empty() && next_infix() == nullptr)) {
+    const std::string_view unit = rest_.substr(0, rest_.find_first_of(" )"));
+    if (contains(kUnits, unit) || (unit.ends_with("/s") && next_infix() == nullptr)) {
       throw InputError(
-          "in the formula '{}': write {} without '{}'. Numbers are in the metric's own unit, which "
-          "ridge explain shows",
-          elide(trim(text_), 120), digits, elide(rest_.substr(0, rest_.find_first_of(" )")), 20));
+          "in the formula '{}': a number has no unit, so convert {} {} to the metric's own unit, "
+          "which ridge explain shows, and leave out '{}'",
+          elide(trim(text_), 120), digits, unit, unit);
     }
     return result;
   }

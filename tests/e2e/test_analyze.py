@@ -169,6 +169,10 @@ def test_a_model_whose_architecture_is_not_known_is_not_guessed(ridge):
     assert "none of the architectures: " in ridge.fails(2, "--list-metrics", "MI999")
 
 
+def test_a_list_of_metrics_is_not_taken_to_be_written_to_a_file(ridge, tmp_path):
+    assert "> " in ridge.fails(2, "analyze", "--list-metrics", "MI300X", "-o", tmp_path / "m.csv")
+
+
 def test_corrected_specifications_change_the_peaks(ridge, folder):
     kernel = ridge.kernel(folder, "--specs-correction", "max_sclk:2000,cu_per_gpu:300")
     assert metric(kernel, "lds.bandwidth")["peak"] == approx(128 * 300 * 2.0)

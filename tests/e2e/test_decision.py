@@ -130,9 +130,11 @@ def test_a_malformed_hypothesis_is_refused_before_the_check_runs(ridge, tuned, t
 @pytest.mark.parametrize(
     ("hypothesis", "advice"),
     [
-        ("l2.hit_rate > 90%", "write 90 without '%'"),
-        ("(speedup > 1.1x) and 1 < 2", "write 1.1 without 'x'"),
-        ("memory.bandwidth > 2 GB/s", "write 2 without 'GB/s'"),
+        ("l2.hit_rate > 90%", "leave out '%'"),
+        ("(speedup > 1.1x) and 1 < 2", "leave out 'x'"),
+        ("memory.bandwidth > 2 GB/s", "leave out 'GB/s'"),
+        ("gpu.duration<5us", "convert 5 us to the metric's own unit"),
+        ("l2.hit_rate > 90 AND speedup > 1", "expected an operator"),
         ("l2.hit_rate = 90", "expected an operator (or and <= >= == "),
     ],
 )

@@ -61,6 +61,8 @@ def saved_passes(ridge, trace, tmp_path):
         (RMS_NORM, False, 2),  # It reads x and writes y.
         (GATED, False, 3),  # It reads gate and up, and writes the product.
         (GATED_BACKWARD, True, 5),  # It reads those and a gradient, and writes their gradients.
+        ([("mul", 3, X, X), ("add", 3, X, X)], False, 4),  # a * b + c reads three.
+        ([("copy_", 3, WIDE, X), ("add", 6, WIDE, WIDE)], False, 5),  # x.float() + residual
         (ADAM, False, 7),  # It reads a gradient, and updates the weights and two moments.
     ],
 )
@@ -69,6 +71,20 @@ def test_a_fused_module_moves_only_its_inputs_and_outputs(ridge, tmp_path, calls
     run(trace, calls, backward=backward)
     eager = sum(passes for name, passes, *_ in calls if name != "mm")
     assert saved_passes(ridge, trace, tmp_path) == {"Module": approx(eager - left, rel=1e-3)}
+
+
+def test_a_copy_from_an_expanded_tensor_does_not_set_the_rate(ridge, tmp_path):
+    trace = Trace()
+    run(trace, [("neg", 2, X), ("exp", 2, X)])
+    run(trace, [("copy_", 1.05, X, X)], "Other")
+    assert saved_passes(ridge, trace, tmp_path) == {"Module": approx(2)}
+
+
+@pytest.mark.parametrize("backward", [False, True])
+def test_a_loop_of_casts_is_no_chain(ridge, tmp_path, backward):
+    trace = Trace()
+    run(trace, [("copy_", 3, WIDE, X)] * 4, backward=backward)
+    assert saved_passes(ridge, trace, tmp_path) == {}
 
 
 def test_a_result_that_a_product_reads_ends_the_chain(ridge, tmp_path):
@@ -101,7 +117,7 @@ def test_a_copy_within_the_gpu_is_part_of_a_chain(ridge, tmp_path):
 def test_with_types_any_operator_of_the_size_shows_the_rate(ridge, tmp_path, type, left):
     trace, x = Trace(), tensor(ROWS, WIDTH, type=type)
     run(trace, [("neg", 8, x), ("exp", 6, x)], "Strided")
-    run(trace, [("add", 3, x, x)], "Contiguous")
+    run(trace, [("tanh", 2, x)], "Contiguous")
     run(trace, [("add", 1, *[tensor(2 * ROWS, WIDTH, type=type)] * 2)], "Larger")
     assert saved_passes(ridge, trace, tmp_path) == {"Strided": approx(14 - left)}
 

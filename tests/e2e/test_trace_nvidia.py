@@ -52,6 +52,9 @@ def test_counters_join_the_timeline_of_a_run_of_its_own(machine):
     workload = machine.record(steps, options=("--timeline",))
     assert workload.timeline["gpus"][0]["kernel_ns"] == 3 * 32 + 2 * 25_600 + 9 * 32
     assert workload.value("g", "wave.count") == 800
+    # The stand-in's trace has two more registers, and no local memory.
+    assert workload.value("g", "launch.vgprs") == 30
+    assert workload.value("g", "launch.scratch_bytes") == 48
     assert machine.workload("-d", "5").value("f", "wave.count") == 9
 
 

@@ -1,6 +1,7 @@
 #include "analysis/program/fused_traffic.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/ranges.h"
 
@@ -40,15 +41,16 @@ Tensor FusedTraffic::typed(const Tensor& tensor) const {
 }
 
 void FusedTraffic::add_link(const OperatorWork& link, bool takes_results) {
-  for (const Tensor& tensor : link.reads) {
-    eager_.add(typed(tensor), 1);
+  for (const Tensor& tensor : std::set(link.reads.begin(), link.reads.end())) {
+    const size_t reads = operands_like(tensor, link);
+    eager_.add(typed(tensor), reads);
     Flow& flow = flows_[typed(tensor)];
-    flow.most_operands = std::max(flow.most_operands, operands_like(tensor, link));
-    if (takes_results && flow.unread_results > 0) {
-      --flow.unread_results;
-    } else {
-      ++(link.is_in_place && !is_backward_ ? flow.state_reads : flow.open_reads);
-    }
+    const size_t results = takes_results ? std::min(reads, flow.unread_results) : 0;
+    const size_t open = reads - results;
+    flow.unread_results -= results;
+    (link.is_in_place && !is_backward_ ? flow.state_reads : flow.open_reads) += open;
+    flow.most_open_at_once = std::max(flow.most_open_at_once, open);
+    flow.has_late_input |= results > 0 && open > 0;
   }
   for (const Tensor& tensor : link.writes) {
     type_ = typed(tensor).type;
@@ -77,11 +79,14 @@ bool FusedTraffic::feeds(const OperatorWork& next) const {
 }
 
 /// A module has few inputs and reads them again and again, so it is given as many as one operator
-/// reads at once. Going backward it reads those again, to recompute the rest, and a gradient too.
+/// reads at once, and one more if a tensor joins later or is the gradient. Going backward it
+/// recomputes the rest. A tensor that the chain made by a cast is no input.
 Volume FusedTraffic::fused() const {
   Volume volume;
   for (const auto& [tensor, flow] : flows_) {
-    const size_t most_inputs = flow.is_cast ? 0 : flow.most_operands + (is_backward_ ? 1 : 0);
+    const bool has_one_more = flow.has_late_input || (is_backward_ && !flow.is_cast);
+    size_t most_inputs = flow.most_open_at_once + (has_one_more ? 1 : 0);
+    if (flow.is_cast && most_inputs > 0) --most_inputs;
     const size_t inputs = std::min(flow.open_reads, most_inputs) + flow.state_reads;
     volume.add(tensor, inputs + flow.unread_results + flow.results_for_library);
   }

@@ -34,7 +34,9 @@ class FusedTraffic {
   struct Flow {
     /// These reads found no result to take, and so are of inputs, or of a tensor read before.
     size_t open_reads = 0;
-    size_t most_operands = 0;
+    size_t most_open_at_once = 0;
+    /// An operator has combined a result with such a read, as the sum in `a * b + c` does.
+    bool has_late_input = false;
     /// An operator that works in place brings in tensors of its own, such as an optimiser's state.
     size_t state_reads = 0;
     size_t unread_results = 0;

@@ -40,6 +40,16 @@ std::vector<std::string_view> module_of_each(const std::vector<OperatorSite>& si
   });
 }
 
+/// Like operands may be one tensor, as in `x * x`, and the source of a copy may be an expanded one.
+/// These are the bytes that an operator has surely moved.
+double least_bytes(const OperatorSite& site, const OperatorWork& work) {
+  Volume volume;
+  for (const Tensor& tensor : work.writes) volume.add(tensor, 1);
+  if (site.name == "aten::copy_") return volume.bytes;
+  for (const Tensor& tensor : std::set(work.reads.begin(), work.reads.end())) volume.add(tensor, 1);
+  return volume.bytes;
+}
+
 /// Tells how fast a good kernel streams on this GPU, from the fastest that the trace has. That
 /// takes in the caches and the cost of a launch, and needs no peak.
 class StreamingRates {
@@ -56,12 +66,13 @@ class StreamingRates {
       Sum& sum = sums[operators.site_of_call[i]];
       sum = {calls[i].work, sum.calls + 1, sum.ns + calls[i].ns};
     }
-    for (const auto& [work, count, ns] : sums) {
+    for (size_t site = 0; site < sums.size(); ++site) {
+      const auto& [work, count, ns] = sums[site];
       if (ns <= 0) continue;
       shortest_ns_ = std::fmin(shortest_ns_, ns / count);
-      elements_per_ns_[work] = work->elements() * count / ns;
+      calls_per_ns_[work] = count / ns;
       double& best = bytes_per_ns_[work->largest().elements];
-      best = std::fmax(best, work->bytes() * count / ns);
+      best = std::fmax(best, least_bytes(operators.sites[site], *work) * count / ns);
     }
   }
 
@@ -72,8 +83,9 @@ class StreamingRates {
       const auto found = rates.find(key);
       return found == rates.end() ? 0 : found->second;
     };
-    return in_bytes ? rate_in(bytes_per_ns_, link.largest().elements)
-                    : rate_in(elements_per_ns_, &link);
+    const double calls_per_ns = rate_in(calls_per_ns_, &link);
+    if (!in_bytes) return link.elements() * calls_per_ns;
+    return std::fmax(link.bytes() * calls_per_ns, rate_in(bytes_per_ns_, link.largest().elements));
   }
 
   /// However little a kernel moves, it takes as long as the shortest of the trace.
@@ -81,7 +93,7 @@ class StreamingRates {
 
  private:
   double shortest_ns_ = kAbsent;
-  std::map<const OperatorWork*, double> elements_per_ns_;
+  std::map<const OperatorWork*, double> calls_per_ns_;
   /// The key is the number of elements of the largest tensor.
   std::map<double, double> bytes_per_ns_;
 };
@@ -129,7 +141,10 @@ class ChainFinder {
     }
     // A site that comes again and again is a loop over different tensors. The two gradients of a
     // product are no loop.
-    if (next.work == run_.back() && (!is_backward(call) || next.work->is_in_place)) return false;
+    const bool may_come_twice = is_backward(call) && !next.work->is_in_place &&
+                                next.work->reads.size() > 1 &&
+                                (run_.size() < 2 || run_[run_.size() - 2] != next.work);
+    if (next.work == run_.back() && !may_come_twice) return false;
     return std::ranges::count(run_, next.work) < kMostRepeats;
   }
 

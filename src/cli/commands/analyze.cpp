@@ -146,6 +146,9 @@ Query AnalyzeCommand::interactive_query() const {
 }
 
 void AnalyzeCommand::list() const {
+  if (!output_.path().empty()) {
+    throw UsageError("this list is only printed. Save it with > {}", output_.path().string());
+  }
   if (!listings_.arch().empty() || paths_.empty()) {
     return listings_.print_for_machine(flags_.open({}).catalog());
   }
@@ -218,11 +221,13 @@ void AnalyzeCommand::write(const Report& report, File& out) const {
       warn_of_notes(report);
       return output::write_csv(report, choose_csv_table(content_, report), text_options(), out);
     case OutputFormat::kSvg:
-      if (std::ranges::none_of(report.workloads, &WorkloadReport::has_counters)) {
+      if (const auto trace =
+              std::ranges::find_if_not(report.workloads, &WorkloadReport::has_counters);
+          trace != report.workloads.end()) {
         throw UsageError(
             "the SVG is a roofline, which needs counters, and {} has none. Collect them with ridge "
             "profile, or see a trace with --output-format html or perfetto",
-            report.workloads.front().name);
+            trace->name);
       }
       warn_of_notes(report);
       return output::write_roofline_svg(report, out);

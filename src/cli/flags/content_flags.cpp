@@ -28,7 +28,7 @@ void ContentFlags::add_to(CLI::App& command) {
                     ->delimiter(',');
   auto* levels = group
                      .option("-m,--mem-level", roofline_levels_, "LEVEL",
-                             "Roofline of these levels only: HBM, MALL, L2, L1, LDS")
+                             "Roofline of these levels only: HBM, MALL, L2, L1, LDS or shared")
                      ->delimiter(',');
   value->excludes(blocks, all, stats, types, levels);
   group.option("--binary", binaries_, "FILE",

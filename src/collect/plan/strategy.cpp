@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/ranges.h"
+#include "collect/plan/counted_resources.h"
 #include "collect/plan/schedule.h"
 #include "collect/plan/trace_targets.h"
 #include "collect/profile_notes.h"
@@ -237,7 +238,11 @@ class Profile {
               {.number = ++runs_, .purpose = std::move(purpose), .plan = RunPlan()});
         };
       }
-      for (Pass& pass : absorb(execute(std::move(plan), "counting", 0))) {
+      std::vector<import::Run> runs = execute(std::move(plan), "counting", 0);
+      if (!runs.empty()) {
+        recording_.shapes = with_counted_resources(recording_.shapes, runs.front().shapes);
+      }
+      for (Pass& pass : absorb(std::move(runs))) {
         import::merge_pass(std::move(pass), recording_);
       }
     } else if (knows_dispatches()) {
