@@ -23,11 +23,22 @@ def test_operators_have_the_times_that_pytorchs_profiler_gave_in_another_run(rid
     assert {name: ours[name] for name in weighty} == approx(weighty, rel=0.03)
 
 
-def test_one_gemm_on_several_sizes_has_the_flops_of_the_model(ridge):
+def test_kernels_counted_in_a_range_ran_the_instructions_that_ncu_counted(ridge):
+    """These are the longer kernels that do one size of work."""
+    theirs = json.loads((RECORDINGS / "ncu_training_instructions.json").read_text())
+    kernels = by_short_name(ridge.workload(RECORDINGS / "training"))
+    ours = {
+        name: metric(kernels[name], "wave.instructions")["value"]
+        * metric(kernels[name], "wave.count")["value"]
+        for name in theirs
+    }
+    assert ours == approx(theirs, rel=0.001)
+
+
+@pytest.mark.parametrize("folder", [TRAINING, RECORDINGS / "training"], ids=["rotated", "range"])
+def test_one_gemm_on_several_sizes_has_the_flops_of_the_model(ridge, folder):
     """The gradients of the inputs of all linear layers come from one kernel and launch shape."""
-    kernel = by_short_name(ridge.workload(TRAINING))[
-        "nvjet_sm90_tst_256x128_64x4_1x2_h_bz_coopA_NNT"
-    ]
+    kernel = by_short_name(ridge.workload(folder))["nvjet_sm90_tst_256x128_64x4_1x2_h_bz_coopA_NNT"]
     weights = 4 * (4 * 2048 * 2048 + 3 * 2048 * 5632) + 2048 * 32000
     assert kernel["dispatches"] == 10 * (4 * 7 + 1)
     flops = metric(kernel, "matrix.bf16_flops")["value"] * kernel["dispatches"]
@@ -35,11 +46,11 @@ def test_one_gemm_on_several_sizes_has_the_flops_of_the_model(ridge):
 
 
 @pytest.mark.parametrize("name", ["decoding", "graph"])
-def test_most_of_a_decoding_has_a_limit(ridge, name):
+def test_nearly_all_of_a_decoding_has_a_limit(ridge, name):
     kernels = ridge.workload(RECORDINGS / name)["kernels"]
     judged = [k for k in kernels if k["verdict"]["limit"] not in ("too_short", "undecided")]
     times = [sum(k["duration_ns"]["total"] for k in some) for some in (judged, kernels)]
-    assert times[0] >= 0.8 * times[1]
+    assert times[0] >= 0.95 * times[1]
 
 
 def test_a_kernel_of_a_graph_reads_its_weights_once(ridge):
