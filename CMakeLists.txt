@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Ridge VERSION 0.1.0 DESCRIPTION "GPU kernel profiler" LANGUAGES CXX)
+project(Ridge VERSION 0.2.0 DESCRIPTION "GPU kernel profiler" LANGUAGES CXX)
 
 option(RIDGE_TESTS "Configure the tests" OFF)
 option(RIDGE_UNITY "Compile each folder as one unit" ON)

@@ -11,7 +11,7 @@ from ._recording import profile, trace
 from ._records import Record, Records
 from ._workload import Workload
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Comparison",
