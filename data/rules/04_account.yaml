@@ -33,6 +33,8 @@ terms:
   vector.issued: first(vector.issued_instructions, wave.instructions * wave.count)
   # At least a tenth of the instructions are multiply-adds, or as many FLOPs.
   arithmetic.dense: first(vector.flops > 0.2 * $wave_size * vector.issued, 0)
+  # A product of matrices has next to no divisions or transcendentals among its multiply-adds.
+  arithmetic.of_product: arithmetic.dense and first(mix.division + mix.transcendentals < 0.05, 1)
   # NVIDIA's counter also takes in cycles lost to data that arrives from the L2.
   lds.conflicts: first(code.conflicts / code.lds_cycles, lds.conflict_share / 100)
   lanes.idle_share: 1 - vector.active_lanes / $wave_size
@@ -53,6 +55,9 @@ terms:
   top.cache: (max(load.l1, load.l2) == units.busiest) * units.busiest
   top.lds: (load.lds == units.busiest) * load.lds
   top.vector: (load.vector == units.busiest) * load.vector
+  # A kernel that has just been cured of one fault seldom keeps enough accesses in flight for more
+  # than this share of a roof.
+  gain.usual_load: 70
   # A gain can be estimated if the next limit is known, or the time of each instruction.
   gain.known: units.known or first(code.time > 0, 0)
   # One fault can cause the symptoms of another, as when waves wait at a barrier for one that

@@ -41,10 +41,9 @@ terms:
     min(memory.useful_part, first(if(access.passes,
     2 * code.stores / (code.loads + code.stores) * vmem.requested_bytes / memory.bytes, 1), 1))
   # Coalescing leaves the number of waves, each of which lives for a trip to memory, about 800 ns.
-  # It also seldom keeps enough loads in flight for more than three quarters of the roof.
   access.least_wait: >-
     max(first(800 * wave.count / ($compute_units * $max_waves_per_cu) / gpu.duration, 0),
-    first(load.memory * access.memory_left / 75, 0))
+    first(load.memory * access.memory_left / gain.usual_load, 0))
   # Atomics that pass by the L1 are bulk reductions of tiles, which the workgroup has summed
   # already.
   access.by_lanes: first(l1.bytes > 0.5 * $sector_bytes * l2.atomics, 1)
@@ -79,11 +78,15 @@ terms:
   access.reduces: >-
     first(code.loads > code.stores and code.loads <= 4 * listing.waves
     and code.stores < 0.5 * listing.waves, 0)
+  # Short waves still stream if they share a little on the way, as a norm does the sum of its row.
+  access.light_on_lds: >-
+    first(load.lds < load.memory and lds.conflict_time < 0.05 and lds.is_tree == 0, 0)
   # A kernel that only streams has nothing but its width to change. If it loops in few waves, it
   # needs more loads in flight than wider ones would give.
   access.streams: >-
-    load.lds < 1 and access.reduces == 0 and (access.few or first(code.stores > 0.3 * code.loads
-    and cache.bytes < 1.5 * memory.bytes and waves.resident > 0.4 * $max_waves_per_cu, 0))
+    access.reduces == 0 and if(access.few, load.lds < 1 or access.light_on_lds,
+    load.lds < 1 and first(code.stores > 0.3 * code.loads and cache.bytes < 1.5 * memory.bytes
+    and waves.resident > 0.4 * $max_waves_per_cu, 0))
   access.narrow: >-
     access.strided + access.atomic == 0 and (access.in_pieces
     or first((waits.memory >= 0.25 or access.per_wave > 100)
@@ -245,7 +248,7 @@ rules:
   - name: cache.traffic
     # A tile cures the strides of a product too.
     when: >-
-      cache.crowded and load.memory < 80 and (access.strided == 0 or arithmetic.dense)
+      cache.crowded and load.memory < 80 and (access.strided == 0 or arithmetic.of_product)
       and access.atomic + access.rewrites + scratch.used == 0
     where: [code.sectors, code.memory_time]
     remedy:
@@ -304,11 +307,12 @@ rules:
       nvidia: >-
         Warps wait for memory for {100 * waits.memory:%} of their time[, though it is only
         {load.memory:%} busy].
-    # The more waves there are, the more loads are in flight already.
+    # The more waves there are, the more loads are in flight already. Larger workgroups are the
+    # simpler change, so the waves that they would add count too.
     leaves:
       waiting: >-
-        (1 - (0.75 - 0.3 * first(waves.resident / $max_waves_per_cu, 0.5)) * waits.memory)
-        * unless.division
+        (1 - (0.75 - 0.3 * first(min(1, waves.resident / $max_waves_per_cu / launch.size_use), 0.5))
+        * waits.memory) * unless.division
     # The accesses stay the same, and only the loop's own instructions become fewer.
     saves: max(waves.awaiting_data, 100 * waits.memory)
     relieves: [vector]

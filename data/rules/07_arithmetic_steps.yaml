@@ -20,8 +20,11 @@ terms:
   mix.exact_division: mix.division * (code.division_checks >= 0.4 * mix.divisions)
   mix.divides_in_fp64: mix.stray_fp64 == 0 and code.fp64_divisions >= 0.5 * mix.divisions
   mix.integer_division: min(code.integer_division, 14 * code.integer_divisions) / code.instructions
-  # The fast form of a division, root or transcendental leaves about a quarter of its instructions.
-  mix.fast_form_saves: 0.75
+  # The hardware has FP32 reciprocals, roots and transcendentals, so their fast forms take about 2
+  # instructions of 14. Integers and FP64 need a few products in place of a division.
+  mix.fast_form_saves: 0.85
+  mix.product_saves: 0.75
+  mix.division_saved: mix.division * if(mix.divides_in_fp64, mix.product_saves, mix.fast_form_saves)
   mix.is_fast_math: first(code.flushing_instructions > 0.5 * code.float_instructions, 0)
   lanes.diverge: >-
     lanes.idle_share > 0.25 and load.vector >= 10 and first(launch.workgroup_size >= $wave_size, 1)
@@ -41,9 +44,8 @@ terms:
   # A matrix product does multiply-adds on data that each workgroup rereads. Registers hold too
   # few operands for it to do 32 operations on each byte that it loads.
   matrix.by_hand: >-
-    load.matrix < 1 and arithmetic.dense
+    load.matrix < 1 and arithmetic.of_product
     and l1.bytes + lds.bytes > 8 * memory.bytes and vector.flops < 32 * (l1.bytes + lds.bytes)
-    and first(mix.division + mix.transcendentals < 0.05, 1)
   # A first kernel for the matrix cores is bound by fetching their operands, and runs at about half
   # of the vector ALUs' peak. One whose tiles already feed those well doubles its rate.
   matrix.first_left: min(0.5, first(arithmetic.time / 50, 0.25))
@@ -54,6 +56,9 @@ terms:
   matrix.lacks_reuse: >-
     first(load.matrix >= 1 and load.matrix < 45 and load.memory < 60 and matrix.reuse < 56, 0)
     and first(cus.workgroups_each > 1, 1)
+  # Tiles cut the rereads from the L2, and also those that hit the L1, which `matrix.reuse` misses.
+  # Even a plain tiled kernel keeps the matrix cores a quarter busy.
+  matrix.tiles_left: min(matrix.reuse / 85, load.matrix / 25)
   # Tuned libraries keep the matrix cores about this busy.
   matrix.attainable: 83
 
@@ -74,11 +79,12 @@ rules:
     check: vector.active_lanes rises from {vector.active_lanes:whole}
 
   - name: vector.fp64
-    # A kernel whose data is FP64 means it, and is told only if that arithmetic is its limit.
-    # Without a listing, that cannot be told from a slip.
+    # A kernel whose data is FP64 means it, and is told only if that arithmetic is its limit or most
+    # of what it does. Without a listing, that cannot be told from a slip.
     when: >-
       if(mix.stray_fp64, mix.fp64 >= 0.1 and load.vector >= 20,
-      mix.fp64 >= 0.15 and load.vector >= if(first(code.fp64_conversions >= 0, 0), 60, 30))
+      mix.fp64 >= 0.15
+      and load.vector >= if(first(code.fp64_conversions >= 0, 0) and mix.fp64 < 0.5, 60, 30))
     where: [code.fp64]
     remedy: >-
       Compute in FP32 where that is exact enough. Literals such as 2.0 and calls such as sqrt() make
@@ -91,7 +97,9 @@ rules:
       l1: mix.fp64_data_left
       lds: mix.fp64_data_left
       vector: 1 - mix.fp64_saved
-      waiting: (1 - mix.fp64_saved * waits.arithmetic) * unless.divergence
+      waiting: >-
+        (1 - mix.fp64_saved * waits.arithmetic - (1 - mix.fp64_data_left) * (1 - waits.arithmetic))
+        * unless.divergence
     relieves: [vector, memory, l2, l1, lds]
     check: vector.fp64_flops falls from {vector.fp64_flops:whole}
 
@@ -109,9 +117,9 @@ rules:
     evidence: &division_share >-
       Lines that divide or take roots have {100 * mix.division:%} of its instructions.
     leaves: &without_divisions
-      vector: 1 - mix.fast_form_saves * mix.division
+      vector: 1 - mix.division_saved
       waiting: >-
-        (1 - mix.fast_form_saves * mix.division * min(1, waits.arithmetic + waits.hoisted))
+        max(launch.start_time, 1 - mix.division_saved * min(1, waits.arithmetic + waits.hoisted))
         * unless.divergence
     relieves: [vector]
     check: wave.instructions falls from {wave.instructions:whole}
@@ -138,8 +146,9 @@ rules:
       Make the divisor of // and % a tl.constexpr, or use one axis of the grid for each index.
     evidence: Lines that divide integers have {100 * mix.integer_division:%} of its instructions.
     leaves:
-      vector: 1 - mix.fast_form_saves * mix.integer_division
-      waiting: 1 - mix.fast_form_saves * mix.integer_division * waits.arithmetic
+      vector: 1 - mix.product_saves * mix.integer_division
+      waiting: >-
+        max(launch.start_time, 1 - mix.product_saves * mix.integer_division * waits.arithmetic)
     relieves: [vector]
     check: wave.instructions falls from {wave.instructions:whole}
 
@@ -157,7 +166,8 @@ rules:
     leaves:
       vector: 1 - mix.fast_form_saves * mix.transcendentals
       waiting: >-
-        (1 - mix.fast_form_saves * mix.transcendentals * waits.arithmetic) * unless.divergence
+        max(launch.start_time, 1 - mix.fast_form_saves * mix.transcendentals * waits.arithmetic)
+        * unless.divergence
     relieves: [vector]
     check: the time falls[, as does wave.instructions from {wave.instructions:whole}]
 
@@ -218,11 +228,11 @@ rules:
       matrix instruction.]
     leaves:
       l2: matrix.reuse / 85
-      l1: matrix.reuse / 85
+      l1: matrix.tiles_left
       lds: 0.6
       memory: 0.6
       vector: 0.5
-      waiting: max(0.2, matrix.reuse / 85)
+      waiting: max(0.2, matrix.tiles_left)
     relieves: [memory, l2, l1, lds, vector]
     check: l2.bytes falls from {l2.bytes}
 

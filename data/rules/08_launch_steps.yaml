@@ -21,6 +21,13 @@ terms:
     cus.workgroups_each >= 0.9 and cus.workgroups_each <= 0.5 * occupancy.workgroups
     and cus.workgroups_each > floor(cus.workgroups_each)
     and units.pressure < 70 and launch.rest > 80 and first(load.matrix < 20, matrix.used == 0)
+  # Arithmetic spreads freely over more workgroups, but accesses take longer as their path fills.
+  # The step still wins back at least half of the time of idle CUs.
+  occupancy.data_load: max(max(load.memory, load.l2), first(max(load.l1, load.lds), 0))
+  occupancy.least_wait: first(min(occupancy.data_load / gain.usual_load, (100 + cus.busy) / 200), 0)
+  # This is the fraction of the time that starting the workgroups takes, however little they do. An
+  # H100 starts one on each SM every 80 ns. Other chips may be faster, so it never rules out a step.
+  launch.start_time: first(min(0.8, 80 * cus.workgroups_each / gpu.duration), 0)
   launch.lane_use: min(1, launch.workgroup_size / $wave_size)
   # Workgroups of this size leave lanes or wave slots empty, however many are resident.
   launch.size_use: >-
@@ -70,7 +77,7 @@ rules:
       nvidia: It has {launch.workgroups:block} for {$compute_units} SMs.
     in_triton: Launch more programs, with smaller blocks or by splitting the reduction.
     leaves:
-      waiting: first(occupancy.filled / 100, cus.reached)
+      waiting: max(occupancy.least_wait, first(occupancy.filled / 100, cus.reached))
     saves: 100
     check: cu.utilization rises[ from {cus.as_counted:%}]
 
@@ -90,7 +97,7 @@ rules:
         SMs stand idle for {100 - cus.busy:%} of the time, though there are enough blocks[, and on
         average the GPU holds {occupancy.filled:%} of the warps that fit].
     leaves:
-      waiting: first(occupancy.filled, cus.busy) / 100
+      waiting: max(occupancy.least_wait, first(occupancy.filled, cus.busy) / 100)
     # A CU counts as busy with one straggling wave, so the idle time is not all that can be saved.
     saves: 100 - first(occupancy.filled, 0)
     check: cu.utilization rises[ from {cus.as_counted:%}]
@@ -107,7 +114,7 @@ rules:
       nvidia: >-
         The grid gives each SM {cus.workgroups_each:block}, and {occupancy.workgroups} would fit.
     leaves:
-      waiting: cus.workgroups_each / occupancy.workgroups
+      waiting: max(occupancy.least_wait, cus.workgroups_each / occupancy.workgroups)
     saves: occupancy.unused
     check: wave.per_active_cu rises[ from {waves.resident:whole}]
 

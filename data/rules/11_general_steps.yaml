@@ -1,6 +1,12 @@
 # This advice is for a kernel's authors, where no rule could name the cause.
 for: authors
 
+terms:
+  # Operands of 32 bits take twice as long to fetch as those of 16, so a first kernel for the matrix
+  # cores gains less. AMD's have no higher peak in FP32 than packed vector instructions.
+  matrix.wide_left: >-
+    max(2 / 3, first(100 * vector.flops_rate / peak.matrix_fp32 / matrix.attainable, 0))
+
 rules:
   - name: matrix.lower_precision
     general: true
@@ -13,6 +19,7 @@ rules:
     evidence:
       amd: It does {vector.flops_rate} on the vector ALUs, and the matrix cores are idle.
       nvidia: It does {vector.flops_rate} on the vector ALUs, and the tensor cores are idle.
+    leaves: {vector: matrix.wide_left, lds: matrix.wide_left, waiting: matrix.wide_left}
     relieves: [vector, lds, l1, l2, memory]
     check: matrix.utilization rises from 0%
 

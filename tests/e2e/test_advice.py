@@ -229,11 +229,11 @@ def test_a_stall_reason_gives_its_step(ridge, tmp_path, rule, reason):
     assert steps(sampled(5)) == []
 
 
-def test_a_trace_beside_counters_is_held_against_its_own_waves(ridge, tmp_path):
-    """The counters are of 400,000 waves, and the trace is of one."""
-    counters, trace, both = (tmp_path / name for name in ("counters", "trace", "both"))
-    write_workload(counters, Kernel(l1=20, lds=20).dispatches("k"))
-    traced(ridge, trace, [REST, ("tree", ROUND * 4), END])
+def counted_and_traced(ridge, folder, model, lines):
+    """One kernel with the synthetic counters of `model`, and a synthetic trace of one wave."""
+    counters, trace, both = (folder / name for name in ("counters", "trace", "both"))
+    write_workload(counters, model.dispatches("k"))
+    traced(ridge, trace, lines)
     manifest = {}
     for part in (trace, counters):
         converted = part.with_suffix(".ridge")
@@ -241,7 +241,56 @@ def test_a_trace_beside_counters_is_held_against_its_own_waves(ridge, tmp_path):
         manifest |= json.loads((converted / "manifest.json").read_text())
         shutil.copytree(converted, both, dirs_exist_ok=True)
     (both / "manifest.json").write_text(json.dumps(manifest))
-    kernel = ridge.kernel(both)
+    return ridge.kernel(both)
+
+
+def test_a_trace_beside_counters_is_held_against_its_own_waves(ridge, tmp_path):
+    """The counters are of 400,000 waves, and the trace is of one."""
+    lines = [REST, ("tree", ROUND * 4), END]
+    kernel = counted_and_traced(ridge, tmp_path, Kernel(l1=20, lds=20), lines)
     step = kernel["verdict"]["findings"][steps(kernel).index("latency.barriers")]
     assert "and pass 4 each" in step["evidence"]
     assert "vector" in kernel["verdict"]["units"]
+
+
+@pytest.mark.parametrize(
+    ("lds", "rounds", "is_widened"), [(20, 1, True), (38, 1, False), (20, 4, False)]
+)
+def test_short_waves_that_share_only_a_sum_are_told_to_widen(
+    ridge, tmp_path, lds, rounds, is_widened
+):
+    """Each lane loads and stores one float. The other two kernels stage a tile or run a tree."""
+    load = ("x = in[i];", [("global_load_dword v0, v[0:1], off", 400)])
+    store = ("out[i] = x * scale;", [("global_store_dword v[0:1], v0, off", 4)])
+    model = Kernel(memory=35, l2=6, lds=lds, workgroups=10**6)
+    kernel = counted_and_traced(ridge, tmp_path, model, [load, ("sum", ROUND * rounds), store, END])
+    assert (steps(kernel)[0] == "memory.narrow_access") == is_widened
+
+
+@pytest.mark.parametrize(("integers", "has_step"), [(5, True), (40, False)])
+def test_fp64_data_is_halved_below_the_alus_limit_if_fp64_is_most_of_the_work(
+    ridge, tmp_path, integers, has_step
+):
+    lines = [
+        ("x = in[j];", [("global_load_dwordx2 v[0:1], v[2:3], off", 400)]),
+        ("f += x * x;", [("v_fma_f64 v[0:1], v[0:1], v[0:1], v[4:5]", 4)] * 15),
+        ("j = next(j);", [("v_add_u32 v2, v2, v3", 4)] * integers),
+        END,
+    ]
+    kernel = counted_and_traced(ridge, tmp_path, Kernel(vector=35, memory=20, l1=25), lines)
+    assert (steps(kernel)[0] == "vector.fp64") == has_step
+
+
+def test_cheaper_maths_cannot_beat_the_rate_at_which_workgroups_start(ridge, tmp_path):
+    """At 80 ns each on 304 CUs, 2.85 million workgroups take three quarters of the 1 ms."""
+    division = ("i / n", [("v_mul_hi_u32 v0", 16), *[("v_sub_u32 v0", 4)] * 13])
+
+    def expected(workgroups):
+        model = Kernel(vector=70, waiting=20, workgroups=workgroups)
+        folder = tmp_path / str(workgroups)
+        folder.mkdir()
+        step = first_step(counted_and_traced(ridge, folder, model, [division, END]))
+        assert step["rule"] == "vector.integer_division"
+        return step["expected_speedup"]
+
+    assert expected(2_850_000) < 1.5 < 2.5 < expected(10_000)

@@ -380,6 +380,33 @@ def test_small_workgroups_that_start_too_slowly_are_told_to_grow(judge):
     assert "launch.small_workgroups" not in findings(judge(**loads, waves_per_cu=14))
 
 
+def test_workgroups_that_leave_slots_empty_grow_before_their_loop_is_unrolled(ridge, tmp_path):
+    """Blocks of one warp fill half of an SM's slots, and each warp loops over its loads."""
+    kernel = HopperKernel(memory=35, l1=7, workgroups=4096, workgroup_size=32, waves_per_cu=30)
+    (row,) = kernel.dispatches()
+    row["sm__warps_launched.sum"] = kernel.workgroups
+    row["smsp__warps_issue_stalled_long_scoreboard.sum"] = round(0.95 * row["sm__warps_active.sum"])
+    verdict = ridge.kernel(write_workload(tmp_path, [row], **H100))["verdict"]
+    names = list(findings(verdict))
+    assert names.index("launch.small_workgroups") < names.index("latency.dependencies")
+
+
+def test_more_workgroups_fill_the_alus_further_than_memory(judge):
+    def load_after(unit):
+        loads = dict(memory=0.1, l2=0.1, l1=0.1, vector=0.1) | {unit: 3}
+        steps = findings(judge(**loads, workgroups=10, busy=3.3, waves_per_cu=4))
+        return 3 * steps["launch.few_workgroups"]["expected_speedup"]
+
+    assert 60 < load_after("memory") < 70 < 85 < load_after("vector")
+
+
+def test_an_fp32_product_is_promised_less_of_the_matrix_cores(judge):
+    loads = dict(BUSY, vector=70, l1=20)
+    wide = findings(judge(**loads, multiply_adds=26))["matrix.lower_precision"]
+    narrow = findings(judge(**loads, half_multiply_adds=26))["matrix.unused"]
+    assert 1.2 < wide["expected_speedup"] < narrow["expected_speedup"]
+
+
 def test_a_step_whose_evidence_another_fault_distorts_comes_last_with_no_estimate(judge):
     loads = dict(vector=70, transcendentals=10)
     first, last = judge(**BUSY, **loads, lanes=32)["findings"]
