@@ -64,7 +64,9 @@ terms:
   # replays its conflicts. These factors leave its step without an estimate, so that comes last.
   unless.conflicts: if(first(lds.conflict_time >= 0.15, 0), 0 / 0, 1)
   unless.strides: if(first(access.strided and waits.memory >= 0.2, 0), 0 / 0, 1)
-  unless.small_workgroups: if(launch.start_bound, 0 / 0, 1)
+  unless.start_bound: if(launch.start_bound, 0 / 0, 1)
+  unless.small_workgroups: if(first(launch.too_small, 0), 0 / 0, 1)
+  unless.crowded_caches: if(first(cache.crowded and top.cache >= 60, 0), 0 / 0, 1)
   unless.small_grid: if(first(occupancy.lacks_workgroups, 0), 0 / 0, 1)
   unless.divergence: if(first(lanes.diverge and lanes.idle_share > 0.4, 0), 0 / 0, 1)
   unless.integer_division: if(first(mix.integer_division >= 0.4, 0), 0 / 0, 1)

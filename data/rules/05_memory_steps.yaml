@@ -129,9 +129,12 @@ terms:
     gain.known and matrix.used == 0 and first(cus.filled >= 60, 1) and first(launch.share < 20, 1)
     and access.strided + access.atomic + access.narrow + scratch.used == 0
   loads.awaited: waits.memory >= 0.3 and first(units.pressure < 80, 1)
+  # A workgroup that stores several values finishes a result of its own, such as a row's. Only one
+  # that leaves a partial sum can take over the elements of others.
+  loads.partial_sums: first(code.stores * occupancy.workgroup_waves < 1.5 * listing.waves, 1)
   # A reduction that takes several elements and still has a whole tree is better rid of the tree.
   loads.one_each: >-
-    first(access.reduces and load.memory < 80
+    first(access.reduces and loads.partial_sums and load.memory < 80
     and (code.loads < 1.5 * listing.waves or code.barriers < 5 * listing.waves), 0)
   # A stack that only a rare path uses costs nothing.
   scratch.part: >-
@@ -166,7 +169,9 @@ rules:
       l2: if(first(l2.request_load > l2.bandwidth_load, 0), access.l1_needed, access.needed)
       l1: access.l1_needed
       lds: if(lds.busy < 0.5 * load.lds, access.needed, 1)
-      waiting: max(access.least_wait, 1 - 0.97 * access.wait_part * (1 - access.wait_left))
+      waiting: >-
+        max(access.least_wait, 1 - 0.97 * access.wait_part * (1 - access.wait_left))
+        * unless.start_bound
     saves: 100
     relieves: [memory, l2, l1]
     keeps: memory.needed_time
@@ -289,7 +294,7 @@ rules:
       # Waves that make only a few accesses become fewer, so all of their time shrinks.
       waiting: >-
         if(load.matrix >= 1, 0.7, if(access.few, 0.25, 1 - 0.75 * first(waits.memory, 0.5)))
-        * if(access.lane_bytes < 3, 1, unless.small_workgroups)
+        * unless.start_bound
     relieves: [l2, l1, lds, vector]
     check: l1.lookups_per_instruction rises[ from {l1.lookups_per_instruction}]
 
@@ -307,12 +312,11 @@ rules:
       nvidia: >-
         Warps wait for memory for {100 * waits.memory:%} of their time[, though it is only
         {load.memory:%} busy].
-    # The more waves there are, the more loads are in flight already. Larger workgroups are the
-    # simpler change, so the waves that they would add count too.
+    # The more waves there are, the more loads are in flight already.
     leaves:
       waiting: >-
-        (1 - (0.75 - 0.3 * first(min(1, waves.resident / $max_waves_per_cu / launch.size_use), 0.5))
-        * waits.memory) * unless.division
+        (1 - (0.75 - 0.3 * first(min(1, waves.resident / $max_waves_per_cu), 0.5)) * waits.memory)
+        * unless.division * unless.small_workgroups * unless.crowded_caches
     # The accesses stay the same, and only the loop's own instructions become fewer.
     saves: max(waves.awaiting_data, 100 * waits.memory)
     relieves: [vector]
@@ -339,7 +343,7 @@ rules:
       lds: if(loads.one_each, 0.45, 1)
       waiting: >-
         if(loads.one_each, 0.45 * unless.integer_division, 1 - 0.7 * waits.memory)
-        * unless.conflicts * unless.divergence * unless.division * unless.small_workgroups
+        * unless.conflicts * unless.divergence * unless.division * unless.start_bound
     saves: 100
     relieves: [vector, lds, l1]
     check: the time falls[, and memory.bandwidth rises from {memory.bandwidth}]

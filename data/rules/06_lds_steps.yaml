@@ -8,9 +8,11 @@ terms:
   # This is the fraction of the waves' time that conflicts take, their own or others' at a barrier.
   lds.conflict_wait: lds.conflicts * (code.lds_time + code.barrier_time) / 100
   # A tree has several rounds, and a barrier for about every two of its accesses. A listing also
-  # counts the accesses that no lane makes.
+  # counts the accesses that no lane makes. Rounds that are dense with multiply-adds are the steps
+  # of a product or a stencil.
+  lds.has_rounds: first(code.barriers >= 3 * listing.waves, 0)
   lds.is_tree: >-
-    first(code.barriers >= 3 * listing.waves, 0)
+    lds.has_rounds and first(matrix.by_hand, 0) == 0
     and first(if(code.traced_waves > 0, 0 / 0, code.barriers > 0.4 * lds.instructions),
     code.barriers > 0.3 * code.lds_accesses and code.lds_accesses > 0, 0)
   # No padding parts the lanes that update one address.

@@ -50,7 +50,11 @@ terms:
   # of the vector ALUs' peak. One whose tiles already feed those well doubles its rate.
   matrix.first_left: min(0.5, first(arithmetic.time / 50, 0.25))
   matrix.used: first(load.matrix >= 1, code.matrix_instructions > 0, 0)
+  # A product on the vector ALUs whose tiles are large enough, and that stops to load each of them.
+  matrix.waits_by_hand: >-
+    first(matrix.by_hand and lds.reused_enough and lds.has_rounds and waits.memory >= 0.12, 0)
   matrix.waits: first(waves.awaiting_data, code.staging_time)
+  matrix.load_if_used: if(matrix.used, load.matrix, 0 / 0)
   matrix.reuse: matrix.counted_flops_rate / l2.bandwidth
   # Larger tiles make fewer workgroups, which a grid of one for each CU cannot spare.
   matrix.lacks_reuse: >-
@@ -239,25 +243,31 @@ rules:
   - name: matrix.starved
     # A kernel that seldom waits for its tiles already loads them ahead.
     when: >-
-      matrix.used and matrix.lacks_reuse == 0 and first(code.staging_time >= 12, 1)
+      (matrix.used or matrix.waits_by_hand) and matrix.lacks_reuse == 0
+      and first(code.staging_time >= 12, 1)
       and first(load.matrix < 0.95 * matrix.attainable and load.memory < 60 and cus.filled >= 60,
       code.time > 0)
     where: [code.staging_time]
     remedy:
       amd: >-
-        Load the next tile while the matrix cores work on this one, with a second buffer in LDS or
-        registers.
+        Load the next tile while this one is multiplied, with a second buffer in LDS or registers.
       nvidia: >-
-        Load the next tile while the tensor cores work on this one, with a second buffer in shared
-        memory.
+        Load the next tile while this one is multiplied, with a second buffer in shared memory.
     in_triton: Raise num_stages, so that the next tile loads while this one is multiplied.
-    evidence: >-
-      [They are only {load.matrix:%} busy.][ The kernel waits for data or at barriers for
-      {matrix.waits:%} of its time.]
+    evidence:
+      amd: >-
+        [The matrix cores are only {matrix.load_if_used:%} busy.][ The kernel waits for data or at
+        barriers for {matrix.waits:%} of its time.]
+      nvidia: >-
+        [The tensor cores are only {matrix.load_if_used:%} busy.][ The kernel waits for data or at
+        barriers for {matrix.waits:%} of its time.]
     leaves:
       waiting: 1 - min(0.4, 0.8 * matrix.waits / 100)
     relieves: [memory, l2, l1, lds, vector]
-    check: matrix.utilization rises[ from {matrix.utilization * cycles.as_counted:%}]
+    keeps: arithmetic.time
+    check: >-
+      the time falls[, and matrix.utilization rises from {matrix.load_if_used *
+      cycles.as_counted:%}]
 
   - name: matrix.slow_instructions
     under: [matrix]

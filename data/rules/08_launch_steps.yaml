@@ -12,6 +12,11 @@ terms:
     occupancy.waves < 0.5 * $max_waves_per_cu and occupancy.reached
     and min(cus.workgroups_each, occupancy.workgroups_by_slots) > occupancy.workgroups
     and units.known and units.busiest < 80 and matrix.used == 0
+  # Three waves on each SIMD hide the latency of arithmetic. More only cover up waits that have a
+  # cause of their own.
+  occupancy.adequate: first(waves.resident >= 3 * $simds_per_cu, 0)
+  # A product on the vector ALUs keeps its tile in registers, and with fewer would reread more.
+  occupancy.needs_registers: occupancy.adequate and first(matrix.by_hand, 0)
   occupancy.one_more: occupancy.workgroups / (occupancy.workgroups + 1)
   # The GPU holds on average this share of the waves that would fit on it.
   occupancy.filled: cus.busy * waves.resident / occupancy.waves
@@ -40,13 +45,14 @@ terms:
   launch.size_filled: >-
     if(launch.start_bound, min(launch.size_use, max(0.25, waves.resident / $max_waves_per_cu)),
     launch.size_use)
+  # Few workgroups are better split than merged, unless they do not even fill a wave.
+  launch.too_small: >-
+    launch.size_filled <= 0.5
+    and (cus.workgroups_each > 2 or first(launch.lane_use <= 0.5 and launch.rest > 80, 0))
 
 rules:
   - name: launch.small_workgroups
-    # Few workgroups are better split than merged, unless they do not even fill a wave.
-    when: >-
-      launch.size_filled <= 0.5
-      and (cus.workgroups_each > 2 or first(launch.lane_use <= 0.5 and launch.rest > 80, 0))
+    when: launch.too_small
     remedy:
       amd: Use workgroups of 256 work-items.
       nvidia: Use blocks of 128 or 256 threads.
@@ -114,13 +120,15 @@ rules:
       nvidia: >-
         The grid gives each SM {cus.workgroups_each:block}, and {occupancy.workgroups} would fit.
     leaves:
-      waiting: max(occupancy.least_wait, cus.workgroups_each / occupancy.workgroups)
+      waiting: >-
+        max(occupancy.least_wait, cus.workgroups_each / occupancy.workgroups)
+        * if(occupancy.adequate, unless.division, 1)
     saves: occupancy.unused
     check: wave.per_active_cu rises[ from {waves.resident:whole}]
 
   - name: occupancy.registers
     when: >-
-      occupancy.can_grow
+      occupancy.can_grow and occupancy.needs_registers == 0
       and occupancy.workgroups_by_registers == occupancy.workgroups
       and occupancy.workgroups_by_lds > occupancy.workgroups
     remedy:
@@ -167,7 +175,7 @@ rules:
 
   - name: occupancy.registers_and_lds
     when: >-
-      occupancy.can_grow
+      occupancy.can_grow and occupancy.needs_registers == 0
       and occupancy.workgroups_by_lds == occupancy.workgroups
       and occupancy.workgroups_by_registers == occupancy.workgroups
     remedy:

@@ -141,6 +141,7 @@ REST = ("sum += x;", [ADD] * 10)
 EXACT = [("v_div_scale_f32 v0", 4), ("v_rcp_f32 v0", 16), *[ADD] * 7, ("v_div_fixup_f32 v0", 4)]
 EXACT_FP64 = [(text.replace("f32", "f64"), cycles) for text, cycles in EXACT]
 ROUND = [("ds_write_b32 v0, v1", 4), ("s_barrier", 40), ("ds_read_b32 v0, v1", 4)]
+LOAD = ("x = in[i];", [("global_load_dword v0, v[0:1], off", 400)])
 END = ("}", [("s_endpgm", 4)])
 
 
@@ -260,10 +261,9 @@ def test_short_waves_that_share_only_a_sum_are_told_to_widen(
     ridge, tmp_path, lds, rounds, is_widened
 ):
     """Each lane loads and stores one float. The other two kernels stage a tile or run a tree."""
-    load = ("x = in[i];", [("global_load_dword v0, v[0:1], off", 400)])
     store = ("out[i] = x * scale;", [("global_store_dword v[0:1], v0, off", 4)])
     model = Kernel(memory=35, l2=6, lds=lds, workgroups=10**6)
-    kernel = counted_and_traced(ridge, tmp_path, model, [load, ("sum", ROUND * rounds), store, END])
+    kernel = counted_and_traced(ridge, tmp_path, model, [LOAD, ("sum", ROUND * rounds), store, END])
     assert (steps(kernel)[0] == "memory.narrow_access") == is_widened
 
 
@@ -294,3 +294,88 @@ def test_cheaper_maths_cannot_beat_the_rate_at_which_workgroups_start(ridge, tmp
         return step["expected_speedup"]
 
     assert expected(2_850_000) < 1.5 < 2.5 < expected(10_000)
+
+
+def estimated(kernel):
+    return [one["rule"] for one in kernel["verdict"]["findings"] if one["expected_speedup"]]
+
+
+@pytest.mark.parametrize(
+    ("waves_per_cu", "first", "also"),
+    [(5, "launch.small_workgroups", False), (30, "memory.narrow_access", True)],
+)
+def test_narrow_loads_yield_to_workgroups_that_cannot_start_fast_enough(
+    ridge, tmp_path, waves_per_cu, first, also
+):
+    load = ("x = in[i];", [("global_load_ushort v0, v[0:1], off", 400)])
+    model = Kernel(l2=3, workgroups=3 * 10**6, workgroup_size=64, waves_per_cu=waves_per_cu)
+    kernel = counted_and_traced(ridge, tmp_path, model, [load, REST, END])
+    assert steps(kernel)[0] == first
+    assert "memory.narrow_access" in steps(kernel)
+    assert ("memory.narrow_access" in estimated(kernel)) == also
+
+
+@pytest.mark.parametrize(
+    ("workgroups", "waves_per_cu", "first"),
+    [(1000, 13, "vector.division"), (300, 4, "occupancy.small_grid")],
+)
+def test_a_grid_with_waves_enough_yields_to_exact_divisions(
+    ridge, tmp_path, workgroups, waves_per_cu, first
+):
+    model = Kernel(vector=20, workgroups=workgroups, waves_per_cu=waves_per_cu)
+    kernel = counted_and_traced(ridge, tmp_path, model, [LOAD, REST, ("1 / x", EXACT), END])
+    assert {"vector.division", "occupancy.small_grid"} <= set(steps(kernel))
+    assert steps(kernel)[0] == first
+
+
+@pytest.mark.parametrize(("stores", "first"), [(1, "latency.short_waves"), (2, "latency.barriers")])
+def test_only_a_tree_that_leaves_a_partial_sum_is_told_to_take_more_elements(
+    ridge, tmp_path, stores, first
+):
+    """The first of the workgroup's four waves stores, and the others skip that."""
+    store = ("out[group] = sum;", [("global_store_dword v[0:1], v0, off", 4)] * stores)
+    load = ("x = in[i];", [("global_load_dword v0, v[0:1], off", 100)])
+    wave = [load, ("tree", ROUND * 8), END]
+    model = Kernel(lds=40, vector=40, workgroups=10**6)
+    kernel = counted_and_traced(ridge, tmp_path, model, [store, *wave * 4])
+    assert steps(kernel)[0] == first
+
+
+PRODUCT = {"vector": 65, "multiply_adds": 90, "l1": 5, "lds": 30, "memory": 4, "waiting": 30}
+
+
+@pytest.mark.parametrize(
+    ("wait", "first"), [(100, "matrix.starved"), (4, "matrix.lower_precision")]
+)
+def test_a_product_on_the_vector_alus_loads_ahead_and_keeps_its_registers(
+    ridge, tmp_path, wait, first
+):
+    load = ("next = a[k];", [("global_load_dwordx4 v[0:3], v[4:5], off", wait)])
+    model = Kernel(**PRODUCT, vgprs=136, waves_per_cu=12)
+    tile = [load, ("tile", ROUND), *[REST] * 8]
+    kernel = counted_and_traced(ridge, tmp_path, model, [*tile * 3, END])
+    assert steps(kernel)[0] == first
+    assert "occupancy.registers" not in steps(kernel)
+    assert "cores are only" not in first_step(kernel)["evidence"]
+
+
+@pytest.mark.parametrize(
+    ("multiply_adds", "is_tree"), [(PRODUCT["multiply_adds"], False), (0, True)]
+)
+def test_rounds_of_multiply_adds_are_no_tree(ridge, tmp_path, multiply_adds, is_tree):
+    model = Kernel(**PRODUCT | {"multiply_adds": multiply_adds})
+    kernel = counted_and_traced(ridge, tmp_path, model, [REST, ("round", ROUND * 4), END])
+    assert ("latency.barriers" in steps(kernel)) == is_tree
+
+
+@pytest.mark.parametrize(
+    ("loads", "first"),
+    [
+        ({"l2": 62, "l1": 40}, "cache.traffic"),
+        ({"workgroup_size": 32}, "launch.small_workgroups"),
+    ],
+)
+def test_unrolling_yields_to_the_cause_of_the_waits(ridge, tmp_path, loads, first):
+    kernel = counted_and_traced(ridge, tmp_path, Kernel(**loads), [LOAD, REST, END])
+    assert estimated(kernel) == [first]
+    assert steps(kernel)[-1] == "latency.dependencies"

@@ -262,7 +262,7 @@ def test_occupancy_is_not_blamed_while_the_matrix_cores_may_be_at_work(judge):
 
 def test_starved_matrix_cores_have_evidence_without_the_waves_counters(judge):
     step = findings(judge(matrix=70, without=("SQ_WAIT",)))["matrix.starved"]
-    assert step["evidence"] == "They are only 70% busy."
+    assert step["evidence"] == "The matrix cores are only 70% busy."
 
 
 @pytest.mark.parametrize("loads", [dict(matrix=5), dict(vector=90, without=NO_MATRIX)])
