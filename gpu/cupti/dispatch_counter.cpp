@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -142,7 +143,7 @@ void DispatchCounter::enter(CUpti_CallbackId id, const CUpti_CallbackData& call)
       if (!context.ranges.add_other(id, call, kind)) leave_range(context, *state);
     });
   }
-  // A wait may be for the very dispatch that another thread is about to count.
+  // A wait gives the gate back, since it may last until another thread has launched something.
   if (kind == CallKind::kWait) return;
   *call.correlationData = reinterpret_cast<uintptr_t>(state.release());
 }
@@ -209,7 +210,8 @@ void DispatchCounter::carry_out(const Scheduler::Decision& decision, const Pendi
   CounterPlan::await_planning();
   if (decision.opens_range) {
     if (context.counter) context.counter->release();
-    return context.ranges.open(launch, *decision.opens_range);
+    context.ranges.open(launch, *decision.opens_range);
+    return close_ranges_at_exit();
   }
   if (decision.plan_ahead) {
     if (!context.counter) context.counter_for(job_).plan_ahead();
@@ -265,6 +267,16 @@ void DispatchCounter::close_range(Context& context) {
 
 void DispatchCounter::close_all_ranges() {
   for (Context* context : contexts()) job_.file.guard([&] { try_to_close_range(*context); });
+}
+
+/// Exit handlers run last to first. So this one is added anew for each range, to come before the
+/// destructors of the libraries that CUPTI has loaded by now.
+void DispatchCounter::close_ranges_at_exit() {
+  static DispatchCounter* const counter = this;
+  std::atexit([] {
+    const OwnCalls own;
+    if (counter->job_.file.belongs_to_this_process()) counter->close_all_ranges();
+  });
 }
 
 void DispatchCounter::without_tracing(const std::function<void()>& action) {

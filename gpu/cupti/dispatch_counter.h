@@ -58,6 +58,7 @@ class DispatchCounter {
   bool try_to_close_range(Context& context);
   void close_range(Context& context);
   void close_all_ranges();
+  void close_ranges_at_exit();
   void without_tracing(const std::function<void()>& action);
   void start_counting(Scheduler::Choice choice, Context& context, Call& state);
   void stop_counting(const CUpti_CallbackData& call, Context& context, Call& state);
