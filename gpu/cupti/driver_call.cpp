@@ -149,6 +149,15 @@ uint32_t kernel_attribute(CUfunction function, CUfunction_attribute attribute, u
   return static_cast<uint32_t>(value);
 }
 
+CUresult set_kernel_attribute(CUfunction function, CUfunction_attribute attribute, uint32_t value,
+                              uint32_t gpu) {
+  const auto number = static_cast<int>(value);
+  if (RIDGE_DRIVER_SYMBOL(cuFuncSetAttribute)(function, attribute, number) == CUDA_SUCCESS)
+    return CUDA_SUCCESS;
+  return RIDGE_DRIVER_SYMBOL(cuKernelSetAttribute)(
+      attribute, number, reinterpret_cast<CUkernel>(function), static_cast<CUdevice>(gpu));
+}
+
 CurrentContext::CurrentContext(CUcontext context) { RIDGE_DRIVER(cuCtxPushCurrent, context); }
 
 CurrentContext::~CurrentContext() {

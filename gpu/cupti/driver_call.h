@@ -83,6 +83,8 @@ void load_function(CUfunction function);
 
 std::string symbol_of(CUfunction function);
 uint32_t kernel_attribute(CUfunction function, CUfunction_attribute attribute, uint32_t gpu);
+CUresult set_kernel_attribute(CUfunction function, CUfunction_attribute attribute, uint32_t value,
+                              uint32_t gpu);
 
 /// Makes a context current on this thread for as long as it lasts.
 class CurrentContext {

@@ -52,6 +52,13 @@ def test_each_launch_is_replayed_with_the_arguments_that_it_had(machine):
     assert_measured(workload, "nvjet_", 132 * 256 * (2 + 2 * 50) / 3)
 
 
+def test_a_launch_is_replayed_after_its_limit_of_shared_memory_was_lowered(machine):
+    norms = "shared 9000 launch cudnn_norm 64 256 1 shared 100 launch cudnn_norm 8 256 1 shared 0"
+    workload = profile_once(machine, f"loop 4 {layer()} {norms} end")
+    assert "collection_failed" not in workload.notes
+    assert_measured(workload, "cudnn_norm", (64 + 8) / 2 * 256)
+
+
 def test_what_the_host_writes_during_a_range_is_kept(machine):
     assert counted_share(profile_once(machine, f"loop 4 {layer(between='scribble')} end")) == 1
 

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <map>
 #include <sstream>
+#include <utility>
 #include <vector>
 
 #include "gpu.h"
@@ -21,11 +22,14 @@ std::vector<std::string> products() {
   return names;
 }
 
+stand_in::Kernel& kernel_of(CUfunction function) {
+  return *reinterpret_cast<stand_in::Kernel*>(function);
+}
+
 stand_in::Launch launch_of(CUfunction function, unsigned blocks, unsigned threads, void** arguments,
                            void** extra) {
   stand_in::require(arguments != nullptr || extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER);
-  return {reinterpret_cast<const stand_in::Kernel*>(function), static_cast<int>(blocks),
-          static_cast<int>(threads),
+  return {&kernel_of(function), static_cast<int>(blocks), static_cast<int>(threads),
           *static_cast<int*>(arguments != nullptr ? arguments[0] : extra[1])};
 }
 
@@ -107,9 +111,10 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
   return CUDA_SUCCESS;
 }
 
-CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction) {
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction function) {
   const std::map<CUfunction_attribute, int> values = {
       {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, stand_in::kLocalBytes},
+      {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, kernel_of(function).most_shared_bytes},
       {CU_FUNC_ATTRIBUTE_NUM_REGS, stand_in::kRegisters},
       {CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 0},
   };
@@ -117,8 +122,18 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
   return CUDA_SUCCESS;
 }
 
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute, int value) {
+  kernel_of(function).most_shared_bytes = value;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetDevice(CUdevice* device) {
+  *device = 0;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuFuncGetName(const char** name, CUfunction function) {
-  *name = reinterpret_cast<const stand_in::Kernel*>(function)->symbol.c_str();
+  *name = kernel_of(function).symbol.c_str();
   return CUDA_SUCCESS;
 }
 
@@ -193,15 +208,20 @@ CUresult cuCtxSynchronize() {
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned, unsigned threads,
-                        unsigned, unsigned, unsigned, CUstream, void** arguments, void**) {
-  const cuLaunchKernel_params params{function, blocks, 1, 1, threads, 1, 1, 0, nullptr, arguments};
+                        unsigned, unsigned, unsigned shared_bytes, CUstream, void** arguments,
+                        void**) {
+  const cuLaunchKernel_params params{function, blocks,       1,       1,        threads, 1,
+                                     1,        shared_bytes, nullptr, arguments};
   return launch_kernel(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &params,
                        launch_of(function, blocks, threads, arguments, nullptr));
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments,
                           void** extra) {
-  if (stand_in::fails(__func__)) return CUDA_ERROR_INVALID_VALUE;
+  if (stand_in::fails(__func__) ||
+      std::cmp_greater(config->sharedMemBytes, kernel_of(function).most_shared_bytes)) {
+    return CUDA_ERROR_INVALID_VALUE;
+  }
   const cuLaunchKernelEx_params params{config, function, arguments, extra};
   return launch_kernel(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, &params,
                        launch_of(function, config->gridDimX, config->blockDimX, arguments, extra));

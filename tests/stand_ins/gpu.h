@@ -33,6 +33,7 @@ inline constexpr int kLocalBytes = 48;
 /// What a CUfunction points to.
 struct Kernel {
   std::string symbol;
+  int most_shared_bytes = 0;
 };
 
 struct Launch {

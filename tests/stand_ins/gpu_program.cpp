@@ -7,6 +7,7 @@
 //   graph TIMES           launches the graph
 //   work UNITS            sets what each thread of later dispatches does
 //   more UNITS            adds to that
+//   shared BYTES          of later dispatches, which is also made their kernels' limit
 //   copy BYTES            to the device
 //   fill BYTES            of the device's memory
 //   allocate, allocate-managed, free
@@ -39,6 +40,7 @@ namespace {
 /// Outlives the exit handlers that read the names.
 std::map<std::string, stand_in::Kernel> kernels;
 int work = 1;
+int shared_bytes = 0;
 CUgraphExec graph = nullptr;
 
 stand_in::Kernel* kernel(const std::string& symbol) {
@@ -47,9 +49,11 @@ stand_in::Kernel* kernel(const std::string& symbol) {
 
 void launch(const std::string& symbol, int blocks, int threads, int times) {
   void* arguments[] = {&work};
+  auto* const function = reinterpret_cast<CUfunction>(kernel(symbol));
+  cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared_bytes);
   for (; times > 0; --times) {
-    cuLaunchKernel(reinterpret_cast<CUfunction>(kernel(symbol)), blocks, 1, 1, threads, 1, 1, 0,
-                   nullptr, arguments, nullptr);
+    cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, shared_bytes, nullptr, arguments,
+                   nullptr);
   }
 }
 
@@ -87,6 +91,7 @@ char** run(char** next) {
     if (step == "pause" && dprintf(STDOUT_FILENO, "paused\n") > 0) pause();
     if (step == "result") std::printf("result %lu\n", stand_in::memory().units);
     if (step == "work") work = number();
+    if (step == "shared") shared_bytes = number();
     if (step == "more") work += number();
     if (step == "copy") cuMemcpyHtoD(0, nullptr, number());
     if (step == "fill") cuMemsetD8Async(0, 0, number(), nullptr);
