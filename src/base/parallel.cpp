@@ -1,13 +1,14 @@
 #include "base/parallel.h"
 
 #include <tbb/parallel_for.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <optional>
+
+#include "base/pipeline.h"
 
 namespace ridge::inline base {
 
@@ -38,27 +39,7 @@ void in_parallel(std::initializer_list<std::function<void()>> tasks) {
 void parallel_in_order(size_t count, const std::function<std::string(size_t)>& make,
                        const std::function<void(const std::string&)>& use) {
   size_t next = 0;
-  // oneTBB never frees the texts that are on their way when a stage throws, as on a full disk.
-  std::exception_ptr failure;
-  std::atomic<bool> has_failed = false;
-  const auto take = [&](tbb::flow_control& control) {
-    if (next == count || has_failed) control.stop();
-    return next++;
-  };
-  const auto try_to_use = [&](const std::string& text) {
-    try {
-      if (!has_failed) use(text);
-    } catch (...) {
-      failure = std::current_exception();
-      has_failed = true;
-    }
-  };
-  tbb::parallel_pipeline(
-      2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
-      tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, take) &
-          tbb::make_filter<size_t, std::string>(tbb::filter_mode::parallel, make) &
-          tbb::make_filter<std::string, void>(tbb::filter_mode::serial_in_order, try_to_use));
-  if (failure) std::rethrow_exception(failure);
+  run_pipeline([&] { return next < count ? std::optional(next++) : std::nullopt; }, make, use);
 }
 
 bool sleep_unless_stopped(std::chrono::milliseconds pause, const std::stop_token& stop) {

@@ -54,6 +54,9 @@ def sanitizer_reports(tmp_path_factory):
     for name in ["ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"]:
         # The usual status of 1 is also that of a check that failed.
         os.environ[name] = f"log_path={folder}/report:exitcode=66:{os.environ.get(name, '')}"
+    # GCC 12's leak checker misjudges the thread-local storage of a library that is loaded later, as
+    # BLIS is, and crashes on reading it.
+    os.environ["ASAN_OPTIONS"] += ":intercept_tls_get_addr=0"
     return folder
 
 

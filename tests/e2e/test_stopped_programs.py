@@ -78,7 +78,9 @@ def test_nvidia_keeps_a_program_that_fails(machine, verb):
 @pytest.mark.parametrize("verb", VERBS)
 @pytest.mark.parametrize("number", [signal.SIGABRT, signal.SIGSEGV])
 def test_nvidia_keeps_every_dispatch_of_a_program_that_crashes(machine, verb, number):
-    result = machine.steps(f"launch copy 10 32 50 raise {number}", verb=verb)
+    # A sanitizer would take the crash for a finding.
+    options = f"{os.environ['ASAN_OPTIONS']}:handle_segv=0"
+    result = machine.steps(f"launch copy 10 32 50 raise {number}", verb=verb, ASAN_OPTIONS=options)
     workload = assert_kept(machine, result, f"killed by signal {number}", 50)
     if verb == ("trace",):
         assert workload["timeline"] is not None

@@ -1,12 +1,10 @@
 #include "import/csv/reader.h"
 
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "base/error.h"
+#include "base/pipeline.h"
 #include "base/text.h"
 #include "import/csv/cell.h"
 #include "import/csv/last_row.h"
@@ -194,10 +192,8 @@ Notes CsvReader::read(const std::function<Store(Block&)>& parse) {
     uint64_t file_bytes = 0;
   };
   CsvFaults faults;
-  const auto take = [&](tbb::flow_control& control) {
-    if (!source_ended_ || !unread_.empty()) return next_rows();
-    control.stop();
-    return Chunk();
+  const auto take = [&] {
+    return source_ended_ && unread_.empty() ? std::nullopt : std::optional(next_rows());
   };
   const auto parse_chunk = [&](const Chunk& chunk) {
     Block block(chunk.text.view(), separator_, header_.size());
@@ -214,11 +210,7 @@ Notes CsvReader::read(const std::function<Store(Block&)>& parse) {
   if (source_ended_) {  // Starting threads would take longer than the work.
     store(parse_chunk(next_rows()));
   } else {
-    tbb::parallel_pipeline(
-        2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
-        tbb::make_filter<void, Chunk>(tbb::filter_mode::serial_in_order, take) &
-            tbb::make_filter<Chunk, Parsed>(tbb::filter_mode::parallel, parse_chunk) &
-            tbb::make_filter<Parsed, void>(tbb::filter_mode::serial_in_order, store));
+    run_pipeline(take, parse_chunk, store);
   }
 
   Notes notes = faults.notes(name_);
