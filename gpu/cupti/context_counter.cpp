@@ -73,8 +73,9 @@ bool ContextCounter::prepare(Scheduler::Choice choice) {
   if (session_ && !session_->has_room_under(*next_.config)) read_turns();
   if (session_ && !session_->can_switch_to(*next_.config, mode)) session_.reset();
   const bool is_new = !session_;
-  if (is_new)
+  if (is_new) {
     session_.emplace(context_, plan_, mode, choice.replay ? 1 : kTurnsPerReading, job_.folder);
+  }
   session_->prepare(*next_.config);
   last_use_ = std::chrono::steady_clock::now();
 

@@ -152,8 +152,9 @@ uint32_t kernel_attribute(CUfunction function, CUfunction_attribute attribute, u
 CUresult set_kernel_attribute(CUfunction function, CUfunction_attribute attribute, uint32_t value,
                               uint32_t gpu) {
   const auto number = static_cast<int>(value);
-  if (RIDGE_DRIVER_SYMBOL(cuFuncSetAttribute)(function, attribute, number) == CUDA_SUCCESS)
+  if (RIDGE_DRIVER_SYMBOL(cuFuncSetAttribute)(function, attribute, number) == CUDA_SUCCESS) {
     return CUDA_SUCCESS;
+  }
   return RIDGE_DRIVER_SYMBOL(cuKernelSetAttribute)(
       attribute, number, reinterpret_cast<CUkernel>(function), static_cast<CUdevice>(gpu));
 }

@@ -140,7 +140,7 @@ std::vector<size_t> Scheduler::choose_from_range(std::span<const Range::Launch> 
     site.duration_ns = *duration;
     timed.push_back({&site, *duration});
   }
-  const std::vector<size_t> chosen = choose_uncovered(timed);
+  std::vector<size_t> chosen = choose_uncovered(timed);
   const bool is_worthwhile = is_worth_replaying(timed, chosen);
   if (is_piece_of_early_step(timed)) {
     // A later step will likely give all the pieces at once. But the first may be of a prompt, which

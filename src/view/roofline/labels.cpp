@@ -11,8 +11,9 @@ namespace ridge::view {
 
 std::string level_tag(std::string_view level) {
   const std::vector<std::string_view> words = split(level, ' ');
-  if (words.size() == 1 || words.back() == to_lower(words.back()))
+  if (words.size() == 1 || words.back() == to_lower(words.back())) {
     return std::string(words.front());
+  }
   std::string initials;
   for (const std::string_view word : words) initials += word.substr(0, 1);
   return initials;
