@@ -2,6 +2,7 @@
 
 import torch  # type: ignore[import]
 import torchvision  # type: ignore[import]
+from image_training import train
 
 
 def main() -> None:
@@ -9,15 +10,8 @@ def main() -> None:
     with torch.device("cuda"):
         model = torchvision.models.resnet50().to(memory_format=torch.channels_last)
         images = torch.randn(64, 3, 224, 224).to(memory_format=torch.channels_last)
-        labels = torch.randint(1000, (64,))
     optimizer = torch.optim.SGD(model.parameters(), lr=0.001, momentum=0.9)
-    for _ in range(10):
-        with torch.autocast("cuda", torch.bfloat16):
-            loss = torch.nn.functional.cross_entropy(model(images), labels)
-        loss.backward()
-        optimizer.step()
-        optimizer.zero_grad()
-    print(f"last loss {loss.item():.1f}")
+    train(model, optimizer, images)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import timm  # type: ignore[import]
 import torch  # type: ignore[import]
+from image_training import train
 
 
 def main() -> None:
@@ -9,15 +10,8 @@ def main() -> None:
     with torch.device("cuda"):
         model = timm.create_model("vit_base_patch16_224")
         images = torch.randn(64, 3, 224, 224)
-        labels = torch.randint(1000, (64,))
     optimizer = torch.optim.AdamW(model.parameters(), lr=1e-5)
-    for _ in range(10):
-        with torch.autocast("cuda", torch.bfloat16):
-            loss = torch.nn.functional.cross_entropy(model(images), labels)
-        loss.backward()
-        optimizer.step()
-        optimizer.zero_grad()
-    print(f"last loss {loss.item():.1f}")
+    train(model, optimizer, images)
 
 
 if __name__ == "__main__":
